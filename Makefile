@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+
+.PHONY: demo run test lint bench chaos screenshots lock
+
+demo: $(VENV)/.demo
+	$(BIN)/shutbox demo
+
+run: $(VENV)/.run
+	$(BIN)/shutbox
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m tools.bench $(ARGS)
+
+chaos: $(VENV)/.dev
+	$(BIN)/python -m tools.chaos $(ARGS)
+
+screenshots: $(VENV)/.dev
+	$(BIN)/python -m tools.screenshots screenshots
+
+# Needs uv. The lock holds names and versions only, so it works with any package index.
+lock:
+	uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Shut the Box needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.demo $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) '.[$*]'
+	@touch $@

@@ -1,0 +1,65 @@
+"""A server's days, weeks and months, in its own time zone."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+DAY = timedelta(days=1)
+
+
+class Period(StrEnum):
+    ALL_TIME = "all_time"
+    THIS_MONTH = "this_month"
+    LAST_MONTH = "last_month"
+    THIS_WEEK = "this_week"
+
+    def first_day(self, today: date) -> date:
+        """The day the period began. A week begins on Monday."""
+        match self:
+            case Period.ALL_TIME:
+                return date.min
+            case Period.THIS_MONTH:
+                return today.replace(day=1)
+            case Period.LAST_MONTH:
+                return (today.replace(day=1) - DAY).replace(day=1)
+            case Period.THIS_WEEK:
+                return today - today.weekday() * DAY
+
+
+@dataclass(frozen=True, slots=True)
+class Calendar:
+    zone: str = "UTC"
+    earliest_daily: date = date.min
+    """A move to a zone further west does not take the daily box back before this day."""
+
+    def date_at(self, now: float) -> date:
+        return datetime.fromtimestamp(now, ZoneInfo(self.zone)).date()
+
+    def daily_at(self, now: float) -> date:
+        """Which day's daily box is on."""
+        return max(self.date_at(now), self.earliest_daily)
+
+    def start_of(self, day: date) -> float:
+        return datetime.combine(day, time.min, ZoneInfo(self.zone)).timestamp()
+
+    def end_of(self, day: date) -> float:
+        return self.start_of(day + DAY)
+
+
+def days_cut_short(old: Calendar, new: Calendar, now: float) -> list[date]:
+    """The days that a change of zone shortens or skips. Missing one breaks no streak."""
+    first, last = old.daily_at(now), new.daily_at(now)
+    if new.end_of(first) >= old.end_of(first):
+        return []
+    return [first + n * DAY for n in range((last - first).days + 1)]
+
+
+def streak(played: Set[date], excused: Set[date], today: date) -> int:
+    """Days played in a row. Today is not missed until it is over."""
+    count, day = 0, today
+    while day in played or day in excused or day == today:
+        count += day in played
+        day -= DAY
+    return count

@@ -1,0 +1,45 @@
+"""What a player can be refused. `bot.ui.refusals` has the words for each."""
+
+
+class Refusal(ValueError):
+    """The request is not allowed, and nothing has changed."""
+
+
+class IllegalMove(Refusal):
+    """The rules do not allow this roll or flip now."""
+
+
+class BadRounds(Refusal):
+    """The number of rounds is out of range."""
+
+
+class AlreadySeated(Refusal):
+    """The player already has a seat."""
+
+
+class NotSeated(Refusal):
+    """The player has no seat at this table, or has left it."""
+
+
+class TableFull(Refusal):
+    """Every seat is taken."""
+
+
+class NotHost(Refusal):
+    """Only the host may do this."""
+
+
+class NotYourTurn(Refusal):
+    """The player is seated, but somebody else is playing."""
+
+
+class SittingOut(Refusal):
+    """The player let a turn run out, so their later turns are skipped."""
+
+
+class AlreadyStarted(Refusal):
+    """The lobby is over."""
+
+
+class GameOver(Refusal):
+    """The game has ended."""

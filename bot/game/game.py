@@ -1,0 +1,108 @@
+"""A game as a value: its rules, seats and boxes. `lobby` and `turns` hold the actions on it."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from bot.game.box import Box, Ending
+from bot.game.errors import BadRounds
+from bot.game.rules import CLASSIC, Mode, Roll
+
+MAX_ROUNDS = 10
+MAX_SEATS = 8
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    STOPPED = "stopped"
+    """Ended early by a moderator: there is no winner."""
+    CLOSED = "closed"
+    """Cleared away without a result."""
+
+
+class Level(StrEnum):
+    EASY = "easy"
+    STEADY = "steady"
+    PERFECT = "perfect"
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    mode: Mode = CLASSIC
+    rounds: int = 1
+    instant_win: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.rounds <= MAX_ROUNDS:
+            raise BadRounds
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """A person, or a bot if it has a level. A person who deleted their data has no id and no name."""
+
+    user_id: int | None = None
+    name: str = ""
+    level: Level | None = None
+    absence: Ending | None = None
+    """IDLE or LEFT, once this seat's turns are being skipped."""
+    roll_off: tuple[Roll, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """Once play starts, `seats` is in playing order and box `n` belongs to seat `n % len(seats)`."""
+
+    rules: Rules
+    seats: tuple[Seat, ...]
+    phase: Phase = Phase.LOBBY
+    boxes: tuple[Box, ...] = ()
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase not in (Phase.LOBBY, Phase.PLAYING)
+
+    @property
+    def box(self) -> Box:
+        """The box in play, or the last one played."""
+        return self.boxes[-1]
+
+    @property
+    def turn(self) -> int:
+        """The number of the seat that `box` belongs to."""
+        return (len(self.boxes) - 1) % len(self.seats)
+
+    @property
+    def player(self) -> Seat:
+        return self.seats[self.turn]
+
+    @property
+    def round(self) -> int:
+        """The round that `box` belongs to, from 1."""
+        return (len(self.boxes) - 1) // len(self.seats) + 1
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.level]
+
+    @property
+    def is_group(self) -> bool:
+        """Whether two or more people sat down. Bots do not count."""
+        return len(self.people) > 1
+
+    def seat_of(self, user_id: int) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.user_id == user_id), None)
+
+    def boxes_of(self, seat: int) -> tuple[Box, ...]:
+        return self.boxes[seat :: len(self.seats)]
+
+    def total(self, seat: int) -> int:
+        """The sum of a seat's finished boxes."""
+        return sum(box.score for box in self.boxes_of(seat) if box.ending)
+
+    def with_box(self, box: Box) -> "Game":
+        return Game(self.rules, self.seats, self.phase, (*self.boxes[:-1], box))
+
+    def with_seat(self, number: int, seat: Seat) -> "Game":
+        return replace(self, seats=(*self.seats[:number], seat, *self.seats[number + 1 :]))

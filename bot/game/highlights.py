@@ -1,0 +1,60 @@
+"""The one thing worth saying about a finished game, if there is one."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from bot.game.game import Game
+
+BOXES_TO_RANK = 5
+
+
+class Feat(StrEnum):
+    """In the order in which they are worth a mention."""
+
+    FIRST_SHUT = "first_shut"
+    FIRST_PLACE = "first_place"
+    PERSONAL_BEST = "personal_best"
+
+
+class Highlight(NamedTuple):
+    feat: Feat
+    seat: int
+
+
+class Record(NamedTuple):
+    """A player's boxes in one mode, before this game."""
+
+    boxes: int = 0
+    points: int = 0
+    best: int | None = None
+
+
+def highlight(game: Game, before: dict[int, Record]) -> Highlight | None:
+    """`before` holds, by user, the records of the players and of the best-ranked outsider."""
+    after = dict(before)
+    found = []
+    for number, seat in enumerate(game.seats):
+        scores = [box.score for box in game.boxes_of(number) if box.rolls]
+        if seat.user_id is None or not scores:
+            continue
+        record = before.get(seat.user_id, Record())
+        after[seat.user_id] = Record(record.boxes + len(scores), record.points + sum(scores))
+        if min(scores) == 0 and record.best != 0:
+            found.append(Highlight(Feat.FIRST_SHUT, number))
+        elif record.best is not None and min(scores) < record.best:
+            found.append(Highlight(Feat.PERSONAL_BEST, number))
+    leader = _sole_leader(after.items())
+    if leader is not None and leader != _sole_leader(before.items()):
+        leaders_seat = game.seat_of(leader)
+        if leaders_seat is not None:
+            found.append(Highlight(Feat.FIRST_PLACE, leaders_seat))
+    return min(found, key=lambda each: list(Feat).index(each.feat), default=None)
+
+
+def _sole_leader(records: Iterable[tuple[int, Record]]) -> int | None:
+    means = sorted((Fraction(r.points, r.boxes), user) for user, r in records if r.boxes >= BOXES_TO_RANK)
+    if not means or (len(means) > 1 and means[0][0] == means[1][0]):
+        return None
+    return means[0][1]

@@ -1,0 +1,82 @@
+"""The modes: which flips a roll allows, how many dice are thrown, and how a box scores."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations
+
+Tiles = frozenset[int]
+Roll = tuple[int, ...]
+
+HIGHEST_FACE = 6
+
+
+@cache
+def adding_up(roll: Roll) -> tuple[Tiles, ...]:
+    """Every set of tiles that adds up to the roll: fewest tiles first, then lowest first."""
+    total = sum(roll)
+    if roll != (total,):
+        return adding_up((total,))
+    sizes = range(1, 5)  # five different tiles add up to at least 15
+    sets = (tiles for size in sizes for tiles in combinations(range(1, total + 1), size))
+    return tuple(frozenset(tiles) for tiles in sets if sum(tiles) == total)
+
+
+@cache
+def either_die_or_both(roll: Roll) -> tuple[Tiles, ...]:
+    """One tile, equal to either die or to their sum."""
+    return tuple(frozenset({tile}) for tile in sorted({*roll, sum(roll)}))
+
+
+def as_one_number(standing: Tiles) -> int:
+    """Read the tiles as digits: 1 2 5 is 125."""
+    return int("".join(map(str, sorted(standing))) or 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Mode:
+    """One way to play. Live games, the solver, opponents and reviews all follow from it."""
+
+    name: str
+    summary: str
+    size: int = 9
+    flips_for: Callable[[Roll], tuple[Tiles, ...]] = adding_up
+    score: Callable[[Tiles], int] = sum
+    allows_one_die: bool = True
+
+    @cached_property
+    def full(self) -> Tiles:
+        """The tiles of a fresh box."""
+        return frozenset(range(1, self.size + 1))
+
+    def every_box(self) -> list[Tiles]:
+        """Every set of tiles that can stand, fewest tiles first."""
+        return [frozenset(tiles) for size in range(self.size + 1) for tiles in combinations(self.full, size)]
+
+    def legal_flips(self, standing: Tiles, roll: Roll) -> list[Tiles]:
+        """The flips that fit the roll, in a fixed order that says nothing of their merit."""
+        return [flip for flip in self.flips_for(roll) if flip <= standing]
+
+    def legal_dice(self, standing: Tiles) -> tuple[int, ...]:
+        """How many dice the player may throw."""
+        return (2, 1) if self.allows_one_die and max(standing) <= HIGHEST_FACE else (2,)
+
+
+CLASSIC = Mode("classic", "tiles 1 to 9")
+
+MODES = {
+    mode.name: mode
+    for mode in (
+        CLASSIC,
+        Mode("ten", "tiles 1 to 10", size=10),
+        Mode("twelve", "tiles 1 to 12", size=12),
+        Mode(
+            "thai",
+            "always two dice; flip one tile: either die or their sum",
+            flips_for=either_die_or_both,
+            allows_one_die=False,
+        ),
+        Mode("missionary", "score 1 for each tile left", score=len),
+        Mode("digital", "tiles left are one number: 1 2 5 scores 125", score=as_one_number),
+    )
+}

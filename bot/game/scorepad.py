@@ -1,0 +1,81 @@
+"""Who is ahead, who has won, and what the current player needs."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.game.box import Ending
+from bot.game.game import Game, Phase
+
+
+class Prize(Enum):
+    LEAD = auto()
+    WIN = auto()
+    TIE = auto()
+
+
+class Need(NamedTuple):
+    """Finishing the box on `score` or less earns `prize`."""
+
+    score: int
+    prize: Prize
+
+
+def is_instant_win(game: Game) -> bool:
+    return game.rules.instant_win and game.box.ending is Ending.SHUT
+
+
+def plays_last(game: Game) -> bool:
+    """Whether the box in play is the last one that anybody will play."""
+    return game.round == game.rules.rounds and all(seat.absence for seat in game.seats[game.turn + 1 :])
+
+
+def need(game: Game) -> Need | None:
+    """The score that beats every rival whose round is settled, or None if there is none to chase."""
+    mode = game.rules.mode
+    rivals = [
+        game.total(number) + (mode.score(mode.full) if number > game.turn else 0)
+        for number, seat in enumerate(game.seats)
+        if (number < game.turn and seat.absence is not Ending.LEFT)
+        or (number > game.turn and seat.absence is Ending.IDLE and plays_last(game))
+    ]
+    if not rivals:
+        return None
+    gap = min(rivals) - game.total(game.turn)
+    if game.rules.instant_win and gap <= 1:
+        return Need(0, Prize.WIN)
+    if gap > 0:
+        return Need(gap - 1, Prize.WIN if plays_last(game) else Prize.LEAD)
+    return Need(0, Prize.TIE) if gap == 0 else None
+
+
+def winners(game: Game) -> list[int]:
+    """The seats that won a finished game.
+
+    It takes a roll to win, and somebody who left wins only if nobody who stayed has rolled.
+    """
+    if game.phase is not Phase.FINISHED:
+        return []
+    if is_instant_win(game):
+        return [game.turn]
+    rolled = [n for n in range(len(game.seats)) if any(box.rolls for box in game.boxes_of(n))]
+    contenders = [n for n in rolled if game.seats[n].absence is not Ending.LEFT] or rolled
+    lowest = min(map(game.total, contenders), default=None)
+    return [n for n in contenders if game.total(n) == lowest]
+
+
+def standings(game: Game) -> list[tuple[int, int]]:
+    """Each (place, seat), best first, with ties placed 1, 1, 3.
+
+    Winners lead. Behind the rest come those cut short by an instant win, then those who left.
+    """
+    won = winners(game)
+
+    def merit(number: int) -> tuple[bool, bool, int, int]:
+        left = game.seats[number].absence is Ending.LEFT
+        if number in won:
+            return False, False, 0, 0
+        return True, left, -len(game.boxes_of(number)), game.total(number)
+
+    order = sorted(range(len(game.seats)), key=merit)
+    merits = [merit(number) for number in order]
+    return [(merits.index(merit(number)) + 1, number) for number in order]

@@ -1,0 +1,146 @@
+"""Perfect play, worked out exactly from the rules in `bot.game.rules`.
+
+Every flip removes a tile, so boxes can be solved from the empty one upwards. A box lasts at most
+one roll per tile, so every value times 36 ** tiles is a whole number. The solver works in those
+whole numbers: nothing is rounded, and equal choices compare equal.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import product
+from weakref import WeakValueDictionary
+
+from bot.game.rules import HIGHEST_FACE, Mode, Roll, Tiles
+
+Choice = Tiles | int
+"""A flip, or a number of dice."""
+
+SHUT = 0
+"""The target that only a shut box reaches."""
+
+KEPT_SOLUTIONS = 64
+_WAYS = HIGHEST_FACE**2
+
+_Throw = tuple[tuple[int, tuple[int, ...]], ...]
+"""For each kind of roll: how many ways in 36 it comes up, and the boxes its flips lead to."""
+
+
+@dataclass(frozen=True)
+class _Graph:
+    numbers: dict[Tiles, int]
+    scores: list[int]
+    throws: list[tuple[_Throw, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Perfect play for one mode and one goal.
+
+    With no target, a value is the least expected score. With one, it is the best chance to
+    finish on that score or less. `roll` is the roll that awaits a flip, if there is one.
+
+    >>> from bot.game.rules import CLASSIC
+    >>> solve(CLASSIC, SHUT).value(CLASSIC.full)
+    Fraction(956177159, 9795520512)
+    >>> solve(CLASSIC).best(frozenset({1, 2, 4}))
+    [1]
+    """
+
+    mode: Mode
+    _graph: _Graph
+    _scale: int
+    _if_stuck: list[int]
+    _costs: list[int]
+
+    def value(self, standing: Tiles, roll: Roll | None = None) -> Fraction:
+        number = self._graph.numbers[standing]
+        if roll is None:
+            return self._natural(self._costs[number])
+        return self._natural(min(self._options(standing, roll).values(), default=self._if_stuck[number]))
+
+    def options(self, standing: Tiles, roll: Roll | None = None) -> dict[Choice, Fraction]:
+        """The value of each legal choice, when perfect play follows it."""
+        return {choice: self._natural(cost) for choice, cost in self._options(standing, roll).items()}
+
+    def best(self, standing: Tiles, roll: Roll | None = None) -> list[Choice]:
+        """Every choice that is as good as the best, in the order the table shows them."""
+        options = self._options(standing, roll)
+        least = min(options.values(), default=None)
+        return [choice for choice, cost in options.items() if cost == least]
+
+    def _options(self, standing: Tiles, roll: Roll | None) -> dict[Choice, int]:
+        numbers = self._graph.numbers
+        if roll:
+            flips = self.mode.legal_flips(standing, roll)
+            return {flip: self._costs[numbers[standing - flip]] for flip in flips}
+        if not standing:
+            return {}
+        number = numbers[standing]
+        throws = zip(self.mode.legal_dice(standing), self._graph.throws[number], strict=True)
+        return {count: _expected(throw, self._costs, self._if_stuck[number]) for count, throw in throws}
+
+    def _natural(self, cost: int) -> Fraction:
+        return Fraction(abs(cost), self._scale)
+
+
+_solved: WeakValueDictionary[tuple[Mode, int | None], Solution] = WeakValueDictionary()
+
+
+def solve(mode: Mode, target: int | None = None) -> Solution:
+    """Solve a mode for the least expected score, or for the best chance to reach a target."""
+    return _solve(mode, target)
+
+
+def is_solved(mode: Mode, target: int | None = None) -> bool:
+    """Whether `solve` would answer from its cache."""
+    return (mode, target) in _solved
+
+
+def forget_solutions() -> None:
+    """Empty the caches, so that a benchmark can time a cold start."""
+    _solve.cache_clear()
+    _graph.cache_clear()
+
+
+@lru_cache(maxsize=KEPT_SOLUTIONS)
+def _solve(mode: Mode, target: int | None) -> Solution:
+    graph, scale = _graph(mode), _WAYS**mode.size
+    # A chance is kept as a negative cost, so that both goals are a search for the least.
+    hit = -scale
+    if_stuck = [score * scale if target is None else hit if score <= target else 0 for score in graph.scores]
+    costs: list[int] = []
+    for stuck, throws in zip(if_stuck, graph.throws, strict=True):
+        costs.append(min([_expected(throw, costs, stuck) for throw in throws], default=stuck))
+    solution = _solved[mode, target] = Solution(mode, graph, scale, if_stuck, costs)
+    return solution
+
+
+def _expected(throw: _Throw, costs: list[int], stuck: int) -> int:
+    cost_of = costs.__getitem__
+    return sum([ways * (min(map(cost_of, boxes)) if boxes else stuck) for ways, boxes in throw]) // _WAYS
+
+
+@cache
+def _graph(mode: Mode) -> _Graph:
+    boxes = mode.every_box()
+    numbers = {standing: number for number, standing in enumerate(boxes)}
+    rolls = {count: _kinds_of_roll(mode, count) for count in (1, 2)}
+
+    def throw(standing: Tiles, count: int) -> _Throw:
+        return tuple(
+            (ways, tuple([numbers[standing - flip] for flip in mode.legal_flips(standing, roll)]))
+            for roll, ways in rolls[count]
+        )
+
+    throws = [tuple(throw(box, count) for count in mode.legal_dice(box)) if box else () for box in boxes]
+    return _Graph(numbers, [mode.score(standing) for standing in boxes], throws)
+
+
+def _kinds_of_roll(mode: Mode, count: int) -> list[tuple[Roll, int]]:
+    """One roll to stand for all that allow the same flips, and its ways in 36."""
+    rolls = list(product(range(1, HIGHEST_FACE + 1), repeat=count))
+    alike = Counter(map(mode.flips_for, rolls))
+    examples = {mode.flips_for(roll): roll for roll in rolls}
+    return [(examples[flips], ways * _WAYS // len(rolls)) for flips, ways in alike.items()]

@@ -1,0 +1,97 @@
+"""Playing a game: rolls, flips and handovers. Each action returns a new game or raises a refusal."""
+
+from dataclasses import replace
+
+from bot.game import scorepad
+from bot.game.box import Box, Ending
+from bot.game.chance import Dice
+from bot.game.errors import GameOver, IllegalMove, NotSeated, NotYourTurn, SittingOut
+from bot.game.game import Game, Phase
+from bot.game.rules import Tiles
+
+
+def begin(game: Game) -> Game:
+    """Hand the first seat its box."""
+    return _next_box(replace(game, phase=Phase.PLAYING))
+
+
+def roll(game: Game, user_id: int, count: int, dice: Dice) -> Game:
+    require_turn(game, user_id)
+    if count not in game.box.legal_dice:
+        raise IllegalMove
+    return play(game, game.box.roll(dice.throw()[:count]))
+
+
+def flip(game: Game, user_id: int, tiles: Tiles, dice: Dice) -> Game:
+    """Flip tiles, and roll again at once if there is no choice of dice to make."""
+    require_turn(game, user_id)
+    box = game.box.flip(tiles)
+    return play(game, box.roll(dice.throw()) if box.legal_dice == (2,) else box)
+
+
+def give_up(game: Game, user_id: int) -> Game:
+    """End the current box as it stands."""
+    require_turn(game, user_id)
+    return play(game, game.box.abandon(Ending.GAVE_UP))
+
+
+def time_out(game: Game) -> Game:
+    """End the current box as it stands, and skip that player's later turns."""
+    return _excuse(game, game.turn, Ending.IDLE)
+
+
+def leave(game: Game, user_id: int) -> Game:
+    """Take a player out. Their box scores as it stands, and the game goes on."""
+    return _excuse(game, _require_seat(game, user_id), Ending.LEFT)
+
+
+def stop(game: Game) -> Game:
+    """End the game with no winner, dropping the box in play."""
+    return replace(game, phase=Phase.STOPPED, boxes=game.boxes[:-1])
+
+
+def close(game: Game) -> Game:
+    """Clear away a lobby, or a game that counts for nothing."""
+    return replace(game, phase=Phase.CLOSED, boxes=())
+
+
+def play(game: Game, box: Box) -> Game:
+    """Put a move on the table, and hand over if it ended the box."""
+    game = game.with_box(box)
+    if not box.ending:
+        return game
+    if scorepad.is_instant_win(game) or len(game.boxes) == game.rules.rounds * len(game.seats):
+        return replace(game, phase=Phase.FINISHED)
+    return _next_box(game)
+
+
+def require_turn(game: Game, user_id: int) -> None:
+    seat = _require_seat(game, user_id)
+    if seat != game.turn:
+        raise SittingOut if game.seats[seat].absence else NotYourTurn
+
+
+def _require_seat(game: Game, user_id: int) -> int:
+    if game.phase is not Phase.PLAYING:
+        raise GameOver if game.is_over else IllegalMove
+    seat = game.seat_of(user_id)
+    if seat is None or game.seats[seat].absence is Ending.LEFT:
+        raise NotSeated
+    return seat
+
+
+def _excuse(game: Game, seat: int, absence: Ending) -> Game:
+    game = game.with_seat(seat, replace(game.seats[seat], absence=absence))
+    return play(game, game.box.abandon(absence)) if seat == game.turn else _note_target(game)
+
+
+def _next_box(game: Game) -> Game:
+    game = replace(game, boxes=(*game.boxes, Box.fresh(game.rules.mode)))
+    return play(game, game.box.abandon(Ending.SKIPPED)) if game.player.absence else _note_target(game)
+
+
+def _note_target(game: Game) -> Game:
+    need = scorepad.need(game)
+    if need is None or need.score in game.box.targets:
+        return game
+    return game.with_box(replace(game.box, targets=(*game.box.targets, need.score)))
