@@ -43,3 +43,15 @@ class AlreadyStarted(Refusal):
 
 class GameOver(Refusal):
     """The game has ended."""
+
+
+class NoSuchGame(Refusal):
+    """The game has been cleared away, or never was."""
+
+
+class NoGameHere(Refusal):
+    """The channel has no table."""
+
+
+class DailyUsed(Refusal):
+    """Today's attempt was made, and its result has since been deleted."""

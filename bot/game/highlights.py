@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from fractions import Fraction
 from typing import NamedTuple
 
+from bot.game.boards import Board
 from bot.game.game import Game
-
-BOXES_TO_RANK = 5
 
 
 class Feat(StrEnum):
@@ -54,7 +52,8 @@ def highlight(game: Game, before: dict[int, Record]) -> Highlight | None:
 
 
 def _sole_leader(records: Iterable[tuple[int, Record]]) -> int | None:
-    means = sorted((Fraction(r.points, r.boxes), user) for user, r in records if r.boxes >= BOXES_TO_RANK)
+    enough = Board.AVERAGE.boxes_to_rank
+    means = sorted((r.points / r.boxes, user) for user, r in records if r.boxes >= enough)
     if not means or (len(means) > 1 and means[0][0] == means[1][0]):
         return None
     return means[0][1]

@@ -35,11 +35,17 @@ def play_out(box: Box, choose: Strategy, dice: Dice) -> Box:
 def strategy(level: Level, chance: Chance, target: int | None = None) -> Strategy:
     match level:
         case Level.EASY:
-            return lambda box: chance.pick([*box.legal_flips, *box.legal_dice])
+            return lambda box: easy(box, chance)
         case Level.STEADY:
             return steady
         case Level.PERFECT:
             return lambda box: perfect(box, target)
+
+
+def easy(box: Box, chance: Chance) -> Choice:
+    """Any legal choice."""
+    choices: list[Choice] = [*box.legal_flips, *box.legal_dice]
+    return chance.pick(choices)
 
 
 def steady(box: Box) -> Choice:

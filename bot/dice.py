@@ -1,0 +1,18 @@
+"""Live dice, from the operating system's source of randomness."""
+
+import secrets
+from collections.abc import Sequence
+from typing import TypeVar
+
+from bot.game.rules import HIGHEST_FACE
+
+T = TypeVar("T")
+
+
+class HonestDice:
+    def throw(self) -> tuple[int, int]:
+        first, second = divmod(secrets.randbelow(HIGHEST_FACE**2), HIGHEST_FACE)
+        return first + 1, second + 1
+
+    def pick(self, options: Sequence[T]) -> T:
+        return secrets.choice(options)

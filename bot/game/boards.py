@@ -1,0 +1,79 @@
+"""What the leaderboards and a player's stats are made of."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.game.calendar import Period
+from bot.game.rules import Mode
+
+PAGE_SIZE = 10
+
+
+class Board(StrEnum):
+    AVERAGE = "average"
+    WINS = "wins"
+    SHUTS = "shuts"
+    SKILL = "skill"
+    DAILY = "daily"
+
+    @property
+    def boxes_to_rank(self) -> int:
+        """A mean over fewer boxes than this is provisional."""
+        return {Board.AVERAGE: 5, Board.SKILL: 10}.get(self, 0)
+
+
+class Question(NamedTuple):
+    """Which leaderboard is wanted. The daily board ignores the mode and the period."""
+
+    guild_id: int
+    board: Board
+    mode: Mode
+    period: Period
+    today: date
+
+
+class Line(NamedTuple):
+    rank: int | None
+    """None while provisional."""
+    user_id: int
+    name: str
+    value: float
+    out_of: int
+    """The boxes or games behind the value."""
+
+
+@dataclass(frozen=True)
+class Page:
+    number: int
+    players: int
+    lines: list[Line]
+    own: Line | None
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.players // PAGE_SIZE))
+
+
+@dataclass(frozen=True)
+class Stats:
+    """One player's all-time record in one mode."""
+
+    scores: dict[int, int]
+    """How many boxes ended on each score."""
+    lines: dict[Board, Line]
+    """The player's line on each board that lists them."""
+    streak: int
+
+
+@dataclass(frozen=True)
+class DailyResult:
+    """How a finished daily box compares."""
+
+    rank: int | None
+    """None if an admin has cleared the result."""
+    players: int
+    streak: int
+    perfect: int
+    next_at: float

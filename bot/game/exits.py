@@ -1,0 +1,41 @@
+"""Ways out of a game in any phase: `/shutbox stop`, and deleting one's data."""
+
+from dataclasses import replace
+
+from bot.game import lobby, turns
+from bot.game.box import Ending
+from bot.game.errors import GameOver, NotSeated
+from bot.game.game import Game, Phase
+
+
+def is_playing(game: Game, user_id: int) -> bool:
+    seat = game.seat_of(user_id)
+    return seat is not None and game.seats[seat].absence is not Ending.LEFT
+
+
+def stop(game: Game, user_id: int, *, moderator: bool) -> Game:
+    """A host closes their lobby, any other player leaves, and a moderator with no seat ends the game.
+
+    A seated moderator leaves first, so that stopping never voids their own box.
+    """
+    if game.is_over:
+        raise GameOver
+    if not is_playing(game, user_id):
+        if not moderator:
+            raise NotSeated
+        return turns.close(game) if game.phase is Phase.LOBBY else turns.stop(game)
+    if game.phase is Phase.LOBBY and lobby.host(game).user_id == user_id:
+        return turns.close(game)
+    return _leave(game, user_id)
+
+
+def vanish(game: Game, user_id: int) -> Game:
+    """Leave, and take one's id and name off the seat."""
+    if not game.is_over and is_playing(game, user_id):
+        game = _leave(game, user_id)
+    seat = game.seat_of(user_id)
+    return game if seat is None else game.with_seat(seat, replace(game.seats[seat], user_id=None, name=""))
+
+
+def _leave(game: Game, user_id: int) -> Game:
+    return lobby.leave(game, user_id) if game.phase is Phase.LOBBY else turns.leave(game, user_id)

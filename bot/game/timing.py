@@ -1,0 +1,39 @@
+"""When a table's time runs out, and what happens then."""
+
+from bot.game import turns
+from bot.game.game import Game, Phase
+from bot.game.table import Kind, Table
+
+LOBBY_SECONDS = 10 * 60
+PRACTICE_SECONDS = 60 * 60
+PING_SECONDS = 20
+
+
+def allowance(table: Table, turn_seconds: int) -> int:
+    """How long a public or practice table may sit idle."""
+    if table.kind is Kind.PRACTICE:
+        return PRACTICE_SECONDS
+    return LOBBY_SECONDS if table.game.phase is Phase.LOBBY else turn_seconds
+
+
+def restarts_clock(before: Game, after: Game) -> bool:
+    """Any change does, but for somebody leaving in another player's turn."""
+    if before.phase is not Phase.PLAYING or after.phase is not Phase.PLAYING:
+        return True
+    moves = [(len(game.boxes), game.box.rolls, game.box.flips) for game in (before, after)]
+    return moves[0] != moves[1]
+
+
+def awaits_first_roll(game: Game) -> bool:
+    """Whether a player in a group has been handed a box and may not know it."""
+    return game.phase is Phase.PLAYING and not game.box.rolls and game.is_group
+
+
+def run_out(table: Table) -> Game:
+    """The game after its deadline. One that nobody ever saw counts for nothing."""
+    game = table.game
+    if table.kind is Kind.DAILY:
+        return turns.time_out(game)
+    if table.kind is Kind.PRACTICE or game.phase is Phase.LOBBY or table.message_id is None:
+        return turns.close(game)
+    return turns.time_out(game)

@@ -1,0 +1,1 @@
+"""All SQL: the database file, its migrations, and a module for each thing kept in it."""

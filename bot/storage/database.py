@@ -1,0 +1,92 @@
+"""The open database: one connection that writes, and two that read."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from bot.storage import files, schema
+from bot.storage.errors import NotSaved, UnusableDatabase
+
+Row = Sequence[Any]
+Parameters = Sequence[object] | Mapping[str, object]
+
+LOCK_WAIT_SECONDS = 0.5
+"""How long to wait for another program's lock. A player must hear of a failure within 3 s."""
+
+
+async def fetch(connection: aiosqlite.Connection, sql: str, parameters: Parameters = ()) -> list[Row]:
+    return list(await connection.execute_fetchall(sql, parameters))
+
+
+class Database:
+    def __init__(
+        self, writer: aiosqlite.Connection, lookups: aiosqlite.Connection, reports: aiosqlite.Connection
+    ) -> None:
+        self._writer, self._lookups, self._reports = writer, lookups, reports
+        self._writing = asyncio.Lock()
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path: Path) -> AsyncIterator["Database"]:
+        """Claim, check and migrate the file, or raise `UnusableDatabase`."""
+        async with AsyncExitStack() as stack:
+            stack.callback(files.claim(path).close)
+            await asyncio.to_thread(schema.upgrade, path, schema.migrations())
+            connections = []
+            try:
+                for pragmas in (_WRITER, _READER, _READER):
+                    opening = aiosqlite.connect(path, isolation_level=None, timeout=LOCK_WAIT_SECONDS)
+                    connections.append(await stack.enter_async_context(opening))
+                    await connections[-1].executescript(pragmas)
+            except sqlite3.Error as error:
+                raise UnusableDatabase(f"Cannot open {path} for writing: {error}.") from error
+            yield cls(*connections)
+
+    async def lookup(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        """Read a few rows by key. A click may wait for this."""
+        return await fetch(self._lookups, sql, parameters)
+
+    async def report(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        """Read something large, on a connection that no move waits for."""
+        return await fetch(self._reports, sql, parameters)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
+        """Write all or nothing. On leaving, the work is on disk, or `NotSaved` is raised."""
+        async with self._writing:
+            try:
+                try:
+                    await self._writer.execute("BEGIN IMMEDIATE")
+                    yield self._writer
+                    await self._writer.commit()
+                except BaseException:
+                    # Cancelling a task does not cancel its queued SQL, so this covers that too.
+                    await self._writer.rollback()
+                    raise
+            except sqlite3.OperationalError as error:
+                raise NotSaved(str(error)) from error
+
+    async def write(self, sql: str, parameters: Parameters = ()) -> int:
+        """Run one statement in a transaction of its own, and count the rows it changed."""
+        async with self.transaction() as db:
+            return (await db.execute(sql, parameters)).rowcount
+
+    async def empty_log(self) -> None:
+        """Empty the write-ahead log, which holds old copies of deleted rows. Skipped if it is in use."""
+        async with self._writing:
+            await fetch(self._writer, "PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+_WRITER = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA foreign_keys = ON;
+    PRAGMA secure_delete = ON;
+    PRAGMA journal_size_limit = 16777216;
+"""
+_READER = "PRAGMA query_only = ON"

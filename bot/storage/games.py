@@ -1,0 +1,171 @@
+"""Saves and loads tables. All the saves that are waiting share one commit."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+import aiosqlite
+
+from bot.game.box import Ending
+from bot.game.game import Game, Level, Phase, Rules, Seat
+from bot.game.highlights import Feat, Highlight
+from bot.game.rules import MODES
+from bot.game.table import Kind, Table
+from bot.storage import ledger, notation
+from bot.storage.database import Database, Row
+from bot.storage.errors import NotSaved
+
+
+class Change(NamedTuple):
+    """A table's new state, with all that must be saved together with it."""
+
+    before: Table | None
+    after: Table
+    entries: Sequence[ledger.Entry] = ()
+    ticket: bytes | None = None
+
+
+_Waiting = tuple[Change, asyncio.Future[None]]
+
+
+class Games:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Waiting] = []
+        self._committer: asyncio.Task[None] | None = None
+
+    async def save(self, change: Change) -> None:
+        """Return once the change is on disk, or raise `NotSaved`. One change per table at a time."""
+        saved = asyncio.get_running_loop().create_future()
+        self._waiting.append((change, saved))
+        if self._committer is None or self._committer.done():
+            self._committer = asyncio.create_task(self._commit_waiting())
+        await saved
+
+    async def load(self, game_id: int) -> Table | None:
+        rows = await self._database.lookup(f"{_SELECT} WHERE id = ? ORDER BY number", (game_id,))
+        return _read_table(rows) if rows else None
+
+    async def load_live(self) -> list[Table]:
+        rows = await self._database.report(
+            f"{_SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
+        )
+        return [_read_table(list(seats)) for _, seats in groupby(rows, key=lambda row: row[0])]
+
+    async def _commit_waiting(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            await self._commit(batch)
+
+    async def _commit(self, batch: list[_Waiting]) -> None:
+        failure = None
+        try:
+            async with self._database.transaction() as db:
+                await _write(db, [change for change, _ in batch])
+        except Exception as error:
+            if len(batch) > 1 and not isinstance(error, NotSaved):
+                for waiting in batch:  # one bad change must not take other tables' moves with it
+                    await self._commit([waiting])
+                return
+            failure = error
+        for _, saved in batch:
+            if saved.cancelled():
+                continue
+            if failure:
+                saved.set_exception(failure)
+            else:
+                saved.set_result(None)
+
+
+async def _write(db: aiosqlite.Connection, changes: list[Change]) -> None:
+    rows: dict[str, list[Row]] = {sql: [] for sql in _STATEMENTS}
+    for before, table, entries, ticket in changes:
+        game = table.game
+        if before is None:
+            rows[_KNOW_SERVER].append((table.guild_id,))
+            rows[_INSERT_GAME].append((*_fixed_columns(table), *_changing_columns(table)))
+        else:
+            rows[_UPDATE_GAME].append((*_changing_columns(table), table.id))
+        if before is None or before.game.seats != game.seats:
+            rows[_SAVE_SEAT] += [_seat_row(table.id, number, seat) for number, seat in enumerate(game.seats)]
+        if before and len(game.seats) < len(before.game.seats):
+            rows[_DROP_SEATS].append((table.id, len(game.seats)))
+        if ticket:
+            rows[_USE_TICKET].append((table.guild_id, str(table.day), ticket))
+        counted = {entry.user_id for entry in entries}
+        if _ends_a_daily(before, table) and (user_id := game.seats[0].user_id):
+            rows[_RECORD_DAILY].append((table.id, table.guild_id, str(table.day), user_id, game.total(0)))
+            counted.add(user_id)
+        if counted:
+            rows[_SAVE_NAME] += [
+                (s.user_id, table.guild_id, s.name) for s in game.seats if s.user_id in counted
+            ]
+    for sql, parameters in rows.items():
+        if parameters:
+            await db.executemany(sql, parameters)
+    await ledger.add(db, [entry for change in changes for entry in change.entries])
+
+
+def _ends_a_daily(before: Table | None, table: Table) -> bool:
+    was_over = before is not None and before.game.is_over
+    return table.kind is Kind.DAILY and table.game.phase is Phase.FINISHED and not was_over
+
+
+_STATEMENTS = (
+    _KNOW_SERVER := "INSERT OR IGNORE INTO servers (guild_id) VALUES (?)",
+    _INSERT_GAME := "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    _UPDATE_GAME := """
+        UPDATE games SET phase = ?, revision = ?, deadline = ?, message_id = ?, ping_at = ?, ping_id = ?,
+            highlight = ?, boxes = ?
+        WHERE id = ?
+    """,
+    _SAVE_SEAT := "INSERT OR REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)",
+    _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
+    _USE_TICKET := "INSERT INTO daily_tickets VALUES (?, ?, ?)",
+    _RECORD_DAILY := "INSERT INTO dailies (game_id, guild_id, day, user_id, total) VALUES (?, ?, ?, ?, ?)",
+    _SAVE_NAME := """
+        INSERT INTO players VALUES (?, ?, ?)
+        ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name WHERE name != excluded.name
+    """,
+)
+_SELECT = """
+    SELECT games.*, user_id, name, level, absence, roll_off FROM games LEFT JOIN seats ON game_id = id
+"""
+
+
+def _fixed_columns(table: Table) -> Row:
+    rules, day = table.game.rules, table.day and table.day.isoformat()
+    where = (table.id, table.kind.value, table.guild_id, table.channel_id, day)
+    return (*where, rules.mode.name, rules.rounds, rules.instant_win)
+
+
+def _changing_columns(table: Table) -> Row:
+    highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
+    state = (table.game.phase.value, table.revision, table.deadline, table.message_id)
+    return (*state, table.ping_at, table.ping_id, highlight, notation.write_boxes(table.game.boxes))
+
+
+def _seat_row(game_id: int, number: int, seat: Seat) -> Row:
+    roll_off = notation.write_rolls(seat.roll_off)
+    return (game_id, number, seat.user_id, seat.name, seat.level, seat.absence, roll_off)
+
+
+def _read_table(rows: list[Row]) -> Table:
+    """Build a table from its row of `games`, joined with each of its seats."""
+    game_id, kind, guild_id, channel_id, day, mode, rounds, instant_win = rows[0][:8]
+    phase, revision, deadline, message_id, ping_at, ping_id, highlight, boxes = rows[0][8:16]
+    seats = tuple(
+        Seat(user_id, name, level and Level(level), absence and Ending(absence), notation.read_rolls(rolls))
+        for user_id, name, level, absence, rolls in (row[16:] for row in rows)
+        if name is not None
+    )
+    rules = Rules(MODES[mode], rounds, bool(instant_win))
+    game = Game(rules, seats, Phase(phase), notation.read_boxes(rules.mode, boxes))
+    if highlight:
+        feat, seat = highlight.split(":")
+        highlight = Highlight(Feat(feat), int(seat))
+    day = day and date.fromisoformat(day)
+    timing = (revision, deadline, message_id, ping_at, ping_id)
+    return Table(game_id, Kind(kind), guild_id, channel_id, game, day, *timing, highlight)

@@ -1,0 +1,128 @@
+"""The results, and the running totals that always add up to them."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+import aiosqlite
+
+from bot.game.calendar import DAY, Calendar, Period
+from bot.game.results import BoxResult, Result
+from bot.game.table import Table
+from bot.storage.database import Database, Parameters, fetch
+
+THOUSANDTHS = 1000
+"""Points given away are stored as whole thousandths, so that totals can be undone exactly."""
+
+CHUNK = 200
+"""Rows per transaction in bulk work. Moves are saved between one chunk and the next."""
+
+_WIDEST_ZONE_GAP = 27 * 3600
+
+
+class Entry(NamedTuple):
+    """A row of `results`."""
+
+    game_id: int
+    kind: str
+    number: int
+    guild_id: int
+    user_id: int
+    mode: str
+    at: float
+    day: str
+    score: int | None = None
+    given_away: int | None = None
+    won: bool | None = None
+
+
+def entry_for(table: Table, result: Result, at: float, day: date) -> Entry:
+    where = (table.guild_id, result.user_id, table.game.rules.mode.name, at, day.isoformat())
+    if isinstance(result, BoxResult):
+        given_away = round(result.given_away * THOUSANDTHS)
+        return Entry(table.id, "box", result.number, *where, result.score, given_away)
+    return Entry(table.id, "game", result.seat, *where, won=result.won)
+
+
+def period_key(period: Period, today: date) -> str:
+    if period is Period.ALL_TIME:
+        return "all"
+    first = period.first_day(today).isoformat()
+    return first if period is Period.THIS_WEEK else first[:7]
+
+
+async def add(db: aiosqlite.Connection, entries: list[Entry]) -> None:
+    """Record results, inside the caller's transaction."""
+    if entries:
+        await db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        await db.executemany(_ADD_TO_TOTALS, _sums(entries, 1))
+
+
+async def remove_where(database: Database, where: str, parameters: Parameters) -> None:
+    """Take out every result that matches."""
+    await _rework(database, where, parameters, lambda _: None)
+
+
+async def refile(database: Database, guild_id: int, calendar: Calendar, now: float) -> None:
+    """After a change of zone, move results to the right side of each boundary that a leaderboard shows."""
+    today = calendar.date_at(now)
+    for first in {period.first_day(day) for period in _SEASONS for day in (today, today + 2 * DAY)}:
+        await _rework(
+            database,
+            "guild_id = :guild AND at BETWEEN :at - :gap AND :at + :gap AND (at >= :at) != (day >= :day)",
+            {"guild": guild_id, "at": calendar.start_of(first), "gap": _WIDEST_ZONE_GAP, "day": str(first)},
+            lambda entry: entry._replace(day=calendar.date_at(entry.at).isoformat()),
+        )
+
+
+_SEASONS = (Period.THIS_WEEK, Period.THIS_MONTH, Period.LAST_MONTH)
+
+_ADD_TO_TOTALS = """
+    INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (guild_id, mode, period, user_id) DO UPDATE SET
+        boxes = boxes + excluded.boxes, points = points + excluded.points, shuts = shuts + excluded.shuts,
+        given_away = given_away + excluded.given_away,
+        games = games + excluded.games, wins = wins + excluded.wins
+"""
+_DROP_EMPTY_TOTALS = """
+    DELETE FROM totals
+    WHERE guild_id = ? AND mode = ? AND period = ? AND user_id = ? AND boxes = 0 AND games = 0
+"""
+
+
+async def _rework(
+    database: Database, where: str, parameters: Parameters, change: Callable[[Entry], Entry | None]
+) -> None:
+    """Replace or remove matching results until none matches."""
+    while True:
+        async with database.transaction() as db:
+            rows = await fetch(db, f"SELECT * FROM results WHERE {where} LIMIT {CHUNK}", parameters)
+            if not rows:
+                return
+            entries = [Entry(*row) for row in rows]
+            keys = [entry[:3] for entry in entries]
+            await db.executemany("DELETE FROM results WHERE game_id = ? AND kind = ? AND number = ?", keys)
+            undone = _sums(entries, -1)
+            await db.executemany(_ADD_TO_TOTALS, undone)
+            await db.executemany(_DROP_EMPTY_TOTALS, [row[:4] for row in undone])
+            await add(db, [changed for entry in entries if (changed := change(entry))])
+
+
+def _sums(entries: Iterable[Entry], sign: int) -> list[tuple[object, ...]]:
+    """What the entries add to each row of `totals`."""
+    sums: dict[tuple[object, ...], list[int]] = {}
+    for entry in entries:
+        is_box = entry.kind == "box"
+        parts = (is_box, entry.score, entry.score == 0, entry.given_away, not is_box, entry.won)
+        for period in _periods_of(entry.day):
+            row = sums.setdefault((entry.guild_id, entry.mode, period, entry.user_id), [0] * len(parts))
+            for column, part in enumerate(parts):
+                row[column] += sign * (part or 0)
+    return [(*key, *row) for key, row in sums.items()]
+
+
+@lru_cache(maxsize=64)
+def _periods_of(day: str) -> list[str]:
+    periods = (Period.ALL_TIME, Period.THIS_MONTH, Period.THIS_WEEK)
+    return [period_key(period, date.fromisoformat(day)) for period in periods]

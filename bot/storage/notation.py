@@ -1,0 +1,60 @@
+"""How moves are written down.
+
+A game is a line per box, and a line is `moves|ending|targets`. A move is a roll and its flip:
+
+    6+3:1+8 4+4:2+6 1+1|stuck|10
+
+Reading a line replays it through the rules, so a stored game is always a legal one.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from itertools import zip_longest
+
+from bot.game.box import Box, Ending
+from bot.game.rules import Mode, Roll, Tiles
+
+
+def write_boxes(boxes: Iterable[Box]) -> str:
+    return "\n".join(map(_write_box, boxes))
+
+
+def read_boxes(mode: Mode, text: str) -> tuple[Box, ...]:
+    return tuple(_read_box(mode, line) for line in text.splitlines())
+
+
+def write_rolls(rolls: Iterable[Roll]) -> str:
+    return " ".join(_write_move(roll, None) for roll in rolls)
+
+
+def read_rolls(text: str) -> tuple[Roll, ...]:
+    return tuple(map(_numbers, text.split()))
+
+
+def _write_box(box: Box) -> str:
+    moves = " ".join([_write_move(roll, flip) for roll, flip in zip_longest(box.rolls, box.flips)])
+    return f"{moves}|{box.ending or ''}|{' '.join(map(str, box.targets))}"
+
+
+@cache  # a few hundred moves exist
+def _write_move(roll: Roll, flip: Tiles | None) -> str:
+    dice = "+".join(map(str, roll))
+    return f"{dice}:{'+'.join(map(str, sorted(flip)))}" if flip else dice
+
+
+def _read_box(mode: Mode, line: str) -> Box:
+    moves, ending, targets = line.split("|")
+    box = Box.fresh(mode)
+    for move in moves.split():
+        roll, _, flip = move.partition(":")
+        box = box.roll(_numbers(roll))
+        if flip:
+            box = box.flip(frozenset(_numbers(flip)))
+    if ending and not box.is_over:
+        box = box.abandon(Ending(ending))
+    return replace(box, targets=tuple(map(int, targets.split()))) if targets else box
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split("+")))

@@ -1,0 +1,77 @@
+"""Servers' settings, held in memory, and which servers have removed the bot."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date
+
+from bot.game.calendar import Calendar, days_cut_short
+from bot.game.rules import MODES
+from bot.game.server import ServerSettings
+from bot.storage import ledger
+from bot.storage.database import Database, fetch
+
+_DEFAULTS = ServerSettings()
+
+
+class Servers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._settings: dict[int, ServerSettings] = {}
+        self._changing = asyncio.Lock()
+
+    def __getitem__(self, guild_id: int) -> ServerSettings:
+        return self._settings.get(guild_id, _DEFAULTS)
+
+    async def load(self) -> None:
+        rows = await self._database.report(
+            """SELECT guild_id, zone, earliest_daily, turn_seconds, mode, turn_pings FROM servers
+            WHERE zone IS NOT NULL"""
+        )
+        self._settings = {
+            guild_id: ServerSettings(Calendar(zone, date.fromisoformat(day)), turn, MODES[mode], bool(pings))
+            for guild_id, zone, day, turn, mode, pings in rows
+        }
+
+    async def change(
+        self, guild_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
+    ) -> ServerSettings:
+        """Save new settings. A new zone repeats no daily box, breaks no streak, and redraws the seasons."""
+        async with self._changing:
+            old = self[guild_id]
+            new = edit(old)
+            async with self._database.transaction() as db:
+                if new.calendar.zone != old.calendar.zone:
+                    sql = "SELECT max(day) FROM daily_tickets WHERE guild_id = ?"
+                    ((played,),) = await fetch(db, sql, (guild_id,))
+                    earliest = date.fromisoformat(played) if played else date.min
+                    new = replace(new, calendar=Calendar(new.calendar.zone, earliest))
+                    excused = [
+                        (guild_id, str(day)) for day in days_cut_short(old.calendar, new.calendar, now)
+                    ]
+                    await db.executemany("INSERT OR IGNORE INTO excused_days VALUES (?, ?)", excused)
+                calendar = (new.calendar.zone, new.calendar.earliest_daily.isoformat())
+                await db.execute(
+                    "INSERT OR REPLACE INTO servers VALUES (?, ?, ?, ?, ?, ?, NULL)",
+                    (guild_id, *calendar, new.turn_seconds, new.mode.name, new.turn_pings),
+                )
+            self._settings[guild_id] = new
+        if new.calendar.zone != old.calendar.zone:
+            await ledger.refile(self._database, guild_id, new.calendar, now)
+        return new
+
+    async def known(self) -> dict[int, float | None]:
+        """Every server with stored data, and when it removed the bot, if it did."""
+        return {
+            row[0]: row[1] for row in await self._database.report("SELECT guild_id, removed_at FROM servers")
+        }
+
+    async def set_removed(self, guild_ids: Iterable[int], at: float | None) -> None:
+        """Note when these servers removed the bot, or with None that it is back."""
+        if rows := [(at, guild_id) for guild_id in guild_ids]:
+            async with self._database.transaction() as db:
+                await db.executemany("UPDATE servers SET removed_at = ? WHERE guild_id = ?", rows)
+
+    async def forget(self, guild_id: int) -> None:
+        await self._database.write("DELETE FROM servers WHERE guild_id = ?", (guild_id,))
+        self._settings.pop(guild_id, None)

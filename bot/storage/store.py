@@ -1,0 +1,43 @@
+"""Every part of storage, opened together."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from bot.storage.dailies import Dailies
+from bot.storage.database import Database
+from bot.storage.erasure import Erasure
+from bot.storage.errors import NotSaved, UnusableDatabase
+from bot.storage.games import Games
+from bot.storage.notes import Notes
+from bot.storage.rankings import Rankings
+from bot.storage.servers import Servers
+
+
+class Store:
+    def __init__(self, database: Database, secret: bytes) -> None:
+        self.database = database
+        self.secret = secret
+        """What the daily dice are derived from. It is made once and never leaves the database."""
+        self.games = Games(database)
+        self.rankings = Rankings(database)
+        self.dailies = Dailies(database)
+        self.servers = Servers(database)
+        self.erasure = Erasure(database)
+        self.notes = Notes(database)
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path: Path) -> AsyncIterator["Store"]:
+        """Open the database at `path`, creating it if need be, or raise `UnusableDatabase`."""
+        async with Database.open(path) as database:
+            notes = Notes(database)
+            if (secret := await notes.get("secret")) is None:
+                try:
+                    await notes.set("secret", secret := secrets.token_hex(32))
+                except NotSaved as error:
+                    raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
+            store = cls(database, bytes.fromhex(secret))
+            await store.servers.load()
+            yield store
