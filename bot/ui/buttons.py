@@ -1,0 +1,137 @@
+"""What a button's id says: a word, then its fields, joined by colons.
+
+Messages keep their buttons for good, so a released word and its fields never change.
+"""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from bot.game.boards import Board
+from bot.game.calendar import Period
+
+
+class Verb(StrEnum):
+    JOIN = "join"
+    LEAVE = "leave"
+    START = "start"
+    ADD_BOT = "add_bot"
+    SET_LEVEL = "level"
+    REMOVE_BOT = "remove_bot"
+    ROLL = "roll"
+    FLIP = "flip"
+    GIVE_UP = "give_up"
+
+
+class Move(NamedTuple):
+    game: int
+    revision: int
+    verb: Verb
+    detail: str = ""
+
+
+class Hint(NamedTuple):
+    game: int
+    revision: int
+
+
+class PlayAgain(NamedTuple):
+    game: int
+
+
+class OpenReview(NamedTuple):
+    game: int
+
+
+class ReviewPage(NamedTuple):
+    game: int
+    page: int
+
+
+class Share(NamedTuple):
+    game: int
+
+
+class Switch(StrEnum):
+    """What a control on a leaderboard changes."""
+
+    PAGE = "page"
+    BOARD = "board"
+    PERIOD = "period"
+
+
+class Ranking(NamedTuple):
+    asker: int
+    switch: Switch
+    board: Board
+    mode: str
+    period: Period
+    page: int
+
+
+class ConfirmReset(NamedTuple):
+    asker: int
+    player: int
+    """0 for the whole server."""
+    before: int
+
+
+class Download(NamedTuple):
+    asker: int
+
+
+class AskDelete(NamedTuple):
+    asker: int
+
+
+class ConfirmDelete(NamedTuple):
+    asker: int
+
+
+class Cancel(NamedTuple):
+    asker: int
+
+
+Id = tuple[Any, ...]
+
+KINDS: dict[str, Any] = {
+    "move": Move,
+    "hint": Hint,
+    "again": PlayAgain,
+    "review": OpenReview,
+    "review_page": ReviewPage,
+    "share": Share,
+    "ranking": Ranking,
+    "reset": ConfirmReset,
+    "download": Download,
+    "delete": AskDelete,
+    "delete_yes": ConfirmDelete,
+    "cancel": Cancel,
+}
+_WORDS = {kind: word for word, kind in KINDS.items()}
+
+
+def write(button: Id) -> str:
+    return ":".join([_WORDS[type(button)], *map(str, button)])
+
+
+def read(custom_id: str) -> Id | None:
+    """The button, or None if this version of the bot never makes such an id."""
+    word, *fields = custom_id.split(":")
+    try:
+        button: Id = KINDS[word](*[parse(field) for parse, field in zip(_PARSERS[word], fields, strict=True)])
+    except (KeyError, ValueError):
+        return None
+    return button
+
+
+def _whole_number(field: str) -> int:
+    if not 0 <= (number := int(field)) < 1 << 63:
+        raise ValueError(field)
+    return number
+
+
+_PARSERS: dict[str, list[Callable[[str], object]]] = {
+    word: [_whole_number if field is int else field for field in kind.__annotations__.values()]
+    for word, kind in KINDS.items()
+}

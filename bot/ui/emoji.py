@@ -1,0 +1,47 @@
+"""Tiles and dice as text: the bot's own emoji once they are uploaded, Unicode until then."""
+
+from collections.abc import Mapping
+from importlib import resources
+
+from bot.game.rules import Mode, Roll, Tiles
+
+LONGEST_ROW = 9
+"""More large tiles than this would wrap on a phone, so the box is set in two rows."""
+
+_KEYCAPS = {n: f"{n}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for n in range(1, 10)} | {
+    10: "🔟"
+}
+
+
+def pictures() -> dict[str, bytes]:
+    """The PNG for each emoji, by name."""
+    files = sorted((resources.files("bot.ui") / "art").iterdir(), key=lambda file: file.name)
+    return {file.name.removesuffix(".png"): file.read_bytes() for file in files if file.name.endswith(".png")}
+
+
+class Art:
+    def __init__(self) -> None:
+        self._emoji: Mapping[str, str] = {}
+
+    def use(self, emoji: Mapping[str, str]) -> None:
+        """Switch to uploaded emoji, given the markup of every picture by name."""
+        self._emoji = emoji
+
+    def box(self, mode: Mode, standing: Tiles, prefix: str = "") -> str:
+        """The whole box, with `prefix` before each row."""
+        tiles = [self._tile(mode, number, number in standing) for number in range(1, mode.size + 1)]
+        if mode.size <= LONGEST_ROW:
+            return prefix + "".join(tiles)
+        half = -(-mode.size // 2)
+        return f"{prefix}{''.join(tiles[:half])}\n{prefix}{''.join(tiles[half:])}"
+
+    def dice(self, roll: Roll) -> str:
+        return "".join([self._emoji[f"die_{face}"] for face in roll]) if self._emoji else "🎲"
+
+    def _tile(self, mode: Mode, number: int, is_standing: bool) -> str:
+        if self._emoji:
+            return self._emoji[f"tile_{number}" if is_standing else "tile_shut"]
+        if mode.size in _KEYCAPS:
+            return _KEYCAPS[number] if is_standing else "⬛"
+        # Unicode has no keycap for 11 or 12, so a larger box is set as matching chips of code.
+        return f"`{number:02}` " if is_standing else "`··` "

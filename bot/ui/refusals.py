@@ -1,0 +1,115 @@
+"""The words for each refusal and failure. Each says what to do next."""
+
+from dataclasses import dataclass
+
+from bot.game import errors
+from bot.game.errors import Refusal
+from bot.game.game import MAX_ROUNDS, MAX_SEATS
+from bot.game.server import LONGEST_TURN, SHORTEST_TURN
+from bot.tables import ChannelBusy
+from bot.ui import text
+from bot.ui.notices import link
+
+NOT_SAVED = "That was not saved: the bot cannot write to its database just now. Try again in a moment."
+UNEXPECTED = "Something went wrong on the bot's side, and its log has the details. Please try again."
+BLOCKED = "This server's AutoMod or link filter blocked the answer, probably over a name in it."
+RESTARTING = "The bot is restarting, and your game is safe. Try again in a moment."
+
+
+class UnknownButton(Refusal):
+    """No handler knows this id."""
+
+
+class UnknownCommand(Refusal):
+    """The command, or one of its options, is not as this version of the bot defines it."""
+
+
+class ServersOnly(Refusal):
+    """The command came from outside a server."""
+
+
+class NotYourButton(Refusal):
+    """The button was made for somebody else."""
+
+
+class NotAdmin(Refusal):
+    """The user lacks Manage Server."""
+
+
+class BotsHaveNoRecord(Refusal):
+    """A bot account was given as the player."""
+
+
+class AlreadyShared(Refusal):
+    """A daily result is shared once."""
+
+
+class NothingToReview(Refusal):
+    """The game has no finished box to look at."""
+
+
+class BadTurnTime(Refusal):
+    """The turn time is out of range."""
+
+
+@dataclass
+class NoSuchPage(Refusal):
+    last: int
+
+
+@dataclass
+class UnknownZone(Refusal):
+    typed: str
+
+
+@dataclass
+class SlowDown(Refusal):
+    until: float
+
+
+_WORDS: dict[type[Refusal], str] = {
+    errors.IllegalMove: "That move is not open now. Use a button on the table.",
+    errors.BadRounds: f"A game has 1 to {MAX_ROUNDS} rounds. Pick a number in that range.",
+    errors.AlreadySeated: "You already have a seat. The game begins when the host presses **Start**.",
+    errors.NotSeated: (
+        "You have no seat at this table. **Join** a lobby to get one, or play by yourself now with "
+        "`/shutbox practice`."
+    ),
+    errors.TableFull: f"All {MAX_SEATS} seats are taken. Wait for the next game, or start one in a thread.",
+    errors.NotHost: "Only the host can do that. Ask them, or press **Join** if you have no seat yet.",
+    errors.NotYourTurn: "It is not your turn. The table shows whose it is, and when theirs runs out.",
+    errors.SittingOut: "Your time ran out, so you sit out the rest of this game. You can join the next.",
+    errors.AlreadyStarted: "This game has already started. You can join the next.",
+    errors.GameOver: "This game is over. `/shutbox start` opens a new one.",
+    errors.NoSuchGame: "That game was cleared away. Use `/shutbox start` or `/shutbox practice`.",
+    errors.NoGameHere: "There is no game in this channel. `/shutbox start` opens one.",
+    errors.DailyUsed: "You have had today's daily box, and its result was since deleted. Come back tomorrow.",
+    UnknownButton: "That button no longer works. Run the command again, or see `/shutbox help`.",
+    UnknownCommand: "That command or option is out of date. Type it afresh and pick from Discord's list.",
+    ServersOnly: "Shut the Box is played in servers. Use this in a server channel.",
+    NotYourButton: "That button is for the person who asked. Run the command yourself to get your own.",
+    NotAdmin: "You need the **Manage Server** permission for that. Ask an admin.",
+    BotsHaveNoRecord: "Bots have no results here. Pick a person as `player`.",
+    AlreadyShared: "You have already shared this result. There is a new daily box every day.",
+    NothingToReview: "There is no finished box to review in this game. Play one, then look again.",
+    BadTurnTime: f"A turn must be {SHORTEST_TURN} to {LONGEST_TURN} seconds. Nothing has changed.",
+}
+
+
+def explain(refusal: Refusal) -> str:
+    match refusal:
+        case ChannelBusy(table=table):
+            return (
+                f"This channel already has a table: {link(table)}\n"
+                "`/shutbox board` brings it down here. For a second game, use a thread."
+            )
+        case NoSuchPage(last):
+            return f"There is no such page: this has {text.count(last, 'page')} now. Open it afresh."
+        case UnknownZone(typed):
+            return (
+                f"“{text.plain(typed[:64])}” is not a time zone. Type a large city near you and pick from "
+                "the list, such as `Europe/Paris`. Nothing has changed."
+            )
+        case SlowDown(until):
+            return f"Slow down a little. You can play on {text.relative(until)}."
+    return _WORDS[type(refusal)]

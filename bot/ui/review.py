@@ -1,0 +1,91 @@
+"""Advice from the solver: a hint during practice, and the review of a finished game."""
+
+from fractions import Fraction
+
+from bot.game.box import Box, Ending
+from bot.game.review import Decision, Review, Step
+from bot.game.solver import solve
+from bot.game.table import Table
+from bot.ui import text
+from bot.ui.buttons import ReviewPage
+from bot.ui.layout import Accent, Part, View, card, lines, pager, rule
+
+BOXES_PER_PAGE = 2
+
+_QUITS = {Ending.GAVE_UP: "Gave up", Ending.IDLE: "Ran out of time", Ending.LEFT: "Left"}
+
+
+def hint_card(box: Box) -> View:
+    options = sorted(solve(box.mode).options(box.standing, box.open_roll).items(), key=lambda each: each[1])
+    (best, least), *others = options
+    costs = [
+        f"{text.choice(choice)} · {f'costs {text.cost(value - least)}' if value > least else 'just as good'}"
+        for choice, value in others
+    ]
+    return card(
+        Accent.FELT,
+        lines(
+            f"### Best: {text.choice(best)}",
+            *costs or ["It is the only move."],
+            f"-# With best play from here you average {text.points(least)} points.",
+        ),
+    )
+
+
+def last_page(reviews: list[Review]) -> int:
+    return -(-len(reviews) // BOXES_PER_PAGE)
+
+
+def review_card(table: Table, seat: int, reviews: list[Review], page: int, *, own: bool) -> View:
+    """`reviews` holds every box of the seat, in order."""
+    name, last = text.seat_name(table.game, seat), last_page(reviews)
+    boxes: list[Part] = []
+    for number in range((page - 1) * BOXES_PER_PAGE, min(page * BOXES_PER_PAGE, len(reviews))):
+        each = reviews[number]
+        title = f"**Box {number + 1} · scored {each.box.score}**" if len(reviews) > 1 else None
+        boxes += [rule(), lines(title, *map(_step, each.steps), _ending(each))]
+    return card(
+        Accent.WOOD,
+        lines(
+            f"-# Review · {name}" + (f" · page {page} of {last}" if last > 1 else ""),
+            f"**{verdict(reviews, 'your' if own else 'their')}**",
+            "-# Par is what perfect play averages.",
+        ),
+        *boxes,
+        *pager(page, last, [ReviewPage(table.id, page - 1), ReviewPage(table.id, page + 1)]),
+    )
+
+
+def verdict(reviews: list[Review], whose: str) -> str:
+    """The dice take up the rounding, so that the three figures add up as shown."""
+    score = sum(each.box.score for each in reviews)
+    par = round(sum((each.par for each in reviews), Fraction()), 1)
+    choices = round(sum((each.choices for each in reviews), Fraction()), 1)
+    dice = score - par - choices
+    luck = f"the dice {text.points(dice)}" if dice >= 0 else f"the dice saved {text.points(-dice)}"
+    return f"Scored {score}, par is {text.points(par)}: {whose} choices cost {text.points(choices)}, {luck}"
+
+
+def _step(step: Step) -> str:
+    decisions = [each for each in (step.dice_decision, step.flip_decision) if each]
+    mark = "⚠️" if any(each.cost for each in decisions) else "✅" if decisions else "▫️"
+    played = f" → flipped **{text.flip(step.flip)}**" if step.flip else ""
+    notes = [f"-# {_note(each)}" for each in decisions if each.chosen != each.best]
+    return "\n".join([f"{mark} {text.roll(step.roll)}{played}", *notes])
+
+
+def _note(decision: Decision) -> str:
+    if decision.for_target is not None:
+        goal = f"reaching {decision.for_target} or less" if decision.for_target else "shutting the box"
+        return f"{text.choice(decision.chosen)} was best for {goal}"
+    return f"{text.choice(decision.best)} was best: this cost {text.cost(decision.cost)}"
+
+
+def _ending(each: Review) -> str:
+    box = each.box
+    if box.ending is Ending.SHUT:
+        return "🎉 Shut the box!"
+    if box.ending is Ending.STUCK:
+        return f"Stuck with {text.tiles(box.standing)}"
+    quit_ = _QUITS.get(box.ending or Ending.SKIPPED, "Skipped")
+    return f"⚠️ {quit_} with {text.tiles(box.standing)}\n-# Not playing on cost {text.cost(each.abandoning)}"

@@ -1,0 +1,31 @@
+"""Finding a time zone from what an admin types. The first call reads the zone list from disk."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+
+def find(typed: str) -> str | None:
+    """The zone with this name or city, in any case and with spaces for underscores."""
+    wanted = _folded(typed)
+    exact = [zone for zone in _zones() if _folded(zone) == wanted]
+    cities = [zone for zone in _zones() if "/" in zone and _folded(zone.rpartition("/")[2]) == wanted]
+    # Etc/GMT+5 lies five hours behind GMT, so "GMT+5" must not be taken for it.
+    found = exact or [zone for zone in cities if not zone.startswith("Etc/")]
+    return found[0] if len(found) == 1 else None
+
+
+def suggest(typed: str, most: int) -> list[str]:
+    """Zones whose names hold the text, those whose city starts with it first."""
+    wanted = _folded(typed)
+    matches = [zone for zone in _zones() if wanted in _folded(zone) and not zone.startswith("Etc/")]
+    matches.sort(key=lambda zone: (zone != "UTC", not _folded(zone.rpartition("/")[2]).startswith(wanted)))
+    return matches[:most]
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold().replace(" ", "_")
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(available_timezones() - {"Factory", "localtime", "posixrules"})
