@@ -144,16 +144,16 @@ class Tables:
 
         return await self._change(game_id, apply)
 
-    async def note_ping(self, asked: Table, ping_id: int | None) -> Table:
-        """Record that the turn in `asked` has had its ping, unless that turn has moved on."""
+    async def note_ping(self, asked: Table, ping_id: int | None) -> bool:
+        """Record that the turn in `asked` has had its ping. False if that turn has moved on."""
+
+        def is_waiting(table: Table) -> bool:
+            return timing.awaits_first_roll(table.game) and len(table.game.boxes) == len(asked.game.boxes)
 
         def note(table: Table) -> Table:
-            is_same_turn = timing.awaits_first_roll(table.game) and len(table.game.boxes) == len(
-                asked.game.boxes
-            )
-            return replace(table, ping_at=None, ping_id=ping_id) if is_same_turn else table
+            return replace(table, ping_at=None, ping_id=ping_id) if is_waiting(table) else table
 
-        return await self._change(asked.id, note)
+        return is_waiting(await self._change(asked.id, note))
 
     async def vanish(self, user_id: int) -> list[Table]:
         """Take a player out of every live game, leaving no trace of who they were."""

@@ -76,4 +76,5 @@ class DailyResult:
     players: int
     streak: int
     perfect: int
-    next_at: float
+    next_at: float | None
+    """None if the next one is already on."""

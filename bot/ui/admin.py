@@ -47,7 +47,7 @@ def reset_card(amount: Amount, player: str | None, confirm: ConfirmReset) -> Vie
             f"This removes {text.listed(things)}{who}, in every mode. Daily streaks go with them.",
             "-# It cannot be undone. Other servers are not affected.",
         ),
-        *rows(button("Yes, reset", confirm, ButtonStyle.danger), button("Cancel", Cancel(confirm.asker))),
+        *rows(button("Yes, reset", confirm, ButtonStyle.danger), button("Cancel", Cancel(confirm.owner))),
     )
 
 

@@ -1,5 +1,7 @@
 """What a button's id says: a word, then its fields, joined by colons.
 
+A button with an `owner` answers to that user alone.
+
 Messages keep their buttons for good, so a released word and its fields never change.
 """
 
@@ -70,26 +72,26 @@ class Ranking(NamedTuple):
 
 
 class ConfirmReset(NamedTuple):
-    asker: int
+    owner: int
     player: int
     """0 for the whole server."""
     before: int
 
 
 class Download(NamedTuple):
-    asker: int
+    owner: int
 
 
 class AskDelete(NamedTuple):
-    asker: int
+    owner: int
 
 
 class ConfirmDelete(NamedTuple):
-    asker: int
+    owner: int
 
 
 class Cancel(NamedTuple):
-    asker: int
+    owner: int
 
 
 Id = tuple[Any, ...]

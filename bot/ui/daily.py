@@ -13,6 +13,8 @@ from bot.ui.layout import View, button, card, lines, rows, rule
 from bot.ui.recap import recap
 from bot.ui.result import accent_for, total_line
 
+_NEW_DAY = "-# That day is over. `/shutbox daily` opens today's."
+
 
 def daily_card(table: Table, art: Art, result: DailyResult) -> View:
     game = table.game
@@ -25,7 +27,7 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
             f"🏅 Rank **{result.rank}** of {result.players}" if result.rank else None,
             f"🔥 Streak: **{text.count(result.streak, 'day')}**" if result.streak else None,
             f"🎯 Perfect play scores **{result.perfect}** on these dice",
-            f"-# Next daily box {text.relative(result.next_at)}",
+            f"-# Next daily box {text.relative(result.next_at)}" if result.next_at else _NEW_DAY,
         ),
         *rows(button("Share", Share(table.id), ButtonStyle.primary), button("Review", OpenReview(table.id))),
     )

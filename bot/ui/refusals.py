@@ -44,6 +44,10 @@ class AlreadyShared(Refusal):
     """A daily result is shared once."""
 
 
+class ResultCleared(Refusal):
+    """An admin reset took the daily result."""
+
+
 class NothingToReview(Refusal):
     """The game has no finished box to look at."""
 
@@ -91,6 +95,7 @@ _WORDS: dict[type[Refusal], str] = {
     NotAdmin: "You need the **Manage Server** permission for that. Ask an admin.",
     BotsHaveNoRecord: "Bots have no results here. Pick a person as `player`.",
     AlreadyShared: "You have already shared this result. There is a new daily box every day.",
+    ResultCleared: "An admin has cleared this result, so it cannot be shared. Come back tomorrow.",
     NothingToReview: "There is no finished box to review in this game. Play one, then look again.",
     BadTurnTime: f"A turn must be {SHORTEST_TURN} to {LONGEST_TURN} seconds. Nothing has changed.",
 }

@@ -1,0 +1,123 @@
+"""The `shutbox` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import argparse
+import asyncio
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from bot import exit_codes, logs, settings
+from bot.storage import files, schema
+from bot.storage.errors import UnusableDatabase
+
+log = logging.getLogger(__name__)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # until the running bot sets its own
+    try:
+        code: int = options.command(options)
+    except (settings.BadSetting, UnusableDatabase) as error:
+        return _fail(str(error), exit_codes.CONFIG)
+    except KeyboardInterrupt:
+        return 0 if options.command in (_run, _demo) else 128 + signal.SIGINT
+    except Exception:
+        log.exception("Stopped by an unexpected error")
+        return exit_codes.SOFTWARE
+    return code
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="shutbox",
+        description="Shut the Box for Discord. With no command, it connects and runs the bot.",
+        epilog=f"Settings come from the environment or ./.env: {', '.join(settings.NAMES)}.",
+    )
+    parser.add_argument("--version", action="version", version=f"shutbox {version('shutbox')}")
+    parser.set_defaults(command=_run)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    demo = commands.add_parser("demo", help="play in the browser, with no token and no Discord")
+    demo.add_argument("--port", type=_port, help="the port to serve on (default: any free one)")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    demo.set_defaults(command=_demo)
+
+    check = commands.add_parser("check", help="test the settings, database, token and portal set-up")
+    check.set_defaults(command=_check)
+
+    backup = commands.add_parser("backup", help="copy the database, even while games go on")
+    backup.add_argument("file", metavar="FILE", type=Path, help="where to write the copy")
+    backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+    backup.set_defaults(command=_backup)
+    return parser
+
+
+def _run(_: argparse.Namespace) -> int:
+    loaded = settings.load(os.environ, Path.cwd())
+    logs.set_up(loaded.log_level, loaded.token)
+    from bot.runner import run
+
+    asyncio.run(run(loaded))
+    return 0
+
+
+def _check(_: argparse.Namespace) -> int:
+    loaded = settings.load(os.environ, Path.cwd())
+    logs.set_up("ERROR", loaded.token)
+    from bot.check import check
+
+    return asyncio.run(check(loaded))
+
+
+def _demo(options: argparse.Namespace) -> int:
+    if not find_spec("simcord"):
+        advice = (
+            'In the project\'s folder, run: make demo\nOr install the extra yourself: pip install ".[demo]"'
+        )
+        return _fail(f"The demo is not installed. {advice}", exit_codes.UNAVAILABLE)
+    logs.set_up("WARNING")
+    from simcord import SetupError
+
+    from bot.demo import run
+
+    try:
+        asyncio.run(run(options.port, open_browser=not options.no_browser))
+    except (OSError, SetupError) as error:
+        return _fail(f"The demo could not start: {error}", exit_codes.UNAVAILABLE)
+    return 0
+
+
+def _backup(options: argparse.Namespace) -> int:
+    source, target = settings.load(os.environ, Path.cwd(), needs_token=False).database, options.file
+    if not files.inspect(source, len(schema.migrations())):
+        advice = "Run this in the bot's folder, or set SHUTBOX_DATABASE."
+        return _fail(f"There is no database at {source}.\n{advice}", exit_codes.CONFIG)
+    if target.resolve() in [Path(f"{source.resolve()}{part}") for part in ("", "-wal", "-shm", ".lock")]:
+        return _fail(f"{target} is part of the live database. Name another file.", exit_codes.CANNOT_CREATE)
+    if target.is_dir():
+        return _fail(f"{target} is a folder. Name a file inside it.", exit_codes.CANNOT_CREATE)
+    if target.exists() and not options.overwrite:
+        return _fail(f"{target} exists. Name another file, or add --overwrite.", exit_codes.CANNOT_CREATE)
+    try:
+        files.copy(source, target)
+    except UnusableDatabase as error:
+        return _fail(str(error), exit_codes.CANNOT_CREATE)
+    print(f"Backed up {source} to {target}")
+    return 0
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _fail(message: str, code: int) -> int:
+    print(message, file=sys.stderr)
+    return code

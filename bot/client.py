@@ -1,0 +1,107 @@
+"""The Discord client: its intents, its cogs and its invite link."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.dice import HonestDice
+from bot.game.chance import Chance
+from bot.settings import Settings
+from bot.storage.store import Store
+from bot.tables import Clock
+from bot.ui.refusals import UnknownCommand
+from cogs.admin import AdminCog
+from cogs.advice import AdviceCog
+from cogs.daily import DailyCog
+from cogs.game import GameCog
+from cogs.leaderboard import LeaderboardCog
+from cogs.pings import PingsCog
+from cogs.privacy import PrivacyCog
+from cogs.publishing import PublishingCog
+from cogs.support.app import IN_SERVERS, INSTALLED_TO_SERVERS, App
+from cogs.timers import TimersCog
+from cogs.upkeep import UpkeepCog
+
+log = logging.getLogger(__name__)
+
+COGS = (GameCog, DailyCog, AdviceCog, LeaderboardCog, PrivacyCog, AdminCog, TimersCog, PingsCog, UpkeepCog)
+
+PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
+"""Seeing a channel is for redrawing a table long after its last click; posting is for turn pings."""
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+
+
+def wall_clock() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+class Tree(app_commands.CommandTree["ShutBox"]):
+    async def interaction_check(self, interaction: discord.Interaction["ShutBox"], /) -> bool:
+        is_typing = interaction.type is discord.InteractionType.autocomplete
+        return is_typing or await self.client.app.gate.admit(interaction)
+
+    async def on_error(
+        self, interaction: discord.Interaction["ShutBox"], error: app_commands.AppCommandError, /
+    ) -> None:
+        """A command handles its own errors, so what arrives here never reached one."""
+        if interaction.type is discord.InteractionType.application_command:
+            async with self.client.app.gate.answering(interaction):
+                raise error.original if isinstance(error, app_commands.CommandInvokeError) else UnknownCommand
+
+
+class ShutBox(commands.AutoShardedBot):
+    """The bot. The caller opens the store before it and closes the store after it."""
+
+    def __init__(
+        self, settings: Settings, store: Store, chance: Chance | None = None, clock: Clock = wall_clock
+    ) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self.app = App(self, settings, store, chance or HonestDice(), clock)
+
+    async def setup_hook(self) -> None:
+        await self.app.tables.restore()
+        shutbox = app_commands.Group(
+            name="shutbox",
+            description="Play Shut the Box",
+            allowed_contexts=IN_SERVERS,
+            allowed_installs=INSTALLED_TO_SERVERS,
+        )
+        for cog in COGS:
+            await self.add_cog(cog(self.app))
+        # A group cannot span cogs, so each declares plain commands, and they are gathered here.
+        for command in self.tree.get_commands():
+            if isinstance(command, app_commands.Command):
+                self.tree.remove_command(command.name)
+                shutbox.add_command(command)
+        self.tree.add_command(shutbox)
+        await self.add_cog(PublishingCog(self.app))
+        if self.application_id:
+            log.info("Logged in as %s. Invite it with %s", self.user, invite_link(self.application_id))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await self.app.gate.click(interaction)
+
+    async def wind_down(self, seconds: float) -> None:
+        """Stop the timers, and give the answers and redraws under way this long to finish."""
+        for name in list(self.cogs):
+            await self.cogs[name].cog_unload()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.app.gate.drain()
+                await self.app.background.finish()
+        self.app.background.cancel()

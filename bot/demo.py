@@ -1,0 +1,71 @@
+"""`shutbox demo`: the real bot in a browser, on simcord's simulated Discord. Nothing else imports simcord."""
+
+import asyncio
+import tempfile
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import discord
+import simcord
+from simcord.preview import Preview
+
+from bot.client import ShutBox
+from bot.game.chance import Chance
+from bot.settings import Settings
+from bot.storage.store import Store
+from bot.ui.emoji import pictures
+
+SEATS = ("Player 1", "Player 2", "Player 3")
+
+
+@asynccontextmanager
+async def serve(
+    port: int | None = None, chance: Chance | None = None, *, art: bool = True
+) -> AsyncIterator[Preview]:
+    """Serve the demo on loopback, with a database that is thrown away. The first seat is an admin."""
+    with tempfile.TemporaryDirectory() as folder:
+        # The simulated clock stands still, so a limit per minute would never lift.
+        settings = Settings(database=Path(folder, "demo.db"), rate_limit=0)
+        async with Store.open(settings.database) as store:
+            bot = ShutBox(settings, store, chance)
+            async with simcord.run(bot, shard_count=1, check_errors=False) as env:
+                guild = env.create_guild("Shut the Box")
+                channel = guild.create_text_channel("games")
+                admin = guild.create_role(
+                    "Admin", permissions=discord.Permissions(manage_guild=True, manage_messages=True)
+                )
+                viewers = [
+                    guild.add_member(env.create_user(name), roles=[admin] if name == SEATS[0] else [])
+                    for name in SEATS
+                ]
+                await env.settle()
+                images = pictures()
+                assets = {
+                    f"https://cdn.simcord.invalid/emojis/{emoji.id}.png": (
+                        f"{emoji.name}.png",
+                        images[emoji.name],
+                    )
+                    for emoji in await bot.fetch_application_emojis()
+                }
+                if not art:
+                    bot.app.drawing.art.use({})
+                await viewers[0].slash(channel, "shutbox start")
+                async with env.preview(
+                    channel, viewers=viewers, layout="channel", assets=assets, port=port
+                ) as preview:
+                    yield preview
+
+
+async def run(port: int | None, *, open_browser: bool) -> None:
+    async with serve(port) as preview:
+        print(
+            f"The demo is at {preview.url}\n"
+            'Press Start, or switch seats with "Viewing as" and press Join. Type / for the commands.\n'
+            "Timers do not run here, and nothing is kept. Ctrl-C stops it.",
+            flush=True,
+        )
+        if open_browser:
+            await asyncio.to_thread(webbrowser.open, preview.url)
+        await preview.wait_closed()

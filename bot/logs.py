@@ -1,0 +1,39 @@
+"""Logs that a host can read: quiet in normal play, and never holding a token."""
+
+import logging
+import re
+
+_INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
+
+
+class Redacting(logging.Formatter):
+    """Hides the bot's token, and the tokens in URLs that network errors quote."""
+
+    def __init__(self, token: str) -> None:
+        super().__init__("{asctime} {levelname} {message}", "%Y-%m-%d %H:%M:%S", style="{")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = _INTERACTION_TOKEN.sub(r"\1[token]", super().format(record))
+        return text.replace(self._token, "[token]") if self._token else text
+
+
+def set_up(level: str, token: str = "") -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Redacting(token))
+    handler.addFilter(_is_worth_reading)
+    # Libraries stay at INFO or above: discord.py's DEBUG prints whole payloads, tokens included.
+    libraries = (
+        logging.INFO if level == "DEBUG" else max(logging.WARNING, logging.getLevelNamesMapping()[level])
+    )
+    logging.basicConfig(level=libraries, handlers=[handler], force=True)
+    for package in ("bot", "cogs"):
+        logging.getLogger(package).setLevel(level)
+
+
+def _is_worth_reading(record: logging.LogRecord) -> bool:
+    """Drop discord.py's warnings about voice, and the traceback from its routine reconnects."""
+    if record.name == "discord.shard" and record.exc_info:
+        record.msg, record.args = f"{record.getMessage()} ({record.exc_info[1]!r})", None
+        record.exc_info = None
+    return "voice will NOT be supported" not in str(record.msg)

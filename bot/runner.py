@@ -1,0 +1,109 @@
+"""The bot's process: connecting, waiting out outages, and stopping cleanly."""
+
+import asyncio
+import gc
+import logging
+import signal
+import time
+from contextlib import suppress
+
+import aiohttp
+import discord
+
+from bot.client import ShutBox
+from bot.settings import HOW_TO_GET_A_TOKEN, BadSetting, Settings
+from bot.storage.errors import NotSaved
+from bot.storage.store import Store
+
+log = logging.getLogger(__name__)
+
+UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
+TOKEN_REJECTED = (
+    f"Discord rejected DISCORD_TOKEN. It may be mistyped, or have been reset.\n{HOW_TO_GET_A_TOKEN}"
+)
+
+LONGEST_RETRY_SECONDS = 60
+WIND_DOWN_SECONDS, CLOSE_SECONDS = 2.5, 1.0
+COOL_OFF_SECONDS = 90
+"""Discord resets a token that connects over 1,000 times a day, which is once every 86 s."""
+
+
+async def run(settings: Settings) -> None:
+    """Run until SIGTERM or Ctrl-C. Raises `BadSetting` or `UnusableDatabase` if the host must step in."""
+    stop = asyncio.Event()
+    _on_signals(stop)
+    async with Store.open(settings.database) as store:
+        await _cool_off(store, stop)
+        delay = 1
+        while not stop.is_set():
+            try:
+                await _serve(ShutBox(settings, store), settings.token, stop)
+            except discord.LoginFailure:
+                raise BadSetting(TOKEN_REJECTED) from None
+            except UNREACHABLE as error:
+                log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), delay)
+                await _wait(stop, delay)
+                delay = min(delay * 2, LONGEST_RETRY_SECONDS)
+            except Exception as error:
+                await _fail(store, error)
+    log.info("Stopped")
+
+
+def describe(error: Exception) -> str:
+    return " ".join(str(error).split())[:200] or type(error).__name__
+
+
+async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
+    # What start-up built lives as long as the process, so the collector need not keep looking at it.
+    gc.freeze()
+    serving, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
+    try:
+        await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)
+        if serving.done():
+            serving.result()
+            raise ConnectionResetError("the gateway closed")
+    finally:
+        stopping.cancel()
+        await bot.wind_down(WIND_DOWN_SECONDS)
+        serving.cancel()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(bot.close(), CLOSE_SECONDS)
+
+
+async def _fail(store: Store, error: Exception) -> None:
+    """Raise a fatal error, leaving a note so that a supervisor's restart cannot come too fast."""
+    if isinstance(error, discord.ConnectionClosed) and error.code == 4004:
+        raise BadSetting(TOKEN_REJECTED) from None
+    with suppress(NotSaved):
+        await store.notes.set("failed_at", str(time.time()))
+    if isinstance(error, discord.ConnectionClosed | discord.PrivilegedIntentsRequired):
+        code = getattr(error, "code", 4014)
+        raise BadSetting(
+            f"Discord closed the connection for good (code {code}).\n"
+            "Run shutbox check, and upgrade the bot if that finds nothing."
+        ) from None
+    raise error
+
+
+async def _cool_off(store: Store, stop: asyncio.Event) -> None:
+    since = time.time() - float(await store.notes.get("failed_at") or 0)
+    if 0 <= since < COOL_OFF_SECONDS:
+        remaining = COOL_OFF_SECONDS - since
+        log.warning(
+            "The last run failed. Waiting %.0f s, as Discord resets a token that restarts fast", remaining
+        )
+        await _wait(stop, remaining)
+
+
+async def _wait(stop: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(stop.wait(), seconds)
+
+
+def _on_signals(stop: asyncio.Event) -> None:
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))

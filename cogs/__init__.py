@@ -1,0 +1,1 @@
+"""Discord's way in: commands, clicks and timers. Each reads, calls and replies."""

@@ -1,0 +1,99 @@
+"""`/shutbox-admin`: a server's settings, and clearing its results."""
+
+import asyncio
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from bot import zones
+from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
+from bot.storage.erasure import Reset
+from bot.ui.admin import reset_card, reset_done_card, settings_card
+from bot.ui.buttons import Cancel, ConfirmReset
+from bot.ui.notices import cancelled_card
+from bot.ui.refusals import BadTurnTime, BotsHaveNoRecord, NotAdmin, UnknownZone
+from cogs.support.app import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES, AppCog
+from cogs.support.reply import Reply
+
+MOST_CHOICES = 25
+
+
+class AdminCog(AppCog):
+    admin = app_commands.Group(
+        name="shutbox-admin",
+        description="Manage Shut the Box in this server",
+        default_permissions=discord.Permissions(manage_guild=True),
+        allowed_contexts=IN_SERVERS,
+        allowed_installs=INSTALLED_TO_SERVERS,
+    )
+
+    async def cog_load(self) -> None:
+        self.app.gate.route(ConfirmReset, self._confirm_reset)
+        self.app.gate.route(Cancel, lambda reply, _: reply.edit(cancelled_card()))
+
+    @admin.command(description="Show this server's settings, or change them")
+    @app_commands.describe(
+        timezone="Where midnight falls, for the daily box and the seasons",
+        turn_seconds="How long a player may sit idle",
+        default_mode="The mode for commands that name none",
+        turn_pings="Ping a player in a group who has not rolled after 20 seconds",
+    )
+    @app_commands.choices(default_mode=MODE_CHOICES)
+    async def settings(
+        self,
+        interaction: discord.Interaction,
+        timezone: str | None = None,
+        turn_seconds: app_commands.Range[int, SHORTEST_TURN, LONGEST_TURN] | None = None,
+        default_mode: str | None = None,
+        turn_pings: bool | None = None,
+    ) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            guild_id, servers = _admins_guild(reply), self.app.store.servers
+            zone = None if timezone is None else await asyncio.to_thread(zones.find, timezone)
+            if timezone is not None and zone is None:
+                raise UnknownZone(timezone)
+            if turn_seconds is not None and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
+                raise BadTurnTime
+
+            def edit(old: ServerSettings) -> ServerSettings:
+                return ServerSettings(
+                    replace(old.calendar, zone=zone or old.calendar.zone),
+                    turn_seconds or old.turn_seconds,
+                    self.app.mode(guild_id, default_mode),
+                    old.turn_pings if turn_pings is None else turn_pings,
+                )
+
+            changed = any(option is not None for option in (timezone, turn_seconds, default_mode, turn_pings))
+            if changed:
+                await servers.change(guild_id, edit, self.app.clock())
+            seconds = self.app.tables.turn_seconds(guild_id)
+            await reply.send(settings_card(servers[guild_id], seconds, self.app.clock(), changed=changed))
+
+    @settings.autocomplete("timezone")
+    async def _suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        found = await asyncio.to_thread(zones.suggest, typed, MOST_CHOICES)
+        return [app_commands.Choice(name=zone.replace("_", " "), value=zone) for zone in found]
+
+    @admin.command(description="Clear this server's results, or one player's, after a confirmation")
+    @app_commands.describe(player="Clear only this player's results")
+    async def reset(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            guild_id = _admins_guild(reply)
+            if player and player.bot:
+                raise BotsHaveNoRecord
+            amount = await self.app.store.erasure.measure(guild_id, player.id if player else None)
+            confirm = ConfirmReset(reply.user_id, player.id if player else 0, before=interaction.id)
+            await reply.send(reset_card(amount, player.display_name if player else None, confirm))
+
+    async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
+        await self.app.store.erasure.reset(Reset(_admins_guild(reply), button.player or None, button.before))
+        await reply.edit(reset_done_card())
+
+
+def _admins_guild(reply: Reply) -> int:
+    """A server can open the command to anyone, so the permission is checked here as well."""
+    guild_id, permissions = reply.guild_id, reply.interaction.permissions
+    if not (permissions.manage_guild or permissions.administrator):
+        raise NotAdmin
+    return guild_id

@@ -1,0 +1,99 @@
+"""Leaderboards and stats."""
+
+import discord
+from discord import app_commands
+
+from bot.game.boards import PAGE_SIZE, Board, Question, Stats
+from bot.game.calendar import Period
+from bot.game.solver import solve
+from bot.thinking import prepare
+from bot.ui.buttons import Ranking, Switch
+from bot.ui.layout import View
+from bot.ui.leaderboard import PERIODS, leaderboard_card
+from bot.ui.refusals import BotsHaveNoRecord, NoSuchPage, UnknownButton
+from bot.ui.stats import stats_card
+from cogs.support.app import MODE_CHOICES, AppCog
+from cogs.support.reply import Reply
+
+_FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's integers
+
+
+class LeaderboardCog(AppCog):
+    async def cog_load(self) -> None:
+        self.app.gate.route(Ranking, self._switch)
+
+    @app_commands.command(description="See who is best in this server")
+    @app_commands.describe(
+        board="What to rank by (default average)",
+        mode="Which rules the games were played by",
+        period="When they were played (default all time)",
+    )
+    @app_commands.choices(
+        board=[app_commands.Choice(name=board.value, value=board.value) for board in Board],
+        mode=MODE_CHOICES,
+        period=[
+            app_commands.Choice(name=name.lower(), value=period.value) for period, name in PERIODS.items()
+        ],
+    )
+    async def leaderboard(
+        self,
+        interaction: discord.Interaction,
+        board: str = Board.AVERAGE.value,
+        mode: str | None = None,
+        period: str = Period.ALL_TIME.value,
+    ) -> None:
+        async with self.app.gate.answering(interaction, public=True) as reply:
+            question = self._question(reply, Board(board), mode, Period(period))
+            await reply.send(await self._page(reply, question, 1), public=True)
+
+    @app_commands.command(description="See a player's record: average, skill, luck and more")
+    @app_commands.describe(player="Whose record (default yours)", mode="Which rules the games were played by")
+    @app_commands.choices(mode=MODE_CHOICES)
+    async def stats(
+        self, interaction: discord.Interaction, player: discord.User | None = None, mode: str | None = None
+    ) -> None:
+        async with self.app.gate.answering(interaction, public=True) as reply:
+            user, store = player or interaction.user, self.app.store
+            if user.bot:
+                raise BotsHaveNoRecord
+            question = self._question(reply, Board.DAILY, mode, Period.ALL_TIME)
+            boards = [board for board in Board if board is not Board.DAILY]
+            lines = {b: await store.rankings.line(question._replace(board=b), user.id) for b in boards}
+            stats = Stats(
+                await store.rankings.scores(reply.guild_id, question.mode, user.id),
+                {board: line for board, line in lines.items() if line},
+                await store.dailies.streak(reply.guild_id, user.id, question.today),
+            )
+            await prepare(question.mode, [None])
+            par = solve(question.mode).value(question.mode.full)
+            view = stats_card(user.display_name, question.mode, stats, par, own=user.id == reply.user_id)
+            await reply.send(view, public=bool(stats.scores))
+
+    async def _switch(self, reply: Reply, control: Ranking) -> None:
+        """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
+        board, period = control.board, control.period
+        try:
+            if control.switch is Switch.BOARD:
+                board = Board(_chosen(reply))
+            elif control.switch is Switch.PERIOD:
+                period = Period(_chosen(reply))
+        except ValueError:
+            raise UnknownButton from None
+        view = await self._page(reply, self._question(reply, board, control.mode, period), control.page)
+        await (reply.edit(view) if reply.user_id == control.asker else reply.send(view))
+
+    def _question(self, reply: Reply, board: Board, mode: str | None, period: Period) -> Question:
+        calendar, now = self.app.store.servers[reply.guild_id].calendar, self.app.clock()
+        today = calendar.daily_at(now) if board is Board.DAILY else calendar.date_at(now)
+        return Question(reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today)
+
+    async def _page(self, reply: Reply, question: Question, number: int) -> View:
+        page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)
+        if not 1 <= number <= page.last:
+            raise NoSuchPage(page.last)
+        return leaderboard_card(question, page, reply.user_id, reply.seat.name)
+
+
+def _chosen(reply: Reply) -> str:
+    values = reply.interaction.data and reply.interaction.data.get("values")
+    return str(values[0]) if isinstance(values, list) and values else ""

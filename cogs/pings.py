@@ -1,0 +1,61 @@
+"""Edits notify nobody, so a player in a group who has not rolled gets one ping, removed once they move."""
+
+from contextlib import suppress
+
+import discord
+from discord.ext import tasks
+
+from bot.game.table import Table
+from bot.ui import notices
+from cogs.support.app import App, AppCog
+from cogs.support.reply import delivering
+
+
+class PingsCog(AppCog):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._pinging: set[int] = set()
+
+    async def cog_load(self) -> None:
+        self.app.tables.watchers.append(self._remove_when_moved)
+        self._tick.start()
+
+    async def cog_unload(self) -> None:
+        self._tick.cancel()
+
+    @tasks.loop(seconds=1)
+    async def _tick(self) -> None:
+        now, servers = self.app.clock(), self.app.store.servers
+        due = [table for table in self.app.tables.live() if table.ping_at and table.ping_at <= now]
+        self._pinging &= {table.id for table in due}  # so a ping that fails is not tried over and over
+        for table in due:
+            if table.id not in self._pinging and table.message_id and servers[table.guild_id].turn_pings:
+                self._pinging.add(table.id)
+                self.app.background.start(self._ping(table), "pinging the player", table.id)
+
+    async def _ping(self, table: Table) -> None:
+        tables, user_id = self.app.tables, table.game.player.user_id
+        channel = await self.app.background.channel(table.channel_id)
+        # Marked first: after a crash, no ping is better than two.
+        if user_id is None or not await tables.note_ping(table, None):
+            return
+        only_them = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(user_id)])
+        with delivering(), suppress(discord.Forbidden, discord.NotFound):
+            ping = await channel.send(notices.ping(table), allowed_mentions=only_them, suppress_embeds=True)
+            is_kept = False
+            try:
+                is_kept = await tables.note_ping(table, ping.id)
+            finally:
+                if not is_kept:
+                    await self._remove(table.channel_id, ping.id)
+
+    def _remove_when_moved(self, before: Table, after: Table) -> None:
+        if before.ping_id and before.ping_id != after.ping_id:
+            self.app.background.start(
+                self._remove(before.channel_id, before.ping_id), "removing a ping", before.id
+            )
+
+    async def _remove(self, channel_id: int, ping_id: int) -> None:
+        channel = await self.app.background.channel(channel_id)
+        with delivering(), suppress(discord.Forbidden, discord.NotFound):
+            await channel.get_partial_message(ping_id).delete()

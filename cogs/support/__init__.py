@@ -1,0 +1,1 @@
+"""What the cogs share: getting an answer to Discord, in time and in order."""

@@ -1,0 +1,44 @@
+"""Work that no click waits for."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+import discord
+
+from cogs.support.gate import log_failure
+from cogs.support.limits import Pace
+
+
+class Background:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._tasks: set[asyncio.Task[None]] = set()
+        # Discord allows 50 calls a second, and bans an address for 10,000 refusals in 10 minutes.
+        # At 15 a second, even calls that were all refused would stay under that.
+        self._channel_pace = Pace(15)
+
+    def start(self, work: Coroutine[Any, Any, None], doing: str, game_id: int) -> None:
+        """Run it by itself, so that one slow channel delays no other, and log it if it fails."""
+
+        def finished(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and isinstance(error := task.exception(), Exception):
+                log_failure(error, doing, game_id)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+
+    async def channel(self, channel_id: int) -> discord.PartialMessageable:
+        """Wait for a turn to make one call with the bot's own token."""
+        await self._channel_pace.wait()
+        return self._client.get_partial_messageable(channel_id)
+
+    async def finish(self) -> None:
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+
+    def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancel()

@@ -1,0 +1,129 @@
+"""The way in for every command and click, which sees to it that each is answered exactly once."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+import discord
+
+from bot.game.errors import Refusal
+from bot.storage.errors import NotSaved
+from bot.ui import buttons, refusals
+from cogs.support.limits import FloodLimit
+from cogs.support.reply import Reply, Undelivered
+
+log = logging.getLogger(__name__)
+
+B = TypeVar("B", bound=buttons.Id)
+
+REMEMBERED_INTERACTIONS = 4096
+
+
+def log_failure(error: Exception, doing: str, game_id: int | None) -> None:
+    """One entry for a failure: a line if it lies outside the bot, a traceback if it is a bug."""
+    what = f"game {game_id}: {doing}" if game_id else doing
+    if isinstance(error, NotSaved):
+        log.error("%s: could not write to the database: %s", what, error)
+    elif isinstance(error, Undelivered):
+        log.log(logging.ERROR if error.is_malformed else logging.WARNING, "%s: Discord: %s", what, error)
+    else:
+        log.error("%s: unexpected error", what, exc_info=error)
+
+
+class Gate:
+    def __init__(self, flood_limit: FloodLimit) -> None:
+        self._flood_limit = flood_limit
+        self._routes: dict[type, Callable[[Reply, Any], Awaitable[None]]] = {}
+        self._seen: set[int] = set()
+        self._seen_in_order: deque[int] = deque()
+        self._in_flight = 0
+        self._drained: asyncio.Event | None = None
+
+    def route(self, kind: type[B], handler: Callable[[Reply, B], Awaitable[None]]) -> None:
+        self._routes[kind] = handler
+
+    async def click(self, interaction: discord.Interaction) -> None:
+        """Answer a button or a menu."""
+        if not await self.admit(interaction):
+            return
+        async with self.answering(interaction) as reply:
+            button = buttons.read(interaction.custom_id or "")
+            if button is None:
+                raise refusals.UnknownButton
+            reply.game_id = getattr(button, "game", None)
+            if getattr(button, "owner", reply.user_id) != reply.user_id:
+                raise refusals.NotYourButton
+            await self._routes[type(button)](reply, button)
+
+    async def admit(self, interaction: discord.Interaction) -> bool:
+        """Whether to act on an interaction. One that is turned away has had its answer."""
+        if self._is_repeat(interaction.id):
+            return False
+        if self._drained:
+            excuse = refusals.RESTARTING
+        elif until := self._flood_limit.blocked_until(interaction.user.id):
+            excuse = refusals.explain(refusals.SlowDown(until))
+        else:
+            return True
+        async with self.answering(interaction) as reply:
+            await reply.send(excuse)
+        return False
+
+    @asynccontextmanager
+    async def answering(
+        self, interaction: discord.Interaction, *, public: bool = False
+    ) -> AsyncIterator[Reply]:
+        """Whatever the body raises, the user gets a private answer."""
+        reply = Reply(interaction, public=public)
+        self._in_flight += 1
+        try:
+            try:
+                yield reply
+            except Refusal as refusal:
+                await reply.send(refusals.explain(refusal))
+        except Exception as error:
+            log_failure(error, _describe(interaction), reply.game_id)
+            if apology := _apology(error):
+                with suppress(Undelivered):
+                    await reply.send(apology)
+        finally:
+            reply.close()
+            self._in_flight -= 1
+            if self._drained and not self._in_flight:
+                self._drained.set()
+
+    async def drain(self) -> None:
+        """Turn newcomers away, and return once nothing is being answered."""
+        self._drained = asyncio.Event()
+        if self._in_flight:
+            await self._drained.wait()
+
+    def _is_repeat(self, interaction_id: int) -> bool:
+        """Discord may deliver an event twice."""
+        if interaction_id in self._seen:
+            return True
+        self._seen.add(interaction_id)
+        self._seen_in_order.append(interaction_id)
+        if len(self._seen) > REMEMBERED_INTERACTIONS:
+            self._seen.remove(self._seen_in_order.popleft())
+        return False
+
+
+def _apology(error: Exception) -> str | None:
+    """What to tell the user, unless there is no way left to tell them."""
+    if isinstance(error, NotSaved):
+        return refusals.NOT_SAVED
+    if isinstance(error, Undelivered):
+        return refusals.BLOCKED if error.is_blocked else refusals.UNEXPECTED if error.is_malformed else None
+    return refusals.UNEXPECTED
+
+
+def _describe(interaction: discord.Interaction) -> str:
+    if interaction.type is discord.InteractionType.component:
+        return "answering a click"
+    return (
+        f"answering /{interaction.command.qualified_name}" if interaction.command else "answering a command"
+    )

@@ -1,0 +1,121 @@
+"""The answer to one interaction, which is acknowledged in time even when the work is slow."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.game.game import Seat
+from bot.ui.layout import View
+from bot.ui.refusals import ServersOnly
+
+ACKNOWLEDGE_AFTER_SECONDS = 2.0
+"""Discord allows 3 s. Nearly every answer is ready long before this, and takes a single call."""
+
+_BLOCKED_CODES = (200000, 240000)  # AutoMod, and the link filter
+
+
+class Undelivered(Exception):
+    """Discord refused a call, or its answer never came."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(" ".join(str(cause).split())[:300] or type(cause).__name__)
+        refused = cause if isinstance(cause, discord.HTTPException) else None
+        self.code = refused.code if refused else None
+        self.is_blocked = self.code in _BLOCKED_CODES
+        self.is_malformed = self.code == 50035
+        self.may_have_arrived = refused is None or self.code == 40060
+
+
+@contextmanager
+def delivering() -> Iterator[None]:
+    """Turn every way in which a call to Discord can fail into `Undelivered`."""
+    try:
+        yield
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        raise Undelivered(error) from error
+
+
+class Reply:
+    """`public` says whether a command expects to answer in the open, should it have to say "thinking"."""
+
+    def __init__(self, interaction: discord.Interaction, *, public: bool = False) -> None:
+        self.interaction = interaction
+        self.game_id: int | None = None
+        """For the log, should anything fail."""
+        self._public = public
+        self._acknowledging: asyncio.Task[None] | None = None
+        self._is_thinking = False
+        self._timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_AFTER_SECONDS, self._acknowledge)
+
+    @property
+    def user_id(self) -> int:
+        return self.interaction.user.id
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.user_id, self.interaction.user.display_name)
+
+    @property
+    def guild_id(self) -> int:
+        if self.interaction.guild_id is None:
+            raise ServersOnly
+        return self.interaction.guild_id
+
+    @property
+    def channel_id(self) -> int:
+        if self.interaction.guild_id is None or self.interaction.channel_id is None:
+            raise ServersOnly
+        return self.interaction.channel_id
+
+    async def send(
+        self, message: View | str, *, public: bool = False, file: discord.File | None = None
+    ) -> int | None:
+        """Answer with a new message, and return its id."""
+        body: dict[str, Any] = {"content": message} if isinstance(message, str) else {"view": message}
+        with delivering():
+            if not await self._is_acknowledged():
+                files = [file] if file else discord.utils.MISSING
+                sent = await self.interaction.response.send_message(**body, files=files, ephemeral=not public)
+                return sent.message_id
+            if self._is_thinking:
+                self._is_thinking = False
+                if public == self._public:
+                    return (
+                        await self.interaction.edit_original_response(
+                            **body, attachments=[file] if file else []
+                        )
+                    ).id
+                await self.interaction.delete_original_response()  # who can see a message never changes
+            files = [file] if file else discord.utils.MISSING
+            return (
+                await self.interaction.followup.send(**body, files=files, ephemeral=not public, wait=True)
+            ).id
+
+    async def edit(self, view: View) -> None:
+        """Answer a click by changing the message it was on."""
+        with delivering():
+            if await self._is_acknowledged():
+                await self.interaction.edit_original_response(view=view)
+            else:
+                await self.interaction.response.edit_message(view=view)
+
+    def close(self) -> None:
+        self._timer.cancel()
+
+    async def _is_acknowledged(self) -> bool:
+        self._timer.cancel()
+        if self._acknowledging:
+            await self._acknowledging
+        return self.interaction.response.is_done()
+
+    def _acknowledge(self) -> None:
+        self._acknowledging = asyncio.create_task(self._defer())
+
+    async def _defer(self) -> None:
+        with suppress(Undelivered), delivering():  # the answer itself will fail too, and that is logged
+            await self.interaction.response.defer(ephemeral=not self._public)
+            self._is_thinking = self.interaction.type is discord.InteractionType.application_command

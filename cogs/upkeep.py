@@ -1,0 +1,60 @@
+"""Clears away what is no longer needed, and the data of servers that removed the bot."""
+
+import logging
+
+import discord
+from discord.ext import commands, tasks
+
+from bot.storage.erasure import DAY_SECONDS
+from cogs.support.app import AppCog
+from cogs.support.gate import log_failure
+from cogs.support.reply import delivering
+
+log = logging.getLogger(__name__)
+
+KEPT_AFTER_REMOVAL_SECONDS = 30 * DAY_SECONDS
+
+
+class UpkeepCog(AppCog):
+    async def cog_unload(self) -> None:
+        self._tidy.cancel()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        if not self._tidy.is_running():
+            self._tidy.start()
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """An outage is a different event, and changes nothing here."""
+        await self.app.store.servers.set_removed([guild.id], self.app.clock())
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.app.store.servers.set_removed([guild.id], None)
+
+    @tasks.loop(hours=1)
+    async def _tidy(self) -> None:
+        try:
+            await self.app.store.erasure.sweep(self.app.clock())
+            await self._forget_removed_servers()
+        except Exception as error:
+            log_failure(error, "tidying up (trying again in an hour)", None)
+
+    async def _forget_removed_servers(self) -> None:
+        """Catch up on removals and returns that happened while the bot was off, then delete what is due."""
+        client, store, now = self.app.client, self.app.store, self.app.clock()
+        known = await store.servers.known()
+        gone = {guild_id for guild_id in known if client.get_guild(guild_id) is None}
+        overdue = {
+            guild_id for guild_id, at in known.items() if at and now - at >= KEPT_AFTER_REMOVAL_SECONDS
+        }
+        if any(known[guild_id] is None or guild_id in overdue for guild_id in gone):
+            with delivering():  # the cache is empty for a moment during a reconnect, so ask as well
+                gone -= {guild.id async for guild in client.fetch_guilds(limit=None, with_counts=False)}
+        await store.servers.set_removed([g for g, at in known.items() if at and g not in gone], None)
+        await store.servers.set_removed([g for g in gone if known[g] is None], now)
+        for guild_id in gone & overdue:
+            await store.erasure.erase_server(guild_id)
+            await store.servers.forget(guild_id)
+            log.info("Deleted the data of a server that removed the bot 30 days ago")

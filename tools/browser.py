@@ -1,0 +1,64 @@
+"""Plays the demo in headless Chromium."""
+
+import os
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from playwright.async_api import Locator, Page, async_playwright
+
+_NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+class DemoPage:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @property
+    def last_message(self) -> Locator:
+        return self.page.locator("#channel-message-list [data-message-id]").last
+
+    async def click(self, label: str) -> None:
+        """Press the lowest button with this label, and wait for the answer to be drawn."""
+        async with self.page.expect_response("**/api/action"):
+            await self.page.get_by_role("button", name=label, exact=True).last.click()
+        await self.settle()
+
+    async def slash(self, command: str, **options: str) -> None:
+        composer = self.page.locator("#channel-composer-input")
+        await composer.fill(f"/{command}")
+        await self.page.get_by_role("option").filter(has_text=f"/{command}").first.click()
+        for name, value in options.items():
+            await self.page.keyboard.type(f"{name}:{value}", delay=20)
+            await self.page.keyboard.press("Tab")
+        async with self.page.expect_response("**/api/action"):
+            await self.page.keyboard.press("Enter")
+        await self.settle()
+
+    async def sit_as(self, name: str) -> None:
+        await self.page.locator("#viewer-picker").select_option(label=name)
+        await self.settle()
+
+    async def settle(self) -> None:
+        await self.page.wait_for_timeout(100)
+        await self.page.wait_for_function("() => window.simcordPreview?.ready")
+
+
+@asynccontextmanager
+async def visit(url: str, width: int = 1100, height: int = 1100) -> AsyncIterator[DemoPage]:
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=_NO_CALLS_HOME)
+        try:
+            page = await browser.new_page(viewport={"width": width, "height": height})
+            page.set_default_timeout(15_000)
+            await page.goto(url)
+            demo = DemoPage(page)
+            await demo.settle()
+            yield demo
+        finally:
+            await browser.close()
