@@ -21,7 +21,7 @@ class DemoPage:
 
     @property
     def last_message(self) -> Locator:
-        return self.page.locator("#channel-message-list [data-message-id]").last
+        return self.page.locator("#channel-message-list article").last
 
     async def click(self, label: str) -> None:
         """Press the lowest button with this label, and wait for the answer to be drawn."""
@@ -30,15 +30,31 @@ class DemoPage:
         await self.settle()
 
     async def slash(self, command: str, **options: str) -> None:
-        composer = self.page.locator("#channel-composer-input")
-        await composer.fill(f"/{command}")
+        await self.page.locator("#channel-composer-input").fill(f"/{command}")
         await self.page.get_by_role("option").filter(has_text=f"/{command}").first.click()
+        suggestions = self.page.locator("#command-suggestion-listbox")
         for name, value in options.items():
-            await self.page.keyboard.type(f"{name}:{value}", delay=20)
-            await self.page.keyboard.press("Tab")
+            if not await suggestions.locator(f'[data-value="{name}"]').is_visible():
+                await self.page.locator(".command-ghost").click()
+            await suggestions.locator(f'[data-value="{name}"]').click()
+            await self.page.keyboard.type(value, delay=20)
+            await self.settle()
+            if await (offered := suggestions.get_by_role("option").filter(has_text=value).first).is_visible():
+                await offered.click()
         async with self.page.expect_response("**/api/action"):
-            await self.page.keyboard.press("Enter")
+            await self.page.locator("#send-message").click()
         await self.settle()
+
+    async def labels(self) -> list[str]:
+        """The buttons on the lowest message."""
+        return [label.strip() for label in await self.last_message.get_by_role("button").all_inner_texts()]
+
+    async def play_out(self) -> None:
+        """Press the first flip or roll on offer until there is none."""
+        while moves := [
+            label for label in await self.labels() if label[:1].isdigit() or label.startswith("Roll")
+        ]:
+            await self.click(moves[0])
 
     async def sit_as(self, name: str) -> None:
         await self.page.locator("#viewer-picker").select_option(label=name)

@@ -26,7 +26,7 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
             total_line(game),
             f"🏅 Rank **{result.rank}** of {result.players}" if result.rank else None,
             f"🔥 Streak: **{text.count(result.streak, 'day')}**" if result.streak else None,
-            f"🎯 Perfect play scores **{result.perfect}** on these dice",
+            f"🎯 Perfect play here: **{result.perfect}**",
             f"-# Next daily box {text.relative(result.next_at)}" if result.next_at else _NEW_DAY,
         ),
         *rows(button("Share", Share(table.id), ButtonStyle.primary), button("Review", OpenReview(table.id))),
@@ -43,7 +43,7 @@ def shared_card(table: Table, result: DailyResult) -> View:
             f"### {text.seat_name(game, 0)} scored {game.total(0)}",
             *map(_bar, game.boxes),
             f"🔥 {result.streak} days in a row" if result.streak > 1 else None,
-            "-# Same dice for everyone: `/shutbox daily`",
+            "-# Same dice for all: `/shutbox daily`",
         ),
     )
 

@@ -12,7 +12,7 @@ def help_card(art: Art) -> View:
             "### How to play Shut the Box",
             "Roll, then flip any tiles that add up to the roll.",
             art.box(CLASSIC, CLASSIC.full - {3, 5}),
-            f"-# {art.dice((6, 2))} makes 8, so flip 8, or 3 + 5, or 1 + 2 + 5…",
+            f"-# {art.dice((6, 2))} is 8: flip 8, or 3 + 5, or 2 + 6…",
             "When nothing fits, the tiles left are your score. **Lowest wins.** "
             "Flip them all to **shut the box**.",
             "-# With no tile above 6 left, you may roll one die.",
@@ -21,9 +21,9 @@ def help_card(art: Art) -> View:
         lines(*(f"-# **{mode.name}** · {mode.summary}" for mode in MODES.values())),
         rule(),
         lines(
-            "`/shutbox start` · alone or with friends",
-            "`/shutbox daily` · same dice for everyone",
-            "`/shutbox practice` · private, with hints",
+            "`/shutbox start` · open a table",
+            "`/shutbox daily` · today's dice",
+            "`/shutbox practice` · with hints",
             "-# Also `leaderboard`, `stats`, `privacy`, "
             "`board` to bring the table down, and `stop` to leave it.",
         ),

@@ -9,9 +9,12 @@ from discord import ButtonStyle, SelectOption, ui
 from bot.ui import buttons
 
 BUTTONS_PER_ROW = 4
+ROW_WIDTH, BUTTON_PADDING = 42, 5
+"""In characters of label. A wider row wraps on a phone, and leaves one button stranded."""
 
 View = ui.LayoutView
 Part = ui.Item[Any]
+Button = ui.Button[Any]
 
 
 class Accent(IntEnum):
@@ -41,12 +44,22 @@ def rule() -> Part:
 
 def button(
     label: str, action: buttons.Id, style: ButtonStyle = ButtonStyle.secondary, *, disabled: bool = False
-) -> Part:
+) -> Button:
     return ui.Button(label=label, custom_id=buttons.write(action), style=style, disabled=disabled)
 
 
-def rows(*items: Part) -> list[Part]:
-    return [ui.ActionRow(*items[n : n + BUTTONS_PER_ROW]) for n in range(0, len(items), BUTTONS_PER_ROW)]
+def rows(*items: Button) -> list[Part]:
+    """The buttons in order, in as few rows as fit a phone."""
+    packed: list[list[Button]] = []
+    room = 0
+    for item in items:
+        width = len(item.label or "") + BUTTON_PADDING
+        if width > room or len(packed[-1]) == BUTTONS_PER_ROW:
+            packed.append([])
+            room = ROW_WIDTH
+        packed[-1].append(item)
+        room -= width
+    return [ui.ActionRow(*row) for row in packed]
 
 
 def menu(action: buttons.Id, labels: Mapping[Any, str], chosen: str) -> Part:

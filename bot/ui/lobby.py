@@ -10,7 +10,7 @@ from bot.ui import text
 from bot.ui.buttons import Move, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
-from bot.ui.layout import Accent, Part, View, button, card, lines, rows, rule
+from bot.ui.layout import Accent, Button, Part, View, button, card, lines, rows, rule
 
 _LEVELS = {
     Level.EASY: "flips at random",
@@ -23,9 +23,7 @@ def lobby_card(table: Table, art: Art) -> View:
     game, mode = table.game, table.game.rules.mode
     host, is_full = lobby.host(game), len(game.seats) == MAX_SEATS
     seats = [text.seat_name(game, n) + " · host" * (seat is host) for n, seat in enumerate(game.seats)]
-    prompt = (
-        "Press Start to play alone, or wait for friends." if len(seats) == 1 else "The host presses Start."
-    )
+    prompt = "Start alone, or wait for friends" if len(seats) == 1 else "The host presses Start"
 
     def move(verb: Verb) -> Move:
         return Move(table.id, table.revision, verb)
@@ -36,7 +34,8 @@ def lobby_card(table: Table, art: Art) -> View:
             heading(table),
             "### Who's playing?",
             art.box(mode, mode.full, "# "),
-            "Flip tiles to match the dice. Lowest score wins.",
+            "Flip tiles to match the dice.",
+            "Lowest score wins.",
             f"-# {mode.name.capitalize()}: {mode.summary}" if mode is not CLASSIC else None,
             "-# Shutting the box wins on the spot." if game.rules.instant_win else None,
         ),
@@ -44,7 +43,8 @@ def lobby_card(table: Table, art: Art) -> View:
         lines(
             f"**{len(seats)} of {MAX_SEATS} seats taken**",
             *seats,
-            f"-# {prompt} Closes {text.relative(table.deadline)}.",
+            f"-# {prompt}",
+            f"-# Lobby closes {text.relative(table.deadline)}",
         ),
         *rows(
             button("Join", move(Verb.JOIN), ButtonStyle.primary, disabled=is_full),
@@ -55,7 +55,7 @@ def lobby_card(table: Table, art: Art) -> View:
     )
 
 
-def _bot_controls(table: Table, add: Part) -> list[Part]:
+def _bot_controls(table: Table, add: Button) -> list[Part]:
     newest = lobby.newest_bot(table.game)
     level = None if newest is None else table.game.seats[newest].level
     if newest is None or level is None:

@@ -13,12 +13,9 @@ def privacy_card(user_id: int) -> View:
         Accent.WOOD,
         lines(
             "### What this bot stores",
-            "Once you play, it keeps:",
-            "- your Discord id and display name",
-            "- your rolls, flips and results",
-            "- when you played, and in which server and channel",
-            "It cannot read messages. Your name and results show on leaderboards and stats in the server "
-            "where you played, and nowhere else.",
+            "Once you play, it keeps your Discord id and display name, your moves and results, and when and "
+            "in which server and channel you played.",
+            "\nYour name and results show only in the server where you played. The bot cannot read messages.",
             "-# A server's data is deleted 30 days after it removes the bot.",
         ),
         *rows(button("Download my data", Download(user_id))),

@@ -33,7 +33,7 @@ def last_move(box: Box, art: Art) -> str | None:
     """How the box came to its end."""
     if box.ending is Ending.SHUT:
         roll = box.rolls[-1]
-        return f"{art.dice(roll)} Rolled {text.roll(roll)}, flipped {text.flip(box.flips[-1])}"
+        return f"{art.dice(roll)} Rolled {text.roll(roll)}\nFlipped {text.flip(box.flips[-1])}"
     if box.open_roll:
         outcome = ": nothing fits" if box.ending is Ending.STUCK else ""
         return f"{art.dice(box.open_roll)} Rolled {text.roll(box.open_roll)}{outcome}"
@@ -54,11 +54,11 @@ def _persons_box(name: str, box: Box, art: Art) -> str:
 
 def _bots_box(name: str, box: Box) -> str:
     moves = [
-        f"{'+'.join(map(str, roll))} → {'+'.join(map(str, sorted(flip))) if flip else 'stuck'}"
+        f"{'+'.join(map(str, roll))}→{'+'.join(map(str, sorted(flip))) if flip else 'stuck'}"
         for roll, flip in zip_longest(box.rolls, box.flips)
     ]
-    left = f" with {text.tiles(box.standing)}" if box.standing else ""
-    return f"**{outcome(name, box)}**\n-# {' · '.join(moves)}{left}"
+    left = f"\n-# Left standing: {text.tiles(box.standing)}" if box.standing else ""
+    return f"\n**{outcome(name, box)}**\n-# {' · '.join(moves)}{left}"
 
 
 def _roll_off(game: Game, art: Art) -> list[str]:

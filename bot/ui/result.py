@@ -49,19 +49,21 @@ def _alone(table: Table, art: Art) -> list[Part]:
     game = table.game
     if len(game.boxes) > 1:
         return [lines(heading(table), *recap(game, art)), rule(), lines(total_line(game), _highlight(table))]
-    box = game.box
-    return [
-        lines(
-            heading(table),
-            f"{'###' if box.standing else '##'} {outcome(text.seat_name(game, 0), box)}",
+    box, said = game.box, outcome(text.seat_name(game, 0), game.box)
+    if box.standing:
+        top = [
+            f"### {said}",
             art.box(box.mode, box.standing, "# "),
-            f"-# Left standing: {text.tiles(box.standing)}"
-            if box.standing
-            else "-# Every tile down: a perfect 0",
-            last_move(box, art),
-            _highlight(table),
-        )
-    ]
+            f"-# Left standing: {text.tiles(box.standing)}",
+        ]
+    else:
+        top = [
+            f"## {said}",
+            art.box(box.mode, box.standing, "# "),
+            "# 🎊🥳🎊",
+            "**Every tile down: a perfect 0**",
+        ]
+    return [lines(heading(table), *top, last_move(box, art), _highlight(table))]
 
 
 def _verdict(game: Game) -> str:

@@ -11,7 +11,7 @@ from bot.ui import scorepad, text
 from bot.ui.buttons import Hint, Move, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
-from bot.ui.layout import Accent, Part, View, button, card, lines, rows, rule
+from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
 from bot.ui.recap import recap
 
 
@@ -48,7 +48,7 @@ def turn_card(table: Table, art: Art) -> View:
     )
 
 
-def _moves(table: Table, box: Box) -> list[Part]:
+def _moves(table: Table, box: Box) -> list[Button]:
     offers = [(Verb.FLIP, text.flip(flip), text.flip(flip).replace(" ", "")) for flip in box.legal_flips]
     offers += [(Verb.ROLL, text.choice(count), str(count)) for count in box.legal_dice]
     return [

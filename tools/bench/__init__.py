@@ -1,0 +1,1 @@
+"""The measured figures in docs/performance.md. Run: make bench"""

@@ -1,0 +1,57 @@
+"""The ids and objects that the stand-in sends."""
+
+import itertools
+import time
+
+from tools.wire.messages import Json
+
+APP, GUILD, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002, 900_000_000_000_000_003
+ALICE, BOB = 800_000_000_000_000_001, 800_000_000_000_000_002
+TOKEN = "standin.not-a-real.token"
+MEMBER_PERMISSIONS, ALL_PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 31 | 1 << 38, (1 << 47) - 1
+
+_DISCORD_EPOCH_MS = 1_420_070_400_000
+_serial = itertools.count()
+
+
+def snowflake() -> str:
+    return str((int(time.time() * 1000) - _DISCORD_EPOCH_MS) << 22 | next(_serial) % (1 << 22))
+
+
+def user(user_id: int) -> Json:
+    return {
+        "id": str(user_id), "username": f"u{user_id}", "global_name": f"player{user_id % 100_000}",
+        "discriminator": "0", "avatar": None, "bot": user_id == APP,
+    }  # fmt: skip
+
+
+def application() -> Json:
+    return {
+        "id": str(APP), "name": "Shut the Box", "description": "", "icon": None, "flags": 0, "verify_key": "",
+        "bot_public": True, "bot_require_code_grant": False, "owner": user(ALICE),
+    }  # fmt: skip
+
+
+def blank_message(channel_id: int | str) -> Json:
+    return {
+        "id": snowflake(), "channel_id": str(channel_id), "author": user(APP), "type": 20, "flags": 0,
+        "content": "", "embeds": [], "components": [], "attachments": [], "mentions": [], "mention_roles": [],
+        "pinned": False, "mention_everyone": False, "tts": False, "edited_timestamp": None,
+        "timestamp": "2026-01-01T00:00:00+00:00",
+    }  # fmt: skip
+
+
+def interaction(kind: int, data: Json, user_id: int, channel_id: int, guild_id: int, admin: bool) -> Json:
+    token, guild = snowflake(), str(guild_id)
+    member = {
+        "user": user(user_id), "roles": [], "flags": 0, "joined_at": "2026-01-01T00:00:00+00:00",
+        "permissions": str(ALL_PERMISSIONS if admin else MEMBER_PERMISSIONS),
+    }  # fmt: skip
+    return {
+        "id": token, "token": token, "application_id": str(APP), "type": kind, "data": data, "version": 1,
+        "channel_id": str(channel_id), "locale": "en-US", "attachment_size_limit": 10 << 20, "context": 0,
+        "entitlements": [], "app_permissions": str(MEMBER_PERMISSIONS), "member": member, "guild_id": guild,
+        "authorizing_integration_owners": {"0": guild},
+        "guild": {"id": guild, "locale": "en-US", "features": []},
+        "channel": {"id": str(channel_id), "type": 0, "name": "games", "position": 0, "guild_id": guild},
+    }  # fmt: skip

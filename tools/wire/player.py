@@ -1,0 +1,45 @@
+"""Plays Shut the Box from what a message shows, by its fixed words alone."""
+
+import re
+
+from tools.wire.messages import Json, buttons, text
+from tools.wire.standin import StandIn, answer
+
+_FLIP = re.compile(r"\d+( \+ \d+)*")
+
+
+def standing(message: Json) -> frozenset[int]:
+    return frozenset(map(int, re.findall(r"Open: ([\d ]+)", text(message))[-1].split()))
+
+
+def roll(message: Json) -> tuple[int, ...]:
+    """The dice that await a flip."""
+    return tuple(map(int, re.findall(r"Rolled (\d(?: \+ \d)?)", text(message))[-1].split(" + ")))
+
+
+def flips(message: Json) -> dict[str, frozenset[int]]:
+    """The flips on offer, by label."""
+    return {
+        label: frozenset(map(int, label.split(" + "))) for label in buttons(message) if _FLIP.fullmatch(label)
+    }
+
+
+def is_over(message: Json) -> bool:
+    return "Review" in buttons(message) or "Play again" in buttons(message)
+
+
+def choose(message: Json) -> str:
+    """A sensible next button: the flip with the highest tiles, and one die for a small box."""
+    labels = buttons(message)
+    if offered := flips(message):
+        return max(offered, key=lambda label: sorted(offered[label], reverse=True))
+    if "Roll 1 die" in labels and sum(standing(message)) <= 6:
+        return "Roll 1 die"
+    return next(label for label in ("Roll 2 dice", "Start", "Play again") if label in labels)
+
+
+async def play_out(discord: StandIn, user: int, message: Json) -> Json:
+    """Play a solo game to its end, and return the final message."""
+    while not is_over(message):
+        message = answer(await discord.click(user, message, choose(message)))
+    return message

@@ -1,0 +1,189 @@
+"""The stand-in's REST API, which can be told to misbehave."""
+
+import asyncio
+import itertools
+import json
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tools.wire import messages, payloads
+from tools.wire.gateway import Gateway
+from tools.wire.messages import EPHEMERAL, LAYOUT, LOADING, Json
+
+ANSWER_SECONDS = 3
+_NEW_MESSAGE, _THINKING, _ACKNOWLEDGE, _EDIT = 4, 5, 6, 7
+
+
+@dataclass
+class Interaction:
+    event: Json
+    message: Json | None = None
+    """The first message sent or edited in reply."""
+    original: Json | None = None
+    seconds: float | None = None
+    """How long the acknowledgement took."""
+    sent: float = field(default_factory=time.perf_counter)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def is_private(self) -> bool:
+        return bool(self.message and self.message["flags"] & EPHEMERAL)
+
+
+@dataclass(frozen=True)
+class Mishap:
+    """What goes wrong with one call: it arrives late, is refused, or its response is lost."""
+
+    delay: float = 0
+    status: int | None = None
+    code: int = 0
+    response_lost: bool = False
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, code: int, why: str) -> None:
+        self.status, self.body = status, {"code": code, "message": why, "retry_after": 0.2, "global": False}
+
+
+class Rest:
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+        self.application = payloads.application()
+        self.messages: dict[str, Json] = {}
+        self.interactions: dict[str, Interaction] = {}
+        self.commands: list[Json] = []
+        self.emojis: list[Json] = []
+        self.faults: list[str] = []
+        """What the bot did that Discord would refuse."""
+        self.calls: Counter[str] = Counter()
+        self.limited_calls: list[float] = []
+        """When each call came that was not an interaction's first answer."""
+        self.misbehave: Callable[[str, Interaction | None], Mishap | None] = lambda route, interaction: None
+
+    async def handle(self, request: web.Request) -> web.Response:
+        parts = request.match_info["path"].split("/")
+        route = f"{request.method} {re.sub(r'[0-9]{6,}', 'N', request.match_info['path'])}"
+        has_own_token = parts[0] in ("interactions", "webhooks")
+        self.calls[route] += 1
+        if parts[0] != "interactions":
+            self.limited_calls.append(time.perf_counter())
+        mishap = self.misbehave(route, self.interactions.get(parts[2]) if has_own_token else None) or Mishap()
+        try:
+            body = await request.json() if request.can_read_body else {}
+            if mishap.delay:
+                await asyncio.sleep(mishap.delay)
+            if mishap.status:
+                raise Refusal(mishap.status, mishap.code, "injected failure")
+            if not has_own_token and request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
+                raise Refusal(401, 0, "401: Unauthorized")
+            status, reply = 200, self._route(route, parts, body, request.host)
+        except Refusal as refusal:
+            status, reply = refusal.status, refusal.body
+        except ConnectionError:  # the bot was killed in mid-request
+            return web.Response(status=400)
+        if mishap.response_lost and request.transport:
+            request.transport.abort()
+        if reply is None:
+            return web.Response(status=204)
+        # Without Via, discord.py takes a 429 for a ban.
+        headers = {"Content-Type": "application/json", "Via": "1.1 standin"}
+        return web.Response(status=status, body=json.dumps(reply).encode(), headers=headers)
+
+    def _route(self, route: str, parts: list[str], body: Json, host: str) -> object:
+        method = route.split()[0]
+        match parts:
+            case ["interactions", _, token, "callback"]:
+                return self._callback(self.interactions[token], body)
+            case ["webhooks", _, token, *target]:
+                return self._webhook(method, self.interactions[token], target[1:], body)
+            case ["channels", channel_id, "messages"]:
+                return self._write(payloads.blank_message(channel_id), body)
+            case ["channels", _, "messages", message_id]:
+                return self._on_message(method, message_id, body)
+            case ["applications", _, "commands"]:
+                if isinstance(body, list):
+                    stamp = {"application_id": str(payloads.APP), "version": "1"}
+                    self.commands = [{**command, **stamp, "id": payloads.snowflake()} for command in body]
+                return self.commands
+            case ["applications", _, "emojis"] if method == "POST":
+                self.emojis.append({"id": payloads.snowflake(), "name": body["name"], "roles": []})
+                return self.emojis[-1]
+            case ["applications", _, "emojis"]:
+                return {"items": self.emojis}
+            case ["users", "@me"]:
+                return payloads.user(payloads.APP)
+            case ["users", "@me", "guilds"]:
+                return [{"id": str(payloads.GUILD), "name": "Stand-in", "features": [], "permissions": "0"}]
+            case ["oauth2", "applications", "@me"]:
+                return self.application
+            case ["gateway", "bot"]:
+                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+                return {
+                    "url": f"ws://{host}/gateway",
+                    "shards": self._gateway.shard_count,
+                    "session_start_limit": limit,
+                }
+        self.faults.append(f"the stand-in has no {route}")
+        raise Refusal(404, 0, "404: Not Found")
+
+    def _callback(self, interaction: Interaction, body: Json) -> Json:
+        kind, data, event = body["type"], body.get("data") or {}, interaction.event
+        if interaction.seconds is not None:
+            self.faults.append("an interaction was acknowledged twice")
+            raise Refusal(400, 40060, "Interaction has already been acknowledged.")
+        if (seconds := time.perf_counter() - interaction.sent) > ANSWER_SECONDS:
+            raise Refusal(404, 10062, "Unknown interaction")
+        if kind == _THINKING:
+            data = {"flags": data.get("flags", 0) | LOADING}
+        if kind in (_NEW_MESSAGE, _THINKING):
+            message = self._write(payloads.blank_message(event["channel_id"]), data)
+        else:
+            message = self._edit(event["message"]["id"], data) if kind == _EDIT else event["message"]
+        interaction.original, interaction.seconds = message, seconds
+        summary = {"id": event["id"], "type": event["type"], "response_message_id": message["id"]}
+        if kind in (_THINKING, _ACKNOWLEDGE):
+            return {"interaction": summary, "resource": {"type": kind}}
+        interaction.message = message
+        interaction.answered.set()
+        return {"interaction": summary, "resource": {"type": kind, "message": message}}
+
+    def _webhook(self, method: str, interaction: Interaction, target: list[str], body: Json) -> Json | None:
+        if interaction.original is None:
+            raise Refusal(404, 10015, "Unknown Webhook")
+        if method == "POST":
+            message: Json | None = self._write(payloads.blank_message(interaction.event["channel_id"]), body)
+        else:
+            message_id = interaction.original["id"] if target == ["@original"] else target[0]
+            message = self._on_message(method, message_id, body)
+        if message and not interaction.answered.is_set():
+            interaction.message = message
+            interaction.answered.set()
+        return message
+
+    def _on_message(self, method: str, message_id: str, body: Json) -> Json | None:
+        if method == "DELETE" and self.messages.pop(message_id, None):
+            return None
+        return self._edit(message_id, body)
+
+    def _edit(self, message_id: str, body: Json) -> Json:
+        if (old := self.messages.get(message_id)) is None:
+            raise Refusal(404, 10008, "Unknown Message")
+        flags = old["flags"] & (EPHEMERAL | LAYOUT) | (body.get("flags") or 0) & ~EPHEMERAL
+        return self._write(old, {**body, "flags": flags})
+
+    def _write(self, old: Json, body: Json) -> Json:
+        """Store a new copy, so that copies handed out earlier stay as a slow client would show them."""
+        keys = ("content", "embeds", "components", "flags")
+        new = old | {key: body[key] or type(old[key])() for key in keys if key in body}
+        for part, number in zip(messages.walk(new["components"]), itertools.count(1), strict=False):
+            part["id"] = number
+        if broken := messages.faults(new):
+            self.faults += broken
+            raise Refusal(400, 50035, "Invalid Form Body: " + "; ".join(broken))
+        self.messages[new["id"]] = new
+        return new

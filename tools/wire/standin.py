@@ -1,0 +1,171 @@
+"""Starts a bot's process against the stand-in, and does what people do."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from tools.wire import messages, payloads
+from tools.wire.gateway import Gateway
+from tools.wire.messages import Json
+from tools.wire.payloads import CHANNEL, GUILD
+from tools.wire.rest import ANSWER_SECONDS, Interaction, Rest
+
+SHUTBOX = (str(Path(sys.executable).with_name("shutbox")),)
+
+
+async def until(condition: Callable[[], object], seconds: float = 30) -> None:
+    async with asyncio.timeout(seconds):
+        while not condition():  # noqa: ASYNC110 - it watches another process, which sets no event
+            await asyncio.sleep(0.01)
+
+
+class StandIn:
+    process: asyncio.subprocess.Process
+    port: int
+
+    def __init__(self, home: Path, command: Sequence[str]) -> None:
+        self.home, self.command = home, command
+        self.database = home / "data" / "shutbox.db"
+        self.gateway = Gateway()
+        self.rest = Rest(self.gateway)
+        self._processes: list[asyncio.subprocess.Process] = []
+        self._output = bytearray()
+        self._readers: dict[int, asyncio.Task[None]] = {}
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, command: Sequence[str] = SHUTBOX) -> AsyncIterator["StandIn"]:
+        """Listen on loopback, with a scratch folder for the bot. Every process started ends with it."""
+        with tempfile.TemporaryDirectory() as home:
+            standin = cls(Path(home), command)
+            app = web.Application(client_max_size=10 << 20)
+            app.router.add_get("/gateway{tail:.*}", standin.gateway.handle)
+            app.router.add_route("*", "/api/v10/{path:.*}", standin.rest.handle)
+            runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+            await runner.setup()
+            await web.TCPSite(runner, "127.0.0.1", 0, backlog=4096).start()
+            standin.port = runner.addresses[0][1]
+            try:
+                yield standin
+            finally:
+                for process in standin._processes:
+                    await standin.kill(process)
+                await runner.cleanup()
+
+    # The bot's process
+
+    @property
+    def log(self) -> str:
+        """All that the processes have printed."""
+        return self._output.decode(errors="replace")
+
+    async def spawn(self, *arguments: str, **settings: str) -> asyncio.subprocess.Process:
+        inherited = {k: v for k, v in os.environ.items() if "proxy" not in k.lower() and "SHUTBOX" not in k}
+        redirect = {"STANDIN_PORT": str(self.port), "PYTHONPATH": str(Path(__file__).with_name("redirect"))}
+        defaults = {"DISCORD_TOKEN": payloads.TOKEN, "SHUTBOX_RATE_LIMIT": "0"}
+        process = await asyncio.create_subprocess_exec(
+            *self.command,
+            *arguments,
+            cwd=self.home,
+            env=inherited | defaults | settings | redirect,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        self._processes.append(process)
+        self._readers[process.pid] = asyncio.create_task(self._read(process))
+        return process
+
+    async def run(self, *arguments: str, **settings: str) -> int:
+        """Run a command that is expected to end, and return its exit code."""
+        return await self.exit_code(await self.spawn(*arguments, **settings))
+
+    async def exit_code(self, process: asyncio.subprocess.Process, seconds: float = 30) -> int:
+        async with asyncio.timeout(seconds):
+            await self._readers[process.pid]
+            return await process.wait()
+
+    async def launch(self, **settings: str) -> None:
+        """Start the bot, and wait until it takes commands."""
+        self.gateway.sockets.clear()
+        self.process = await self.spawn(**settings)
+        await until(lambda: self.is_up or self.process.returncode is not None)
+        if self.process.returncode is not None:
+            raise RuntimeError(f"the bot did not come up:\n{self.log[-1500:]}")
+
+    @property
+    def is_up(self) -> bool:
+        return len(self.gateway.sockets) == self.gateway.shard_count and bool(self.rest.commands)
+
+    async def kill(self, process: asyncio.subprocess.Process | None = None) -> None:
+        process = process or self.process
+        with suppress(ProcessLookupError):
+            process.kill()
+        await self.exit_code(process)
+
+    async def _read(self, process: asyncio.subprocess.Process) -> None:
+        while process.stdout and (chunk := await process.stdout.read(1 << 16)):
+            self._output += chunk
+
+    # What people do
+
+    async def slash(
+        self,
+        user: int,
+        name: str,
+        *,
+        channel: int = CHANNEL,
+        guild: int = GUILD,
+        admin: bool = False,
+        **options: object,
+    ) -> Interaction:
+        """For example `slash(ALICE, "shutbox start", rounds=3)`."""
+        top, *path = name.split()
+        node = next(command for command in self.rest.commands if command["name"] == top)
+        data = leaf = {"id": node["id"], "name": top, "type": 1}
+        for step in path:
+            node = next(option for option in node["options"] if option["name"] == step)
+            leaf["options"] = [{"name": step, "type": node["type"]}]
+            leaf = leaf["options"][0]
+        kinds = {option["name"]: option["type"] for option in node.get("options", [])}
+        leaf["options"] = [
+            {"name": key, "type": kinds[key], "value": value} for key, value in options.items()
+        ]
+        return await self.interact(payloads.interaction(2, data, user, channel, guild, admin))
+
+    async def click(self, user: int, message: Json, label: str, *, admin: bool = False) -> Interaction:
+        """Press a button as `message` shows it. Pass an old copy to press a stale one."""
+        return await self.interact(
+            self.click_event(user, message, messages.buttons(message)[label], admin=admin)
+        )
+
+    def click_event(self, user: int, message: Json, custom_id: str, *, admin: bool = False) -> Json:
+        data = {"component_type": 2, "custom_id": custom_id}
+        event = payloads.interaction(3, data, user, int(message["channel_id"]), GUILD, admin)
+        return event | {"message": self.current(message)}
+
+    def current(self, message: Json) -> Json:
+        return self.rest.messages.get(message["id"], message)
+
+    async def interact(self, event: Json, *, times: int = 1) -> Interaction:
+        """Deliver an event, and wait for its answer as long as Discord would."""
+        interaction = self.rest.interactions[event["token"]] = Interaction(event)
+        for _ in range(times):
+            shard = (int(event["guild_id"]) >> 22) % self.gateway.shard_count
+            await self.gateway.dispatch("INTERACTION_CREATE", event, shard)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(interaction.answered.wait(), ANSWER_SECONDS)
+        return interaction
+
+
+def answer(interaction: Interaction) -> Json:
+    """The message that an interaction must have been answered with."""
+    if interaction.message is None:
+        raise AssertionError(f"no answer within {ANSWER_SECONDS} s to {interaction.event['data']}")
+    return interaction.message
