@@ -32,6 +32,7 @@ async def run(settings: Settings) -> None:
     """Run until SIGTERM or Ctrl-C. Raises `BadSetting` or `UnusableDatabase` if the host must step in."""
     stop = asyncio.Event()
     _on_signals(stop)
+    _calm_the_collector()
     async with Store.open(settings.database) as store:
         await _cool_off(store, stop)
         delay = 1
@@ -54,8 +55,6 @@ def describe(error: Exception) -> str:
 
 
 async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
-    # What start-up built lives as long as the process, so the collector need not keep looking at it.
-    gc.freeze()
     serving, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
     try:
         await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)
@@ -98,6 +97,12 @@ async def _cool_off(store: Store, stop: asyncio.Event) -> None:
 async def _wait(stop: asyncio.Event, seconds: float) -> None:
     with suppress(TimeoutError):
         await asyncio.wait_for(stop.wait(), seconds)
+
+
+def _calm_the_collector() -> None:
+    """By default the garbage collector keeps rescanning the clicks in flight, at a fifth of their cost."""
+    gc.freeze()
+    gc.set_threshold(50_000, 1, 2)
 
 
 def _on_signals(stop: asyncio.Event) -> None:

@@ -33,6 +33,17 @@ def card(accent: Accent, *parts: Part) -> View:
     return view
 
 
+def dismantle(view: View) -> None:
+    """Undo a sent card. Its parts point at each other, and would wait for the garbage collector."""
+    for container in view.children:
+        if isinstance(container, ui.Container):
+            for part in container.children:
+                if isinstance(part, ui.ActionRow):
+                    part.clear_items()
+            container.clear_items()
+    view.clear_items()
+
+
 def lines(*texts: str | None) -> Part:
     """A block of text, leaving out lines that are empty."""
     return ui.TextDisplay("\n".join(filter(None, texts)))

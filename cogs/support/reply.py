@@ -9,7 +9,7 @@ import aiohttp
 import discord
 
 from bot.game.game import Seat
-from bot.ui.layout import View
+from bot.ui.layout import View, dismantle
 from bot.ui.refusals import ServersOnly
 
 ACKNOWLEDGE_AFTER_SECONDS = 2.0
@@ -96,15 +96,18 @@ class Reply:
             ).id
 
     async def edit(self, view: View) -> None:
-        """Answer a click by changing the message it was on."""
+        """Answer a click by changing the message it was on. This uses up the view."""
         with delivering():
             if await self._is_acknowledged():
                 await self.interaction.edit_original_response(view=view)
             else:
                 await self.interaction.response.edit_message(view=view)
+        dismantle(view)
 
     def close(self) -> None:
         self._timer.cancel()
+        # An interaction and its response point at each other. Let go of the bulk of it now.
+        self.interaction.message = self.interaction.data = None
 
     async def _is_acknowledged(self) -> bool:
         self._timer.cancel()

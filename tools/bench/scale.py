@@ -31,15 +31,14 @@ async def large_server() -> None:
         await _fill(large_discord.database)
         began = time.perf_counter()
         await large_discord.launch()
-        print(
-            f"  database {large_discord.database.stat().st_size / 1e6:.0f} MB, start-up {time.perf_counter() - began:.1f} s"
-        )
+        start_up, size = time.perf_counter() - began, large_discord.database.stat().st_size
+        print(f"  database {size / 1e6:.0f} MB, start-up {start_up:.1f} s")
         await large_discord.kill()
         small, large = await shutbox(small_discord), await shutbox(large_discord, TABLES)
         await take_turns(small, large, bursts=10 * RUNS)
         print(
-            f"  CPU/click {large.ms_per_click:.2f} ms against {small.ms_per_click:.2f} ms with 200 tables and "
-            f"no history: {large.cpu / small.cpu:.2f} x (limit 1.2)"
+            f"  CPU/click {large.ms_per_click:.2f} ms against {small.ms_per_click:.2f} ms with 200 tables "
+            f"and no history: {large.cpu / small.cpu:.2f} x (limit 1.2)"
         )
         await _pages(large)
 
@@ -60,9 +59,8 @@ async def _pages(large: Contender) -> None:
                 if not replies[0].is_private:  # a private answer says that the page is past the end
                     times[f"{board} {period} page {page}"] = median(map(_ms, replies))
     slowest = max(times, key=times.__getitem__)
-    print(
-        f"  {len(times)} pages, event to answer: median {median(times.values()):.1f} ms, stats {times['stats']:.1f} ms"
-    )
+    print(f"  {len(times)} pages, from event to answer: median {median(times.values()):.1f} ms")
+    print(f"  stats {times['stats']:.1f} ms")
     print(f"  slowest {times[slowest]:.1f} ms ({slowest}; limit 50, aim 10)")
 
     async def keep_asking() -> None:
@@ -74,9 +72,7 @@ async def _pages(large: Contender) -> None:
     beside = median(await large.play(0, 200))
     for task in askers:
         task.cancel()
-    print(
-        f"  a click takes {alone * 1e3:.1f} ms alone, {beside * 1e3:.1f} ms with 10 leaderboards always queued"
-    )
+    print(f"  a click takes {alone * 1e3:.1f} ms alone, {beside * 1e3:.1f} ms behind 10 queued leaderboards")
 
 
 def _ms(reply: Interaction) -> float:

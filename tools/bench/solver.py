@@ -33,10 +33,8 @@ async def strength() -> None:
         dice = ScriptedDice(seed=0)
         choose = opponents.strategy(level, dice)
         scores = [opponents.play_out(Box.fresh(CLASSIC), choose, dice).score for _ in range(BOXES)]
-        error = stdev(scores) / BOXES**0.5
-        print(
-            f"  {level:8} mean {fmean(scores):.2f} (standard error {error:.2f}), shut {scores.count(0) / BOXES:.1%}"
-        )
+        error, shut = stdev(scores) / BOXES**0.5, scores.count(0) / BOXES
+        print(f"  {level:8} mean {fmean(scores):.2f} (standard error {error:.2f}), shut {shut:.1%}")
 
 
 def _time_solving(mode: Mode) -> tuple[float, float]:

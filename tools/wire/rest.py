@@ -166,7 +166,8 @@ class Rest:
         return message
 
     def _on_message(self, method: str, message_id: str, body: Json) -> Json | None:
-        if method == "DELETE" and self.messages.pop(message_id, None):
+        if method == "DELETE" and message_id in self.messages:
+            del self.messages[message_id]
             return None
         return self._edit(message_id, body)
 
