@@ -23,6 +23,9 @@ from bot.thinking import prepare, think
 Action = Callable[[Game, Dice], Game]
 Clock = Callable[[], float]
 
+KEPT_AFTER_THE_END = 256
+"""This many finished tables stay in memory, since Play again and Review usually follow at once."""
+
 
 class ChannelBusy(Refusal):
     """The channel already has a table."""
@@ -37,6 +40,7 @@ class Tables:
     def __init__(self, store: Store, chance: Chance, clock: Clock, turn_seconds: int) -> None:
         self._store, self._chance, self._clock, self._turn_seconds = store, chance, clock, turn_seconds
         self._live: dict[int, Table] = {}
+        self._just_ended: dict[int, Table] = {}
         self._occupants: dict[Hashable, int] = {}
         self._being_posted: set[int] = set()
         self._locks = Locks()
@@ -58,7 +62,9 @@ class Tables:
         return self._occupant(channel_id)
 
     async def get(self, game_id: int) -> Table:
-        table = self._live.get(game_id) or await self._store.games.load(game_id)
+        table = (
+            self._live.get(game_id) or self._just_ended.get(game_id) or await self._store.games.load(game_id)
+        )
         if table is None:
             raise NoSuchGame
         return table
@@ -155,14 +161,21 @@ class Tables:
 
         return is_waiting(await self._change(asked.id, note))
 
-    async def vanish(self, user_id: int) -> list[Table]:
-        """Take a player out of every live game, leaving no trace of who they were."""
+    async def erase_player(self, user_id: int) -> list[Table]:
+        """Delete all that is stored about a player, and return the live tables they were taken from."""
 
-        def apply(table: Table) -> Table:
+        def vanish(table: Table) -> Table:
             return replace(table, game=exits.vanish(table.game, user_id))
 
         theirs = [table for table in self.live() if table.game.seat_of(user_id) is not None]
-        return [await self._change(table.id, apply) for table in theirs]
+        left = [await self._change(table.id, vanish) for table in theirs]
+        await self._store.erasure.erase_player(user_id)
+        self.forget_ended()
+        return left
+
+    def forget_ended(self) -> None:
+        """Drop the finished tables held in memory. Call it after deleting games from storage."""
+        self._just_ended.clear()
 
     # The one path to disk
 
@@ -189,8 +202,7 @@ class Tables:
             raise
         if before:
             self._release(before)
-        if not table.game.is_over:
-            self._keep(table)
+        self._keep(table)
         if before:
             for watcher in self.watchers:
                 watcher(before, table)
@@ -246,8 +258,13 @@ class Tables:
         return self._live.get(self._occupants.get(place, 0))
 
     def _keep(self, table: Table) -> None:
-        self._live[table.id] = table
-        self._occupants[_place(table)] = table.id
+        if not table.game.is_over:
+            self._live[table.id] = table
+            self._occupants[_place(table)] = table.id
+            return
+        self._just_ended[table.id] = table
+        if len(self._just_ended) > KEPT_AFTER_THE_END:
+            del self._just_ended[next(iter(self._just_ended))]
 
     def _release(self, table: Table) -> None:
         if self._live.pop(table.id, None):

@@ -38,6 +38,7 @@ class UpkeepCog(AppCog):
         try:
             await self.app.store.erasure.sweep(self.app.clock())
             await self._forget_removed_servers()
+            self.app.tables.forget_ended()
         except Exception as error:
             log_failure(error, "tidying up (trying again in an hour)", None)
 

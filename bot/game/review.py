@@ -1,28 +1,28 @@
 """Splits a finished box's score into par, the player's choices and the dice."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
+from typing import NamedTuple
 
 from bot.game.box import Box
 from bot.game.rules import Roll, Tiles
 from bot.game.solver import Choice, solve
 
+NOTHING = Fraction(0)
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+
+class Decision(NamedTuple):
     """One choice, beside the one with the least expected score."""
 
     chosen: Choice
     best: Choice
-    cost: Fraction
+    cost: Fraction = NOTHING
     """Expected points given away. Nothing, if the choice was made for a target."""
     for_target: int | None = None
     """The score needed, if this was the best way to reach it though not the best on average."""
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """One roll. A decision is None where there was only one choice, or none was made."""
 
     roll: Roll
@@ -31,8 +31,7 @@ class Step:
     flip_decision: Decision | None
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(NamedTuple):
     """`par + choices + dice` is exactly the box's score."""
 
     box: Box
@@ -47,34 +46,35 @@ class Review:
 def review(box: Box) -> Review:
     """Follow the expected score through a finished box, crediting each change to a choice or the dice."""
     solution, standing = solve(box.mode), box.mode.full
-    par = expected = solution.value(standing)
-    choices = dice = Fraction(0)
+    par = expected = solution.cost(standing)
+    choices = dice = 0
     steps = []
     for roll, flip in zip_longest(box.rolls, box.flips):
-        dice_decision = _judge(box, standing, None, len(roll))
-        flip_decision = _judge(box, standing, roll, flip) if flip else None
-        standing -= flip or frozenset()
-        before, expected = expected, solution.value(standing, None if flip else roll)
-        cost = sum(decision.cost for decision in (dice_decision, flip_decision) if decision)
-        choices += cost
-        dice += expected - before - cost
+        has_choice = len(box.mode.legal_dice(standing)) > 1
+        dice_decision, dice_cost = _judge(box, standing, None, len(roll)) if has_choice else (None, 0)
+        flip_decision, flip_cost = _judge(box, standing, roll, flip) if flip else (None, 0)
+        standing = standing - flip if flip else standing
+        before, expected = expected, solution.cost(standing, None if flip else roll)
+        choices += dice_cost + flip_cost
+        dice += expected - before - dice_cost - flip_cost
         steps.append(Step(roll, flip, dice_decision, flip_decision))
-    abandoning = box.score - expected
-    return Review(box, tuple(steps), par, choices + abandoning, dice, abandoning)
+    abandoning = box.score * solution.scale - expected
+    parts = (par, choices + abandoning, dice, abandoning)
+    return Review(box, tuple(steps), *[Fraction(part, solution.scale) for part in parts])
 
 
-def _judge(box: Box, standing: Tiles, roll: Roll | None, chosen: Choice) -> Decision | None:
-    legal = box.mode.legal_flips(standing, roll) if roll else box.mode.legal_dice(standing)
-    if len(legal) == 1:
-        return None
+def _judge(box: Box, standing: Tiles, roll: Roll | None, chosen: Choice) -> tuple[Decision | None, int]:
+    """The decision, and its cost in the solver's whole numbers."""
     solution = solve(box.mode)
-    best = solution.best(standing, roll)
-    if chosen in best:
-        return Decision(chosen, chosen, Fraction(0))
+    costs = solution.costs(standing, roll)
+    if len(costs) == 1:
+        return None, 0
+    best = min(costs, key=costs.__getitem__)
+    if not (cost := costs[chosen] - costs[best]):
+        return Decision(chosen, chosen), 0
     for target in box.targets:
         chasing = solve(box.mode, target).best(standing, roll)
         # A target that is safe or out of reach favours no choice, so it excuses none.
-        if chosen in chasing and len(chasing) < len(legal):
-            return Decision(chosen, best[0], Fraction(0), target)
-    options = solution.options(standing, roll)
-    return Decision(chosen, best[0], options[chosen] - options[best[0]])
+        if chosen in chasing and len(chasing) < len(costs):
+            return Decision(chosen, best, for_target=target), 0
+    return Decision(chosen, best, Fraction(cost, solution.scale)), cost

@@ -49,28 +49,33 @@ class Solution:
     """
 
     mode: Mode
+    scale: int
     _graph: _Graph
-    _scale: int
     _if_stuck: list[int]
     _costs: list[int]
 
     def value(self, standing: Tiles, roll: Roll | None = None) -> Fraction:
-        number = self._graph.numbers[standing]
-        if roll is None:
-            return self._natural(self._costs[number])
-        return self._natural(min(self._options(standing, roll).values(), default=self._if_stuck[number]))
+        return self._natural(self.cost(standing, roll))
 
     def options(self, standing: Tiles, roll: Roll | None = None) -> dict[Choice, Fraction]:
         """The value of each legal choice, when perfect play follows it."""
-        return {choice: self._natural(cost) for choice, cost in self._options(standing, roll).items()}
+        return {choice: self._natural(cost) for choice, cost in self.costs(standing, roll).items()}
 
     def best(self, standing: Tiles, roll: Roll | None = None) -> list[Choice]:
         """Every choice that is as good as the best, in the order the table shows them."""
-        options = self._options(standing, roll)
+        options = self.costs(standing, roll)
         least = min(options.values(), default=None)
         return [choice for choice, cost in options.items() if cost == least]
 
-    def _options(self, standing: Tiles, roll: Roll | None) -> dict[Choice, int]:
+    def cost(self, standing: Tiles, roll: Roll | None = None) -> int:
+        """As `value`, in whole parts of `scale`, and signed so that less is always better."""
+        number = self._graph.numbers[standing]
+        if roll is None:
+            return self._costs[number]
+        return min(self.costs(standing, roll).values(), default=self._if_stuck[number])
+
+    def costs(self, standing: Tiles, roll: Roll | None = None) -> dict[Choice, int]:
+        """As `options`, in the units of `cost`."""
         numbers = self._graph.numbers
         if roll:
             flips = self.mode.legal_flips(standing, roll)
@@ -82,7 +87,7 @@ class Solution:
         return {count: _expected(throw, self._costs, self._if_stuck[number]) for count, throw in throws}
 
     def _natural(self, cost: int) -> Fraction:
-        return Fraction(abs(cost), self._scale)
+        return Fraction(abs(cost), self.scale)
 
 
 _solved: WeakValueDictionary[tuple[Mode, int | None], Solution] = WeakValueDictionary()
@@ -113,7 +118,7 @@ def _solve(mode: Mode, target: int | None) -> Solution:
     costs: list[int] = []
     for stuck, throws in zip(if_stuck, graph.throws, strict=True):
         costs.append(min([_expected(throw, costs, stuck) for throw in throws], default=stuck))
-    solution = _solved[mode, target] = Solution(mode, graph, scale, if_stuck, costs)
+    solution = _solved[mode, target] = Solution(mode, scale, graph, if_stuck, costs)
     return solution
 
 

@@ -18,6 +18,17 @@ class _Source(NamedTuple):
     out_of: str
 
 
+class _Row(NamedTuple):
+    user_id: int
+    provisional: bool
+    merit: float
+    out_of: int
+    name: str
+
+    def line(self, rank: int | None) -> Line:
+        return Line(None if self.provisional else rank, self.user_id, self.name, abs(self.merit), self.out_of)
+
+
 _TOTALS = "totals WHERE guild_id = :guild AND mode = :mode AND period = :period"
 _SOURCES = {
     Board.AVERAGE: _Source(f"{_TOTALS} AND boxes > 0", "1.0 * points / boxes", "boxes"),
@@ -58,35 +69,23 @@ class Rankings:
 
     async def page(self, question: Question, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
-        rows = await self._database.report(
-            f"""{_listing(question.board)}
-            SELECT listed.*, {_NAME} FROM (
-                SELECT * FROM board ORDER BY provisional, merit, out_of DESC, user_id LIMIT :size OFFSET :skip
-            ) AS listed
-            """,
-            {**_parameters(question), "size": PAGE_SIZE, "skip": (skipped := (number - 1) * PAGE_SIZE)},
-        )
-        ahead, players = await self._count(question, rows[0][2] if rows else 0)
-        lines, rank, previous = [], ahead + 1, None
-        for position, (user_id, provisional, merit, out_of, name) in enumerate(rows, skipped + 1):
-            if previous is not None and merit != previous:
-                rank = position
-            lines.append(Line(None if provisional else rank, user_id, name, abs(merit), out_of))
-            previous = merit
-        own = next((line for line in lines if line.user_id == asker), None)
-        return Page(number, players, lines, own or await self.line(question, asker))
+        skipped = (number - 1) * PAGE_SIZE
+        order = f"ORDER BY provisional, merit, out_of DESC, user_id LIMIT {PAGE_SIZE} OFFSET :n"
+        listed, own = await self._select(question, order, skipped), await self._own(question, asker)
+        players, ranks = await self._rank(question, [*listed[:1], *own])
+        lines: list[Line] = []
+        for position, row in enumerate(listed):
+            is_tie = position and row.merit == listed[position - 1].merit
+            rank = lines[-1].rank if is_tie else skipped + position + 1 if position else ranks[0]
+            lines.append(row.line(rank))
+        return Page(number, players, lines, own[0].line(ranks[-1]) if own else None)
 
     async def line(self, question: Question, user_id: int) -> Line | None:
         """One player's line, if the board lists them."""
-        rows = await self._database.report(
-            f"{_listing(question.board)} SELECT listed.*, {_NAME} FROM board AS listed WHERE user_id = :user",
-            {**_parameters(question), "user": user_id},
-        )
-        if not rows:
+        if not (own := await self._own(question, user_id)):
             return None
-        _, provisional, merit, out_of, name = rows[0]
-        rank = None if provisional else (await self._count(question, merit))[0] + 1
-        return Line(rank, user_id, name, abs(merit), out_of)
+        _, (rank,) = await self._rank(question, own)
+        return own[0].line(rank)
 
     async def scores(self, guild_id: int, mode: Mode, user_id: int) -> dict[int, int]:
         """How many of a player's boxes ended on each score."""
@@ -103,14 +102,25 @@ class Rankings:
         rows = await self._database.lookup(_RECORDS_BEFORE, parameters)
         return {user_id: Record(*record) for user_id, *record in rows}
 
-    async def _count(self, question: Question, merit: float) -> tuple[int, int]:
-        """How many ranked players are ahead of `merit`, and how many players are listed."""
-        ((ahead, players),) = await self._database.report(
+    async def _own(self, question: Question, user_id: int) -> list[_Row]:
+        return await self._select(question, "WHERE user_id = :n", user_id)
+
+    async def _select(self, question: Question, which: str, n: int) -> list[_Row]:
+        rows = await self._database.report(
             f"""{_listing(question.board)}
-            SELECT total(merit < :merit AND NOT provisional), count(*) FROM board""",
-            {**_parameters(question), "merit": merit},
+            SELECT listed.*, {_NAME} FROM (SELECT * FROM board {which}) AS listed""",
+            {**_parameters(question), "n": n},
         )
-        return int(ahead), players
+        return [_Row(*row) for row in rows]
+
+    async def _rank(self, question: Question, rows: list[_Row]) -> tuple[int, list[int]]:
+        """How many players the board lists, and the rank of each row, in one pass over it."""
+        counts = "".join(f", total(merit < :m{n} AND NOT provisional)" for n in range(len(rows)))
+        ((players, *ahead),) = await self._database.report(
+            f"{_listing(question.board)} SELECT count(*){counts} FROM board",
+            _parameters(question) | {f"m{n}": row.merit for n, row in enumerate(rows)},
+        )
+        return players, [int(count) + 1 for count in ahead]
 
 
 _RECORDS_BEFORE = """

@@ -4,7 +4,7 @@ import re
 import string
 import unicodedata
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from bot.game.game import Game
 from bot.game.rules import Roll, Tiles
@@ -44,10 +44,12 @@ def listed(items: list[str]) -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
 
 
+@lru_cache(maxsize=1024)
 def tiles(standing: Tiles) -> str:
     return " ".join(map(str, sorted(standing)))
 
 
+@cache
 def flip(chosen: Tiles) -> str:
     return " + ".join(map(str, sorted(chosen)))
 

@@ -33,6 +33,7 @@ def turn_card(table: Table, art: Art) -> View:
         f"### {art.dice(roll)} Rolled {text.roll(roll)}" if roll else None,
         "**One die or two?**" if len(box.legal_dice) > 1 else None,
     ]
+    pad = scorepad.running(game, needed)
     story = [] if box.rolls else recap(game, art)
     top = [lines(heading(table), *story), rule(), lines(*board)] if story else [lines(heading(table), *board)]
     extras = [button("Give up", Move(table.id, table.revision, Verb.GIVE_UP))]
@@ -42,8 +43,8 @@ def turn_card(table: Table, art: Art) -> View:
         Accent.FELT,
         *top,
         *rows(*_moves(table, box)),
-        rule(),
-        lines(*scorepad.running(game, needed), _odds(game, needed), _time_left(table)),
+        *([rule()] if pad else []),
+        lines(*pad, _odds(game, needed), _time_left(table)),
         *rows(*extras),
     )
 

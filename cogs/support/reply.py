@@ -74,26 +74,13 @@ class Reply:
     async def send(
         self, message: View | str, *, public: bool = False, file: discord.File | None = None
     ) -> int | None:
-        """Answer with a new message, and return its id."""
+        """Answer with a new message, and return its id. This uses up the view."""
         body: dict[str, Any] = {"content": message} if isinstance(message, str) else {"view": message}
         with delivering():
-            if not await self._is_acknowledged():
-                files = [file] if file else discord.utils.MISSING
-                sent = await self.interaction.response.send_message(**body, files=files, ephemeral=not public)
-                return sent.message_id
-            if self._is_thinking:
-                self._is_thinking = False
-                if public == self._public:
-                    return (
-                        await self.interaction.edit_original_response(
-                            **body, attachments=[file] if file else []
-                        )
-                    ).id
-                await self.interaction.delete_original_response()  # who can see a message never changes
-            files = [file] if file else discord.utils.MISSING
-            return (
-                await self.interaction.followup.send(**body, files=files, ephemeral=not public, wait=True)
-            ).id
+            message_id = await self._send(body, [file] if file else [], public)
+        if not isinstance(message, str):
+            dismantle(message)
+        return message_id
 
     async def edit(self, view: View) -> None:
         """Answer a click by changing the message it was on. This uses up the view."""
@@ -108,6 +95,20 @@ class Reply:
         self._timer.cancel()
         # An interaction and its response point at each other. Let go of the bulk of it now.
         self.interaction.message = self.interaction.data = None
+
+    async def _send(self, body: dict[str, Any], files: list[discord.File], public: bool) -> int | None:
+        interaction, attach = self.interaction, files or discord.utils.MISSING
+        if not await self._is_acknowledged():
+            return (
+                await interaction.response.send_message(**body, files=attach, ephemeral=not public)
+            ).message_id
+        if self._is_thinking:
+            self._is_thinking = False
+            if public == self._public:
+                return (await interaction.edit_original_response(**body, attachments=files)).id
+            await interaction.delete_original_response()  # who can see a message never changes
+        sent = await interaction.followup.send(**body, files=attach, ephemeral=not public, wait=True)
+        return sent.id
 
     async def _is_acknowledged(self) -> bool:
         self._timer.cancel()

@@ -12,7 +12,7 @@ PARTS = {
     "solver": solver.speed,
     "opponents": solver.strength,
     "clicks": clicks.compare,
-    "memory": clicks.memory,
+    "memory": clicks.long_run,
     "scale": scale.large_server,
 }
 

@@ -1,5 +1,6 @@
 """Cost per click beside the two baselines, and memory over a long run."""
 
+from contextlib import AsyncExitStack
 from statistics import median
 
 from tools.bench.contender import baseline, shutbox, take_turns
@@ -13,19 +14,26 @@ async def compare() -> None:
     print("200 channels at once")
     ratios = []
     for run in range(1, RUNS + 1):
-        async with baseline("floor") as floor, baseline("peer") as peer, StandIn.open() as discord:
-            ours = await shutbox(discord)
-            await take_turns(floor, peer, ours)
-            for name, each in {"floor": floor, "peer": peer, "shutbox": ours}.items():
+        async with AsyncExitStack() as stack:
+            others = {
+                "floor": await stack.enter_async_context(baseline("floor")),
+                "floor with orjson": await stack.enter_async_context(baseline("floor", orjson=True)),
+                "peer": await stack.enter_async_context(baseline("peer")),
+            }
+            ours = await shutbox(await stack.enter_async_context(StandIn.open()))
+            await take_turns(*others.values(), ours)
+            for name, each in {**others, "shutbox": ours}.items():
                 figures = f"{each.ms_per_click:.2f} ms CPU/click, {each.calls / each.clicks:.2f} calls/click"
-                print(f"  run {run} {name:8}{figures}, {each.megabytes:.1f} MB")
-            ratios.append((ours.cpu / floor.cpu, ours.cpu / peer.cpu, ours.megabytes / floor.megabytes))
-    cpu, against_peer, memory = map(median, zip(*ratios, strict=True))
-    print(f"  median: CPU {cpu:.2f} x floor (limit 1.5), {against_peer:.2f} x peer (aim under 1)")
-    print(f"  median: memory {memory:.2f} x floor (limit 1.35)")
+                print(f"  run {run} {name:18}{figures}, {each.megabytes:.1f} MB")
+            memory = ours.megabytes / others["floor"].megabytes
+            ratios.append([*(ours.cpu / other.cpu for other in others.values()), memory])
+    floor, tuned_floor, peer, memory = map(median, zip(*ratios, strict=True))
+    print(f"  median CPU: {floor:.2f} x floor (limit 1.5), {tuned_floor:.2f} x floor with orjson")
+    print(f"  median CPU: {peer:.2f} x peer (aim under 1)")
+    print(f"  median memory: {memory:.2f} x floor (limit 1.35)")
 
 
-async def memory() -> None:
+async def long_run() -> None:
     print(f"Memory over {LONG_RUN:,} clicks")
     async with StandIn.open() as discord:
         ours = await shutbox(discord)

@@ -90,10 +90,13 @@ async def shutbox(discord: StandIn, tables: int = AT_ONCE) -> Contender:
 
 
 @asynccontextmanager
-async def baseline(name: str) -> AsyncIterator[Contender]:
-    async with StandIn.open(
-        [sys.executable, str(Path(__file__).with_name("baselines") / f"{name}.py")]
-    ) as discord:
+async def baseline(name: str, *, orjson: bool = False) -> AsyncIterator[Contender]:
+    """A baseline on discord.py as it installs, or with the faster JSON library that the bot depends on."""
+    script = str(Path(__file__).with_name("baselines") / f"{name}.py")
+    hidden = (
+        f"import runpy, sys; sys.modules['orjson'] = None; runpy.run_path({script!r}, run_name='__main__')"
+    )
+    async with StandIn.open([sys.executable, *([script] if orjson else ["-c", hidden])]) as discord:
         await discord.launch()
         contender = Contender(discord, "play", lambda message: next(iter(buttons(message)), None), AT_ONCE)
         await contender.warm_up()

@@ -1,0 +1,100 @@
+"""Discord misbehaves, or has a great deal to be told at once."""
+
+import asyncio
+import time
+from bisect import bisect_left
+
+from tools.chaos.audit import Audit
+from tools.chaos.club import Club, require
+from tools.wire import player
+from tools.wire.payloads import ALICE, CHANNEL
+from tools.wire.rest import Interaction, Mishap
+from tools.wire.standin import answer, until
+
+MISHAPS = (
+    Mishap(status=500),
+    Mishap(status=503),
+    Mishap(status=429),
+    Mishap(status=404, code=10062),
+    Mishap(delay=0.7),
+    Mishap(delay=3.2),
+    Mishap(response_lost=True),
+)
+GLOBAL_LIMIT = 50
+TURN_SECONDS = 10
+
+
+async def misbehaving(club: Club, seconds: float) -> str:
+    discord, injected = club.discord, 0
+
+    def misbehave(route: str, _: Interaction | None) -> Mishap | None:
+        nonlocal injected
+        if club.random.random() > 0.1:
+            return None
+        injected += 1
+        return club.random.choice(MISHAPS)
+
+    await discord.launch()
+    discord.rest.misbehave, club.repeat_chance = misbehave, 0.1
+    async with club.playing():
+        await asyncio.sleep(seconds / 2)
+        await discord.gateway.drop()
+        await asyncio.sleep(seconds / 2)
+    discord.rest.misbehave = lambda *_: None
+    await asyncio.sleep(4)  # for the late answers and the library's retries to land
+    require(len(discord.gateway.identifies) == 1, "the bot started a new session where it could resume")
+    return f"{injected} mishaps, repeated events and a dropped gateway; {await Audit(club).all()}"
+
+
+async def slow_channel(club: Club) -> str:
+    discord, slow = club.discord, str(CHANNEL)
+
+    def is_slow(interaction: Interaction | None) -> bool:
+        return interaction is not None and interaction.event["channel_id"] == slow
+
+    await discord.launch()
+    discord.rest.misbehave = lambda _, interaction: Mishap(delay=2.5) if is_slow(interaction) else None
+    async with club.playing():
+        await asyncio.sleep(6)
+    discord.rest.misbehave = lambda *_: None
+    others = [reply.seconds or 3 for reply in club.replies if not is_slow(reply)]
+    require(max(others) < 2, f"another channel waited {max(others):.1f} s")
+    await asyncio.sleep(2.5)
+    return f"{len(others):,} answers elsewhere within {max(others):.2f} s; {await Audit(club).all()}"
+
+
+async def mass_timeout(club: Club, count: int) -> str:
+    """After a restart every clock runs out in the same second, and no table has a token to edit with."""
+    discord, audit, first = club.discord, Audit(club), club.channels.stop
+
+    async def begin(channel: int) -> None:
+        lobby = answer(await discord.slash(ALICE, "shutbox start", channel=channel))
+        answer(await discord.click(ALICE, lobby, "Start"))
+
+    def live() -> int:
+        return len(audit.query(f"SELECT 1 FROM games WHERE phase = 'playing' AND channel_id >= {first}"))
+
+    await discord.launch(SHUTBOX_TURN_SECONDS=str(TURN_SECONDS))
+    for start in range(first, first + count, 50):
+        await asyncio.gather(*map(begin, range(start, start + 50)))
+    idle = list(discord.rest.messages)
+    await discord.kill()
+    require(live() == count, "turns ran out while the tables were being opened")
+    await discord.launch(SHUTBOX_TURN_SECONDS=str(TURN_SECONDS))
+    due = time.perf_counter() + TURN_SECONDS
+    async with club.playing(pause=0.2):
+        await asyncio.sleep(TURN_SECONDS - 1)
+        require(live() == count, "the restart cost players their turn")
+        await until(lambda: not live(), seconds=6)
+        ended = time.perf_counter() - due
+        await until(lambda: all(player.is_over(discord.rest.messages[each]) for each in idle), seconds=count)
+        redrawn = time.perf_counter() - due
+    calls = discord.rest.limited_calls
+    peak = max(bisect_left(calls, at + 1) - number for number, at in enumerate(calls))
+    require(peak <= GLOBAL_LIMIT, f"{peak} calls in one second")
+    slowest = max(reply.seconds or 3 for reply in club.replies)
+    require(slowest < 3, "a click went unanswered")
+    return (
+        f"{count:,} turns ended within {ended:.1f} s and redrawn within {redrawn:.0f} s, "
+        f"at most {peak} calls a second; {len(club.replies):,} clicks meanwhile within {slowest:.2f} s"
+    )

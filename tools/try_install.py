@@ -1,0 +1,31 @@
+"""Plays a game on an installed `shutbox` command, across a restart. Usage: try_install PATH_TO_SHUTBOX"""
+
+import asyncio
+import sys
+
+from bot.ui.emoji import pictures
+from tools.chaos.club import require
+from tools.wire.messages import text
+from tools.wire.payloads import ALICE
+from tools.wire.player import play_out
+from tools.wire.standin import StandIn, answer, until
+
+
+async def main(command: str) -> None:
+    async with StandIn.open([command]) as discord:
+        require(await discord.run("--version") == 0, discord.log)
+        await discord.launch()
+        await until(lambda: len(discord.rest.emojis) == len(pictures()))
+        await play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox start")))
+        await discord.kill()
+        await discord.launch()
+        board = text(answer(await discord.slash(ALICE, "shutbox leaderboard")))
+        require("in 1 box" in board, board)
+        require(
+            not discord.rest.faults and "Traceback" not in discord.log, (discord.rest.faults, discord.log)
+        )
+    print("ok: the installed command uploads its art, plays a game and remembers it")
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1]))
