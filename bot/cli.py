@@ -81,7 +81,7 @@ def _demo(options: argparse.Namespace) -> int:
             'In the project\'s folder, run: make demo\nOr install the extra yourself: pip install ".[demo]"'
         )
         return _fail(f"The demo is not installed. {advice}", exit_codes.UNAVAILABLE)
-    logs.set_up("WARNING")
+    logs.set_up("ERROR")
     from simcord import SetupError
 
     from bot.demo import run

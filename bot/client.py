@@ -98,10 +98,8 @@ class ShutBox(commands.AutoShardedBot):
 
     async def wind_down(self, seconds: float) -> None:
         """Stop the timers, and give the answers and redraws under way this long to finish."""
-        for name in list(self.cogs):
-            await self.cogs[name].cog_unload()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self.app.gate.drain()
+                await asyncio.gather(self.app.gate.drain(), *(cog.cog_unload() for cog in self.cogs.values()))
                 await self.app.background.finish()
         self.app.background.cancel()

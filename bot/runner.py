@@ -6,6 +6,7 @@ import logging
 import signal
 import time
 from contextlib import suppress
+from typing import NoReturn
 
 import aiohttp
 import discord
@@ -21,6 +22,8 @@ UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.Gate
 TOKEN_REJECTED = (
     f"Discord rejected DISCORD_TOKEN. It may be mistyped, or have been reset.\n{HOW_TO_GET_A_TOKEN}"
 )
+
+_BAD_TOKEN, _MORE_SHARDS_NEEDED, _INTENTS_REFUSED = 4004, 4011, 4014
 
 LONGEST_RETRY_SECONDS = 60
 WIND_DOWN_SECONDS, CLOSE_SECONDS = 2.5, 1.0
@@ -46,7 +49,10 @@ async def run(settings: Settings) -> None:
                 await _wait(stop, delay)
                 delay = min(delay * 2, LONGEST_RETRY_SECONDS)
             except Exception as error:
-                await _fail(store, error)
+                if _close_code(error) != _MORE_SHARDS_NEEDED:
+                    await _fail(store, error)
+                log.warning("Discord wants more shards. Connecting afresh in %d s", COOL_OFF_SECONDS)
+                await _wait(stop, COOL_OFF_SECONDS)
     log.info("Stopped")
 
 
@@ -69,14 +75,19 @@ async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
             await asyncio.wait_for(bot.close(), CLOSE_SECONDS)
 
 
-async def _fail(store: Store, error: Exception) -> None:
+def _close_code(error: Exception) -> int | None:
+    if isinstance(error, discord.PrivilegedIntentsRequired):
+        return _INTENTS_REFUSED
+    return error.code if isinstance(error, discord.ConnectionClosed) else None
+
+
+async def _fail(store: Store, error: Exception) -> NoReturn:
     """Raise a fatal error, leaving a note so that a supervisor's restart cannot come too fast."""
-    if isinstance(error, discord.ConnectionClosed) and error.code == 4004:
+    if (code := _close_code(error)) == _BAD_TOKEN:
         raise BadSetting(TOKEN_REJECTED) from None
     with suppress(NotSaved):
         await store.notes.set("failed_at", str(time.time()))
-    if isinstance(error, discord.ConnectionClosed | discord.PrivilegedIntentsRequired):
-        code = getattr(error, "code", 4014)
+    if code:
         raise BadSetting(
             f"Discord closed the connection for good (code {code}).\n"
             "Run shutbox check, and upgrade the bot if that finds nothing."

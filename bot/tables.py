@@ -27,8 +27,8 @@ KEPT_AFTER_THE_END = 256
 """This many finished tables stay in memory, since Play again and Review usually follow at once."""
 
 
-class ChannelBusy(Refusal):
-    """The channel already has a table."""
+class PlaceTaken(Refusal):
+    """The channel already has a table, or the player a practice game."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -78,14 +78,23 @@ class Tables:
 
     # Opening
 
-    async def open(self, table: Table) -> Table:
+    async def open(self, table: Table, *, replacing: bool = False) -> Table:
         """Open a public or practice table. Follow a public one with `posted`, whether or not it was.
 
-        A player's new practice game replaces their old one, and any table replaces one never shown.
+        Raises `PlaceTaken` if another is in its place, unless `replacing` or that one was never shown.
         """
+
+        def make_way(old: Table) -> Table:
+            if old.game.is_over:
+                return old
+            is_unseen = old.kind is Kind.PUBLIC and not old.message_id and old.id not in self._being_posted
+            if not (replacing or is_unseen):
+                raise PlaceTaken(old)
+            return replace(old, game=turns.close(old.game))
+
         async with self._locks.hold(place := _place(table)):
-            if old := self._occupant(place):
-                await self._change(old.id, self._make_way)
+            if occupant := self._occupant(place):
+                await self._change(occupant.id, make_way)
             table = await self._save(None, table)
             if table.kind is Kind.PUBLIC:
                 self._being_posted.add(table.id)
@@ -137,14 +146,14 @@ class Tables:
         return await self._change(game_id, apply)
 
     async def expire(self, game_id: int, playable_since: float = float("-inf")) -> Table:
-        """Time a table out if it is due. If the bot was away since its last move, give it a fresh clock."""
+        """Time a table out if it is due. A public one gets a fresh clock if the bot was away meanwhile."""
 
         def apply(table: Table) -> Table:
             if not self._is_due(table):
                 return table
             allowance = timing.allowance(table, self.turn_seconds(table.guild_id))
             fair = max(playable_since, self.last_failed_save) + allowance
-            if not table.day and fair > self._clock():
+            if table.kind is Kind.PUBLIC and fair > self._clock():
                 return replace(table, deadline=fair)
             return replace(table, game=timing.run_out(table))
 
@@ -161,17 +170,19 @@ class Tables:
 
         return is_waiting(await self._change(asked.id, note))
 
-    async def erase_player(self, user_id: int) -> list[Table]:
-        """Delete all that is stored about a player, and return the live tables they were taken from."""
+    async def erase_player(self, user_id: int, on_leaving: Callable[[Table], None]) -> None:
+        """Take a player out of each live table, then delete all that is stored about them."""
 
         def vanish(table: Table) -> Table:
             return replace(table, game=exits.vanish(table.game, user_id))
 
-        theirs = [table for table in self.live() if table.game.seat_of(user_id) is not None]
-        left = [await self._change(table.id, vanish) for table in theirs]
-        await self._store.erasure.erase_player(user_id)
-        self.forget_ended()
-        return left
+        try:
+            for table in self.live():
+                if table.game.seat_of(user_id) is not None:
+                    on_leaving(await self._change(table.id, vanish))
+            await self._store.erasure.erase_player(user_id)
+        finally:
+            self.forget_ended()
 
     def forget_ended(self) -> None:
         """Drop the finished tables held in memory. Call it after deleting games from storage."""
@@ -235,13 +246,6 @@ class Tables:
                 table, highlight=highlight(game, await self._store.rankings.records_before(table))
             )
         return table, entries
-
-    def _make_way(self, table: Table) -> Table:
-        if table.game.is_over:
-            return table
-        if table.message_id or table.id in self._being_posted:
-            raise ChannelBusy(table)
-        return replace(table, game=turns.close(table.game))
 
     def _dice_for(self, table: Table) -> Dice:
         if table.day is None:

@@ -42,7 +42,8 @@ class AdviceCog(AppCog):
         if own is None and table.kind is not Kind.PUBLIC:
             raise NotYourButton
         seat = _whose_boxes(game, own)
-        reviews = await think(lambda: [review(box) for box in game.boxes_of(seat) if box.rolls])
+        boxes = enumerate(game.boxes_of(seat), 1)
+        reviews = await think(lambda: {number: review(box) for number, box in boxes if box.rolls})
         if not 1 <= page <= last_page(reviews):
             raise NoSuchPage(last_page(reviews))
         return review_card(table, seat, reviews, page, own=seat == own)

@@ -3,6 +3,7 @@
 import discord
 from discord import app_commands
 
+from bot.game.game import Phase
 from bot.ui.buttons import Share
 from bot.ui.daily import shared_card
 from bot.ui.refusals import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
@@ -23,7 +24,7 @@ class DailyCog(AppCog):
 
     async def _share(self, reply: Reply, button: Share) -> None:
         table, dailies = await self.app.tables.get(button.game), self.app.store.dailies
-        if table.day is None or not table.game.is_over:
+        if table.day is None or table.game.phase is not Phase.FINISHED:
             raise UnknownButton
         if table.game.seat_of(reply.user_id) is None:
             raise NotYourButton

@@ -4,8 +4,8 @@ import discord
 from discord import app_commands
 
 from bot.game import exits, lobby, turns
-from bot.game.errors import GameOver, NoGameHere, Refusal
-from bot.game.game import MAX_ROUNDS, Game, Level, Phase, Rules
+from bot.game.errors import NoGameHere, Refusal
+from bot.game.game import MAX_ROUNDS, Game, Level, Rules
 from bot.game.table import Kind, Table
 from bot.tables import Action
 from bot.ui import notices
@@ -44,8 +44,8 @@ class GameCog(AppCog):
     @app_commands.choices(mode=MODE_CHOICES)
     async def practice(self, interaction: discord.Interaction, mode: str | None = None) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            game = Game(Rules(self.app.mode(reply.guild_id, mode)), (reply.seat,))
-            await self._open(reply, Kind.PRACTICE, lobby.start(game, reply.user_id, self.app.chance))
+            game = self._practice_game(reply, Rules(self.app.mode(reply.guild_id, mode)))
+            await self._open(reply, Kind.PRACTICE, game, replacing=True)
 
     @app_commands.command(description="Bring the table down to the bottom of the channel")
     async def board(self, interaction: discord.Interaction) -> None:
@@ -78,8 +78,8 @@ class GameCog(AppCog):
             if message.id != table.message_id:
                 await reply.edit(notices.moved_card(table))
                 return
-        # Friends press Join all at once, and each should get a seat whatever lobby they saw.
-        revision = None if move.verb in (Verb.JOIN, Verb.LEAVE) else move.revision
+        # Lobby clicks cross all the time. These are safe to repeat, so they work whatever lobby was seen.
+        revision = None if move.verb in (Verb.JOIN, Verb.LEAVE, Verb.START) else move.revision
         try:
             table = await tables.act(table.id, action, revision)
         except Refusal:
@@ -90,14 +90,20 @@ class GameCog(AppCog):
 
     async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
         old = await self.app.tables.get(button.game)
-        if old.kind is Kind.DAILY:
-            raise GameOver
-        await self._open(reply, old.kind, lobby.rematch(old.game, reply.seat, self.app.chance))
+        if old.kind is Kind.PUBLIC:
+            await self._open(reply, old.kind, lobby.rematch(old.game, reply.seat, self.app.chance))
+        elif old.kind is Kind.PRACTICE:
+            await self._open(reply, old.kind, self._practice_game(reply, old.game.rules))
+        else:
+            raise UnknownButton
 
-    async def _open(self, reply: Reply, kind: Kind, game: Game) -> None:
+    async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> None:
         reply.game_id = reply.interaction.id
         table = Table(reply.interaction.id, kind, reply.guild_id, reply.channel_id, game)
-        await self.app.screens.post(reply, await self.app.tables.open(table))
+        await self.app.screens.post(reply, await self.app.tables.open(table, replacing=replacing))
+
+    def _practice_game(self, reply: Reply, rules: Rules) -> Game:
+        return lobby.start(Game(rules, (reply.seat,)), reply.user_id, self.app.chance)
 
     def _table_here(self, reply: Reply) -> Table:
         table = self.app.tables.in_channel(reply.channel_id)
@@ -108,8 +114,8 @@ class GameCog(AppCog):
 
 
 def _lost_a_seat(move: Move, table: Table, user_id: int) -> bool:
-    """Whether somebody else took the last seat first. A silent redraw would look like a seat won."""
-    return move.verb is Verb.JOIN and table.game.phase is Phase.LOBBY and table.game.seat_of(user_id) is None
+    """Whether the table filled up or started first. A silent redraw would look like a seat won."""
+    return move.verb is Verb.JOIN and not table.game.is_over and table.game.seat_of(user_id) is None
 
 
 def _action(move: Move, reply: Reply) -> Action:

@@ -37,8 +37,7 @@ class PrivacyCog(AppCog):
         await reply.edit(privacy.confirm_delete_card(reply.user_id))
 
     async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
-        for table in await self.app.tables.erase_player(reply.user_id):
-            self.app.screens.redraw(table)
+        await self.app.tables.erase_player(reply.user_id, on_leaving=self.app.screens.redraw)
         await reply.edit(privacy.deleted_card())
 
 

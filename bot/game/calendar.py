@@ -4,9 +4,12 @@ from collections.abc import Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
+from functools import cache
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
+
+_zone = cache(ZoneInfo)  # by itself it keeps eight zones, and reads the rest from disk again
 
 
 class Period(StrEnum):
@@ -35,14 +38,14 @@ class Calendar:
     """A move to a zone further west does not take the daily box back before this day."""
 
     def date_at(self, now: float) -> date:
-        return datetime.fromtimestamp(now, ZoneInfo(self.zone)).date()
+        return datetime.fromtimestamp(now, _zone(self.zone)).date()
 
     def daily_at(self, now: float) -> date:
         """Which day's daily box is on."""
         return max(self.date_at(now), self.earliest_daily)
 
     def start_of(self, day: date) -> float:
-        return datetime.combine(day, time.min, ZoneInfo(self.zone)).timestamp()
+        return datetime.combine(day, time.min, _zone(self.zone)).timestamp()
 
     def end_of(self, day: date) -> float:
         return self.start_of(day + DAY)

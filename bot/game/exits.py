@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from bot.game import lobby, turns
-from bot.game.box import Ending
 from bot.game.errors import GameOver, NotSeated
 from bot.game.game import Game, Phase
 
 
 def is_playing(game: Game, user_id: int) -> bool:
     seat = game.seat_of(user_id)
-    return seat is not None and game.seats[seat].absence is not Ending.LEFT
+    return seat is not None and not game.seats[seat].has_left
 
 
 def stop(game: Game, user_id: int, *, moderator: bool) -> Game:
@@ -30,8 +29,10 @@ def stop(game: Game, user_id: int, *, moderator: bool) -> Game:
 
 
 def vanish(game: Game, user_id: int) -> Game:
-    """Leave, and take one's id and name off the seat."""
-    if not game.is_over and is_playing(game, user_id):
+    """Leave, and take one's id and name off the seat. A game with nobody else in it is wiped."""
+    if len(game.people) == 1 and game.seat_of(user_id) is not None:
+        game = turns.close(game)
+    elif not game.is_over and is_playing(game, user_id):
         game = _leave(game, user_id)
     seat = game.seat_of(user_id)
     return game if seat is None else game.with_seat(seat, replace(game.seats[seat], user_id=None, name=""))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bot.game.box import Box, Ending
+from bot.game.box import Box
 from bot.game.errors import BadRounds
 from bot.game.rules import CLASSIC, Mode, Roll
 
@@ -27,6 +27,16 @@ class Level(StrEnum):
     PERFECT = "perfect"
 
 
+class Absence(StrEnum):
+    """Why a seat's turns are being skipped."""
+
+    IDLE = "idle"
+    FORFEITED = "forfeited"
+    """Left others waiting for a turn, and so cannot win."""
+    DONE = "done"
+    """Left with no box to play, or with nobody left to play against, and keeps their place."""
+
+
 @dataclass(frozen=True, slots=True)
 class Rules:
     mode: Mode = CLASSIC
@@ -45,9 +55,12 @@ class Seat:
     user_id: int | None = None
     name: str = ""
     level: Level | None = None
-    absence: Ending | None = None
-    """IDLE or LEFT, once this seat's turns are being skipped."""
+    absence: Absence | None = None
     roll_off: tuple[Roll, ...] = ()
+
+    @property
+    def has_left(self) -> bool:
+        return self.absence in (Absence.FORFEITED, Absence.DONE)
 
 
 @dataclass(frozen=True, slots=True)

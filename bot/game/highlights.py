@@ -44,7 +44,8 @@ def highlight(game: Game, before: dict[int, Record]) -> Highlight | None:
         elif record.best is not None and min(scores) < record.best:
             found.append(Highlight(Feat.PERSONAL_BEST, number))
     leader = _sole_leader(after.items())
-    if leader is not None and leader != _sole_leader(before.items()):
+    has_rival = sum(record.boxes >= Board.AVERAGE.boxes_to_rank for record in after.values()) > 1
+    if has_rival and leader is not None and leader != _sole_leader(before.items()):
         leaders_seat = game.seat_of(leader)
         if leaders_seat is not None:
             found.append(Highlight(Feat.FIRST_PLACE, leaders_seat))

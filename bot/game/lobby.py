@@ -71,7 +71,8 @@ def start(game: Game, user_id: int, dice: Dice) -> Game:
 def rematch(game: Game, seat: Seat, dice: Dice) -> Game:
     """The same rules and bots again. Whoever played alone starts at once; anyone else hosts a lobby."""
     again = Game(game.rules, (seat, *(Seat(level=other.level) for other in game.seats if other.level)))
-    if seat.user_id is not None and [person.user_id for person in game.people] == [seat.user_id]:
+    was_alone = bool(game.boxes) and [person.user_id for person in game.people] == [seat.user_id]
+    if was_alone and seat.user_id is not None:
         return start(again, seat.user_id, dice)
     return again
 

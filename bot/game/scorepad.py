@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.game.box import Ending
-from bot.game.game import Game, Phase
+from bot.game.game import Absence, Game, Phase
 
 
 class Prize(Enum):
@@ -35,8 +35,8 @@ def need(game: Game) -> Need | None:
     rivals = [
         game.total(number) + (mode.score(mode.full) if number > game.turn else 0)
         for number, seat in enumerate(game.seats)
-        if (number < game.turn and seat.absence is not Ending.LEFT)
-        or (number > game.turn and seat.absence is Ending.IDLE and plays_last(game))
+        if (number < game.turn and seat.absence is not Absence.FORFEITED)
+        or (number > game.turn and seat.absence is Absence.IDLE and plays_last(game))
     ]
     if not rivals:
         return None
@@ -49,29 +49,25 @@ def need(game: Game) -> Need | None:
 
 
 def winners(game: Game) -> list[int]:
-    """The seats that won a finished game.
-
-    It takes a roll to win, and somebody who left wins only if nobody who stayed has rolled.
-    """
-    if game.phase is not Phase.FINISHED:
+    """The seats that won a finished game. If nobody rolled, nobody did."""
+    if game.phase is not Phase.FINISHED or not any(box.rolls for box in game.boxes):
         return []
     if is_instant_win(game):
         return [game.turn]
-    rolled = [n for n in range(len(game.seats)) if any(box.rolls for box in game.boxes_of(n))]
-    contenders = [n for n in rolled if game.seats[n].absence is not Ending.LEFT] or rolled
-    lowest = min(map(game.total, contenders), default=None)
+    contenders = [n for n, seat in enumerate(game.seats) if seat.absence is not Absence.FORFEITED]
+    lowest = min(map(game.total, contenders))
     return [n for n in contenders if game.total(n) == lowest]
 
 
 def standings(game: Game) -> list[tuple[int, int]]:
     """Each (place, seat), best first, with ties placed 1, 1, 3.
 
-    Winners lead. Behind the rest come those cut short by an instant win, then those who left.
+    Winners lead. Behind the rest come those cut short by an instant win, then those who forfeited.
     """
     won = winners(game)
 
     def merit(number: int) -> tuple[bool, bool, int, int]:
-        left = game.seats[number].absence is Ending.LEFT
+        left = game.seats[number].absence is Absence.FORFEITED
         if number in won:
             return False, False, 0, 0
         return True, left, -len(game.boxes_of(number)), game.total(number)

@@ -6,7 +6,7 @@ from bot.game import scorepad
 from bot.game.box import Box, Ending
 from bot.game.chance import Dice
 from bot.game.errors import GameOver, IllegalMove, NotSeated, NotYourTurn, SittingOut
-from bot.game.game import Game, Phase
+from bot.game.game import Absence, Game, Phase
 from bot.game.rules import Tiles
 
 
@@ -37,12 +37,15 @@ def give_up(game: Game, user_id: int) -> Game:
 
 def time_out(game: Game) -> Game:
     """End the current box as it stands, and skip that player's later turns."""
-    return _excuse(game, game.turn, Ending.IDLE)
+    return _excuse(game, game.turn, Absence.IDLE)
 
 
 def leave(game: Game, user_id: int) -> Game:
     """Take a player out. Their box scores as it stands, and the game goes on."""
-    return _excuse(game, _require_seat(game, user_id), Ending.LEFT)
+    seat = _require_seat(game, user_id)
+    has_finished = game.round == game.rules.rounds and seat < game.turn and not game.seats[seat].absence
+    is_last = all(other.absence for other in game.people if other.user_id != user_id)
+    return _excuse(game, seat, Absence.DONE if has_finished or is_last else Absence.FORFEITED)
 
 
 def stop(game: Game) -> Game:
@@ -75,14 +78,15 @@ def _require_seat(game: Game, user_id: int) -> int:
     if game.phase is not Phase.PLAYING:
         raise GameOver if game.is_over else IllegalMove
     seat = game.seat_of(user_id)
-    if seat is None or game.seats[seat].absence is Ending.LEFT:
+    if seat is None or game.seats[seat].has_left:
         raise NotSeated
     return seat
 
 
-def _excuse(game: Game, seat: int, absence: Ending) -> Game:
+def _excuse(game: Game, seat: int, absence: Absence) -> Game:
     game = game.with_seat(seat, replace(game.seats[seat], absence=absence))
-    return play(game, game.box.abandon(absence)) if seat == game.turn else _note_target(game)
+    ending = Ending.IDLE if absence is Absence.IDLE else Ending.LEFT
+    return play(game, game.box.abandon(ending)) if seat == game.turn else _note_target(game)
 
 
 def _next_box(game: Game) -> Game:

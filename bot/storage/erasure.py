@@ -85,6 +85,7 @@ class Erasure:
         await self._repeat(f"DELETE FROM games WHERE id IN ({games})", guild)
         for table in ("players", "daily_tickets", "excused_days"):
             await self._database.write(f"DELETE FROM {table} WHERE guild_id = :guild", guild)
+        await self._database.empty_log()
 
     async def sweep(self, now: float) -> None:
         """Remove practice games and closed lobbies a day after they end, and tickets for days gone by."""

@@ -16,12 +16,13 @@ async def export_player(database: Database, user_id: int) -> dict[str, object]:
     results = await select("game_id, guild_id, mode, at, score, given_away, won", "results")
     dailies = await select("game_id, guild_id, day, total, shared", "dailies")
     games = await select(
-        """id, guild_id, channel_id, kind, mode, phase, name, roll_off, number, boxes,
+        """id, guild_id, channel_id, kind, mode, phase, name, roll_off, number, boxes, message_id, deadline,
         (SELECT count(*) FROM seats WHERE game_id = id)""",
         "seats JOIN games ON id = game_id",
     )
     return {
         "user_id": str(user_id),
+        "how_to_read_moves": "A line per box: each roll:flip, then |how it ended|the score needed.",
         "names": [{"server_id": str(guild), "name": name} for guild, name in names],
         "boxes": [
             {
@@ -43,19 +44,23 @@ async def export_player(database: Database, user_id: int) -> dict[str, object]:
             {**_where(game, guild), "day": day, "total": total, "shared": bool(shared)}
             for game, guild, day, total, shared in dailies
         ],
-        "games": [
-            {
-                **_where(game, guild),
-                "channel_id": str(channel),
-                "kind": kind,
-                "mode": mode,
-                "phase": phase,
-                "name": name,
-                "roll_off": roll_off,
-                "moves": boxes.splitlines()[seat::seats],
-            }
-            for game, guild, channel, kind, mode, phase, name, roll_off, seat, boxes, seats in games
-        ],
+        "games": [_game(row) for row in games],
+    }
+
+
+def _game(row: Row) -> dict[str, object]:
+    game, guild, channel, kind, mode, phase, name, roll_off, seat, boxes, message, at, seats = row
+    return {
+        **_where(game, guild),
+        "channel_id": str(channel),
+        "message_id": message and str(message),
+        "ended_or_due_at": _time(at),
+        "kind": kind,
+        "mode": mode,
+        "phase": phase,
+        "name": name,
+        "roll_off": roll_off,
+        "moves": boxes.splitlines()[seat::seats],
     }
 
 

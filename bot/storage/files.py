@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 
 APPLICATION_ID = int.from_bytes(b"SHUT")
+_SMALLEST_PAGE = 512
 
 
 def claim(path: Path) -> sqlite3.Connection:
@@ -43,6 +44,8 @@ def inspect(path: Path, newest: int) -> int:
         return 0
     if path.is_dir():
         raise UnusableDatabase(f"{path} is a folder. Set SHUTBOX_DATABASE to a file inside it.")
+    if 0 < path.stat().st_size < _SMALLEST_PAGE:  # SQLite would take a one-byte file for an empty one
+        raise UnusableDatabase(f"{path} is not a database. {_ELSEWHERE}")
     try:
         with closing(_read_only(path)) as db:
             (application,) = db.execute("PRAGMA application_id").fetchone()

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import aiosqlite
 
-from bot.game.box import Ending
-from bot.game.game import Game, Level, Phase, Rules, Seat
+from bot.game.game import Absence, Game, Level, Phase, Rules, Seat
 from bot.game.highlights import Feat, Highlight
 from bot.game.rules import MODES
 from bot.game.table import Kind, Table
@@ -114,7 +113,11 @@ def _ends_a_daily(before: Table | None, table: Table) -> bool:
 
 
 _STATEMENTS = (
-    _KNOW_SERVER := "INSERT OR IGNORE INTO servers (guild_id) VALUES (?)",
+    # A server can use the commands without the bot as a member. One that plays has not removed it.
+    _KNOW_SERVER := """
+        INSERT INTO servers (guild_id) VALUES (?)
+        ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL
+    """,
     _INSERT_GAME := "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     _UPDATE_GAME := """
         UPDATE games SET phase = ?, revision = ?, deadline = ?, message_id = ?, ping_at = ?, ping_id = ?,
@@ -157,7 +160,7 @@ def _read_table(rows: list[Row]) -> Table:
     game_id, kind, guild_id, channel_id, day, mode, rounds, instant_win = rows[0][:8]
     phase, revision, deadline, message_id, ping_at, ping_id, highlight, boxes = rows[0][8:16]
     seats = tuple(
-        Seat(user_id, name, level and Level(level), absence and Ending(absence), notation.read_rolls(rolls))
+        Seat(user_id, name, level and Level(level), absence and Absence(absence), notation.read_rolls(rolls))
         for user_id, name, level, absence, rolls in (row[16:] for row in rows)
         if name is not None
     )

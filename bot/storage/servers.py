@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
+from weakref import WeakValueDictionary
 
 from bot.game.calendar import Calendar, days_cut_short
 from bot.game.rules import MODES
@@ -18,7 +19,7 @@ class Servers:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._settings: dict[int, ServerSettings] = {}
-        self._changing = asyncio.Lock()
+        self._changing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def __getitem__(self, guild_id: int) -> ServerSettings:
         return self._settings.get(guild_id, _DEFAULTS)
@@ -37,7 +38,7 @@ class Servers:
         self, guild_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
     ) -> ServerSettings:
         """Save new settings. A new zone repeats no daily box, breaks no streak, and redraws the seasons."""
-        async with self._changing:
+        async with self._changing.setdefault(guild_id, asyncio.Lock()):
             old = self[guild_id]
             new = edit(old)
             async with self._database.transaction() as db:
@@ -56,7 +57,7 @@ class Servers:
                     (guild_id, *calendar, new.turn_seconds, new.mode.name, new.turn_pings),
                 )
             self._settings[guild_id] = new
-        if new.calendar.zone != old.calendar.zone:
+            # Whatever changed, so that repeating the command finishes a refiling that was cut short.
             await ledger.refile(self._database, guild_id, new.calendar, now)
         return new
 

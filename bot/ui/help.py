@@ -12,7 +12,7 @@ def help_card(art: Art) -> View:
             "### How to play Shut the Box",
             "Roll, then flip any tiles that add up to the roll.",
             art.box(CLASSIC, CLASSIC.full - {3, 5}),
-            f"-# {art.dice((6, 2))} is 8: flip 8, or 3 + 5, or 2 + 6…",
+            f"-# {art.dice((6, 2))} Rolled 8, so flipped 3 + 5",
             "When nothing fits, the tiles left are your score. **Lowest wins.** "
             "Flip them all to **shut the box**.",
             "-# With no tile above 6 left, you may roll one die.",

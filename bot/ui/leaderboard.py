@@ -72,7 +72,7 @@ def _listing(board: Board, page: Page, asker: int) -> list[str]:
 
 
 def _line(board: Board, line: Line, asker: int) -> str:
-    place = f"**{line.rank}.**" if line.rank else "**?**"
+    place = f"**{line.rank}.**" if line.rank else "•"
     medal = f" {_MEDALS[line.rank]}" if line.rank in _MEDALS else ""
     name = text.person(line.name)
     return f"{place} {f'**{name}**' if line.user_id == asker else name} · {_figure(board, line)}{medal}"

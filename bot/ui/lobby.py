@@ -62,7 +62,9 @@ def _bot_controls(table: Table, add: Button) -> list[Part]:
         return rows(add)
     levels = [
         button(
-            each.capitalize(), Move(table.id, table.revision, Verb.SET_LEVEL, each), disabled=each is level
+            each.capitalize(),
+            Move(table.id, table.revision, Verb.SET_LEVEL, each),
+            ButtonStyle.primary if each is level else ButtonStyle.secondary,
         )
         for each in Level
     ]

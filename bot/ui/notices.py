@@ -1,6 +1,6 @@
 """Short messages that are not refusals."""
 
-from bot.game.game import Phase
+from bot.game.game import Absence, Phase
 from bot.game.table import Table
 from bot.ui.layout import Accent, View, card, lines
 
@@ -31,8 +31,11 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
         case Phase.STOPPED:
             return "You stopped the game. Nobody wins, and the box in play does not count."
         case Phase.FINISHED if seat is not None and not game.is_group:
-            return f"You ended your game on {game.total(seat)}."
+            unrolled = not all(box.rolls for box in game.boxes_of(seat))
+            note = " Boxes you never rolled count in full here, but stay out of your average." * unrolled
+            return f"You ended your game on {game.total(seat)}.{note}"
         case Phase.FINISHED:
             return f"You left, and that ended the game: {link(table)}"
-    again = " To end it for everyone, use `/shutbox stop` again." if moderator else ""
-    return f"You left. The table goes on without you.{again}"
+    kept = " Your score stands." * (seat is not None and game.seats[seat].absence is Absence.DONE)
+    again = " To end it for everyone, use `/shutbox stop` again." * moderator
+    return f"You left. The table goes on without you.{kept}{again}"

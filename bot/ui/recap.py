@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from bot.game.box import Box, Ending
-from bot.game.game import MAX_SEATS, Game
+from bot.game.game import Game
 from bot.ui import text
 from bot.ui.emoji import Art
 
@@ -24,7 +24,7 @@ def recap(game: Game, art: Art) -> list[str]:
             continue
         if not game.seats[seat].level:
             return [_persons_box(text.seat_name(game, seat), box, art), *bots]
-        if len(bots) < MAX_SEATS - 1:  # one lap of the table, though bots may have played on alone
+        if len(bots) < len(game.seats) - len(game.people):  # one lap, should bots play on alone
             bots.insert(0, _bots_box(text.seat_name(game, seat), box))
     return [*_roll_off(game, art), *bots]
 

@@ -6,7 +6,8 @@ from bot.game import errors
 from bot.game.errors import Refusal
 from bot.game.game import MAX_ROUNDS, MAX_SEATS
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN
-from bot.tables import ChannelBusy
+from bot.game.table import Kind
+from bot.tables import PlaceTaken
 from bot.ui import text
 from bot.ui.notices import link
 
@@ -75,18 +76,16 @@ _WORDS: dict[type[Refusal], str] = {
     errors.IllegalMove: "That move is not open now. Use a button on the table.",
     errors.BadRounds: f"A game has 1 to {MAX_ROUNDS} rounds. Pick a number in that range.",
     errors.AlreadySeated: "You already have a seat. The game begins when the host presses **Start**.",
-    errors.NotSeated: (
-        "You have no seat at this table. **Join** a lobby to get one, or play by yourself now with "
-        "`/shutbox practice`."
-    ),
+    errors.NotSeated: "You have no seat at this table. Join the next game, or try `/shutbox practice` now.",
     errors.TableFull: f"All {MAX_SEATS} seats are taken. Wait for the next game, or start one in a thread.",
-    errors.NotHost: "Only the host can do that. Ask them, or press **Join** if you have no seat yet.",
+    errors.NotHost: "Only the host can do that. The lobby shows who that is: ask them.",
     errors.NotYourTurn: "It is not your turn. The table shows whose it is, and when theirs runs out.",
     errors.SittingOut: "Your time ran out, so you sit out the rest of this game. You can join the next.",
     errors.AlreadyStarted: "This game has already started. You can join the next.",
     errors.GameOver: "This game is over. `/shutbox start` opens a new one.",
     errors.NoSuchGame: "That game was cleared away. Use `/shutbox start` or `/shutbox practice`.",
-    errors.NoGameHere: "There is no game in this channel. `/shutbox start` opens one.",
+    errors.NoGameHere: "There is no game in this channel. `/shutbox start` opens one.\n"
+    "A practice or daily game is private, and needs no stopping.",
     errors.DailyUsed: "You have had today's daily box, and its result was since deleted. Come back tomorrow.",
     UnknownButton: "That button no longer works. Run the command again, or see `/shutbox help`.",
     UnknownCommand: "That command or option is out of date. Type it afresh and pick from Discord's list.",
@@ -103,7 +102,11 @@ _WORDS: dict[type[Refusal], str] = {
 
 def explain(refusal: Refusal) -> str:
     match refusal:
-        case ChannelBusy(table=table):
+        case PlaceTaken(table=table) if table.kind is Kind.PRACTICE:
+            return (
+                "You already have a new practice game open. If it is out of sight, use `/shutbox practice`."
+            )
+        case PlaceTaken(table=table):
             return (
                 f"This channel already has a table: {link(table)}\n"
                 "`/shutbox board` brings it down here. For a second game, use a thread."

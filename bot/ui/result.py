@@ -17,7 +17,7 @@ from bot.ui.recap import last_move, outcome, recap
 
 def result_card(table: Table, art: Art) -> View:
     game = table.game
-    buttons = [button("Play again", PlayAgain(table.id), ButtonStyle.primary)]
+    buttons = [] if table.day else [button("Play again", PlayAgain(table.id), ButtonStyle.primary)]
     if any(box.rolls for box in game.boxes):
         buttons.append(button("Review", OpenReview(table.id)))
     if game.phase is Phase.CLOSED:
@@ -76,9 +76,9 @@ def _verdict(game: Game) -> str:
 
 
 def _closed(table: Table) -> str:
-    if table.kind is Kind.PRACTICE:
-        return "### This practice game was cleared away"
-    return "### This table is closed"
+    if table.kind is Kind.PUBLIC:
+        return "### This table closed without a result"
+    return "### This game was cleared away"
 
 
 def _highlight(table: Table) -> str | None:

@@ -1,10 +1,11 @@
 """Advice from the solver: a hint during practice, and the review of a finished game."""
 
+from collections.abc import Sized
 from fractions import Fraction
 
 from bot.game.box import Box, Ending
 from bot.game.review import Decision, Review, Step
-from bot.game.solver import solve
+from bot.game.solver import Choice, solve
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui.buttons import ReviewPage
@@ -32,24 +33,26 @@ def hint_card(box: Box) -> View:
     )
 
 
-def last_page(reviews: list[Review]) -> int:
+def last_page(reviews: Sized) -> int:
     return -(-len(reviews) // BOXES_PER_PAGE)
 
 
-def review_card(table: Table, seat: int, reviews: list[Review], page: int, *, own: bool) -> View:
-    """`reviews` holds every box of the seat, in order."""
-    name, last = text.seat_name(table.game, seat), last_page(reviews)
+def review_card(table: Table, seat: int, reviews: dict[int, Review], page: int, *, own: bool) -> View:
+    """`reviews` holds each box that the seat rolled, by its round."""
+    name, last, rounds = text.seat_name(table.game, seat), last_page(reviews), table.game.rules.rounds
     boxes: list[Part] = []
-    for number in range((page - 1) * BOXES_PER_PAGE, min(page * BOXES_PER_PAGE, len(reviews))):
-        each = reviews[number]
-        title = f"**Box {number + 1} · scored {each.box.score}**" if len(reviews) > 1 else None
+    for number, each in list(reviews.items())[(page - 1) * BOXES_PER_PAGE : page * BOXES_PER_PAGE]:
+        title = f"**Box {number} · scored {each.box.score}**" if rounds > 1 else None
         boxes += [rule(), lines(title, *map(_step, each.steps), _ending(each))]
+    unrolled = len(table.game.boxes_of(seat)) - len(reviews)
     return card(
         Accent.WOOD,
         lines(
             f"-# Review · {name}" + (f" · page {page} of {last}" if last > 1 else ""),
-            f"**{verdict(reviews, 'your' if own else 'their')}**",
+            f"**{verdict(list(reviews.values()), 'your' if own else 'their')}**",
             "-# Par is what perfect play averages.",
+            f"-# This leaves out {text.count(unrolled, 'box', 'boxes')} never rolled." if unrolled else None,
+            "-# ✅ best · ⚠️ cost points · ▫️ no choice",
         ),
         *boxes,
         *pager(page, last, [ReviewPage(table.id, page - 1), ReviewPage(table.id, page + 1)]),
@@ -68,17 +71,22 @@ def verdict(reviews: list[Review], whose: str) -> str:
 
 def _step(step: Step) -> str:
     decisions = [each for each in (step.dice_decision, step.flip_decision) if each]
-    mark = "⚠️" if any(each.cost for each in decisions) else "✅" if decisions else "▫️"
+    mark = "⚠️" if any(each.cost for each in decisions) else "✅" if decisions and step.flip else "▫️"
     played = f" → flipped **{text.flip(step.flip)}**" if step.flip else ""
     notes = [f"-# {_note(each)}" for each in decisions if each.chosen != each.best]
     return "\n".join([f"{mark} {text.roll(step.roll)}{played}", *notes])
 
 
 def _note(decision: Decision) -> str:
+    chosen, best = _choice(decision.chosen), _choice(decision.best)
     if decision.for_target is not None:
         goal = f"reaching {decision.for_target} or less" if decision.for_target else "shutting the box"
-        return f"{text.choice(decision.chosen)} was best for {goal}"
-    return f"{text.choice(decision.best)} was best: this cost {text.cost(decision.cost)}"
+        return f"{chosen} was best for {goal}"
+    return f"{best} was best: {chosen} cost {text.cost(decision.cost)}"
+
+
+def _choice(choice: Choice) -> str:
+    return text.count(choice, "die", "dice") if isinstance(choice, int) else text.flip(choice)
 
 
 def _ending(each: Review) -> str:

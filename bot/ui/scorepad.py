@@ -1,12 +1,11 @@
 """The scorepad, while a game runs and when it has ended."""
 
 from bot.game import scorepad
-from bot.game.box import Ending
-from bot.game.game import Game
+from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
 from bot.ui import text
 
-_ABSENCES = {Ending.IDLE: "timed out", Ending.LEFT: "left"}
+_ABSENCES = {Absence.IDLE: "timed out", Absence.FORFEITED: "forfeited", Absence.DONE: "left"}
 _PRIZES = {Prize.LEAD: "lead", Prize.WIN: "win", Prize.TIE: "tie"}
 
 
@@ -47,10 +46,12 @@ def final(game: Game, *, placed: bool) -> list[str]:
 
 def _needs(game: Game, need: Need) -> str:
     if game.box.score <= need.score:
-        return "has it won" if need.prize is Prize.WIN else "in the lead"
+        return "ahead, playing on"
     if need.score == 0:
         return f"shut the box to {prize_word(need)}"
-    return f"{need.score} or less {prize_word(need)}s"
+    # Those yet to play this round show a box fewer, and may look to be ahead.
+    so_far = need.prize is Prize.LEAD and game.round > 1 and game.turn < len(game.seats) - 1
+    return f"{need.score} or less {prize_word(need)}s{' so far' * so_far}"
 
 
 def _rounds(game: Game, seat: int) -> str:

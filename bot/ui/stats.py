@@ -49,14 +49,14 @@ def stats_card(name: str, mode: Mode, stats: Stats, par: Fraction, *, own: bool)
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
-    """A bar for shut boxes, and one for each band of scores up to the player's worst."""
-    bands = [(low, high) for low, high in _bands(mode) if low <= max(scores)]
+    """A bar for each band of scores, from the player's best to their worst. Shut boxes are a band."""
+    bands = [(low, high) for low, high in _bands(mode) if min(scores) <= high and low <= max(scores)]
     labels = [str(low) if low == high else f"{low}-{high}" for low, high in bands]
     counts = [sum(times for score, times in scores.items() if low <= score <= high) for low, high in bands]
     width = max(map(len, labels))
     room = max(LINE_WIDTH - width - len(str(max(counts))) - 2, 3)
     return [
-        f"{label:>{width}} {'█' * -(-times * room // max(counts))}{' ' * bool(times)}{times}"
+        f"{label:>{width}} {'█' * -(-times * room // max(counts))} {times or ''}".rstrip()
         for label, times in zip(labels, counts, strict=True)
     ]
 

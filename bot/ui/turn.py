@@ -28,7 +28,7 @@ def turn_card(table: Table, art: Art) -> View:
     board = [
         f"### {text.seat_name(game, game.turn)}'s turn",
         art.box(box.mode, box.standing, "# "),
-        f"-# Open: {text.tiles(box.standing)} · {text.count(box.score, 'point')}",
+        f"-# Open: {text.tiles(box.standing)} · {box.score} point{'s' * (box.score != 1)}",
         f"Flipped {text.flip(box.flips[-1])}" if box.flips else None,
         f"### {art.dice(roll)} Rolled {text.roll(roll)}" if roll else None,
         "**One die or two?**" if len(box.legal_dice) > 1 else None,

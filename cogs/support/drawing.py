@@ -30,7 +30,7 @@ class Drawing:
         if game.phase is Phase.PLAYING:
             await prepare(game.rules.mode, [odds_target(game)])
             return turn_card(table, self.art)
-        if table.day:
+        if table.day and game.phase is Phase.FINISHED:
             return daily_card(table, self.art, await self.daily_result(table, table.day))
         return result_card(table, self.art)
 

@@ -26,6 +26,7 @@ class Undelivered(Exception):
         refused = cause if isinstance(cause, discord.HTTPException) else None
         self.code = refused.code if refused else None
         self.is_blocked = self.code in _BLOCKED_CODES
+        self.is_deleted = self.code in (10003, 10008)  # the channel, or the message
         self.is_malformed = self.code == 50035
         self.may_have_arrived = refused is None or self.code == 40060
 
@@ -102,12 +103,14 @@ class Reply:
             return (
                 await interaction.response.send_message(**body, files=attach, ephemeral=not public)
             ).message_id
-        if self._is_thinking:
-            self._is_thinking = False
-            if public == self._public:
-                return (await interaction.edit_original_response(**body, attachments=files)).id
-            await interaction.delete_original_response()  # who can see a message never changes
+        was_thinking, self._is_thinking = self._is_thinking, False
+        if was_thinking and public == self._public:
+            return (await interaction.edit_original_response(**body, attachments=files)).id
+        if was_thinking:  # a follow-up would fill the placeholder, and who can see that never changes
+            await interaction.edit_original_response(content="…")
         sent = await interaction.followup.send(**body, files=attach, ephemeral=not public, wait=True)
+        if was_thinking:
+            await interaction.delete_original_response()
         return sent.id
 
     async def _is_acknowledged(self) -> bool:

@@ -114,7 +114,11 @@ class Screens:
                 return
             self._tokens.pop(table.id, None)
         channel = await self._background.channel(table.channel_id)
-        await use(message_id, partial(_edit, channel.get_partial_message(message_id).edit))
+        try:
+            await use(message_id, partial(_edit, channel.get_partial_message(message_id).edit))
+        except Undelivered as failure:
+            if not failure.is_deleted:
+                raise
 
     async def _show(self, table: Table, edit: Callable[[View], Awaitable[None]]) -> None:
         """Edit, and edit again if this turns out to have landed on top of a newer position."""

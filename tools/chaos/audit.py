@@ -78,19 +78,19 @@ class Audit:
             seats[game].append(user)
         tally: dict[int, Counter[str]] = defaultdict(Counter)
         for game, phase, boxes in self.query("SELECT id, phase, boxes FROM games"):
-            totals, rolled, users = Counter[int](), set(), seats[game]
+            totals, rolled, users = Counter[int](), False, seats[game]
             for number, line in enumerate(boxes.splitlines()):
                 seat, (moves, ending, _), score = number % len(users), line.split("|"), sum(_standing(line))
                 totals[seat] += score
-                rolled |= {seat} if moves else set()
+                rolled |= bool(moves)
                 if moves and ending and users[seat]:
                     lost = round(review(read_boxes(CLASSIC, line)[0]).choices * 1000)
                     tally[users[seat]].update(boxes=1, points=score, shuts=int(score == 0), given_away=lost)
             if phase == "finished" and sum(map(bool, users)) > 1 and rolled:
-                lowest = min(totals[seat] for seat in rolled)
+                lowest = min(totals.values())
                 for seat, user in enumerate(users):
                     if user:
-                        tally[user].update(games=1, wins=int(seat in rolled and totals[seat] == lowest))
+                        tally[user].update(games=1, wins=int(totals[seat] == lowest))
         return tally
 
     def _check_totals(self, tally: dict[int, Counter[str]]) -> None:

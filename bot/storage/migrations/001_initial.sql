@@ -60,6 +60,7 @@ CREATE TABLE players (
     name     TEXT NOT NULL,
     PRIMARY KEY (user_id, guild_id)
 ) WITHOUT ROWID;
+CREATE INDEX players_by_server ON players (guild_id);
 
 -- What counts. Kind 'box' is a box by its number in the game, with a score and thousandths of a
 -- point given away. Kind 'game' is a seat in a group game, won or lost. The key makes each count once.
