@@ -1,0 +1,100 @@
+import discord
+import pytest
+
+from tests.world import SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+
+SETTINGS, RESET = "shutbox-admin settings", "shutbox-admin reset"
+
+
+async def test_settings_are_shown_changed_kept_and_obeyed(world):
+    shown = text(await world.slash(world.admin, SETTINGS))
+    assert all(each in shown for each in ("UTC", "2 minutes", "classic", "pings · on"))
+    await world.slash(world.admin, SETTINGS, timezone="new york", turn_seconds=30)
+    await world.slash(world.admin, SETTINGS, default_mode="ten", turn_pings=False)
+    await world.restart()
+    shown = text(await world.slash(world.admin, SETTINGS)).replace("\\", "")
+    assert all(each in shown for each in ("America/New_York", "30 seconds", "· ten", "pings · off"))
+    table = await world.solo(world.ada, ([], []))
+    await world.wait(31)
+    assert "ran out of time on 55" in text(table)
+
+
+async def test_time_zones_are_suggested(world):
+    choices = await world.admin.autocomplete(world.channel, SETTINGS, "timezone", "par")
+    assert "Europe/Paris" in [choice["value"] for choice in choices[:3]]
+    assert len(await world.admin.autocomplete(world.channel, SETTINGS, "timezone", "")) == 25
+
+
+@pytest.mark.parametrize("city", ["Istanbul", "buenos aires", "São Paulo", "NICOSIA"])
+async def test_a_city_names_its_zone(world, city):
+    assert "saved" in text(await world.slash(world.admin, SETTINGS, timezone=city))
+    assert world.store.servers[world.guild.id].calendar.zone.endswith(
+        city.title().replace(" ", "_").replace("ã", "a")
+    )
+
+
+@pytest.mark.parametrize(
+    "zone", ["West", "Mars/Olympus", "../../etc/passwd", "GMT+5", " ", "@everyone " * 500]
+)
+async def test_an_unknown_time_zone_changes_nothing(world, zone):
+    before = world.dump()
+    refusal = await world.slash(world.admin, SETTINGS, timezone=zone, turn_seconds=60)
+    assert refusal.ephemeral
+    assert "not a time zone" in text(refusal)
+    assert world.dump() == before
+
+
+async def test_manage_server_is_the_default_and_is_checked_again(world):
+    (command,) = [each for each in await world.bot.tree.fetch_commands() if each.name == "shutbox-admin"]
+    assert command.default_member_permissions == discord.Permissions(manage_guild=True)
+    world.guild.set_command_permissions(command, {world.ada: True})
+    for name in (SETTINGS, RESET):
+        assert "Manage Server" in text(await world.slash(world.ada, name))
+    table = await world.solo(world.ada, SHUT)
+    assert "Manage Server" in text(await world.press(world.ada, table, f"reset:{world.ada.id}:0:{2**62}"))
+
+
+@pytest.fixture
+async def played(world):
+    table = await world.group(world.ada, world.bob)
+    await world.turn(world.ada, table, STUCK_ON_11)
+    await world.turn(world.bob, table, STUCK_ON_43)
+    await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    return table
+
+
+async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, played):
+    other = world.env.create_guild()
+    there, eve = other.create_text_channel("games"), world.member("Eve", other)
+    await world.solo(eve, SHUT, channel=there)
+    question = await world.slash(world.admin, RESET)
+    assert question.ephemeral
+    assert "2 boxes, 1 win and 1 daily result, from 2 players" in text(question)
+    assert len(await world.board()) == 2
+    confirm = buttons(question)["Yes, reset"]
+    await world.click(world.admin, question, "Yes, reset")
+    assert [await world.board(name) for name in ("average", "wins", "daily")] == [[], [], []]
+    assert await world.board(asker=eve, channel=there) == ["• Eve · 0.00 in 1 box"]
+    assert "nothing to clear" in text(await world.slash(world.admin, RESET))
+
+    await world.solo(world.bob, SHUT)
+    await world.press(world.admin, question, confirm)
+    assert await world.board() == ["• Bob · 0.00 in 1 box"]
+
+
+async def test_one_player_can_be_reset(world, played):
+    question = await world.slash(world.admin, RESET, player=world.bob)
+    assert "1 box, 0 wins and 0 daily results" in text(question)
+    await world.click(world.admin, question, "Yes, reset")
+    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board("wins") == ["1. Ada · 1 in 1 game"]
+
+
+async def test_cancelling_or_somebody_elses_confirmation_changes_nothing(world, played):
+    before, question = world.dump(), await world.slash(world.admin, RESET)
+    refusal = await world.press(
+        world.member("Other", manage_guild=True), played, buttons(question)["Yes, reset"]
+    )
+    assert "person who asked" in text(refusal)
+    assert "Nothing has changed" in text(await world.click(world.admin, question, "Cancel"))
+    assert world.dump() == before

@@ -1,0 +1,142 @@
+import re
+
+import pytest
+
+from tests.world import DAY, HOUR, as_json, buttons, text
+from tools.wire import player
+
+
+async def play(world, user):
+    return await world.play_out(user, await world.slash(user, "daily"))
+
+
+async def move_to(world, zone):
+    assert "saved" in text(await world.slash(world.admin, "shutbox-admin settings", timezone=zone))
+
+
+def total(result):
+    return int(re.search(r"Total: (\d+)", text(result))[1])
+
+
+def rolls(world, user):
+    sql = "SELECT boxes FROM games JOIN seats ON game_id = id WHERE user_id = ? ORDER BY id DESC"
+    return [
+        [move.split(":")[0] for move in line.split("|")[0].split()]
+        for line in world.query(sql, user.id)[0][0].splitlines()
+    ]
+
+
+async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
+    ada = await play(world, world.ada)
+    await world.restart()
+    bob = await play(world, world.bob)
+    assert ada.ephemeral
+    assert list(buttons(ada)) == ["Share", "Review"]
+    assert len(rolls(world, world.ada)) == 3
+    assert rolls(world, world.ada) == rolls(world, world.bob)
+    for shown in ("Rank 1 of 2", "Streak: 1 day", "Perfect play", "Next daily box <t:1767312000:R>"):
+        assert shown in text(bob)
+    await world.click(world.cy, await world.slash(world.cy, "daily"), *["Give up"] * 3)
+    assert await world.board("daily") == [f"1. Ada · {total(ada)}", f"1. Bob · {total(ada)}", "3. Cy · 135"]
+    assert await world.board() == []
+    assert f"Scored {total(ada)}, par is 33.0" in text(await world.click(world.ada, ada, "Review"))
+
+
+async def test_other_choices_meet_the_same_rolls_and_one_die_is_the_first(world):
+    await play(world, world.ada)
+    table = await world.slash(world.bob, "daily")
+    while not player.is_over(as_json(table)):
+        await world.click(
+            world.bob, table, "Roll 1 die" if "Roll 1 die" in buttons(table) else next(iter(buttons(table)))
+        )
+    for hers, his in zip(rolls(world, world.ada), rolls(world, world.bob), strict=True):
+        assert all(a.startswith(b) or b.startswith(a) for a, b in zip(hers, his, strict=False))
+
+
+async def test_it_resumes_has_no_turn_timer_and_holds_no_channel(world):
+    first = await world.slash(world.ada, "daily")
+    await world.click(world.ada, first, player.choose(as_json(first)))
+    assert not (await world.slash(world.bob, "start")).ephemeral
+    await world.restart(downtime=20 * HOUR)
+    await world.wait(130)
+    again = await world.slash(world.ada, "daily")
+    assert text(again) == text(first)
+    result = text(await world.play_out(world.ada, again))
+    assert text(await world.slash(world.ada, "daily")) == result
+
+
+@pytest.mark.parametrize("timer_runs", [True, False])
+async def test_what_is_unfinished_at_midnight_scores_as_it_stands(world, timer_runs):
+    table = await world.slash(world.ada, "daily")
+    if timer_runs:
+        await world.jump(DAY)
+        assert world.query("SELECT day, total FROM dailies") == [("2026-01-01", 135)]
+    else:
+        world.skew += DAY
+    await world.click(world.ada, table, player.choose(as_json(table)))
+    assert total(table) == 135
+    assert await world.board("daily") == []
+    assert "Streak: 2 days" in text(await play(world, world.ada))
+
+
+async def test_a_missed_day_ends_the_streak(world):
+    for wait, streak in [(0, "1 day"), (DAY, "2 days"), (2 * DAY, "1 day")]:
+        await world.jump(wait)
+        assert f"Streak: {streak}\n" in text(await play(world, world.ada))
+
+
+async def test_the_day_turns_at_the_servers_own_midnight(world):
+    await move_to(world, "America/New_York")
+    assert "31 Dec 2025" in text(await play(world, world.ada))
+    await world.jump(5 * HOUR - 10)
+    assert "Share" in buttons(await world.slash(world.ada, "daily"))
+    await world.wait(10)
+    assert "1 Jan 2026 · box 1 of 3" in text(await world.slash(world.ada, "daily"))
+
+
+async def test_moving_west_and_back_grants_no_second_try(world):
+    result = total(await play(world, world.ada))
+    for zone in ("Pacific/Honolulu", "UTC", "Asia/Tokyo", "America/Chicago"):
+        await move_to(world, zone)
+        await world.restart()
+        again = await world.slash(world.ada, "daily")
+        assert ("1 Jan 2026" in text(again), total(again)) == (True, result)
+
+
+async def test_moving_east_over_a_whole_day_breaks_no_streak(world):
+    await move_to(world, "Pacific/Pago_Pago")
+    await play(world, world.ada)
+    await world.jump(DAY + 10.5 * HOUR)
+    await move_to(world, "Pacific/Kiritimati")
+    result = text(await play(world, world.ada))
+    assert "3 Jan 2026" in result
+    assert "Streak: 2 days" in result
+
+
+async def test_sharing_posts_once_and_spoils_nothing(world):
+    result = await play(world, world.ada)
+    world.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
+    await world.ada.click(result, label="Share")
+    shared = await world.click(world.ada, result, "Share")
+    assert not shared.ephemeral
+    _, headline, *bars, _ = text(shared).splitlines()
+    assert headline == f"### Ada scored {total(result)}"
+    assert [bool(re.fullmatch("🟩+⬜+|🟨+ 🎉", bar)) for bar in bars] == [True] * 3
+    await world.restart()
+    refusal = await world.click(world.ada, await world.slash(world.ada, "daily"), "Share")
+    assert refusal.ephemeral
+    assert "already shared" in text(refusal)
+
+
+@pytest.mark.parametrize("how", ["reset", "delete"])
+async def test_clearing_a_result_grants_no_second_try(world, how):
+    await play(world, world.ada)
+    if how == "reset":
+        await world.click(world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset")
+    else:
+        await world.click(world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete")
+    await world.restart(downtime=23 * HOUR)
+    assert "You have had today's" in text(await world.slash(world.ada, "daily"))
+    await world.restart(downtime=14 * HOUR)
+    assert world.query("SELECT * FROM daily_tickets") == []
+    assert "Give up" in buttons(await world.slash(world.ada, "daily"))

@@ -1,0 +1,322 @@
+import discord
+import pytest
+
+from bot.game.rules import MODES
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, raw, text
+
+
+async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
+    table = await world.slash(world.ada, "start")
+    assert not table.ephemeral
+    world.dice.load(*STUCK_ON_11[0])
+    await world.click(world.ada, table, "Start")
+    assert "Open: 1 2 3 4 5 6 7 8 9 · 45 points" in text(table)
+    assert "Rolled 6 + 3 = 9" in text(table)
+    assert "Turn ends <t:1767225720:R>" in text(table)
+    assert list(buttons(table))[:3] == ["9", "1 + 8", "2 + 7"]
+    await world.restart()
+    await world.click(world.ada, table, "9", "8", "7")
+    assert list(buttons(table)) == ["Roll 2 dice", "Roll 1 die", "Give up"]
+    await world.click(world.ada, table, *STUCK_ON_11[1][3:])
+    assert "Ada is stuck on 11" in text(table)
+    assert list(buttons(table)) == ["Play again", "Review"]
+    await world.restart()
+    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board("wins") == []
+
+
+async def test_a_group_game(world):
+    table = await world.group(world.ada, world.bob)
+    assert "Roll-off: Ada goes first" in text(table)
+    assert "9.8% to shut the box" in text(table)
+    await world.turn(world.ada, table, STUCK_ON_11)
+    for shown in (
+        "Ada is stuck on 11",
+        "Rolled 6 + 6 = 12",
+        "Left standing: 2 4 5",
+        "Bob's turn",
+        "10 or less wins",
+        "52% to win",
+    ):
+        assert shown in text(table)
+    await world.turn(world.bob, table, SHUT)
+    assert "Bob shut the box!" in text(table)
+    assert [line for line in text(table).splitlines() if "🏆" in line] == ["## 🏆 Bob wins!"]
+    assert "1. Bob · 0\n2. Ada · 11" in text(table)
+    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert await world.board("shuts") == ["1. Bob · 1 in 1 box"]
+
+
+async def test_rounds_add_up_and_ties_share_the_win(world):
+    table = await world.group(world.ada, world.bob, rounds=2)
+    for user, script in [(world.ada, SHUT), (world.bob, STUCK_ON_11), (world.ada, STUCK_ON_11)]:
+        await world.turn(user, table, script)
+    assert "round 2 of 2" in text(table)
+    assert "shut the box to tie" in text(table)
+    await world.turn(world.bob, table, SHUT)
+    assert "🏆 Ada and Bob share the win" in text(table)
+    assert await world.board("wins") == ["1. Ada · 1 in 1 game", "1. Bob · 1 in 1 game"]
+
+
+async def test_instant_win(world):
+    table = await world.group(world.ada, world.bob, instant_win=True)
+    await world.turn(world.ada, table, SHUT)
+    assert "🏆 Ada wins on the spot" in text(table)
+    assert "Bob · did not play" in text(table)
+
+
+@pytest.mark.parametrize("mode", MODES)
+async def test_every_mode_plays_with_bots_and_has_its_own_leaderboard(world, mode):
+    table = await world.slash(world.ada, "start", mode=mode, rounds=2)
+    await world.click(world.ada, table, "Add bot", "Easy", "Add bot", "Add bot", "Perfect")
+    await world.play_out(world.ada, table)
+    assert "par is" in text(await world.click(world.ada, table, "Review"))
+    assert "Boxes · 2" in text(await world.slash(world.ada, "stats", mode=mode))
+    assert [len(await world.board(mode=other)) for other in MODES] == [other == mode for other in MODES]
+    assert mode in text(await world.slash(world.ada, "help"))
+
+
+async def test_the_lobby(world):
+    table = await world.slash(world.ada, "start")
+    assert "already have a seat" in text(await world.click(world.ada, table, "Join"))
+    assert "no seat" in text(await world.click(world.bob, table, "Leave"))
+    await world.click(world.bob, table, "Join")
+    for label in ("Start", "Add bot"):
+        refusal = await world.click(world.bob, table, label)
+        assert refusal.ephemeral
+        assert "Only the host" in text(refusal)
+    await world.click(world.ada, table, "Add bot", "Leave")
+    assert "Bob · host" in text(table)
+    await world.click(world.bob, table, "Leave")
+    assert "closed" in text(table)
+    assert not (await world.slash(world.cy, "start")).ephemeral
+
+
+async def test_friends_who_saw_the_same_lobby_all_get_a_seat_until_it_is_full(world):
+    table = await world.slash(world.ada, "start")
+    join = buttons(table)["Join"]
+    for number in range(7):
+        await world.press(guest := world.member(f"Guest{number}"), table, join)
+        assert not (await world.press(guest, table, join)).ephemeral
+    assert "8 of 8" in text(table)
+    assert "All 8 seats are taken" in text(await world.press(world.bob, table, join))
+
+
+async def test_a_start_that_crosses_a_join_works_and_a_late_joiner_is_told(world):
+    table = await world.slash(world.ada, "start")
+    first = buttons(table)
+    await world.click(world.bob, table, "Join")
+    position = raw(await world.press(world.ada, table, first["Start"]))
+    assert "Roll-off" in position
+    assert raw(await world.press(world.ada, table, first["Start"])) == position
+    assert "already started" in text(await world.press(world.cy, table, first["Join"]))
+
+
+async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(world):
+    table = await world.slash(world.ada, "start")
+    await world.click(world.ada, table, "Add bot", "Add bot", "Perfect", "Remove bot")
+    world.dice.load((1, 1), (6, 6), (1, 1), (1, 1))
+    await world.click(world.ada, table, "Start")
+    assert "Steady bot is stuck on 43\n-# 1+1→2 · 1+1→stuck" in text(table)
+    await world.turn(world.ada, table, STUCK_ON_11)
+    assert "🏆 Ada wins" in text(table)
+    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board("wins") == []
+    assert "Steady bot" in text(again := await world.click(world.ada, table, "Play again"))
+    assert "Give up" in buttons(again)
+
+
+async def test_spectators_and_waiting_players_are_refused_privately(world):
+    table = await world.group(world.ada, world.bob)
+    before = raw(table)
+    for user, why in [(world.bob, "not your turn"), (world.cy, "no seat")]:
+        refusal = await world.click(user, table, "Give up")
+        assert refusal.ephemeral
+        assert why in text(refusal)
+    assert raw(table) == before
+
+
+async def test_one_table_per_channel_and_a_thread_is_its_own(world):
+    table = await world.slash(world.ada, "start")
+    refusal = await world.slash(world.bob, "start")
+    assert refusal.ephemeral
+    assert f"/{world.guild.id}/{world.channel.id}/{table.id}" in text(refusal)
+    await world.bot.get_channel(world.channel.id).create_thread(
+        name="side", type=discord.ChannelType.public_thread
+    )
+    assert not (await world.slash(world.bob, "start", channel=world.channel.threads[0])).ephemeral
+
+
+async def test_play_again_is_a_new_message(world):
+    solo = await world.solo(world.ada, STUCK_ON_43)
+    finished = raw(solo)
+    again = await world.click(world.ada, solo, "Play again")
+    assert again.id != solo.id
+    assert "Rolled" in text(again)
+    assert (await world.click(world.ada, solo, "Play again")).ephemeral
+    assert raw(solo) == finished
+    await world.click(world.ada, again, "Give up")
+    table = await world.group(world.ada, world.bob, mode="ten")
+    await world.click(world.ada, table, "Give up")
+    await world.click(world.bob, table, "Give up")
+    lobby = await world.click(world.bob, table, "Play again")
+    assert "Ten" in text(lobby)
+    assert "Bob · host" in text(lobby)
+
+
+async def test_board_moves_the_table_and_the_old_copy_takes_no_moves(world):
+    old = await world.group(world.ada, world.bob)
+    roll = buttons(old)["Roll 2 dice"]
+    new = await world.slash(world.cy, "board")
+    assert f"/{new.id})" in text(old)
+    assert "moved" in text(await world.press(world.ada, old, roll))
+    assert "Rolled" in text(await world.click(world.ada, new, "Roll 2 dice"))
+
+
+async def test_a_board_that_never_arrives_leaves_the_old_one_in_play(world):
+    table = await world.group(world.ada, world.bob)
+    world.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
+    await world.cy.slash(world.channel, "shutbox board")
+    assert "Rolled" in text(await world.click(world.ada, table, "Roll 2 dice"))
+
+
+@pytest.mark.parametrize("command", ["board", "stop"])
+async def test_with_no_game_here(world, command):
+    assert "no game in this channel" in text(await world.slash(world.ada, command))
+
+
+async def test_stop_in_a_lobby(world):
+    table = await world.slash(world.ada, "start")
+    await world.click(world.bob, table, "Join")
+    assert "no seat" in text(await world.slash(world.cy, "stop"))
+    await world.slash(world.bob, "stop")
+    await world.wait(1)
+    assert "1 of 8" in text(table)
+    await world.slash(world.ada, "stop")
+    await world.wait(1)
+    assert "closed" in text(table)
+
+
+async def test_stopping_scores_a_rolled_box_and_keeps_unrolled_ones_out_of_the_average(world):
+    table = await world.solo(world.ada, ([(6, 3), (4, 4)], ["9"]), rounds=3)
+    assert "on 126" in text(await world.slash(world.ada, "stop"))
+    assert "Total: 126" in text(table)
+    assert await world.board() == ["• Ada · 36.00 in 1 box"]
+
+
+async def test_leaving_does_not_deny_the_other_their_win(world):
+    table = await world.group(world.ada, world.bob)
+    await world.slash(world.ada, "stop")
+    await world.turn(world.bob, table, STUCK_ON_43)
+    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert await world.board() == ["• Bob · 43.00 in 1 box"]
+
+
+async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play(world):
+    table = await world.group(world.ada, world.bob)
+    await world.turn(world.ada, table, STUCK_ON_11)
+    await world.click(world.bob, table, "Roll 2 dice")
+    await world.slash(world.mod, "stop")
+    assert "Stopped by a moderator" in text(table)
+    assert "🏆" not in text(table)
+    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board("wins") == []
+
+
+async def test_a_moderator_cannot_void_their_own_box(world):
+    table = await world.group(world.mod, world.bob)
+    await world.click(world.mod, table, "Roll 2 dice")
+    assert "again" in text(await world.slash(world.mod, "stop"))
+    await world.slash(world.mod, "stop")
+    await world.wait(1)
+    assert "Stopped" in text(table)
+    assert await world.board() == ["• Mod · 45.00 in 1 box"]
+
+
+async def test_an_old_revision_changes_nothing_and_redraws(world):
+    table = await world.solo(world.ada, ([(6, 3), (4, 4)], []))
+    stale = buttons(table)
+    await world.click(world.ada, table, "9")
+    position = raw(table)
+    for label in ("9", "1 + 8", "Give up"):
+        assert raw(await world.press(world.ada, table, stale[label])) == position
+
+
+async def test_a_lost_answer_is_healed_by_the_next_click(world):
+    table = await world.solo(world.ada, ([(6, 3), (4, 4)], []))
+    world.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
+    await world.ada.click(table, label="9")
+    (entry,) = world.logged()
+    assert buttons(table)["9"].split(":")[1] in entry
+    await world.click(world.ada, table, "1 + 8")
+    assert "Open: 1 2 3 4 5 6 7 8 ·" in text(table)
+    assert "Rolled 4 + 4" in text(table)
+
+
+async def test_a_table_whose_first_message_never_arrived_does_not_hold_the_channel(world):
+    table = await world.solo(world.ada, STUCK_ON_43)
+    world.env.inject_error("POST", "/interactions/*/callback", status=503)
+    await world.ada.click(table, label="Play again")
+    assert not (await world.slash(world.bob, "start")).ephemeral
+    assert await world.board() == ["• Ada · 43.00 in 1 box"]
+
+
+async def test_last_weeks_board_shows_how_it_ended(world):
+    table = await world.solo(world.ada, ([(1, 1), (1, 1)], []))
+    old = buttons(table)["2"]
+    await world.click(world.ada, table, "2")
+    await world.restart(downtime=7 * DAY)
+    assert "Ada is stuck on 43" in text(await world.press(world.ada, table, old))
+
+
+@pytest.mark.parametrize(
+    "custom_id",
+    [
+        "junk",
+        "move:1",
+        "move:1:1:dance:",
+        "move:1:1:flip:x",
+        "move:1:1:roll:2",
+        f"again:{10**30}",
+        "ranking:1:page:wins:nine:all_time:1",
+    ],
+)
+async def test_an_unknown_button_gets_a_private_answer(world, custom_id):
+    assert (await world.press(world.ada, await world.slash(world.ada, "start"), custom_id)).ephemeral
+
+
+async def test_an_unexpected_exception_is_answered_and_logged_once_with_the_game(world, monkeypatch):
+    table = await world.slash(world.ada, "start")
+    with monkeypatch.context() as patch:
+        patch.setattr(world.dice, "throw", lambda: 1 / 0)
+        assert "went wrong" in text(await world.click(world.ada, table, "Start"))
+    (entry,) = world.logged()
+    assert buttons(table)["Start"].split(":")[1] in entry
+    assert "Rolled" in text(await world.click(world.ada, table, "Start"))
+
+
+async def test_a_name_that_automod_blocks_is_left_out(world):
+    world.env.inject_error("POST", "/interactions/*/callback", status=400, code=200000)
+    assert "Player 1 · host" in text(await world.slash(world.ada, "start"))
+
+
+async def test_nothing_pings_but_a_turn_ping(world):
+    table = await world.group(world.member("@everyone"), world.bob)
+    await world.restart()
+    await world.slash(world.mod, "stop")
+    assert "Stopped" in text(table)
+    bodies = [
+        call.json.get("data", call.json) for call in world.env.http_requests if isinstance(call.json, dict)
+    ]
+    assert [body["allowed_mentions"] for body in bodies if "components" in body] == [{"parse": []}] * 4
+
+
+async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog):
+    async with World.open(tmp_path / "db", caplog, rate_limit=3) as world:
+        table = await world.solo(world.ada, ([(6, 3), (4, 4), (1, 1)], ["9"]))
+        for answer in (await world.click(world.ada, table, "8"), await world.slash(world.ada, "help")):
+            assert answer.ephemeral
+            assert "Slow down" in text(answer)
+        assert "How to play" in text(await world.slash(world.bob, "help"))
+        await world.wait(60)
+        assert "Flipped 8" in text(await world.click(world.ada, table, "8"))

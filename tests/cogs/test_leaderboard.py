@@ -1,0 +1,132 @@
+from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+
+
+async def boxes(world, user, script, count):
+    table = await world.solo(user, script, rounds=count)
+    for _ in range(count - 1):
+        await world.turn(user, table, script)
+    return table
+
+
+async def test_an_empty_board_says_how_to_get_on_it(world):
+    for board, how in [("average", "/shutbox start"), ("wins", "Beat a friend"), ("daily", "/shutbox daily")]:
+        assert how in text(await world.slash(world.ada, "leaderboard", board=board))
+
+
+async def test_provisional_players_come_below_ranked_ones_and_leavers_keep_their_name(world):
+    await world.solo(world.ada, SHUT)
+    await boxes(world, world.bob, STUCK_ON_43, 5)
+    world.guild.remove_member(world.bob)
+    assert await world.board() == ["1. Bob · 43.00 in 5 boxes", "• Ada · 0.00 in 1 box"]
+    assert (await world.board("skill"))[0] == "• Bob · 0.00 in 5 boxes"
+
+
+async def test_servers_are_apart(world):
+    await world.solo(world.ada, SHUT)
+    other = world.env.create_guild()
+    assert (
+        await world.board(asker=world.member("Eve", other), channel=other.create_text_channel("games")) == []
+    )
+
+
+async def test_pages_with_the_askers_own_line_always_shown(world):
+    for number in range(11):
+        await world.solo(world.member(f"Guest{number}"), STUCK_ON_43)
+    await world.solo(world.ada, ([], ["Give up"]))
+    page = await world.slash(world.ada, "leaderboard")
+    assert text(page).count("Guest") == 10
+    assert text(page).endswith("• Ada · 45.00 in 1 box")
+    next_page = buttons(page)["Next"]
+
+    copy = await world.click(world.bob, page, "Next")
+    assert copy.ephemeral
+    assert "Bob is not on this board" in text(copy)
+    assert "page 1 of 2" in text(page)
+
+    await world.click(world.ada, page, "Next")
+    assert (text(page).count("Guest"), text(page).count("Ada"), list(buttons(page))) == (1, 1, ["Previous"])
+    for number in (0, 3, 2**63 - 1):
+        refusal = await world.press(world.ada, page, f"{next_page[:-1]}{number}")
+        assert refusal.ephemeral
+        assert "2 pages" in text(refusal)
+
+
+async def test_periods_and_switching_on_the_message(world):
+    await world.solo(world.ada, SHUT)  # Thursday 1 January
+    await world.jump(31 * DAY)
+    await world.solo(world.bob, STUCK_ON_11)  # Sunday 1 February
+    await world.jump(DAY)
+    await world.solo(world.cy, STUCK_ON_43)
+    page = await world.slash(world.admin, "leaderboard")
+    seen = {
+        "this_week": ["Cy"],
+        "this_month": ["Bob", "Cy"],
+        "all_time": ["Ada", "Bob", "Cy"],
+        "last_month": ["Ada"],
+    }
+    for period, names in seen.items():
+        await world.choose(world.admin, page, period)
+        assert [name for name in ("Ada", "Bob", "Cy") if name in text(page)] == names
+        assert len(await world.board(period=period)) == len(names)
+    await world.choose(world.admin, page, "shuts")
+    assert "Last month\n### Most boxes shut" in text(page)
+
+
+async def test_periods_follow_a_change_of_time_zone(world):
+    await world.jump(HOUR)
+    await world.solo(world.ada, SHUT)  # 01:00 on 1 January in UTC, but still December in New York
+    await world.jump(10 * HOUR)
+    for zone, this_month, last_month in [("America/New_York", 0, 1), ("UTC", 1, 0)]:
+        await world.slash(world.admin, "shutbox-admin settings", timezone=zone)
+        assert len(await world.board(period="this_month")) == this_month
+        assert len(await world.board(period="last_month")) == last_month
+        assert await world.board() == ["• Ada · 0.00 in 1 box"]
+
+
+async def test_stats(world):
+    await boxes(world, world.ada, STUCK_ON_43, 4)
+    table = await world.group(world.ada, world.bob)
+    await world.turn(world.ada, table, ([(1, 1), (1, 1)], ["2"]))
+    await world.click(world.bob, table, "Give up")
+    await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    stats = text(await world.slash(world.bob, "stats", player=world.ada))
+    expected = [
+        "Boxes · 5",
+        "Average · 43.00 · rank 1",
+        "11.01",
+        "Best · 43",
+        "Boxes shut · 0",
+        "Wins · 1 · rank 1",
+    ]
+    for line in [*expected, "Skill · 0.00 · provisional", "Luck · -31.99", "Daily streak · 1 day", "41-45 █"]:
+        assert line in stats
+
+
+async def test_stats_for_a_newcomer_or_a_bot(world):
+    assert "/shutbox start" in text(await world.slash(world.ada, "stats"))
+    robot = world.guild.add_member(world.env.create_user("Robot", bot=True))
+    refusal = await world.slash(world.ada, "stats", player=robot)
+    assert refusal.ephemeral
+    assert "Pick a person" in text(refusal)
+
+
+async def test_first_place_needs_somebody_to_take_it_from(world):
+    assert special(await boxes(world, world.ada, STUCK_ON_43, 5)) == []
+
+
+def special(table):
+    return [line for line in text(table).splitlines() if line.startswith(("✨", "👑"))]
+
+
+async def test_the_end_of_a_game_mentions_one_special_thing(world):
+    assert special(await world.solo(world.ada, STUCK_ON_43)) == []
+    assert special(await world.solo(world.ada, STUCK_ON_11)) == ["✨ A personal best for Ada: 11"]
+    assert special(await world.solo(world.ada, STUCK_ON_11)) == []
+    assert special(await boxes(world, world.ada, SHUT, 2)) == ["✨ A first shut box for Ada!"]
+    assert special(await world.solo(world.ada, SHUT)) == []
+    assert special(await boxes(world, world.bob, STUCK_ON_11, 5)) == []
+    await world.solo(world.ada, STUCK_ON_43)
+    await world.solo(world.cy, SHUT)
+    table = await boxes(world, world.cy, STUCK_ON_11, 4)
+    assert special(table) == ["👑 Cy takes first place on the leaderboard!"]
+    assert special(await world.solo(world.cy, STUCK_ON_11)) == []

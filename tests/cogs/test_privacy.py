@@ -1,0 +1,159 @@
+import gzip
+import json
+
+import pytest
+
+from cogs.privacy import as_file
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+from tools.wire.standin import until
+
+
+@pytest.fixture
+def zelda(world):
+    return world.member("Zelda Quux")
+
+
+async def delete(world, user):
+    return await world.click(user, await world.slash(user, "privacy"), "Delete my data", "Yes, delete")
+
+
+def assert_gone(world, user):
+    assert str(user.id) not in world.dump()
+    for file in world.settings.database.parent.iterdir():
+        assert user.name.encode() not in file.read_bytes()
+        assert user.id.to_bytes(8) not in file.read_bytes()
+
+
+async def test_a_download_holds_your_data_and_nobody_elses(world, zelda):
+    table = await world.group(world.bob, zelda)
+    await world.turn(world.bob, table, STUCK_ON_11)
+    await world.turn(zelda, table, STUCK_ON_43)
+    await world.play_out(zelda, await world.slash(zelda, "daily"))
+    answer = await world.click(zelda, await world.slash(zelda, "privacy"), "Download my data")
+    assert answer.ephemeral
+    content = (await answer.attachments[0].read()).decode()
+    data = json.loads(content)
+    assert (data["user_id"], data["names"][0]["name"]) == (str(zelda.id), "Zelda Quux")
+    assert [box["score"] for box in data["boxes"]] == [43]
+    assert [game["won"] for game in data["group_games"]] == [False]
+    assert data["games"][0]["moves"] == ["1+1:2 1+1|stuck|10"]
+    assert len(data["dailies"]) == 1
+    assert "Bob" not in content
+    assert str(world.bob.id) not in content
+
+
+def test_a_download_too_large_for_discord_is_compressed():
+    file = as_file(["x"] * 1000, size_limit=1000)
+    assert (file.filename, json.loads(gzip.decompress(file.fp.read()))) == (
+        "shutbox-data.json.gz",
+        ["x"] * 1000,
+    )
+
+
+async def test_deleting_leaves_no_trace_and_others_keep_their_results(world, zelda):
+    await world.solo(zelda, SHUT)
+    table = await world.group(world.bob, zelda)
+    await world.turn(world.bob, table, STUCK_ON_11)
+    await world.turn(zelda, table, STUCK_ON_43)
+    await world.play_out(zelda, await world.slash(zelda, "daily"))
+    await world.slash(zelda, "practice")
+    other = world.env.create_guild()
+    await world.solo(other.add_member(zelda.user), SHUT, channel=other.create_text_channel("games"))
+    await world.slash(zelda, "start")
+    await world.slash(zelda, "stop")
+    assert "deleted" in text(await delete(world, zelda))
+    assert_gone(world, zelda)
+    assert await world.board() == ["• Bob · 11.00 in 1 box"]
+    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert "Scored 11" in text(await world.click(world.bob, table, "Review"))
+    game = buttons(table)["Review"].split(":")[1]
+    assert "2. Former player · 43" in text(await world.press(world.bob, table, f"move:{game}:0:roll:2"))
+
+
+async def test_deleting_in_the_middle_of_games(world, zelda):
+    lobby = await world.slash(zelda, "start", channel=world.guild.create_text_channel("other"))
+    await world.click(world.cy, lobby, "Join")
+    daily = await world.slash(zelda, "daily")
+    table = await world.group(zelda, world.bob, rounds=2)
+    await world.turn(zelda, table, STUCK_ON_11)
+    await world.turn(world.bob, table, STUCK_ON_43)
+    await world.click(zelda, table, "Roll 2 dice")
+    await delete(world, zelda)
+    await world.wait(1)
+    assert_gone(world, zelda)
+    assert "Cy · host" in text(lobby)
+    assert "Zelda" not in text(table)
+    assert "cleared away" in text(await world.click(zelda, daily, "Give up"))
+    assert world.query("SELECT boxes FROM games WHERE kind = 'daily'") == [("",)]
+    await world.turn(world.bob, table, STUCK_ON_43)
+    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert_gone(world, zelda)
+
+
+async def test_deleting_wipes_a_solo_game_in_progress(world, zelda):
+    table = await world.solo(zelda, STUCK_ON_43, rounds=2)
+    await delete(world, zelda)
+    assert "closed" in text(table)
+    assert world.query("SELECT boxes FROM games") == [("",)]
+    await world.restart(downtime=2 * DAY)
+    assert world.query("SELECT * FROM games") == []
+
+
+async def test_a_server_that_plays_on_has_not_removed_the_bot(world):
+    await world.solo(world.ada, SHUT)
+    await world.store.servers.set_removed([world.guild.id], 1.0)
+    await world.solo(world.ada, SHUT)
+    assert world.query("SELECT removed_at FROM servers") == [(None,)]
+
+
+async def test_nothing_goes_without_your_own_confirmation(world, zelda):
+    table = await world.solo(zelda, SHUT)
+    before, question = (
+        world.dump(),
+        await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data"),
+    )
+    assert "person who asked" in text(await world.press(world.bob, table, buttons(question)["Yes, delete"]))
+    await world.click(zelda, question, "Cancel")
+    assert world.dump() == before
+
+
+async def test_a_servers_data_goes_30_days_after_it_removes_the_bot(world):
+    other = world.env.create_guild()
+    there, eve = other.create_text_channel("games"), world.member("Eve Quux", other, manage_guild=True)
+    await world.solo(eve, SHUT, channel=there)
+    await world.play_out(eve, await world.slash(eve, "daily", channel=there))
+    await world.slash(eve, "shutbox-admin settings", channel=there, timezone="Asia/Tokyo")
+    await world.solo(world.ada, SHUT)
+    await world.bot.get_guild(other.id).leave()
+    await world.env.settle()
+    await world.restart(downtime=29 * DAY)
+    assert "Eve Quux" in world.dump()
+    await world.restart(downtime=DAY)
+    assert_gone(world, eve)
+    assert str(other.id) not in world.dump()
+    assert await world.board() == ["• Ada · 0.00 in 1 box"]
+
+
+async def test_a_removal_while_the_bot_was_off_is_noticed(world):
+    await world.solo(world.ada, SHUT)
+    await world.bot.remove_cog("UpkeepCog")
+    await world.bot.get_guild(world.guild.id).leave()
+    await world.restart(downtime=40 * DAY)
+    assert "Ada" in world.dump()
+    await world.restart(downtime=30 * DAY)
+    assert "Ada" not in world.dump()
+
+
+@pytest.mark.parametrize("events", [["guild_unavailable"], ["guild_remove", "guild_join"]])
+async def test_an_outage_or_a_new_invitation_keeps_the_data(world, events):
+    await world.solo(world.ada, SHUT)
+    for event in events:
+        await world.dispatch(event, world.bot.get_guild(world.guild.id))
+        await until(
+            lambda event=event: (
+                bool(world.query("SELECT removed_at FROM servers")[0][0]) == (event == "guild_remove")
+            )
+        )
+    assert world.query("SELECT removed_at FROM servers") == [(None,)]
+    await world.restart(downtime=40 * DAY)
+    assert len(await world.board()) == 1

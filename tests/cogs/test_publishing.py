@@ -1,0 +1,41 @@
+from tests.world import raw
+
+
+def calls(world, method, ending):
+    return sum(call.method == method and call.path.endswith(ending) for call in world.env.http_requests)
+
+
+async def test_commands_and_art_are_uploaded_once(world):
+    await world.restart()
+    assert (calls(world, "PUT", "/commands"), calls(world, "POST", "/emojis")) == (1, 19)
+    assert "<:tile_12:" in raw(await world.slash(world.ada, "start", mode="twelve"))
+    commands = await world.bot.tree.fetch_commands()
+    assert sorted(command.name for command in commands) == ["shutbox", "shutbox-admin"]
+    (synced,) = [call.json for call in world.env.http_requests if call.method == "PUT"]
+    assert [(each["contexts"], each["integration_types"]) for each in synced] == [([0], [0])] * 2
+
+
+async def test_commands_that_something_else_removed_come_back(world):
+    world.bot.tree.clear_commands(guild=None)
+    await world.bot.tree.sync()
+    await world.restart()
+    assert (await world.slash(world.ada, "help")).ephemeral
+
+
+async def test_a_failed_sync_is_tried_again(world):
+    await world.store.notes.set("commands", "from an older version")
+    world.env.inject_error("PUT", "*/commands", status=500)
+    await world.restart()
+    assert len(world.logged()) == 1
+    await world.wait(130)
+    assert calls(world, "PUT", "/commands") == 3
+
+
+async def test_without_all_its_art_the_board_is_unicode(world):
+    await (await world.bot.fetch_application_emojis())[0].delete()
+    world.env.inject_error("POST", "*/emojis", status=400)
+    await world.restart()
+    assert len(world.logged()) == 1
+    board = raw(await world.slash(world.ada, "start", mode="twelve"))
+    assert "<:" not in board
+    assert "`11` `12`" in board

@@ -1,0 +1,40 @@
+"""Work that outlasts the time to answer is acknowledged first, and finished with the right visibility."""
+
+import asyncio
+
+import pytest
+
+from cogs.support import reply
+from tests.world import text
+
+
+@pytest.fixture
+def slow(world, monkeypatch):
+    get, open_ = world.bot.app.tables.get, world.bot.app.tables.open
+
+    def delayed(call):
+        async def later(*arguments, **options):
+            await asyncio.sleep(0.05)
+            return await call(*arguments, **options)
+
+        return later
+
+    monkeypatch.setattr(reply, "ACKNOWLEDGE_AFTER_SECONDS", 0.01)
+    monkeypatch.setattr(world.bot.app.tables, "get", delayed(get))
+    monkeypatch.setattr(world.bot.app.tables, "open", delayed(open_))
+    return world
+
+
+async def test_a_slow_command_and_a_slow_click(slow):
+    table = await slow.slash(slow.ada, "start")
+    assert not table.ephemeral
+    assert "Rolled" in text(await slow.click(slow.ada, table, "Start"))
+    first_answers = [call.json["type"] for call in slow.env.http_requests if call.path.endswith("/callback")]
+    assert first_answers == [5, 6]  # "thinking", and a silent acknowledgement
+
+
+async def test_a_slow_refusal_is_still_private(slow):
+    table = await slow.slash(slow.ada, "start")
+    assert (await slow.slash(slow.bob, "start")).ephemeral
+    assert (await slow.click(slow.bob, table, "Start")).ephemeral
+    assert [message.id for message in slow.channel.history(viewer=slow.cy)] == [table.id]

@@ -1,0 +1,138 @@
+import asyncio
+import shutil
+import signal
+
+import pytest
+
+from tools.wire import player
+from tools.wire.messages import text
+from tools.wire.payloads import ALICE, TOKEN
+from tools.wire.rest import Mishap
+from tools.wire.standin import answer, until
+
+
+async def test_help_and_version(discord):
+    assert (await discord.run("--help"), await discord.run("--version")) == (0, 0)
+    assert all(word in discord.log for word in ("demo", "check", "backup", "shutbox 1."))
+
+
+@pytest.mark.parametrize("command", [(), ("check",)])
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": "wrong.secret"}, "Discord rejected DISCORD_TOKEN"),
+        ({"SHUTBOX_TURN_SECONDS": "soon"}, "SHUTBOX_TURN_SECONDS must be"),
+        ({"SHUTBOX_DATABASE": "notes.txt"}, "is not a database"),
+        ({"SHUTBOX_DATABASE": "notes.txt/inside.db"}, "annot write to"),
+    ],
+)
+async def test_what_the_host_must_fix_exits_78_with_its_cause(discord, command, settings, cause):
+    (discord.home / "notes.txt").write_text("shopping list")
+    assert await discord.run(*command, **settings) == 78
+    assert cause in discord.log
+    assert "secret" not in discord.log
+
+
+async def test_normal_play_logs_nothing_and_debug_logs_no_token(discord):
+    await discord.launch()
+    await until(lambda: "registered" in discord.log)
+    quiet = discord.log
+    await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox start")))
+    await discord.kill()
+    assert (discord.log, len(quiet.splitlines())) == (quiet, 2)
+    await discord.launch(SHUTBOX_LOG_LEVEL="DEBUG")
+    reply = await discord.slash(ALICE, "shutbox help")
+    await discord.kill()
+    assert TOKEN not in discord.log
+    assert reply.event["token"] not in discord.log
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+async def test_a_signal_finishes_the_click_in_flight(discord, number):
+    await discord.launch()
+    lobby, held = answer(await discord.slash(ALICE, "shutbox start")), []
+
+    def fail_once(route, _):
+        if "callback" in route and not held:
+            held.append(route)
+            return Mishap(status=500)  # the library tries again a second later
+        return None
+
+    discord.rest.misbehave = fail_once
+    click = asyncio.create_task(discord.click(ALICE, lobby, "Start"))
+    await until(lambda: held)
+    discord.process.send_signal(number)
+    assert player.flips(answer(await click))
+    assert await discord.exit_code(discord.process) == 0
+
+
+async def test_a_second_bot_on_the_database_refuses_to_start(discord):
+    await discord.launch()
+    assert await discord.run() == 78
+    assert "already running" in discord.log
+    assert len(discord.gateway.identifies) == 1
+    assert await discord.run("check") == 0
+
+
+async def test_it_waits_for_an_unreachable_discord(discord):
+    discord.rest.misbehave = lambda *_: Mishap(status=503)
+    assert await discord.run("check") == 69
+    await discord.spawn()
+    await until(lambda: "again in 2 s" in discord.log)
+    discord.rest.misbehave = lambda *_: None
+    await until(lambda: discord.is_up)
+    assert (await discord.slash(ALICE, "shutbox help")).is_private
+
+
+async def test_a_fatal_error_cannot_become_a_fast_restart_loop(discord):
+    discord.gateway.refuse_with = 4014
+    assert await discord.run() == 78
+    process = await discord.spawn()
+    await until(lambda: "The last run failed" in discord.log)
+    process.terminate()
+    assert (await discord.exit_code(process), len(discord.gateway.identifies)) == (0, 1)
+
+
+async def test_outgrowing_its_shards_is_not_fatal(discord):
+    discord.gateway.refuse_with = 4011
+    process = await discord.spawn()
+    await until(lambda: "more shards" in discord.log)
+    process.terminate()
+    assert await discord.exit_code(process) == 0
+
+
+async def test_check_prints_the_invite_link_and_spots_an_endpoint_url(discord):
+    assert await discord.run("check") == 0
+    assert "oauth2/authorize" in discord.log
+    assert not discord.database.parent.exists()
+    discord.rest.application["interactions_endpoint_url"] = "https://example.com/hook"
+    assert await discord.run("check") == 78
+    assert "Interactions Endpoint URL" in discord.log
+
+
+async def test_a_backup_taken_during_play_restores_as_documented(discord):
+    await discord.launch()
+    finished = await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox start")))
+    running = answer(await discord.click(ALICE, finished, "Play again"))
+    assert await discord.run("backup", "backups/copy.db", DISCORD_TOKEN="") == 0
+    await player.play_out(discord, ALICE, running)
+    await discord.kill()
+
+    for file in discord.database.parent.glob("shutbox.db*"):
+        file.unlink()
+    shutil.copy(discord.home / "backups/copy.db", discord.database)
+    await discord.launch()
+    assert "in 1 box" in text(answer(await discord.slash(ALICE, "shutbox leaderboard")))
+    await player.play_out(discord, ALICE, running)
+    assert "in 2 boxes" in text(answer(await discord.slash(ALICE, "shutbox leaderboard")))
+
+
+async def test_a_backup_overwrites_nothing_unasked(discord):
+    assert await discord.run("backup", "copy.db") == 78
+    await discord.launch()
+    (discord.home / "copy.db").write_text("precious")
+    assert await discord.run("backup", "copy.db") == 73
+    assert await discord.run("backup", "data/shutbox.db", "--overwrite") == 73
+    assert (discord.home / "copy.db").read_text() == "precious"
+    assert await discord.run("backup", "copy.db", "--overwrite") == 0

@@ -1,0 +1,36 @@
+import asyncio
+import os
+import re
+import sys
+
+import pytest
+
+from tools.browser import find_chromium, visit
+from tools.wire.standin import SHUTBOX
+
+pytestmark = pytest.mark.skipif(
+    not find_chromium() and not os.environ.get("CI"),
+    reason="no Chromium on the path to click through the demo",
+)
+
+
+async def test_a_game_clicked_through_the_demo(tmp_path):
+    demo = await asyncio.create_subprocess_exec(
+        *SHUTBOX, "demo", "--no-browser", cwd=tmp_path, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        first_line = await asyncio.wait_for(demo.stdout.readline(), 60)
+        async with visit(re.search(r"http\S+", first_line.decode())[0], width=390) as page:
+            assert await page.page.locator("#viewer-picker option").count() == 3
+            await page.click("Start")
+            drawn = "images => images.filter(image => image.naturalWidth > 0).length"
+            assert await page.last_message.locator("img").evaluate_all(drawn) == 9 + 2
+            await page.play_out()
+            assert "Play again" in await page.labels()
+            await page.slash("shutbox leaderboard")
+            assert re.search(r"Player 1 · [\d.]+ in 1 box", await page.last_message.inner_text())
+    finally:
+        demo.terminate()
+        code = await asyncio.wait_for(demo.wait(), 30)
+    assert code == 0 or sys.platform == "win32"
+    assert os.listdir(tmp_path) == []  # noqa: PTH208

@@ -1,0 +1,78 @@
+import codecs
+from pathlib import Path
+
+import pytest
+
+from bot.settings import BadSetting, Settings, load
+
+TOKEN = "abc.DEF-ghi_123"
+PLAIN = f"DISCORD_TOKEN={TOKEN}\nSHUTBOX_TURN_SECONDS=45\n"
+
+
+def from_file(folder, content, **environment):
+    (folder / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load(environment, folder)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLAIN,
+        PLAIN.encode("utf-8-sig"),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\n", "\r\n").encode("utf-16"),
+        codecs.BOM_UTF16_BE + PLAIN.encode("utf-16-be"),
+        PLAIN.encode("utf-16-le"),
+        f"# café – don’t share\n{PLAIN}".encode("cp1252"),
+        f"DISCORD_TOKEN=“{TOKEN}”\nSHUTBOX_TURN_SECONDS=‘45’ # short",
+        f"DISCORD_TOKEN=“{TOKEN}”\nSHUTBOX_TURN_SECONDS=45".encode("cp1252"),
+        f"export DISCORD_TOKEN=\"{TOKEN}\"\nexport SHUTBOX_TURN_SECONDS='45'",
+        f'DISCORD_TOKEN="Bot {TOKEN}"\n  shutbox_turn_seconds = 45  \n\n',
+        f"DISCORD_TOKEN=Bot\u00a0{TOKEN}\u200b\nSHUTBOX_TURN_SECONDS=45",
+        f"DISCORD_TOKEN=\nOTHER_PROGRAM=1\n{PLAIN}",
+    ],
+)
+def test_a_file_as_people_really_save_it(tmp_path, content):
+    assert from_file(tmp_path, content) == Settings(TOKEN, tmp_path / "data/shutbox.db", 45)
+
+
+def test_the_example_file_needs_only_a_token_and_shows_the_defaults(tmp_path):
+    example = (Path(__file__).parent.parent / ".env.example").read_text().replace("TOKEN=", f"TOKEN={TOKEN}")
+    defaults = Settings(TOKEN, tmp_path / "data/shutbox.db")
+    assert (
+        from_file(tmp_path, example)
+        == from_file(tmp_path, example.replace("#SHUTBOX", "SHUTBOX"))
+        == defaults
+    )
+
+
+def test_the_environment_wins_unless_it_is_empty(tmp_path):
+    loaded = from_file(tmp_path, PLAIN, SHUTBOX_TURN_SECONDS="1", DISCORD_TOKEN="", SHUTBOX_LOG_LEVEL="debug")
+    assert (loaded.token, loaded.turn_seconds, loaded.log_level) == (TOKEN, 1, "DEBUG")
+    assert TOKEN not in repr(loaded)
+
+
+def test_a_path_is_taken_as_written(tmp_path):
+    loaded = from_file(tmp_path, PLAIN + r'SHUTBOX_DATABASE="new\table ${HOME}.db"')
+    assert loaded.database == tmp_path / r"new\table ${HOME}.db"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "DISCORD_TOKEN is not set"),
+        (f"DISCORD_TOKEN={TOKEN} oops", "a space or a symbol"),
+        (f"# mine\n\n{TOKEN}\n", "Line 3"),
+        (f'DISCORD_TOKEN="{TOKEN}\n', "Line 1"),
+        (f"{PLAIN}SHUTBOX_TURN_SECONDS=0", "SHUTBOX_TURN_SECONDS must be a whole number from 1"),
+        (f"{PLAIN}SHUTBOX_TURN_SECONDS={TOKEN}", "SHUTBOX_TURN_SECONDS must be"),
+        (f"{PLAIN}SHUTBOX_RATE_LIMIT=-1", "SHUTBOX_RATE_LIMIT must be a whole number from 0"),
+        (f"{PLAIN}SHUTBOX_LOG_LEVEL=loud", "DEBUG, INFO"),
+        (f"{PLAIN}SHUTBOX_TURN_SECS=5", "Did you mean SHUTBOX_TURN_SECONDS"),
+    ],
+)
+def test_a_bad_setting_names_its_cause_and_never_the_token(tmp_path, content, cause):
+    with pytest.raises(BadSetting, match=cause) as refusal:
+        from_file(tmp_path, content)
+    assert TOKEN not in str(refusal.value)

@@ -1,0 +1,191 @@
+"""The real bot, with real SQLite, on simcord. The dice are scripted and the clock can jump."""
+
+import asyncio
+import logging
+import re
+import sqlite3
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+
+import discord
+import simcord
+
+from bot.client import ShutBox, wall_clock
+from bot.settings import Settings
+from bot.storage.store import Store
+from tools.dice import ScriptedDice
+from tools.wire import messages, player
+
+HOUR, DAY = 3600, 86_400
+
+# Each script is the throws for one classic box, and the buttons that play it after its first roll.
+SHUT = (
+    [(6, 3), (4, 4), (6, 1), (6, 5), (5, 5)],
+    ["9", "8", "7", "Roll 2 dice", "5 + 6", "Roll 2 dice", "1 + 2 + 3 + 4"],
+)
+STUCK_ON_11 = (
+    [(6, 3), (4, 4), (6, 1), (3, 3), (3, 1), (6, 6)],
+    ["9", "8", "7", "Roll 2 dice", "6", "Roll 2 dice", "1 + 3", "Roll 2 dice"],
+)
+STUCK_ON_43 = ([(1, 1), (1, 1)], ["2"])
+
+
+def as_json(message):
+    return {"content": message.content, "components": message.components, "flags": message.flags.value}
+
+
+def raw(message):
+    return messages.text(as_json(message))
+
+
+def text(message):
+    """What a message says, without bold or custom emoji."""
+    return re.sub(r"<:\w+:\d+>", "", raw(message)).replace("**", "")
+
+
+def buttons(message):
+    return messages.buttons(as_json(message))
+
+
+class World:
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path, caplog, **settings):
+        world = cls()
+        world.settings, world.dice, world.skew = (
+            Settings(database=path, **{"rate_limit": 0, **settings}),
+            ScriptedDice(),
+            0,
+        )
+        world.caplog, world.read_records = caplog, []
+        async with AsyncExitStack() as world.storage, AsyncExitStack() as running:
+            # Not simcord.run, which must end in the task it began in. A fixture does not.
+            world.env = simcord.Env(await world._new_bot(), shard_count=1)
+            await world.env.start()
+            running.push_async_callback(world.env.shutdown)
+            world.guild = world.env.create_guild()
+            world.channel = world.guild.create_text_channel("games")
+            world.ada, world.bob, world.cy = (world.member(name) for name in ("Ada", "Bob", "Cy"))
+            world.mod = world.member("Mod", manage_messages=True)
+            world.admin = world.member("Admin", manage_guild=True)
+            await world.env.settle()
+            yield world
+            world.env.raise_errors()
+
+    async def _new_bot(self):
+        self.store = await self.storage.enter_async_context(Store.open(self.settings.database))
+        self.bot = ShutBox(self.settings, self.store, self.dice, lambda: wall_clock() + self.skew)
+        return self.bot
+
+    async def restart(self, downtime=0):
+        await self.bot.wind_down(1)
+        await self.storage.aclose()
+        self.skew += downtime
+        await self.env.restart_bot(await self._new_bot())
+
+    def member(self, name, guild=None, **permissions):
+        guild = guild or self.guild
+        roles = (
+            [guild.create_role(name, permissions=discord.Permissions(**permissions))] if permissions else []
+        )
+        return guild.add_member(self.env.create_user(name), roles=roles)
+
+    def logged(self):
+        """The bot's warnings and errors since the last call."""
+        ours = [
+            r
+            for r in self.caplog.records
+            if r.levelno >= logging.WARNING and r.name.startswith(("bot", "cogs"))
+        ]
+        new = [record for record in ours if record not in self.read_records]
+        self.read_records += new
+        return [record.getMessage() for record in new]
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.settings.database)) as db:
+            return db.execute(sql, parameters).fetchall()
+
+    def dump(self):
+        with closing(sqlite3.connect(self.settings.database)) as db:
+            return "\n".join(db.iterdump())
+
+    async def dispatch(self, event, *arguments):
+        with self.env.time_context():
+            self.bot.dispatch(event, *arguments)
+        await asyncio.sleep(0)
+        await self.env.settle()
+
+    async def wait(self, seconds):
+        """Let time pass, a tick at a time."""
+        while seconds > 0:
+            await self.env.advance_time(min(seconds, 30))
+            seconds -= 30
+
+    async def jump(self, seconds):
+        """Move the bot's clock at once, for spans too long to tick through."""
+        self.skew += seconds
+        await self.env.advance_time(1)
+
+    # What people do
+
+    async def slash(self, user, name, channel=None, **options):
+        command = name if name.startswith("shutbox") else f"shutbox {name}"
+        return self._answer(await user.slash(channel or self.channel, command, **options))
+
+    async def click(self, user, message, *labels):
+        for label in labels:
+            answer = self._answer(await user.click(message, label=label))
+        return answer
+
+    async def press(self, user, message, custom_id):
+        """Press a button that the message no longer has, or never had, as a slow or old client could."""
+        stored = self.env.backend.get_message(message.channel_id, message.id)
+        real = stored.components
+        stored.components = forged = [
+            {"type": 1, "components": [{"type": 2, "style": 2, "label": "x", "custom_id": custom_id}]}
+        ]
+        answer = self._answer(await user.click(message, custom_id=custom_id))
+        if stored.components is forged:
+            stored.components = real
+        return answer
+
+    async def choose(self, user, message, value):
+        menus = [part for part in messages.walk(message.components) if "options" in part]
+        (menu,) = [each for each in menus if value in [option["value"] for option in each["options"]]]
+        return self._answer(await user.select(message, [value], custom_id=menu["custom_id"]))
+
+    def _answer(self, result):
+        assert result.acknowledged
+        answer = result.followups[-1] if result.followups else result.response
+        assert not messages.faults(as_json(answer))
+        return answer
+
+    # Whole games
+
+    async def solo(self, user, script, **options):
+        throws, labels = script
+        table = await self.slash(user, "start", **options)
+        self.dice.load(*throws)
+        return await self.click(user, table, "Start", *labels)
+
+    async def group(self, host, *guests, **options):
+        """A started game in which the host won the roll-off."""
+        table = await self.slash(host, "start", **options)
+        for guest in guests:
+            await self.click(guest, table, "Join")
+        self.dice.load((6, 6), *[(1, 1)] * len(guests))
+        return await self.click(host, table, "Start")
+
+    async def turn(self, user, table, script):
+        throws, labels = script
+        self.dice.load(*throws)
+        return await self.click(user, table, "Roll 2 dice", *labels)
+
+    async def play_out(self, user, table):
+        while not player.is_over(as_json(table)):
+            await self.click(user, table, player.choose(as_json(table)))
+        return table
+
+    async def board(self, name="average", asker=None, **options):
+        """A leaderboard's lines of players."""
+        shown = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
+        return [line.rstrip(" 🥇🥈🥉") for line in shown.splitlines() if re.match(r"(\d+\.|•) ", line)]
