@@ -23,6 +23,9 @@ from bot.thinking import prepare, think
 Action = Callable[[Game, Dice], Game]
 Clock = Callable[[], float]
 
+POSTING_SECONDS = 3
+"""How long a table holds its channel with no word of its first message. Discord accepts none later."""
+
 KEPT_AFTER_THE_END = 256
 """This many finished tables stay in memory, since Play again and Review usually follow at once."""
 
@@ -42,7 +45,7 @@ class Tables:
         self._live: dict[int, Table] = {}
         self._just_ended: dict[int, Table] = {}
         self._occupants: dict[Hashable, int] = {}
-        self._being_posted: set[int] = set()
+        self._posting_until: dict[int, float] = {}
         self._locks = Locks()
         self.last_failed_save = float("-inf")
         self.watchers: list[Callable[[Table, Table], None]] = []
@@ -87,7 +90,8 @@ class Tables:
         def make_way(old: Table) -> Table:
             if old.game.is_over:
                 return old
-            is_unseen = old.kind is Kind.PUBLIC and not old.message_id and old.id not in self._being_posted
+            is_on_its_way = self._clock() < self._posting_until.get(old.id, 0)
+            is_unseen = old.kind is Kind.PUBLIC and not old.message_id and not is_on_its_way
             if not (replacing or is_unseen):
                 raise PlaceTaken(old)
             return replace(old, game=turns.close(old.game))
@@ -97,7 +101,7 @@ class Tables:
                 await self._change(occupant.id, make_way)
             table = await self._save(None, table)
             if table.kind is Kind.PUBLIC:
-                self._being_posted.add(table.id)
+                self._posting_until[table.id] = self._clock() + POSTING_SECONDS
             return table
 
     async def open_daily(
@@ -129,7 +133,7 @@ class Tables:
         try:
             return await self._change(game_id, move)
         finally:
-            self._being_posted.discard(game_id)
+            self._posting_until.pop(game_id, None)
 
     # Playing
 

@@ -10,7 +10,7 @@ from bot.thinking import prepare
 from bot.ui.buttons import Ranking, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import PERIODS, leaderboard_card
-from bot.ui.refusals import BotsHaveNoRecord, NoSuchPage, UnknownButton
+from bot.ui.refusals import BotsHaveNoRecord, NoSuchPage, UnknownCommand
 from bot.ui.stats import stats_card
 from cogs.support.app import MODE_CHOICES, AppCog
 from cogs.support.reply import Reply
@@ -43,7 +43,7 @@ class LeaderboardCog(AppCog):
         period: str = Period.ALL_TIME.value,
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
-            question = self._question(reply, Board(board), mode, Period(period))
+            question = self._question(reply, board, mode, period)
             await reply.send(await self._page(reply, question, 1), public=True)
 
     @app_commands.command(description="See a player's record: average, skill, luck and more")
@@ -71,18 +71,16 @@ class LeaderboardCog(AppCog):
 
     async def _switch(self, reply: Reply, control: Ranking) -> None:
         """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
-        board, period = control.board, control.period
-        try:
-            if control.switch is Switch.BOARD:
-                board = Board(_chosen(reply))
-            elif control.switch is Switch.PERIOD:
-                period = Period(_chosen(reply))
-        except ValueError:
-            raise UnknownButton from None
+        board = _chosen(reply) if control.switch is Switch.BOARD else control.board
+        period = _chosen(reply) if control.switch is Switch.PERIOD else control.period
         view = await self._page(reply, self._question(reply, board, control.mode, period), control.page)
         await (reply.edit(view) if reply.user_id == control.asker else reply.send(view))
 
-    def _question(self, reply: Reply, board: Board, mode: str | None, period: Period) -> Question:
+    def _question(self, reply: Reply, board: str, mode: str | None, period: str) -> Question:
+        try:
+            board, period = Board(board), Period(period)
+        except ValueError:
+            raise UnknownCommand from None
         calendar, now = self.app.store.servers[reply.guild_id].calendar, self.app.clock()
         today = calendar.daily_at(now) if board is Board.DAILY else calendar.date_at(now)
         return Question(reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today)

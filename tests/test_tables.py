@@ -84,6 +84,13 @@ async def test_dailies_opened_at_once_are_one_attempt(tables):
     assert len({table.id for table in opened}) == 1
 
 
+async def test_a_first_message_that_hangs_holds_the_channel_only_while_it_can_arrive(tables, clock):
+    hanging = await tables.open(new_table())
+    clock.now += 3
+    assert await tables.open(new_table()) == tables.in_channel(1)
+    assert (await tables.posted(hanging.id, 100)).game.is_over
+
+
 async def test_a_crash_before_the_first_message_leaves_the_channel_free(tables, store, clock):
     unseen = await tables.open(new_table())
     restarted = Tables(store, ScriptedDice(), clock, 120)

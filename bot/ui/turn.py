@@ -28,7 +28,7 @@ def turn_card(table: Table, art: Art) -> View:
     board = [
         f"### {text.seat_name(game, game.turn)}'s turn",
         art.box(box.mode, box.standing, "# "),
-        f"-# Open: {text.tiles(box.standing)} · {box.score} point{'s' * (box.score != 1)}",
+        f"-# Open: {text.tiles(box.standing)} · {_points(box)}",
         f"Flipped {text.flip(box.flips[-1])}" if box.flips else None,
         f"### {art.dice(roll)} Rolled {text.roll(roll)}" if roll else None,
         "**One die or two?**" if len(box.legal_dice) > 1 else None,
@@ -47,6 +47,12 @@ def turn_card(table: Table, art: Art) -> View:
         lines(*pad, _odds(game, needed), _time_left(table)),
         *rows(*extras),
     )
+
+
+def _points(box: Box) -> str:
+    if len(box.standing) > 10:  # the long word would wrap on a phone
+        return f"{box.score} pts"
+    return f"{box.score} point{'s' * (box.score != 1)}"
 
 
 def _moves(table: Table, box: Box) -> list[Button]:

@@ -87,6 +87,7 @@ async def test_commands_that_discords_own_client_would_not_send(discord):
     for name, options, cause in [
         ("shutbox start", {"rounds": 11}, "1 to 10 rounds"),
         ("shutbox start", {"mode": "nine"}, "out of date"),
+        ("shutbox leaderboard", {"period": "today"}, "out of date"),
         ("shutbox-admin settings", {"turn_seconds": 29, "admin": True}, "30 to 3600"),
         ("shutbox-admin reset", {}, "Manage Server"),
     ]:
