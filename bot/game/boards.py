@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from math import ceil
 from typing import NamedTuple
 
 from bot.game.calendar import Period
@@ -53,7 +54,7 @@ class Page:
 
     @property
     def last(self) -> int:
-        return max(1, -(-self.players // PAGE_SIZE))
+        return max(1, ceil(self.players / PAGE_SIZE))
 
 
 @dataclass(frozen=True)

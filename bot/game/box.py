@@ -47,11 +47,6 @@ class Box:
         return self.ending is not None
 
     @property
-    def is_abandoned(self) -> bool:
-        """Whether it ended while the player could still have played on."""
-        return self.ending not in (None, Ending.SHUT, Ending.STUCK)
-
-    @property
     def open_roll(self) -> Roll | None:
         """The last roll, if no flip has answered it."""
         return self.rolls[-1] if len(self.rolls) > len(self.flips) else None

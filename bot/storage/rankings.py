@@ -123,6 +123,7 @@ class Rankings:
         return players, [int(count) + 1 for count in ahead]
 
 
+# The 5 is the average board's `boxes_to_rank`. SQLite uses the partial index only if it is spelt out.
 _RECORDS_BEFORE = """
     SELECT t.user_id, t.boxes - count(own.score), t.points - ifnull(sum(own.score), 0), (
         SELECT score FROM results

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib import resources
+from math import ceil
 
 from bot.game.rules import Mode, Roll, Tiles
 
@@ -32,7 +33,7 @@ class Art:
         tiles = [self._tile(mode, number, number in standing) for number in range(1, mode.size + 1)]
         if mode.size <= LONGEST_ROW:
             return prefix + "".join(tiles)
-        half = -(-mode.size // 2)
+        half = ceil(mode.size / 2)
         return f"{prefix}{''.join(tiles[:half])}\n{prefix}{''.join(tiles[half:])}"
 
     def dice(self, roll: Roll) -> str:

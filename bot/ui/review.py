@@ -2,6 +2,7 @@
 
 from collections.abc import Sized
 from fractions import Fraction
+from math import ceil
 
 from bot.game.box import Box, Ending
 from bot.game.review import Decision, Review, Step
@@ -34,7 +35,7 @@ def hint_card(box: Box) -> View:
 
 
 def last_page(reviews: Sized) -> int:
-    return -(-len(reviews) // BOXES_PER_PAGE)
+    return ceil(len(reviews) / BOXES_PER_PAGE)
 
 
 def review_card(table: Table, seat: int, reviews: dict[int, Review], page: int, *, own: bool) -> View:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from math import ceil
 
 from bot.game.boards import Board, Stats
 from bot.game.rules import Mode
@@ -56,7 +57,7 @@ def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
     width = max(map(len, labels))
     room = max(LINE_WIDTH - width - len(str(max(counts))) - 2, 3)
     return [
-        f"{label:>{width}} {'█' * -(-times * room // max(counts))} {times or ''}".rstrip()
+        f"{label:>{width}} {'█' * ceil(times * room / max(counts))} {times or ''}".rstrip()
         for label, times in zip(labels, counts, strict=True)
     ]
 
@@ -64,7 +65,7 @@ def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
 @cache
 def _bands(mode: Mode) -> list[tuple[int, int]]:
     shut, *possible = sorted(set(map(mode.score, mode.every_box())))
-    size = -(-len(possible) // BANDS)
+    size = ceil(len(possible) / BANDS)
     bands = [possible[start : start + size] for start in range(0, len(possible), size)]
     return [(shut, shut), *((band[0], band[-1]) for band in bands)]
 

@@ -20,7 +20,7 @@ def test_par_choices_and_dice_add_up_to_the_score_exactly(states):
         decisions = [each for step in seen.steps for each in (step.dice_decision, step.flip_decision) if each]
         assert seen.choices == seen.abandoning + sum(each.cost for each in decisions)
         assert all(each.cost >= 0 for each in decisions)
-        assert (seen.abandoning > 0) == box.is_abandoned
+        assert (seen.abandoning > 0) == (box.ending not in (None, Ending.SHUT, Ending.STUCK))
 
 
 @pytest.mark.parametrize("target", [None, SHUT, 4, 10, 30])
