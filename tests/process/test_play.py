@@ -2,7 +2,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-from tools.wire import payloads, player
+from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB, CHANNEL, GUILD
 from tools.wire.rest import Mishap
@@ -93,7 +93,7 @@ async def test_commands_that_discords_own_client_would_not_send(discord):
     ]:
         reply = await discord.slash(ALICE, name, **options)
         assert (reply.is_private, cause in text(answer(reply))) == (True, True)
-    gone = payloads.interaction(2, {"id": "1", "name": "retired", "type": 1}, ALICE, CHANNEL, GUILD, False)
+    gone = discord.event(2, {"id": "1", "name": "retired", "type": 1}, ALICE, CHANNEL)
     assert "out of date" in text(answer(await discord.interact(gone)))
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -13,7 +12,6 @@ from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn
 
 PLAYERS = 12
-_FIRST_USER = ALICE - ALICE % 100_000
 
 
 def require(condition: object, otherwise: object) -> None:
@@ -88,8 +86,8 @@ class Club:
             )
             return
         user, label = host, player.choose(table)
-        if turn := re.search(r"player(\d+)'s turn", text(table)):
-            user, label = _FIRST_USER + int(turn[1]), "Give up" if self.random.random() < 0.03 else label
+        if turn := player.whose_turn(table):
+            user, label = turn, "Give up" if self.random.random() < 0.03 else label
         elif label == "Start" and number % 2 and "1 of 8" in text(table):
             user, label = guest, "Join"
         elif label == "Start" and number % 4 == 3 and "2 of 8" in text(table):

@@ -1,5 +1,6 @@
 """Reading a message as Discord sends it, and the limits that Discord would hold it to."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,6 +28,11 @@ def buttons(message: Json) -> dict[str, str]:
         for part in walk(message["components"])
         if part["type"] == BUTTON and part.get("custom_id") and not part.get("disabled")
     }
+
+
+def pinged(message: Json, allowed: Json) -> list[int]:
+    named = {int(user) for user in re.findall(r"(?<!\\)<@(\d+)>", text(message))}
+    return sorted(named if "users" in allowed["parse"] else named & set(map(int, allowed.get("users", []))))
 
 
 def faults(message: Json) -> list[str]:

@@ -2,11 +2,12 @@
 
 import itertools
 import time
+from typing import NamedTuple
 
 from tools.wire.messages import Json
 
 APP, GUILD, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002, 900_000_000_000_000_003
-ALICE, BOB = 800_000_000_000_000_001, 800_000_000_000_000_002
+ALICE, BOB, CAROL = 800_000_000_000_000_001, 800_000_000_000_000_002, 800_000_000_000_000_003
 TOKEN = "standin.not-a-real.token"
 MEMBER_PERMISSIONS, ALL_PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 31 | 1 << 38, (1 << 47) - 1
 
@@ -29,6 +30,7 @@ def application() -> Json:
     return {
         "id": str(APP), "name": "Shut the Box", "description": "", "icon": None, "flags": 0, "verify_key": "",
         "bot_public": True, "bot_require_code_grant": False, "owner": user(ALICE),
+        "integration_types_config": {"0": {}, "1": {}},
     }  # fmt: skip
 
 
@@ -41,17 +43,49 @@ def blank_message(channel_id: int | str) -> Json:
     }  # fmt: skip
 
 
-def interaction(kind: int, data: Json, user_id: int, channel_id: int, guild_id: int, admin: bool) -> Json:
-    token, guild = snowflake(), str(guild_id)
-    member = {
+class Room(NamedTuple):
+    """Where a channel is. With no guild it is a DM, and with an installer the bot is only their app."""
+
+    guild: int | None = GUILD
+    installer: int | None = None
+
+
+def member(user_id: int, admin: bool = False) -> Json:
+    return {
         "user": user(user_id), "roles": [], "flags": 0, "joined_at": "2026-01-01T00:00:00+00:00",
         "permissions": str(ALL_PERMISSIONS if admin else MEMBER_PERMISSIONS),
     }  # fmt: skip
+
+
+def channel(channel_id: int, guild_id: int = GUILD) -> Json:
     return {
+        "id": str(channel_id), "type": 0, "name": "games", "position": 0, "guild_id": str(guild_id),
+        "permission_overwrites": [],
+    }  # fmt: skip
+
+
+def guild() -> Json:
+    """The one server that has the bot as a member."""
+    everyone = {"id": str(GUILD), "name": "@everyone", "permissions": str(MEMBER_PERMISSIONS), "flags": 0}
+    return {
+        "id": str(GUILD), "name": "Stand-in", "owner_id": str(ALICE), "unavailable": False,
+        "member_count": 4, "roles": [everyone], "channels": [channel(CHANNEL)], "members": [member(APP)],
+    }  # fmt: skip
+
+
+def interaction(kind: int, data: Json, user_id: int, channel_id: int, room: Room, admin: bool) -> Json:
+    token, owners = snowflake(), {"1": str(room.installer)} if room.installer else {"0": str(room.guild or 0)}
+    event = {
         "id": token, "token": token, "application_id": str(APP), "type": kind, "data": data, "version": 1,
-        "channel_id": str(channel_id), "locale": "en-US", "attachment_size_limit": 10 << 20, "context": 0,
-        "entitlements": [], "app_permissions": str(MEMBER_PERMISSIONS), "member": member, "guild_id": guild,
-        "authorizing_integration_owners": {"0": guild},
-        "guild": {"id": guild, "locale": "en-US", "features": []},
-        "channel": {"id": str(channel_id), "type": 0, "name": "games", "position": 0, "guild_id": guild},
+        "channel_id": str(channel_id), "locale": "en-US", "attachment_size_limit": 10 << 20,
+        "entitlements": [], "app_permissions": str(0 if room.installer else MEMBER_PERMISSIONS),
+        "authorizing_integration_owners": owners,
+    }  # fmt: skip
+    if room.guild is None:
+        chat = {"id": str(channel_id), "type": 1, "recipients": [user(user_id)]}
+        return event | {"context": 2 if room.installer else 1, "user": user(user_id), "channel": chat}
+    return event | {
+        "context": 0, "member": member(user_id, admin), "guild_id": str(room.guild),
+        "guild": {"id": str(room.guild), "locale": "en-US", "features": []},
+        "channel": channel(channel_id, room.guild),
     }  # fmt: skip

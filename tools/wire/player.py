@@ -3,6 +3,7 @@
 import re
 
 from tools.wire.messages import Json, buttons, text
+from tools.wire.payloads import ALICE
 from tools.wire.standin import StandIn, answer
 
 _FLIP = re.compile(r"\d+( \+ \d+)*")
@@ -22,6 +23,11 @@ def flips(message: Json) -> dict[str, frozenset[int]]:
     return {
         label: frozenset(map(int, label.split(" + "))) for label in buttons(message) if _FLIP.fullmatch(label)
     }
+
+
+def whose_turn(message: Json) -> int | None:
+    turn = re.search(r"player(\d+)'s turn", text(message))
+    return ALICE - ALICE % 100_000 + int(turn[1]) if turn else None
 
 
 def is_over(message: Json) -> bool:

@@ -5,7 +5,7 @@ import itertools
 import json
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -25,6 +25,7 @@ class Interaction:
     message: Json | None = None
     """The first message sent or edited in reply."""
     original: Json | None = None
+    follow_ups: list[str] = field(default_factory=list)
     seconds: float | None = None
     """How long the acknowledgement took."""
     sent: float = field(default_factory=time.perf_counter)
@@ -37,12 +38,13 @@ class Interaction:
 
 @dataclass(frozen=True)
 class Mishap:
-    """What goes wrong with one call: it arrives late, is refused, or its response is lost."""
+    """What goes wrong with one call: it arrives late, is refused, or its response is lost or a 5xx."""
 
     delay: float = 0
     status: int | None = None
     code: int = 0
     response_lost: bool = False
+    fails_after_working: bool = False
 
 
 class Refusal(Exception):
@@ -58,6 +60,16 @@ class Rest:
         self.interactions: dict[str, Interaction] = {}
         self.commands: list[Json] = []
         self.emojis: list[Json] = []
+        self.rooms: defaultdict[int, payloads.Room] = defaultdict(payloads.Room)
+        self.hidden_channels: set[int] = set()
+        """Where the bot lacks View Channel."""
+        self.forces_private = self.expects_retries = False
+        self.uploads: dict[str, bytes] = {}
+        self.pings: list[int] = []
+        """Each user who was notified."""
+        self.writes: defaultdict[str, list[float]] = defaultdict(list)
+        """When each message was written, but for first answers."""
+        self._nonces: dict[str, Json] = {}
         self.faults: list[str] = []
         """What the bot did that Discord would refuse."""
         self.calls: Counter[str] = Counter()
@@ -74,7 +86,7 @@ class Rest:
             self.limited_calls.append(time.perf_counter())
         mishap = self.misbehave(route, self.interactions.get(parts[2]) if has_own_token else None) or Mishap()
         try:
-            body = await request.json() if request.can_read_body else {}
+            body = await self._body(request)
             if mishap.delay:
                 await asyncio.sleep(mishap.delay)
             if mishap.status:
@@ -82,6 +94,8 @@ class Rest:
             if not has_own_token and request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
                 raise Refusal(401, 0, "401: Unauthorized")
             status, reply = 200, self._route(route, parts, body, request.host)
+            if mishap.fails_after_working:
+                raise Refusal(502, 0, "injected failure")
         except Refusal as refusal:
             status, reply = refusal.status, refusal.body
         except ConnectionError:  # the bot was killed in mid-request
@@ -94,6 +108,14 @@ class Rest:
         headers = {"Content-Type": "application/json", "Via": "1.1 standin"}
         return web.Response(status=status, body=json.dumps(reply).encode(), headers=headers)
 
+    async def _body(self, request: web.Request) -> Json:
+        if not request.content_type.startswith("multipart"):
+            return await request.json() if request.can_read_body else {}
+        form = await request.post()
+        self.uploads |= {f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)}
+        body: Json = json.loads(str(form["payload_json"]))
+        return body
+
     def _route(self, route: str, parts: list[str], body: Json, host: str) -> object:
         method = route.split()[0]
         match parts:
@@ -101,15 +123,14 @@ class Rest:
                 return self._callback(self.interactions[token], body)
             case ["webhooks", _, token, *target]:
                 return self._webhook(method, self.interactions[token], target[1:], body)
-            case ["channels", channel_id, "messages"]:
-                return self._write(payloads.blank_message(channel_id), body)
-            case ["channels", _, "messages", message_id]:
-                return self._on_message(method, message_id, body)
+            case ["channels", channel_id, *target]:
+                return self._in_channel(method, int(channel_id), target, body)
             case ["applications", _, "commands"]:
                 if isinstance(body, list):
                     stamp = {"application_id": str(payloads.APP), "version": "1"}
                     self.commands = [{**command, **stamp, "id": payloads.snowflake()} for command in body]
-                return self.commands
+                    return self.commands
+                return json.loads(json.dumps(self.commands), object_hook=_without_translations)
             case ["applications", _, "emojis"] if method == "POST":
                 self.emojis.append({"id": payloads.snowflake(), "name": body["name"], "roles": []})
                 return self.emojis[-1]
@@ -122,11 +143,10 @@ class Rest:
             case ["oauth2", "applications", "@me"]:
                 return self.application
             case ["gateway", "bot"]:
-                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
                 return {
                     "url": f"ws://{host}/gateway",
                     "shards": self._gateway.shard_count,
-                    "session_start_limit": limit,
+                    "session_start_limit": self._gateway.start_limit,
                 }
         self.faults.append(f"the stand-in has no {route}")
         raise Refusal(404, 0, "404: Not Found")
@@ -134,18 +154,21 @@ class Rest:
     def _callback(self, interaction: Interaction, body: Json) -> Json:
         kind, data, event = body["type"], body.get("data") or {}, interaction.event
         if interaction.seconds is not None:
-            self.faults.append("an interaction was acknowledged twice")
+            if not self.expects_retries:
+                self.faults.append("an interaction was acknowledged twice")
             raise Refusal(400, 40060, "Interaction has already been acknowledged.")
         if (seconds := time.perf_counter() - interaction.sent) > ANSWER_SECONDS:
             raise Refusal(404, 10062, "Unknown interaction")
         if kind == _THINKING:
             data = {"flags": data.get("flags", 0) | LOADING}
         if kind in (_NEW_MESSAGE, _THINKING):
+            data["flags"] = data.get("flags", 0) | EPHEMERAL * self.forces_private
             message = self._write(payloads.blank_message(event["channel_id"]), data)
         else:
             message = self._edit(event["message"]["id"], data) if kind == _EDIT else event["message"]
         interaction.original, interaction.seconds = message, seconds
         summary = {"id": event["id"], "type": event["type"], "response_message_id": message["id"]}
+        summary["response_message_ephemeral"] = bool(message["flags"] & EPHEMERAL)
         if kind in (_THINKING, _ACKNOWLEDGE):
             return {"interaction": summary, "resource": {"type": kind}}
         interaction.message = message
@@ -155,17 +178,36 @@ class Rest:
     def _webhook(self, method: str, interaction: Interaction, target: list[str], body: Json) -> Json | None:
         if interaction.original is None:
             raise Refusal(404, 10015, "Unknown Webhook")
-        if method == "POST":
-            message: Json | None = self._write(payloads.blank_message(interaction.event["channel_id"]), body)
-        else:
-            message_id = interaction.original["id"] if target == ["@original"] else target[0]
-            message = self._on_message(method, message_id, body)
+        original = self.messages.get(interaction.original["id"], interaction.original)
+        message: Json | None
+        if target == ["@original"] or (method == "POST" and original["flags"] & LOADING):
+            message = self._on_message(method, original["id"], body)
+        elif method == "POST":
+            message = self._write(payloads.blank_message(interaction.event["channel_id"]), body)
+            interaction.follow_ups.append(message["id"])
+        else:  # by its id, a token reaches only a follow-up
+            message = self._on_message(method, target[0] if target[0] in interaction.follow_ups else "", body)
         if message and not interaction.answered.is_set():
             interaction.message = message
             interaction.answered.set()
         return message
 
+    def _in_channel(self, method: str, channel_id: int, target: list[str], body: Json) -> Json | None:
+        if self.rooms[channel_id].installer:
+            self.faults.append("a channel call where the bot is no member")
+        if self.rooms[channel_id].installer or channel_id in self.hidden_channels:
+            raise Refusal(403, 50001, "Missing Access")
+        if not target:
+            return payloads.channel(channel_id)
+        if method == "POST":
+            if (nonce := str(body["nonce"])) not in self._nonces:
+                self._nonces[nonce] = self._write(payloads.blank_message(channel_id), body)
+            return self._nonces[nonce]
+        is_private = self.messages.get(target[1], {}).get("flags", 0) & EPHEMERAL
+        return self._on_message(method, "" if is_private else target[1], body)
+
     def _on_message(self, method: str, message_id: str, body: Json) -> Json | None:
+        self.writes[message_id].append(time.perf_counter())
         if method == "DELETE" and message_id in self.messages:
             del self.messages[message_id]
             return None
@@ -186,5 +228,12 @@ class Rest:
         if broken := messages.faults(new):
             self.faults += broken
             raise Refusal(400, 50035, "Invalid Form Body: " + "; ".join(broken))
+        if new["id"] not in self.messages:  # an edit notifies nobody
+            self.pings += messages.pinged(new, body.get("allowed_mentions") or {"parse": ["users"]})
         self.messages[new["id"]] = new
         return new
+
+
+def _without_translations(node: Json) -> Json:
+    """Discord leaves them out of its list of commands."""
+    return {key: value for key, value in node.items() if not key.endswith("_localizations")}

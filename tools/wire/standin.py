@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import tempfile
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -13,10 +14,12 @@ from aiohttp import web
 from tools.wire import messages, payloads
 from tools.wire.gateway import Gateway
 from tools.wire.messages import Json
-from tools.wire.payloads import CHANNEL, GUILD
+from tools.wire.payloads import CHANNEL, GUILD, Room
 from tools.wire.rest import ANSWER_SECONDS, Interaction, Rest
 
 SHUTBOX = (str(Path(sys.executable).with_name("shutbox")),)
+
+_USER_OPTION, _CHANNEL_OPTION = 6, 7
 
 
 async def until(condition: Callable[[], object], seconds: float = 30) -> None:
@@ -34,6 +37,8 @@ class StandIn:
         self.database = home / "data" / "shutbox.db"
         self.gateway = Gateway()
         self.rest = Rest(self.gateway)
+        self.nicknames: dict[int, str] = {}
+        self.locales: dict[int, str] = {}
         self._processes: list[asyncio.subprocess.Process] = []
         self._output = bytearray()
         self._readers: dict[int, asyncio.Task[None]] = {}
@@ -64,6 +69,12 @@ class StandIn:
     def log(self) -> str:
         """All that the processes have printed."""
         return self._output.decode(errors="replace")
+
+    def set_clock(self, now: float) -> None:
+        """Step the wall clock of the bot's process. The first call must come before it starts."""
+        step = self.home / "clock.new"
+        step.write_text(str(now - time.time()))
+        step.replace(self.home / "clock")
 
     async def spawn(self, *arguments: str, **settings: str) -> asyncio.subprocess.Process:
         inherited = {k: v for k, v in os.environ.items() if "proxy" not in k.lower() and "SHUTBOX" not in k}
@@ -121,11 +132,16 @@ class StandIn:
         name: str,
         *,
         channel: int = CHANNEL,
-        guild: int = GUILD,
+        guild: int | None = GUILD,
+        guest: bool = False,
         admin: bool = False,
         **options: object,
     ) -> Interaction:
-        """For example `slash(ALICE, "shutbox start", rounds=3)`."""
+        """For example `slash(ALICE, "shutbox start", rounds=3)`.
+
+        With no `guild` it is a DM. With `guest`, the bot is there only as this user's own app.
+        """
+        self.rest.rooms[channel] = Room(guild, user if guest else None)
         top, *path = name.split()
         node = next(command for command in self.rest.commands if command["name"] == top)
         data = leaf = {"id": node["id"], "name": top, "type": 1}
@@ -137,7 +153,25 @@ class StandIn:
         leaf["options"] = [
             {"name": key, "type": kinds[key], "value": value} for key, value in options.items()
         ]
-        return await self.interact(payloads.interaction(2, data, user, channel, guild, admin))
+        users = {str(v): payloads.user(int(str(v))) for k, v in options.items() if kinds[k] == _USER_OPTION}
+        channels = {
+            str(v): self._channel(int(str(v))) for k, v in options.items() if kinds[k] == _CHANNEL_OPTION
+        }
+        for option in leaf["options"]:
+            if option["type"] in (_USER_OPTION, _CHANNEL_OPTION):
+                option["value"] = str(option["value"])
+        data["resolved"] = {"users": users, "channels": channels}
+        return await self.interact(self.event(2, data, user, channel, admin))
+
+    def _channel(self, channel: int) -> Json:
+        allowed = 0 if channel in self.rest.hidden_channels else payloads.MEMBER_PERMISSIONS
+        return payloads.channel(channel) | {"permissions": "0", "app_permissions": str(allowed)}
+
+    def event(self, kind: int, data: Json, user: int, channel: int, admin: bool = False) -> Json:
+        event = payloads.interaction(kind, data, user, channel, self.rest.rooms[channel], admin)
+        if user in self.nicknames:
+            event.get("member", event)["user"]["global_name"] = self.nicknames[user]
+        return event | {"locale": self.locales.get(user, "en-US")}
 
     async def click(self, user: int, message: Json, label: str, *, admin: bool = False) -> Interaction:
         """Press a button as `message` shows it. Pass an old copy to press a stale one."""
@@ -147,7 +181,7 @@ class StandIn:
 
     def click_event(self, user: int, message: Json, custom_id: str, *, admin: bool = False) -> Json:
         data = {"component_type": 2, "custom_id": custom_id}
-        event = payloads.interaction(3, data, user, int(message["channel_id"]), GUILD, admin)
+        event = self.event(3, data, user, int(message["channel_id"]), admin)
         return event | {"message": self.current(message)}
 
     def current(self, message: Json) -> Json:
@@ -157,7 +191,7 @@ class StandIn:
         """Deliver an event, and wait for its answer as long as Discord would."""
         interaction = self.rest.interactions[event["token"]] = Interaction(event)
         for _ in range(times):
-            shard = (int(event["guild_id"]) >> 22) % self.gateway.shard_count
+            shard = self.gateway.shard_of(event.get("guild_id"))
             await self.gateway.dispatch("INTERACTION_CREATE", event, shard)
         with suppress(TimeoutError):
             await asyncio.wait_for(interaction.answered.wait(), ANSWER_SECONDS)

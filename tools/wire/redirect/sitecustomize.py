@@ -1,7 +1,13 @@
-"""Points an unmodified discord.py program at the stand-in, and keeps it on loopback."""
+"""Points an unmodified discord.py program at the stand-in, and keeps it on loopback.
+
+A file named `clock` in the working directory holds seconds to add to the wall clock.
+"""
 
 import os
 import socket
+import time
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 if port := os.environ.get("STANDIN_PORT"):
@@ -20,3 +26,6 @@ if port := os.environ.get("STANDIN_PORT"):
 
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
+
+    if (_step := Path("clock")).exists():
+        discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time() + float(_step.read_text()), UTC)
