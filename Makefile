@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: demo run test lint bench chaos screenshots lock
+.PHONY: demo run test lint bench chaos mutants screenshots lock
 
 demo: $(VENV)/.demo
 	$(BIN)/shutbox demo
@@ -12,18 +12,23 @@ run: $(VENV)/.run
 	$(BIN)/shutbox
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m tools.bench $(ARGS)
 
 chaos: $(VENV)/.dev
 	$(BIN)/python -m tools.chaos $(ARGS)
+
+mutants: $(VENV)/.mutants
+	$(BIN)/mutmut run $(ARGS)
+	$(BIN)/mutmut results
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python -m tools.screenshots screenshots
@@ -41,6 +46,6 @@ $(VENV)/.run: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) .
 	@touch $@
 
-$(VENV)/.demo $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml requirements.lock | $(BIN)/python
+$(VENV)/.demo $(VENV)/.dev $(VENV)/.bench $(VENV)/.mutants: $(VENV)/.%: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) '.[$*]'
 	@touch $@

@@ -10,25 +10,38 @@ from discord.ext import commands
 
 from bot.dice import HonestDice
 from bot.game.chance import Chance
+from bot.game.errors import UnknownCommand
+from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
-from bot.tables import Clock
-from bot.ui.refusals import UnknownCommand
 from cogs.admin import AdminCog
 from cogs.advice import AdviceCog
 from cogs.daily import DailyCog
 from cogs.game import GameCog
+from cogs.hints import HintsCog
 from cogs.leaderboard import LeaderboardCog
 from cogs.pings import PingsCog
 from cogs.privacy import PrivacyCog
 from cogs.publishing import PublishingCog
-from cogs.support.app import IN_SERVERS, INSTALLED_TO_SERVERS, App
+from cogs.support._options import IN_SERVERS, INSTALLED_TO_SERVERS
+from cogs.support.app import App
 from cogs.timers import TimersCog
 from cogs.upkeep import UpkeepCog
 
 log = logging.getLogger(__name__)
 
-COGS = (GameCog, DailyCog, AdviceCog, LeaderboardCog, PrivacyCog, AdminCog, TimersCog, PingsCog, UpkeepCog)
+COGS = (
+    GameCog,
+    DailyCog,
+    HintsCog,
+    AdviceCog,
+    LeaderboardCog,
+    PrivacyCog,
+    AdminCog,
+    TimersCog,
+    PingsCog,
+    UpkeepCog,
+)
 
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
 """Seeing a channel is for redrawing a table long after its last click; posting is for turn pings."""

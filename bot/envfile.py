@@ -4,8 +4,10 @@ import codecs
 import io
 from pathlib import Path
 
+from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 _BACKSLASH = "\ue000"  # stands in while parsing, so that "C:\new" keeps its n
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a")) | {0xA0: " "}
 
@@ -17,7 +19,9 @@ class BadLine(ValueError):
 
 def read(path: Path) -> dict[str, str]:
     """Values by upper-case name. Nothing is interpolated or unescaped, and the last of a name wins."""
-    text = _decode(path.read_bytes()).translate(_INVISIBLE).replace("\\", _BACKSLASH)
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)  # a second editor may not have kept to it
+    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best())
+    text = text.translate(_INVISIBLE).replace("\\", _BACKSLASH)
     values = {}
     for binding in parse_stream(io.StringIO(text, newline=None)):
         if binding.error or (binding.key and binding.value is None):
@@ -26,19 +30,3 @@ def read(path: Path) -> dict[str, str]:
         if binding.key and binding.value is not None:
             values[binding.key.upper()] = binding.value.replace(_BACKSLASH, "\\")
     return values
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    return "".join(map(_decode_line, data.splitlines(keepends=True)))
-
-
-def _decode_line(line: bytes) -> str:
-    """By the line, as a file can have been through more than one editor."""
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")

@@ -10,4 +10,4 @@ CANNOT_CREATE = 73
 """The backup could not be written."""
 
 CONFIG = 78
-"""The host must change something. A restart will not help."""
+"""The operator must change something. A restart will not help."""

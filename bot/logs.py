@@ -1,4 +1,4 @@
-"""Logs that a host can read: quiet in normal play, and never holding a token."""
+"""Logs that an operator can read: quiet in normal play, and never holding a token."""
 
 import logging
 import re

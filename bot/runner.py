@@ -32,7 +32,7 @@ COOL_OFF_SECONDS = 90
 
 
 async def run(settings: Settings) -> None:
-    """Run until SIGTERM or Ctrl-C. Raises `BadSetting` or `UnusableDatabase` if the host must step in."""
+    """Run until SIGTERM or Ctrl-C. Raises `BadSetting` or `UnusableDatabase` if the operator must step in."""
     stop = asyncio.Event()
     _on_signals(stop)
     _calm_the_collector()

@@ -1,4 +1,4 @@
-"""The host's settings, from the environment or a `.env` file. No message here repeats a value."""
+"""The operator's settings, from the environment or a `.env` file. No message here repeats a value."""
 
 import re
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ _QUOTES = "\"'“”„‘’‚«»"
 
 
 class BadSetting(Exception):
-    """The message tells the host what is wrong and how to fix it."""
+    """The message tells the operator what is wrong and how to fix it."""
 
 
 @dataclass(frozen=True)

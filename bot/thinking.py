@@ -10,15 +10,26 @@ from bot.game.solver import is_solved, solve
 
 T = TypeVar("T")
 
-# One thread, so that the same solution is never worked out twice at once. It starts on first use.
-_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="solver")
+# Moves have a thread to themselves, so none queues behind a review. Each starts on first use.
+_for_moves = ThreadPoolExecutor(max_workers=1, thread_name_prefix="moves")
+_for_analysis = ThreadPoolExecutor(max_workers=1, thread_name_prefix="analysis")
 
 
-async def think(work: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_thread, work)
+async def run_solver(work: Callable[[], T]) -> T:
+    """Do short work that a move is waiting for."""
+    return await asyncio.get_running_loop().run_in_executor(_for_moves, work)
+
+
+async def analyse(work: Callable[[], T]) -> T:
+    """Do work that only its asker waits for, such as a review."""
+    return await asyncio.get_running_loop().run_in_executor(_for_analysis, work)
 
 
 async def prepare(mode: Mode, targets: Iterable[int | None]) -> None:
     """Return once `solve` is a quick lookup for each of these targets."""
     if missing := [target for target in targets if not is_solved(mode, target)]:
-        await think(lambda: [solve(mode, target) for target in missing])
+        await run_solver(lambda: [solve(mode, target) for target in missing])
+
+
+think = run_solver
+"""Deprecated: use `run_solver`."""

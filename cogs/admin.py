@@ -7,13 +7,14 @@ import discord
 from discord import app_commands
 
 from bot import zones
+from bot.game.errors import BadTurnTime, BotsHaveNoRecord, NotAdmin, UnknownZone
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
 from bot.storage.erasure import Reset
 from bot.ui.admin import reset_card, reset_done_card, settings_card
 from bot.ui.buttons import Cancel, ConfirmReset
 from bot.ui.notices import cancelled_card
-from bot.ui.refusals import BadTurnTime, BotsHaveNoRecord, NotAdmin, UnknownZone
-from cogs.support.app import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES, AppCog
+from cogs.support._options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
+from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
 MOST_CHOICES = 25

@@ -1,34 +1,21 @@
-"""Hints and reviews."""
+"""Reviews of finished games."""
 
-from bot.game import scorepad, turns
+from bot.game import scorepad
+from bot.game.errors import NoSuchPage, NothingToReview, NotYourButton
 from bot.game.game import Game
 from bot.game.review import review
-from bot.game.table import Kind
-from bot.thinking import prepare, think
-from bot.ui.buttons import Hint, OpenReview, ReviewPage
+from bot.thinking import analyse
+from bot.ui.buttons import OpenReview, ReviewPage
 from bot.ui.layout import View
-from bot.ui.refusals import NoSuchPage, NothingToReview, NotYourButton, UnknownButton
-from bot.ui.review import hint_card, last_page, review_card
+from bot.ui.review import last_page, review_card
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
 
 class AdviceCog(AppCog):
     async def cog_load(self) -> None:
-        self.app.gate.route(Hint, self._hint)
         self.app.gate.route(OpenReview, self._open_review)
         self.app.gate.route(ReviewPage, self._turn_page)
-
-    async def _hint(self, reply: Reply, button: Hint) -> None:
-        table = await self.app.tables.get(button.game)
-        if table.kind is not Kind.PRACTICE:
-            raise UnknownButton
-        if table.revision != button.revision:
-            await self.app.screens.update(reply, table)
-            return
-        turns.require_turn(table.game, reply.user_id)
-        await prepare(table.game.rules.mode, [None])
-        await reply.send(hint_card(table.game.box))
 
     async def _open_review(self, reply: Reply, button: OpenReview) -> None:
         await reply.send(await self._review(reply, button.game, 1))
@@ -39,11 +26,11 @@ class AdviceCog(AppCog):
     async def _review(self, reply: Reply, game_id: int, page: int) -> View:
         table = await self.app.tables.get(game_id)
         game, own = table.game, table.game.seat_of(reply.user_id)
-        if own is None and table.kind is not Kind.PUBLIC:
+        if own is None and not self.app.tables.kind_of(table).is_public:
             raise NotYourButton
         seat = _whose_boxes(game, own)
         boxes = enumerate(game.boxes_of(seat), 1)
-        reviews = await think(lambda: {number: review(box) for number, box in boxes if box.rolls})
+        reviews = await analyse(lambda: {number: review(box) for number, box in boxes if box.rolls})
         if not 1 <= page <= last_page(reviews):
             raise NoSuchPage(last_page(reviews))
         return review_card(table, seat, reviews, page, own=seat == own)

@@ -3,12 +3,13 @@
 import discord
 from discord import app_commands
 
+from bot.game.errors import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
 from bot.game.game import Phase
 from bot.ui.buttons import Share
 from bot.ui.daily import shared_card
-from bot.ui.refusals import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
+from cogs.support._failures import Undelivered
 from cogs.support.app import AppCog
-from cogs.support.reply import Reply, Undelivered
+from cogs.support.reply import Reply
 
 
 class DailyCog(AppCog):

@@ -4,15 +4,15 @@ import discord
 from discord import app_commands
 
 from bot.game import exits, lobby, turns
-from bot.game.errors import NoGameHere, Refusal
+from bot.game.errors import NoGameHere, Refusal, UnknownButton
 from bot.game.game import MAX_ROUNDS, Game, Level, Rules
 from bot.game.table import Kind, Table
 from bot.tables import Action
 from bot.ui import notices
 from bot.ui.buttons import Move, PlayAgain, Verb
 from bot.ui.help import help_card
-from bot.ui.refusals import UnknownButton
-from cogs.support.app import MODE_CHOICES, AppCog
+from cogs.support._options import MODE_CHOICES
+from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
 
@@ -44,8 +44,10 @@ class GameCog(AppCog):
     @app_commands.choices(mode=MODE_CHOICES)
     async def practice(self, interaction: discord.Interaction, mode: str | None = None) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            game = self._practice_game(reply, Rules(self.app.mode(reply.guild_id, mode)))
-            await self._open(reply, Kind.PRACTICE, game, replacing=True)
+            game = Game(Rules(self.app.mode(reply.guild_id, mode)), (reply.seat,))
+            await self._open(
+                reply, Kind.PRACTICE, lobby.start(game, reply.user_id, self.app.chance), replacing=True
+            )
 
     @app_commands.command(description="Bring the table down to the bottom of the channel")
     async def board(self, interaction: discord.Interaction) -> None:
@@ -72,7 +74,7 @@ class GameCog(AppCog):
         tables, message = self.app.tables, reply.interaction.message
         action = _action(move, reply)
         table = await tables.get(move.game)
-        if table.kind is Kind.PUBLIC and message and message.id != table.message_id:
+        if tables.kind_of(table).is_public and message and message.id != table.message_id:
             # A copy newer than the saved one is the table's home: Discord's word of it was lost.
             table = await tables.posted(table.id, message.id)
             if message.id != table.message_id:
@@ -90,20 +92,12 @@ class GameCog(AppCog):
 
     async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
         old = await self.app.tables.get(button.game)
-        if old.kind is Kind.PUBLIC:
-            await self._open(reply, old.kind, lobby.rematch(old.game, reply.seat, self.app.chance))
-        elif old.kind is Kind.PRACTICE:
-            await self._open(reply, old.kind, self._practice_game(reply, old.game.rules))
-        else:
-            raise UnknownButton
+        await self._open(reply, old.kind, self.app.tables.kind_of(old).again(old, reply.seat))
 
     async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> None:
         reply.game_id = reply.interaction.id
-        table = Table(reply.interaction.id, kind, reply.guild_id, reply.channel_id, game)
+        table = Table.at(reply.place, reply.interaction.id, kind, game)
         await self.app.screens.post(reply, await self.app.tables.open(table, replacing=replacing))
-
-    def _practice_game(self, reply: Reply, rules: Rules) -> Game:
-        return lobby.start(Game(rules, (reply.seat,)), reply.user_id, self.app.chance)
 
     def _table_here(self, reply: Reply) -> Table:
         table = self.app.tables.in_channel(reply.channel_id)

@@ -3,16 +3,17 @@
 import discord
 from discord import app_commands
 
-from bot.game.boards import PAGE_SIZE, Board, Question, Stats
+from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Stats
 from bot.game.calendar import Period
+from bot.game.errors import BotsHaveNoRecord, NoSuchPage, UnknownCommand
 from bot.game.solver import solve
 from bot.thinking import prepare
-from bot.ui.buttons import Ranking, Switch
+from bot.ui.buttons import BoardControl, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import PERIODS, leaderboard_card
-from bot.ui.refusals import BotsHaveNoRecord, NoSuchPage, UnknownCommand
 from bot.ui.stats import stats_card
-from cogs.support.app import MODE_CHOICES, AppCog
+from cogs.support._options import MODE_CHOICES
+from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
 _FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's integers
@@ -20,7 +21,7 @@ _FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's inte
 
 class LeaderboardCog(AppCog):
     async def cog_load(self) -> None:
-        self.app.gate.route(Ranking, self._switch)
+        self.app.gate.route(BoardControl, self._switch)
 
     @app_commands.command(description="See who is best in this server")
     @app_commands.describe(
@@ -69,23 +70,23 @@ class LeaderboardCog(AppCog):
             view = stats_card(user.display_name, question.mode, stats, par, own=user.id == reply.user_id)
             await reply.send(view, public=bool(stats.scores))
 
-    async def _switch(self, reply: Reply, control: Ranking) -> None:
+    async def _switch(self, reply: Reply, control: BoardControl) -> None:
         """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
         board = _chosen(reply) if control.switch is Switch.BOARD else control.board
         period = _chosen(reply) if control.switch is Switch.PERIOD else control.period
         view = await self._page(reply, self._question(reply, board, control.mode, period), control.page)
         await (reply.edit(view) if reply.user_id == control.asker else reply.send(view))
 
-    def _question(self, reply: Reply, board: str, mode: str | None, period: str) -> Question:
+    def _question(self, reply: Reply, board: str, mode: str | None, period: str) -> BoardQuery:
         try:
             board, period = Board(board), Period(period)
         except ValueError:
             raise UnknownCommand from None
         calendar, now = self.app.store.servers[reply.guild_id].calendar, self.app.clock()
         today = calendar.daily_at(now) if board is Board.DAILY else calendar.date_at(now)
-        return Question(reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today)
+        return BoardQuery(reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today)
 
-    async def _page(self, reply: Reply, question: Question, number: int) -> View:
+    async def _page(self, reply: Reply, question: BoardQuery, number: int) -> View:
         page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)
         if not 1 <= number <= page.last:
             raise NoSuchPage(page.last)

@@ -7,8 +7,8 @@ from discord.ext import tasks
 
 from bot.game.table import Table
 from bot.ui import notices
+from cogs.support._failures import delivering
 from cogs.support.app import App, AppCog
-from cogs.support.reply import delivering
 
 
 class PingsCog(AppCog):

@@ -9,9 +9,8 @@ from discord import app_commands
 from discord.ext import tasks
 
 from bot.ui.emoji import pictures
+from cogs.support._failures import delivering, log_failure
 from cogs.support.app import AppCog
-from cogs.support.gate import log_failure
-from cogs.support.reply import delivering
 
 log = logging.getLogger(__name__)
 

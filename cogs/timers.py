@@ -5,8 +5,8 @@ import asyncio
 from discord.ext import commands, tasks
 
 from bot.game.table import Table
+from cogs.support._failures import log_failure
 from cogs.support.app import App, AppCog
-from cogs.support.gate import log_failure
 
 STALL_SECONDS = 5
 """A longer gap between ticks, or in the connection, is time in which nobody could play."""
@@ -54,7 +54,7 @@ class TimersCog(AppCog):
         if now - self._last_tick > STALL_SECONDS:
             self._awake_since = now
         self._last_tick = now
-        due = [table for table in tables.live() if tables.due_at(table) <= now]
+        due = [table for table in tables.live() if table.deadline <= now]
         self._failing &= {table.id for table in due}
         for start in range(0, len(due), AT_ONCE):
             self._batch = asyncio.gather(*map(self._expire, due[start : start + AT_ONCE]))

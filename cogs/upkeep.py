@@ -5,10 +5,9 @@ import logging
 import discord
 from discord.ext import commands, tasks
 
-from bot.storage.erasure import DAY_SECONDS
+from bot.game.calendar import DAY_SECONDS
+from cogs.support._failures import delivering, log_failure
 from cogs.support.app import AppCog
-from cogs.support.gate import log_failure
-from cogs.support.reply import delivering
 
 log = logging.getLogger(__name__)
 

@@ -76,3 +76,28 @@ def test_a_bad_setting_names_its_cause_and_never_the_token(tmp_path, content, ca
     with pytest.raises(BadSetting, match=cause) as refusal:
         from_file(tmp_path, content)
     assert TOKEN not in str(refusal.value)
+
+
+@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [
+        ("никому не показывай", "cp1251"),
+        ("никому не показывай", "cp866"),
+        ("トークンを共有しない…", "shift_jis"),
+        ("토큰을 공유하지 마세요", "cp949"),
+        ("不要分享令牌", "gbk"),
+        ("nie udostępniaj, źle", "cp1250"),
+        ("gizli, paylaşmayın", "cp1254"),
+    ],
+)
+def test_a_comment_in_any_code_page(tmp_path, mark, comment, encoding):
+    for padding in ("", " "):  # an even and an odd length
+        content = mark + f"# {comment}{padding}\r\n{PLAIN}".encode(encoding)
+        assert from_file(tmp_path, content) == Settings(TOKEN, tmp_path / "data/shutbox.db", 45)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_path_keeps_its_accents(tmp_path, encoding):
+    content = f"{PLAIN}SHUTBOX_DATABASE=données/é.db".encode(encoding)
+    assert from_file(tmp_path, content).database == tmp_path / "données/é.db"

@@ -180,6 +180,9 @@ class World:
         self.dice.load(*throws)
         return await self.click(user, table, "Roll 2 dice", *labels)
 
+    async def give_up(self, user, table, times=1):
+        return await self.click(user, table, *["Give up"] * times)
+
     async def play_out(self, user, table):
         while not player.is_over(as_json(table)):
             await self.click(user, table, player.choose(as_json(table)))

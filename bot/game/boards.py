@@ -25,7 +25,7 @@ class Board(StrEnum):
         return {Board.AVERAGE: 5, Board.SKILL: 10}.get(self, 0)
 
 
-class Question(NamedTuple):
+class BoardQuery(NamedTuple):
     """Which leaderboard is wanted. The daily board ignores the mode and the period."""
 
     guild_id: int
@@ -35,7 +35,7 @@ class Question(NamedTuple):
     today: date
 
 
-class Line(NamedTuple):
+class BoardLine(NamedTuple):
     rank: int | None
     """None while provisional."""
     user_id: int
@@ -49,8 +49,8 @@ class Line(NamedTuple):
 class Page:
     number: int
     players: int
-    lines: list[Line]
-    own: Line | None
+    lines: list[BoardLine]
+    own: BoardLine | None
 
     @property
     def last(self) -> int:
@@ -63,7 +63,7 @@ class Stats:
 
     scores: dict[int, int]
     """How many boxes ended on each score."""
-    lines: dict[Board, Line]
+    lines: dict[Board, BoardLine]
     """The player's line on each board that lists them."""
     streak: int
 
@@ -79,3 +79,11 @@ class DailyResult:
     perfect: int
     next_at: float | None
     """None if the next one is already on."""
+
+
+Question = BoardQuery
+"""Deprecated: use `BoardQuery`."""
+
+
+Line = BoardLine
+"""Deprecated: use `BoardLine`."""

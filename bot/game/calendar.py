@@ -8,6 +8,7 @@ from functools import cache
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
+DAY_SECONDS = 86_400
 
 _zone = cache(ZoneInfo)  # by itself it keeps eight zones, and reads the rest from disk again
 

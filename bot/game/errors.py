@@ -1,5 +1,11 @@
 """What a player can be refused. `bot.ui.refusals` has the words for each."""
 
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.game.table import Table
+
 
 class Refusal(ValueError):
     """The request is not allowed, and nothing has changed."""
@@ -55,3 +61,65 @@ class NoGameHere(Refusal):
 
 class DailyUsed(Refusal):
     """Today's attempt was made, and its result has since been deleted."""
+
+
+class PlaceTaken(Refusal):
+    """Another live table has the slot that this one needs."""
+
+    def __init__(self, table: "Table") -> None:
+        self.table = table
+
+
+class UnknownButton(Refusal):
+    """No handler knows this id."""
+
+
+class UnknownCommand(Refusal):
+    """The command, or one of its options, is not as this version of the bot defines it."""
+
+
+class ServersOnly(Refusal):
+    """The command came from outside a server."""
+
+
+class NotYourButton(Refusal):
+    """The button was made for somebody else."""
+
+
+class NotAdmin(Refusal):
+    """The user lacks Manage Server."""
+
+
+class BotsHaveNoRecord(Refusal):
+    """A bot account was given as the player."""
+
+
+class AlreadyShared(Refusal):
+    """A daily result is shared once."""
+
+
+class ResultCleared(Refusal):
+    """An admin reset took the daily result."""
+
+
+class NothingToReview(Refusal):
+    """The game has no finished box to look at."""
+
+
+class BadTurnTime(Refusal):
+    """The turn time is out of range."""
+
+
+@dataclass
+class NoSuchPage(Refusal):
+    last: int
+
+
+@dataclass
+class UnknownZone(Refusal):
+    typed: str
+
+
+@dataclass
+class SlowDown(Refusal):
+    until: float

@@ -12,6 +12,6 @@ SHORTEST_TURN, LONGEST_TURN = 30, 3600
 class ServerSettings:
     calendar: Calendar = Calendar()  # noqa: RUF009 - frozen, so safe to share
     turn_seconds: int | None = None
-    """None leaves it to the bot's host."""
+    """None leaves it to the bot's operator."""
     mode: Mode = CLASSIC
     turn_pings: bool = True

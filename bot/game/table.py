@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from typing import Any
 
 from bot.game.game import Game
 from bot.game.highlights import Highlight
+from bot.game.place import Place
 
 
 class Kind(StrEnum):
@@ -21,6 +23,7 @@ class Table:
     id: int
     kind: Kind
     guild_id: int
+    """The community of `place`."""
     channel_id: int
     game: Game
     day: date | None = None
@@ -32,3 +35,11 @@ class Table:
     ping_at: float | None = None
     ping_id: int | None = None
     highlight: Highlight | None = None
+
+    @classmethod
+    def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":
+        return cls(game_id, kind, place.community_id, place.channel_id, game, **details)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.guild_id, self.channel_id)

@@ -1,8 +1,13 @@
-"""When a table's time runs out, and what happens then."""
+"""The clock, and what restarts it. Each kind of game in `bot.tables` says how long it runs."""
+
+from collections.abc import Callable
 
 from bot.game import turns
 from bot.game.game import Game, Phase
 from bot.game.table import Kind, Table
+
+Clock = Callable[[], float]
+"""Wall time, in Unix seconds."""
 
 LOBBY_SECONDS = 10 * 60
 PRACTICE_SECONDS = 60 * 60
@@ -10,7 +15,7 @@ PING_SECONDS = 20
 
 
 def allowance(table: Table, turn_seconds: int) -> int:
-    """How long a public or practice table may sit idle."""
+    """Deprecated: use `Tables.kind_of(table).allowance`."""
     if table.kind is Kind.PRACTICE:
         return PRACTICE_SECONDS
     return LOBBY_SECONDS if table.game.phase is Phase.LOBBY else turn_seconds
@@ -30,7 +35,7 @@ def awaits_first_roll(game: Game) -> bool:
 
 
 def run_out(table: Table) -> Game:
-    """The game after its deadline. One that nobody ever saw counts for nothing."""
+    """Deprecated: use `Tables.kind_of(table).run_out`."""
     game = table.game
     if table.kind is Kind.DAILY:
         return turns.time_out(game)

@@ -7,11 +7,11 @@ one that a crash interrupted.
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from bot.game.calendar import DAY_SECONDS as DAY_SECONDS
 from bot.storage import ledger
 from bot.storage.database import Database, Parameters
 from bot.storage.ledger import CHUNK
 
-DAY_SECONDS = 86_400
 _ENDED = "phase NOT IN ('lobby', 'playing')"
 
 
@@ -29,7 +29,7 @@ class Reset(NamedTuple):
         )
 
 
-class Amount(NamedTuple):
+class ResetSize(NamedTuple):
     boxes: int
     wins: int
     dailies: int
@@ -40,7 +40,7 @@ class Erasure:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def measure(self, guild_id: int, user_id: int | None) -> Amount:
+    async def measure(self, guild_id: int, user_id: int | None) -> ResetSize:
         """How much a reset would take."""
         whose = "guild_id = :guild AND (:user IS NULL OR user_id = :user)"
         (row,) = await self._database.report(
@@ -50,7 +50,7 @@ class Erasure:
             )""",
             {"guild": guild_id, "user": user_id},
         )
-        return Amount(*map(int, row))
+        return ResetSize(*map(int, row))
 
     async def reset(self, reset: Reset) -> None:
         """Clear results from the leaderboards. Finished games stay, so that their buttons still work."""
@@ -104,3 +104,7 @@ class Erasure:
     async def _repeat(self, sql: str, parameters: Parameters) -> None:
         while await self._database.write(sql, parameters):
             pass
+
+
+Amount = ResetSize
+"""Deprecated: use `ResetSize`."""

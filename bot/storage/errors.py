@@ -2,7 +2,7 @@
 
 
 class UnusableDatabase(Exception):
-    """The file cannot be used as it is. The message tells the host why, and what to do."""
+    """The file cannot be used as it is. The message tells the operator why, and what to do."""
 
 
 class DatabaseInUse(UnusableDatabase):

@@ -2,17 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
-from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
 import aiosqlite
 
-from bot.game.game import Absence, Game, Level, Phase, Rules, Seat
-from bot.game.highlights import Feat, Highlight
-from bot.game.rules import MODES
-from bot.game.table import Kind, Table
-from bot.storage import ledger, notation
+from bot.game.game import Phase
+from bot.game.table import Table
+from bot.storage import _rows, ledger
+from bot.storage._sql import insert, update
 from bot.storage.database import Database, Row
 from bot.storage.errors import NotSaved
 
@@ -44,14 +42,14 @@ class Games:
         await saved
 
     async def load(self, game_id: int) -> Table | None:
-        rows = await self._database.lookup(f"{_SELECT} WHERE id = ? ORDER BY number", (game_id,))
-        return _read_table(rows) if rows else None
+        rows = await self._database.lookup(f"{_rows.SELECT} WHERE id = ? ORDER BY number", (game_id,))
+        return _rows.read_table(rows) if rows else None
 
     async def load_live(self) -> list[Table]:
         rows = await self._database.report(
-            f"{_SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
+            f"{_rows.SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
         )
-        return [_read_table(list(seats)) for _, seats in groupby(rows, key=lambda row: row[0])]
+        return [_rows.read_table(list(seats)) for _, seats in groupby(rows, key=lambda row: row[0])]
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
@@ -84,11 +82,11 @@ async def _write(db: aiosqlite.Connection, changes: list[Change]) -> None:
         game = table.game
         if before is None:
             rows[_KNOW_SERVER].append((table.guild_id,))
-            rows[_INSERT_GAME].append((*_fixed_columns(table), *_changing_columns(table)))
+            rows[_INSERT_GAME].append((*_rows.fixed(table), *_rows.changing(table)))
         else:
-            rows[_UPDATE_GAME].append((*_changing_columns(table), table.id))
+            rows[_UPDATE_GAME].append((*_rows.changing(table), table.id))
         if before is None or before.game.seats != game.seats:
-            rows[_SAVE_SEAT] += [_seat_row(table.id, number, seat) for number, seat in enumerate(game.seats)]
+            rows[_SAVE_SEAT] += [(table.id, n, *_rows.seat(seat)) for n, seat in enumerate(game.seats)]
         if before and len(game.seats) < len(before.game.seats):
             rows[_DROP_SEATS].append((table.id, len(game.seats)))
         if ticket:
@@ -109,7 +107,7 @@ async def _write(db: aiosqlite.Connection, changes: list[Change]) -> None:
 
 def _ends_a_daily(before: Table | None, table: Table) -> bool:
     was_over = before is not None and before.game.is_over
-    return table.kind is Kind.DAILY and table.game.phase is Phase.FINISHED and not was_over
+    return table.day is not None and table.game.phase is Phase.FINISHED and not was_over
 
 
 _STATEMENTS = (
@@ -118,57 +116,14 @@ _STATEMENTS = (
         INSERT INTO servers (guild_id) VALUES (?)
         ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL
     """,
-    _INSERT_GAME := "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    _UPDATE_GAME := """
-        UPDATE games SET phase = ?, revision = ?, deadline = ?, message_id = ?, ping_at = ?, ping_id = ?,
-            highlight = ?, boxes = ?
-        WHERE id = ?
-    """,
-    _SAVE_SEAT := "INSERT OR REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)",
+    _INSERT_GAME := insert("games", _rows.FIXED + _rows.CHANGING),
+    _UPDATE_GAME := update("games", _rows.CHANGING),
+    _SAVE_SEAT := insert("seats", ("game_id", "number", *_rows.SEAT), "INSERT OR REPLACE"),
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
-    _USE_TICKET := "INSERT INTO daily_tickets VALUES (?, ?, ?)",
-    _RECORD_DAILY := "INSERT INTO dailies (game_id, guild_id, day, user_id, total) VALUES (?, ?, ?, ?, ?)",
+    _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),
+    _RECORD_DAILY := insert("dailies", ("game_id", "guild_id", "day", "user_id", "total")),
     _SAVE_NAME := """
-        INSERT INTO players VALUES (?, ?, ?)
+        INSERT INTO players (user_id, guild_id, name) VALUES (?, ?, ?)
         ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name WHERE name != excluded.name
     """,
 )
-_SELECT = """
-    SELECT games.*, user_id, name, level, absence, roll_off FROM games LEFT JOIN seats ON game_id = id
-"""
-
-
-def _fixed_columns(table: Table) -> Row:
-    rules, day = table.game.rules, table.day and table.day.isoformat()
-    where = (table.id, table.kind.value, table.guild_id, table.channel_id, day)
-    return (*where, rules.mode.name, rules.rounds, rules.instant_win)
-
-
-def _changing_columns(table: Table) -> Row:
-    highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
-    state = (table.game.phase.value, table.revision, table.deadline, table.message_id)
-    return (*state, table.ping_at, table.ping_id, highlight, notation.write_boxes(table.game.boxes))
-
-
-def _seat_row(game_id: int, number: int, seat: Seat) -> Row:
-    roll_off = notation.write_rolls(seat.roll_off)
-    return (game_id, number, seat.user_id, seat.name, seat.level, seat.absence, roll_off)
-
-
-def _read_table(rows: list[Row]) -> Table:
-    """Build a table from its row of `games`, joined with each of its seats."""
-    game_id, kind, guild_id, channel_id, day, mode, rounds, instant_win = rows[0][:8]
-    phase, revision, deadline, message_id, ping_at, ping_id, highlight, boxes = rows[0][8:16]
-    seats = tuple(
-        Seat(user_id, name, level and Level(level), absence and Absence(absence), notation.read_rolls(rolls))
-        for user_id, name, level, absence, rolls in (row[16:] for row in rows)
-        if name is not None
-    )
-    rules = Rules(MODES[mode], rounds, bool(instant_win))
-    game = Game(rules, seats, Phase(phase), notation.read_boxes(rules.mode, boxes))
-    if highlight:
-        feat, seat = highlight.split(":")
-        highlight = Highlight(Feat(feat), int(seat))
-    day = day and date.fromisoformat(day)
-    timing = (revision, deadline, message_id, ping_at, ping_id)
-    return Table(game_id, Kind(kind), guild_id, channel_id, game, day, *timing, highlight)

@@ -10,6 +10,7 @@ import aiosqlite
 from bot.game.calendar import DAY, Calendar, Period
 from bot.game.results import BoxResult, Result
 from bot.game.table import Table
+from bot.storage._sql import insert
 from bot.storage.database import Database, Parameters, fetch
 
 THOUSANDTHS = 1000
@@ -55,7 +56,7 @@ def period_key(period: Period, today: date) -> str:
 async def add(db: aiosqlite.Connection, entries: list[Entry]) -> None:
     """Record results, inside the caller's transaction."""
     if entries:
-        await db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries)
+        await db.executemany(insert("results", Entry._fields), entries)
         await db.executemany(_ADD_TO_TOTALS, _sums(entries, 1))
 
 
@@ -76,10 +77,12 @@ async def refile(database: Database, guild_id: int, calendar: Calendar, now: flo
         )
 
 
+_COLUMNS = ", ".join(Entry._fields)
 _SEASONS = (Period.THIS_WEEK, Period.THIS_MONTH, Period.LAST_MONTH)
 
 _ADD_TO_TOTALS = """
-    INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    INSERT INTO totals (guild_id, mode, period, user_id, boxes, points, shuts, given_away, games, wins)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (guild_id, mode, period, user_id) DO UPDATE SET
         boxes = boxes + excluded.boxes, points = points + excluded.points, shuts = shuts + excluded.shuts,
         given_away = given_away + excluded.given_away,
@@ -97,7 +100,7 @@ async def _rework(
     """Replace or remove matching results until none matches."""
     while True:
         async with database.transaction() as db:
-            rows = await fetch(db, f"SELECT * FROM results WHERE {where} LIMIT {CHUNK}", parameters)
+            rows = await fetch(db, f"SELECT {_COLUMNS} FROM results WHERE {where} LIMIT {CHUNK}", parameters)
             if not rows:
                 return
             entries = [Entry(*row) for row in rows]

@@ -7,13 +7,16 @@ A game is a line per box, and a line is `moves|ending|targets`. A move is a roll
 Reading a line replays it through the rules, so a stored game is always a legal one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
+from typing import TypeVar
 
 from bot.game.box import Box, Ending
-from bot.game.rules import Mode, Roll, Tiles
+from bot.game.rules import HIGHEST_FACE, Mode, Roll, Tiles
+
+_T = TypeVar("_T")
 
 
 def write_boxes(boxes: Iterable[Box]) -> str:
@@ -21,7 +24,9 @@ def write_boxes(boxes: Iterable[Box]) -> str:
 
 
 def read_boxes(mode: Mode, text: str) -> tuple[Box, ...]:
-    return tuple(_read_box(mode, line) for line in text.splitlines())
+    """Raises `ValueError` for any text that `write_boxes` would not write."""
+    boxes = tuple(_read_box(mode, line) for line in text.splitlines())
+    return _as_written(boxes, write_boxes, text)
 
 
 def write_rolls(rolls: Iterable[Roll]) -> str:
@@ -29,7 +34,7 @@ def write_rolls(rolls: Iterable[Roll]) -> str:
 
 
 def read_rolls(text: str) -> tuple[Roll, ...]:
-    return tuple(map(_numbers, text.split()))
+    return _as_written(tuple(map(_read_roll, text.split())), write_rolls, text)
 
 
 def _write_box(box: Box) -> str:
@@ -48,12 +53,25 @@ def _read_box(mode: Mode, line: str) -> Box:
     box = Box.fresh(mode)
     for move in moves.split():
         roll, _, flip = move.partition(":")
-        box = box.roll(_numbers(roll))
+        box = box.roll(_read_roll(roll))
         if flip:
             box = box.flip(frozenset(_numbers(flip)))
-    if ending and not box.is_over:
+    if ending and not box.is_over and ending not in (Ending.SHUT, Ending.STUCK):
         box = box.abandon(Ending(ending))
     return replace(box, targets=tuple(map(int, targets.split()))) if targets else box
+
+
+def _read_roll(text: str) -> Roll:
+    roll = _numbers(text)
+    if len(roll) > 2 or not all(1 <= face <= HIGHEST_FACE for face in roll):
+        raise ValueError(f"not a roll: {text!r}")
+    return roll
+
+
+def _as_written(value: _T, write: Callable[[_T], str], text: str) -> _T:
+    if write(value) != text:
+        raise ValueError(f"not in the stored notation: {text!r}")
+    return value
 
 
 def _numbers(text: str) -> tuple[int, ...]:

@@ -12,4 +12,4 @@ class Notes:
         return rows[0][0] if rows else None
 
     async def set(self, key: str, value: str) -> None:
-        await self._database.write("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
+        await self._database.write("INSERT OR REPLACE INTO notes (key, value) VALUES (?, ?)", (key, value))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.game.boards import PAGE_SIZE, Board, Line, Page, Question
+from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
 from bot.game.highlights import Record
 from bot.game.rules import Mode
 from bot.game.table import Table
@@ -25,8 +25,10 @@ class _Row(NamedTuple):
     out_of: int
     name: str
 
-    def line(self, rank: int | None) -> Line:
-        return Line(None if self.provisional else rank, self.user_id, self.name, abs(self.merit), self.out_of)
+    def line(self, rank: int | None) -> BoardLine:
+        return BoardLine(
+            None if self.provisional else rank, self.user_id, self.name, abs(self.merit), self.out_of
+        )
 
 
 _TOTALS = "totals WHERE guild_id = :guild AND mode = :mode AND period = :period"
@@ -50,7 +52,7 @@ def _listing(board: Board) -> str:
     """
 
 
-def _parameters(question: Question) -> dict[str, object]:
+def _parameters(question: BoardQuery) -> dict[str, object]:
     period = period_key(question.period, question.today)
     return {
         "guild": question.guild_id,
@@ -60,6 +62,7 @@ def _parameters(question: Question) -> dict[str, object]:
     }
 
 
+_COLUMNS = "user_id, provisional, merit, out_of"
 _NAME = "ifnull((SELECT name FROM players WHERE user_id = listed.user_id AND guild_id = :guild), '')"
 
 
@@ -67,20 +70,20 @@ class Rankings:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def page(self, question: Question, number: int, asker: int) -> Page:
+    async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
         skipped = (number - 1) * PAGE_SIZE
         order = f"ORDER BY provisional, merit, out_of DESC, user_id LIMIT {PAGE_SIZE} OFFSET :n"
         listed, own = await self._select(question, order, skipped), await self._own(question, asker)
         players, ranks = await self._rank(question, [*listed[:1], *own])
-        lines: list[Line] = []
+        lines: list[BoardLine] = []
         for position, row in enumerate(listed):
             is_tie = position and row.merit == listed[position - 1].merit
             rank = lines[-1].rank if is_tie else skipped + position + 1 if position else ranks[0]
             lines.append(row.line(rank))
         return Page(number, players, lines, own[0].line(ranks[-1]) if own else None)
 
-    async def line(self, question: Question, user_id: int) -> Line | None:
+    async def line(self, question: BoardQuery, user_id: int) -> BoardLine | None:
         """One player's line, if the board lists them."""
         if not (own := await self._own(question, user_id)):
             return None
@@ -102,18 +105,18 @@ class Rankings:
         rows = await self._database.lookup(_RECORDS_BEFORE, parameters)
         return {user_id: Record(*record) for user_id, *record in rows}
 
-    async def _own(self, question: Question, user_id: int) -> list[_Row]:
+    async def _own(self, question: BoardQuery, user_id: int) -> list[_Row]:
         return await self._select(question, "WHERE user_id = :n", user_id)
 
-    async def _select(self, question: Question, which: str, n: int) -> list[_Row]:
+    async def _select(self, question: BoardQuery, which: str, n: int) -> list[_Row]:
         rows = await self._database.report(
             f"""{_listing(question.board)}
-            SELECT listed.*, {_NAME} FROM (SELECT * FROM board {which}) AS listed""",
+            SELECT {_COLUMNS}, {_NAME} FROM (SELECT {_COLUMNS} FROM board {which}) AS listed""",
             {**_parameters(question), "n": n},
         )
         return [_Row(*row) for row in rows]
 
-    async def _rank(self, question: Question, rows: list[_Row]) -> tuple[int, list[int]]:
+    async def _rank(self, question: BoardQuery, rows: list[_Row]) -> tuple[int, list[int]]:
         """How many players the board lists, and the rank of each row, in one pass over it."""
         counts = "".join(f", total(merit < :m{n} AND NOT provisional)" for n in range(len(rows)))
         ((players, *ahead),) = await self._database.report(
@@ -138,8 +141,8 @@ _RECORDS_BEFORE = """
     WHERE seats.game_id = :game
     GROUP BY seats.number
     UNION ALL
-    SELECT * FROM (
-        SELECT user_id, boxes, points, NULL FROM totals INDEXED BY totals_by_average
+    SELECT user_id, boxes, points, NULL FROM (
+        SELECT user_id, boxes, points FROM totals INDEXED BY totals_by_average
         WHERE guild_id = :guild AND mode = :mode AND period = 'all' AND boxes >= 5
             AND NOT EXISTS (SELECT 1 FROM seats WHERE game_id = :game AND +seats.user_id = totals.user_id)
         ORDER BY 1.0 * points / boxes LIMIT 1

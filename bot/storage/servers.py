@@ -1,14 +1,13 @@
 """Servers' settings, held in memory, and which servers have removed the bot."""
 
-import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
-from weakref import WeakValueDictionary
 
 from bot.game.calendar import Calendar, days_cut_short
 from bot.game.rules import MODES
 from bot.game.server import ServerSettings
+from bot.locks import Locks
 from bot.storage import ledger
 from bot.storage.database import Database, fetch
 
@@ -19,7 +18,7 @@ class Servers:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._settings: dict[int, ServerSettings] = {}
-        self._changing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._changing = Locks()
 
     def __getitem__(self, guild_id: int) -> ServerSettings:
         return self._settings.get(guild_id, _DEFAULTS)
@@ -38,7 +37,7 @@ class Servers:
         self, guild_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
     ) -> ServerSettings:
         """Save new settings. A new zone repeats no daily box, breaks no streak, and redraws the seasons."""
-        async with self._changing.setdefault(guild_id, asyncio.Lock()):
+        async with self._changing.hold(guild_id):
             old = self[guild_id]
             new = edit(old)
             async with self._database.transaction() as db:
@@ -50,10 +49,14 @@ class Servers:
                     excused = [
                         (guild_id, str(day)) for day in days_cut_short(old.calendar, new.calendar, now)
                     ]
-                    await db.executemany("INSERT OR IGNORE INTO excused_days VALUES (?, ?)", excused)
+                    await db.executemany(
+                        "INSERT OR IGNORE INTO excused_days (guild_id, day) VALUES (?, ?)", excused
+                    )
                 calendar = (new.calendar.zone, new.calendar.earliest_daily.isoformat())
                 await db.execute(
-                    "INSERT OR REPLACE INTO servers VALUES (?, ?, ?, ?, ?, ?, NULL)",
+                    """INSERT OR REPLACE INTO servers
+                    (guild_id, zone, earliest_daily, turn_seconds, mode, turn_pings)
+                    VALUES (?, ?, ?, ?, ?, ?)""",
                     (guild_id, *calendar, new.turn_seconds, new.mode.name, new.turn_pings),
                 )
             self._settings[guild_id] = new

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from discord import ButtonStyle
 
 from bot.game.server import ServerSettings
-from bot.storage.erasure import Amount
+from bot.storage.erasure import ResetSize
 from bot.ui import text
 from bot.ui.buttons import Cancel, ConfirmReset
 from bot.ui.layout import Accent, View, button, card, lines, rows
@@ -30,7 +30,7 @@ def settings_card(settings: ServerSettings, turn_seconds: int, now: float, *, ch
     )
 
 
-def reset_card(amount: Amount, player: str | None, confirm: ConfirmReset) -> View:
+def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> View:
     whose = f"{text.person(player)}'s results" if player is not None else "this server's results"
     if not amount.players:
         return card(Accent.GREY, lines(f"There is nothing to clear in {whose}."))

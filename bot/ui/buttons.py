@@ -62,7 +62,7 @@ class Switch(StrEnum):
     PERIOD = "period"
 
 
-class Ranking(NamedTuple):
+class BoardControl(NamedTuple):
     asker: int
     switch: Switch
     board: Board
@@ -103,7 +103,7 @@ KINDS: dict[str, Any] = {
     "review": OpenReview,
     "review_page": ReviewPage,
     "share": Share,
-    "ranking": Ranking,
+    "ranking": BoardControl,
     "reset": ConfirmReset,
     "download": Download,
     "delete": AskDelete,
@@ -124,7 +124,7 @@ def read(custom_id: str) -> Id | None:
         button: Id = KINDS[word](*[parse(field) for parse, field in zip(_PARSERS[word], fields, strict=True)])
     except (KeyError, ValueError):
         return None
-    return button
+    return button if write(button) == custom_id else None
 
 
 def _whole_number(field: str) -> int:
@@ -137,3 +137,7 @@ _PARSERS: dict[str, list[Callable[[str], object]]] = {
     word: [_whole_number if field is int else field for field in kind.__annotations__.values()]
     for word, kind in KINDS.items()
 }
+
+
+Ranking = BoardControl
+"""Deprecated: use `BoardControl`."""

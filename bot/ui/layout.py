@@ -34,13 +34,7 @@ def card(accent: Accent, *parts: Part) -> View:
 
 
 def dismantle(view: View) -> None:
-    """Undo a sent card. Its parts point at each other, and would wait for the garbage collector."""
-    for container in view.children:
-        if isinstance(container, ui.Container):
-            for part in container.children:
-                if isinstance(part, ui.ActionRow):
-                    part.clear_items()
-            container.clear_items()
+    """Deprecated: a sent card needs no undoing."""
     view.clear_items()
 
 

@@ -1,9 +1,9 @@
 """A page of a leaderboard."""
 
-from bot.game.boards import Board, Line, Page, Question
+from bot.game.boards import Board, BoardLine, BoardQuery, Page
 from bot.game.calendar import Period
 from bot.ui import text
-from bot.ui.buttons import Ranking, Switch
+from bot.ui.buttons import BoardControl, Switch
 from bot.ui.heading import day_name
 from bot.ui.layout import Accent, View, card, lines, menu, pager, rule
 
@@ -37,7 +37,7 @@ _WAYS_ON = {
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-def leaderboard_card(question: Question, page: Page, asker: int, asker_name: str) -> View:
+def leaderboard_card(question: BoardQuery, page: Page, asker: int, asker_name: str) -> View:
     board = question.board
     is_daily = board is Board.DAILY
     scope = (
@@ -47,8 +47,8 @@ def leaderboard_card(question: Question, page: Page, asker: int, asker_name: str
     )
     paging = f" · page {page.number} of {page.last}" if page.last > 1 else ""
 
-    def control(switch: Switch, number: int = 1) -> Ranking:
-        return Ranking(asker, switch, board, question.mode.name, question.period, number)
+    def control(switch: Switch, number: int = 1) -> BoardControl:
+        return BoardControl(asker, switch, board, question.mode.name, question.period, number)
 
     body = [lines(*_listing(board, page, asker))] if page.lines else [lines(_empty(question))]
     if page.lines and page.own not in page.lines:
@@ -71,14 +71,14 @@ def _listing(board: Board, page: Page, asker: int) -> list[str]:
     return [*ranked, *note, *provisional]
 
 
-def _line(board: Board, line: Line, asker: int) -> str:
+def _line(board: Board, line: BoardLine, asker: int) -> str:
     place = f"**{line.rank}.**" if line.rank else "•"
     medal = f" {_MEDALS[line.rank]}" if line.rank in _MEDALS else ""
     name = text.person(line.name)
     return f"{place} {f'**{name}**' if line.user_id == asker else name} · {_figure(board, line)}{medal}"
 
 
-def _figure(board: Board, line: Line) -> str:
+def _figure(board: Board, line: BoardLine) -> str:
     boxes = text.count(line.out_of, "box", "boxes")
     match board:
         case Board.AVERAGE | Board.SKILL:
@@ -91,14 +91,14 @@ def _figure(board: Board, line: Line) -> str:
             return f"**{line.value}**"
 
 
-def _empty(question: Question) -> str:
+def _empty(question: BoardQuery) -> str:
     return f"Nobody is on this board{'' if _is_past(question) else ' yet'}.\n{_way_on(question)}"
 
 
-def _is_past(question: Question) -> bool:
+def _is_past(question: BoardQuery) -> bool:
     return question.period is Period.LAST_MONTH and question.board is not Board.DAILY
 
 
-def _way_on(question: Question) -> str:
+def _way_on(question: BoardQuery) -> str:
     how = _WAYS_ON[question.board].format(start=f"`/shutbox start mode:{question.mode.name}`")
     return f"{how} to get on {'the board for this month' if _is_past(question) else 'it'}."

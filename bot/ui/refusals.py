@@ -1,13 +1,26 @@
 """The words for each refusal and failure. Each says what to do next."""
 
-from dataclasses import dataclass
-
 from bot.game import errors
-from bot.game.errors import Refusal
+from bot.game.errors import (
+    AlreadyShared as AlreadyShared,
+    BadTurnTime as BadTurnTime,
+    BotsHaveNoRecord as BotsHaveNoRecord,
+    NoSuchPage as NoSuchPage,
+    NotAdmin as NotAdmin,
+    NothingToReview as NothingToReview,
+    NotYourButton as NotYourButton,
+    PlaceTaken,
+    Refusal,
+    ResultCleared as ResultCleared,
+    ServersOnly as ServersOnly,
+    SlowDown as SlowDown,
+    UnknownButton as UnknownButton,
+    UnknownCommand as UnknownCommand,
+    UnknownZone as UnknownZone,
+)
 from bot.game.game import MAX_ROUNDS, MAX_SEATS
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN
 from bot.game.table import Kind
-from bot.tables import PlaceTaken
 from bot.ui import text
 from bot.ui.notices import link
 
@@ -15,61 +28,6 @@ NOT_SAVED = "That was not saved: the bot cannot write to its database just now. 
 UNEXPECTED = "Something went wrong on the bot's side, and its log has the details. Please try again."
 BLOCKED = "This server's AutoMod or link filter blocked the answer, probably over a name in it."
 RESTARTING = "The bot is restarting, and your game is safe. Try again in a moment."
-
-
-class UnknownButton(Refusal):
-    """No handler knows this id."""
-
-
-class UnknownCommand(Refusal):
-    """The command, or one of its options, is not as this version of the bot defines it."""
-
-
-class ServersOnly(Refusal):
-    """The command came from outside a server."""
-
-
-class NotYourButton(Refusal):
-    """The button was made for somebody else."""
-
-
-class NotAdmin(Refusal):
-    """The user lacks Manage Server."""
-
-
-class BotsHaveNoRecord(Refusal):
-    """A bot account was given as the player."""
-
-
-class AlreadyShared(Refusal):
-    """A daily result is shared once."""
-
-
-class ResultCleared(Refusal):
-    """An admin reset took the daily result."""
-
-
-class NothingToReview(Refusal):
-    """The game has no finished box to look at."""
-
-
-class BadTurnTime(Refusal):
-    """The turn time is out of range."""
-
-
-@dataclass
-class NoSuchPage(Refusal):
-    last: int
-
-
-@dataclass
-class UnknownZone(Refusal):
-    typed: str
-
-
-@dataclass
-class SlowDown(Refusal):
-    until: float
 
 
 _WORDS: dict[type[Refusal], str] = {

@@ -1,37 +1,21 @@
-"""Advice from the solver: a hint during practice, and the review of a finished game."""
+"""The review of a finished game."""
 
 from collections.abc import Sized
 from fractions import Fraction
 from math import ceil
 
-from bot.game.box import Box, Ending
+from bot.game.box import Ending
 from bot.game.review import Decision, Review, Step
-from bot.game.solver import Choice, solve
+from bot.game.solver import Choice
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui.buttons import ReviewPage
+from bot.ui.hint import hint_card as hint_card
 from bot.ui.layout import Accent, Part, View, card, lines, pager, rule
 
 BOXES_PER_PAGE = 2
 
 _QUITS = {Ending.GAVE_UP: "Gave up", Ending.IDLE: "Ran out of time", Ending.LEFT: "Left"}
-
-
-def hint_card(box: Box) -> View:
-    options = sorted(solve(box.mode).options(box.standing, box.open_roll).items(), key=lambda each: each[1])
-    (best, least), *others = options
-    costs = [
-        f"{text.choice(choice)} · {f'costs {text.cost(value - least)}' if value > least else 'just as good'}"
-        for choice, value in others
-    ]
-    return card(
-        Accent.FELT,
-        lines(
-            f"### Best: {text.choice(best)}",
-            *costs or ["It is the only move."],
-            f"-# With best play from here you average {text.points(least)} points.",
-        ),
-    )
 
 
 def last_page(reviews: Sized) -> int:

@@ -25,7 +25,7 @@ def turn_card(table: Table, art: Art) -> View:
     """Solve for `odds_target` first, or this may be slow."""
     game, box = table.game, table.game.box
     needed, roll = need(game), box.open_roll
-    board = [
+    position = [
         f"### {text.seat_name(game, game.turn)}'s turn",
         art.box(box.mode, box.standing, "# "),
         f"-# Open: {text.tiles(box.standing)} · {_points(box)}",
@@ -35,7 +35,11 @@ def turn_card(table: Table, art: Art) -> View:
     ]
     pad = scorepad.running(game, needed)
     story = [] if box.rolls else recap(game, art)
-    top = [lines(heading(table), *story), rule(), lines(*board)] if story else [lines(heading(table), *board)]
+    top = (
+        [lines(heading(table), *story), rule(), lines(*position)]
+        if story
+        else [lines(heading(table), *position)]
+    )
     extras = [button("Give up", Move(table.id, table.revision, Verb.GIVE_UP))]
     if table.kind is Kind.PRACTICE:
         extras.insert(0, button("Hint", Hint(table.id, table.revision), ButtonStyle.success))

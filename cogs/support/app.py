@@ -1,23 +1,24 @@
 """Hands every cog its collaborators, in one place."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot.game.chance import Chance
+from bot.game.errors import UnknownCommand
 from bot.game.rules import MODES, Mode
+from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
-from bot.tables import Clock, Tables
-from bot.ui.refusals import UnknownCommand
+from bot.tables import Tables
+from cogs.support._options import (
+    IN_SERVERS as IN_SERVERS,
+    INSTALLED_TO_SERVERS as INSTALLED_TO_SERVERS,
+    MODE_CHOICES as MODE_CHOICES,
+)
 from cogs.support.background import Background
-from cogs.support.drawing import Drawing
+from cogs.support.drawing import TableCards
 from cogs.support.gate import Gate
 from cogs.support.limits import FloodLimit
 from cogs.support.screens import Screens
-
-MODE_CHOICES = [app_commands.Choice(name=name, value=name) for name in MODES]
-IN_SERVERS = app_commands.AppCommandContext(guild=True)
-INSTALLED_TO_SERVERS = app_commands.AppInstallationType(guild=True)
 
 
 class App:
@@ -28,7 +29,7 @@ class App:
         self.tables = Tables(store, chance, clock, settings.turn_seconds)
         self.gate = Gate(FloodLimit(settings.rate_limit, clock))
         self.background = Background(client)
-        self.drawing = Drawing(store, clock)
+        self.drawing = TableCards(store, clock)
         self.screens = Screens(client, self.tables, self.drawing, self.background, clock)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from cogs.support.gate import log_failure
+from cogs.support._failures import log_failure
 from cogs.support.limits import Pace
 
 

@@ -7,8 +7,8 @@ from bot.game import daily
 from bot.game.boards import DailyResult
 from bot.game.game import Phase
 from bot.game.table import Table
+from bot.game.timing import Clock
 from bot.storage.store import Store
-from bot.tables import Clock
 from bot.thinking import prepare
 from bot.ui.daily import daily_card
 from bot.ui.emoji import Art
@@ -18,7 +18,7 @@ from bot.ui.result import result_card
 from bot.ui.turn import odds_target, turn_card
 
 
-class Drawing:
+class TableCards:
     def __init__(self, store: Store, clock: Clock) -> None:
         self.art = Art()
         self._store, self._clock = store, clock
@@ -50,3 +50,7 @@ def without_names(table: Table) -> Table:
     """For a server whose AutoMod blocks a player's name."""
     seats = tuple(replace(seat, name=f"Player {n}") for n, seat in enumerate(table.game.seats, 1))
     return replace(table, game=replace(table.game, seats=seats))
+
+
+Drawing = TableCards
+"""Deprecated: use `TableCards`."""

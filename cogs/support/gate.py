@@ -1,7 +1,6 @@
 """The way in for every command and click, which sees to it that each is answered exactly once."""
 
 import asyncio
-import logging
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -9,28 +8,16 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.game.errors import Refusal
+from bot.game.errors import NotYourButton, Refusal, SlowDown, UnknownButton
 from bot.storage.errors import NotSaved
 from bot.ui import buttons, refusals
+from cogs.support._failures import Undelivered, log as log, log_failure as log_failure
 from cogs.support.limits import FloodLimit
-from cogs.support.reply import Reply, Undelivered
-
-log = logging.getLogger(__name__)
+from cogs.support.reply import Reply
 
 B = TypeVar("B", bound=buttons.Id)
 
 REMEMBERED_INTERACTIONS = 4096
-
-
-def log_failure(error: Exception, doing: str, game_id: int | None) -> None:
-    """One entry for a failure: a line if it lies outside the bot, a traceback if it is a bug."""
-    what = f"game {game_id}: {doing}" if game_id else doing
-    if isinstance(error, NotSaved):
-        log.error("%s: could not write to the database: %s", what, error)
-    elif isinstance(error, Undelivered):
-        log.log(logging.ERROR if error.is_malformed else logging.WARNING, "%s: Discord: %s", what, error)
-    else:
-        log.error("%s: unexpected error", what, exc_info=error)
 
 
 class Gate:
@@ -52,10 +39,10 @@ class Gate:
         async with self.answering(interaction) as reply:
             button = buttons.read(interaction.custom_id or "")
             if button is None:
-                raise refusals.UnknownButton
+                raise UnknownButton
             reply.game_id = getattr(button, "game", None)
             if getattr(button, "owner", reply.user_id) != reply.user_id:
-                raise refusals.NotYourButton
+                raise NotYourButton
             await self._routes[type(button)](reply, button)
 
     async def admit(self, interaction: discord.Interaction) -> bool:
@@ -65,7 +52,7 @@ class Gate:
         if self._drained:
             excuse = refusals.RESTARTING
         elif until := self._flood_limit.blocked_until(interaction.user.id):
-            excuse = refusals.explain(refusals.SlowDown(until))
+            excuse = refusals.explain(SlowDown(until))
         else:
             return True
         async with self.answering(interaction) as reply:

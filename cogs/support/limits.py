@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.tables import Clock
+from bot.game.timing import Clock
 
 WINDOW_SECONDS = 60
 

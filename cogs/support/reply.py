@@ -1,43 +1,19 @@
 """The answer to one interaction, which is acknowledged in time even when the work is slow."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
-import aiohttp
 import discord
 
+from bot.game.errors import ServersOnly
 from bot.game.game import Seat
-from bot.ui.layout import View, dismantle
-from bot.ui.refusals import ServersOnly
+from bot.game.place import Place
+from bot.ui.layout import View
+from cogs.support._failures import Undelivered as Undelivered, delivering as delivering
 
 ACKNOWLEDGE_AFTER_SECONDS = 2.0
 """Discord allows 3 s. Nearly every answer is ready long before this, and takes a single call."""
-
-_BLOCKED_CODES = (200000, 240000)  # AutoMod, and the link filter
-
-
-class Undelivered(Exception):
-    """Discord refused a call, or its answer never came."""
-
-    def __init__(self, cause: Exception) -> None:
-        super().__init__(" ".join(str(cause).split())[:300] or type(cause).__name__)
-        refused = cause if isinstance(cause, discord.HTTPException) else None
-        self.code = refused.code if refused else None
-        self.is_blocked = self.code in _BLOCKED_CODES
-        self.is_deleted = self.code in (10003, 10008)  # the channel, or the message
-        self.is_malformed = self.code == 50035
-        self.may_have_arrived = refused is None or self.code == 40060
-
-
-@contextmanager
-def delivering() -> Iterator[None]:
-    """Turn every way in which a call to Discord can fail into `Undelivered`."""
-    try:
-        yield
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-        raise Undelivered(error) from error
 
 
 class Reply:
@@ -72,30 +48,29 @@ class Reply:
             raise ServersOnly
         return self.interaction.channel_id
 
+    @property
+    def place(self) -> Place:
+        return Place(self.guild_id, self.channel_id)
+
     async def send(
         self, message: View | str, *, public: bool = False, file: discord.File | None = None
     ) -> int | None:
-        """Answer with a new message, and return its id. This uses up the view."""
+        """Answer with a new message, and return its id."""
         body: dict[str, Any] = {"content": message} if isinstance(message, str) else {"view": message}
         with delivering():
-            message_id = await self._send(body, [file] if file else [], public)
-        if not isinstance(message, str):
-            dismantle(message)
-        return message_id
+            return await self._send(body, [file] if file else [], public)
 
-    async def edit(self, view: View) -> None:
-        """Answer a click by changing the message it was on. This uses up the view."""
+    async def edit(self, view: View, file: discord.File | None = None) -> None:
+        """Answer a click by changing the message it was on."""
+        files = [file] if file else discord.utils.MISSING
         with delivering():
             if await self._is_acknowledged():
-                await self.interaction.edit_original_response(view=view)
+                await self.interaction.edit_original_response(view=view, attachments=files)
             else:
-                await self.interaction.response.edit_message(view=view)
-        dismantle(view)
+                await self.interaction.response.edit_message(view=view, attachments=files)
 
     def close(self) -> None:
         self._timer.cancel()
-        # An interaction and its response point at each other. Let go of the bulk of it now.
-        self.interaction.message = self.interaction.data = None
 
     async def _send(self, body: dict[str, Any], files: list[discord.File], public: bool) -> int | None:
         interaction, attach = self.interaction, files or discord.utils.MISSING

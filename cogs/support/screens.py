@@ -4,33 +4,23 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import discord
 
 from bot.game.errors import NoSuchGame
-from bot.game.table import Kind, Table
-from bot.tables import Clock, Tables
+from bot.game.table import Table
+from bot.game.timing import Clock
+from bot.tables import Tables
 from bot.ui.layout import View
 from bot.ui.notices import moved_card
+from cogs.support._editor import TOKEN_SECONDS as TOKEN_SECONDS, Edit, Editor
+from cogs.support._failures import Undelivered
 from cogs.support.background import Background
-from cogs.support.drawing import Drawing, without_names
-from cogs.support.limits import Pace
-from cogs.support.reply import Reply, Undelivered, delivering
+from cogs.support.drawing import TableCards, without_names
+from cogs.support.reply import Reply
 
 T = TypeVar("T")
-
-TOKEN_SECONDS = 14 * 60
-"""An interaction's token lasts 15 minutes."""
-
-
-class _Token(NamedTuple):
-    """The last interaction on a message. It can edit that message with no permission at all."""
-
-    message_id: int
-    application_id: int
-    secret: str
-    expires: float
 
 
 @dataclass
@@ -43,117 +33,78 @@ class _Flight:
 
 class Screens:
     def __init__(
-        self, client: discord.Client, tables: Tables, drawing: Drawing, background: Background, clock: Clock
+        self,
+        client: discord.Client,
+        tables: Tables,
+        drawing: TableCards,
+        background: Background,
+        clock: Clock,
     ) -> None:
-        self._client, self._tables, self._drawing = client, tables, drawing
-        self._background, self._clock = background, clock
-        self._tokens: dict[int, _Token] = {}
+        self._tables, self._cards, self._background = tables, drawing, background
         self._flights: dict[int, _Flight] = {}
-        self._token_pace = Pace(30)
+        self.editor = Editor(background)
         tables.watchers.append(self._retire_old_copy)
 
     async def post(self, reply: Reply, table: Table) -> None:
         """Answer with the table in a new message, which becomes its home if it is public."""
         reply.game_id = table.id
-        if table.kind is not Kind.PUBLIC:
-            await self._put(table, reply.send)
+        if not self._tables.kind_of(table).is_public:
+            await self._draw_and_deliver(table, reply.send)
             return
         message_id = None
         try:
-            message_id = await self._put(table, partial(reply.send, public=True))
+            if message_id := await self._draw_and_deliver(table, partial(reply.send, public=True)):
+                self.editor.remember(message_id, reply.interaction)
         finally:
-            already_clicked = message_id and (await self._tables.get(table.id)).message_id == message_id
             latest = await self._tables.posted(table.id, message_id)
-        if message_id and not already_clicked:
-            self._keep_token(latest, reply, message_id)
-            if latest.revision != table.revision:  # a move on the old copy, while this one was on its way
-                self.redraw(latest)
+        if message_id and latest.revision != table.revision:  # a move was made while this was on its way
+            self.redraw(latest)
 
     async def update(self, reply: Reply, table: Table) -> None:
         """Answer a click by redrawing the message it was on."""
-        self._keep_token(table, reply, table.message_id)
         await self._show(table, reply.edit)
+        if table.message_id and table.game.is_over:
+            self.editor.forget(table.message_id)
+        elif table.message_id:
+            self.editor.remember(table.message_id, reply.interaction)
 
     def redraw(self, table: Table) -> None:
         """Redraw a public table soon, when no click is there to answer."""
         if table.message_id:
-            self._background.start(self._redraw(table), "redrawing the table", table.id)
+            work = self.editor.edit(table.place, table.message_id, partial(self._show_latest, table))
+            self._background.start(work, "redrawing the table", table.id)
 
-    async def _redraw(self, table: Table) -> None:
-        token = self._tokens.pop(table.id, None) if table.game.is_over else self._tokens.get(table.id)
-
-        async def show(message_id: int, edit: Callable[[View], Awaitable[None]]) -> None:
-            latest = await self._tables.get(table.id)  # it may have moved on while this waited its turn
-            if latest.message_id == message_id:
-                await self._show(latest, edit)
-
+    async def _show_latest(self, table: Table, edit: Edit) -> None:
         with suppress(NoSuchGame):
-            await self._reach(table, token, show)
+            latest = await self._tables.get(table.id)  # it may have moved on while this waited its turn
+            if latest.message_id == table.message_id:
+                await self._show(latest, edit)
 
     def _retire_old_copy(self, before: Table, after: Table) -> None:
         if before.message_id and before.message_id != after.message_id:
-            work = self._reach(
-                before, self._tokens.pop(before.id, None), lambda _, edit: edit(moved_card(after))
-            )
+            work = self.editor.edit(before.place, before.message_id, lambda edit: edit(moved_card(after)))
             self._background.start(work, "marking the old copy as moved", before.id)
 
-    async def _reach(
-        self,
-        table: Table,
-        token: _Token | None,
-        use: Callable[[int, Callable[[View], Awaitable[None]]], Awaitable[None]],
-    ) -> None:
-        """Hand `use` a way to edit the table's message: its last token if that works, or else the channel."""
-        if (message_id := table.message_id) is None:
-            return
-        if token and token.message_id == message_id and token.expires > self._clock():
-            await self._token_pace.wait()
-            webhook = discord.Webhook.partial(token.application_id, token.secret, client=self._client)
-            with suppress(Undelivered):
-                await use(message_id, partial(_edit, partial(webhook.edit_message, message_id)))
-                return
-            self._tokens.pop(table.id, None)
-        channel = await self._background.channel(table.channel_id)
-        try:
-            await use(message_id, partial(_edit, channel.get_partial_message(message_id).edit))
-        except Undelivered as failure:
-            if not failure.is_deleted:
-                raise
-
-    async def _show(self, table: Table, edit: Callable[[View], Awaitable[None]]) -> None:
+    async def _show(self, table: Table, edit: Edit) -> None:
         """Edit, and edit again if this turns out to have landed on top of a newer position."""
         flight = self._flights.setdefault(table.id, _Flight())
         flight.edits += 1
         try:
-            await self._put(table, edit)
+            await self._draw_and_deliver(table, edit)
             while table.revision < flight.newest:
                 table = await self._tables.get(table.id)
-                await self._put(table, edit)
+                await self._draw_and_deliver(table, edit)
             flight.newest = table.revision
         finally:
             flight.edits -= 1
             if not flight.edits:
                 del self._flights[table.id]
 
-    async def _put(self, table: Table, deliver: Callable[[View], Awaitable[T]]) -> T:
+    async def _draw_and_deliver(self, table: Table, deliver: Callable[[View], Awaitable[T]]) -> T:
+        """If AutoMod blocks the card, it goes again without the players' names."""
         try:
-            return await deliver(await self._drawing.table(table))
+            return await deliver(await self._cards.table(table))
         except Undelivered as failure:
             if not failure.is_blocked:
                 raise
-        return await deliver(await self._drawing.table(without_names(table)))
-
-    def _keep_token(self, table: Table, reply: Reply, message_id: int | None) -> None:
-        if message_id and not table.game.is_over:
-            interaction, expires = reply.interaction, self._clock() + TOKEN_SECONDS
-            self._tokens[table.id] = _Token(
-                message_id, interaction.application_id, interaction.token, expires
-            )
-        else:
-            self._tokens.pop(table.id, None)
-
-
-async def _edit(call: Callable[..., Awaitable[object]], view: View) -> None:
-    # A channel edit with no `content` skips the client's own rule on mentions.
-    with delivering():
-        await call(view=view, allowed_mentions=discord.AllowedMentions.none())
+        return await deliver(await self._cards.table(without_names(table)))

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
 
 
@@ -81,3 +83,11 @@ async def test_skill_counts_choices_and_giving_up_does_not_help(world):
     ada, bob = await world.board("skill")
     assert ada == "• Ada · 0.00 in 1 box"
     assert float(bob.split()[3]) > 20
+
+
+@pytest.mark.parametrize("kind", ["practice", "daily"])
+async def test_a_private_game_is_reviewed_by_its_player_alone(world, kind):
+    review = buttons(await world.play_out(world.ada, await world.slash(world.ada, kind)))["Review"]
+    card = await world.slash(world.bob, "start")
+    for custom_id in (review, f"{review.replace('review', 'review_page')}:1"):
+        assert "person who asked" in text(await world.press(world.bob, card, custom_id))

@@ -1,7 +1,9 @@
 import re
+from datetime import date
 
 import pytest
 
+from bot.game import daily
 from tests.world import DAY, HOUR, as_json, buttons, text
 from tools.wire import player
 
@@ -36,7 +38,7 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     assert rolls(world, world.ada) == rolls(world, world.bob)
     for shown in ("Rank 1 of 2", "Streak: 1 day", "Perfect play", "Next daily box <t:1767312000:R>"):
         assert shown in text(bob)
-    await world.click(world.cy, await world.slash(world.cy, "daily"), *["Give up"] * 3)
+    await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
     assert await world.board("daily") == [f"1. Ada · {total(ada)}", f"1. Bob · {total(ada)}", "3. Cy · 135"]
     assert await world.board() == []
     assert f"Scored {total(ada)}, par is 33.0" in text(await world.click(world.ada, ada, "Review"))
@@ -140,3 +142,13 @@ async def test_clearing_a_result_grants_no_second_try(world, how):
     await world.restart(downtime=14 * HOUR)
     assert world.query("SELECT * FROM daily_tickets") == []
     assert "Give up" in buttons(await world.slash(world.ada, "daily"))
+
+
+async def test_a_daily_box_is_played_on_the_days_dice_and_the_lowest_total_ranks_first(world):
+    await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
+    assert "Rank 1 of 2" in text(await play(world, world.ada))
+    assert "Rank 2 of 2" in text(await world.slash(world.cy, "daily"))
+    seed = daily.seed_for(world.store.secret, world.guild.id, date(2026, 1, 1))
+    for box, thrown in enumerate(rolls(world, world.ada)):
+        dice = daily.DailyDice(seed, box)
+        assert all("{}+{}".format(*dice.throw()).startswith(roll) for roll in thrown)

@@ -173,7 +173,7 @@ async def test_board_moves_the_table_and_the_old_copy_takes_no_moves(world):
     assert "Rolled" in text(await world.click(world.ada, new, "Roll 2 dice"))
 
 
-async def test_a_board_that_never_arrives_leaves_the_old_one_in_play(world):
+async def test_a_card_that_never_arrives_leaves_the_old_one_in_play(world):
     table = await world.group(world.ada, world.bob)
     world.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
     await world.cy.slash(world.channel, "shutbox board")
@@ -261,7 +261,7 @@ async def test_a_table_whose_first_message_never_arrived_does_not_hold_the_chann
     assert await world.board() == ["• Ada · 43.00 in 1 box"]
 
 
-async def test_last_weeks_board_shows_how_it_ended(world):
+async def test_last_weeks_card_shows_how_it_ended(world):
     table = await world.solo(world.ada, ([(1, 1), (1, 1)], []))
     old = buttons(table)["2"]
     await world.click(world.ada, table, "2")

@@ -31,7 +31,7 @@ async def test_a_failed_sync_is_tried_again(world):
     assert calls(world, "PUT", "/commands") == 3
 
 
-async def test_without_all_its_art_the_board_is_unicode(world):
+async def test_without_all_its_art_the_box_is_unicode(world):
     await (await world.bot.fetch_application_emojis())[0].delete()
     world.env.inject_error("POST", "*/emojis", status=400)
     await world.restart()

@@ -27,7 +27,7 @@ async def test_help_and_version(discord):
         ({"SHUTBOX_DATABASE": "notes.txt/inside.db"}, "annot write to"),
     ],
 )
-async def test_what_the_host_must_fix_exits_78_with_its_cause(discord, command, settings, cause):
+async def test_what_the_operator_must_fix_exits_78_with_its_cause(discord, command, settings, cause):
     (discord.home / "notes.txt").write_text("shopping list")
     assert await discord.run(*command, **settings) == 78
     assert cause in discord.log

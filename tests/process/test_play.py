@@ -56,7 +56,7 @@ async def test_a_move_takes_one_call_and_a_repeated_event_none(discord):
     assert not [route for route in discord.rest.calls if route.startswith("PATCH")]
 
 
-async def test_a_late_answer_does_not_leave_a_dead_board(discord):
+async def test_a_late_answer_does_not_leave_a_dead_card(discord):
     await discord.launch()
     table = await rolled(discord, rounds=2)
     waiting = once(discord, Mishap(delay=1))

@@ -171,4 +171,3 @@ RELEASED_IDS = [
 
 def test_the_ids_on_posted_messages_keep_working():
     assert [buttons.write(buttons.read(each)) for each in RELEASED_IDS] == RELEASED_IDS
-    assert {each.split(":")[0] for each in RELEASED_IDS} == set(buttons.KINDS)

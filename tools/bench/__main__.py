@@ -6,13 +6,14 @@ import os
 import platform
 import sqlite3
 
-from tools.bench import clicks, scale, solver
+from tools.bench import clicks, reviews, scale, solver
 
 PARTS = {
     "solver": solver.speed,
     "opponents": solver.strength,
     "clicks": clicks.compare,
     "memory": clicks.long_run,
+    "reviews": reviews.beside_reviews,
     "scale": scale.large_server,
 }
 

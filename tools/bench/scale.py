@@ -48,7 +48,7 @@ async def _pages(large: Contender) -> None:
     message = answer(await discord.slash(asker, "shutbox leaderboard"))
 
     async def turn_to(board: Board, period: Period, page: int) -> Interaction:
-        control = buttons.Ranking(asker, buttons.Switch.PAGE, board, "classic", period, page)
+        control = buttons.BoardControl(asker, buttons.Switch.PAGE, board, "classic", period, page)
         return await discord.interact(discord.click_event(asker, message, buttons.write(control)))
 
     times = {"stats": median([_ms(await discord.slash(asker, "shutbox stats")) for _ in range(5)])}

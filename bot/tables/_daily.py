@@ -1,0 +1,45 @@
+"""The daily box: one private attempt, on the day's dice, which counts on the daily board alone."""
+
+from datetime import date
+
+from bot.game import daily
+from bot.game.calendar import DAY_SECONDS
+from bot.game.chance import Dice
+from bot.game.errors import DailyUsed
+from bot.game.game import Game, Seat
+from bot.game.place import Place
+from bot.game.table import Kind, Table
+from bot.tables._kind import TableKind
+
+
+class Daily(TableKind):
+    has_fixed_end = True
+
+    def new_table(self, game_id: int, place: Place, seat: Seat, now: float) -> Table:
+        """Today's box, which keeps its deadline whatever becomes of the time zone."""
+        calendar = self._store.servers[place.community_id].calendar
+        day = calendar.daily_at(now)
+        game = Game(daily.RULES, (seat,))
+        return Table.at(place, game_id, Kind.DAILY, game, day=day, deadline=calendar.end_of(day))
+
+    def dice(self, table: Table) -> Dice:
+        seed, boxes = daily.seed_for(self._store.secret, *_whose(table)[:2]), table.game.boxes
+        return daily.DailyDice(seed, max(len(boxes) - 1, 0), len(boxes[-1].rolls) if boxes else 0)
+
+    def allowance(self, table: Table) -> float:
+        return DAY_SECONDS
+
+    def ticket(self, table: Table) -> bytes:
+        return daily.ticket_for(self._store.secret, *_whose(table))
+
+    async def finished_attempt(self, table: Table) -> int | None:
+        dailies = self._store.dailies
+        finished = await dailies.finished_game(*_whose(table))
+        if not finished and await dailies.is_used(*_whose(table)[:2], self.ticket(table)):
+            raise DailyUsed
+        return finished
+
+
+def _whose(table: Table) -> tuple[int, date, int]:
+    """The community, the day and the player."""
+    return table.guild_id, table.day or date.min, table.game.seats[0].user_id or 0

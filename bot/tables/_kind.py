@@ -1,0 +1,53 @@
+"""What a kind of game must say about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+
+from bot.game import turns
+from bot.game.chance import Dice
+from bot.game.errors import UnknownButton
+from bot.game.game import Game, Seat
+from bot.game.table import Table
+from bot.storage.store import Store
+
+
+class TableKind(ABC):
+    """The defaults describe a private game for one, on live dice, that counts nowhere."""
+
+    is_public = False
+    """Whether everyone in the channel sees it, on one message that is its home."""
+    counts = False
+    """Whether its boxes and wins go on the leaderboards."""
+    gives_hints = False
+    has_fixed_end = False
+    """Whether its deadline is set once, when it opens. Otherwise every move restarts the clock."""
+
+    def __init__(self, store: Store, dice: Dice, turn_seconds: int) -> None:
+        self._store, self._dice, self._turn_seconds = store, dice, turn_seconds
+
+    def slot(self, table: Table) -> Hashable:
+        """What a live table occupies. No two share a slot."""
+        return table.kind, table.guild_id, table.game.seats[0].user_id
+
+    def dice(self, table: Table) -> Dice:
+        return self._dice
+
+    @abstractmethod
+    def allowance(self, table: Table) -> float:
+        """The most seconds that can be on its clock."""
+
+    def run_out(self, table: Table) -> Game:
+        """The game after its deadline."""
+        return turns.time_out(table.game)
+
+    def again(self, table: Table, seat: Seat) -> Game:
+        """The game that `Play again` opens for whoever pressed it."""
+        raise UnknownButton
+
+    def ticket(self, table: Table) -> bytes | None:
+        """For a game with one attempt each: what marks the attempt as used, without naming the player."""
+        return None
+
+    async def finished_attempt(self, table: Table) -> int | None:
+        """The id of the player's earlier attempt, if there is one. Refuses if it has been deleted."""
+        return None

@@ -1,0 +1,35 @@
+"""The tables held in memory, and the ways to find one."""
+
+from collections.abc import Callable, Hashable
+
+from bot.game.table import Table
+
+KEPT_AFTER_THE_END = 256
+"""This many finished tables stay in memory, since Play again and Review usually follow at once."""
+
+
+class LiveTables:
+    def __init__(self, slot_of: Callable[[Table], Hashable]) -> None:
+        self._slot_of = slot_of
+        self.by_id: dict[int, Table] = {}
+        self.just_ended: dict[int, Table] = {}
+        self._by_slot: dict[Hashable, int] = {}
+
+    def get(self, game_id: int) -> Table | None:
+        return self.by_id.get(game_id) or self.just_ended.get(game_id)
+
+    def in_slot(self, slot: Hashable) -> Table | None:
+        return self.by_id.get(self._by_slot.get(slot, 0))
+
+    def keep(self, table: Table) -> None:
+        """Hold a table's newest state, in place of any older one."""
+        if old := self.by_id.get(table.id):
+            del self._by_slot[self._slot_of(old)]
+        if not table.game.is_over:
+            self.by_id[table.id] = table
+            self._by_slot[self._slot_of(table)] = table.id
+            return
+        self.by_id.pop(table.id, None)
+        self.just_ended[table.id] = table
+        if len(self.just_ended) > KEPT_AFTER_THE_END:
+            del self.just_ended[next(iter(self.just_ended))]

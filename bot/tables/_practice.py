@@ -1,0 +1,19 @@
+"""A private game with hints, which counts nowhere."""
+
+from bot.game import lobby, timing, turns
+from bot.game.game import Game, Seat
+from bot.game.table import Table
+from bot.tables._kind import TableKind
+
+
+class Practice(TableKind):
+    gives_hints = True
+
+    def allowance(self, table: Table) -> float:
+        return timing.PRACTICE_SECONDS
+
+    def run_out(self, table: Table) -> Game:
+        return turns.close(table.game)
+
+    def again(self, table: Table, seat: Seat) -> Game:
+        return lobby.start(Game(table.game.rules, (seat,)), seat.user_id or 0, self._dice)

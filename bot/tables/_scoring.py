@@ -1,0 +1,24 @@
+"""What a change to a table adds to the leaderboards."""
+
+from dataclasses import replace
+
+from bot.game import results
+from bot.game.game import Game, Phase
+from bot.game.highlights import highlight
+from bot.game.table import Table
+from bot.storage.ledger import Entry, entry_for
+from bot.storage.store import Store
+from bot.thinking import prepare
+
+
+async def score(store: Store, before: Game, table: Table, now: float) -> tuple[Table, list[Entry]]:
+    """The new results, and the table with its highlight if it has ended."""
+    game = table.game
+    if before.phase is not Phase.PLAYING or (len(game.boxes) == len(before.boxes) and not game.is_over):
+        return table, []
+    await prepare(game.rules.mode, (None, *before.box.targets))
+    day = store.servers[table.guild_id].calendar.date_at(now)
+    entries = [entry_for(table, result, now, day) for result in results.new_results(before, game)]
+    if game.phase is Phase.FINISHED:
+        table = replace(table, highlight=highlight(game, await store.rankings.records_before(table)))
+    return table, entries

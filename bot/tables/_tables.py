@@ -1,0 +1,245 @@
+"""The one path to disk. A table in memory changes only after the change is saved."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from bot.game import exits, lobby, opponents, timing, turns
+from bot.game.chance import Chance, Dice
+from bot.game.errors import NoSuchGame, PlaceTaken
+from bot.game.game import Game, Seat
+from bot.game.place import Place
+from bot.game.table import Kind, Table
+from bot.game.timing import Clock
+from bot.locks import Locks
+from bot.storage.errors import NotSaved
+from bot.storage.games import Change
+from bot.storage.ledger import Entry
+from bot.storage.store import Store
+from bot.tables._daily import Daily
+from bot.tables._kind import TableKind
+from bot.tables._live import LiveTables
+from bot.tables._practice import Practice
+from bot.tables._public import Public
+from bot.tables._scoring import score
+from bot.thinking import run_solver
+
+Action = Callable[[Game, Dice], Game]
+
+POSTING_SECONDS = 3
+"""How long a table holds its slot with no word of its first message. Discord accepts none later."""
+
+
+class Tables:
+    """Every method that changes a table returns once it is saved, or raises and changes nothing."""
+
+    def __init__(self, store: Store, chance: Chance, clock: Clock, turn_seconds: int) -> None:
+        self._store, self._chance, self._clock, self._turn_seconds = store, chance, clock, turn_seconds
+        self._daily = Daily(store, chance, turn_seconds)
+        self._kinds: dict[Kind, TableKind] = {
+            Kind.PUBLIC: Public(store, chance, turn_seconds),
+            Kind.PRACTICE: Practice(store, chance, turn_seconds),
+            Kind.DAILY: self._daily,
+        }
+        self._live = LiveTables(lambda table: self.kind_of(table).slot(table))
+        self._posting_since: dict[int, float] = {}
+        self._locks = Locks()
+        self._failed_saves = 0
+        self.last_failed_save = float("-inf")
+        self.watchers: list[Callable[[Table, Table], None]] = []
+        """Each is told of every saved change, as (before, after)."""
+
+    async def restore(self) -> None:
+        """Pick up the games that were live when the bot last stopped."""
+        for table in await self._store.games.load_live():
+            self._live.keep(table)
+
+    # Looking
+
+    def kind_of(self, table: Table) -> TableKind:
+        return self._kinds[table.kind]
+
+    def live(self) -> list[Table]:
+        return list(self._live.by_id.values())
+
+    def in_channel(self, channel_id: int) -> Table | None:
+        """The table that holds a channel."""
+        return self._live.in_slot(channel_id)
+
+    async def get(self, game_id: int) -> Table:
+        table = self._live.get(game_id) or await self._store.games.load(game_id)
+        if table is None:
+            raise NoSuchGame
+        return table
+
+    def turn_seconds(self, guild_id: int) -> int:
+        return self._store.servers[guild_id].turn_seconds or self._turn_seconds
+
+    def due_at(self, table: Table) -> float:
+        """Deprecated: read `table.deadline`."""
+        return table.deadline
+
+    # Opening
+
+    async def open(self, table: Table, *, replacing: bool = False) -> Table:
+        """Open a table. Follow a public one with `posted`, whether or not it was.
+
+        Raises `PlaceTaken` if another is in its slot, unless `replacing` or that one was never shown.
+        """
+        kind = self.kind_of(table)
+
+        def make_way(old: Table) -> Table:
+            if old.game.is_over:
+                return old
+            is_on_its_way = abs(self._clock() - self._posting_since.get(old.id, 0)) < POSTING_SECONDS
+            is_unseen = kind.is_public and not old.message_id and not is_on_its_way
+            if not (replacing or is_unseen):
+                raise PlaceTaken(old)
+            return replace(old, game=turns.close(old.game))
+
+        failures = self._failed_saves
+        async with self._locks.hold(slot := kind.slot(table)):
+            if occupant := self._live.in_slot(slot):
+                await self._change(occupant.id, make_way)
+            table = await self._save(None, table, failures)
+            if kind.is_public:
+                self._posting_since[table.id] = self._clock()
+            return table
+
+    async def attempt(self, table: Table) -> Table:
+        """Start a game that a player gets one attempt at, or return the attempt that they have made."""
+        kind, failures = self.kind_of(table), self._failed_saves
+        async with self._locks.hold(slot := kind.slot(table)):
+            if (old := self._live.in_slot(slot)) and not (old := await self.expire(old.id)).game.is_over:
+                return old
+            if finished := await kind.finished_attempt(table):
+                return await self.get(finished)
+            game = lobby.start(table.game, table.game.seats[0].user_id or 0, kind.dice(table))
+            return await self._save(None, replace(table, game=game), failures)
+
+    async def open_daily(
+        self, game_id: int, guild_id: int, channel_id: int, user_id: int, name: str
+    ) -> Table:
+        """Today's daily box for this player: begun, resumed, or already finished."""
+        place = Place(guild_id, channel_id)
+        return await self.attempt(self._daily.new_table(game_id, place, Seat(user_id, name), self._clock()))
+
+    async def posted(self, game_id: int, message_id: int | None) -> Table:
+        """Note the message that shows a table, or with None that it did not arrive. The newest one counts."""
+
+        def move(table: Table) -> Table:
+            is_newer = message_id is not None and message_id > (table.message_id or 0)
+            return replace(table, message_id=message_id) if is_newer else table
+
+        try:
+            return await self._change(game_id, move)
+        finally:
+            self._posting_since.pop(game_id, None)
+
+    # Playing
+
+    async def act(self, game_id: int, action: Action, revision: int | None = None) -> Table:
+        """Apply an action. If it was meant for another revision, just return the table as it is."""
+
+        def apply(table: Table) -> Table:
+            kind = self.kind_of(table)
+            if kind.has_fixed_end and self._is_due(table):
+                return replace(table, game=kind.run_out(table))
+            if revision is not None and revision != table.revision:
+                return table
+            return replace(table, game=action(table.game, kind.dice(table)))
+
+        return await self._change(game_id, apply)
+
+    async def expire(self, game_id: int, playable_since: float = float("-inf")) -> Table:
+        """Time a table out if it is due. A public one gets a fresh clock if the bot was away meanwhile."""
+
+        def apply(table: Table) -> Table:
+            if not self._is_due(table):
+                return table
+            kind = self.kind_of(table)
+            fair = max(playable_since, self.last_failed_save) + kind.allowance(table)
+            if kind.is_public and fair > self._clock():
+                return replace(table, deadline=fair)
+            return replace(table, game=kind.run_out(table))
+
+        return await self._change(game_id, apply)
+
+    async def note_ping(self, asked: Table, ping_id: int | None) -> bool:
+        """Record that the turn in `asked` has had its ping. False if that turn has moved on."""
+
+        def is_waiting(table: Table) -> bool:
+            return timing.awaits_first_roll(table.game) and len(table.game.boxes) == len(asked.game.boxes)
+
+        def note(table: Table) -> Table:
+            return replace(table, ping_at=None, ping_id=ping_id) if is_waiting(table) else table
+
+        return is_waiting(await self._change(asked.id, note))
+
+    async def erase_player(self, user_id: int, on_leaving: Callable[[Table], None]) -> None:
+        """Take a player out of each live table, then delete all that is stored about them."""
+
+        def vanish(table: Table) -> Table:
+            return replace(table, game=exits.vanish(table.game, user_id))
+
+        try:
+            for table in self.live():
+                if table.game.seat_of(user_id) is not None:
+                    on_leaving(await self._change(table.id, vanish))
+            await self._store.erasure.erase_player(user_id)
+        finally:
+            self.forget_ended()
+
+    def forget_ended(self) -> None:
+        """Drop the finished tables held in memory. Call it after deleting games from storage."""
+        self._live.just_ended.clear()
+
+    # Lock, apply, save
+
+    async def _change(self, game_id: int, change: Callable[[Table], Table]) -> Table:
+        failures = self._failed_saves
+        async with self._locks.hold(game_id):
+            before = await self.get(game_id)
+            after = change(before)
+            return before if after is before else await self._save(before, after, failures)
+
+    async def _save(self, before: Table | None, table: Table, failures: int) -> Table:
+        """`failures` is how many saves had failed when this one began to wait for its lock."""
+        if failures != self._failed_saves:  # or each click in the queue would wait out the same bad disk
+            raise NotSaved("the save before it has just failed")
+        kind = self.kind_of(table)
+        entries: list[Entry] = []
+        if before is None or table.game is not before.game:
+            if opponents.is_bots_turn(table.game):
+                game = await run_solver(partial(opponents.play_bots, table.game, self._chance))
+                table = replace(table, game=game)
+            table = self._next_revision(before, table, kind)
+            if before and kind.counts:
+                table, entries = await score(self._store, before.game, table, self._clock())
+        try:
+            await self._store.games.save(
+                Change(before, table, entries, None if before else kind.ticket(table))
+            )
+        except NotSaved:
+            self._failed_saves += 1
+            self.last_failed_save = self._clock()
+            raise
+        self._live.keep(table)
+        if before:
+            for watcher in self.watchers:
+                watcher(before, table)
+        return table
+
+    def _next_revision(self, before: Table | None, table: Table, kind: TableKind) -> Table:
+        if before and not timing.restarts_clock(before.game, table.game):
+            return replace(table, revision=table.revision + 1)
+        now = self._clock()
+        if table.game.is_over:
+            deadline = now
+        else:
+            deadline = table.deadline if kind.has_fixed_end else now + kind.allowance(table)
+        ping_at = now + timing.PING_SECONDS if timing.awaits_first_roll(table.game) else None
+        return replace(table, revision=table.revision + 1, deadline=deadline, ping_at=ping_at, ping_id=None)
+
+    def _is_due(self, table: Table) -> bool:
+        return not table.game.is_over and table.deadline <= self._clock()

@@ -1,0 +1,47 @@
+"""How a call to Discord fails, and how any failure is logged."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from bot.storage.errors import NotSaved
+
+log = logging.getLogger(__name__)
+
+_BLOCKED_CODES = (200000, 240000)  # AutoMod, and the link filter
+
+
+class Undelivered(Exception):
+    """Discord refused a call, or its answer never came."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(" ".join(str(cause).split())[:300] or type(cause).__name__)
+        refused = cause if isinstance(cause, discord.HTTPException) else None
+        self.code = refused.code if refused else None
+        self.is_blocked = self.code in _BLOCKED_CODES
+        self.is_deleted = self.code in (10003, 10008)  # the channel, or the message
+        self.is_malformed = self.code == 50035
+        self.may_have_arrived = refused is None or self.code == 40060
+
+
+@contextmanager
+def delivering() -> Iterator[None]:
+    """Turn every way in which a call to Discord can fail into `Undelivered`."""
+    try:
+        yield
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        raise Undelivered(error) from error
+
+
+def log_failure(error: Exception, doing: str, game_id: int | None) -> None:
+    """One entry for a failure: a line if it lies outside the bot, a traceback if it is a bug."""
+    what = f"game {game_id}: {doing}" if game_id else doing
+    if isinstance(error, NotSaved):
+        log.error("%s: could not write to the database: %s", what, error)
+    elif isinstance(error, Undelivered):
+        log.log(logging.ERROR if error.is_malformed else logging.WARNING, "%s: Discord: %s", what, error)
+    else:
+        log.error("%s: unexpected error", what, exc_info=error)

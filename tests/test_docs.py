@@ -1,0 +1,22 @@
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from bot import settings
+from bot.game import box, solver
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.mark.parametrize("module", [box, solver])
+def test_the_examples_in_docstrings_run(module):
+    failed, tried = doctest.testmod(module)
+    assert (failed, tried > 0) == (0, True)
+
+
+@pytest.mark.parametrize("page", [".env.example", "docs/hosting.md"])
+def test_every_setting_is_documented(page):
+    written = (ROOT / page).read_text(encoding="utf-8")
+    assert set(re.findall(r"\b(?:SHUTBOX|DISCORD)_[A-Z_]+", written)) == set(settings.NAMES)
