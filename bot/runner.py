@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 import time
 from contextlib import suppress
 from typing import NoReturn
@@ -36,6 +37,7 @@ async def run(settings: Settings) -> None:
     stop = asyncio.Event()
     _on_signals(stop)
     _calm_the_collector()
+    sys.setswitchinterval(0.0005)  # by default a busy solver thread holds up each step of a click by 5 ms
     async with Store.open(settings.database) as store:
         await _cool_off(store, stop)
         delay = 1
