@@ -1,61 +1,58 @@
-"""`shutbox check`: tests the set-up without starting the bot or changing anything."""
+"""`shutbox check`: tests the set-up without starting the bot or leaving anything changed."""
 
 import asyncio
-import os
 from pathlib import Path
 
 import discord
 
 from bot import exit_codes
+from bot._rehearsal import rehearse
+from bot._trouble import UNREACHABLE, advice, describe, token_rejected
 from bot.client import invite_link
-from bot.runner import TOKEN_REJECTED, UNREACHABLE, describe
 from bot.settings import Settings
 from bot.storage import files, schema
 from bot.storage.errors import UnusableDatabase
 
 PATIENCE_SECONDS = 20
+_ENTRY_POINT = 4  # a type of command that discord.py has no name for
 
 
-async def check(settings: Settings) -> int:
-    """Print a line for each part, and return the exit code."""
+async def check(settings: Settings, channel_id: int | None = None) -> int:
+    """Print a line for each part, and return the exit code. With a channel, try each screen there too."""
     _report("Settings", f"turns of {settings.turn_seconds} s, log level {settings.log_level}")
     is_sound = _check_database(settings.database)
-    try:
-        application = await _application(settings.token)
-    except discord.LoginFailure:
-        _report("Token", TOKEN_REJECTED, passed=False)
-        return exit_codes.CONFIG
-    except UNREACHABLE as error:
-        _report("Token", f"not tested: cannot reach Discord ({describe(error)}).", passed=False)
-        return exit_codes.UNAVAILABLE if is_sound else exit_codes.CONFIG
-    _report("Token", f"belongs to {application.name}")
-    is_sound &= _check_portal(application)
+    async with discord.Client(intents=discord.Intents(guilds=True), proxy=settings.proxy) as client:
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await client.login(settings.token)
+                application = client.application or await client.application_info()
+                commands = await discord.app_commands.CommandTree(client).fetch_commands()
+        except discord.LoginFailure:
+            _report("Token", token_rejected(settings), passed=False)
+            return exit_codes.CONFIG
+        except UNREACHABLE as error:
+            finding = f"not tested: cannot reach Discord ({describe(error)}).\n{advice(error) or ''}"
+            _report("Token", finding.rstrip(), passed=False)
+            return exit_codes.UNAVAILABLE if is_sound else exit_codes.CONFIG
+        _report("Token", f"belongs to {application.name}. {settings.token_source}")
+        is_sound &= _check_portal(application, commands)
+        if channel_id:
+            async for screen, finding, passed in rehearse(client, channel_id):
+                is_sound &= _report(screen, finding, passed=passed)
     print(f"\nInvite link: {invite_link(application.id)}")
     return 0 if is_sound else exit_codes.CONFIG
-
-
-async def _application(token: str) -> discord.AppInfo:
-    async with (
-        discord.Client(intents=discord.Intents(guilds=True)) as client,
-        asyncio.timeout(PATIENCE_SECONDS),
-    ):
-        await client.login(token)
-        return client.application or await client.application_info()
 
 
 def _check_database(path: Path) -> bool:
     try:
         version = files.inspect(path, len(schema.migrations()))
+        files.try_writing(path)
     except UnusableDatabase as error:
         return _report("Database", str(error), passed=False)
-    folder = next(parent for parent in path.parents if parent.exists())
-    for needed in (folder, path) if path.exists() else (folder,):
-        if not (folder.is_dir() and os.access(needed, os.W_OK)):
-            return _report("Database", f"this user cannot write to {needed}.", passed=False)
     return _report("Database", f"{path} is sound" if version else f"{path} will be created")
 
 
-def _check_portal(application: discord.AppInfo) -> bool:
+def _check_portal(application: discord.AppInfo, commands: list[discord.app_commands.AppCommand]) -> bool:
     faults = []
     if application.interactions_endpoint_url:
         faults.append(
@@ -66,6 +63,16 @@ def _check_portal(application: discord.AppInfo) -> bool:
         faults.append(
             "Requires OAuth2 Code Grant is on, so the invite link cannot work.\n"
             "Turn it off under Bot in the developer portal."
+        )
+    if application.user_integration_config and not application.guild_integration_config:
+        faults.append(
+            "Guild Install is off, so no server can add the bot.\n"
+            "Tick it under Installation in the developer portal."
+        )
+    if any(command.type.value == _ENTRY_POINT for command in commands):
+        faults.append(
+            "the app has an Activities entry point command, so Discord will refuse the bot's commands.\n"
+            "Turn Activities off under Activities, Settings in the developer portal, or use a new app."
         )
     return _report("Portal", "\n".join(faults) or "commands will reach the bot", passed=not faults)
 

@@ -2,16 +2,18 @@
 
 import argparse
 import asyncio
+import io
 import logging
 import os
+import re
 import signal
+import stat
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot import exit_codes, logs, settings
+from bot import __version__, exit_codes, logs, settings
 from bot.storage import files, schema
 from bot.storage.errors import UnusableDatabase
 
@@ -19,12 +21,18 @@ log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error already is
     options = _parser().parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # until the running bot sets its own
     try:
         code: int = options.command(options)
     except (settings.BadSetting, UnusableDatabase) as error:
         return _fail(str(error), exit_codes.CONFIG)
+    except OSError as error:
+        return _fail(
+            f"Cannot use {error.filename or 'this folder'}: {error.strerror or error}.", exit_codes.CONFIG
+        )
     except KeyboardInterrupt:
         return 0 if options.command in (_run, _demo) else 128 + signal.SIGINT
     except Exception:
@@ -39,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Shut the Box for Discord. With no command, it connects and runs the bot.",
         epilog=f"Settings come from the environment or ./.env: {', '.join(settings.NAMES)}.",
     )
-    parser.add_argument("--version", action="version", version=f"shutbox {version('shutbox')}")
+    parser.add_argument("--version", action="version", version=f"shutbox {__version__}")
     parser.set_defaults(command=_run)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -49,6 +57,9 @@ def _parser() -> argparse.ArgumentParser:
     demo.set_defaults(command=_demo)
 
     check = commands.add_parser("check", help="test the settings, database, token and portal set-up")
+    check.add_argument(
+        "--channel", metavar="ID", type=_channel, help="also post, edit and delete each screen there"
+    )
     check.set_defaults(command=_check)
 
     backup = commands.add_parser("backup", help="copy the database, even while games go on")
@@ -67,18 +78,20 @@ def _run(_: argparse.Namespace) -> int:
     return 0
 
 
-def _check(_: argparse.Namespace) -> int:
+def _check(options: argparse.Namespace) -> int:
     loaded = settings.load(os.environ, Path.cwd())
     logs.set_up("ERROR", loaded.token)
     from bot.check import check
 
-    return asyncio.run(check(loaded))
+    return asyncio.run(check(loaded, options.channel))
 
 
 def _demo(options: argparse.Namespace) -> int:
     if not find_spec("simcord"):
         advice = (
-            'In the project\'s folder, run: make demo\nOr install the extra yourself: pip install ".[demo]"'
+            "In the project's folder, run the line for the way you installed it:\n"
+            '  make demo\n  pipx install --force ".[demo]"\n  uv tool install --reinstall ".[demo]"\n'
+            '  python -m pip install ".[demo]"'
         )
         return _fail(f"The demo is not installed. {advice}", exit_codes.UNAVAILABLE)
     logs.set_up("ERROR")
@@ -98,18 +111,36 @@ def _backup(options: argparse.Namespace) -> int:
     if not files.inspect(source, len(schema.migrations())):
         advice = "Run this in the bot's folder, or set SHUTBOX_DATABASE."
         return _fail(f"There is no database at {source}.\n{advice}", exit_codes.CONFIG)
-    if target.resolve() in [Path(f"{source.resolve()}{part}") for part in ("", "-wal", "-shm", ".lock")]:
-        return _fail(f"{target} is part of the live database. Name another file.", exit_codes.CANNOT_CREATE)
-    if target.is_dir():
-        return _fail(f"{target} is a folder. Name a file inside it.", exit_codes.CANNOT_CREATE)
-    if target.exists() and not options.overwrite:
-        return _fail(f"{target} exists. Name another file, or add --overwrite.", exit_codes.CANNOT_CREATE)
     try:
+        if objection := _objection(source, target, options.overwrite):
+            return _fail(objection, exit_codes.CANNOT_CREATE)
         files.copy(source, target)
+    except OSError as error:
+        return _fail(f"Cannot write {target}: {error.strerror}.", exit_codes.CANNOT_CREATE)
     except UnusableDatabase as error:
         return _fail(str(error), exit_codes.CANNOT_CREATE)
     print(f"Backed up {source} to {target}")
     return 0
+
+
+def _objection(source: Path, target: Path, overwrite: bool) -> str | None:
+    try:
+        is_folder = stat.S_ISDIR(target.stat().st_mode)
+    except FileNotFoundError:
+        is_folder, overwrite = False, True
+    if str(target.resolve()) in [f"{source.resolve()}{part}" for part in files.PARTS]:
+        return f"{target} is part of the live database. Name another file."
+    if is_folder:
+        return f"{target} is a folder. Name a file inside it."
+    return None if overwrite else f"{target} exists. Name another file, or add --overwrite."
+
+
+def _channel(text: str) -> int:
+    """An id, a mention of a channel, or a link to one."""
+    found = re.fullmatch(r"(?:https://[\w.]+/channels/[0-9]+/|<#)?([0-9]{15,19})[>/]?", text.strip())
+    if not found:
+        raise argparse.ArgumentTypeError("right-click the channel in Discord, and paste what Copy Link gives")
+    return int(found[1])
 
 
 def _port(text: str) -> int:
@@ -121,3 +152,7 @@ def _port(text: str) -> int:
 def _fail(message: str, code: int) -> int:
     print(message, file=sys.stderr)
     return code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot._brake import Brake, BrakedConnector
 from bot.dice import HonestDice
 from bot.game.chance import Chance
 from bot.game.errors import UnknownCommand
@@ -73,7 +74,13 @@ class ShutBox(commands.AutoShardedBot):
     """The bot. The caller opens the store before it and closes the store after it."""
 
     def __init__(
-        self, settings: Settings, store: Store, chance: Chance | None = None, clock: Clock = wall_clock
+        self,
+        settings: Settings,
+        store: Store,
+        chance: Chance | None = None,
+        clock: Clock = wall_clock,
+        *,
+        brake: Brake | None = None,
     ) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -82,7 +89,10 @@ class ShutBox(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            proxy=settings.proxy,
+            connector=BrakedConnector(brake) if brake else None,
         )
+        self._brake = brake
         self.app = App(self, settings, store, chance or HonestDice(), clock)
 
     async def setup_hook(self) -> None:
@@ -104,6 +114,20 @@ class ShutBox(commands.AutoShardedBot):
         await self.add_cog(PublishingCog(self.app))
         if self.application_id:
             log.info("Logged in as %s. Invite it with %s", self.user, invite_link(self.application_id))
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        if self._brake:
+            await self._brake.ration(await self.fetch_session_start_limits())
+        await super().connect(reconnect=reconnect)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await super().before_identify_hook(shard_id, initial=initial)
+        if self._brake:
+            await self._brake.before_identifying(self.shard_count or 1)
+
+    async def on_connect(self) -> None:
+        if self._brake:
+            self._brake.connected()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:

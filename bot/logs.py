@@ -4,17 +4,23 @@ import logging
 import re
 
 _INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
+_PASSWORD = re.compile(r"(://)[^/\s@]+@")
+
+
+def redact(text: str) -> str:
+    """Hide the tokens and the proxy's password in the URLs that network errors quote."""
+    return _PASSWORD.sub(r"\1[password]@", _INTERACTION_TOKEN.sub(r"\1[token]", text))
 
 
 class Redacting(logging.Formatter):
-    """Hides the bot's token, and the tokens in URLs that network errors quote."""
+    """Hides the bot's token, and all that `redact` hides."""
 
     def __init__(self, token: str) -> None:
         super().__init__("{asctime} {levelname} {message}", "%Y-%m-%d %H:%M:%S", style="{")
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
-        text = _INTERACTION_TOKEN.sub(r"\1[token]", super().format(record))
+        text = redact(super().format(record))
         return text.replace(self._token, "[token]") if self._token else text
 
 
@@ -32,8 +38,9 @@ def set_up(level: str, token: str = "") -> None:
 
 
 def _is_worth_reading(record: logging.LogRecord) -> bool:
-    """Drop discord.py's warnings about voice, and the traceback from its routine reconnects."""
+    """Drop discord.py's warnings about voice, and its failed reconnects, which the brake sums up."""
     if record.name == "discord.shard" and record.exc_info:
         record.msg, record.args = f"{record.getMessage()} ({record.exc_info[1]!r})", None
         record.exc_info = None
+        return logging.getLogger("bot").isEnabledFor(logging.DEBUG)
     return "voice will NOT be supported" not in str(record.msg)

@@ -9,24 +9,28 @@ import time
 from contextlib import suppress
 from typing import NoReturn
 
-import aiohttp
 import discord
 
+from bot._brake import Brake
+from bot._trouble import (
+    TOKEN_REJECTED as TOKEN_REJECTED,
+    UNREACHABLE as UNREACHABLE,
+    advice,
+    describe as describe,
+    token_rejected,
+)
 from bot.client import ShutBox
-from bot.settings import HOW_TO_GET_A_TOKEN, BadSetting, Settings
+from bot.settings import BadSetting, Settings
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
 
 log = logging.getLogger(__name__)
 
-UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
-TOKEN_REJECTED = (
-    f"Discord rejected DISCORD_TOKEN. It may be mistyped, or have been reset.\n{HOW_TO_GET_A_TOKEN}"
-)
-
 _BAD_TOKEN, _MORE_SHARDS_NEEDED, _INTENTS_REFUSED = 4004, 4011, 4014
 
 LONGEST_RETRY_SECONDS = 60
+STEADY_SECONDS = 600
+"""After a connection this long, retries start again from the shortest wait."""
 WIND_DOWN_SECONDS, CLOSE_SECONDS = 2.5, 1.0
 COOL_OFF_SECONDS = 90
 """Discord resets a token that connects over 1,000 times a day, which is once every 86 s."""
@@ -38,37 +42,42 @@ async def run(settings: Settings) -> None:
     _on_signals(stop)
     _calm_the_collector()
     sys.setswitchinterval(0.0005)  # by default a busy solver thread holds up each step of a click by 5 ms
+    if settings.ignores_saved_token:
+        log.warning("%s", settings.token_source)
     async with Store.open(settings.database) as store:
         await _cool_off(store, stop)
-        delay = 1
-        while not stop.is_set():
-            try:
-                await _serve(ShutBox(settings, store), settings.token, stop)
-            except discord.LoginFailure:
-                raise BadSetting(TOKEN_REJECTED) from None
-            except UNREACHABLE as error:
-                log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), delay)
-                await _wait(stop, delay)
-                delay = min(delay * 2, LONGEST_RETRY_SECONDS)
-            except Exception as error:
-                if _close_code(error) != _MORE_SHARDS_NEEDED:
-                    await _fail(store, error)
-                log.warning("Discord wants more shards. Connecting afresh in %d s", COOL_OFF_SECONDS)
-                await _wait(stop, COOL_OFF_SECONDS)
+        await _stay_connected(settings, store, stop)
     log.info("Stopped")
 
 
-def describe(error: Exception) -> str:
-    return " ".join(str(error).split())[:200] or type(error).__name__
+async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event) -> None:
+    brake, delay, advised = Brake(), 1, None
+    while not stop.is_set():
+        began = time.monotonic()
+        try:
+            await _serve(ShutBox(settings, store, brake=brake), settings.token, stop)
+        except discord.LoginFailure:
+            raise BadSetting(token_rejected(settings)) from None
+        except UNREACHABLE as error:
+            delay = 1 if time.monotonic() - began > STEADY_SECONDS else delay
+            log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), delay)
+            if (what_to_do := advice(error)) and what_to_do != advised:
+                log.error("%s", advised := what_to_do)
+            await _wait(stop, delay)
+            delay = min(delay * 2, LONGEST_RETRY_SECONDS)
+        except Exception as error:
+            if _close_code(error) != _MORE_SHARDS_NEEDED:
+                await _fail(settings, store, error)
+            log.warning("Discord wants more shards. Connecting afresh in %d s", COOL_OFF_SECONDS)
+            await _wait(stop, COOL_OFF_SECONDS)
 
 
 async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
-    serving, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
+    serving, stopping = asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())
     try:
         await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)
         if serving.done():
             serving.result()
-            raise ConnectionResetError("the gateway closed")
     finally:
         stopping.cancel()
         await bot.wind_down(WIND_DOWN_SECONDS)
@@ -77,16 +86,28 @@ async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
             await asyncio.wait_for(bot.close(), CLOSE_SECONDS)
 
 
+async def _connect(bot: ShutBox, token: str) -> NoReturn:
+    """None of our own code runs inside the gateway's loop, so what it lets out is Discord's trouble."""
+    await bot.login(token)
+    try:
+        await bot.connect()
+    except Exception as error:
+        if _close_code(error) or isinstance(error, UNREACHABLE):
+            raise
+        raise ConnectionResetError(f"the gateway failed: {type(error).__name__}") from error
+    raise ConnectionResetError("the gateway closed")
+
+
 def _close_code(error: Exception) -> int | None:
     if isinstance(error, discord.PrivilegedIntentsRequired):
         return _INTENTS_REFUSED
     return error.code if isinstance(error, discord.ConnectionClosed) else None
 
 
-async def _fail(store: Store, error: Exception) -> NoReturn:
+async def _fail(settings: Settings, store: Store, error: Exception) -> NoReturn:
     """Raise a fatal error, leaving a note so that a supervisor's restart cannot come too fast."""
     if (code := _close_code(error)) == _BAD_TOKEN:
-        raise BadSetting(TOKEN_REJECTED) from None
+        raise BadSetting(token_rejected(settings)) from None
     with suppress(NotSaved):
         await store.notes.set("failed_at", str(time.time()))
     if code:

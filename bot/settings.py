@@ -1,10 +1,12 @@
 """The operator's settings, from the environment or a `.env` file. No message here repeats a value."""
 
 import re
+import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from bot import envfile
 
@@ -14,6 +16,7 @@ NAMES = (
     "SHUTBOX_TURN_SECONDS",
     "SHUTBOX_RATE_LIMIT",
     "SHUTBOX_LOG_LEVEL",
+    "SHUTBOX_PROXY",
 )
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 LARGEST_NUMBER = 1_000_000
@@ -38,6 +41,10 @@ class Settings:
     turn_seconds: int = 120
     rate_limit: int = 240
     log_level: str = "INFO"
+    proxy: str | None = field(default=None, repr=False)
+    token_source: str = field(default="", compare=False)
+    """A sentence that says where the token came from."""
+    ignores_saved_token: bool = field(default=False, compare=False)
 
 
 def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = True) -> Settings:
@@ -51,18 +58,33 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
         raise BadSetting(
             f"SHUTBOX_LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}.\n{_where(defaults.log_level)}"
         )
+    is_inherited = bool(_clean(environment.get("DISCORD_TOKEN", "")))
+    is_ignored = _clean(saved.get("DISCORD_TOKEN", "")) not in ("", values["DISCORD_TOKEN"])
+    source = f"DISCORD_TOKEN came from {'the environment' if is_inherited else folder / '.env'}."
+    if is_ignored:
+        source += f" A different one in {folder / '.env'} is ignored. To use that, unset the variable."
     return Settings(
-        token=_token(values["DISCORD_TOKEN"], folder) if needs_token else "",
+        token=_token(values["DISCORD_TOKEN"], folder, source) if needs_token else "",
         database=folder / _path(values["SHUTBOX_DATABASE"] or str(defaults.database)),
         turn_seconds=_number(values, "SHUTBOX_TURN_SECONDS", defaults.turn_seconds, least=1),
         rate_limit=_number(values, "SHUTBOX_RATE_LIMIT", defaults.rate_limit, least=0),
         log_level=level,
+        proxy=_proxy(values["SHUTBOX_PROXY"]),
+        token_source=source,
+        ignores_saved_token=is_ignored,
     )
 
 
 def _read_file(path: Path) -> dict[str, str]:
     try:
-        saved = envfile.read(path) if path.is_file() else {}
+        saved = envfile.read(path) if stat.S_ISREG(path.stat().st_mode) else {}
+    except FileNotFoundError:
+        return {}
+    except envfile.TooLarge:
+        raise BadSetting(
+            f"{path} is larger than {envfile.LARGEST_BYTES // 1024} KB, so it cannot be a file of settings.\n"
+            "Start again from .env.example."
+        ) from None
     except OSError as error:
         raise BadSetting(f"Cannot read {path}: {error.strerror}.\nLet this user read the file.") from None
     except envfile.BadLine as bad:
@@ -83,7 +105,7 @@ def _clean(value: str) -> str:
     return value[1:-1].strip() if is_quoted else value
 
 
-def _token(value: str, folder: Path) -> str:
+def _token(value: str, folder: Path, source: str) -> str:
     token = _clean(re.sub(r"(?i)^bot\s+", "", value))
     if not token:
         misnamed = "\nThere is a .env.txt here: rename it to .env." * (folder / ".env.txt").exists()
@@ -92,7 +114,9 @@ def _token(value: str, folder: Path) -> str:
             "To try the game without one: shutbox demo"
         )
     if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
-        raise BadSetting(f"DISCORD_TOKEN holds a space or a symbol that no token has.\n{HOW_TO_GET_A_TOKEN}")
+        raise BadSetting(
+            f"DISCORD_TOKEN holds a space or a symbol that no token has.\n{HOW_TO_GET_A_TOKEN}\n{source}"
+        )
     return token
 
 
@@ -103,6 +127,23 @@ def _path(value: str) -> Path:
     except RuntimeError:  # a ~name that is nobody's home
         pass
     raise BadSetting(f"SHUTBOX_DATABASE is not a path to a file.\n{_where(Settings().database)}")
+
+
+def _proxy(value: str) -> str | None:
+    """As a URL. The password may be typed as it is, or percent-encoded."""
+    if not value:
+        return None
+    found = re.fullmatch(
+        r"(?i)(?:(https?)://|(?!\w+://))(?:(.+)@)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?", value
+    )
+    if not found or int(found[4] or 0) > 65535:
+        raise BadSetting(
+            "SHUTBOX_PROXY must be an HTTP proxy, as http://host:port or http://user:password@host:port.\n"
+            "Correct it in .env or the environment, or remove it to connect directly."
+        )
+    scheme, login, host, port = found.groups("")
+    login = login and f"{quote(unquote(login), safe=':')}@"
+    return f"{scheme.lower() or 'http'}://{login}{host}{port and ':'}{port}"
 
 
 def _number(values: Mapping[str, str], name: str, default: int, least: int) -> int:

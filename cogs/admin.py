@@ -9,10 +9,10 @@ from discord import app_commands
 from bot import zones
 from bot.game.errors import BadTurnTime, BotsHaveNoRecord, NotAdmin, UnknownZone
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
-from bot.storage.erasure import Reset
+from bot.storage._requests import Request
 from bot.ui.admin import reset_card, reset_done_card, settings_card
 from bot.ui.buttons import Cancel, ConfirmReset
-from bot.ui.notices import cancelled_card
+from bot.ui.notices import cancelled_card, too_late_card, under_way_card
 from cogs.support._options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
@@ -31,7 +31,7 @@ class AdminCog(AppCog):
 
     async def cog_load(self) -> None:
         self.app.gate.route(ConfirmReset, self._confirm_reset)
-        self.app.gate.route(Cancel, lambda reply, _: reply.edit(cancelled_card()))
+        self.app.gate.route(Cancel, self._cancel)
 
     @admin.command(description="Show this server's settings, or change them")
     @app_commands.describe(
@@ -88,8 +88,12 @@ class AdminCog(AppCog):
             await reply.send(reset_card(amount, player.display_name if player else None, confirm))
 
     async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
-        await self.app.store.erasure.reset(Reset(_admins_guild(reply), button.player or None, button.before))
-        await reply.edit(reset_done_card())
+        request = Request(reply.card_id, _admins_guild(reply), button.player or None, reply.interaction.id)
+        await reply.edit(reset_done_card() if await self.app.erasures.confirm(request) else under_way_card())
+
+    async def _cancel(self, reply: Reply, _: Cancel) -> None:
+        is_too_late = await self.app.erasures.was_confirmed(reply.card_id)
+        await reply.edit(too_late_card() if is_too_late else cancelled_card())
 
 
 def _admins_guild(reply: Reply) -> int:

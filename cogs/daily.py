@@ -32,6 +32,7 @@ class DailyCog(AppCog):
         result = await self.app.drawing.daily_result(table, table.day)
         if not await dailies.set_shared(table.id, True):
             raise AlreadyShared if result.rank else ResultCleared
+        reply.expect_public()
         try:
             await reply.send(shared_card(table, result), public=True)
         except Undelivered as failure:

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 import discord
-from discord.ext import tasks
 
 from bot.game.table import Table
 from bot.ui import notices
@@ -14,24 +13,23 @@ from cogs.support.app import App, AppCog
 class PingsCog(AppCog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._pinging: set[int] = set()
+        self._pinging: set[tuple[int, int]] = set()
 
     async def cog_load(self) -> None:
         self.app.tables.watchers.append(self._remove_when_moved)
-        self._tick.start()
+        self.every(1, self._tick, "looking for players to ping")
 
-    async def cog_unload(self) -> None:
-        self._tick.cancel()
-
-    @tasks.loop(seconds=1)
     async def _tick(self) -> None:
-        now, servers = self.app.clock(), self.app.store.servers
-        due = [table for table in self.app.tables.live() if table.ping_at and table.ping_at <= now]
-        self._pinging &= {table.id for table in due}  # so a ping that fails is not tried over and over
-        for table in due:
-            if table.id not in self._pinging and table.message_id and servers[table.guild_id].turn_pings:
-                self._pinging.add(table.id)
-                self.app.background.start(self._ping(table), "pinging the player", table.id)
+        for table in self.app.tables.take_pings():
+            is_wanted = table.place.may_post and self.app.store.servers[table.guild_id].turn_pings
+            if (
+                is_wanted
+                and table.message_id
+                and (turn := (table.id, len(table.game.boxes))) not in self._pinging
+            ):
+                self._pinging.add(turn)
+                task = self.app.background.start(self._ping(table), "pinging the player", table.id)
+                task.add_done_callback(lambda _, turn=turn: self._pinging.discard(turn))  # type: ignore[misc]
 
     async def _ping(self, table: Table) -> None:
         tables, user_id = self.app.tables, table.game.player.user_id

@@ -4,20 +4,32 @@ import asyncio
 import gzip
 import io
 import json
+from contextlib import aclosing
 
 import discord
 from discord import app_commands
 
-from bot.storage.export import export_player
+from bot.game.errors import AlreadyDownloading, DownloadTooLarge
+from bot.storage._requests import Request
+from bot.storage.export import stream_player
 from bot.ui import privacy
 from bot.ui.buttons import AskDelete, ConfirmDelete, Download
-from cogs.support.app import AppCog
+from bot.ui.notices import under_way_card
+from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 
 FILE_NAME = "shutbox-data.json"
+_LARGEST_PLAIN_FILE = 1 << 20
+_LARGEST_FILE = 20 << 20
+"""The file is held in memory, so this applies even where Discord allows more."""
 
 
 class PrivacyCog(AppCog):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._downloading: set[int] = set()
+        self._one_at_a_time = asyncio.Lock()
+
     async def cog_load(self) -> None:
         self.app.gate.route(Download, self._download)
         self.app.gate.route(AskDelete, self._ask)
@@ -29,20 +41,44 @@ class PrivacyCog(AppCog):
             await reply.send(privacy.privacy_card(reply.user_id))
 
     async def _download(self, reply: Reply, _: Download) -> None:
-        data = await export_player(self.app.store.database, reply.user_id)
-        file = await asyncio.to_thread(as_file, data, reply.interaction.filesize_limit)
-        await reply.send(privacy.DOWNLOAD, file=file)
+        if reply.user_id in self._downloading:
+            raise AlreadyDownloading
+        self._downloading.add(reply.user_id)
+        try:
+            async with self._one_at_a_time:
+                file = await self._pack(reply)
+            await reply.send(privacy.DOWNLOAD, file=file)
+        finally:
+            self._downloading.discard(reply.user_id)
+
+    async def _pack(self, reply: Reply) -> discord.File:
+        """JSON, compressed as it is read, and unpacked again if it turns out to be small."""
+        limit, packed = min(reply.interaction.filesize_limit, _LARGEST_FILE), io.BytesIO()
+        async with aclosing(stream_player(self.app.store.database, reply.user_id)) as pieces:
+            with gzip.GzipFile(FILE_NAME, "wb", compresslevel=6, fileobj=packed) as packing:
+                async for piece in pieces:
+                    packing.write(piece.encode())
+                    if packed.tell() > limit:
+                        break
+                size = packing.tell()
+        if packed.tell() > limit:
+            raise DownloadTooLarge
+        if size <= min(limit, _LARGEST_PLAIN_FILE):
+            return discord.File(io.BytesIO(gzip.decompress(packed.getvalue())), FILE_NAME)
+        reply.acknowledge()  # an upload in a first answer would have to land within the 3 s
+        packed.seek(0)
+        return discord.File(packed, f"{FILE_NAME}.gz")
 
     async def _ask(self, reply: Reply, _: AskDelete) -> None:
         await reply.edit(privacy.confirm_delete_card(reply.user_id))
 
     async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
-        await self.app.tables.erase_player(reply.user_id, on_leaving=self.app.screens.redraw)
-        await reply.edit(privacy.deleted_card())
+        is_done = await self.app.erasures.confirm(Request(reply.card_id, None, reply.user_id))
+        await reply.edit(privacy.deleted_card() if is_done else under_way_card())
 
 
 def as_file(data: object, size_limit: int) -> discord.File:
-    """JSON, compressed only if Discord would not take it otherwise."""
+    """Deprecated: it holds everything in memory."""
     content = json.dumps(data, indent=1, ensure_ascii=False).encode()
     if len(content) > size_limit:
         return discord.File(io.BytesIO(gzip.compress(content)), f"{FILE_NAME}.gz")

@@ -3,10 +3,10 @@
 import logging
 
 import discord
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.game.calendar import DAY_SECONDS
-from cogs.support._failures import delivering, log_failure
+from cogs.support._failures import delivering
 from cogs.support.app import AppCog
 
 log = logging.getLogger(__name__)
@@ -15,13 +15,16 @@ KEPT_AFTER_REMOVAL_SECONDS = 30 * DAY_SECONDS
 
 
 class UpkeepCog(AppCog):
-    async def cog_unload(self) -> None:
-        self._tidy.cancel()
+    _is_tidying = False
+
+    async def cog_load(self) -> None:
+        self.every(10, self._catch_up, "finishing a deletion")
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        if not self._tidy.is_running():
-            self._tidy.start()
+        if not self._is_tidying:
+            self._is_tidying = True
+            self.every(3600, self._tidy, "tidying up (trying again every hour)")
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
@@ -32,14 +35,16 @@ class UpkeepCog(AppCog):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.app.store.servers.set_removed([guild.id], None)
 
-    @tasks.loop(hours=1)
+    async def _catch_up(self) -> None:
+        if self.app.erasures.may_be_unfinished:
+            await self.app.erasures.resume()
+        if self.app.store.database.log_needs_emptying:
+            await self.app.store.database.empty_log()
+
     async def _tidy(self) -> None:
-        try:
-            await self.app.store.erasure.sweep(self.app.clock())
-            await self._forget_removed_servers()
-            self.app.tables.forget_ended()
-        except Exception as error:
-            log_failure(error, "tidying up (trying again in an hour)", None)
+        await self.app.store.erasure.sweep(self.app.clock())
+        await self._forget_removed_servers()
+        self.app.tables.forget_ended()
 
     async def _forget_removed_servers(self) -> None:
         """Catch up on removals and returns that happened while the bot was off, then delete what is due."""

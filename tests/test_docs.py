@@ -1,5 +1,6 @@
 import doctest
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -20,3 +21,10 @@ def test_the_examples_in_docstrings_run(module):
 def test_every_setting_is_documented(page):
     written = (ROOT / page).read_text(encoding="utf-8")
     assert set(re.findall(r"\b(?:SHUTBOX|DISCORD)_[A-Z_]+", written)) == set(settings.NAMES)
+
+
+def test_requirements_txt_lists_the_projects_dependencies():
+    listed = [
+        line for line in (ROOT / "requirements.txt").read_text().splitlines() if not line.startswith("#")
+    ]
+    assert listed == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]

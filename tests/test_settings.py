@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from bot import logs
 from bot.settings import BadSetting, Settings, load
 
 TOKEN = "abc.DEF-ghi_123"
@@ -69,6 +70,10 @@ def test_a_path_is_taken_as_written(tmp_path):
         (f"{PLAIN}SHUTBOX_TURN_SECONDS={TOKEN}", "SHUTBOX_TURN_SECONDS must be"),
         (f"{PLAIN}SHUTBOX_RATE_LIMIT=-1", "SHUTBOX_RATE_LIMIT must be a whole number from 0"),
         (f"{PLAIN}SHUTBOX_LOG_LEVEL=loud", "DEBUG, INFO"),
+        pytest.param(f"{PLAIN}OTHER=a{' ' * 200_000}b", "larger than 64 KB", id="large"),
+        pytest.param(f"{PLAIN}OTHER=a{' ' * 60_000}b", "Line 3", id="gap"),
+        (f"{PLAIN}SHUTBOX_PROXY=socks5://me:{TOKEN}@proxy:1080", "must be an HTTP proxy"),
+        (f"{PLAIN}SHUTBOX_PROXY=http://proxy:99999", "must be an HTTP proxy"),
         (f"{PLAIN}SHUTBOX_TURN_SECS=5", "Did you mean SHUTBOX_TURN_SECONDS"),
     ],
 )
@@ -101,3 +106,17 @@ def test_a_comment_in_any_code_page(tmp_path, mark, comment, encoding):
 def test_a_path_keeps_its_accents(tmp_path, encoding):
     content = f"{PLAIN}SHUTBOX_DATABASE=données/é.db".encode(encoding)
     assert from_file(tmp_path, content).database == tmp_path / "données/é.db"
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("proxy.example:3128", "http://proxy.example:3128"),
+        ("HTTP://me:p@ss/w#rd@proxy.example:3128/", "http://me:p%40ss%2Fw%23rd@proxy.example:3128"),
+        ("https://me:p%40ss@[::1]", "https://me:p%40ss@[::1]"),
+    ],
+)
+def test_a_proxy_as_people_type_it(tmp_path, typed, url):
+    loaded = from_file(tmp_path, PLAIN, SHUTBOX_PROXY=typed)
+    assert loaded.proxy == url
+    assert "me:" not in repr(loaded) + logs.redact(f"407 from url='{url}'")

@@ -123,3 +123,11 @@ class UnknownZone(Refusal):
 @dataclass
 class SlowDown(Refusal):
     until: float
+
+
+class AlreadyDownloading(Refusal):
+    """The player's last download has not been sent yet."""
+
+
+class DownloadTooLarge(Refusal):
+    """The player's data is over Discord's upload limit, even compressed."""

@@ -35,10 +35,16 @@ class Table:
     ping_at: float | None = None
     ping_id: int | None = None
     highlight: Highlight | None = None
+    uncounted: int = 0
+    """One bit for each seat whose results count nowhere, because a reset came in mid-game."""
 
     @classmethod
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":
         return cls(game_id, kind, place.community_id, place.channel_id, game, **details)
+
+    def counts_for(self, user_id: int) -> bool:
+        seat = self.game.seat_of(user_id)
+        return seat is not None and not self.uncounted >> seat & 1
 
     @property
     def place(self) -> Place:

@@ -12,6 +12,16 @@ Clock = Callable[[], float]
 LOBBY_SECONDS = 10 * 60
 PRACTICE_SECONDS = 60 * 60
 PING_SECONDS = 20
+MOVE_SECONDS = 60
+"""Time enough to notice that the bot is back, and make a move."""
+
+
+def after_downtime(deadline: float, lost: float, now: float, allowance: float) -> float:
+    """A deadline with the lost seconds given back: at least time for a move, at most the whole allowance.
+
+    `lost` is negative if the system clock was set back.
+    """
+    return min(max(deadline + lost, now + MOVE_SECONDS), now + allowance)
 
 
 def allowance(table: Table, turn_seconds: int) -> int:

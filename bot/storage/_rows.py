@@ -11,7 +11,17 @@ from bot.storage import notation
 from bot.storage.database import Row
 
 FIXED = ("id", "kind", "guild_id", "channel_id", "day", "mode", "rounds", "instant_win")
-CHANGING = ("phase", "revision", "deadline", "message_id", "ping_at", "ping_id", "highlight", "boxes")
+CHANGING = (
+    "phase",
+    "revision",
+    "deadline",
+    "message_id",
+    "ping_at",
+    "ping_id",
+    "highlight",
+    "boxes",
+    "uncounted",
+)
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
 SELECT = f"SELECT {', '.join(FIXED + CHANGING + SEAT)} FROM games LEFT JOIN seats ON game_id = id"
@@ -26,7 +36,14 @@ def fixed(table: Table) -> Row:
 def changing(table: Table) -> Row:
     highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
     state = (table.game.phase.value, table.revision, table.deadline, table.message_id)
-    return (*state, table.ping_at, table.ping_id, highlight, notation.write_boxes(table.game.boxes))
+    return (
+        *state,
+        table.ping_at,
+        table.ping_id,
+        highlight,
+        notation.write_boxes(table.game.boxes),
+        table.uncounted,
+    )
 
 
 def seat(taken: Seat) -> Row:

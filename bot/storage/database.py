@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +25,18 @@ async def fetch(connection: aiosqlite.Connection, sql: str, parameters: Paramete
 
 class Database:
     def __init__(
-        self, writer: aiosqlite.Connection, lookups: aiosqlite.Connection, reports: aiosqlite.Connection
+        self,
+        writer: aiosqlite.Connection,
+        lookups: aiosqlite.Connection,
+        reports: aiosqlite.Connection,
+        path: Path | None = None,
     ) -> None:
         self._writer, self._lookups, self._reports = writer, lookups, reports
+        self._path = path
         self._writing = asyncio.Lock()
+        self._is_locked_out = False
+        self.log_needs_emptying = True
+        """Whether the write-ahead log may still hold deleted rows, as it can after a crash."""
 
     @classmethod
     @asynccontextmanager
@@ -44,8 +52,8 @@ class Database:
                     connections.append(await stack.enter_async_context(opening))
                     await connections[-1].executescript(pragmas)
             except sqlite3.Error as error:
-                raise UnusableDatabase(f"Cannot open {path} for writing: {error}.") from error
-            yield cls(*connections)
+                raise UnusableDatabase(f"Cannot open {path} for writing: {files.cause(error)}.") from error
+            yield cls(connections[0], connections[1], connections[2], path)
 
     async def lookup(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         """Read a few rows by key. A click may wait for this."""
@@ -56,12 +64,21 @@ class Database:
         return await fetch(self._reports, sql, parameters)
 
     @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[aiosqlite.Connection]:
+        """A connection of its own, for reading a great deal as it stood at one moment."""
+        async with aiosqlite.connect(self._path or "", isolation_level=None) as db:
+            await db.executescript(f"{_READER}; BEGIN")
+            yield db
+
+    @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
         """Write all or nothing. On leaving, the work is on disk, or `NotSaved` is raised."""
         async with self._writing:
             try:
                 try:
                     await self._writer.execute("BEGIN IMMEDIATE")
+                    if self._is_locked_out:
+                        await self._wait_for_locks(True)
                     yield self._writer
                     await self._writer.commit()
                 except BaseException:
@@ -69,22 +86,42 @@ class Database:
                     await self._writer.rollback()
                     raise
             except sqlite3.OperationalError as error:
-                raise NotSaved(str(error)) from error
+                if files.is_busy(error):  # or each write in the queue would wait out the same lock
+                    await self._wait_for_locks(False)
+                raise NotSaved(files.cause(error)) from error
 
     async def write(self, sql: str, parameters: Parameters = ()) -> int:
         """Run one statement in a transaction of its own, and count the rows it changed."""
         async with self.transaction() as db:
             return (await db.execute(sql, parameters)).rowcount
 
+    async def repeat(self, sql: str, parameters: Parameters = ()) -> None:
+        """Run a statement until it changes nothing. Other writes get their turn in between."""
+        while await self.write(sql, parameters):
+            pass
+
     async def empty_log(self) -> None:
-        """Empty the write-ahead log, which holds old copies of deleted rows. Skipped if it is in use."""
+        """Empty the write-ahead log, which holds old copies of deleted rows.
+
+        It neither waits nor fails. If a reader or a full disk is in the way, `log_needs_emptying` stays set.
+        """
         async with self._writing:
-            await fetch(self._writer, "PRAGMA wal_checkpoint(TRUNCATE)")
+            self.log_needs_emptying = True
+            await self._wait_for_locks(False)
+            with suppress(sqlite3.OperationalError):
+                ((is_blocked, _, _),) = await fetch(self._writer, "PRAGMA wal_checkpoint(TRUNCATE)")
+                self.log_needs_emptying = bool(is_blocked)
+            await self._wait_for_locks(True)
+
+    async def _wait_for_locks(self, waits: bool) -> None:
+        self._is_locked_out = not waits
+        await fetch(self._writer, f"PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000) * waits}")
 
 
 _WRITER = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON; -- on macOS, an ordinary sync stops at the drive's cache
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;
     PRAGMA journal_size_limit = 16777216;

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.game.calendar import DAY_SECONDS as DAY_SECONDS
+from bot.game.rules import MODES
 from bot.storage import ledger
 from bot.storage.database import Database, Parameters
 from bot.storage.ledger import CHUNK
@@ -42,12 +43,12 @@ class Erasure:
 
     async def measure(self, guild_id: int, user_id: int | None) -> ResetSize:
         """How much a reset would take."""
-        whose = "guild_id = :guild AND (:user IS NULL OR user_id = :user)"
+        whose = "guild_id = :guild" + " AND user_id = :user" * bool(user_id)
+        modes = ", ".join(f"'{name}'" for name in MODES)  # so that the key leads straight to the rows
         (row,) = await self._database.report(
-            f"""SELECT total(boxes), total(wins), total(dailies), count(DISTINCT user_id) FROM (
-                SELECT boxes, wins, 0 AS dailies, user_id FROM totals WHERE {whose} AND period = 'all'
-                UNION ALL SELECT 0, 0, 1, user_id FROM dailies WHERE {whose}
-            )""",
+            f"""SELECT total(boxes), total(wins), (SELECT count(*) FROM dailies WHERE {whose}),
+                (SELECT count(*) FROM players WHERE {whose})
+            FROM totals WHERE {whose} AND mode IN ({modes}) AND period = 'all'""",
             {"guild": guild_id, "user": user_id},
         )
         return ResetSize(*map(int, row))
@@ -67,14 +68,18 @@ class Erasure:
         user = {"user": user_id}
         await self._clear_results("user_id = :user", user)
         await self._database.write("DELETE FROM players WHERE user_id = :user", user)
-        theirs = f"SELECT id FROM seats AS own JOIN games ON id = game_id WHERE user_id = :user AND {_ENDED}"
-        alone = "NOT EXISTS (SELECT 1 FROM seats WHERE game_id = id AND +user_id != :user)"
-        await self._repeat(f"DELETE FROM games WHERE id IN ({theirs} AND {alone} LIMIT {CHUNK})", user)
-        await self._repeat(
-            f"""UPDATE seats SET user_id = NULL, name = ''
-            WHERE game_id IN ({theirs} LIMIT {CHUNK}) AND +user_id = :user""",
-            user,
-        )
+        theirs = f"SELECT id FROM seats JOIN games ON id = game_id WHERE user_id = :user AND {_ENDED}"
+        # Each chunk takes its seats out of the index, so no row is read twice.
+        while rows := await self._database.report(f"{theirs} LIMIT {CHUNK}", user):
+            games = ", ".join(str(game_id) for (game_id,) in rows)
+            others = "SELECT 1 FROM seats WHERE game_id = id AND +user_id != :user"
+            async with self._database.transaction() as db:
+                await db.execute(f"DELETE FROM games WHERE id IN ({games}) AND NOT EXISTS ({others})", user)
+                await db.execute(
+                    f"""UPDATE seats SET user_id = NULL, name = ''
+                    WHERE game_id IN ({games}) AND +user_id = :user""",
+                    user,
+                )
         await self._database.empty_log()
 
     async def erase_server(self, guild_id: int) -> None:
@@ -82,28 +87,26 @@ class Erasure:
         guild = {"guild": guild_id}
         await self._clear_results("guild_id = :guild", guild)
         games = f"SELECT id FROM games WHERE guild_id = :guild AND {_ENDED} LIMIT {CHUNK}"
-        await self._repeat(f"DELETE FROM games WHERE id IN ({games})", guild)
+        await self._database.repeat(f"DELETE FROM games WHERE id IN ({games})", guild)
         for table in ("players", "daily_tickets", "excused_days"):
             await self._database.write(f"DELETE FROM {table} WHERE guild_id = :guild", guild)
         await self._database.empty_log()
 
     async def sweep(self, now: float) -> None:
-        """Remove practice games and closed lobbies a day after they end, and tickets for days gone by."""
+        """Remove practice games and closed lobbies a day after they end, and what days gone by have left."""
         stale = f"""SELECT id FROM games WHERE (kind = 'practice' OR phase = 'closed') AND deadline < :before
             AND {_ENDED} LIMIT {CHUNK}"""
-        await self._repeat(f"DELETE FROM games WHERE id IN ({stale})", {"before": now - DAY_SECONDS})
+        await self._database.repeat(f"DELETE FROM games WHERE id IN ({stale})", {"before": now - DAY_SECONDS})
         still_today_somewhere = datetime.fromtimestamp(now - DAY_SECONDS / 2, UTC).date()
         await self._database.write("DELETE FROM daily_tickets WHERE day < ?", (str(still_today_somewhere),))
+        await self._database.write("DELETE FROM erasures WHERE done_at < ?", (now - 30 * DAY_SECONDS,))
+        await ledger.prune(self._database, now)
         await self._database.empty_log()
 
     async def _clear_results(self, where: str, parameters: Parameters) -> None:
         await ledger.remove_where(self._database, where, parameters)
         chunk = f"SELECT game_id FROM dailies WHERE {where} LIMIT {CHUNK}"
-        await self._repeat(f"DELETE FROM dailies WHERE game_id IN ({chunk})", parameters)
-
-    async def _repeat(self, sql: str, parameters: Parameters) -> None:
-        while await self._database.write(sql, parameters):
-            pass
+        await self._database.repeat(f"DELETE FROM dailies WHERE game_id IN ({chunk})", parameters)
 
 
 Amount = ResetSize

@@ -1,51 +1,61 @@
 """All that is stored about one player, for them to download."""
 
+import json
+from collections.abc import AsyncGenerator, Callable
 from datetime import UTC, datetime
 
 from bot.storage.database import Database, Row
-from bot.storage.ledger import THOUSANDTHS
+from bot.storage.ledger import CHUNK, THOUSANDTHS
+
+
+async def stream_player(database: Database, user_id: int) -> AsyncGenerator[str]:
+    """JSON, a piece at a time, with a line for each record.
+
+    Ids are strings, as many readers round large numbers. No other player is named.
+    """
+    key = "A line per box: each roll:flip, then |how it ended|the score needed."
+    yield f'{{"user_id": "{user_id}",\n"how_to_read_moves": "{key}"'
+    async with database.snapshot() as db:
+        for name, (sql, describe) in _SECTIONS.items():
+            yield f',\n"{name}": ['
+            separator = "\n"
+            async with db.execute(sql, (user_id,)) as cursor:
+                while rows := await cursor.fetchmany(CHUNK):
+                    yield separator + ",\n".join(json.dumps(describe(r), ensure_ascii=False) for r in rows)
+                    separator = ",\n"
+            yield "\n]"
+    yield "}\n"
 
 
 async def export_player(database: Database, user_id: int) -> dict[str, object]:
-    """Ready for JSON. Ids are strings, as many readers round large numbers. No other player is named."""
+    """Deprecated: it holds everything in memory. Use `stream_player`."""
+    return dict(json.loads("".join([piece async for piece in stream_player(database, user_id)])))
 
-    async def select(columns: str, rest: str) -> list[Row]:
-        return await database.report(f"SELECT {columns} FROM {rest} WHERE user_id = ?", (user_id,))
 
-    names = await select("guild_id, name", "players")
-    results = await select("game_id, guild_id, mode, at, score, given_away, won", "results")
-    dailies = await select("game_id, guild_id, day, total, shared", "dailies")
-    games = await select(
-        """id, guild_id, channel_id, kind, mode, phase, name, roll_off, number, boxes, message_id, deadline,
-        (SELECT count(*) FROM seats WHERE game_id = id)""",
-        "seats JOIN games ON id = game_id",
-    )
+def _name(row: Row) -> dict[str, object]:
+    guild, name = row
+    return {"server_id": str(guild), "name": name}
+
+
+def _box(row: Row) -> dict[str, object]:
+    game, guild, mode, at, score, lost = row
     return {
-        "user_id": str(user_id),
-        "how_to_read_moves": "A line per box: each roll:flip, then |how it ended|the score needed.",
-        "names": [{"server_id": str(guild), "name": name} for guild, name in names],
-        "boxes": [
-            {
-                **_where(game, guild),
-                "mode": mode,
-                "at": _time(at),
-                "score": score,
-                "given_away": lost / THOUSANDTHS,
-            }
-            for game, guild, mode, at, score, lost, _ in results
-            if score is not None
-        ],
-        "group_games": [
-            {**_where(game, guild), "mode": mode, "at": _time(at), "won": bool(won)}
-            for game, guild, mode, at, _, _, won in results
-            if won is not None
-        ],
-        "dailies": [
-            {**_where(game, guild), "day": day, "total": total, "shared": bool(shared)}
-            for game, guild, day, total, shared in dailies
-        ],
-        "games": [_game(row) for row in games],
+        **_where(game, guild),
+        "mode": mode,
+        "at": _time(at),
+        "score": score,
+        "given_away": lost / THOUSANDTHS,
     }
+
+
+def _group_game(row: Row) -> dict[str, object]:
+    game, guild, mode, at, won = row
+    return {**_where(game, guild), "mode": mode, "at": _time(at), "won": bool(won)}
+
+
+def _daily(row: Row) -> dict[str, object]:
+    game, guild, day, total, shared = row
+    return {**_where(game, guild), "day": day, "total": total, "shared": bool(shared)}
 
 
 def _game(row: Row) -> dict[str, object]:
@@ -70,3 +80,18 @@ def _where(game_id: int, guild_id: int) -> dict[str, str]:
 
 def _time(at: float) -> str:
     return datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
+
+
+_RESULTS = "SELECT game_id, guild_id, mode, at, {} FROM results WHERE user_id = ? AND kind = '{}'"
+_SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
+    "names": ("SELECT guild_id, name FROM players WHERE user_id = ?", _name),
+    "boxes": (_RESULTS.format("score, given_away", "box"), _box),
+    "group_games": (_RESULTS.format("won", "game"), _group_game),
+    "dailies": ("SELECT game_id, guild_id, day, total, shared FROM dailies WHERE user_id = ?", _daily),
+    "games": (
+        """SELECT id, guild_id, channel_id, kind, mode, phase, name, roll_off, number, boxes, message_id,
+            deadline, (SELECT count(*) FROM seats WHERE game_id = id)
+        FROM seats JOIN games ON id = game_id WHERE user_id = ?""",
+        _game,
+    ),
+}

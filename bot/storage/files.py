@@ -1,14 +1,23 @@
 """The database as a file: claiming it, checking it and copying it. These calls block."""
 
+import errno
 import os
 import sqlite3
+import stat
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 
 APPLICATION_ID = int.from_bytes(b"SHUT")
+OLDEST_SQLITE = (3, 25)
+"""Upserts came in 3.24, and window functions in 3.25."""
+PARTS = ("", "-wal", "-shm", ".lock")
+"""The endings of the files that make up a live database."""
+
 _SMALLEST_PAGE = 512
+_ROOM_TO_START = 256 * 1024
 
 
 def claim(path: Path) -> sqlite3.Connection:
@@ -16,12 +25,13 @@ def claim(path: Path) -> sqlite3.Connection:
 
     The lock is SQLite's own, on an empty file beside the database, so it works on every system.
     """
+    _status(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = sqlite3.connect(f"{path.resolve()}.lock", timeout=0, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(
-            f"Cannot write to the folder {path.parent}: {error}.\n"
+            f"Cannot write to the folder {path.parent}: {cause(error)}.\n"
             "Set SHUTBOX_DATABASE to a file in a folder that this user can write to."
         ) from error
     try:
@@ -30,7 +40,7 @@ def claim(path: Path) -> sqlite3.Connection:
     except sqlite3.Error as error:
         lock.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise UnusableDatabase(f"Cannot lock {path}.lock: {error}.") from error
+            raise UnusableDatabase(f"Cannot lock {path}.lock: {cause(error)}.") from error
         raise DatabaseInUse(
             f"Another Shut the Box bot is already running on {path}.\n"
             "Stop that one first, or give this one its own SHUTBOX_DATABASE and its own token."
@@ -40,11 +50,17 @@ def claim(path: Path) -> sqlite3.Connection:
 
 def inspect(path: Path, newest: int) -> int:
     """The file's format version, or 0 if it is missing or empty. Never writes to the file."""
-    if not path.exists():
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UnusableDatabase(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs {OLDEST_SQLITE[0]}."
+            f"{OLDEST_SQLITE[1]} or later.\nUse a newer system, or a Python that brings its own."
+        )
+    if (status := _status(path)) is None:
         return 0
-    if path.is_dir():
+    if stat.S_ISDIR(status.st_mode):
         raise UnusableDatabase(f"{path} is a folder. Set SHUTBOX_DATABASE to a file inside it.")
-    if 0 < path.stat().st_size < _SMALLEST_PAGE:  # SQLite would take a one-byte file for an empty one
+    # SQLite would wait for ever on a pipe, and take a one-byte file for an empty one.
+    if not stat.S_ISREG(status.st_mode) or 0 < status.st_size < _SMALLEST_PAGE:
         raise UnusableDatabase(f"{path} is not a database. {_ELSEWHERE}")
     try:
         with closing(_read_only(path)) as db:
@@ -66,9 +82,40 @@ def inspect(path: Path, newest: int) -> int:
     return int(version)
 
 
+def try_writing(path: Path) -> None:
+    """Raise `UnusableDatabase` if the bot could not save to this file. Leaves it as it was."""
+    folder = next(parent for parent in path.parents if parent.exists())
+    try:
+        with tempfile.TemporaryFile(dir=folder) as scratch:
+            scratch.write(bytes(_ROOM_TO_START))
+        for part in (Path(f"{path.resolve()}{ending}") for ending in PARTS):
+            if part.exists() and not os.access(part, os.W_OK):
+                raise PermissionError(errno.EACCES, f"this user may not write to {part.name}")
+        if path.exists():
+            with closing(sqlite3.connect(path, isolation_level=None, timeout=0)) as db:
+                db.executescript("BEGIN IMMEDIATE; CREATE TABLE never_kept (anything); ROLLBACK")
+    except (OSError, sqlite3.Error) as error:
+        if not is_busy(error):
+            raise UnusableDatabase(f"Cannot write to {path}: {cause(error)}.") from error
+
+
+def is_busy(error: Exception) -> bool:
+    """Whether SQLite failed only because another connection holds a lock."""
+    return _code(error) == sqlite3.SQLITE_BUSY
+
+
+def cause(error: Exception) -> str:
+    """Why a file could not be used. SQLite's own words for a full disk are often "disk I/O error"."""
+    if _code(error) == sqlite3.SQLITE_IOERR or getattr(error, "errno", None) == errno.EFBIG:
+        return f"the disk is full, over a quota or size limit, or failing ({error})"
+    if _code(error) == sqlite3.SQLITE_READONLY:
+        return "it is read-only. Let this user write to it and to its folder"
+    return getattr(error, "strerror", None) or str(error)
+
+
 def copy(source: Path, target: Path) -> None:
     """Write a consistent copy while the bot plays on. `target` appears whole or not at all."""
-    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    partial = target.with_name(f"{target.name[:50]}.{os.getpid()}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.touch(mode=0o600)
@@ -80,10 +127,25 @@ def copy(source: Path, target: Path) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(f"Could not back up {source} to {target}: {error}.") from error
+        raise UnusableDatabase(f"Could not back up {source} to {target}: {cause(error)}.") from error
 
 
 _ELSEWHERE = "It has not been changed.\nSet SHUTBOX_DATABASE to another file."
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _status(path: Path) -> os.stat_result | None:
+    try:
+        return path.stat()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise UnusableDatabase(
+            f"Cannot write to {path}: {error.strerror}.\nSet SHUTBOX_DATABASE to another file."
+        ) from error
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
@@ -96,7 +158,7 @@ def _unreadable(path: Path, error: sqlite3.Error) -> UnusableDatabase:
             return UnusableDatabase(f"{path} is not a database. {_ELSEWHERE}")
         case sqlite3.SQLITE_CORRUPT:
             return _damaged(path, str(error))
-    return UnusableDatabase(f"Cannot read {path}: {error}.")
+    return UnusableDatabase(f"Cannot read {path}: {cause(error)}.")
 
 
 def _damaged(path: Path, detail: str) -> UnusableDatabase:

@@ -107,7 +107,7 @@ async def _write(db: aiosqlite.Connection, changes: list[Change]) -> None:
 
 def _ends_a_daily(before: Table | None, table: Table) -> bool:
     was_over = before is not None and before.game.is_over
-    return table.day is not None and table.game.phase is Phase.FINISHED and not was_over
+    return table.day is not None and table.game.phase is Phase.FINISHED and not (was_over or table.uncounted)
 
 
 _STATEMENTS = (

@@ -57,7 +57,7 @@ async def add(db: aiosqlite.Connection, entries: list[Entry]) -> None:
     """Record results, inside the caller's transaction."""
     if entries:
         await db.executemany(insert("results", Entry._fields), entries)
-        await db.executemany(_ADD_TO_TOTALS, _sums(entries, 1))
+        await db.executemany(_ADD_TO_TOTALS, _sums(entries))
 
 
 async def remove_where(database: Database, where: str, parameters: Parameters) -> None:
@@ -77,6 +77,22 @@ async def refile(database: Database, guild_id: int, calendar: Calendar, now: flo
         )
 
 
+async def prune(database: Database, now: float) -> None:
+    """Drop the totals of weeks and months that no leaderboard, in any zone, can still show."""
+    earliest = Calendar().date_at(now) - 2 * DAY
+    stale = await database.report(
+        """SELECT DISTINCT guild_id, mode, period FROM totals
+        WHERE (length(period) = 10 AND period < ?) OR (length(period) = 7 AND period < ?)""",
+        (period_key(Period.THIS_WEEK, earliest), period_key(Period.LAST_MONTH, earliest)),
+    )
+    rows = "totals WHERE guild_id = :guild AND mode = :mode AND period = :period"
+    for guild_id, mode, period in stale:
+        await database.repeat(
+            f"DELETE FROM {rows} AND user_id IN (SELECT user_id FROM {rows} LIMIT {CHUNK})",
+            {"guild": guild_id, "mode": mode, "period": period},
+        )
+
+
 _COLUMNS = ", ".join(Entry._fields)
 _SEASONS = (Period.THIS_WEEK, Period.THIS_MONTH, Period.LAST_MONTH)
 
@@ -87,6 +103,12 @@ _ADD_TO_TOTALS = """
         boxes = boxes + excluded.boxes, points = points + excluded.points, shuts = shuts + excluded.shuts,
         given_away = given_away + excluded.given_away,
         games = games + excluded.games, wins = wins + excluded.wins
+"""
+# Not an upsert: the totals of an old week or month may have been pruned.
+_TAKE_FROM_TOTALS = """
+    UPDATE totals SET boxes = boxes - ?, points = points - ?, shuts = shuts - ?,
+        given_away = given_away - ?, games = games - ?, wins = wins - ?
+    WHERE guild_id = ? AND mode = ? AND period = ? AND user_id = ?
 """
 _DROP_EMPTY_TOTALS = """
     DELETE FROM totals
@@ -106,13 +128,13 @@ async def _rework(
             entries = [Entry(*row) for row in rows]
             keys = [entry[:3] for entry in entries]
             await db.executemany("DELETE FROM results WHERE game_id = ? AND kind = ? AND number = ?", keys)
-            undone = _sums(entries, -1)
-            await db.executemany(_ADD_TO_TOTALS, undone)
+            undone = _sums(entries)
+            await db.executemany(_TAKE_FROM_TOTALS, [(*row[4:], *row[:4]) for row in undone])
             await db.executemany(_DROP_EMPTY_TOTALS, [row[:4] for row in undone])
             await add(db, [changed for entry in entries if (changed := change(entry))])
 
 
-def _sums(entries: Iterable[Entry], sign: int) -> list[tuple[object, ...]]:
+def _sums(entries: Iterable[Entry]) -> list[tuple[object, ...]]:
     """What the entries add to each row of `totals`."""
     sums: dict[tuple[object, ...], list[int]] = {}
     for entry in entries:
@@ -121,7 +143,7 @@ def _sums(entries: Iterable[Entry], sign: int) -> list[tuple[object, ...]]:
         for period in _periods_of(entry.day):
             row = sums.setdefault((entry.guild_id, entry.mode, period, entry.user_id), [0] * len(parts))
             for column, part in enumerate(parts):
-                row[column] += sign * (part or 0)
+                row[column] += part or 0
     return [(*key, *row) for key, row in sums.items()]
 
 

@@ -23,19 +23,22 @@ def migrations() -> list[str]:
 def upgrade(path: Path, scripts: Sequence[str]) -> None:
     """Create or migrate the file: a backup first, then every pending step in one transaction. Blocks."""
     version = files.inspect(path, len(scripts))
+    files.try_writing(path)
     if version == len(scripts):
         return
     if version:
         backup = path.with_name(f"{path.name}.format-{version}.backup")
+        log.warning("Upgrading the database, which can take a while. The old one is kept as %s", backup)
         files.copy(path, backup)
-        log.info("Upgrading the database. The old one is kept as %s", backup)
     steps = ";\n".join(scripts[version:])
     stamp = f"PRAGMA application_id = {files.APPLICATION_ID}; PRAGMA user_version = {len(scripts)}"
     try:
         if not path.exists():
             path.touch(mode=0o600)
         with closing(sqlite3.connect(path, isolation_level=None)) as db:
-            db.execute("PRAGMA journal_mode = WAL")
+            db.executescript("PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL")
             db.executescript(f"BEGIN IMMEDIATE;\n{steps};\n{stamp}; COMMIT;")
     except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(f"Could not set up {path}: {error}. Its contents are as they were.") from error
+        raise UnusableDatabase(
+            f"Could not set up {path}: {files.cause(error)}. Its contents are as they were."
+        ) from error

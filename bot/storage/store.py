@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.storage._requests import Requests
 from bot.storage.dailies import Dailies
 from bot.storage.database import Database
 from bot.storage.erasure import Erasure
@@ -25,6 +26,7 @@ class Store:
         self.dailies = Dailies(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)
+        self.requests = Requests(database)
         self.notes = Notes(database)
 
     @classmethod

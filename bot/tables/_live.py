@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
+from bot._agenda import Agenda
 from bot.game.table import Table
 
 KEPT_AFTER_THE_END = 256
@@ -14,12 +15,28 @@ class LiveTables:
         self.by_id: dict[int, Table] = {}
         self.just_ended: dict[int, Table] = {}
         self._by_slot: dict[Hashable, int] = {}
+        self._deadlines, self._pings = Agenda(), Agenda()
 
     def get(self, game_id: int) -> Table | None:
         return self.by_id.get(game_id) or self.just_ended.get(game_id)
 
     def in_slot(self, slot: Hashable) -> Table | None:
         return self.by_id.get(self._by_slot.get(slot, 0))
+
+    def overdue(self, now: float) -> list[Table]:
+        """The tables past their deadline. Each comes up again until it is dealt with."""
+        tables = [self.by_id[each] for each in self._deadlines.take_due(now) if each in self.by_id]
+        for table in tables:
+            self._deadlines.note(table.id, table.deadline)
+        return [table for table in tables if table.deadline <= now]
+
+    def take_pings(self, now: float) -> list[Table]:
+        """The tables whose player is due a ping. Each comes up once, unless it changes."""
+        tables = [self.by_id[each] for each in self._pings.take_due(now) if each in self.by_id]
+        for table in tables:
+            if table.ping_at and table.ping_at > now:
+                self._pings.note(table.id, table.ping_at)
+        return [table for table in tables if table.ping_at and table.ping_at <= now]
 
     def keep(self, table: Table) -> None:
         """Hold a table's newest state, in place of any older one."""
@@ -28,6 +45,9 @@ class LiveTables:
         if not table.game.is_over:
             self.by_id[table.id] = table
             self._by_slot[self._slot_of(table)] = table.id
+            self._deadlines.note(table.id, table.deadline)
+            if table.ping_at:
+                self._pings.note(table.id, table.ping_at)
             return
         self.by_id.pop(table.id, None)
         self.just_ended[table.id] = table

@@ -18,7 +18,11 @@ async def score(store: Store, before: Game, table: Table, now: float) -> tuple[T
         return table, []
     await prepare(game.rules.mode, (None, *before.box.targets))
     day = store.servers[table.guild_id].calendar.date_at(now)
-    entries = [entry_for(table, result, now, day) for result in results.new_results(before, game)]
-    if game.phase is Phase.FINISHED:
+    entries = [
+        entry_for(table, result, now, day)
+        for result in results.new_results(before, game)
+        if table.counts_for(result.user_id)
+    ]
+    if game.phase is Phase.FINISHED and not table.uncounted:
         table = replace(table, highlight=highlight(game, await store.rankings.records_before(table)))
     return table, entries

@@ -1,5 +1,6 @@
 """The one path to disk. A table in memory changes only after the change is saved."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,11 +8,12 @@ from functools import partial
 from bot.game import exits, lobby, opponents, timing, turns
 from bot.game.chance import Chance, Dice
 from bot.game.errors import NoSuchGame, PlaceTaken
-from bot.game.game import Game, Seat
+from bot.game.game import Game, Phase, Seat
 from bot.game.place import Place
 from bot.game.table import Kind, Table
 from bot.game.timing import Clock
 from bot.locks import Locks
+from bot.storage.erasure import Reset
 from bot.storage.errors import NotSaved
 from bot.storage.games import Change
 from bot.storage.ledger import Entry
@@ -44,7 +46,6 @@ class Tables:
         self._live = LiveTables(lambda table: self.kind_of(table).slot(table))
         self._posting_since: dict[int, float] = {}
         self._locks = Locks()
-        self._failed_saves = 0
         self.last_failed_save = float("-inf")
         self.watchers: list[Callable[[Table, Table], None]] = []
         """Each is told of every saved change, as (before, after)."""
@@ -72,6 +73,18 @@ class Tables:
             raise NoSuchGame
         return table
 
+    def find_live(self, game_id: int) -> Table | None:
+        return self._live.by_id.get(game_id)
+
+    def has_live(self) -> bool:
+        return bool(self._live.by_id)
+
+    def overdue(self) -> list[Table]:
+        return self._live.overdue(self._clock())
+
+    def take_pings(self) -> list[Table]:
+        return self._live.take_pings(self._clock())
+
     def turn_seconds(self, guild_id: int) -> int:
         return self._store.servers[guild_id].turn_seconds or self._turn_seconds
 
@@ -97,25 +110,24 @@ class Tables:
                 raise PlaceTaken(old)
             return replace(old, game=turns.close(old.game))
 
-        failures = self._failed_saves
         async with self._locks.hold(slot := kind.slot(table)):
             if occupant := self._live.in_slot(slot):
                 await self._change(occupant.id, make_way)
-            table = await self._save(None, table, failures)
+            table = await self._save(None, table)
             if kind.is_public:
                 self._posting_since[table.id] = self._clock()
             return table
 
     async def attempt(self, table: Table) -> Table:
         """Start a game that a player gets one attempt at, or return the attempt that they have made."""
-        kind, failures = self.kind_of(table), self._failed_saves
+        kind = self.kind_of(table)
         async with self._locks.hold(slot := kind.slot(table)):
             if (old := self._live.in_slot(slot)) and not (old := await self.expire(old.id)).game.is_over:
                 return old
             if finished := await kind.finished_attempt(table):
                 return await self.get(finished)
             game = lobby.start(table.game, table.game.seats[0].user_id or 0, kind.dice(table))
-            return await self._save(None, replace(table, game=game), failures)
+            return await self._save(None, replace(table, game=game))
 
     async def open_daily(
         self, game_id: int, guild_id: int, channel_id: int, user_id: int, name: str
@@ -152,16 +164,31 @@ class Tables:
         return await self._change(game_id, apply)
 
     async def expire(self, game_id: int, playable_since: float = float("-inf")) -> Table:
-        """Time a table out if it is due. A public one gets a fresh clock if the bot was away meanwhile."""
+        """Time a table out if it is due. A public one gets longer if its player could not have moved."""
 
         def apply(table: Table) -> Table:
             if not self._is_due(table):
                 return table
             kind = self.kind_of(table)
-            fair = max(playable_since, self.last_failed_save) + kind.allowance(table)
+            allowance = kind.allowance(table)
+            fair = max(
+                playable_since + allowance, self.last_failed_save + min(allowance, timing.MOVE_SECONDS)
+            )
             if kind.is_public and fair > self._clock():
                 return replace(table, deadline=fair)
             return replace(table, game=kind.run_out(table))
+
+        return await self._change(game_id, apply)
+
+    async def give_back(self, game_id: int, lost: float) -> Table:
+        """Put the seconds in which nobody could play back on a table's clock."""
+
+        def apply(table: Table) -> Table:
+            kind, now = self.kind_of(table), self._clock()
+            if table.game.is_over or kind.has_fixed_end:
+                return table
+            deadline = timing.after_downtime(table.deadline, lost, now, kind.allowance(table))
+            return replace(table, deadline=deadline, ping_at=table.ping_at and table.ping_at + min(lost, 0))
 
         return await self._change(game_id, apply)
 
@@ -190,6 +217,21 @@ class Tables:
         finally:
             self.forget_ended()
 
+    async def reset(self, reset: Reset) -> None:
+        """Clear results. The games in play go on, and count nowhere for those who were reset."""
+
+        def disown(table: Table) -> Table:
+            seats = [n for n, seat in enumerate(table.game.seats) if reset.user_id in (None, seat.user_id)]
+            if table.game.phase is not Phase.PLAYING or not seats:
+                return table
+            return replace(table, uncounted=table.uncounted | sum(1 << n for n in seats))
+
+        begun = [
+            table for table in self.live() if table.guild_id == reset.guild_id and table.id < reset.before
+        ]
+        await asyncio.gather(*(self._change(table.id, disown) for table in begun))
+        await self._store.erasure.reset(reset)
+
     def forget_ended(self) -> None:
         """Drop the finished tables held in memory. Call it after deleting games from storage."""
         self._live.just_ended.clear()
@@ -197,16 +239,12 @@ class Tables:
     # Lock, apply, save
 
     async def _change(self, game_id: int, change: Callable[[Table], Table]) -> Table:
-        failures = self._failed_saves
         async with self._locks.hold(game_id):
             before = await self.get(game_id)
             after = change(before)
-            return before if after is before else await self._save(before, after, failures)
+            return before if after is before else await self._save(before, after)
 
-    async def _save(self, before: Table | None, table: Table, failures: int) -> Table:
-        """`failures` is how many saves had failed when this one began to wait for its lock."""
-        if failures != self._failed_saves:  # or each click in the queue would wait out the same bad disk
-            raise NotSaved("the save before it has just failed")
+    async def _save(self, before: Table | None, table: Table) -> Table:
         kind = self.kind_of(table)
         entries: list[Entry] = []
         if before is None or table.game is not before.game:
@@ -221,7 +259,6 @@ class Tables:
                 Change(before, table, entries, None if before else kind.ticket(table))
             )
         except NotSaved:
-            self._failed_saves += 1
             self.last_failed_save = self._clock()
             raise
         self._live.keep(table)

@@ -18,6 +18,16 @@ def cancelled_card() -> View:
     return card(Accent.GREY, lines("Cancelled. Nothing has changed."))
 
 
+def too_late_card() -> View:
+    return card(
+        Accent.GREY, lines("It is too late to cancel. You had already confirmed, so the data is deleted.")
+    )
+
+
+def under_way_card() -> View:
+    return card(Accent.GREY, lines("### Your request is saved", "The bot will finish it as soon as it can."))
+
+
 def ping(table: Table) -> str:
     return f"<@{table.game.player.user_id}> your roll: {link(table)}"
 

@@ -27,6 +27,8 @@ from bot.ui.notices import link
 NOT_SAVED = "That was not saved: the bot cannot write to its database just now. Try again in a moment."
 UNEXPECTED = "Something went wrong on the bot's side, and its log has the details. Please try again."
 BLOCKED = "This server's AutoMod or link filter blocked the answer, probably over a name in it."
+UPLOAD_REFUSED = "Discord refused the file. Uploads may be restricted here: try again in another server."
+UNDELIVERED = "Discord would not take the answer. Please try again."
 RESTARTING = "The bot is restarting, and your game is safe. Try again in a moment."
 
 
@@ -54,6 +56,9 @@ _WORDS: dict[type[Refusal], str] = {
     AlreadyShared: "You have already shared this result. There is a new daily box every day.",
     ResultCleared: "An admin has cleared this result, so it cannot be shared. Come back tomorrow.",
     NothingToReview: "There is no finished box to review in this game. Play one, then look again.",
+    errors.AlreadyDownloading: "Your download is being prepared, and will appear here.",
+    errors.DownloadTooLarge: "Your data is too large for Discord, even compressed. "
+    "Try in a server with a higher upload limit, or ask the bot's operator for it.",
     BadTurnTime: f"A turn must be {SHORTEST_TURN} to {LONGEST_TURN} seconds. Nothing has changed.",
 }
 

@@ -24,7 +24,12 @@ class Undelivered(Exception):
         self.is_blocked = self.code in _BLOCKED_CODES
         self.is_deleted = self.code in (10003, 10008)  # the channel, or the message
         self.is_malformed = self.code == 50035
-        self.may_have_arrived = refused is None or self.code == 40060
+        self.is_upload_refused = self.code in (40005, 400001) or (
+            refused is not None and refused.status == 413
+        )
+        self.is_expired = self.code in (10015, 10062, 50027)  # the interaction, or its token
+        self.is_repeat = self.code == 40060
+        self.may_have_arrived = refused is None or refused.status >= 500 or self.is_repeat
 
 
 @contextmanager

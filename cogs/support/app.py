@@ -1,6 +1,10 @@
 """Hands every cog its collaborators, in one place."""
 
-from discord.ext import commands
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from discord.ext import commands, tasks  # noqa: TID251 - for one pause at a time
 
 from bot.game.chance import Chance
 from bot.game.errors import UnknownCommand
@@ -9,6 +13,8 @@ from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
 from bot.tables import Tables
+from cogs.support._erasures import Erasures
+from cogs.support._failures import log_failure
 from cogs.support._options import (
     IN_SERVERS as IN_SERVERS,
     INSTALLED_TO_SERVERS as INSTALLED_TO_SERVERS,
@@ -27,10 +33,11 @@ class App:
     ) -> None:
         self.client, self.store, self.chance, self.clock = client, store, chance, clock
         self.tables = Tables(store, chance, clock, settings.turn_seconds)
-        self.gate = Gate(FloodLimit(settings.rate_limit, clock))
+        self.gate = Gate(FloodLimit(settings.rate_limit, lambda: time.monotonic()))
         self.background = Background(client)
         self.drawing = TableCards(store, clock)
         self.screens = Screens(client, self.tables, self.drawing, self.background, clock)
+        self.erasures = Erasures(store, self.tables, self.screens, self.background, clock)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:
         """The mode that a command named, or else the server's default."""
@@ -44,3 +51,42 @@ class App:
 class AppCog(commands.Cog):
     def __init__(self, app: App) -> None:
         self.app = app
+        self._loops: list[asyncio.Task[None]] = []
+
+    def every(self, seconds: float, work: Callable[[], Awaitable[bool | None]], doing: str) -> None:
+        """Do `work` now and after each pause, until it returns True or the cog is unloaded.
+
+        The pause follows the monotonic clock. A failure is logged once, until the work next succeeds.
+        """
+
+        async def loop() -> None:
+            is_failing = False
+            while True:
+                try:
+                    if await work():
+                        return
+                    is_failing = False
+                except Exception as error:
+                    if not is_failing:
+                        log_failure(error, doing, None)
+                    is_failing = True
+                await _pause(seconds)
+
+        self._loops.append(asyncio.create_task(loop()))
+
+    async def cog_unload(self) -> None:
+        for loop in self._loops:
+            loop.cancel()
+
+
+async def _pause(seconds: float) -> None:
+    """Sleep in the way that discord.py's own loops do, which a simulated Discord knows to be idle.
+
+    One long-lived loop would not do: it keeps to the wall clock, and stalls or races when that is set.
+    """
+
+    @tasks.loop(seconds=seconds, count=1)
+    async def once() -> None:
+        pass
+
+    await once.start()

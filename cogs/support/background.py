@@ -18,7 +18,7 @@ class Background:
         # At 15 a second, even calls that were all refused would stay under that.
         self._channel_pace = Pace(15)
 
-    def start(self, work: Coroutine[Any, Any, None], doing: str, game_id: int) -> None:
+    def start(self, work: Coroutine[Any, Any, None], doing: str, game_id: int) -> asyncio.Task[None]:
         """Run it by itself, so that one slow channel delays no other, and log it if it fails."""
 
         def finished(task: asyncio.Task[None]) -> None:
@@ -29,6 +29,12 @@ class Background:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(finished)
+        return task
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether calls are queueing, so that one which hardly matters is better left out."""
+        return self._channel_pace.backlog > 2
 
     async def channel(self, channel_id: int) -> discord.PartialMessageable:
         """Wait for a turn to make one call with the bot's own token."""

@@ -52,7 +52,8 @@ class Gate:
         if self._drained:
             excuse = refusals.RESTARTING
         elif until := self._flood_limit.blocked_until(interaction.user.id):
-            excuse = refusals.explain(SlowDown(until))
+            wait = self._flood_limit.seconds_until(until)
+            excuse = refusals.explain(SlowDown(discord.utils.utcnow().timestamp() + wait))
         else:
             return True
         async with self.answering(interaction) as reply:
@@ -73,7 +74,7 @@ class Gate:
                 await reply.send(refusals.explain(refusal))
         except Exception as error:
             log_failure(error, _describe(interaction), reply.game_id)
-            if apology := _apology(error):
+            if apology := _apology(error, reply.is_thinking):
                 with suppress(Undelivered):
                     await reply.send(apology)
         finally:
@@ -99,12 +100,18 @@ class Gate:
         return False
 
 
-def _apology(error: Exception) -> str | None:
+def _apology(error: Exception, is_thinking: bool) -> str | None:
     """What to tell the user, unless there is no way left to tell them."""
     if isinstance(error, NotSaved):
         return refusals.NOT_SAVED
     if isinstance(error, Undelivered):
-        return refusals.BLOCKED if error.is_blocked else refusals.UNEXPECTED if error.is_malformed else None
+        if error.is_blocked:
+            return refusals.BLOCKED
+        if error.is_upload_refused:
+            return refusals.UPLOAD_REFUSED
+        if error.is_expired or error.may_have_arrived:
+            return refusals.UNDELIVERED if is_thinking else None
+        return refusals.UNEXPECTED if error.is_malformed else refusals.UNDELIVERED
     return refusals.UNEXPECTED
 
 

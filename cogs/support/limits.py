@@ -29,6 +29,9 @@ class FloodLimit:
         self._windows[user_id] = (ends, count + 1)
         return ends if count >= self._per_minute else None
 
+    def seconds_until(self, at: float) -> float:
+        return at - self._clock()
+
 
 class Pace:
     """Spaces calls evenly, in the order they asked."""
@@ -36,6 +39,11 @@ class Pace:
     def __init__(self, per_second: int) -> None:
         self._gap = 1 / per_second
         self._next = 0.0
+
+    @property
+    def backlog(self) -> float:
+        """How many seconds a call made now would wait."""
+        return max(self._next - asyncio.get_running_loop().time(), 0)
 
     async def wait(self) -> None:
         now = asyncio.get_running_loop().time()

@@ -1,8 +1,9 @@
 """The answer to one interaction, which is acknowledged in time even when the work is slow."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
@@ -11,6 +12,8 @@ from bot.game.game import Seat
 from bot.game.place import Place
 from bot.ui.layout import View
 from cogs.support._failures import Undelivered as Undelivered, delivering as delivering
+
+_T = TypeVar("_T")
 
 ACKNOWLEDGE_AFTER_SECONDS = 2.0
 """Discord allows 3 s. Nearly every answer is ready long before this, and takes a single call."""
@@ -25,8 +28,14 @@ class Reply:
         """For the log, should anything fail."""
         self._public = public
         self._acknowledging: asyncio.Task[None] | None = None
-        self._is_thinking = False
-        self._timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_AFTER_SECONDS, self._acknowledge)
+        self._is_answered = False
+        self.is_thinking = False
+        """Whether Discord shows a placeholder that has yet to be filled."""
+        self.is_original = True
+        """Whether the answer is the message that this interaction's token reaches."""
+        self.was_made_private = False
+        """Whether Discord showed a public answer to its asker alone."""
+        self._timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_AFTER_SECONDS, self.acknowledge)
 
     @property
     def user_id(self) -> int:
@@ -52,52 +61,97 @@ class Reply:
     def place(self) -> Place:
         return Place(self.guild_id, self.channel_id)
 
+    @property
+    def card_id(self) -> int:
+        """The message that was clicked."""
+        return self.interaction.message.id if self.interaction.message else 0
+
     async def send(
         self, message: View | str, *, public: bool = False, file: discord.File | None = None
     ) -> int | None:
         """Answer with a new message, and return its id."""
         body: dict[str, Any] = {"content": message} if isinstance(message, str) else {"view": message}
+        files, interaction = [file] if file else discord.utils.MISSING, self.interaction
+        if not await self._is_acknowledged():
+            first = interaction.response.send_message(**body, files=files, ephemeral=not public)
+            if sent := await self._answer_first(first):
+                self.was_made_private = public and sent.is_ephemeral()
+                return sent.message_id
+            if not self._acknowledging:  # discord.py tried again after a 5xx, and its first try had arrived
+                with delivering():
+                    return (await interaction.original_response()).id
+            if file:
+                file.reset()
         with delivering():
-            return await self._send(body, [file] if file else [], public)
+            return await self._follow_up(body, files, public)
 
     async def edit(self, view: View, file: discord.File | None = None) -> None:
         """Answer a click by changing the message it was on."""
-        files = [file] if file else discord.utils.MISSING
+        files, interaction = [file] if file else discord.utils.MISSING, self.interaction
+        if not await self._is_acknowledged():
+            if await self._answer_first(interaction.response.edit_message(view=view, attachments=files)):
+                return
+            if file:
+                file.reset()
         with delivering():
-            if await self._is_acknowledged():
-                await self.interaction.edit_original_response(view=view, attachments=files)
-            else:
-                await self.interaction.response.edit_message(view=view, attachments=files)
+            await interaction.edit_original_response(view=view, attachments=files)
+
+    def expect_public(self) -> None:
+        """Should this click be slow, say "thinking" in the open. Unlike a follow-up, that cannot double."""
+        self._public = True
+
+    def acknowledge(self) -> None:
+        """Acknowledge now, as the answer is known to be slow."""
+        self._timer.cancel()
+        self._acknowledging = self._acknowledging or asyncio.create_task(self._defer())
 
     def close(self) -> None:
         self._timer.cancel()
 
-    async def _send(self, body: dict[str, Any], files: list[discord.File], public: bool) -> int | None:
-        interaction, attach = self.interaction, files or discord.utils.MISSING
-        if not await self._is_acknowledged():
-            return (
-                await interaction.response.send_message(**body, files=attach, ephemeral=not public)
-            ).message_id
-        was_thinking, self._is_thinking = self._is_thinking, False
+    async def _answer_first(self, call: Awaitable[_T]) -> _T | None:
+        """None if Discord already has a first answer, which we did not know had arrived."""
+        try:
+            with delivering():
+                answer = await call
+        except Undelivered as failure:
+            if not failure.is_repeat:
+                raise
+            answer = None
+        self._is_answered = True
+        self.is_thinking &= answer is None
+        return answer
+
+    async def _follow_up(self, body: dict[str, Any], files: list[discord.File], public: bool) -> int:
+        interaction, was_thinking = self.interaction, self.is_thinking
         if was_thinking and public == self._public:
-            return (await interaction.edit_original_response(**body, attachments=files)).id
+            filled = await interaction.edit_original_response(**body, attachments=files)
+            self.is_thinking, self.was_made_private = False, public and filled.flags.ephemeral
+            return filled.id
         if was_thinking:  # a follow-up would fill the placeholder, and who can see that never changes
             await interaction.edit_original_response(content="…")
-        sent = await interaction.followup.send(**body, files=attach, ephemeral=not public, wait=True)
-        if was_thinking:
-            await interaction.delete_original_response()
-        return sent.id
+            self.is_thinking = False
+        self.is_original = False
+        try:
+            return (await interaction.followup.send(**body, files=files, ephemeral=not public, wait=True)).id
+        finally:
+            if was_thinking:
+                with suppress(Undelivered), delivering():
+                    await interaction.delete_original_response()
 
     async def _is_acknowledged(self) -> bool:
         self._timer.cancel()
         if self._acknowledging:
             await self._acknowledging
-        return self.interaction.response.is_done()
-
-    def _acknowledge(self) -> None:
-        self._acknowledging = asyncio.create_task(self._defer())
+        return self._is_answered
 
     async def _defer(self) -> None:
-        with suppress(Undelivered), delivering():  # the answer itself will fail too, and that is logged
-            await self.interaction.response.defer(ephemeral=not self._public)
-            self._is_thinking = self.interaction.type is discord.InteractionType.application_command
+        self.is_thinking = (
+            self._public or self.interaction.type is discord.InteractionType.application_command
+        )
+        try:
+            with delivering():
+                await self.interaction.response.defer(ephemeral=not self._public, thinking=self.is_thinking)
+            self._is_answered = True
+        except Undelivered as failure:  # if it never arrived, the answer itself is tried as the first
+            self._is_answered = failure.is_repeat
+            self.is_thinking &= failure.may_have_arrived

@@ -47,38 +47,46 @@ class Screens:
 
     async def post(self, reply: Reply, table: Table) -> None:
         """Answer with the table in a new message, which becomes its home if it is public."""
-        reply.game_id = table.id
-        if not self._tables.kind_of(table).is_public:
-            await self._draw_and_deliver(table, reply.send)
-            return
-        message_id = None
+        reply.game_id, is_public = table.id, self._tables.kind_of(table).is_public
+        message_id, latest = None, table
         try:
-            if message_id := await self._draw_and_deliver(table, partial(reply.send, public=True)):
+            message_id = await self._draw_and_deliver(table, partial(reply.send, public=is_public))
+            if message_id and reply.is_original and not table.game.is_over:
                 self.editor.remember(message_id, reply.interaction)
         finally:
-            latest = await self._tables.posted(table.id, message_id)
+            if is_public:
+                latest = await self._tables.posted(table.id, message_id)
         if message_id and latest.revision != table.revision:  # a move was made while this was on its way
             self.redraw(latest)
 
     async def update(self, reply: Reply, table: Table) -> None:
-        """Answer a click by redrawing the message it was on."""
-        await self._show(table, reply.edit)
-        if table.message_id and table.game.is_over:
-            self.editor.forget(table.message_id)
-        elif table.message_id:
-            self.editor.remember(table.message_id, reply.interaction)
+        """Answer a click by redrawing the message it was on. If the answer is lost, redraw it unasked."""
+        card_id = reply.card_id
+        try:
+            await self._show(table, reply.edit)
+        except Undelivered as failure:
+            if not failure.is_malformed:
+                self._redraw(table, card_id)
+            raise
+        if table.game.is_over:
+            self.editor.forget(card_id)
+        else:
+            self.editor.remember(card_id, reply.interaction)
 
     def redraw(self, table: Table) -> None:
         """Redraw a public table soon, when no click is there to answer."""
         if table.message_id:
-            work = self.editor.edit(table.place, table.message_id, partial(self._show_latest, table))
-            self._background.start(work, "redrawing the table", table.id)
+            self._redraw(table, table.message_id)
 
-    async def _show_latest(self, table: Table, edit: Edit) -> None:
-        with suppress(NoSuchGame):
-            latest = await self._tables.get(table.id)  # it may have moved on while this waited its turn
-            if latest.message_id == table.message_id:
-                await self._show(latest, edit)
+    def _redraw(self, table: Table, card_id: int) -> None:
+        async def show_latest(edit: Edit) -> None:
+            with suppress(NoSuchGame):
+                latest = await self._tables.get(table.id)  # it may have moved on while this waited its turn
+                if latest.message_id == table.message_id:
+                    await self._show(latest, edit)
+
+        work = self.editor.edit(table.place, card_id, show_latest, public=bool(table.message_id))
+        self._background.start(work, "redrawing the table", table.id)
 
     def _retire_old_copy(self, before: Table, after: Table) -> None:
         if before.message_id and before.message_id != after.message_id:

@@ -98,3 +98,23 @@ async def test_cancelling_or_somebody_elses_confirmation_changes_nothing(world, 
     assert "person who asked" in text(refusal)
     assert "Nothing has changed" in text(await world.click(world.admin, question, "Cancel"))
     assert world.dump() == before
+
+
+@pytest.mark.parametrize("whose", ["server", "player"])
+async def test_a_reset_clears_up_to_the_yes_and_games_in_play_count_nowhere(world, played, whose):
+    question = await world.slash(world.admin, RESET, **({"player": world.ada} if whose == "player" else {}))
+    await world.solo(world.ada, SHUT)
+    daily = await world.slash(world.cy if whose == "server" else world.ada, "daily")
+    table = await world.group(world.ada, world.bob, rounds=2)
+    await world.turn(world.ada, table, SHUT)
+    lobby = await world.slash(world.ada, "start", channel=world.guild.create_text_channel("other"))
+    await world.click(world.admin, question, "Yes, reset")
+    await world.restart()
+    for user in (world.bob, world.ada, world.bob):
+        await world.turn(user, table, STUCK_ON_43)
+    await world.play_out(world.cy if whose == "server" else world.ada, daily)
+    assert "Ada wins" in text(table)
+    assert await world.board() == ["• Bob · 43.00 in 3 boxes"] * (whose == "player")
+    assert await world.board("wins") == await world.board("daily") == []
+    await world.play_out(world.ada, lobby)
+    assert "Ada" in "".join(await world.board())

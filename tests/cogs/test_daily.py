@@ -152,3 +152,13 @@ async def test_a_daily_box_is_played_on_the_days_dice_and_the_lowest_total_ranks
     for box, thrown in enumerate(rolls(world, world.ada)):
         dice = daily.DailyDice(seed, box)
         assert all("{}+{}".format(*dice.throw()).startswith(roll) for roll in thrown)
+
+
+async def test_a_begun_daily_box_keeps_its_time_when_the_zone_changes(world):
+    await world.jump(16 * HOUR)
+    table = await world.slash(world.ada, "daily")
+    await move_to(world, "Asia/Tokyo")
+    await world.wait(2)
+    await world.click(world.ada, table, player.choose(as_json(table)))
+    assert "<t:1767312000:R>" in text(table)
+    assert total(await world.play_out(world.ada, table)) < 135

@@ -242,14 +242,17 @@ async def test_an_old_revision_changes_nothing_and_redraws(world):
         assert raw(await world.press(world.ada, table, stale[label])) == position
 
 
-async def test_a_lost_answer_is_healed_by_the_next_click(world):
-    table = await world.solo(world.ada, ([(6, 3), (4, 4)], []))
+@pytest.mark.parametrize("command", ["start", "practice"])
+async def test_a_lost_answer_is_redrawn_unasked(world, command):
+    world.dice.load((6, 3), (4, 4))
+    table = await world.slash(world.ada, command)
+    if command == "start":
+        await world.click(world.ada, table, "Start")
+    game = buttons(table)["9"].split(":")[1]
     world.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
     await world.ada.click(table, label="9")
     (entry,) = world.logged()
-    assert buttons(table)["9"].split(":")[1] in entry
-    await world.click(world.ada, table, "1 + 8")
-    assert "Open: 1 2 3 4 5 6 7 8 ·" in text(table)
+    assert game in entry
     assert "Rolled 4 + 4" in text(table)
 
 

@@ -1,8 +1,14 @@
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from bot.storage import ledger
+from bot.storage.errors import NotSaved
+from bot.storage.export import export_player
+from cogs import privacy
 from cogs.privacy import as_file
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
 from tools.wire.standin import until
@@ -157,3 +163,63 @@ async def test_an_outage_or_a_new_invitation_keeps_the_data(world, events):
     assert world.query("SELECT removed_at FROM servers") == [(None,)]
     await world.restart(downtime=40 * DAY)
     assert len(await world.board()) == 1
+
+
+async def test_a_large_download_is_compressed_and_one_that_cannot_fit_says_so(world, zelda, monkeypatch):
+    await world.solo(zelda, SHUT)
+    card = await world.slash(zelda, "privacy")
+    monkeypatch.setattr(privacy, "_LARGEST_PLAIN_FILE", 100)
+    (file,) = (await world.click(zelda, card, "Download my data")).attachments
+    assert json.loads(gzip.decompress(await file.read())) == await export_player(
+        world.store.database, zelda.id
+    )
+    monkeypatch.setattr(privacy, "_LARGEST_FILE", 100)
+    assert "too large for Discord" in text(await world.click(zelda, card, "Download my data"))
+
+
+@pytest.mark.parametrize(("status", "code"), [(403, 400001), (413, 40005)])
+async def test_a_refused_upload_is_explained(world, zelda, status, code):
+    card = await world.slash(zelda, "privacy")
+    world.env.inject_error("POST", "/interactions/*/callback", status=status, code=code)
+    assert "refused the file" in text(await world.click(zelda, card, "Download my data"))
+
+
+@pytest.mark.parametrize("then", ["restart", "wait"])
+@pytest.mark.parametrize("what", ["delete", "reset"])
+async def test_a_deletion_or_reset_that_is_cut_short_is_finished_later(world, zelda, monkeypatch, what, then):
+    async def fail(*_):
+        raise NotSaved("the disk is full")
+
+    await world.solo(zelda, SHUT)
+    with monkeypatch.context() as patch:
+        patch.setattr(ledger, "remove_where", fail)
+        if what == "delete":
+            answer = await delete(world, zelda)
+        else:
+            answer = await world.click(
+                world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset"
+            )
+    assert "request is saved" in text(answer)
+    assert len(world.logged()) == len(await world.board()) == 1
+    await (world.restart() if then == "restart" else world.wait(11))
+    assert await world.board() == []
+    if what == "delete":
+        assert_gone(world, zelda)
+
+
+async def test_a_name_that_a_reader_kept_in_the_file_goes_once_the_reader_does(world, zelda):
+    await world.solo(zelda, SHUT)
+    with closing(sqlite3.connect(world.settings.database, isolation_level=None)) as reader:
+        reader.executescript("BEGIN; SELECT count(*) FROM seats")
+        assert "is deleted" in text(await delete(world, zelda))
+        assert world.store.database.log_needs_emptying
+    await world.wait(11)
+    assert_gone(world, zelda)
+
+
+async def test_cancel_after_yes_does_not_claim_that_nothing_changed(world, zelda):
+    question = await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data")
+    cancel = buttons(question)["Cancel"]
+    await world.click(zelda, question, "Yes, delete")
+    await world.restart()
+    assert "too late" in text(await world.press(zelda, question, cancel))

@@ -38,3 +38,10 @@ async def test_a_slow_refusal_is_still_private(slow):
     assert (await slow.slash(slow.bob, "start")).ephemeral
     assert (await slow.click(slow.bob, table, "Start")).ephemeral
     assert [message.id for message in slow.channel.history(viewer=slow.cy)] == [table.id]
+
+
+async def test_the_apology_for_a_refused_public_answer_is_private(slow):
+    slow.env.inject_error("PATCH", "/webhooks/*", status=400, code=50035)
+    apology = await slow.slash(slow.ada, "start")
+    assert (apology.ephemeral, "went wrong" in text(apology), len(slow.logged())) == (True, True, 1)
+    assert slow.channel.history(viewer=slow.cy) == []

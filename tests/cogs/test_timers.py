@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import DAY, HOUR, STUCK_ON_11, STUCK_ON_43, buttons, text
+from tests.world import DAY, HOUR, STUCK_ON_11, STUCK_ON_43, World, buttons, text
 
 OPENING = ([(6, 3), (4, 4), (1, 1)], [])
 
@@ -73,21 +73,59 @@ async def test_a_token_past_its_15_minutes_is_not_tried(world):
     ]
 
 
-@pytest.mark.parametrize("downtime", ["restart", "suspend", "disconnect"])
-async def test_the_bots_own_downtime_costs_nobody_their_turn(world, downtime):
-    table = await world.solo(world.ada, OPENING)
-    await world.wait(110)
-    if downtime == "restart":
-        await world.restart(downtime=DAY)
-    elif downtime == "suspend":
-        await world.jump(HOUR)
+async def be_down(world, how, seconds):
+    if how == "restart":
+        await world.restart(downtime=seconds)
+    elif how == "suspend":
+        await world.jump(seconds)
     else:
-        await world.dispatch("shard_disconnect", 0)
-        await world.wait(200)
-        await world.dispatch("shard_resumed", 0)
-    await world.wait(118)
+        server = world.bot.get_guild(world.guild.id)
+        down, up, what = {
+            "disconnect": ("shard_disconnect", "shard_resumed", 0),
+            "server": ("guild_unavailable", "guild_available", server),
+        }[how]
+        await world.dispatch(down, what)
+        await world.wait(seconds)
+        await world.dispatch(up, what)
+
+
+@pytest.mark.parametrize("how", ["restart", "suspend", "disconnect", "server"])
+@pytest.mark.parametrize(("used", "left"), [(30, 90), (110, 60)])
+async def test_downtime_adds_its_own_length_and_leaves_time_for_a_move(world, how, used, left):
+    table = await world.group(world.ada, world.bob)
+    await world.wait(used)
+    await be_down(world, how, 200)
+    await world.wait(left - 3)
     assert "Ada's turn" in text(table)
-    await world.wait(4)
+    await world.wait(8)
+    assert "ran out of time" in text(table)
+
+
+async def test_a_card_does_not_go_on_showing_a_deadline_that_was_put_back(world):
+    table = await world.group(world.ada, world.bob)
+    await world.restart(downtime=DAY)
+    await world.wait(3)
+    assert f"<t:{round(world.bot.app.tables.live()[0].deadline)}:R>" in text(table)
+
+
+async def test_setting_the_clock_back_stops_no_timer(tmp_path, caplog):
+    async with World.open(tmp_path / "db", caplog, rate_limit=2) as world:
+        table = await world.group(world.ada, world.bob)
+        await world.jump(-HOUR)
+        await world.wait(25)
+        assert len(pings(world)) == 1
+        assert "Slow down" in text(await world.slash(world.ada, "help"))
+        await world.wait(90)
+        assert "Ada's turn" in text(table)
+        assert "How to play" in text(await world.slash(world.ada, "help"))
+        await world.wait(8)
+        assert "ran out of time" in text(table)
+
+
+async def test_an_idle_bot_does_not_look_through_its_tables(world, monkeypatch):
+    table = await world.group(world.ada, world.bob)
+    monkeypatch.setattr(world.bot.app.tables, "live", lambda: pytest.fail("scanned every table"))
+    await world.wait(122)
     assert "ran out of time" in text(table)
 
 

@@ -1,4 +1,15 @@
+import itertools
+import sqlite3
+from contextlib import closing
+from datetime import date
+
+import pytest
+
+from bot.game.calendar import Calendar
 from bot.storage import ledger
+from bot.storage.erasure import Reset
+from bot.storage.errors import NotSaved
+from bot.storage.store import Store
 from tests.storage.history import fill
 
 MANY = 2 * ledger.CHUNK + 1
@@ -27,3 +38,40 @@ async def test_erasing_a_server_takes_all_of_it_and_nothing_else(store):
     await fill(store, MANY)
     await store.erasure.erase_server(1)
     assert await rows_about(store, 1) == kept
+
+
+async def test_totals_that_no_page_can_show_are_pruned_and_a_later_reset_leaves_nothing(store):
+    await fill(store, 100)  # up to Tuesday 9 April 2024
+    await store.erasure.sweep(Calendar().start_of(date(2024, 4, 9)))
+    kept = await store.database.report("SELECT DISTINCT period FROM totals ORDER BY 1")
+    assert [period for (period,) in kept] == ["2024-03", "2024-04", "2024-04-01", "2024-04-08", "all"]
+    assert await store.erasure.measure(1, None) == (300, 200, 100, 2)
+    assert await store.erasure.measure(1, 2) == (100, 100, 0, 1)
+    await store.erasure.reset(Reset(1, None, before=10**9))
+    assert await store.database.report("SELECT * FROM totals") == []
+
+
+async def test_twice_the_games_take_twice_the_steps_to_delete(tmp_path):
+    async def steps(count):
+        counter = itertools.count()
+        async with Store.open(tmp_path / f"{count}.db") as store:
+            await fill(store, count)
+            for connection in (store.database._writer, store.database._reports):
+                await connection.set_progress_handler(lambda: next(counter) < 0, 100)
+            await store.erasure.erase_player(1)
+        return next(counter)
+
+    assert await steps(2000) < 2.1 * await steps(1000)
+
+
+async def test_writes_queued_behind_another_programs_lock_do_not_each_wait_for_it(store, tmp_path):
+    async def patience():
+        return (await store.database._writer.execute_fetchall("PRAGMA busy_timeout"))[0][0]
+
+    with closing(sqlite3.connect(tmp_path / "shutbox.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(NotSaved, match="locked"):
+            await store.notes.set("a", "b")
+        assert await patience() == 0
+    await store.notes.set("a", "b")
+    assert await patience() == 500

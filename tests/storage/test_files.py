@@ -25,6 +25,12 @@ def overwrite_pages(path):
     path.write_bytes(data[:8192] + b"\xa5" * 8192 + data[16384:])
 
 
+def make_read_only(path):
+    """By its header, since file permissions do not stop root."""
+    data = path.read_bytes()
+    path.write_bytes(data[:18] + b"\x03" + data[19:])
+
+
 def make_foreign(path):
     path.unlink()
     run(path, "CREATE TABLE recipes (name)")
@@ -37,6 +43,7 @@ def make_foreign(path):
         (lambda path: path.write_bytes(path.read_bytes()[:10_000]), "is damaged"),
         (lambda path: path.write_text("dear diary\n" * 100), "is not a database"),
         (lambda path: path.write_text("x"), "is not a database"),
+        (make_read_only, "is read-only"),
         (make_foreign, "another program's"),
         (lambda path: run(path, "PRAGMA user_version = 99"), "newer version"),
     ],
@@ -60,6 +67,13 @@ async def test_a_second_opener_is_refused_until_the_first_closes(path):
 async def test_every_commit_is_synced_to_disk(store):
     async with store.database.transaction() as db:
         assert await db.execute_fetchall("PRAGMA synchronous") == [(2,)]
+        assert await db.execute_fetchall("PRAGMA fullfsync") == [(1,)]
+
+
+def test_an_old_sqlite_is_named(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    with pytest.raises(UnusableDatabase, match=r"needs 3\.25"):
+        files.inspect(path, 1)
 
 
 def test_a_migration_takes_a_backup_first(path):

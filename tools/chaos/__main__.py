@@ -22,6 +22,7 @@ FAULTS: dict[str, Callable[[Club], Awaitable[str]]] = {
     "kills": lambda club: crashes.kills(club, 10 if options.short else 200),
     "signals": crashes.signals,
     "misbehaving": lambda club: network.misbehaving(club, 8 if options.short else 60),
+    "gateway": lambda club: network.gateway(club, 1 if options.short else 3),
     "slow-channel": network.slow_channel,
     "timeouts": lambda club: network.mass_timeout(club, 100 if options.short else 1000),
     "full-disk": lambda club: disk.unwritable(club, disk.full_disk),

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
 from tools.wire import player
+from tools.wire.gateway import Trouble
 from tools.wire.payloads import ALICE, CHANNEL
 from tools.wire.rest import Interaction, Mishap
 from tools.wire.standin import answer, until
@@ -44,6 +45,23 @@ async def misbehaving(club: Club, seconds: float) -> str:
     await asyncio.sleep(4)  # for the late answers and the library's retries to land
     require(len(discord.gateway.identifies) == 1, "the bot started a new session where it could resume")
     return f"{injected} mishaps, repeated events and a dropped gateway; {await Audit(club).all()}"
+
+
+async def gateway(club: Club, count: int) -> str:
+    """The gateway drops again and again, and each time the next connections go wrong in some way."""
+    discord, gateway = club.discord, club.discord.gateway
+    await discord.launch()
+    async with club.playing(pause=0.1):
+        for _ in range(count):
+            await asyncio.sleep(1)
+            gateway.troubles = club.random.sample(list(Trouble), 2)
+            await gateway.drop()
+            await until(lambda: discord.is_up or discord.process.returncode is not None, seconds=600)
+            require(discord.process.returncode is None, f"the process ended:\n{discord.log}")
+    opened = gateway.connections
+    peak = max(bisect_left(opened, at + 10) - number for number, at in enumerate(opened))
+    require(peak <= 8, f"{peak} connections in 10 s")
+    return f"{len(opened)} connections, at most {peak} in 10 s; {await Audit(club).all()}"
 
 
 async def slow_channel(club: Club) -> str:

@@ -64,6 +64,7 @@ class Rest:
         self.hidden_channels: set[int] = set()
         """Where the bot lacks View Channel."""
         self.forces_private = self.expects_retries = False
+        self.proxy_logins: set[str | None] = set()
         self.uploads: dict[str, bytes] = {}
         self.pings: list[int] = []
         """Each user who was notified."""
@@ -82,6 +83,7 @@ class Rest:
         route = f"{request.method} {re.sub(r'[0-9]{6,}', 'N', request.match_info['path'])}"
         has_own_token = parts[0] in ("interactions", "webhooks")
         self.calls[route] += 1
+        self.proxy_logins.add(request.headers.get("Proxy-Authorization"))
         if parts[0] != "interactions":
             self.limited_calls.append(time.perf_counter())
         mishap = self.misbehave(route, self.interactions.get(parts[2]) if has_own_token else None) or Mishap()

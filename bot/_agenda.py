@@ -1,0 +1,25 @@
+"""Finds what has come due without looking at what has not."""
+
+import heapq
+
+
+class Agenda:
+    """An id comes up once, at the earliest time noted for it. A later time costs nothing to note."""
+
+    def __init__(self) -> None:
+        self._times: dict[int, float] = {}
+        self._heap: list[tuple[float, int]] = []
+
+    def note(self, key: int, at: float) -> None:
+        if at < self._times.get(key, float("inf")):
+            self._times[key] = at
+            heapq.heappush(self._heap, (at, key))
+
+    def take_due(self, now: float) -> list[int]:
+        due = []
+        while self._heap and self._heap[0][0] <= now:
+            at, key = heapq.heappop(self._heap)
+            if self._times.get(key) == at:
+                del self._times[key]
+                due.append(key)
+        return due

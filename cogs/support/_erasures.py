@@ -1,0 +1,57 @@
+"""Sees each confirmed deletion and reset through to its end, across crashes and a full disk."""
+
+import asyncio
+
+from bot.game.timing import Clock
+from bot.locks import Locks
+from bot.storage._requests import Request
+from bot.storage.erasure import Reset
+from bot.storage.store import Store
+from bot.tables import Tables
+from cogs.support.background import Background
+from cogs.support.screens import Screens
+
+
+class Erasures:
+    def __init__(
+        self, store: Store, tables: Tables, screens: Screens, background: Background, clock: Clock
+    ) -> None:
+        self._store, self._tables, self._screens = store, tables, screens
+        self._background, self._clock = background, clock
+        self._running: dict[int, asyncio.Task[None]] = {}
+        self._recording = Locks()
+        self.may_be_unfinished = True
+
+    async def confirm(self, request: Request) -> bool:
+        """Record a request, or raise `NotSaved`. Then carry it out, and say whether that is done yet."""
+        async with self._recording.hold(request.card_id):
+            await self._store.requests.record(request)
+        self.may_be_unfinished = True
+        task = (await self.resume()).get(request.card_id)
+        if task:
+            await asyncio.wait([task])
+        return task is None or not (task.cancelled() or task.exception())
+
+    async def was_confirmed(self, card_id: int) -> bool:
+        async with self._recording.hold(card_id):
+            return await self._store.requests.was_made(card_id)
+
+    async def resume(self) -> dict[int, asyncio.Task[None]]:
+        """Start whatever is recorded and not yet running."""
+        unfinished = await self._store.requests.unfinished()
+        self._running = {card: task for card, task in self._running.items() if not task.done()}
+        for request in unfinished:
+            if request.card_id not in self._running:
+                work = self._carry_out(request)
+                self._running[request.card_id] = self._background.start(
+                    work, "deleting (to be tried again)", 0
+                )
+        self.may_be_unfinished = bool(unfinished)
+        return self._running
+
+    async def _carry_out(self, request: Request) -> None:
+        if request.guild_id:
+            await self._tables.reset(Reset(request.guild_id, request.user_id, request.before))
+        elif request.user_id:
+            await self._tables.erase_player(request.user_id, on_leaving=self._screens.redraw)
+        await self._store.requests.finish(request.card_id, self._clock())

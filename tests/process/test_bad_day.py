@@ -1,0 +1,74 @@
+"""Discord's gateway and API misbehave."""
+
+import asyncio
+
+import pytest
+
+from tools.wire import player
+from tools.wire.gateway import Trouble
+from tools.wire.messages import EPHEMERAL, text
+from tools.wire.payloads import ALICE, BOB, CHANNEL
+from tools.wire.rest import Mishap
+from tools.wire.standin import answer, until
+
+
+@pytest.mark.parametrize(
+    "troubles",
+    [[Trouble.BAD_GATEWAY, Trouble.CLOSE_BEFORE_HELLO], [Trouble.GARBAGE_FOR_HELLO], [Trouble.DROP] * 4],
+    ids=["502 then closed", "garbage", "drops"],
+)
+async def test_passing_trouble_at_the_gateway_does_not_end_the_process(discord, troubles):
+    await discord.launch()
+    lobby = answer(await discord.slash(ALICE, "shutbox start"))
+    discord.gateway.troubles = list(troubles)
+    await discord.gateway.drop()
+    await until(lambda: discord.is_up or discord.process.returncode is not None, seconds=60)
+    assert player.flips(answer(await discord.click(ALICE, lobby, "Start")))
+    assert discord.log.count("keeps failing") == 1 or len(troubles) < 4
+
+
+async def test_it_waits_when_the_days_identifies_run_low(discord):
+    discord.gateway.start_limit["remaining"] = 20
+    process = await discord.spawn()
+    await until(lambda: "Only 20 of today's 1000" in discord.log)
+    process.terminate()
+    assert (await discord.exit_code(process), discord.gateway.connections) == (0, [])
+
+
+async def test_a_timeout_is_drawn_where_the_bot_cannot_see_the_channel(discord):
+    discord.rest.hidden_channels.add(CHANNEL)
+    await discord.launch(SHUTBOX_TURN_SECONDS="1")
+    table = answer(await discord.click(ALICE, answer(await discord.slash(ALICE, "shutbox start")), "Start"))
+    await until(lambda: "ran out of time" in text(discord.current(table)))
+    assert [route for route in discord.rest.calls if "PATCH" in route] == [
+        "PATCH webhooks/N/N/messages/@original"
+    ]
+
+
+async def test_an_answer_that_arrives_but_gets_a_5xx_is_neither_lost_nor_doubled(discord):
+    await discord.launch()
+    result = await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox daily")))
+    tried = set()
+
+    def fail_each_first_try(route, interaction):
+        if "callback" in route and interaction.event["id"] not in tried:
+            tried.add(interaction.event["id"])
+            return Mishap(fails_after_working=True)
+        return None
+
+    discord.rest.misbehave, discord.rest.expects_retries = fail_each_first_try, True
+    await asyncio.gather(discord.click(ALICE, result, "Share"), discord.slash(ALICE, "shutbox start"))
+    await until(lambda: discord.rest.calls["GET webhooks/N/N/messages/@original"] == 2)
+    assert "already shared" in text(answer(await discord.click(ALICE, result, "Share")))
+    assert (await discord.slash(BOB, "shutbox start")).is_private
+    assert sum(not message["flags"] & EPHEMERAL for message in discord.rest.messages.values()) == 2
+
+
+async def test_a_burst_of_board_commands_leaves_one_table_and_logs_nothing(discord):
+    await discord.launch()
+    await discord.slash(ALICE, "shutbox start")
+    copies = [
+        answer(r) for r in await asyncio.gather(*(discord.slash(ALICE, "shutbox board") for _ in range(40)))
+    ]
+    await until(lambda: sum("has moved" not in text(discord.current(copy)) for copy in copies) == 1)
+    assert "could not write" not in discord.log
