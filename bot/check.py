@@ -8,7 +8,7 @@ import discord
 from bot import exit_codes
 from bot._rehearsal import rehearse
 from bot._trouble import UNREACHABLE, advice, describe, token_rejected
-from bot.client import invite_link
+from bot.client import invite_link, user_install_link
 from bot.settings import Settings
 from bot.storage import files, schema
 from bot.storage.errors import UnusableDatabase
@@ -39,7 +39,13 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
         if channel_id:
             async for screen, finding, passed in rehearse(client, channel_id):
                 is_sound &= _report(screen, finding, passed=passed)
-    print(f"\nInvite link: {invite_link(application.id)}")
+    print(f"\nInvite link, for a server: {invite_link(application.id)}")
+    print(f"Install link, for DMs and group chats: {user_install_link(application.id)}")
+    if not application.user_integration_config:
+        print(
+            "That second link needs User Install, which is off. Under Installation in the developer portal,\n"
+            "tick User Install, give it the applications.commands scope, save, and restart the bot."
+        )
     return 0 if is_sound else exit_codes.CONFIG
 
 

@@ -15,16 +15,18 @@ from bot.game.errors import UnknownCommand
 from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
+from bot.ui import _commands
 from cogs.admin import AdminCog
 from cogs.advice import AdviceCog
 from cogs.daily import DailyCog
 from cogs.game import GameCog
 from cogs.hints import HintsCog
 from cogs.leaderboard import LeaderboardCog
+from cogs.moves import MovesCog
 from cogs.pings import PingsCog
 from cogs.privacy import PrivacyCog
 from cogs.publishing import PublishingCog
-from cogs.support._options import IN_SERVERS, INSTALLED_TO_SERVERS
+from cogs.rematches import RematchesCog
 from cogs.support.app import App
 from cogs.timers import TimersCog
 from cogs.upkeep import UpkeepCog
@@ -33,6 +35,8 @@ log = logging.getLogger(__name__)
 
 COGS = (
     GameCog,
+    MovesCog,
+    RematchesCog,
     DailyCog,
     HintsCog,
     AdviceCog,
@@ -50,6 +54,10 @@ PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_me
 
 def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+
+
+def user_install_link(application_id: int) -> str:
+    return f"{discord.utils.oauth_url(application_id, scopes=['applications.commands'])}&integration_type=1"
 
 
 def wall_clock() -> float:
@@ -97,11 +105,15 @@ class ShutBox(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.app.tables.restore()
+        # Discord refuses every command if one offers an install that the portal has switched off.
+        for_users = bool(self.application and self.application.user_integration_config)
         shutbox = app_commands.Group(
             name="shutbox",
-            description="Play Shut the Box",
-            allowed_contexts=IN_SERVERS,
-            allowed_installs=INSTALLED_TO_SERVERS,
+            description=_commands.SHUTBOX,
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=for_users
+            ),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=for_users),
         )
         for cog in COGS:
             await self.add_cog(cog(self.app))

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from bot import envfile
+from bot.game.timing import SOLO_SECONDS
 
 NAMES = (
     "DISCORD_TOKEN",
@@ -45,6 +46,13 @@ class Settings:
     token_source: str = field(default="", compare=False)
     """A sentence that says where the token came from."""
     ignores_saved_token: bool = field(default=False, compare=False)
+    has_turn_seconds: bool = field(default=False, compare=False)
+
+    @property
+    def solo_seconds(self) -> int:
+        """Nobody waits for a solo player, so they get longer, unless the operator has set a turn time."""
+        is_set = self.has_turn_seconds or self.turn_seconds != Settings.turn_seconds
+        return self.turn_seconds if is_set else SOLO_SECONDS
 
 
 def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = True) -> Settings:
@@ -72,6 +80,7 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
         proxy=_proxy(values["SHUTBOX_PROXY"]),
         token_source=source,
         ignores_saved_token=is_ignored,
+        has_turn_seconds=bool(values["SHUTBOX_TURN_SECONDS"]),
     )
 
 

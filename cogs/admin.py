@@ -7,9 +7,11 @@ import discord
 from discord import app_commands
 
 from bot import zones
-from bot.game.errors import BadTurnTime, BotsHaveNoRecord, NotAdmin, UnknownZone
+from bot.game.errors import BadTurnTime, BotsHaveNoRecord, NotAdmin, ServersOnly, UnknownZone
+from bot.game.place import Venue
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
 from bot.storage._requests import Request
+from bot.ui import _commands
 from bot.ui.admin import reset_card, reset_done_card, settings_card
 from bot.ui.buttons import Cancel, ConfirmReset
 from bot.ui.notices import cancelled_card, too_late_card, under_way_card
@@ -23,7 +25,7 @@ MOST_CHOICES = 25
 class AdminCog(AppCog):
     admin = app_commands.Group(
         name="shutbox-admin",
-        description="Manage Shut the Box in this server",
+        description=_commands.ADMIN,
         default_permissions=discord.Permissions(manage_guild=True),
         allowed_contexts=IN_SERVERS,
         allowed_installs=INSTALLED_TO_SERVERS,
@@ -33,12 +35,12 @@ class AdminCog(AppCog):
         self.app.gate.route(ConfirmReset, self._confirm_reset)
         self.app.gate.route(Cancel, self._cancel)
 
-    @admin.command(description="Show this server's settings, or change them")
+    @admin.command(description=_commands.SETTINGS)
     @app_commands.describe(
-        timezone="Where midnight falls, for the daily box and the seasons",
-        turn_seconds="How long a player may sit idle",
-        default_mode="The mode for commands that name none",
-        turn_pings="Ping a player in a group who has not rolled after 20 seconds",
+        timezone=_commands.TIMEZONE,
+        turn_seconds=_commands.TURN_SECONDS,
+        default_mode=_commands.DEFAULT_MODE,
+        turn_pings=_commands.TURN_PINGS,
     )
     @app_commands.choices(default_mode=MODE_CHOICES)
     async def settings(
@@ -76,8 +78,8 @@ class AdminCog(AppCog):
         found = await asyncio.to_thread(zones.suggest, typed, MOST_CHOICES)
         return [app_commands.Choice(name=zone.replace("_", " "), value=zone) for zone in found]
 
-    @admin.command(description="Clear this server's results, or one player's, after a confirmation")
-    @app_commands.describe(player="Clear only this player's results")
+    @admin.command(description=_commands.RESET)
+    @app_commands.describe(player=_commands.RESET_PLAYER)
     async def reset(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
         async with self.app.gate.answering(interaction) as reply:
             guild_id = _admins_guild(reply)
@@ -99,6 +101,8 @@ class AdminCog(AppCog):
 def _admins_guild(reply: Reply) -> int:
     """A server can open the command to anyone, so the permission is checked here as well."""
     guild_id, permissions = reply.guild_id, reply.interaction.permissions
+    if reply.place.venue is not Venue.SERVER:
+        raise ServersOnly
     if not (permissions.manage_guild or permissions.administrator):
         raise NotAdmin
     return guild_id

@@ -3,7 +3,7 @@
 from bot.game import scorepad
 from bot.game.errors import NoSuchPage, NothingToReview, NotYourButton
 from bot.game.game import Game
-from bot.game.review import review
+from bot.game.review import review, with_chases
 from bot.thinking import analyse
 from bot.ui.buttons import OpenReview, ReviewPage
 from bot.ui.layout import View
@@ -30,7 +30,7 @@ class AdviceCog(AppCog):
             raise NotYourButton
         seat = _whose_boxes(game, own)
         boxes = enumerate(game.boxes_of(seat), 1)
-        reviews = await analyse(lambda: {number: review(box) for number, box in boxes if box.rolls})
+        reviews = await analyse(lambda: {number: with_chases(review(box)) for number, box in boxes})
         if not 1 <= page <= last_page(reviews):
             raise NoSuchPage(last_page(reviews))
         return review_card(table, seat, reviews, page, own=seat == own)
@@ -40,6 +40,6 @@ def _whose_boxes(game: Game, own: int | None) -> int:
     """The asker's own, if they played any; otherwise the winner's, or with no winner the leader's."""
     by_place = [seat for _, seat in scorepad.standings(game)]
     for seat in by_place if own is None else [own, *by_place]:
-        if game.is_over and any(box.rolls for box in game.boxes_of(seat)):
+        if game.is_over and any(box.rolls or seat == own for box in game.boxes_of(seat)):
             return seat
     raise NothingToReview

@@ -5,6 +5,7 @@ from discord import app_commands
 
 from bot.game.errors import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
 from bot.game.game import Phase
+from bot.ui import _commands
 from bot.ui.buttons import Share
 from bot.ui.daily import shared_card
 from cogs.support._failures import Undelivered
@@ -16,11 +17,13 @@ class DailyCog(AppCog):
     async def cog_load(self) -> None:
         self.app.gate.route(Share, self._share)
 
-    @app_commands.command(description="Play today's three boxes: the same dice for everyone, one attempt")
+    @app_commands.command(description=_commands.DAILY)
     async def daily(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
             where = (interaction.id, reply.guild_id, reply.channel_id)
-            table = await self.app.tables.open_daily(*where, reply.user_id, reply.seat.name)
+            table = await self.app.tables.open_daily(
+                *where, reply.user_id, reply.seat.name, reply.place.venue
+            )
             await self.app.screens.post(reply, table)
 
     async def _share(self, reply: Reply, button: Share) -> None:

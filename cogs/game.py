@@ -1,141 +1,112 @@
-"""The table: opening one, every click on it, moving it and leaving it."""
+"""The commands that open a table, move it, leave it and explain it."""
+
+import time
 
 import discord
 from discord import app_commands
 
-from bot.game import exits, lobby, turns
-from bot.game.errors import NoGameHere, Refusal, UnknownButton
-from bot.game.game import MAX_ROUNDS, Game, Level, Rules
+from bot.game import lobby
+from bot.game.errors import ChallengedBot, NobodyElseHere, UnknownCommand
+from bot.game.game import MAX_ROUNDS, Game, Rules, Seat
+from bot.game.place import Venue
 from bot.game.table import Kind, Table
-from bot.tables import Action
-from bot.ui import notices
-from bot.ui.buttons import Move, PlayAgain, Verb
+from bot.ui import _commands
+from bot.ui.buttons import ChooseGame, Errand, HelpPage, OpenHelp
 from bot.ui.help import help_card
+from cogs.support._errands import Errands
 from cogs.support._options import MODE_CHOICES
-from cogs.support.app import AppCog
+from cogs.support.app import App, AppCog
+from cogs.support.drawing import Aside
 from cogs.support.reply import Reply
+
+_PACES = {"live": Kind.PUBLIC, "relaxed": Kind.RELAXED}
+_PING_GAP_SECONDS = 3600
+"""One person's challenges ping another at most this often, wherever they are made."""
 
 
 class GameCog(AppCog):
-    async def cog_load(self) -> None:
-        self.app.gate.route(Move, self._move)
-        self.app.gate.route(PlayAgain, self._play_again)
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._errands = Errands(app)
+        self._pinged_at: dict[tuple[int, int], float] = {}
 
-    @app_commands.command(description="Open a table in this channel, to play alone or with friends")
+    async def cog_load(self) -> None:
+        gate, art = self.app.gate, self.app.drawing.art
+        gate.route(ChooseGame, self._errands.chosen)
+        gate.route(OpenHelp, self._open_help)
+        gate.route(HelpPage, lambda reply, page: reply.edit(help_card(art, page.topic)))
+
+    @app_commands.command(description=_commands.START)
     @app_commands.describe(
-        mode="Which rules to play by",
-        rounds="How many boxes each player gets (default 1)",
-        instant_win="Shutting the box wins the game on the spot (default no)",
+        mode=_commands.MODE,
+        rounds=_commands.ROUNDS,
+        instant_win=_commands.INSTANT_WIN,
+        opponent=_commands.OPPONENT,
+        pace=_commands.PACE,
     )
-    @app_commands.choices(mode=MODE_CHOICES)
+    @app_commands.choices(
+        mode=MODE_CHOICES,
+        pace=[app_commands.Choice(name=name, value=pace) for pace, name in _commands.PACES.items()],
+    )
     async def start(
         self,
         interaction: discord.Interaction,
         mode: str | None = None,
         rounds: app_commands.Range[int, 1, MAX_ROUNDS] = 1,
         instant_win: bool = False,
+        opponent: discord.User | None = None,
+        pace: str = "live",
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
+            if pace not in _PACES:
+                raise UnknownCommand
             game = Game(Rules(self.app.mode(reply.guild_id, mode), rounds, instant_win), (reply.seat,))
-            await self._open(reply, Kind.PUBLIC, game)
+            if opponent:
+                await self._challenge(reply, _PACES[pace], game, opponent)
+            else:
+                await self.app.screens.post(reply, await self._open(reply, _PACES[pace], game))
 
-    @app_commands.command(description="Play a private game with hints, which counts nowhere")
-    @app_commands.describe(mode="Which rules to play by")
+    @app_commands.command(description=_commands.PRACTICE)
+    @app_commands.describe(mode=_commands.MODE)
     @app_commands.choices(mode=MODE_CHOICES)
     async def practice(self, interaction: discord.Interaction, mode: str | None = None) -> None:
         async with self.app.gate.answering(interaction) as reply:
             game = Game(Rules(self.app.mode(reply.guild_id, mode)), (reply.seat,))
-            await self._open(
-                reply, Kind.PRACTICE, lobby.start(game, reply.user_id, self.app.chance), replacing=True
-            )
+            game = lobby.start(game, reply.user_id, self.app.chance)
+            await self.app.screens.post(reply, await self._open(reply, Kind.PRACTICE, game, replacing=True))
 
-    @app_commands.command(description="Bring the table down to the bottom of the channel")
+    @app_commands.command(description=_commands.BOARD)
     async def board(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
-            await self.app.screens.post(reply, self._table_here(reply))
+            await self._errands.run(reply, Errand.BOARD)
 
-    @app_commands.command(description="Close your lobby or leave your game; moderators can end any game")
+    @app_commands.command(description=_commands.STOP)
     async def stop(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            moderator = interaction.permissions.manage_messages
-            table = await self.app.tables.act(
-                self._table_here(reply).id,
-                lambda game, _: exits.stop(game, reply.user_id, moderator=moderator),
-            )
-            self.app.screens.redraw(table)
-            await reply.send(notices.stopped(table, reply.user_id, moderator=moderator))
+            await self._errands.run(reply, Errand.STOP)
 
-    @app_commands.command(description="Learn the game in half a minute")
+    @app_commands.command(description=_commands.HELP)
     async def help(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            await reply.send(help_card(self.app.drawing.art))
+            await self._open_help(reply, OpenHelp())
 
-    async def _move(self, reply: Reply, move: Move) -> None:
-        tables, message = self.app.tables, reply.interaction.message
-        action = _action(move, reply)
-        table = await tables.get(move.game)
-        if tables.kind_of(table).is_public and message and message.id != table.message_id:
-            # A copy newer than the saved one is the table's home: Discord's word of it was lost.
-            table = await tables.posted(table.id, message.id)
-            if message.id != table.message_id:
-                await reply.edit(notices.moved_card(table))
-                return
-        # Lobby clicks cross all the time. These are safe to repeat, so they work whatever lobby was seen.
-        revision = None if move.verb in (Verb.JOIN, Verb.LEAVE, Verb.START) else move.revision
-        try:
-            table = await tables.act(table.id, action, revision)
-        except Refusal:
-            table = await tables.get(table.id)
-            if table.revision == move.revision or _lost_a_seat(move, table, reply.user_id):
-                raise
-        await self.app.screens.update(reply, table)
+    async def _open_help(self, reply: Reply, _: OpenHelp) -> None:
+        await reply.send(help_card(self.app.drawing.art))
 
-    async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
-        old = await self.app.tables.get(button.game)
-        await self._open(reply, old.kind, self.app.tables.kind_of(old).again(old, reply.seat))
-
-    async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> None:
+    async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> Table:
         reply.game_id = reply.interaction.id
-        table = Table.at(reply.place, reply.interaction.id, kind, game)
-        await self.app.screens.post(reply, await self.app.tables.open(table, replacing=replacing))
+        return await self.app.tables.open(reply.new_table(kind, game), replacing=replacing)
 
-    def _table_here(self, reply: Reply) -> Table:
-        table = self.app.tables.in_channel(reply.channel_id)
-        if table is None:
-            raise NoGameHere
-        reply.game_id = table.id
-        return table
-
-
-def _lost_a_seat(move: Move, table: Table, user_id: int) -> bool:
-    """Whether the table filled up or started first. A silent redraw would look like a seat won."""
-    return move.verb is Verb.JOIN and not table.game.is_over and table.game.seat_of(user_id) is None
-
-
-def _action(move: Move, reply: Reply) -> Action:
-    user = reply.user_id
-    try:
-        match move.verb:
-            case Verb.FLIP:
-                tiles = frozenset(map(int, move.detail.split("+")))
-                return lambda game, dice: turns.flip(game, user, tiles, dice)
-            case Verb.ROLL:
-                count = int(move.detail)
-                return lambda game, dice: turns.roll(game, user, count, dice)
-            case Verb.GIVE_UP:
-                return lambda game, _: turns.give_up(game, user)
-            case Verb.JOIN:
-                return lambda game, _: lobby.join(game, reply.seat)
-            case Verb.LEAVE:
-                return lambda game, _: lobby.leave(game, user)
-            case Verb.START:
-                return lambda game, dice: lobby.start(game, user, dice)
-            case Verb.ADD_BOT:
-                return lambda game, _: lobby.add_bot(game, user)
-            case Verb.SET_LEVEL:
-                level = Level(move.detail)
-                return lambda game, _: lobby.set_level(game, user, level)
-            case Verb.REMOVE_BOT:
-                return lambda game, _: lobby.remove_bot(game, user)
-    except ValueError:
-        raise UnknownButton from None
+    async def _challenge(self, reply: Reply, kind: Kind, game: Game, opponent: discord.User) -> None:
+        if opponent.bot:
+            raise ChallengedBot
+        game = lobby.challenge(game, Seat(opponent.id, opponent.display_name))
+        if reply.place.venue is Venue.DM:
+            raise NobodyElseHere
+        table, now = await self._open(reply, kind, game), time.monotonic()
+        self._pinged_at = {pair: at for pair, at in self._pinged_at.items() if now - at < _PING_GAP_SECONDS}
+        if (pair := (reply.user_id, opponent.id)) in self._pinged_at:
+            await self.app.screens.post(reply, table, aside=Aside.UNPINGED)
+        else:
+            self._pinged_at[pair] = now
+            await self.app.screens.post(reply, table, ping=opponent.id)

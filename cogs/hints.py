@@ -2,10 +2,9 @@
 
 from bot.game import turns
 from bot.game.errors import UnknownButton
-from bot.thinking import prepare
 from bot.ui.buttons import Hint
-from bot.ui.hint import hint_card
 from cogs.support.app import AppCog
+from cogs.support.drawing import Aside
 from cogs.support.reply import Reply
 
 
@@ -17,9 +16,8 @@ class HintsCog(AppCog):
         table = await self.app.tables.get(button.game)
         if not self.app.tables.kind_of(table).gives_hints:
             raise UnknownButton
-        if table.revision != button.revision:
+        if not table.is_as_at(button.revision):
             await self.app.screens.update(reply, table)
             return
         turns.require_turn(table.game, reply.user_id)
-        await prepare(table.game.rules.mode, [None])
-        await reply.send(hint_card(table.game.box))
+        await self.app.screens.update(reply, table, Aside.HINT)

@@ -12,7 +12,8 @@ from discord import app_commands
 from bot.game.errors import AlreadyDownloading, DownloadTooLarge
 from bot.storage._requests import Request
 from bot.storage.export import stream_player
-from bot.ui import privacy
+from bot.ui import _commands, privacy
+from bot.ui._words import say
 from bot.ui.buttons import AskDelete, ConfirmDelete, Download
 from bot.ui.notices import under_way_card
 from cogs.support.app import App, AppCog
@@ -35,7 +36,7 @@ class PrivacyCog(AppCog):
         self.app.gate.route(AskDelete, self._ask)
         self.app.gate.route(ConfirmDelete, self._delete)
 
-    @app_commands.command(name="privacy", description="See, download or delete what is stored about you")
+    @app_commands.command(name="privacy", description=_commands.PRIVACY)
     async def show(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
             await reply.send(privacy.privacy_card(reply.user_id))
@@ -47,7 +48,7 @@ class PrivacyCog(AppCog):
         try:
             async with self._one_at_a_time:
                 file = await self._pack(reply)
-            await reply.send(privacy.DOWNLOAD, file=file)
+            await reply.send(say(privacy.DOWNLOAD), file=file)
         finally:
             self._downloading.discard(reply.user_id)
 

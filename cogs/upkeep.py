@@ -1,17 +1,20 @@
 """Clears away what is no longer needed, and the data of servers that removed the bot."""
 
 import logging
+from contextlib import suppress
 
 import discord
 from discord.ext import commands
 
 from bot.game.calendar import DAY_SECONDS
+from bot.storage.errors import NotSaved
 from cogs.support._failures import delivering
 from cogs.support.app import AppCog
 
 log = logging.getLogger(__name__)
 
 KEPT_AFTER_REMOVAL_SECONDS = 30 * DAY_SECONDS
+KEPT_AS_A_GUEST_SECONDS = 365 * DAY_SECONDS
 
 
 class UpkeepCog(AppCog):
@@ -19,6 +22,12 @@ class UpkeepCog(AppCog):
 
     async def cog_load(self) -> None:
         self.every(10, self._catch_up, "finishing a deletion")
+        self.every(10, self.app.store.names.save, "saving new names")
+
+    async def cog_unload(self) -> None:
+        await super().cog_unload()
+        with suppress(NotSaved):
+            await self.app.store.names.save()
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -44,7 +53,18 @@ class UpkeepCog(AppCog):
     async def _tidy(self) -> None:
         await self.app.store.erasure.sweep(self.app.clock())
         await self._forget_removed_servers()
+        await self._forget_unvisited_places()
         self.app.tables.forget_ended()
+
+    async def _forget_unvisited_places(self) -> None:
+        """The bot cannot leave a place where it is a guest, so such a place is kept by its last game."""
+        store = self.app.store
+        for community_id in await store.servers.unvisited(self.app.clock() - KEPT_AS_A_GUEST_SECONDS):
+            if self.app.client.get_guild(community_id):  # it has added the bot since
+                await store.servers.set_removed([community_id], None)
+            else:
+                await store.erasure.erase_server(community_id)
+                await store.servers.forget(community_id)
 
     async def _forget_removed_servers(self) -> None:
         """Catch up on removals and returns that happened while the bot was off, then delete what is due."""

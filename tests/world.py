@@ -77,7 +77,8 @@ class World:
         return self.bot
 
     async def restart(self, downtime=0):
-        await self.bot.wind_down(1)
+        with self.env._bot_scope():
+            await self.bot.wind_down(1)
         await self.storage.aclose()
         self.skew += downtime
         await self.env.restart_bot(await self._new_bot())
@@ -109,7 +110,7 @@ class World:
             return "\n".join(db.iterdump())
 
     async def dispatch(self, event, *arguments):
-        with self.env.time_context():
+        with self.env._bot_scope():  # so that the bot's monotonic clock is the simulated one
             self.bot.dispatch(event, *arguments)
         await asyncio.sleep(0)
         await self.env.settle()
@@ -121,9 +122,14 @@ class World:
             seconds -= 30
 
     async def jump(self, seconds):
-        """Move the bot's clock at once, for spans too long to tick through."""
+        """Step the bot's wall clock, as a suspend or an operator would."""
         self.skew += seconds
         await self.env.advance_time(1)
+
+    async def skip(self, seconds):
+        """Let a span too long to tick through pass with the bot up."""
+        self.bot.get_cog("TimersCog")._clock_offset += seconds
+        await self.jump(seconds)
 
     # What people do
 
@@ -175,13 +181,20 @@ class World:
         self.dice.load((6, 6), *[(1, 1)] * len(guests))
         return await self.click(host, table, "Start")
 
+    async def finish(self, table, *users):
+        """Play a group game to its end."""
+        while not player.is_over(as_json(table)):
+            (user,) = [each for each in users if f"{each.name}'s turn" in text(table)]
+            await self.click(user, table, player.choose(as_json(table)))
+        return table
+
     async def turn(self, user, table, script):
         throws, labels = script
         self.dice.load(*throws)
         return await self.click(user, table, "Roll 2 dice", *labels)
 
     async def give_up(self, user, table, times=1):
-        return await self.click(user, table, *["Give up"] * times)
+        return await self.click(user, table, *["Give up", "Yes, give up"] * times)
 
     async def play_out(self, user, table):
         while not player.is_over(as_json(table)):

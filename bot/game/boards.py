@@ -1,6 +1,6 @@
 """What the leaderboards and a player's stats are made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from math import ceil
@@ -57,6 +57,14 @@ class Page:
         return max(1, ceil(self.players / PAGE_SIZE))
 
 
+class HeadToHead(NamedTuple):
+    """How two people's games against each other alone have gone, in every mode."""
+
+    wins: int
+    losses: int
+    ties: int
+
+
 @dataclass(frozen=True)
 class Stats:
     """One player's all-time record in one mode."""
@@ -66,6 +74,9 @@ class Stats:
     lines: dict[Board, BoardLine]
     """The player's line on each board that lists them."""
     streak: int
+    other_modes: dict[str, int] = field(default_factory=dict)
+    """How many boxes they have played in each."""
+    dailies: int = 0
 
 
 @dataclass(frozen=True)

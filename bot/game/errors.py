@@ -131,3 +131,53 @@ class AlreadyDownloading(Refusal):
 
 class DownloadTooLarge(Refusal):
     """The player's data is over Discord's upload limit, even compressed."""
+
+
+class ChallengedSelf(Refusal):
+    """A challenge needs two people."""
+
+
+class ChallengedBot(Refusal):
+    """A bot account cannot accept a challenge."""
+
+
+class NobodyElseHere(Refusal):
+    """This needs other people, and the place is the bot's own DM."""
+
+
+class NotChallenged(Refusal):
+    """Only the person who was challenged may answer."""
+
+
+class NotChallenger(Refusal):
+    """Only the challenger may withdraw."""
+
+
+class NotAway(Refusal):
+    """The player has no missed turn to come back from."""
+
+
+class TooManyGames(Refusal):
+    """The player has as many relaxed games as one person may."""
+
+
+@dataclass
+class HostIsHere(Refusal):
+    """A guest pressed Start too soon."""
+
+    until: float
+
+
+@dataclass
+class NotYourTurnAs(NotYourTurn):
+    """As `NotYourTurn`, for a player who may not know which of two like names is theirs."""
+
+    table: "Table"
+    seat: int
+
+
+@dataclass
+class RematchIsOn(Refusal):
+    """The next game has already begun."""
+
+    table: "Table"

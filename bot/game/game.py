@@ -9,6 +9,7 @@ from bot.game.rules import CLASSIC, Mode, Roll
 
 MAX_ROUNDS = 10
 MAX_SEATS = 8
+MAX_RELAXED_GAMES = 10
 
 
 class Phase(StrEnum):
@@ -28,9 +29,13 @@ class Level(StrEnum):
 
 
 class Absence(StrEnum):
-    """Why a seat's turns are being skipped."""
+    """Why a seat is empty. In play, its turns are skipped."""
 
+    INVITED = "invited"
+    """Has been challenged, and has not answered."""
+    DECLINED = "declined"
     IDLE = "idle"
+    """Let a turn run out, or as host the lobby."""
     FORFEITED = "forfeited"
     """Left others waiting for a turn, and so cannot win."""
     DONE = "done"
@@ -103,6 +108,12 @@ class Game:
     def is_group(self) -> bool:
         """Whether two or more people sat down. Bots do not count."""
         return len(self.people) > 1
+
+    @property
+    def players(self) -> set[int]:
+        """The ids of those who have sat down and not left."""
+        seated = (seat for seat in self.seats if seat.absence in (None, Absence.IDLE))
+        return {seat.user_id for seat in seated if seat.user_id is not None}
 
     def seat_of(self, user_id: int) -> int | None:
         return next((n for n, seat in enumerate(self.seats) if seat.user_id == user_id), None)

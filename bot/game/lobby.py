@@ -7,13 +7,16 @@ from bot.game.chance import Dice
 from bot.game.errors import (
     AlreadySeated,
     AlreadyStarted,
+    ChallengedSelf,
     GameOver,
     IllegalMove,
+    NotChallenged,
+    NotChallenger,
     NotHost,
     NotSeated,
     TableFull,
 )
-from bot.game.game import MAX_SEATS, Game, Level, Phase, Seat
+from bot.game.game import MAX_SEATS, Absence, Game, Level, Phase, Seat
 from bot.game.rules import Roll
 
 
@@ -26,8 +29,49 @@ def newest_bot(game: Game) -> int | None:
     return max((n for n, seat in enumerate(game.seats) if seat.level), default=None)
 
 
+def challenged(game: Game) -> Seat | None:
+    """If the lobby is a challenge, the one person who may answer it."""
+    return next((seat for seat in game.seats if seat.absence in (Absence.INVITED, Absence.DECLINED)), None)
+
+
+def challenge(game: Game, opponent: Seat) -> Game:
+    if game.seat_of(opponent.user_id or 0) is not None:
+        raise ChallengedSelf
+    return join(game, replace(opponent, absence=Absence.INVITED))
+
+
+def accept(game: Game, seat: Seat, dice: Dice) -> Game:
+    number = _require_challenged(game, seat.user_id)
+    return deal(game.with_seat(number, seat), dice)
+
+
+def decline(game: Game, user_id: int) -> Game:
+    number = _require_challenged(game, user_id)
+    return turns.close(game.with_seat(number, replace(game.seats[number], absence=Absence.DECLINED)))
+
+
+def withdraw(game: Game, user_id: int) -> Game:
+    _require_lobby(game)
+    if host(game).user_id != user_id:
+        raise NotChallenger
+    return turns.close(game)
+
+
+def lapse(game: Game) -> Game:
+    """Close a lobby whose time has run out."""
+    return turns.close(
+        game.with_seat(game.seats.index(host(game)), replace(host(game), absence=Absence.IDLE))
+    )
+
+
+def has_lapsed(game: Game) -> bool:
+    return game.phase is Phase.CLOSED and any(seat.absence is Absence.IDLE for seat in game.seats)
+
+
 def join(game: Game, seat: Seat) -> Game:
     _require_lobby(game)
+    if challenged(game):
+        raise NotChallenged
     if seat.user_id is not None and game.seat_of(seat.user_id) is not None:
         raise AlreadySeated
     if len(game.seats) == MAX_SEATS:
@@ -40,6 +84,8 @@ def leave(game: Game, user_id: int) -> Game:
     _require_lobby(game)
     if game.seat_of(user_id) is None:
         raise NotSeated
+    if challenged(game):
+        return withdraw(game, user_id) if host(game).user_id == user_id else decline(game, user_id)
     game = replace(game, seats=tuple(seat for seat in game.seats if seat.user_id != user_id))
     return game if game.people else turns.close(game)
 
@@ -63,18 +109,39 @@ def remove_bot(game: Game, user_id: int) -> Game:
 def start(game: Game, user_id: int, dice: Dice) -> Game:
     """Begin play: with a roll-off, or for a lone player with their first roll."""
     _require_host(game, user_id)
-    if len(game.seats) == 1:
-        return turns.roll(turns.begin(game), user_id, 2, dice)
-    return turns.begin(replace(game, seats=_roll_off(game.seats, dice)))
+    game = deal(game, dice)
+    return turns.roll(game, user_id, 2, dice) if len(game.seats) == 1 else game
+
+
+def start_without_host(game: Game, user_id: int, dice: Dice) -> Game:
+    """Anyone seated may start once the host has been away for a while."""
+    _require_lobby(game)
+    if game.seat_of(user_id) is None:
+        raise NotSeated
+    return start(game, host(game).user_id or 0, dice)
+
+
+def deal(game: Game, dice: Dice) -> Game:
+    """Hand out the first box, after a roll-off if there are several seats. Nobody has rolled for it yet."""
+    if challenged(game):
+        raise NotChallenged
+    return turns.begin(game if len(game.seats) == 1 else replace(game, seats=_roll_off(game.seats, dice)))
+
+
+def played_alone(game: Game, user_id: int | None) -> bool:
+    return bool(game.boxes) and [person.user_id for person in game.people] == [user_id]
+
+
+def again(game: Game, seat: Seat, dice: Dice) -> Game:
+    """The same rules and bots again. Whoever played alone is dealt a box; anyone else hosts a lobby."""
+    fresh = Game(game.rules, (seat, *(Seat(level=other.level) for other in game.seats if other.level)))
+    return deal(fresh, dice) if played_alone(game, seat.user_id) else fresh
 
 
 def rematch(game: Game, seat: Seat, dice: Dice) -> Game:
-    """The same rules and bots again. Whoever played alone starts at once; anyone else hosts a lobby."""
-    again = Game(game.rules, (seat, *(Seat(level=other.level) for other in game.seats if other.level)))
-    was_alone = bool(game.boxes) and [person.user_id for person in game.people] == [seat.user_id]
-    if was_alone and seat.user_id is not None:
-        return start(again, seat.user_id, dice)
-    return again
+    """Deprecated: use `again`, which does not roll for a lone player."""
+    game = again(game, seat, dice)
+    return turns.roll(game, seat.user_id or 0, 2, dice) if game.boxes and len(game.seats) == 1 else game
 
 
 def _roll_off(seats: tuple[Seat, ...], dice: Dice) -> tuple[Seat, ...]:
@@ -99,6 +166,13 @@ def _require_host(game: Game, user_id: int) -> None:
     _require_lobby(game)
     if host(game).user_id != user_id:
         raise NotHost
+
+
+def _require_challenged(game: Game, user_id: int | None) -> int:
+    _require_lobby(game)
+    if (seat := challenged(game)) is None or seat.user_id != user_id:
+        raise NotChallenged
+    return game.seats.index(seat)
 
 
 def _require_bot(game: Game, user_id: int) -> int:

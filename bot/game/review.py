@@ -22,6 +22,16 @@ class Decision(NamedTuple):
     """The score needed, if this was the best way to reach it though not the best on average."""
 
 
+class Chase(NamedTuple):
+    """A choice that was not the best one for reaching the score needed."""
+
+    target: int
+    chosen: Choice
+    chance: Fraction
+    best: Choice
+    best_chance: Fraction
+
+
 class Step(NamedTuple):
     """One roll. A decision is None where there was only one choice, or none was made."""
 
@@ -29,6 +39,8 @@ class Step(NamedTuple):
     flip: Tiles | None
     dice_decision: Decision | None
     flip_decision: Decision | None
+    dice_chase: Chase | None = None
+    flip_chase: Chase | None = None
 
 
 class Review(NamedTuple):
@@ -61,6 +73,30 @@ def review(box: Box) -> Review:
     abandoning = box.score * solution.scale - expected
     parts = (par, choices + abandoning, dice, abandoning)
     return Review(box, tuple(steps), *[Fraction(part, solution.scale) for part in parts])
+
+
+def with_chases(seen: Review) -> Review:
+    """Add what was best for the score needed, where there was one. It changes no cost."""
+    box, standing, steps = seen.box, seen.box.mode.full, []
+    for step in seen.steps:
+        dice_chase = _chase(box, standing, None, step.dice_decision)
+        steps.append(
+            step._replace(
+                dice_chase=dice_chase, flip_chase=_chase(box, standing, step.roll, step.flip_decision)
+            )
+        )
+        standing -= step.flip or frozenset()
+    return seen._replace(steps=tuple(steps))
+
+
+def _chase(box: Box, standing: Tiles, roll: Roll | None, decision: Decision | None) -> Chase | None:
+    if decision is None or decision.for_target is not None or not box.targets:
+        return None
+    chances = solve(box.mode, target := box.targets[-1]).options(standing, roll)
+    scores = solve(box.mode).costs(standing, roll)
+    best = max(chances, key=lambda choice: (chances[choice], -scores[choice]))
+    chance = chances[decision.chosen]
+    return Chase(target, decision.chosen, chance, best, chances[best]) if chance < chances[best] else None
 
 
 def _judge(box: Box, standing: Tiles, roll: Roll | None, chosen: Choice) -> tuple[Decision | None, int]:

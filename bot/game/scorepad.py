@@ -54,9 +54,8 @@ def winners(game: Game) -> list[int]:
         return []
     if is_instant_win(game):
         return [game.turn]
-    contenders = [n for n, seat in enumerate(game.seats) if seat.absence is not Absence.FORFEITED]
-    lowest = min(map(game.total, contenders))
-    return [n for n in contenders if game.total(n) == lowest]
+    lowest = min(map(game.total, contenders(game)))
+    return [n for n in contenders(game) if game.total(n) == lowest]
 
 
 def standings(game: Game) -> list[tuple[int, int]]:
@@ -75,3 +74,26 @@ def standings(game: Game) -> list[tuple[int, int]]:
     order = sorted(range(len(game.seats)), key=merit)
     merits = [merit(number) for number in order]
     return [(merits.index(merit(number)) + 1, number) for number in order]
+
+
+def rival(game: Game) -> int | None:
+    """The best of those who have played this round before the current player."""
+    earlier = [n for n in range(game.turn) if game.seats[n].absence is not Absence.FORFEITED]
+    return min(earlier, key=game.total, default=None)
+
+
+def contenders(game: Game) -> list[int]:
+    return [n for n, seat in enumerate(game.seats) if seat.absence is not Absence.FORFEITED]
+
+
+def decided_for(game: Game) -> int | None:
+    """The seat that will win a game in play whatever the dice do, so long as it stays."""
+    mode, still_in = game.rules.mode, contenders(game)
+    if len(game.seats) == 1 or (game.rules.instant_win and len(still_in) > 1):
+        return None
+    for number in still_in:
+        boxes = game.boxes_of(number)
+        worst = sum(box.score for box in boxes) + (game.rules.rounds - len(boxes)) * mode.score(mode.full)
+        if all(worst < game.total(other) for other in still_in if other != number):
+            return number
+    return None

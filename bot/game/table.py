@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any
 
 from bot.game.game import Game
 from bot.game.highlights import Highlight
-from bot.game.place import Place
+from bot.game.place import Place, Venue
 
 
 class Kind(StrEnum):
     PUBLIC = "public"
     PRACTICE = "practice"
     DAILY = "daily"
+    RELAXED = "relaxed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +39,17 @@ class Table:
     highlight: Highlight | None = None
     uncounted: int = 0
     """One bit for each seat whose results count nowhere, because a reset came in mid-game."""
+    venue: Venue = Venue.SERVER
+    same_since: int | None = None
+    """The revision at which the box in play last changed, if somebody has come or gone since."""
+    series_id: int | None = None
+    """For a rematch, the id of the first game."""
+    usual: Fraction | None = None
+    """For a finished solo game, the player's average before it."""
 
     @classmethod
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":
-        return cls(game_id, kind, place.community_id, place.channel_id, game, **details)
+        return cls(game_id, kind, place.community_id, place.channel_id, game, venue=place.venue, **details)
 
     def counts_for(self, user_id: int) -> bool:
         seat = self.game.seat_of(user_id)
@@ -48,4 +57,13 @@ class Table:
 
     @property
     def place(self) -> Place:
-        return Place(self.guild_id, self.channel_id)
+        return Place(self.guild_id, self.channel_id, self.venue)
+
+    @property
+    def series(self) -> int:
+        """What a game and its rematches have in common."""
+        return self.series_id or self.id
+
+    def is_as_at(self, revision: int) -> bool:
+        """Whether a button of that revision still shows the position."""
+        return (self.same_since or self.revision) <= revision <= self.revision

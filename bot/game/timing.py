@@ -12,6 +12,9 @@ Clock = Callable[[], float]
 LOBBY_SECONDS = 10 * 60
 PRACTICE_SECONDS = 60 * 60
 PING_SECONDS = 20
+SOLO_SECONDS = 60 * 60
+RELAXED_SECONDS = 24 * 60 * 60
+HOST_AWAY_SECONDS = 60
 MOVE_SECONDS = 60
 """Time enough to notice that the bot is back, and make a move."""
 
@@ -32,7 +35,9 @@ def allowance(table: Table, turn_seconds: int) -> int:
 
 
 def restarts_clock(before: Game, after: Game) -> bool:
-    """Any change does, but for somebody leaving in another player's turn."""
+    """Any change does, but for guests coming and going in a lobby, or in another player's turn."""
+    if before.phase is after.phase is Phase.LOBBY:
+        return before.people == after.people or before.people[0] != after.people[0]
     if before.phase is not Phase.PLAYING or after.phase is not Phase.PLAYING:
         return True
     moves = [(len(game.boxes), game.box.rolls, game.box.flips) for game in (before, after)]

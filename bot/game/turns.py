@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.game import scorepad
 from bot.game.box import Box, Ending
 from bot.game.chance import Dice
-from bot.game.errors import GameOver, IllegalMove, NotSeated, NotYourTurn, SittingOut
+from bot.game.errors import GameOver, IllegalMove, NotAway, NotSeated, NotYourTurn, SittingOut
 from bot.game.game import Absence, Game, Phase
 from bot.game.rules import Tiles
 
@@ -38,6 +38,18 @@ def give_up(game: Game, user_id: int) -> Game:
 def time_out(game: Game) -> Game:
     """End the current box as it stands, and skip that player's later turns."""
     return _excuse(game, game.turn, Absence.IDLE)
+
+
+def come_back(game: Game, user_id: int) -> Game:
+    """Play on from one's next turn, after letting one run out. Boxes already missed stand."""
+    seat = _require_seat(game, user_id)
+    if not may_come_back(game, seat):
+        raise NotAway
+    return _note_target(game.with_seat(seat, replace(game.seats[seat], absence=None)))
+
+
+def may_come_back(game: Game, seat: int) -> bool:
+    return game.seats[seat].absence is Absence.IDLE and len(game.boxes_of(seat)) < game.rules.rounds
 
 
 def leave(game: Game, user_id: int) -> Game:

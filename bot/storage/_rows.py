@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from datetime import date
+from fractions import Fraction
 
 from bot.game.game import Absence, Game, Level, Phase, Rules, Seat
 from bot.game.highlights import Feat, Highlight
+from bot.game.place import Venue
 from bot.game.rules import MODES
 from bot.game.table import Kind, Table
 from bot.storage import notation
 from bot.storage.database import Row
 
-FIXED = ("id", "kind", "guild_id", "channel_id", "day", "mode", "rounds", "instant_win")
+FIXED = ("id", "kind", "guild_id", "channel_id", "day", "mode", "rounds", "instant_win", "venue", "series_id")
 CHANGING = (
     "phase",
     "revision",
@@ -21,6 +23,8 @@ CHANGING = (
     "highlight",
     "boxes",
     "uncounted",
+    "same_since",
+    "usual",
 )
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
@@ -30,7 +34,7 @@ SELECT = f"SELECT {', '.join(FIXED + CHANGING + SEAT)} FROM games LEFT JOIN seat
 def fixed(table: Table) -> Row:
     rules, day = table.game.rules, table.day and table.day.isoformat()
     where = (table.id, table.kind.value, table.guild_id, table.channel_id, day)
-    return (*where, rules.mode.name, rules.rounds, rules.instant_win)
+    return (*where, rules.mode.name, rules.rounds, rules.instant_win, table.venue.value, table.series_id)
 
 
 def changing(table: Table) -> Row:
@@ -43,6 +47,8 @@ def changing(table: Table) -> Row:
         highlight,
         notation.write_boxes(table.game.boxes),
         table.uncounted,
+        table.same_since,
+        None if table.usual is None else str(table.usual),
     )
 
 
@@ -72,6 +78,8 @@ def _read_highlight(text: str) -> Highlight:
 
 _READERS: dict[str, Callable[[str], object]] = {
     "kind": Kind,
+    "venue": Venue,
+    "usual": Fraction,
     "day": date.fromisoformat,
     "highlight": _read_highlight,
 }

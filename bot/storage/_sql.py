@@ -2,6 +2,11 @@
 
 from collections.abc import Sequence
 
+from bot.game.rules import MODES
+
+ANY_MODE = f"mode IN ({', '.join(map(repr, MODES))})"
+"""Always true. It lets SQLite seek past the mode in a key, where it would otherwise scan."""
+
 
 def insert(table: str, columns: Sequence[str], verb: str = "INSERT") -> str:
     return f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"

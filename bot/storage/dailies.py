@@ -38,6 +38,10 @@ class Dailies:
         excused = {date.fromisoformat(day) for day, was_played in rows if not was_played}
         return calendar.streak(played, excused, today)
 
+    async def count(self, guild_id: int, user_id: int) -> int:
+        sql = "SELECT count(*) FROM dailies WHERE user_id = ? AND guild_id = ?"
+        return int((await self._database.lookup(sql, (user_id, guild_id)))[0][0])
+
     async def set_shared(self, game_id: int, shared: bool) -> bool:
         """Whether this call changed the mark. Of several at once, one does."""
         sql = "UPDATE dailies SET shared = :shared WHERE game_id = :game AND shared != :shared"

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.game.calendar import DAY_SECONDS as DAY_SECONDS
-from bot.game.rules import MODES
 from bot.storage import ledger
+from bot.storage._sql import ANY_MODE
 from bot.storage.database import Database, Parameters
 from bot.storage.ledger import CHUNK
 
@@ -44,11 +44,10 @@ class Erasure:
     async def measure(self, guild_id: int, user_id: int | None) -> ResetSize:
         """How much a reset would take."""
         whose = "guild_id = :guild" + " AND user_id = :user" * bool(user_id)
-        modes = ", ".join(f"'{name}'" for name in MODES)  # so that the key leads straight to the rows
         (row,) = await self._database.report(
             f"""SELECT total(boxes), total(wins), (SELECT count(*) FROM dailies WHERE {whose}),
                 (SELECT count(*) FROM players WHERE {whose})
-            FROM totals WHERE {whose} AND mode IN ({modes}) AND period = 'all'""",
+            FROM totals WHERE {whose} AND {ANY_MODE} AND period = 'all'""",
             {"guild": guild_id, "user": user_id},
         )
         return ResetSize(*map(int, row))

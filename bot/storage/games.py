@@ -8,8 +8,10 @@ from typing import NamedTuple
 import aiosqlite
 
 from bot.game.game import Phase
+from bot.game.place import Venue
 from bot.game.table import Table
 from bot.storage import _rows, ledger
+from bot.storage._names import Names
 from bot.storage._sql import insert, update
 from bot.storage.database import Database, Row
 from bot.storage.errors import NotSaved
@@ -28,8 +30,8 @@ _Waiting = tuple[Change, asyncio.Future[None]]
 
 
 class Games:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, names: Names | None = None) -> None:
+        self._database, self._names = database, names or Names(database)
         self._waiting: list[_Waiting] = []
         self._committer: asyncio.Task[None] | None = None
 
@@ -60,7 +62,7 @@ class Games:
         failure = None
         try:
             async with self._database.transaction() as db:
-                await _write(db, [change for change, _ in batch])
+                await _write(db, [change for change, _ in batch], self._names)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, NotSaved):
                 for waiting in batch:  # one bad change must not take other tables' moves with it
@@ -76,12 +78,14 @@ class Games:
                 saved.set_result(None)
 
 
-async def _write(db: aiosqlite.Connection, changes: list[Change]) -> None:
+async def _write(db: aiosqlite.Connection, changes: list[Change], names: Names) -> None:
     rows: dict[str, list[Row]] = {sql: [] for sql in _STATEMENTS}
     for before, table, entries, ticket in changes:
         game = table.game
         if before is None:
-            rows[_KNOW_SERVER].append((table.guild_id,))
+            rows[_KNOW_SERVER].append(
+                (table.guild_id, None if table.venue is Venue.SERVER else table.deadline)
+            )
             rows[_INSERT_GAME].append((*_rows.fixed(table), *_rows.changing(table)))
         else:
             rows[_UPDATE_GAME].append((*_rows.changing(table), table.id))
@@ -97,7 +101,9 @@ async def _write(db: aiosqlite.Connection, changes: list[Change]) -> None:
             counted.add(user_id)
         if counted:
             rows[_SAVE_NAME] += [
-                (s.user_id, table.guild_id, s.name) for s in game.seats if s.user_id in counted
+                (s.user_id, table.guild_id, names.newest(table.guild_id, s.user_id, s.name))
+                for s in game.seats
+                if s.user_id in counted
             ]
     for sql, parameters in rows.items():
         if parameters:
@@ -113,8 +119,9 @@ def _ends_a_daily(before: Table | None, table: Table) -> bool:
 _STATEMENTS = (
     # A server can use the commands without the bot as a member. One that plays has not removed it.
     _KNOW_SERVER := """
-        INSERT INTO servers (guild_id) VALUES (?)
-        ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL WHERE removed_at IS NOT NULL
+        INSERT INTO servers (guild_id, guest_at) VALUES (?, ?)
+        ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL, guest_at = excluded.guest_at
+        WHERE removed_at IS NOT NULL OR guest_at IS NOT excluded.guest_at
     """,
     _INSERT_GAME := insert("games", _rows.FIXED + _rows.CHANGING),
     _UPDATE_GAME := update("games", _rows.CHANGING),
@@ -122,8 +129,5 @@ _STATEMENTS = (
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),
     _RECORD_DAILY := insert("dailies", ("game_id", "guild_id", "day", "user_id", "total")),
-    _SAVE_NAME := """
-        INSERT INTO players (user_id, guild_id, name) VALUES (?, ?, ?)
-        ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name WHERE name != excluded.name
-    """,
+    _SAVE_NAME := insert("players", ("user_id", "guild_id", "name"), "INSERT OR IGNORE"),
 )

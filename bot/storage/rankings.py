@@ -6,6 +6,7 @@ from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
 from bot.game.highlights import Record
 from bot.game.rules import Mode
 from bot.game.table import Table
+from bot.storage._names import Names
 from bot.storage.database import Database
 from bot.storage.ledger import THOUSANDTHS, period_key
 
@@ -67,8 +68,8 @@ _NAME = "ifnull((SELECT name FROM players WHERE user_id = listed.user_id AND gui
 
 
 class Rankings:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, names: Names | None = None) -> None:
+        self._database, self._names = database, names or Names(database)
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
@@ -114,7 +115,10 @@ class Rankings:
             SELECT {_COLUMNS}, {_NAME} FROM (SELECT {_COLUMNS} FROM board {which}) AS listed""",
             {**_parameters(question), "n": n},
         )
-        return [_Row(*row) for row in rows]
+        return [
+            row._replace(name=self._names.newest(question.guild_id, row.user_id, row.name))
+            for row in map(_Row._make, rows)
+        ]
 
     async def _rank(self, question: BoardQuery, rows: list[_Row]) -> tuple[int, list[int]]:
         """How many players the board lists, and the rank of each row, in one pass over it."""

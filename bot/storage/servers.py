@@ -65,16 +65,26 @@ class Servers:
         return new
 
     async def known(self) -> dict[int, float | None]:
-        """Every server with stored data, and when it removed the bot, if it did."""
+        """Every server that added the bot and has stored data, and when it removed the bot, if it did."""
         return {
-            row[0]: row[1] for row in await self._database.report("SELECT guild_id, removed_at FROM servers")
+            row[0]: row[1]
+            for row in await self._database.report(
+                "SELECT guild_id, removed_at FROM servers WHERE guest_at IS NULL"
+            )
         }
+
+    async def unvisited(self, since: float) -> list[int]:
+        """The chats, and the servers without the bot, that have had no game since then."""
+        rows = await self._database.report("SELECT guild_id FROM servers WHERE guest_at < ?", (since,))
+        return [guild_id for (guild_id,) in rows]
 
     async def set_removed(self, guild_ids: Iterable[int], at: float | None) -> None:
         """Note when these servers removed the bot, or with None that it is back."""
         if rows := [(at, guild_id) for guild_id in guild_ids]:
             async with self._database.transaction() as db:
-                await db.executemany("UPDATE servers SET removed_at = ? WHERE guild_id = ?", rows)
+                await db.executemany(
+                    "UPDATE servers SET removed_at = ?, guest_at = NULL WHERE guild_id = ?", rows
+                )
 
     async def forget(self, guild_id: int) -> None:
         await self._database.write("DELETE FROM servers WHERE guild_id = ?", (guild_id,))

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.storage._names import Names
+from bot.storage._records import Records
 from bot.storage._requests import Requests
 from bot.storage.dailies import Dailies
 from bot.storage.database import Database
@@ -21,8 +23,10 @@ class Store:
         self.database = database
         self.secret = secret
         """What the daily dice are derived from. It is made once and never leaves the database."""
-        self.games = Games(database)
-        self.rankings = Rankings(database)
+        self.names = Names(database)
+        self.games = Games(database, self.names)
+        self.rankings = Rankings(database, self.names)
+        self.records = Records(database)
         self.dailies = Dailies(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)

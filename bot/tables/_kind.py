@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
+from dataclasses import replace
 
-from bot.game import turns
+from bot.game import timing, turns
 from bot.game.chance import Dice
 from bot.game.errors import UnknownButton
 from bot.game.game import Game, Seat
@@ -21,9 +22,13 @@ class TableKind(ABC):
     gives_hints = False
     has_fixed_end = False
     """Whether its deadline is set once, when it opens. Otherwise every move restarts the clock."""
+    ping_after: float = timing.PING_SECONDS
+    """How long a player in a group has the box before they are pinged."""
+    most_each: int | None = None
+    """How many such games one person may have at once, where the slot does not already say."""
 
-    def __init__(self, store: Store, dice: Dice, turn_seconds: int) -> None:
-        self._store, self._dice, self._turn_seconds = store, dice, turn_seconds
+    def __init__(self, store: Store, dice: Dice) -> None:
+        self._store, self._dice = store, dice
 
     def slot(self, table: Table) -> Hashable:
         """What a live table occupies. No two share a slot."""
@@ -51,3 +56,16 @@ class TableKind(ABC):
     async def finished_attempt(self, table: Table) -> int | None:
         """The id of the player's earlier attempt, if there is one. Refuses if it has been deleted."""
         return None
+
+    def next_revision(self, before: Table | None, table: Table, now: float) -> Table:
+        """The table as it is saved after a change to its game, with its clock and its ping set."""
+        game, revision = table.game, table.revision + 1
+        if before and not timing.restarts_clock(before.game, game):
+            return replace(table, revision=revision, same_since=table.same_since or table.revision)
+        deadline = (
+            now if game.is_over else table.deadline if self.has_fixed_end else now + self.allowance(table)
+        )
+        ping_at = now + self.ping_after if timing.awaits_first_roll(game) else None
+        return replace(
+            table, revision=revision, same_since=None, deadline=deadline, ping_at=ping_at, ping_id=None
+        )

@@ -1,6 +1,7 @@
 """The tables held in memory, and the ways to find one."""
 
 from collections.abc import Callable, Hashable
+from typing import Literal
 
 from bot._agenda import Agenda
 from bot.game.table import Table
@@ -14,14 +15,18 @@ class LiveTables:
         self._slot_of = slot_of
         self.by_id: dict[int, Table] = {}
         self.just_ended: dict[int, Table] = {}
-        self._by_slot: dict[Hashable, int] = {}
+        self._index: dict[tuple[str, Hashable], list[int]] = {}
         self._deadlines, self._pings = Agenda(), Agenda()
 
     def get(self, game_id: int) -> Table | None:
         return self.by_id.get(game_id) or self.just_ended.get(game_id)
 
     def in_slot(self, slot: Hashable) -> Table | None:
-        return self.by_id.get(self._by_slot.get(slot, 0))
+        return next(iter(self.find("slot", slot)), None)
+
+    def find(self, by: Literal["slot", "channel", "series", "user"], key: Hashable) -> list[Table]:
+        """Oldest first."""
+        return [self.by_id[each] for each in sorted(self._index.get((by, key), ()))]
 
     def overdue(self, now: float) -> list[Table]:
         """The tables past their deadline. Each comes up again until it is dealt with."""
@@ -40,11 +45,11 @@ class LiveTables:
 
     def keep(self, table: Table) -> None:
         """Hold a table's newest state, in place of any older one."""
-        if old := self.by_id.get(table.id):
-            del self._by_slot[self._slot_of(old)]
-        if not table.game.is_over:
+        old, game = self.by_id.get(table.id), table.game
+        if old is None or old.game.phase is not game.phase or old.game.seats is not game.seats:
+            self._file(old, table)
+        if not game.is_over:
             self.by_id[table.id] = table
-            self._by_slot[self._slot_of(table)] = table.id
             self._deadlines.note(table.id, table.deadline)
             if table.ping_at:
                 self._pings.note(table.id, table.ping_at)
@@ -53,3 +58,15 @@ class LiveTables:
         self.just_ended[table.id] = table
         if len(self.just_ended) > KEPT_AFTER_THE_END:
             del self.just_ended[next(iter(self.just_ended))]
+
+    def _file(self, old: Table | None, table: Table) -> None:
+        for key in self._keys(old) if old else ():
+            self._index[key].remove(table.id)
+            if not self._index[key]:
+                del self._index[key]
+        for key in () if table.game.is_over else self._keys(table):
+            self._index.setdefault(key, []).append(table.id)
+
+    def _keys(self, table: Table) -> list[tuple[str, Hashable]]:
+        keys = [("slot", self._slot_of(table)), ("channel", table.channel_id), ("series", table.series)]
+        return keys + [("user", seat.user_id) for seat in table.game.seats if seat.user_id]

@@ -16,4 +16,4 @@ class Practice(TableKind):
         return turns.close(table.game)
 
     def again(self, table: Table, seat: Seat) -> Game:
-        return lobby.start(Game(table.game.rules, (seat,)), seat.user_id or 0, self._dice)
+        return lobby.deal(Game(table.game.rules, (seat,)), self._dice)

@@ -3,27 +3,38 @@
 from collections.abc import Hashable
 
 from bot.game import lobby, timing, turns
+from bot.game.chance import Dice
 from bot.game.game import Game, Phase, Seat
 from bot.game.table import Table
+from bot.storage.store import Store
 from bot.tables._kind import TableKind
 
 
 class Public(TableKind):
     is_public = counts = True
 
+    def __init__(self, store: Store, dice: Dice, turn_seconds: int, solo_seconds: int) -> None:
+        super().__init__(store, dice)
+        self._turn_seconds, self._solo_seconds = turn_seconds, solo_seconds
+
     def slot(self, table: Table) -> Hashable:
-        return table.channel_id
+        """A lobby or a group holds the channel. Someone playing alone holds only their own slot in it."""
+        people = table.game.people
+        if table.game.phase is Phase.LOBBY or len(people) != 1:
+            return table.channel_id
+        return table.kind, table.channel_id, people[0].user_id
 
     def allowance(self, table: Table) -> float:
         if table.game.phase is Phase.LOBBY:
             return timing.LOBBY_SECONDS
-        return self._store.servers[table.guild_id].turn_seconds or self._turn_seconds
+        usual = self._turn_seconds if table.game.is_group else self._solo_seconds
+        return self._store.servers[table.guild_id].turn_seconds or usual
 
     def run_out(self, table: Table) -> Game:
         """A game that nobody ever saw counts for nothing."""
-        if table.game.phase is Phase.LOBBY or table.message_id is None:
-            return turns.close(table.game)
-        return turns.time_out(table.game)
+        if table.game.phase is Phase.LOBBY:
+            return lobby.lapse(table.game)
+        return turns.time_out(table.game) if table.message_id else turns.close(table.game)
 
     def again(self, table: Table, seat: Seat) -> Game:
-        return lobby.rematch(table.game, seat, self._dice)
+        return lobby.again(table.game, seat, self._dice)

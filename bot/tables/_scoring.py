@@ -1,6 +1,7 @@
 """What a change to a table adds to the leaderboards."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from bot.game import results
 from bot.game.game import Game, Phase
@@ -24,5 +25,8 @@ async def score(store: Store, before: Game, table: Table, now: float) -> tuple[T
         if table.counts_for(result.user_id)
     ]
     if game.phase is Phase.FINISHED and not table.uncounted:
-        table = replace(table, highlight=highlight(game, await store.rankings.records_before(table)))
+        records = await store.rankings.records_before(table)
+        own = records.get(game.seats[0].user_id or 0) if len(game.seats) == 1 else None
+        usual = Fraction(own.points, own.boxes) if own and own.boxes else None
+        table = replace(table, highlight=highlight(game, records), usual=usual)
     return table, entries

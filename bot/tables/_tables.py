@@ -1,15 +1,15 @@
 """The one path to disk. A table in memory changes only after the change is saved."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 
 from bot.game import exits, lobby, opponents, timing, turns
 from bot.game.chance import Chance, Dice
-from bot.game.errors import NoSuchGame, PlaceTaken
+from bot.game.errors import NoSuchGame, PlaceTaken, TooManyGames
 from bot.game.game import Game, Phase, Seat
-from bot.game.place import Place
+from bot.game.place import Place, Venue
 from bot.game.table import Kind, Table
 from bot.game.timing import Clock
 from bot.locks import Locks
@@ -23,6 +23,7 @@ from bot.tables._kind import TableKind
 from bot.tables._live import LiveTables
 from bot.tables._practice import Practice
 from bot.tables._public import Public
+from bot.tables._relaxed import Relaxed
 from bot.tables._scoring import score
 from bot.thinking import run_solver
 
@@ -35,12 +36,16 @@ POSTING_SECONDS = 3
 class Tables:
     """Every method that changes a table returns once it is saved, or raises and changes nothing."""
 
-    def __init__(self, store: Store, chance: Chance, clock: Clock, turn_seconds: int) -> None:
+    def __init__(
+        self, store: Store, chance: Chance, clock: Clock, turn_seconds: int, solo_seconds: int | None = None
+    ) -> None:
         self._store, self._chance, self._clock, self._turn_seconds = store, chance, clock, turn_seconds
-        self._daily = Daily(store, chance, turn_seconds)
+        times = (turn_seconds, solo_seconds or turn_seconds)
+        self._daily = Daily(store, chance)
         self._kinds: dict[Kind, TableKind] = {
-            Kind.PUBLIC: Public(store, chance, turn_seconds),
-            Kind.PRACTICE: Practice(store, chance, turn_seconds),
+            Kind.PUBLIC: Public(store, chance, *times),
+            Kind.RELAXED: Relaxed(store, chance, *times),
+            Kind.PRACTICE: Practice(store, chance),
             Kind.DAILY: self._daily,
         }
         self._live = LiveTables(lambda table: self.kind_of(table).slot(table))
@@ -73,6 +78,27 @@ class Tables:
             raise NoSuchGame
         return table
 
+    def shown_in(self, channel_id: int) -> list[Table]:
+        """Every public table in a channel, whether or not it holds it."""
+        return [table for table in self._live.find("channel", channel_id) if self.kind_of(table).is_public]
+
+    def of_player(self, user_id: int) -> list[Table]:
+        return self._live.find("user", user_id)
+
+    def rematch_of(self, table: Table) -> Table | None:
+        """The live game that has followed a finished one."""
+        later = self._live.find("series", table.series)
+        return next((each for each in later if each.id != table.id and not self.is_unseen(each)), None)
+
+    def is_unseen(self, table: Table) -> bool:
+        """Whether a public table's first message has failed to arrive."""
+        is_on_its_way = abs(self._clock() - self._posting_since.get(table.id, 0)) < POSTING_SECONDS
+        return self.kind_of(table).is_public and not table.message_id and not is_on_its_way
+
+    def guests_may_start_at(self, table: Table) -> float:
+        """Only the host restarts a lobby's clock, so its deadline tells when they were last there."""
+        return table.deadline - self.kind_of(table).allowance(table) + timing.HOST_AWAY_SECONDS
+
     def find_live(self, game_id: int) -> Table | None:
         return self._live.by_id.get(game_id)
 
@@ -95,26 +121,15 @@ class Tables:
     # Opening
 
     async def open(self, table: Table, *, replacing: bool = False) -> Table:
-        """Open a table. Follow a public one with `posted`, whether or not it was.
+        """Open a table. Follow a public one that has no message yet with `posted`, whether or not it was.
 
         Raises `PlaceTaken` if another is in its slot, unless `replacing` or that one was never shown.
         """
         kind = self.kind_of(table)
-
-        def make_way(old: Table) -> Table:
-            if old.game.is_over:
-                return old
-            is_on_its_way = abs(self._clock() - self._posting_since.get(old.id, 0)) < POSTING_SECONDS
-            is_unseen = kind.is_public and not old.message_id and not is_on_its_way
-            if not (replacing or is_unseen):
-                raise PlaceTaken(old)
-            return replace(old, game=turns.close(old.game))
-
         async with self._locks.hold(slot := kind.slot(table)):
-            if occupant := self._live.in_slot(slot):
-                await self._change(occupant.id, make_way)
-            table = await self._save(None, table)
-            if kind.is_public:
+            await self._clear(slot, replacing)
+            table = await self._seat_and_save(None, table)
+            if kind.is_public and not table.message_id:
                 self._posting_since[table.id] = self._clock()
             return table
 
@@ -130,10 +145,16 @@ class Tables:
             return await self._save(None, replace(table, game=game))
 
     async def open_daily(
-        self, game_id: int, guild_id: int, channel_id: int, user_id: int, name: str
+        self,
+        game_id: int,
+        guild_id: int,
+        channel_id: int,
+        user_id: int,
+        name: str,
+        venue: Venue = Venue.SERVER,
     ) -> Table:
         """Today's daily box for this player: begun, resumed, or already finished."""
-        place = Place(guild_id, channel_id)
+        place = Place(guild_id, channel_id, venue)
         return await self.attempt(self._daily.new_table(game_id, place, Seat(user_id, name), self._clock()))
 
     async def posted(self, game_id: int, message_id: int | None) -> Table:
@@ -151,13 +172,13 @@ class Tables:
     # Playing
 
     async def act(self, game_id: int, action: Action, revision: int | None = None) -> Table:
-        """Apply an action. If it was meant for another revision, just return the table as it is."""
+        """Apply an action. If the position has changed since `revision`, just return the table as it is."""
 
         def apply(table: Table) -> Table:
             kind = self.kind_of(table)
             if kind.has_fixed_end and self._is_due(table):
                 return replace(table, game=kind.run_out(table))
-            if revision is not None and revision != table.revision:
+            if revision is not None and not table.is_as_at(revision):
                 return table
             return replace(table, game=action(table.game, kind.dice(table)))
 
@@ -210,9 +231,8 @@ class Tables:
             return replace(table, game=exits.vanish(table.game, user_id))
 
         try:
-            for table in self.live():
-                if table.game.seat_of(user_id) is not None:
-                    on_leaving(await self._change(table.id, vanish))
+            for table in self.of_player(user_id):
+                on_leaving(await self._change(table.id, vanish))
             await self._store.erasure.erase_player(user_id)
         finally:
             self.forget_ended()
@@ -242,7 +262,42 @@ class Tables:
         async with self._locks.hold(game_id):
             before = await self.get(game_id)
             after = change(before)
-            return before if after is before else await self._save(before, after)
+            if after is before:
+                return before
+            if before.game.phase is not Phase.LOBBY or after.game.is_over:
+                return await self._save(before, after)
+            slot_of = self.kind_of(before).slot
+            if (slot := slot_of(after)) == slot_of(before):
+                return await self._seat_and_save(before, after)
+            async with self._locks.hold(slot):
+                await self._clear(slot)
+                return await self._seat_and_save(before, after)
+
+    async def _clear(self, slot: Hashable, replacing: bool = False) -> None:
+        """Free a slot whose lock is held, or raise `PlaceTaken`."""
+
+        def make_way(old: Table) -> Table:
+            if old.game.is_over or self.kind_of(old).slot(old) != slot:
+                return old
+            if not (replacing or self.is_unseen(old)):
+                raise PlaceTaken(old)
+            return replace(old, game=turns.close(old.game))
+
+        if occupant := self._live.in_slot(slot):
+            await self._change(occupant.id, make_way)
+
+    async def _seat_and_save(self, before: Table | None, table: Table) -> Table:
+        """Save a change that may seat somebody, unless they have too many games of its kind."""
+        if (most := self.kind_of(table).most_each) is None:
+            return await self._save(before, table)
+        async with self._locks.hold(table.kind):
+            for user_id in table.game.players - (before.game.players if before else set()):
+                theirs = [
+                    t for t in self.of_player(user_id) if user_id in t.game.players and not self.is_unseen(t)
+                ]
+                if sum(other.kind is table.kind for other in theirs) >= most:
+                    raise TooManyGames
+            return await self._save(before, table)
 
     async def _save(self, before: Table | None, table: Table) -> Table:
         kind = self.kind_of(table)
@@ -251,7 +306,7 @@ class Tables:
             if opponents.is_bots_turn(table.game):
                 game = await run_solver(partial(opponents.play_bots, table.game, self._chance))
                 table = replace(table, game=game)
-            table = self._next_revision(before, table, kind)
+            table = kind.next_revision(before, table, self._clock())
             if before and kind.counts:
                 table, entries = await score(self._store, before.game, table, self._clock())
         try:
@@ -266,17 +321,6 @@ class Tables:
             for watcher in self.watchers:
                 watcher(before, table)
         return table
-
-    def _next_revision(self, before: Table | None, table: Table, kind: TableKind) -> Table:
-        if before and not timing.restarts_clock(before.game, table.game):
-            return replace(table, revision=table.revision + 1)
-        now = self._clock()
-        if table.game.is_over:
-            deadline = now
-        else:
-            deadline = table.deadline if kind.has_fixed_end else now + kind.allowance(table)
-        ping_at = now + timing.PING_SECONDS if timing.awaits_first_roll(table.game) else None
-        return replace(table, revision=table.revision + 1, deadline=deadline, ping_at=ping_at, ping_id=None)
 
     def _is_due(self, table: Table) -> bool:
         return not table.game.is_over and table.deadline <= self._clock()

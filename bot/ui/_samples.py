@@ -1,9 +1,34 @@
-from collections.abc import Iterator
+"""One of each screen, drawn from a made-up game, for trying them on Discord and against its limits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from fractions import Fraction
 from typing import NamedTuple
 
+from bot.game import daily, lobby, opponents, turns
+from bot.game.boards import Board, BoardLine, BoardQuery, DailyResult, Page, Stats
+from bot.game.calendar import Period
+from bot.game.game import Game, Level, Rules, Seat
+from bot.game.review import review, with_chases
+from bot.game.rules import CLASSIC, Mode
+from bot.game.server import ServerSettings
+from bot.game.table import Kind, Table
+from bot.storage.erasure import ResetSize
+from bot.ui import admin, notices, privacy
+from bot.ui.buttons import ChooseGame, ConfirmReset, Errand, Topic
+from bot.ui.daily import daily_card, shared_card
 from bot.ui.emoji import Art
 from bot.ui.help import help_card
 from bot.ui.layout import View
+from bot.ui.leaderboard import leaderboard_card
+from bot.ui.lobby import challenge_card, lobby_card
+from bot.ui.result import result_card
+from bot.ui.review import review_card
+from bot.ui.stats import stats_card
+from bot.ui.turn import turn_card
+
+_DAY, _NOW = date(2030, 1, 1), 1_893_456_000
 
 
 class Sample(NamedTuple):
@@ -12,5 +37,59 @@ class Sample(NamedTuple):
     picture: tuple[str, bytes] | None = None
 
 
-def samples(art: Art) -> Iterator[Sample]:
-    yield Sample("Help", help_card(art))
+def samples(
+    art: Art, names: Sequence[str] = ("Player 1", "Player 2"), rules: Rules | None = None
+) -> Iterator[Sample]:
+    """Their buttons belong to no game, and say so if pressed."""
+    people = [Seat(number, name) for number, name in enumerate(names, 1)]
+    yield from _tables(art, people, rules or Rules(rounds=2))
+    yield from _records(art, people, rules.mode if rules else CLASSIC)
+    for topic in Topic:
+        yield Sample(f"Help, {topic}", help_card(art, topic))
+    yield Sample("Which game", notices.which_game_card(ChooseGame(0, Errand.STOP), dict(enumerate(names))))
+    yield Sample("Privacy", privacy.privacy_card(0))
+    yield Sample("Deleting", privacy.confirm_delete_card(0))
+    yield Sample("Settings", admin.settings_card(ServerSettings(), 120, _NOW, changed=True))
+    yield Sample("Reset", admin.reset_card(ResetSize(120, 14, 30, 6), None, ConfirmReset(0, 0, 0)))
+
+
+def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
+    dice = daily.DailyDice(b"samples", 0)
+    waiting = Game(rules, (*people[:7], Seat(level=Level.STEADY)))
+    yield Sample("Lobby", lobby_card(_table(waiting), art, guests_may_start_at=_NOW, tally={1: 2}))
+    challenge = lobby.challenge(Game(rules, (people[0],)), people[1])
+    yield Sample("Challenge", challenge_card(_table(challenge, Kind.RELAXED), art, unpinged=True))
+    started = lobby.start(waiting, 1, dice)
+    yield Sample("Roll-off", turn_card(_table(started), art))
+    rolled = turns.play(started, started.box.roll((6, 6)))
+    yield Sample("Turn with a hint", turn_card(_table(rolled, Kind.PRACTICE), art, hint=True))
+    yield Sample("Giving up", turn_card(_table(rolled), art, giving_up=True))
+    yield Sample("Leaving", notices.leave_card(_table(rolled), 0))
+    finished = _table(_played(rolled))
+    yield Sample("Result", result_card(finished, art))
+    reviews = {n: with_chases(review(box)) for n, box in enumerate(finished.game.boxes_of(1), 1)}
+    yield Sample("Review", review_card(finished, 1, reviews, 1, own=True))
+
+
+def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
+    box = replace(_table(_played(turns.begin(Game(daily.RULES, (people[0],)))), Kind.DAILY), day=_DAY)
+    result = DailyResult(rank=2, players=12, streak=3, perfect=30, next_at=_NOW)
+    yield Sample("Daily result", daily_card(box, art, result))
+    yield Sample("Shared result", shared_card(box, result))
+    listed = [BoardLine(n, n, seat.name, 10.5 + n, 20) for n, seat in enumerate(people[:11], 1)]
+    query = BoardQuery(0, Board.AVERAGE, mode, Period.ALL_TIME, _DAY)
+    yield Sample("Leaderboard", leaderboard_card(query, Page(1, 25, listed[:10], listed[-1]), 0, ""))
+    scores = {mode.score(frozenset(range(1, size))): 3 for size in range(1, 7)}
+    stats = Stats(scores, dict.fromkeys(Board, listed[0]), streak=3, other_modes={"thai": 4}, dailies=9)
+    yield Sample("Stats", stats_card(people[0].name, mode, stats, Fraction(11), own=True))
+
+
+def _table(game: Game, kind: Kind = Kind.PUBLIC) -> Table:
+    return Table(0, kind, 0, 0, game, deadline=_NOW)
+
+
+def _played(game: Game) -> Game:
+    dice = daily.DailyDice(b"samples", 1)
+    while not game.is_over:
+        game = turns.play(game, opponents.play_out(game.box, opponents.steady, dice))
+    return game

@@ -23,6 +23,13 @@ class Verb(StrEnum):
     ROLL = "roll"
     FLIP = "flip"
     GIVE_UP = "give_up"
+    """It only asks. The answers are the next two."""
+    YES_GIVE_UP = "yes_give_up"
+    KEEP_PLAYING = "keep"
+    COME_BACK = "back"
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    WITHDRAW = "withdraw"
 
 
 class Move(NamedTuple):
@@ -48,6 +55,41 @@ class OpenReview(NamedTuple):
 class ReviewPage(NamedTuple):
     game: int
     page: int
+
+
+class AskLeave(NamedTuple):
+    game: int
+
+
+class ConfirmLeave(NamedTuple):
+    game: int
+
+
+class Errand(StrEnum):
+    """The command that had to ask which game was meant."""
+
+    BOARD = "board"
+    STOP = "stop"
+
+
+class ChooseGame(NamedTuple):
+    owner: int
+    errand: Errand
+
+
+class Topic(StrEnum):
+    RULES = "rules"
+    MODES = "modes"
+    GAMES = "games"
+    MORE = "more"
+
+
+class OpenHelp(NamedTuple):
+    pass
+
+
+class HelpPage(NamedTuple):
+    topic: Topic
 
 
 class Share(NamedTuple):
@@ -76,6 +118,7 @@ class ConfirmReset(NamedTuple):
     player: int
     """0 for the whole server."""
     before: int
+    """Not used: a reset reaches up to the moment of the click."""
 
 
 class Download(NamedTuple):
@@ -109,6 +152,11 @@ KINDS: dict[str, Any] = {
     "delete": AskDelete,
     "delete_yes": ConfirmDelete,
     "cancel": Cancel,
+    "leave": AskLeave,
+    "leave_yes": ConfirmLeave,
+    "choose": ChooseGame,
+    "help": OpenHelp,
+    "help_page": HelpPage,
 }
 _WORDS = {kind: word for word, kind in KINDS.items()}
 

@@ -6,6 +6,7 @@ from bot.game.boards import DailyResult
 from bot.game.box import Box
 from bot.game.table import Table
 from bot.ui import text
+from bot.ui._words import plural, say
 from bot.ui.buttons import OpenReview, Share
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
@@ -13,23 +14,31 @@ from bot.ui.layout import View, button, card, lines, rows, rule
 from bot.ui.recap import recap
 from bot.ui.result import accent_for, total_line
 
-_NEW_DAY = "-# That day is over. `/shutbox daily` opens today's."
-
 
 def daily_card(table: Table, art: Art, result: DailyResult) -> View:
     game = table.game
+    if result.next_at:
+        what_next = say("Next daily box {time}", time=text.relative(result.next_at))
+    else:
+        what_next = say("That day is over. `/shutbox daily` opens today's.")
     return card(
         accent_for(game),
         lines(heading(table), *recap(game, art)),
         rule(),
         lines(
             total_line(game),
-            f"🏅 Rank **{result.rank}** of {result.players}" if result.rank else None,
-            f"🔥 Streak: **{text.count(result.streak, 'day')}**" if result.streak else None,
-            f"🎯 Perfect play here: **{result.perfect}**",
-            f"-# Next daily box {text.relative(result.next_at)}" if result.next_at else _NEW_DAY,
+            say("🏅 Rank **{rank}** of {total}", rank=result.rank, total=result.players)
+            if result.rank
+            else None,
+            _streak(result.streak),
+            say("🤖 The perfect bot scored **{score}**", score=result.perfect),
+            text.small(say("Lower is better.")),
+            text.small(what_next),
         ),
-        *rows(button("Share", Share(table.id), ButtonStyle.primary), button("Review", OpenReview(table.id))),
+        *rows(
+            button(say("Share"), Share(table.id), ButtonStyle.primary),
+            button(say("Review"), OpenReview(table.id)),
+        ),
     )
 
 
@@ -40,12 +49,15 @@ def shared_card(table: Table, result: DailyResult) -> View:
         accent_for(game),
         lines(
             heading(table),
-            f"### {text.seat_name(game, 0)} scored {game.total(0)}",
+            "### " + say("{name} scored {score}", name=text.seat_name(game, 0), score=game.total(0)),
             *map(_bar, game.boxes),
-            f"🔥 {result.streak} days in a row" if result.streak > 1 else None,
-            "-# Same dice for all: `/shutbox daily`",
+            _streak(result.streak) if result.streak > 1 else None,
         ),
     )
+
+
+def _streak(days: int) -> str | None:
+    return plural("🔥 Streak: **{n} day**", "🔥 Streak: **{n} days**", days) if days else None
 
 
 def _bar(box: Box) -> str:

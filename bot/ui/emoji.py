@@ -7,7 +7,7 @@ from math import ceil
 from bot.game.rules import Mode, Roll, Tiles
 
 LONGEST_ROW = 9
-"""More large tiles than this would wrap on a phone, so the box is set in two rows."""
+"""More tiles than this would wrap on a phone, so the box is set in two rows."""
 
 _KEYCAPS = {n: f"{n}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for n in range(1, 10)} | {
     10: "🔟"
@@ -29,12 +29,12 @@ class Art:
         self._emoji = emoji
 
     def box(self, mode: Mode, standing: Tiles, prefix: str = "") -> str:
-        """The whole box, with `prefix` before each row."""
+        """The whole box, with `prefix` before each row. The spaces keep a screen reader's words apart."""
         tiles = [self._tile(mode, number, number in standing) for number in range(1, mode.size + 1)]
         if mode.size <= LONGEST_ROW:
-            return prefix + "".join(tiles)
+            return prefix + " ".join(tiles)
         half = ceil(mode.size / 2)
-        return f"{prefix}{''.join(tiles[:half])}\n{prefix}{''.join(tiles[half:])}"
+        return f"{prefix}{' '.join(tiles[:half])}\n{prefix}{' '.join(tiles[half:])}"
 
     def dice(self, roll: Roll) -> str:
         return "".join([self._emoji[f"die_{face}"] for face in roll]) if self._emoji else "🎲"
@@ -45,4 +45,4 @@ class Art:
         if mode.size in _KEYCAPS:
             return _KEYCAPS[number] if is_standing else "⬛"
         # Unicode has no keycap for 11 or 12, so a larger box is set as matching chips of code.
-        return f"`{number:02}` " if is_standing else "`··` "
+        return f"`{number:02}`" if is_standing else "`··`"

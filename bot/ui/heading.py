@@ -1,26 +1,19 @@
 """The small line at the top of a table that says what is being played."""
 
-from datetime import date
-
 from bot.game.game import Phase
-from bot.game.table import Kind, Table
+from bot.game.table import Table
+from bot.ui import _modes
+from bot.ui._looks import LOOKS
+from bot.ui._words import day_name as day_name, plural, say
 
 
 def heading(table: Table) -> str:
-    game, rules = table.game, table.game.rules
-    if table.day:
-        parts, unit = ["Daily box", day_name(table.day)], "box"
-    else:
-        title = "Practice" if table.kind is Kind.PRACTICE else "Shut the Box"
-        parts, unit = [title, rules.mode.name.capitalize()], "round"
+    game, rules, look = table.game, table.game.rules, LOOKS[table.kind]
+    parts = [say(look.title), day_name(table.day) if table.day else _modes.name(rules.mode)]
     if rules.rounds > 1 and game.phase is Phase.PLAYING:
-        parts.append(f"{unit} {game.round} of {rules.rounds}")
+        parts.append(say(look.progress, number=game.round, total=rules.rounds))
     elif rules.rounds > 1 and not table.day:
-        parts.append(f"{rules.rounds} rounds")
+        parts.append(plural("{n} round", "{n} rounds", rules.rounds))
     if rules.instant_win:
-        parts.append("instant win")
+        parts.append(say("instant win"))
     return f"-# {' · '.join(parts)}"
-
-
-def day_name(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"

@@ -3,21 +3,26 @@
 from bot.game.box import Box
 from bot.game.solver import solve
 from bot.ui import text
+from bot.ui._words import say
 from bot.ui.layout import Accent, View, card, lines
 
 
-def hint_card(box: Box) -> View:
+def hint_lines(box: Box) -> list[str]:
     options = sorted(solve(box.mode).options(box.standing, box.open_roll).items(), key=lambda each: each[1])
     (best, least), *others = options
     costs = [
-        f"{text.choice(choice)} · {f'costs {text.cost(value - least)}' if value > least else 'just as good'}"
+        say(
+            "{choice} costs {points} more points", choice=text.choice(choice), points=text.cost(value - least)
+        )
+        if value > least
+        else say("{choice} is just as good", choice=text.choice(choice))
         for choice, value in others
     ]
-    return card(
-        Accent.FELT,
-        lines(
-            f"### Best: {text.choice(best)}",
-            *costs or ["It is the only move."],
-            f"-# With best play from here you average {text.points(least)} points.",
-        ),
-    )
+    average = say("Perfect play from here averages {score}.", score=text.points(least))
+    notes = [average, *(costs or [say("It is the only move.")])]
+    return [f"💡 **{say('Best: {choice}', choice=text.choice(best))}**", *(f"-# {note}" for note in notes)]
+
+
+def hint_card(box: Box) -> View:
+    """Deprecated: the hint is now shown on the table's own card."""
+    return card(Accent.FELT, lines(*hint_lines(box)))

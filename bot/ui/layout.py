@@ -7,6 +7,7 @@ from typing import Any
 from discord import ButtonStyle, SelectOption, ui
 
 from bot.ui import buttons
+from bot.ui._words import say
 
 BUTTONS_PER_ROW = 4
 ROW_WIDTH, BUTTON_PADDING = 42, 5
@@ -67,16 +68,18 @@ def rows(*items: Button) -> list[Part]:
     return [ui.ActionRow(*row) for row in packed]
 
 
-def menu(action: buttons.Id, labels: Mapping[Any, str], chosen: str) -> Part:
+def menu(action: buttons.Id, labels: Mapping[Any, str], chosen: str, placeholder: str | None = None) -> Part:
     options = [
         SelectOption(label=label, value=str(value), default=value == chosen)
         for value, label in labels.items()
     ]
-    return ui.ActionRow(ui.Select(custom_id=buttons.write(action), options=options))
+    return ui.ActionRow(ui.Select(custom_id=buttons.write(action), options=options, placeholder=placeholder))
 
 
 def pager(page: int, last: int, to: Sequence[buttons.Id]) -> list[Part]:
     """Previous and Next, given the ids of both, or nothing if there is one page."""
     if last == 1:
         return []
-    return rows(button("Previous", to[0], disabled=page <= 1), button("Next", to[1], disabled=page >= last))
+    return rows(
+        button(say("Previous"), to[0], disabled=page <= 1), button(say("Next"), to[1], disabled=page >= last)
+    )

@@ -1,104 +1,111 @@
 """A page of a leaderboard."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from bot.game.boards import Board, BoardLine, BoardQuery, Page
 from bot.game.calendar import Period
-from bot.ui import text
+from bot.ui import _modes, text
+from bot.ui._names import told_apart
+from bot.ui._words import later, plural, say
 from bot.ui.buttons import BoardControl, Switch
 from bot.ui.heading import day_name
-from bot.ui.layout import Accent, View, card, lines, menu, pager, rule
+from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
 
 BOARDS = {
-    Board.AVERAGE: "Best average",
-    Board.WINS: "Most wins",
-    Board.SHUTS: "Most boxes shut",
-    Board.SKILL: "Skill",
-    Board.DAILY: "Daily box",
+    Board.AVERAGE: later("Best average"),
+    Board.WINS: later("Most wins"),
+    Board.SHUTS: later("Most boxes shut"),
+    Board.SKILL: later("Skill"),
+    Board.DAILY: later("Daily box"),
 }
 PERIODS = {
-    Period.ALL_TIME: "All time",
-    Period.THIS_MONTH: "This month",
-    Period.LAST_MONTH: "Last month",
-    Period.THIS_WEEK: "This week",
+    Period.ALL_TIME: later("All time"),
+    Period.THIS_MONTH: later("This month"),
+    Period.LAST_MONTH: later("Last month"),
+    Period.THIS_WEEK: later("This week"),
 }
 _MEANINGS = {
-    Board.AVERAGE: "Mean score per box. Lower is better.",
-    Board.WINS: "Games with two or more people.",
-    Board.SHUTS: "Every tile flipped.",
-    Board.SKILL: "Points given away per box against perfect play. Lower is better.",
-    Board.DAILY: "Three boxes, the same dice for all.",
+    Board.AVERAGE: later("Mean score per box. Lower is better."),
+    Board.WINS: later("Games with two or more people."),
+    Board.SHUTS: later("Every tile flipped."),
+    Board.SKILL: later("Points given away per box against perfect play. Lower is better."),
+    Board.DAILY: later("Three boxes, the same dice for all. Lower is better."),
 }
 _WAYS_ON = {
-    Board.AVERAGE: "Play one box with {start}",
-    Board.WINS: "Beat a friend with {start}",
-    Board.SHUTS: "Flip every tile in a game of {start}",
-    Board.SKILL: "Play one box with {start}",
-    Board.DAILY: "Finish today's `/shutbox daily`",
+    Board.AVERAGE: later("Play one box with {command} to be listed."),
+    Board.WINS: later("Beat a friend with {command} to be listed."),
+    Board.SHUTS: later("Flip every tile in a game of {command} to be listed."),
+    Board.SKILL: later("Play one box with {command} to be listed."),
+    Board.DAILY: later("Finish today's `/shutbox daily` to be listed."),
 }
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def leaderboard_card(question: BoardQuery, page: Page, asker: int, asker_name: str) -> View:
-    board = question.board
-    is_daily = board is Board.DAILY
+    board, is_daily = question.board, question.board is Board.DAILY
     scope = (
-        day_name(question.today)
+        [day_name(question.today)]
         if is_daily
-        else f"{question.mode.name.capitalize()} · {PERIODS[question.period]}"
+        else [_modes.name(question.mode), say(PERIODS[question.period])]
     )
-    paging = f" · page {page.number} of {page.last}" if page.last > 1 else ""
+    if page.last > 1:
+        scope.append(say("page {number} of {total}", number=page.number, total=page.last))
 
     def control(switch: Switch, number: int = 1) -> BoardControl:
         return BoardControl(asker, switch, board, question.mode.name, question.period, number)
 
-    body = [lines(*_listing(board, page, asker))] if page.lines else [lines(_empty(question))]
-    if page.lines and page.own not in page.lines:
-        unlisted = f"-# {text.person(asker_name)} is not on this board. {_way_on(question)}"
-        body += [rule(), lines(_line(board, page.own, asker) if page.own else unlisted)]
     return card(
         Accent.GOLD,
-        lines(f"-# Leaderboard · {scope}{paging}", f"### {BOARDS[board]}", f"-# {_MEANINGS[board]}"),
-        *body,
+        lines(
+            text.small(" · ".join([say("Leaderboard"), *scope])),
+            f"### {say(BOARDS[board])}",
+            text.small(say(_MEANINGS[board])),
+        ),
+        *_body(question, page, asker, asker_name),
         *pager(page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]),
-        menu(control(Switch.BOARD), BOARDS, board),
-        *([] if is_daily else [menu(control(Switch.PERIOD), PERIODS, question.period)]),
+        menu(control(Switch.BOARD), _said(BOARDS), board),
+        *([] if is_daily else [menu(control(Switch.PERIOD), _said(PERIODS), question.period)]),
     )
 
 
-def _listing(board: Board, page: Page, asker: int) -> list[str]:
-    ranked = [_line(board, line, asker) for line in page.lines if line.rank]
-    provisional = [_line(board, line, asker) for line in page.lines if not line.rank]
-    note = [f"-# Provisional until {board.boxes_to_rank} boxes"] if provisional else []
-    return [*ranked, *note, *provisional]
+def _said(labels: Mapping[Any, str]) -> dict[Any, str]:
+    return {value: say(label) for value, label in labels.items()}
 
 
-def _line(board: Board, line: BoardLine, asker: int) -> str:
+def _body(question: BoardQuery, page: Page, asker: int, asker_name: str) -> list[Part]:
+    if not page.lines:
+        return [lines(say("Nobody is on this board."), _way_on(question))]
+    listed = [*page.lines, page.own] if page.own and page.own not in page.lines else page.lines
+    names = told_apart([(line.user_id, line.name) for line in listed])
+    shown = [_line(question, line, name, asker) for line, name in zip(listed, names, strict=True)]
+    top, own = shown[: len(page.lines)], shown[len(page.lines) :]
+    if (ranked := sum(bool(line.rank) for line in page.lines)) < len(top):
+        enough = question.board.boxes_to_rank
+        top.insert(ranked, "-# " + plural("Provisional until {n} box", "Provisional until {n} boxes", enough))
+    if page.own is None:
+        absent = say("{name} is not on this board.", name=text.person(asker_name))
+        own = [f"-# {absent} {_way_on(question)}"]
+    return [lines(*top), *([rule(), lines(*own)] if own else [])]
+
+
+def _line(question: BoardQuery, line: BoardLine, name: str, asker: int) -> str:
     place = f"**{line.rank}.**" if line.rank else "•"
-    medal = f" {_MEDALS[line.rank]}" if line.rank in _MEDALS else ""
-    name = text.person(line.name)
-    return f"{place} {f'**{name}**' if line.user_id == asker else name} · {_figure(board, line)}{medal}"
+    medal = f" {MEDALS[line.rank]}" if line.rank in MEDALS else ""
+    name = f"**{text.plain(name)}**" if line.user_id == asker else text.plain(name)
+    return f"{place} {name} · {_figure(question, line)}{medal}"
 
 
-def _figure(board: Board, line: BoardLine) -> str:
-    boxes = text.count(line.out_of, "box", "boxes")
-    match board:
-        case Board.AVERAGE | Board.SKILL:
-            return f"**{text.points(line.value, 2)}** in {boxes}"
-        case Board.WINS:
-            return f"**{line.value:,}** in {text.count(line.out_of, 'game')}"
-        case Board.SHUTS:
-            return f"**{line.value:,}** in {boxes}"
-        case Board.DAILY:
-            return f"**{line.value}**"
-
-
-def _empty(question: BoardQuery) -> str:
-    return f"Nobody is on this board{'' if _is_past(question) else ' yet'}.\n{_way_on(question)}"
-
-
-def _is_past(question: BoardQuery) -> bool:
-    return question.period is Period.LAST_MONTH and question.board is not Board.DAILY
+def _figure(question: BoardQuery, line: BoardLine) -> str:
+    figure = text.points(line.value, 2 if question.board.boxes_to_rank else 0)
+    if question.board is Board.DAILY:
+        return f"**{figure}**"
+    if question.board is Board.WINS:
+        return plural("**{figure}** in {n} game", "**{figure}** in {n} games", line.out_of, figure=figure)
+    return plural("**{figure}** in {n} box", "**{figure}** in {n} boxes", line.out_of, figure=figure)
 
 
 def _way_on(question: BoardQuery) -> str:
-    how = _WAYS_ON[question.board].format(start=f"`/shutbox start mode:{question.mode.name}`")
-    return f"{how} to get on {'the board for this month' if _is_past(question) else 'it'}."
+    if question.period is Period.LAST_MONTH and question.board is not Board.DAILY:
+        return say("That month is over, but this month's board is open.")
+    return say(_WAYS_ON[question.board], command=f"`/shutbox start mode:{question.mode.name}`")

@@ -1,4 +1,6 @@
-"""The lobby."""
+"""The lobby, and a challenge that awaits its answer."""
+
+from collections.abc import Mapping
 
 from discord import ButtonStyle
 
@@ -6,70 +8,127 @@ from bot.game import lobby
 from bot.game.game import MAX_SEATS, Level
 from bot.game.rules import CLASSIC
 from bot.game.table import Table
-from bot.ui import text
-from bot.ui.buttons import Move, Verb
+from bot.ui import _modes, scorepad, text
+from bot.ui._looks import LOOKS
+from bot.ui._names import LEVELS
+from bot.ui._words import later, say
+from bot.ui.buttons import Move, OpenHelp, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
 from bot.ui.layout import Accent, Button, Part, View, button, card, lines, rows, rule
 
-_LEVELS = {
-    Level.EASY: "flips at random",
-    Level.STEADY: "flips its highest tile",
-    Level.PERFECT: "never makes a mistake",
+_STYLES = {
+    Level.EASY: later("{bot} flips at random. Change it:"),
+    Level.STEADY: later("{bot} flips its highest tile. Change it:"),
+    Level.PERFECT: later("{bot} never makes a mistake. Change it:"),
 }
 
 
-def lobby_card(table: Table, art: Art) -> View:
-    game, mode = table.game, table.game.rules.mode
+def lobby_card(
+    table: Table, art: Art, *, guests_may_start_at: float = 0, tally: Mapping[int, int] | None = None
+) -> View:
+    """`tally` holds each player's wins in the games that this is a rematch of."""
+    game = table.game
     host, is_full = lobby.host(game), len(game.seats) == MAX_SEATS
-    seats = [text.seat_name(game, n) + " · host" * (seat is host) for n, seat in enumerate(game.seats)]
-    prompt = "Start alone, or wait for friends" if len(seats) == 1 else "The host presses Start"
+    names = [text.seat_name(game, n) for n in range(len(game.seats))]
+    seats = [
+        say("{name} · host", name=name) if seat is host else name
+        for name, seat in zip(names, game.seats, strict=True)
+    ]
+    if game.is_group:
+        prompt = say(
+            "The host presses Start. Anyone seated may, from {time}.",
+            time=f"<t:{round(guests_may_start_at)}:T>",
+        )
+    else:
+        prompt = say("Press Start to play alone, or wait for friends.")
+    title = say("Rematch: who's in?") if tally else say("Who's playing?")
+    add_bot = _move(table, say("Add bot"), Verb.ADD_BOT, disabled=is_full)
+    return card(
+        Accent.WOOD,
+        lines(heading(table), f"### {title}", *_rules(table, art)),
+        rule(),
+        lines(
+            f"**{say('{taken} of {seats} seats taken', taken=len(seats), seats=MAX_SEATS)}**",
+            *seats,
+            scorepad.tally(game, tally or {}),
+            text.small(prompt),
+            text.small(say("Lobby closes {time}", time=text.relative(table.deadline))),
+        ),
+        *rows(
+            _move(table, say("Join"), Verb.JOIN, ButtonStyle.primary, disabled=is_full),
+            _move(table, say("Leave"), Verb.LEAVE),
+            _move(table, say("Start"), Verb.START, ButtonStyle.success),
+        ),
+        *rows(add_bot, button(say("How to play"), OpenHelp())),
+        *_bot_controls(table),
+    )
 
-    def move(verb: Verb) -> Move:
-        return Move(table.id, table.revision, verb)
 
+def challenge_card(table: Table, art: Art, *, unpinged: bool = False) -> View:
+    game = table.game
+    challenger, opponent = text.seat_name(game, 0), text.seat_name(game, 1)
     return card(
         Accent.WOOD,
         lines(
             heading(table),
-            "### Who's playing?",
-            art.box(mode, mode.full, "# "),
-            "Flip tiles to match the dice.",
-            "Lowest score wins.",
-            f"-# {mode.name.capitalize()}: {mode.summary}" if mode is not CLASSIC else None,
-            "-# Shutting the box wins on the spot." if game.rules.instant_win else None,
-        ),
-        rule(),
-        lines(
-            f"**{len(seats)} of {MAX_SEATS} seats taken**",
-            *seats,
-            f"-# {prompt}",
-            f"-# Lobby closes {text.relative(table.deadline)}",
+            f"### {say('{challenger} challenges {opponent}', challenger=challenger, opponent=opponent)}",
+            say("{mention}, do you accept?", mention=f"<@{game.seats[1].user_id}>"),
+            *_rules(table, art),
+            text.small(say("No ping this time: they had one within the hour.")) if unpinged else None,
+            text.small(say("The challenge lapses {time}", time=text.relative(table.deadline))),
         ),
         *rows(
-            button("Join", move(Verb.JOIN), ButtonStyle.primary, disabled=is_full),
-            button("Leave", move(Verb.LEAVE)),
-            button("Start", move(Verb.START), ButtonStyle.success),
+            _move(table, say("Accept"), Verb.ACCEPT, ButtonStyle.success),
+            _move(table, say("Decline"), Verb.DECLINE),
         ),
-        *_bot_controls(table, button("Add bot", move(Verb.ADD_BOT), disabled=is_full)),
+        *rows(_move(table, say("Withdraw"), Verb.WITHDRAW), button(say("How to play"), OpenHelp())),
     )
 
 
-def _bot_controls(table: Table, add: Button) -> list[Part]:
+def _rules(table: Table, art: Art) -> list[str | None]:
+    mode, is_slow = table.game.rules.mode, LOOKS[table.kind].needs_pings
+    return [
+        art.box(mode, mode.full),
+        _modes.rules(mode),
+        say("Open tiles count against you. **Lowest score wins.**"),
+        text.small(_modes.summary(mode)) if mode is not CLASSIC else None,
+        text.small(say("Shutting the box wins on the spot.")) if table.game.rules.instant_win else None,
+        text.small(say("Each turn may take 24 hours.")) if is_slow else None,
+        text.small(no_pings(table)),
+    ]
+
+
+def no_pings(table: Table) -> str | None:
+    is_missed = LOOKS[table.kind].needs_pings and not table.place.may_post
+    return say("The bot cannot ping anyone here, so check back for your turn.") if is_missed else None
+
+
+def _move(
+    table: Table,
+    label: str,
+    verb: Verb,
+    style: ButtonStyle = ButtonStyle.secondary,
+    *,
+    disabled: bool = False,
+) -> Button:
+    return button(label, Move(table.id, table.revision, verb), style, disabled=disabled)
+
+
+def _bot_controls(table: Table) -> list[Part]:
     newest = lobby.newest_bot(table.game)
     level = None if newest is None else table.game.seats[newest].level
     if newest is None or level is None:
-        return rows(add)
+        return []
     levels = [
         button(
-            each.capitalize(),
+            say(label),
             Move(table.id, table.revision, Verb.SET_LEVEL, each),
             ButtonStyle.primary if each is level else ButtonStyle.secondary,
         )
-        for each in Level
+        for each, label in LEVELS.items()
     ]
     return [
-        *rows(add, button("Remove bot", Move(table.id, table.revision, Verb.REMOVE_BOT))),
-        lines(f"-# {text.seat_name(table.game, newest)} {_LEVELS[level]}. Change it:"),
-        *rows(*levels),
+        lines(text.small(say(_STYLES[level], bot=text.seat_name(table.game, newest)))),
+        *rows(*levels, _move(table, say("Remove bot"), Verb.REMOVE_BOT)),
     ]

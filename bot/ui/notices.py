@@ -1,35 +1,98 @@
 """Short messages that are not refusals."""
 
+from collections.abc import Mapping
+
+from discord import ButtonStyle
+
 from bot.game.game import Absence, Phase
+from bot.game.place import Place
 from bot.game.table import Table
-from bot.ui.layout import Accent, View, card, lines
+from bot.ui import _modes
+from bot.ui._names import seat_names
+from bot.ui._words import later, say
+from bot.ui.buttons import Cancel, ChooseGame, ConfirmLeave, Errand
+from bot.ui.layout import Accent, View, button, card, lines, menu, rows
+
+MADE_PRIVATE = later(
+    "Only you can see this, so friends cannot join. Discord hides an app's messages where you lack the "
+    "**Use External Apps** permission, or cannot post. Ask an admin for it, or to add the bot to the server."
+)
+_MOST_OPTIONS, _LONGEST_OPTION = 25, 100
+
+
+def link_to(place: Place, message_id: int | None) -> str:
+    channel = (
+        f"https://discord.com/channels/{place.community_id if place.is_server else '@me'}/{place.channel_id}"
+    )
+    return f"{channel}/{message_id}" if message_id else channel
 
 
 def link(table: Table) -> str:
-    channel = f"https://discord.com/channels/{table.guild_id}/{table.channel_id}"
-    return f"{channel}/{table.message_id}" if table.message_id else channel
+    return link_to(table.place, table.message_id)
+
+
+def note_card(*texts: str) -> View:
+    return card(Accent.GREY, lines(*texts))
 
 
 def moved_card(table: Table) -> View:
-    return card(Accent.GREY, lines(f"-# This table has moved. [Go to it]({link(table)})"))
+    return moved_to_card(link(table))
+
+
+def moved_to_card(url: str) -> View:
+    return note_card("-# " + say("This game has moved. [Go to it]({link})", link=url))
 
 
 def cancelled_card() -> View:
-    return card(Accent.GREY, lines("Cancelled. Nothing has changed."))
+    return note_card(say("Cancelled. Nothing has changed."))
 
 
 def too_late_card() -> View:
-    return card(
-        Accent.GREY, lines("It is too late to cancel. You had already confirmed, so the data is deleted.")
-    )
+    return note_card(say("It is too late to cancel. You had already confirmed, so the data is deleted."))
 
 
 def under_way_card() -> View:
-    return card(Accent.GREY, lines("### Your request is saved", "The bot will finish it as soon as it can."))
+    return note_card(say("Your request is saved. The bot will finish it as soon as it can."))
+
+
+def rematch_line(rematch: Table) -> str:
+    if rematch.game.phase is not Phase.LOBBY:
+        return say("[The next game]({link}) has begun.", link=link(rematch))
+    seated = len(rematch.game.people)
+    return say("[The rematch]({link}) is open. Seats taken: {taken}", link=link(rematch), taken=seated)
+
+
+def leave_card(table: Table, user_id: int) -> View:
+    return card(
+        Accent.RED,
+        lines(
+            f"### {say('Leave this game?')}",
+            say("It goes on without you. With a box still to play, you forfeit."),
+        ),
+        *rows(
+            button(say("Cancel"), Cancel(user_id)),
+            button(say("Yes, leave"), ConfirmLeave(table.id), ButtonStyle.danger),
+        ),
+    )
+
+
+def table_label(table: Table) -> str:
+    return f"{_modes.name(table.game.rules.mode)} · {', '.join(seat_names(table.game))}"
+
+
+def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
+    """`labels` is by game, the likeliest first. They are shown as typed, since a menu has no markup."""
+    numbered = enumerate(list(labels.items())[:_MOST_OPTIONS], 1)
+    options = {game: f"{n}. {label}"[: _LONGEST_OPTION // 2] for n, (game, label) in numbered}
+    if control.errand is Errand.STOP:
+        question = say("Which game do you want to stop?")
+    else:
+        question = say("Which game do you want to bring down here?")
+    return card(Accent.WOOD, lines(question), menu(control, options, "", say("Choose a game")))
 
 
 def ping(table: Table) -> str:
-    return f"<@{table.game.player.user_id}> your roll: {link(table)}"
+    return say("{mention} your roll: {link}", mention=f"<@{table.game.player.user_id}>", link=link(table))
 
 
 def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
@@ -37,15 +100,19 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
     game, seat = table.game, table.game.seat_of(user_id)
     match game.phase:
         case Phase.CLOSED:
-            return "The lobby is closed."
+            return say("The lobby is closed.")
         case Phase.STOPPED:
-            return "You stopped the game. Nobody wins, and the box in play does not count."
+            return say("You stopped the game. Nobody wins, and the box in play does not count.")
         case Phase.FINISHED if seat is not None and not game.is_group:
-            unrolled = not all(box.rolls for box in game.boxes_of(seat))
-            note = " Boxes you never rolled count in full here, but stay out of your average." * unrolled
-            return f"You ended your game on {game.total(seat)}.{note}"
+            said = [say("You ended your game, with a score of {score}.", score=game.total(seat))]
+            if not all(box.rolls for box in game.boxes_of(seat)):
+                said.append(say("Boxes you never rolled count in full here, but stay out of your average."))
+            return "\n".join(said)
         case Phase.FINISHED:
-            return f"You left, and that ended the game: {link(table)}"
-    kept = " Your score stands." * (seat is not None and game.seats[seat].absence is Absence.DONE)
-    again = " To end it for everyone, use `/shutbox stop` again." * moderator
-    return f"You left. The table goes on without you.{kept}{again}"
+            return say("You left, and that ended the game: {link}", link=link(table))
+    said = [say("You left. The table goes on without you.")]
+    if seat is not None and game.seats[seat].absence is Absence.DONE:
+        said.append(say("Your score stands."))
+    if moderator:
+        said.append(say("To end it for everyone, use `/shutbox stop` again."))
+    return "\n".join(said)

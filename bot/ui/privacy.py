@@ -2,24 +2,31 @@
 
 from discord import ButtonStyle
 
+from bot.ui._words import later, say
 from bot.ui.buttons import AskDelete, Cancel, ConfirmDelete, Download
 from bot.ui.layout import Accent, View, button, card, lines, rows
 
-DOWNLOAD = "Here is everything stored about you, from every server."
+DOWNLOAD = later("Here is everything stored about you, from every server and chat.")
 
 
 def privacy_card(user_id: int) -> View:
     return card(
         Accent.WOOD,
         lines(
-            "### What this bot stores",
-            "Once you play, it keeps your Discord id and display name, your moves and results, and when and "
-            "in which server and channel you played.",
-            "\nYour name and results show only in the server where you played. The bot cannot read messages.",
-            "-# A server's data is deleted 30 days after it removes the bot.",
+            f"### {say('What this bot stores')}",
+            say(
+                "Once you play or are challenged, it keeps your Discord id and display name, your moves and "
+                "results, and when and where you played."
+            ),
+            "\n" + say("Your name and results show only where you played. The bot cannot read messages."),
+            "-# "
+            + say(
+                "A server's data is deleted 30 days after it removes the bot. Where the bot is only "
+                "someone's app, it is deleted a year after the last game."
+            ),
         ),
-        *rows(button("Download my data", Download(user_id))),
-        *rows(button("Delete my data", AskDelete(user_id), ButtonStyle.danger)),
+        *rows(button(say("Download my data"), Download(user_id))),
+        *rows(button(say("Delete my data"), AskDelete(user_id), ButtonStyle.danger)),
     )
 
 
@@ -27,14 +34,17 @@ def confirm_delete_card(user_id: int) -> View:
     return card(
         Accent.RED,
         lines(
-            "### Delete your data?",
-            "Your name, results and streaks go, in **every server**, and you leave any game you are in. "
-            "Other players keep their results.",
-            "-# It cannot be undone, and gives no second try at today's daily box.",
+            f"### {say('Delete your data?')}",
+            say(
+                "Your name, results and streaks go, in **every server and chat**, and you leave any game you "
+                "are in. Other players keep their results."
+            ),
+            "-# " + say("It cannot be undone, and gives no second try at today's daily box."),
         ),
+        # Cancel comes first, where Delete my data was, so that a double tap deletes nothing.
         *rows(
-            button("Yes, delete", ConfirmDelete(user_id), ButtonStyle.danger),
-            button("Cancel", Cancel(user_id)),
+            button(say("Cancel"), Cancel(user_id)),
+            button(say("Yes, delete"), ConfirmDelete(user_id), ButtonStyle.danger),
         ),
     )
 
@@ -43,8 +53,7 @@ def deleted_card() -> View:
     return card(
         Accent.GREY,
         lines(
-            "### Your data is deleted",
-            "If you play again, you start afresh.",
-            "-# Messages already posted stay.",
+            f"### {say('Your data is deleted')}",
+            say("If you play again, you start afresh. Messages already posted stay."),
         ),
     )

@@ -1,17 +1,16 @@
 """What has happened since a person last had the dice: the roll-off, a box's end, and bots' turns."""
 
-from itertools import zip_longest
-
 from bot.game.box import Box, Ending
 from bot.game.game import Game
 from bot.ui import text
+from bot.ui._words import later, say
 from bot.ui.emoji import Art
 
-_ENDINGS = {
-    Ending.STUCK: "is stuck on",
-    Ending.GAVE_UP: "gave up on",
-    Ending.IDLE: "ran out of time on",
-    Ending.LEFT: "left on",
+_OUTCOMES = {
+    Ending.SHUT: later("🎉 {name} shut the box!"),
+    Ending.GAVE_UP: later("{name} gave up and scored {score}"),
+    Ending.IDLE: later("{name} ran out of time and scored {score}"),
+    Ending.LEFT: later("{name} left and scored {score}"),
 }
 
 
@@ -32,33 +31,34 @@ def recap(game: Game, art: Art) -> list[str]:
 def last_move(box: Box, art: Art) -> str | None:
     """How the box came to its end."""
     if box.ending is Ending.SHUT:
-        roll = box.rolls[-1]
-        return f"{art.dice(roll)} Rolled {text.roll(roll)}\nFlipped {text.flip(box.flips[-1])}"
-    if box.open_roll:
-        outcome = ": nothing fits" if box.ending is Ending.STUCK else ""
-        return f"{art.dice(box.open_roll)} Rolled {text.roll(box.open_roll)}{outcome}"
-    return None
+        flipped = say("Flipped {tiles}", tiles=text.flip(box.flips[-1]))
+        return f"{art.dice(box.rolls[-1])} {_last_roll(box)}\n{flipped}"
+    return f"{art.dice(box.open_roll)} {_last_roll(box)}" if box.open_roll else None
 
 
 def outcome(name: str, box: Box) -> str:
-    if box.ending is Ending.SHUT:
-        return f"🎉 {name} shut the box!"
-    return f"{name} {_ENDINGS[box.ending or Ending.STUCK]} {box.score}"
+    return say(
+        _OUTCOMES.get(box.ending or Ending.STUCK, later("{name} scored {score}")), name=name, score=box.score
+    )
+
+
+def _last_roll(box: Box) -> str:
+    if box.ending is Ending.STUCK:
+        return say("Rolled {roll}: nothing fits", roll=text.roll(box.rolls[-1]))
+    return say("Rolled {roll}", roll=text.roll(box.rolls[-1]))
 
 
 def _persons_box(name: str, box: Box, art: Art) -> str:
     said = f"### {outcome(name, box)}" if box.ending is Ending.SHUT else f"**{outcome(name, box)}**"
-    left = f"-# Left standing: {text.tiles(box.standing)}" if box.standing else None
-    return "\n".join(filter(None, [said, art.box(box.mode, box.standing), last_move(box, art), left]))
+    left = text.small(text.open_tiles(box.standing)) if box.standing else None
+    return "\n".join(filter(None, [said, art.box(box.mode, box.standing), left, last_move(box, art)]))
 
 
 def _bots_box(name: str, box: Box) -> str:
-    moves = [
-        f"{'+'.join(map(str, roll))}→{'+'.join(map(str, sorted(flip))) if flip else 'stuck'}"
-        for roll, flip in zip_longest(box.rolls, box.flips)
-    ]
-    left = f"\n-# Left standing: {text.tiles(box.standing)}" if box.standing else ""
-    return f"\n**{outcome(name, box)}**\n-# {' · '.join(moves)}{left}"
+    notes = [say("Flipped {tiles}", tiles=", ".join(map(text.flip, box.flips)))] if box.flips else []
+    if box.standing:
+        notes += [text.open_tiles(box.standing), _last_roll(box)]
+    return "\n-# ".join([f"\n**{outcome(name, box)}**", *notes])
 
 
 def _roll_off(game: Game, art: Art) -> list[str]:
@@ -66,8 +66,9 @@ def _roll_off(game: Game, art: Art) -> list[str]:
         return []
     rolls = [
         f"{art.dice(seat.roll_off[0])} {text.seat_name(game, number)} · "
-        + ", then ".join(str(sum(roll)) for roll in seat.roll_off[:4])
+        + ", ".join(str(sum(roll)) for roll in seat.roll_off[:4])
         + (f" … {sum(seat.roll_off[-1])}" if len(seat.roll_off) > 4 else "")
         for number, seat in enumerate(game.seats)
     ]
-    return ["\n".join([f"**Roll-off: {text.seat_name(game, 0)} goes first**", *rolls])]
+    first = say("{name} rolled highest, and goes first", name=text.seat_name(game, 0))
+    return ["\n".join([f"**{first}**", *rolls])]

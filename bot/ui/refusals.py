@@ -18,69 +18,118 @@ from bot.game.errors import (
     UnknownCommand as UnknownCommand,
     UnknownZone as UnknownZone,
 )
-from bot.game.game import MAX_ROUNDS, MAX_SEATS
+from bot.game.game import MAX_RELAXED_GAMES, MAX_ROUNDS, MAX_SEATS, Phase
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN
-from bot.game.table import Kind
+from bot.game.table import Table
 from bot.ui import text
+from bot.ui._looks import LOOKS
+from bot.ui._words import later, plural, say
 from bot.ui.notices import link
 
-NOT_SAVED = "That was not saved: the bot cannot write to its database just now. Try again in a moment."
-UNEXPECTED = "Something went wrong on the bot's side, and its log has the details. Please try again."
-BLOCKED = "This server's AutoMod or link filter blocked the answer, probably over a name in it."
-UPLOAD_REFUSED = "Discord refused the file. Uploads may be restricted here: try again in another server."
-UNDELIVERED = "Discord would not take the answer. Please try again."
-RESTARTING = "The bot is restarting, and your game is safe. Try again in a moment."
+NOT_SAVED = later("That was not saved: the bot cannot write to its database just now. Try again in a moment.")
+UNEXPECTED = later("Something went wrong on the bot's side, and its log has the details. Please try again.")
+BLOCKED = later("This server's AutoMod or link filter blocked the answer, probably over a name in it.")
+UPLOAD_REFUSED = later("Discord refused the file. Uploads may be restricted here: try in a DM with the bot.")
+UNDELIVERED = later("Discord would not take the answer. Please try again.")
+RESTARTING = later("The bot is restarting, and your game is safe. Try again in a moment.")
 
-
+_LIMITS = {
+    "rounds": MAX_ROUNDS,
+    "seats": MAX_SEATS,
+    "games": MAX_RELAXED_GAMES,
+    "shortest": str(SHORTEST_TURN),
+    "longest": str(LONGEST_TURN),
+}
 _WORDS: dict[type[Refusal], str] = {
-    errors.IllegalMove: "That move is not open now. Use a button on the table.",
-    errors.BadRounds: f"A game has 1 to {MAX_ROUNDS} rounds. Pick a number in that range.",
-    errors.AlreadySeated: "You already have a seat. The game begins when the host presses **Start**.",
-    errors.NotSeated: "You have no seat at this table. Join the next game, or try `/shutbox practice` now.",
-    errors.TableFull: f"All {MAX_SEATS} seats are taken. Wait for the next game, or start one in a thread.",
-    errors.NotHost: "Only the host can do that. The lobby shows who that is: ask them.",
-    errors.NotYourTurn: "It is not your turn. The table shows whose it is, and when theirs runs out.",
-    errors.SittingOut: "Your time ran out, so you sit out the rest of this game. You can join the next.",
-    errors.AlreadyStarted: "This game has already started. You can join the next.",
-    errors.GameOver: "This game is over. `/shutbox start` opens a new one.",
-    errors.NoSuchGame: "That game was cleared away. Use `/shutbox start` or `/shutbox practice`.",
-    errors.NoGameHere: "There is no game in this channel. `/shutbox start` opens one.\n"
-    "A practice or daily game is private, and needs no stopping.",
-    errors.DailyUsed: "You have had today's daily box, and its result was since deleted. Come back tomorrow.",
-    UnknownButton: "That button no longer works. Run the command again, or see `/shutbox help`.",
-    UnknownCommand: "That command or option is out of date. Type it afresh and pick from Discord's list.",
-    ServersOnly: "Shut the Box is played in servers. Use this in a server channel.",
-    NotYourButton: "That button is for the person who asked. Run the command yourself to get your own.",
-    NotAdmin: "You need the **Manage Server** permission for that. Ask an admin.",
-    BotsHaveNoRecord: "Bots have no results here. Pick a person as `player`.",
-    AlreadyShared: "You have already shared this result. There is a new daily box every day.",
-    ResultCleared: "An admin has cleared this result, so it cannot be shared. Come back tomorrow.",
-    NothingToReview: "There is no finished box to review in this game. Play one, then look again.",
-    errors.AlreadyDownloading: "Your download is being prepared, and will appear here.",
-    errors.DownloadTooLarge: "Your data is too large for Discord, even compressed. "
-    "Try in a server with a higher upload limit, or ask the bot's operator for it.",
-    BadTurnTime: f"A turn must be {SHORTEST_TURN} to {LONGEST_TURN} seconds. Nothing has changed.",
+    errors.IllegalMove: later("That move is not open now. Use a button on the table."),
+    errors.BadRounds: later("A game has 1 to {rounds} rounds. Pick a number in that range."),
+    errors.AlreadySeated: later("You already have a seat. The game begins when the host presses **Start**."),
+    errors.NotSeated: later("You have no seat at this table. Join the next game, or open your own."),
+    errors.TableFull: later("All {seats} seats are taken. Wait for the next game, or start one in a thread."),
+    errors.NotHost: later("Only the host can do that. The lobby shows who that is: ask them."),
+    errors.NotYourTurn: later("It is not your turn. The table shows whose it is, and when theirs runs out."),
+    errors.SittingOut: later("Your time ran out. If you have a turn left, press **I'm back** to play it."),
+    errors.NotAway: later("You have no missed turn to come back from. That button is for whoever timed out."),
+    errors.AlreadyStarted: later("This game has already started. You can join the next."),
+    errors.GameOver: later("This game is over. `/shutbox start` opens a new one."),
+    errors.NoSuchGame: later("That game was cleared away. Use `/shutbox start` or `/shutbox practice`."),
+    errors.NoGameHere: later(
+        "There is no game in this channel. `/shutbox start` opens one.\n"
+        "A practice or daily game is private, and needs no stopping."
+    ),
+    errors.DailyUsed: later(
+        "You have had today's daily box, and its result was deleted. Come back tomorrow."
+    ),
+    errors.ChallengedSelf: later("You cannot challenge yourself. Leave out `opponent` to play alone."),
+    errors.ChallengedBot: later("A bot account cannot play. Leave out `opponent`, and press **Add bot**."),
+    errors.NobodyElseHere: later("Nobody else can see this DM. Try that in a server or a chat with friends."),
+    errors.NotChallenged: later("Only the person who was challenged can answer. You can play the next game."),
+    errors.NotChallenger: later(
+        "Only the challenger can withdraw. If you were challenged, press **Decline**."
+    ),
+    errors.TooManyGames: later(
+        "You are in {games} relaxed games, which is the limit. Finish or leave one first."
+    ),
+    errors.AlreadyDownloading: later("Your download is being prepared, and will appear here."),
+    errors.DownloadTooLarge: later(
+        "Your data is too large for Discord, even compressed. Ask the bot's operator for a copy."
+    ),
+    UnknownButton: later("That button no longer works. Run the command again, or see `/shutbox help`."),
+    UnknownCommand: later("That command or option is out of date. Type it afresh and pick from the list."),
+    ServersOnly: later("That works only in a server that has added the bot."),
+    NotYourButton: later("That button is for the person who asked. Run the command to get your own."),
+    NotAdmin: later("You need the **Manage Server** permission for that. Ask an admin."),
+    BotsHaveNoRecord: later("Bots have no results here. Pick a person as `player`."),
+    AlreadyShared: later("You have already shared this result. There is a new daily box every day."),
+    ResultCleared: later("An admin has cleared this result, so it cannot be shared. Come back tomorrow."),
+    NothingToReview: later("There is no finished box to review in this game. Play one, then look again."),
+    BadTurnTime: later("A turn must be {shortest} to {longest} seconds. Nothing has changed."),
 }
 
 
 def explain(refusal: Refusal) -> str:
     match refusal:
-        case PlaceTaken(table=table) if table.kind is Kind.PRACTICE:
-            return (
-                "You already have a new practice game open. If it is out of sight, use `/shutbox practice`."
-            )
         case PlaceTaken(table=table):
-            return (
-                f"This channel already has a table: {link(table)}\n"
-                "`/shutbox board` brings it down here. For a second game, use a thread."
+            return _in_the_way(table)
+        case errors.RematchIsOn(table):
+            return say("[The next game]({link}) has begun.", link=link(table))
+        case errors.HostIsHere(until):
+            return say(
+                "Only the host can start for now. If they stay away, you can {time}.",
+                time=text.relative(until),
+            )
+        case errors.NotYourTurnAs(table, seat):
+            return say(
+                "It is not your turn. At this table you are {name}.", name=text.seat_name(table.game, seat)
             )
         case NoSuchPage(last):
-            return f"There is no such page: this has {text.count(last, 'page')} now. Open it afresh."
+            return plural(
+                "There is no such page: this has {n} page now. Open it afresh.",
+                "There is no such page: this has {n} pages now. Open it afresh.",
+                last,
+            )
         case UnknownZone(typed):
-            return (
-                f"“{text.plain(typed[:64])}” is not a time zone. Type a large city near you and pick from "
-                "the list, such as `Europe/Paris`. Nothing has changed."
+            return say(
+                "“{typed}” is not a time zone. Type a large city near you and pick from the list, such as "
+                "`Europe/Paris`. Nothing has changed.",
+                typed=text.plain(typed[:64]),
             )
         case SlowDown(until):
-            return f"Slow down a little. You can play on {text.relative(until)}."
-    return _WORDS[type(refusal)]
+            return say("Slow down a little. You can play on {time}.", time=text.relative(until))
+    return say(_WORDS[type(refusal)], **_LIMITS)
+
+
+def _in_the_way(table: Table) -> str:
+    if LOOKS[table.kind].has_hint:
+        return say("You already have a practice game open. If it is out of sight, use `/shutbox practice`.")
+    if table.game.phase is Phase.LOBBY or table.game.is_group:
+        return say(
+            "This channel already has a table: {link}\n"
+            "`/shutbox board` brings it down here. For a second game, use a thread.",
+            link=link(table),
+        )
+    return say(
+        "You already have a game of your own here: {link}\n"
+        "Finish it first. `/shutbox board` brings it down, and `/shutbox stop` ends it.",
+        link=link(table),
+    )

@@ -1,37 +1,54 @@
 """The table when a game has ended."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 from discord import ButtonStyle
 
+from bot.game import lobby
 from bot.game.box import Ending
-from bot.game.game import Game, Phase
+from bot.game.game import Absence, Game, Phase
 from bot.game.highlights import Feat
-from bot.game.scorepad import is_instant_win, winners
-from bot.game.table import Kind, Table
+from bot.game.scorepad import contenders, is_instant_win, winners
+from bot.game.table import Table
 from bot.ui import scorepad, text
+from bot.ui._looks import LOOKS
+from bot.ui._words import later, listed, number, say
 from bot.ui.buttons import OpenReview, PlayAgain
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
 from bot.ui.layout import Accent, Part, View, button, card, lines, rows, rule
 from bot.ui.recap import last_move, outcome, recap
 
+_FEATS = {
+    Feat.FIRST_SHUT: later("✨ A first shut box for {name}!"),
+    Feat.FIRST_PLACE: later("👑 {name} takes first place on the leaderboard!"),
+    Feat.PERSONAL_BEST: later("✨ A personal best for {name}: {score}"),
+}
 
-def result_card(table: Table, art: Art) -> View:
-    game = table.game
-    buttons = [] if table.day else [button("Play again", PlayAgain(table.id), ButtonStyle.primary)]
+
+def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = ()) -> View:
+    """`notes` are further lines for the foot of the card."""
+    game, accent = table.game, Accent.GREY
+    again = say("New table") if game.phase is Phase.CLOSED else say("Play again")
+    buttons = [button(again, PlayAgain(table.id), ButtonStyle.primary)] if LOOKS[table.kind].has_again else []
     if any(box.rolls for box in game.boxes):
-        buttons.append(button("Review", OpenReview(table.id)))
+        buttons.append(button(say("Review"), OpenReview(table.id)))
     if game.phase is Phase.CLOSED:
-        accent, parts = Accent.GREY, [lines(heading(table), _closed(table))]
+        parts = [lines(heading(table), f"### {_why_closed(table)}", *notes)]
     elif game.phase is Phase.STOPPED:
-        pad = scorepad.final(game, placed=False)
-        accent, parts = (
-            Accent.GREY,
-            [lines(heading(table), "### Stopped by a moderator", "Nobody wins.", *pad)],
+        stopped = (
+            f"### {say('Stopped by a moderator')}",
+            say("Nobody wins, and the box in play does not count."),
         )
+        parts = [lines(heading(table), *stopped, *scorepad.final(game, placed=False), *notes)]
     elif len(game.seats) == 1:
-        accent, parts = accent_for(game), _alone(table, art)
+        accent, parts = (
+            accent_for(game),
+            _alone(table, art, [_against_usual(table), _highlight(table), *notes]),
+        )
     else:
-        standings = lines(_verdict(game), *scorepad.final(game, placed=True), _highlight(table))
+        standings = lines(*_verdict(game), *scorepad.final(game, placed=True), _highlight(table), *notes)
         accent, parts = Accent.GOLD, [lines(heading(table), *recap(game, art)), rule(), standings]
     return card(accent, *parts, *rows(*buttons))
 
@@ -42,54 +59,74 @@ def accent_for(game: Game) -> Accent:
 
 def total_line(game: Game) -> str:
     """A lone player's total over several boxes."""
-    return f"## Total: {game.total(0)}\n-# {' + '.join(str(box.score) for box in game.boxes)}"
+    by_box = say("By box: {scores}", scores=" + ".join(number(box.score) for box in game.boxes))
+    return f"## {say('Total: {total}', total=game.total(0))}\n-# {by_box}"
 
 
-def _alone(table: Table, art: Art) -> list[Part]:
-    game = table.game
+def _alone(table: Table, art: Art, foot: list[str | None]) -> list[Part]:
+    game, box = table.game, table.game.box
     if len(game.boxes) > 1:
-        return [lines(heading(table), *recap(game, art)), rule(), lines(total_line(game), _highlight(table))]
-    box, said = game.box, outcome(text.seat_name(game, 0), game.box)
+        return [lines(heading(table), *recap(game, art)), rule(), lines(total_line(game), *foot)]
+    said, tiles = outcome(text.seat_name(game, 0), box), art.box(box.mode, box.standing)
     if box.standing:
-        top = [
-            f"### {said}",
-            art.box(box.mode, box.standing, "# "),
-            f"-# Left standing: {text.tiles(box.standing)}",
-        ]
+        top = [f"### {said}", tiles, text.small(text.open_tiles(box.standing))]
     else:
-        top = [
-            f"## {said}",
-            art.box(box.mode, box.standing, "# "),
-            "# 🎊🥳🎊",
-            "**Every tile down: a perfect 0**",
-        ]
-    return [lines(heading(table), *top, last_move(box, art), _highlight(table))]
+        top = [f"## {said}", tiles, say("**Every tile down: a perfect score of 0**")]
+    return [lines(heading(table), *top, last_move(box, art), *foot)]
 
 
-def _verdict(game: Game) -> str:
-    names = [text.seat_name(game, number) for number in winners(game)]
+def _against_usual(table: Table) -> str:
+    scores = [box.score for box in table.game.boxes if box.rolls]
+    if table.usual is None or not scores:
+        return say("Open tiles make the score. Lower is better.")
+    usual = text.rounded(table.usual, 1)
+    gap = text.rounded(Fraction(sum(scores), len(scores)), 1) - usual
+    if gap < 0:
+        return say("{gap} better than your usual {usual} a box.", gap=number(-gap), usual=number(usual))
+    if gap > 0:
+        return say(
+            "{gap} worse than your usual {usual} a box. Lower is better.",
+            gap=number(gap),
+            usual=number(usual),
+        )
+    return say("The same as your usual {usual} a box.", usual=number(usual))
+
+
+def _verdict(game: Game) -> list[str | None]:
+    won = winners(game)
+    names = [text.seat_name(game, seat) for seat in won]
     if not names:
-        return "### Nobody rolled, so nobody wins"
+        return [f"### {say('Nobody rolled, so nobody wins')}"]
+    if is_instant_win(game):
+        why = say("In this game, shutting the box wins at once.")
+    elif len(contenders(game)) == 1 or min(map(game.total, range(len(game.seats)))) < game.total(won[0]):
+        why = say("Leaving forfeits the game, whatever the score.")
+    else:
+        why = say("Lowest score wins.")
     if len(names) > 1:
-        return f"### 🏆 {text.listed(names)} share the win"
-    return f"## 🏆 {names[0]} wins{' on the spot' if is_instant_win(game) else ''}!"
+        return [f"### 🏆 {say('{names} share the win', names=listed(names))}", text.small(why)]
+    return [f"## 🏆 {say('{name} wins!', name=names[0])}", text.small(why)]
 
 
-def _closed(table: Table) -> str:
-    if table.kind is Kind.PUBLIC:
-        return "### This table closed without a result"
-    return "### This game was cleared away"
+def _why_closed(table: Table) -> str:
+    game, opponent = table.game, lobby.challenged(table.game)
+    if opponent is None:
+        return (
+            say("This lobby timed out, as nobody pressed Start")
+            if lobby.has_lapsed(game)
+            else say(LOOKS[table.kind].closed)
+        )
+    name = text.seat_name(game, game.seats.index(opponent))
+    if opponent.absence is Absence.DECLINED:
+        return say("{name} declined the challenge", name=name)
+    if lobby.has_lapsed(game):
+        return say("The challenge to {name} timed out", name=name)
+    return say("The challenge to {name} was withdrawn", name=name)
 
 
 def _highlight(table: Table) -> str | None:
     if table.highlight is None:
         return None
     feat, seat = table.highlight
-    name = text.seat_name(table.game, seat)
-    match feat:
-        case Feat.FIRST_SHUT:
-            return f"✨ A first shut box for {name}!"
-        case Feat.FIRST_PLACE:
-            return f"👑 {name} takes first place on the leaderboard!"
-        case Feat.PERSONAL_BEST:
-            return f"✨ A personal best for {name}: {min(box.score for box in table.game.boxes_of(seat))}"
+    best = min((box.score for box in table.game.boxes_of(seat)), default=0)
+    return say(_FEATS[feat], name=text.seat_name(table.game, seat), score=best)

@@ -5,17 +5,22 @@ from fractions import Fraction
 from math import ceil
 
 from bot.game.box import Ending
-from bot.game.review import Decision, Review, Step
-from bot.game.solver import Choice
+from bot.game.review import Chase, Decision, Review, Step
 from bot.game.table import Table
 from bot.ui import text
+from bot.ui._words import later, number, say
 from bot.ui.buttons import ReviewPage
 from bot.ui.hint import hint_card as hint_card
 from bot.ui.layout import Accent, Part, View, card, lines, pager, rule
 
 BOXES_PER_PAGE = 2
 
-_QUITS = {Ending.GAVE_UP: "Gave up", Ending.IDLE: "Ran out of time", Ending.LEFT: "Left"}
+_QUITS = {
+    Ending.GAVE_UP: later("Gave up with {tiles} open"),
+    Ending.IDLE: later("Ran out of time with {tiles} open"),
+    Ending.LEFT: later("Left with {tiles} open"),
+    Ending.SKIPPED: later("Missed this turn, with {tiles} open"),
+}
 
 
 def last_page(reviews: Sized) -> int:
@@ -23,21 +28,21 @@ def last_page(reviews: Sized) -> int:
 
 
 def review_card(table: Table, seat: int, reviews: dict[int, Review], page: int, *, own: bool) -> View:
-    """`reviews` holds each box that the seat rolled, by its round."""
-    name, last, rounds = text.seat_name(table.game, seat), last_page(reviews), table.game.rules.rounds
+    """`reviews` holds each of the seat's boxes, by its round."""
+    name, last = text.seat_name(table.game, seat), last_page(reviews)
     boxes: list[Part] = []
-    for number, each in list(reviews.items())[(page - 1) * BOXES_PER_PAGE : page * BOXES_PER_PAGE]:
-        title = f"**Box {number} · scored {each.box.score}**" if rounds > 1 else None
-        boxes += [rule(), lines(title, *map(_step, each.steps), _ending(each))]
-    unrolled = len(table.game.boxes_of(seat)) - len(reviews)
+    for round_, each in list(reviews.items())[(page - 1) * BOXES_PER_PAGE : page * BOXES_PER_PAGE]:
+        title = say("**Box {number} · scored {score}**", number=round_, score=each.box.score)
+        steps = [_step(step, each) for step in each.steps]
+        boxes += [rule(), lines(title if table.game.rules.rounds > 1 else None, *steps, _ending(each))]
+    paging = [say("page {number} of {total}", number=page, total=last)] if last > 1 else []
     return card(
         Accent.WOOD,
         lines(
-            f"-# Review · {name}" + (f" · page {page} of {last}" if last > 1 else ""),
-            f"**{verdict(list(reviews.values()), 'your' if own else 'their')}**",
-            "-# Par is what perfect play averages.",
-            f"-# This leaves out {text.count(unrolled, 'box', 'boxes')} never rolled." if unrolled else None,
-            "-# ✅ best · ⚠️ cost points · ▫️ no choice",
+            text.small(" · ".join([say("Review"), name, *paging])),
+            f"**{_verdict(list(reviews.values()), own)}**",
+            text.small(say("Par is what perfect play averages. Lower is better.")),
+            text.small(say("✅ best · ⚠️ cost points · ▫️ no choice")),
         ),
         *boxes,
         *pager(page, last, [ReviewPage(table.id, page - 1), ReviewPage(table.id, page + 1)]),
@@ -45,40 +50,70 @@ def review_card(table: Table, seat: int, reviews: dict[int, Review], page: int, 
 
 
 def verdict(reviews: list[Review], whose: str) -> str:
+    """Deprecated: `review_card` words this itself."""
+    return _verdict(reviews, own=whose == "your")
+
+
+def _verdict(reviews: list[Review], own: bool) -> str:
     """The dice take up the rounding, so that the three figures add up as shown."""
     score = sum(each.box.score for each in reviews)
-    par = round(sum((each.par for each in reviews), Fraction()), 1)
-    choices = round(sum((each.choices for each in reviews), Fraction()), 1)
+    par = text.rounded(sum((each.par for each in reviews), Fraction()), 1)
+    choices = text.rounded(sum((each.choices for each in reviews), Fraction()), 1)
     dice = score - par - choices
-    luck = f"the dice {text.points(dice)}" if dice >= 0 else f"the dice saved {text.points(-dice)}"
-    return f"Scored {score}, par is {text.points(par)}: {whose} choices cost {text.points(choices)}, {luck}"
+    sentence = {
+        (True, True): later("Scored {score}, par is {par}: your choices cost {choices}, the dice {dice}"),
+        (True, False): later(
+            "Scored {score}, par is {par}: your choices cost {choices}, the dice saved {dice}"
+        ),
+        (False, True): later("Scored {score}, par is {par}: their choices cost {choices}, the dice {dice}"),
+        (False, False): later(
+            "Scored {score}, par is {par}: their choices cost {choices}, the dice saved {dice}"
+        ),
+    }[own, dice >= 0]
+    return say(sentence, score=score, par=number(par), choices=number(choices), dice=number(abs(dice)))
 
 
-def _step(step: Step) -> str:
-    decisions = [each for each in (step.dice_decision, step.flip_decision) if each]
-    mark = "⚠️" if any(each.cost for each in decisions) else "✅" if decisions and step.flip else "▫️"
-    played = f" → flipped **{text.flip(step.flip)}**" if step.flip else ""
-    notes = [f"-# {_note(each)}" for each in decisions if each.chosen != each.best]
-    return "\n".join([f"{mark} {text.roll(step.roll)}{played}", *notes])
+def _step(step: Step, box: Review) -> str:
+    pairs = [(step.dice_decision, step.dice_chase), (step.flip_decision, step.flip_chase)]
+    decisions = [(decision, chase) for decision, chase in pairs if decision]
+    is_dropped = not step.flip and box.box.ending is not Ending.STUCK
+    mark = "⚠️" if is_dropped or any(each.cost for each, _ in decisions) else "✅" if decisions else "▫️"
+    if step.flip:
+        played = say(
+            "Rolled {roll}, flipped **{tiles}**", roll=text.roll(step.roll), tiles=text.flip(step.flip)
+        )
+    elif is_dropped:
+        played = say("Rolled {roll}, and did not play it", roll=text.roll(step.roll))
+    else:
+        played = say("Rolled {roll}: nothing fits", roll=text.roll(step.roll))
+    notes = [_note(decision, chase) for decision, chase in decisions]
+    return "\n-# ".join([f"{mark} {played}", *filter(None, notes)])
 
 
-def _note(decision: Decision) -> str:
-    chosen, best = _choice(decision.chosen), _choice(decision.best)
+def _note(decision: Decision, chase: Chase | None) -> str | None:
+    chosen = text.choice(decision.chosen)
+    if chase:
+        if chase.target:
+            sentence = later("{best} was best for {score} or less: a {best_chance} chance, against {chance}")
+        else:
+            sentence = later("{best} was best for shutting the box: a {best_chance} chance, against {chance}")
+        chances = {"best_chance": text.percent(chase.best_chance), "chance": text.percent(chase.chance)}
+        return say(sentence, best=text.choice(chase.best), score=chase.target, **chances)
+    if decision.chosen == decision.best:
+        return None
+    if decision.for_target:
+        return say("{choice} was best for {score} or less", choice=chosen, score=decision.for_target)
     if decision.for_target is not None:
-        goal = f"reaching {decision.for_target} or less" if decision.for_target else "shutting the box"
-        return f"{chosen} was best for {goal}"
-    return f"{best} was best: {chosen} cost {text.cost(decision.cost)}"
-
-
-def _choice(choice: Choice) -> str:
-    return text.count(choice, "die", "dice") if isinstance(choice, int) else text.flip(choice)
+        return say("{choice} was best for shutting the box", choice=chosen)
+    best, cost = text.choice(decision.best), text.cost(decision.cost)
+    return say("{best} was best: {choice} cost {points}", best=best, choice=chosen, points=cost)
 
 
 def _ending(each: Review) -> str:
     box = each.box
     if box.ending is Ending.SHUT:
-        return "🎉 Shut the box!"
-    if box.ending is Ending.STUCK:
-        return f"Stuck with {text.tiles(box.standing)}"
-    quit_ = _QUITS.get(box.ending or Ending.SKIPPED, "Skipped")
-    return f"⚠️ {quit_} with {text.tiles(box.standing)}\n-# Not playing on cost {text.cost(each.abandoning)}"
+        return say("🎉 Shut the box!")
+    if box.ending not in _QUITS:
+        return text.open_tiles(box.standing)
+    cost = say("Not playing on cost {points}", points=text.cost(each.abandoning))
+    return f"⚠️ {say(_QUITS[box.ending], tiles=text.tiles(box.standing))}\n-# {cost}"

@@ -1,12 +1,14 @@
 """One player's record."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from math import ceil
 
 from bot.game.boards import Board, Stats
-from bot.game.rules import Mode
-from bot.ui import text
+from bot.game.rules import MODES, Mode
+from bot.ui import _modes, text
+from bot.ui._words import number, plural, say
 from bot.ui.layout import Accent, View, card, lines, rule
 
 BANDS = 9
@@ -14,39 +16,60 @@ LINE_WIDTH = 26
 """Characters of a code block that fit a phone without wrapping."""
 
 
-def stats_card(name: str, mode: Mode, stats: Stats, par: Fraction, *, own: bool) -> View:
-    title = [f"-# Stats · {mode.name.capitalize()} · All time", f"### {text.person(name)}"]
-    streak = f"Daily streak · **{text.count(stats.streak, 'day')}**"
+def stats_card(
+    name: str, mode: Mode, stats: Stats, par: Fraction, *, own: bool, notes: Sequence[str | None] = ()
+) -> View:
+    title = [
+        text.small(" · ".join([say("Stats"), _modes.name(mode), say("All time")])),
+        f"### {text.person(name)}",
+    ]
+    wins = stats.lines.get(Board.WINS)
+    won = say("Wins · **{count}**", count=int(wins.value) if wins else 0) + _rank(stats, Board.WINS)
+    elsewhere = [*_elsewhere(stats), *notes]
     if not stats.scores or Board.SKILL not in stats.lines:
         start = f"`/shutbox start mode:{mode.name}`"
-        pointer = f"Your first is one {start} away." if own else f"Invite them to a game with {start}."
-        return card(
-            Accent.WOOD, lines(*title, f"No {mode.name} boxes yet. {pointer}", streak * bool(stats.streak))
-        )
+        if own:
+            pointer = say("No boxes in this mode yet. Play one with {command}.", command=start)
+        else:
+            pointer = say("No boxes in this mode yet. Invite them with {command}.", command=start)
+        return card(Accent.WOOD, lines(*title, won if wins else None, *elsewhere, text.small(pointer)))
 
     boxes = sum(stats.scores.values())
-    average = round(Fraction(sum(score * times for score, times in stats.scores.items()), boxes), 2)
-    skill, wins = stats.lines[Board.SKILL].value, stats.lines.get(Board.WINS)
-    luck = round(par, 2) + Fraction(round(skill, 2)) - average
+    average = text.rounded(Fraction(sum(score * times for score, times in stats.scores.items()), boxes), 2)
+    skill = text.rounded(stats.lines[Board.SKILL].value, 2)
+    luck = text.rounded(par, 2) + skill - average
+    if luck >= 0:
+        fortune = say("Good luck · the dice saved **{points}** points a box", points=number(luck))
+    else:
+        fortune = say("Bad luck · the dice cost **{points}** points a box", points=number(-luck))
     return card(
         Accent.WOOD,
         lines(
             *title,
-            f"Boxes · **{boxes:,}**",
-            f"Average · **{text.points(average, 2)}**{_rank(stats, Board.AVERAGE)}",
-            f"-# Par, with perfect play, is {text.points(par, 2)}",
-            f"Best · **{min(stats.scores)}**",
-            f"Boxes shut · **{stats.scores.get(0, 0):,}**{_rank(stats, Board.SHUTS)}",
-            f"Wins · **{wins.value if wins else 0:,}**{_rank(stats, Board.WINS)}",
-            f"Skill · **{text.points(skill, 2)}**{_rank(stats, Board.SKILL)}",
-            "-# Points given away per box",
-            f"Luck · **{'+' if luck > 0 else ''}{text.points(luck, 2)}**",
-            f"-# Points the dice {'saved' if luck >= 0 else 'cost'} per box",
-            streak,
+            say("Average · **{score}**", score=number(average)) + _rank(stats, Board.AVERAGE),
+            text.small(say("Lower is better. Perfect play averages {score}.", score=text.points(par, 2))),
+            say("Boxes · **{count}** · best score **{score}**", count=boxes, score=min(stats.scores)),
+            say("Boxes shut · **{count}**", count=stats.scores.get(0, 0)) + _rank(stats, Board.SHUTS),
+            won,
+            say("Skill · **{points}**", points=number(skill)) + _rank(stats, Board.SKILL),
+            text.small(say("Points given away per box. 0 is perfect.")),
+            fortune,
+            *elsewhere,
         ),
         rule(),
-        lines("-# Boxes by score", "```", *histogram(mode, stats.scores), "```"),
+        lines(text.small(say("Boxes by score")), "```", *histogram(mode, stats.scores), "```"),
     )
+
+
+def _elsewhere(stats: Stats) -> list[str | None]:
+    modes = [f"{_modes.name(MODES[name])} **{number(boxes)}**" for name, boxes in stats.other_modes.items()]
+    return [
+        say("Daily boxes · **{count}**", count=stats.dailies) if stats.dailies else None,
+        plural("Daily streak · **{n} day**", "Daily streak · **{n} days**", stats.streak)
+        if stats.streak
+        else None,
+        say("Boxes in other modes: {modes}", modes=" · ".join(modes)) if modes else None,
+    ]
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
@@ -72,4 +95,6 @@ def _bands(mode: Mode) -> list[tuple[int, int]]:
 
 def _rank(stats: Stats, board: Board) -> str:
     line = stats.lines.get(board)
-    return "" if line is None else f" · rank {line.rank}" if line.rank else " · provisional"
+    if line is None:
+        return ""
+    return " · " + (say("rank {rank}", rank=line.rank) if line.rank else say("provisional"))

@@ -1,18 +1,28 @@
 """The table while a turn is being played."""
 
+from collections.abc import Sequence
+
 from discord import ButtonStyle
 
+from bot.game import turns
 from bot.game.box import Box
 from bot.game.game import Game
-from bot.game.scorepad import Need, need
+from bot.game.scorepad import Need, Prize, decided_for, need
 from bot.game.solver import SHUT, solve
-from bot.game.table import Kind, Table
-from bot.ui import scorepad, text
-from bot.ui.buttons import Hint, Move, Verb
+from bot.game.table import Table
+from bot.ui import _modes, scorepad, text
+from bot.ui._looks import LOOKS
+from bot.ui._words import plural, say
+from bot.ui.buttons import AskLeave, Hint, Move, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
+from bot.ui.hint import hint_lines
 from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.lobby import no_pings
 from bot.ui.recap import recap
+
+_PHONE_LINE = 36
+"""Characters of small text that fit a phone."""
 
 
 def odds_target(game: Game) -> int:
@@ -21,42 +31,61 @@ def odds_target(game: Game) -> int:
     return needed.score if needed and game.box.score > needed.score else SHUT
 
 
-def turn_card(table: Table, art: Art) -> View:
-    """Solve for `odds_target` first, or this may be slow."""
-    game, box = table.game, table.game.box
-    needed, roll = need(game), box.open_roll
-    position = [
-        f"### {text.seat_name(game, game.turn)}'s turn",
-        art.box(box.mode, box.standing, "# "),
-        f"-# Open: {text.tiles(box.standing)} · {_points(box)}",
-        f"Flipped {text.flip(box.flips[-1])}" if box.flips else None,
-        f"### {art.dice(roll)} Rolled {text.roll(roll)}" if roll else None,
-        "**One die or two?**" if len(box.legal_dice) > 1 else None,
-    ]
-    pad = scorepad.running(game, needed)
-    story = [] if box.rolls else recap(game, art)
+def turn_card(
+    table: Table, art: Art, *, hint: bool = False, giving_up: bool = False, notes: Sequence[str | None] = ()
+) -> View:
+    """Solve for `odds_target` first, or this may be slow. `giving_up` asks that in place of the moves."""
+    game, box, look = table.game, table.game.box, LOOKS[table.kind]
+    needed, story = need(game), [] if box.rolls else recap(game, art)
+    position = _position(game, art)
     top = (
         [lines(heading(table), *story), rule(), lines(*position)]
         if story
         else [lines(heading(table), *position)]
     )
-    extras = [button("Give up", Move(table.id, table.revision, Verb.GIVE_UP))]
-    if table.kind is Kind.PRACTICE:
-        extras.insert(0, button("Hint", Hint(table.id, table.revision), ButtonStyle.success))
+    clock = look.clock and text.small(say(look.clock, time=text.relative(table.deadline)))
+    if giving_up:
+        question = (
+            f"### {say('Give up this box?')}",
+            say("It would score **{score}**. Lower is better.", score=box.score),
+        )
+        # The safe answer takes the place of Give up, so that a double tap loses nothing.
+        keep = button(
+            say("Keep playing"), Move(table.id, table.revision, Verb.KEEP_PLAYING), ButtonStyle.primary
+        )
+        yes = button(
+            say("Yes, give up"), Move(table.id, table.revision, Verb.YES_GIVE_UP), ButtonStyle.danger
+        )
+        return card(Accent.RED, *top, rule(), lines(*question, clock), *rows(keep, yes))
     return card(
         Accent.FELT,
         *top,
         *rows(*_moves(table, box)),
-        *([rule()] if pad else []),
-        lines(*pad, _odds(game, needed), _time_left(table)),
-        *rows(*extras),
+        lines(
+            *(hint_lines(box) if hint else ()),
+            *scorepad.running(game, needed),
+            *notes,
+            _odds(game, needed),
+            clock,
+            text.small(no_pings(table)),
+        ),
+        *rows(*_extras(table)),
     )
 
 
-def _points(box: Box) -> str:
-    if len(box.standing) > 10:  # the long word would wrap on a phone
-        return f"{box.score} pts"
-    return f"{box.score} point{'s' * (box.score != 1)}"
+def _position(game: Game, art: Art) -> list[str | None]:
+    box, roll = game.box, game.box.open_roll
+    standing, score = text.open_tiles(box.standing), plural("{n} point", "{n} points", box.score)
+    is_first = not box.flips and not any(earlier.flips for earlier in game.boxes_of(game.turn))
+    return [
+        "### " + say("{name}'s turn", name=text.seat_name(game, game.turn)),
+        art.box(box.mode, box.standing),
+        f"-# {standing} · {score}" if len(standing + score) < _PHONE_LINE else f"-# {standing}\n-# {score}",
+        say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if box.flips else None,
+        f"### {art.dice(roll)} {say('Rolled {roll}', roll=text.roll(roll))}" if roll else None,
+        _modes.what_to_pick(box.mode, sum(roll)) if roll and is_first else None,
+        say("No tile above 6 is open. **One die or two?**") if len(box.legal_dice) > 1 else None,
+    ]
 
 
 def _moves(table: Table, box: Box) -> list[Button]:
@@ -68,14 +97,26 @@ def _moves(table: Table, box: Box) -> list[Button]:
     ]
 
 
+def _extras(table: Table) -> list[Button]:
+    game, extras = table.game, [button(say("Give up"), Move(table.id, table.revision, Verb.GIVE_UP))]
+    if LOOKS[table.kind].has_hint:
+        extras.append(button(say("Hint"), Hint(table.id, table.revision), ButtonStyle.success))
+    if len(game.seats) == 1:
+        return extras
+    if any(turns.may_come_back(game, seat) for seat in range(len(game.seats))):
+        extras.append(
+            button(say("I'm back"), Move(table.id, table.revision, Verb.COME_BACK), ButtonStyle.success)
+        )
+    if not table.place.may_post:  # friends there may not have the commands
+        extras.append(button(say("Leave"), AskLeave(table.id)))
+    return extras
+
+
 def _odds(game: Game, needed: Need | None) -> str:
     target, box = odds_target(game), game.box
     chance = text.percent(solve(box.mode, target).value(box.standing, box.open_roll))
-    goal = scorepad.prize_word(needed) if needed and needed.score == target else "shut the box"
-    return f"-# Best play: {chance} to {goal}"
-
-
-def _time_left(table: Table) -> str | None:
-    if table.kind is Kind.PRACTICE:
-        return None
-    return f"-# {'The day' if table.day else 'Turn'} ends {text.relative(table.deadline)}"
+    if needed and needed.score == target and needed.prize is Prize.WIN and decided_for(game) is None:
+        return "-# " + say("{chance} chance to win", chance=chance)
+    if target:
+        return "-# " + say("{chance} chance of {score} or less", chance=chance, score=target)
+    return "-# " + say("{chance} chance to shut the box", chance=chance)

@@ -3,7 +3,8 @@
 from discord import app_commands
 
 from bot.game.rules import MODES
+from bot.ui import _modes
 
-MODE_CHOICES = [app_commands.Choice(name=name, value=name) for name in MODES]
+MODE_CHOICES = [app_commands.Choice(name=_modes.SUMMARIES[name], value=name) for name in MODES]
 IN_SERVERS = app_commands.AppCommandContext(guild=True)
 INSTALLED_TO_SERVERS = app_commands.AppInstallationType(guild=True)

@@ -32,10 +32,10 @@ class App:
         self, client: commands.AutoShardedBot, settings: Settings, store: Store, chance: Chance, clock: Clock
     ) -> None:
         self.client, self.store, self.chance, self.clock = client, store, chance, clock
-        self.tables = Tables(store, chance, clock, settings.turn_seconds)
-        self.gate = Gate(FloodLimit(settings.rate_limit, lambda: time.monotonic()))
+        self.tables = Tables(store, chance, clock, settings.turn_seconds, settings.solo_seconds)
+        self.gate = Gate(FloodLimit(settings.rate_limit, lambda: time.monotonic()), store.names.see)
         self.background = Background(client)
-        self.drawing = TableCards(store, clock)
+        self.drawing = TableCards(store, clock, self.tables)
         self.screens = Screens(client, self.tables, self.drawing, self.background, clock)
         self.erasures = Erasures(store, self.tables, self.screens, self.background, clock)
 

@@ -2,37 +2,54 @@
 
 from dataclasses import replace
 from datetime import date
+from enum import Enum, auto
 
-from bot.game import daily
+from bot.game import daily, lobby
 from bot.game.boards import DailyResult
 from bot.game.game import Phase
 from bot.game.table import Table
 from bot.game.timing import Clock
 from bot.storage.store import Store
+from bot.tables import Tables
 from bot.thinking import prepare
+from bot.ui import notices, scorepad, text
+from bot.ui._names import anonymous
 from bot.ui.daily import daily_card
 from bot.ui.emoji import Art
 from bot.ui.layout import View
-from bot.ui.lobby import lobby_card
+from bot.ui.lobby import challenge_card, lobby_card
 from bot.ui.result import result_card
 from bot.ui.turn import odds_target, turn_card
 
 
-class TableCards:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self.art = Art()
-        self._store, self._clock = store, clock
+class Aside(Enum):
+    """Something that one answer adds to a card. It is not saved, so the next redraw drops it."""
 
-    async def table(self, table: Table) -> View:
+    HINT = auto()
+    GIVING_UP = auto()
+    UNPINGED = auto()
+
+
+class TableCards:
+    def __init__(self, store: Store, clock: Clock, tables: Tables | None = None) -> None:
+        self.art = Art()
+        self._store, self._clock, self._tables = store, clock, tables
+
+    async def table(self, table: Table, aside: Aside | None = None) -> View:
         game = table.game
-        if game.phase is Phase.LOBBY:
-            return lobby_card(table, self.art)
         if game.phase is Phase.PLAYING:
-            await prepare(game.rules.mode, [odds_target(game)])
-            return turn_card(table, self.art)
+            await prepare(game.rules.mode, [odds_target(game), None] if aside else [odds_target(game)])
+            return turn_card(table, self.art, hint=aside is Aside.HINT, giving_up=aside is Aside.GIVING_UP)
+        if game.phase is Phase.LOBBY and lobby.challenged(game):
+            return challenge_card(table, self.art, unpinged=aside is Aside.UNPINGED)
+        if game.phase is Phase.LOBBY:
+            may_start_at = self._tables.guests_may_start_at(table) if self._tables else 0
+            return lobby_card(
+                table, self.art, guests_may_start_at=may_start_at, tally=await self._tally(table)
+            )
         if table.day and game.phase is Phase.FINISHED:
             return daily_card(table, self.art, await self.daily_result(table, table.day))
-        return result_card(table, self.art)
+        return result_card(table, self.art, notes=await self._afterword(table))
 
     async def daily_result(self, table: Table, day: date) -> DailyResult:
         store, calendar = self._store, self._store.servers[table.guild_id].calendar
@@ -45,11 +62,28 @@ class TableCards:
             next_at=calendar.end_of(day) if day >= today else None,
         )
 
+    async def _afterword(self, table: Table) -> list[str | None]:
+        game, notes = table.game, []
+        if game.is_group and game.phase is Phase.FINISHED:
+            notes.append(scorepad.tally(game, await self._tally(table)))
+            people = [
+                (seat.user_id, text.seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level
+            ]
+            match people:
+                case [(int(first), name), (int(second), other)]:
+                    record = await self._store.records.head_to_head(table.guild_id, first, second)
+                    notes.append(scorepad.head_to_head(name, other, record))
+        if self._tables and (rematch := self._tables.rematch_of(table)) and rematch.message_id:
+            notes.append(notices.rematch_line(rematch))
+        return notes
+
+    async def _tally(self, table: Table) -> dict[int, int]:
+        return await self._store.records.wins_in_series(table.series_id) if table.series_id else {}
+
 
 def without_names(table: Table) -> Table:
     """For a server whose AutoMod blocks a player's name."""
-    seats = tuple(replace(seat, name=f"Player {n}") for n, seat in enumerate(table.game.seats, 1))
-    return replace(table, game=replace(table.game, seats=seats))
+    return replace(table, game=replace(table.game, seats=anonymous(table.game.seats)))
 
 
 Drawing = TableCards

@@ -11,6 +11,7 @@ import discord
 from bot.game.errors import NotYourButton, Refusal, SlowDown, UnknownButton
 from bot.storage.errors import NotSaved
 from bot.ui import buttons, refusals
+from bot.ui._words import say
 from cogs.support._failures import Undelivered, log as log, log_failure as log_failure
 from cogs.support.limits import FloodLimit
 from cogs.support.reply import Reply
@@ -21,8 +22,11 @@ REMEMBERED_INTERACTIONS = 4096
 
 
 class Gate:
-    def __init__(self, flood_limit: FloodLimit) -> None:
-        self._flood_limit = flood_limit
+    def __init__(
+        self, flood_limit: FloodLimit, on_seen: Callable[[int, int, str], None] | None = None
+    ) -> None:
+        """`on_seen` is told the community, id and name of whoever is let in."""
+        self._flood_limit, self._on_seen = flood_limit, on_seen
         self._routes: dict[type, Callable[[Reply, Any], Awaitable[None]]] = {}
         self._seen: set[int] = set()
         self._seen_in_order: deque[int] = deque()
@@ -50,11 +54,17 @@ class Gate:
         if self._is_repeat(interaction.id):
             return False
         if self._drained:
-            excuse = refusals.RESTARTING
+            excuse = say(refusals.RESTARTING)
         elif until := self._flood_limit.blocked_until(interaction.user.id):
             wait = self._flood_limit.seconds_until(until)
             excuse = refusals.explain(SlowDown(discord.utils.utcnow().timestamp() + wait))
         else:
+            if self._on_seen:
+                self._on_seen(
+                    interaction.guild_id or interaction.channel_id or 0,
+                    interaction.user.id,
+                    interaction.user.display_name,
+                )
             return True
         async with self.answering(interaction) as reply:
             await reply.send(excuse)
@@ -76,7 +86,7 @@ class Gate:
             log_failure(error, _describe(interaction), reply.game_id)
             if apology := _apology(error, reply.is_thinking):
                 with suppress(Undelivered):
-                    await reply.send(apology)
+                    await reply.send(say(apology))
         finally:
             reply.close()
             self._in_flight -= 1

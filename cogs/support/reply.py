@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 import discord
 
 from bot.game.errors import ServersOnly
-from bot.game.game import Seat
-from bot.game.place import Place
+from bot.game.game import Game, Seat
+from bot.game.place import Place, Venue
+from bot.game.table import Kind, Table
 from bot.ui.layout import View
+from bot.ui.notices import note_card
 from cogs.support._failures import Undelivered as Undelivered, delivering as delivering
 
 _T = TypeVar("_T")
@@ -24,6 +26,8 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction, *, public: bool = False) -> None:
         self.interaction = interaction
+        self.card_id = interaction.message.id if interaction.message else 0
+        """The message that was clicked."""
         self.game_id: int | None = None
         """For the log, should anything fail."""
         self._public = public
@@ -47,30 +51,57 @@ class Reply:
 
     @property
     def guild_id(self) -> int:
-        if self.interaction.guild_id is None:
-            raise ServersOnly
-        return self.interaction.guild_id
+        """The community: the server, or else the chat."""
+        return self.interaction.guild_id or self.channel_id
 
     @property
     def channel_id(self) -> int:
-        if self.interaction.guild_id is None or self.interaction.channel_id is None:
+        if self.interaction.channel_id is None:
             raise ServersOnly
         return self.interaction.channel_id
 
     @property
     def place(self) -> Place:
-        return Place(self.guild_id, self.channel_id)
+        interaction = self.interaction
+        if interaction.guild_id is None:
+            venue = Venue.CHAT if interaction.context.private_channel else Venue.DM
+        elif interaction.is_guild_integration():
+            venue = Venue.SERVER
+        else:
+            is_member = not interaction.is_user_integration() and interaction.client.get_guild(
+                interaction.guild_id
+            )
+            venue = Venue.SERVER if is_member else Venue.GUEST
+        return Place(self.guild_id, self.channel_id, venue)
 
     @property
-    def card_id(self) -> int:
-        """The message that was clicked."""
-        return self.interaction.message.id if self.interaction.message else 0
+    def is_moderator(self) -> bool:
+        return self.interaction.permissions.manage_messages
+
+    @property
+    def choice(self) -> str:
+        """What was picked from a menu."""
+        values = self.interaction.data and self.interaction.data.get("values")
+        return str(values[0]) if isinstance(values, list) and values else ""
+
+    def new_table(self, kind: Kind, game: Game, **details: Any) -> Table:
+        """A table opened by this interaction, whose id it takes."""
+        return Table.at(self.place, self.interaction.id, kind, game, **details)
 
     async def send(
-        self, message: View | str, *, public: bool = False, file: discord.File | None = None
+        self,
+        message: View | str,
+        *,
+        public: bool = False,
+        file: discord.File | None = None,
+        ping: int | None = None,
     ) -> int | None:
         """Answer with a new message, and return its id."""
         body: dict[str, Any] = {"content": message} if isinstance(message, str) else {"view": message}
+        if ping:
+            body["allowed_mentions"] = discord.AllowedMentions(
+                everyone=False, roles=False, users=[discord.Object(ping)]
+            )
         files, interaction = [file] if file else discord.utils.MISSING, self.interaction
         if not await self._is_acknowledged():
             first = interaction.response.send_message(**body, files=files, ephemeral=not public)
@@ -95,6 +126,10 @@ class Reply:
                 file.reset()
         with delivering():
             await interaction.edit_original_response(view=view, attachments=files)
+
+    async def conclude(self, sentence: str) -> None:
+        """Say privately what was done: in place of the question, if one was clicked."""
+        await (self.edit(note_card(sentence)) if self.card_id else self.send(sentence))
 
     def expect_public(self) -> None:
         """Should this click be slow, say "thinking" in the open. Unlike a follow-up, that cannot double."""

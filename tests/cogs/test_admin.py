@@ -8,15 +8,15 @@ SETTINGS, RESET = "shutbox-admin settings", "shutbox-admin reset"
 
 async def test_settings_are_shown_changed_kept_and_obeyed(world):
     shown = text(await world.slash(world.admin, SETTINGS))
-    assert all(each in shown for each in ("UTC", "2 minutes", "classic", "pings · on"))
+    assert all(each in shown for each in ("UTC", "2 minutes", "Classic", "pings · on"))
     await world.slash(world.admin, SETTINGS, timezone="new york", turn_seconds=30)
     await world.slash(world.admin, SETTINGS, default_mode="ten", turn_pings=False)
     await world.restart()
     shown = text(await world.slash(world.admin, SETTINGS)).replace("\\", "")
-    assert all(each in shown for each in ("America/New_York", "30 seconds", "· ten", "pings · off"))
+    assert all(each in shown for each in ("America/New_York", "30 seconds", "· Ten", "pings · off"))
     table = await world.solo(world.ada, ([], []))
     await world.wait(31)
-    assert "ran out of time on 55" in text(table)
+    assert "ran out of time and scored 55" in text(table)
 
 
 async def test_time_zones_are_suggested(world):
@@ -69,7 +69,7 @@ async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, pla
     await world.solo(eve, SHUT, channel=there)
     question = await world.slash(world.admin, RESET)
     assert question.ephemeral
-    assert "2 boxes, 1 win and 1 daily result, from 2 players" in text(question)
+    assert "2 players\n- 2 boxes\n- 1 win\n- 1 daily result" in text(question)
     assert len(await world.board()) == 2
     confirm = buttons(question)["Yes, reset"]
     await world.click(world.admin, question, "Yes, reset")
@@ -84,7 +84,7 @@ async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, pla
 
 async def test_one_player_can_be_reset(world, played):
     question = await world.slash(world.admin, RESET, player=world.bob)
-    assert "1 box, 0 wins and 0 daily results" in text(question)
+    assert "- 1 box\n- 0 wins\n- 0 daily results" in text(question)
     await world.click(world.admin, question, "Yes, reset")
     assert await world.board() == ["• Ada · 11.00 in 1 box"]
     assert await world.board("wins") == ["1. Ada · 1 in 1 game"]

@@ -23,10 +23,11 @@ async def test_a_hint_names_the_best_choice_and_what_the_others_cost(world):
     world.dice.load((5, 5), (4, 4), (3, 4))
     practice = await world.slash(world.ada, "practice")
     hint = await world.click(world.ada, practice, "Hint")
-    assert hint.ephemeral
-    assert "Best: 1 + 9\n2 + 8 · costs 1.79" in text(hint)
+    assert hint.id == practice.id
+    assert all(each in text(hint) for each in ("Best: 1 + 9\n", "2 + 8 costs 1.79 more points"))
     await world.click(world.ada, practice, "1 + 9", "8", "7")
-    assert "Best: Roll 2 dice\nRoll 1 die · costs" in text(await world.click(world.ada, practice, "Hint"))
+    assert "Best" not in text(practice)
+    assert "Best: Roll 2 dice\n" in text(await world.click(world.ada, practice, "Hint"))
 
 
 async def test_there_are_no_hints_outside_practice(world):
@@ -38,8 +39,7 @@ async def test_there_are_no_hints_outside_practice(world):
 async def test_abandoned_practice_games_are_cleared_away(world):
     first, second = await world.slash(world.ada, "practice"), await world.slash(world.ada, "practice")
     assert "cleared away" in text(await world.click(world.ada, first, "Give up"))
-    await world.restart(downtime=2 * HOUR)
-    await world.wait(1)
+    await world.skip(HOUR)
     await world.restart(downtime=2 * DAY)
     assert world.query("SELECT * FROM games") == world.query("SELECT * FROM seats") == []
     assert "cleared away" in text(await world.click(world.ada, second, "Hint"))
@@ -47,13 +47,13 @@ async def test_abandoned_practice_games_are_cleared_away(world):
 
 async def test_a_review_shows_your_own_boxes_and_a_spectator_sees_the_winners(world):
     table = await world.group(world.ada, world.bob)
-    await world.turn(world.ada, table, ([(5, 5), (1, 1)], ["4 + 6", "Give up"]))
+    await world.turn(world.ada, table, ([(5, 5), (1, 1)], ["4 + 6", "Give up", "Yes, give up"]))
     await world.turn(world.bob, table, STUCK_ON_11)
     own, other = await world.click(world.ada, table, "Review"), await world.click(world.cy, table, "Review")
     assert own.ephemeral
     assert "Scored 35, par is 11.0: your choices cost" in text(own)
     assert "flipped 4 + 6\n-# 1 + 9 was best: 4 + 6 cost 2.52" in text(own)
-    assert "Gave up with 1 2 3 5 7 8 9" in text(own)
+    assert "Gave up with 1 2 3 5 7 8 9 open" in text(own)
     assert "Review · Bob" in text(other)
     assert "Scored 11, par is 11.0: their choices" in text(other)
 
@@ -69,17 +69,17 @@ async def test_a_long_review_is_paged(world):
     assert "no such page" in text(await world.press(world.ada, review, next_page[:-1] + "4"))
 
 
-async def test_a_review_keeps_round_numbers_and_says_what_it_leaves_out(world):
+async def test_a_review_includes_a_box_given_up_before_a_roll(world):
     table = await world.solo(world.ada, STUCK_ON_43, rounds=3)
-    await world.click(world.ada, table, "Give up")
+    await world.give_up(world.ada, table)
     await world.turn(world.ada, table, STUCK_ON_11)
     review = text(await world.click(world.ada, table, "Review"))
-    assert all(each in review for each in ("Scored 54", "1 box never rolled", "Box 3 · scored 11"))
+    assert all(each in review for each in ("Scored 99", "Box 2 · scored 45\n⚠️ Gave up"))
 
 
 async def test_skill_counts_choices_and_giving_up_does_not_help(world):
     await world.solo(world.ada, STUCK_ON_43)
-    await world.solo(world.bob, ([(1, 1)], ["Give up"]))
+    await world.solo(world.bob, ([(1, 1)], ["Give up", "Yes, give up"]))
     ada, bob = await world.board("skill")
     assert ada == "• Ada · 0.00 in 1 box"
     assert float(bob.split()[3]) > 20

@@ -36,7 +36,12 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     assert list(buttons(ada)) == ["Share", "Review"]
     assert len(rolls(world, world.ada)) == 3
     assert rolls(world, world.ada) == rolls(world, world.bob)
-    for shown in ("Rank 1 of 2", "Streak: 1 day", "Perfect play", "Next daily box <t:1767312000:R>"):
+    for shown in (
+        "Rank 1 of 2",
+        "Streak: 1 day",
+        "The perfect bot scored",
+        "Next daily box <t:1767312000:R>",
+    ):
         assert shown in text(bob)
     await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
     assert await world.board("daily") == [f"1. Ada · {total(ada)}", f"1. Bob · {total(ada)}", "3. Cy · 135"]

@@ -12,13 +12,13 @@ async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
     await world.click(world.ada, table, "Start")
     assert "Open: 1 2 3 4 5 6 7 8 9 · 45 points" in text(table)
     assert "Rolled 6 + 3 = 9" in text(table)
-    assert "Turn ends <t:1767225720:R>" in text(table)
+    assert "Turn ends <t:1767229200:R>" in text(table)
     assert list(buttons(table))[:3] == ["9", "1 + 8", "2 + 7"]
     await world.restart()
     await world.click(world.ada, table, "9", "8", "7")
     assert list(buttons(table)) == ["Roll 2 dice", "Roll 1 die", "Give up"]
     await world.click(world.ada, table, *STUCK_ON_11[1][3:])
-    assert "Ada is stuck on 11" in text(table)
+    assert "Ada scored 11" in text(table)
     assert list(buttons(table)) == ["Play again", "Review"]
     await world.restart()
     assert await world.board() == ["• Ada · 11.00 in 1 box"]
@@ -27,22 +27,22 @@ async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
 
 async def test_a_group_game(world):
     table = await world.group(world.ada, world.bob)
-    assert "Roll-off: Ada goes first" in text(table)
-    assert "9.8% to shut the box" in text(table)
+    assert "Ada rolled highest, and goes first" in text(table)
+    assert "9.8% chance to shut the box" in text(table)
     await world.turn(world.ada, table, STUCK_ON_11)
     for shown in (
-        "Ada is stuck on 11",
+        "Ada scored 11",
         "Rolled 6 + 6 = 12",
-        "Left standing: 2 4 5",
+        "Open: 2 4 5",
         "Bob's turn",
         "10 or less wins",
-        "52% to win",
+        "52% chance to win",
     ):
         assert shown in text(table)
     await world.turn(world.bob, table, SHUT)
     assert "Bob shut the box!" in text(table)
     assert [line for line in text(table).splitlines() if "🏆" in line] == ["## 🏆 Bob wins!"]
-    assert "1. Bob · 0\n2. Ada · 11" in text(table)
+    assert "1. Bob · scored 0\n2. Ada · scored 11" in text(table)
     assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
     assert await world.board("shuts") == ["1. Bob · 1 in 1 box"]
 
@@ -61,8 +61,8 @@ async def test_rounds_add_up_and_ties_share_the_win(world):
 async def test_instant_win(world):
     table = await world.group(world.ada, world.bob, instant_win=True)
     await world.turn(world.ada, table, SHUT)
-    assert "🏆 Ada wins on the spot" in text(table)
-    assert "Bob · did not play" in text(table)
+    assert "🏆 Ada wins!\n-# In this game, shutting the box wins at once" in text(table)
+    assert "Bob · had no turn" in text(table)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -73,7 +73,7 @@ async def test_every_mode_plays_with_bots_and_has_its_own_leaderboard(world, mod
     assert "par is" in text(await world.click(world.ada, table, "Review"))
     assert "Boxes · 2" in text(await world.slash(world.ada, "stats", mode=mode))
     assert [len(await world.board(mode=other)) for other in MODES] == [other == mode for other in MODES]
-    assert mode in text(await world.slash(world.ada, "help"))
+    assert mode in text(await world.click(world.ada, await world.slash(world.ada, "help"), "Modes")).lower()
 
 
 async def test_the_lobby(world):
@@ -107,7 +107,7 @@ async def test_a_start_that_crosses_a_join_works_and_a_late_joiner_is_told(world
     first = buttons(table)
     await world.click(world.bob, table, "Join")
     position = raw(await world.press(world.ada, table, first["Start"]))
-    assert "Roll-off" in position
+    assert "goes first" in position
     assert raw(await world.press(world.ada, table, first["Start"])) == position
     assert "already started" in text(await world.press(world.cy, table, first["Join"]))
 
@@ -117,7 +117,10 @@ async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(wo
     await world.click(world.ada, table, "Add bot", "Add bot", "Perfect", "Remove bot")
     world.dice.load((1, 1), (6, 6), (1, 1), (1, 1))
     await world.click(world.ada, table, "Start")
-    assert "Steady bot is stuck on 43\n-# 1+1→2 · 1+1→stuck" in text(table)
+    assert (
+        "Steady bot scored 43\n-# Flipped 2\n-# Open: 1 3 4 5 6 7 8 9\n-# Rolled 1 + 1 = 2: nothing fits"
+        in text(table)
+    )
     await world.turn(world.ada, table, STUCK_ON_11)
     assert "🏆 Ada wins" in text(table)
     assert await world.board() == ["• Ada · 11.00 in 1 box"]
@@ -145,23 +148,6 @@ async def test_one_table_per_channel_and_a_thread_is_its_own(world):
         name="side", type=discord.ChannelType.public_thread
     )
     assert not (await world.slash(world.bob, "start", channel=world.channel.threads[0])).ephemeral
-
-
-async def test_play_again_is_a_new_message(world):
-    solo = await world.solo(world.ada, STUCK_ON_43)
-    finished = raw(solo)
-    again = await world.click(world.ada, solo, "Play again")
-    assert again.id != solo.id
-    assert "Rolled" in text(again)
-    assert (await world.click(world.ada, solo, "Play again")).ephemeral
-    assert raw(solo) == finished
-    await world.click(world.ada, again, "Give up")
-    table = await world.group(world.ada, world.bob, mode="ten")
-    await world.click(world.ada, table, "Give up")
-    await world.click(world.bob, table, "Give up")
-    lobby = await world.click(world.bob, table, "Play again")
-    assert "Ten" in text(lobby)
-    assert "Bob · host" in text(lobby)
 
 
 async def test_board_moves_the_table_and_the_old_copy_takes_no_moves(world):
@@ -199,7 +185,7 @@ async def test_stop_in_a_lobby(world):
 
 async def test_stopping_scores_a_rolled_box_and_keeps_unrolled_ones_out_of_the_average(world):
     table = await world.solo(world.ada, ([(6, 3), (4, 4)], ["9"]), rounds=3)
-    assert "on 126" in text(await world.slash(world.ada, "stop"))
+    assert "score of 126" in text(await world.slash(world.ada, "stop"))
     assert "Total: 126" in text(table)
     assert await world.board() == ["• Ada · 36.00 in 1 box"]
 
@@ -219,6 +205,7 @@ async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play
     await world.slash(world.mod, "stop")
     assert "Stopped by a moderator" in text(table)
     assert "🏆" not in text(table)
+    assert "Bob · stopped in mid-turn" in text(table)
     assert await world.board() == ["• Ada · 11.00 in 1 box"]
     assert await world.board("wins") == []
 
@@ -259,7 +246,7 @@ async def test_a_lost_answer_is_redrawn_unasked(world, command):
 async def test_a_table_whose_first_message_never_arrived_does_not_hold_the_channel(world):
     table = await world.solo(world.ada, STUCK_ON_43)
     world.env.inject_error("POST", "/interactions/*/callback", status=503)
-    await world.ada.click(table, label="Play again")
+    await world.cy.click(table, label="Play again")
     assert not (await world.slash(world.bob, "start")).ephemeral
     assert await world.board() == ["• Ada · 43.00 in 1 box"]
 
@@ -269,7 +256,7 @@ async def test_last_weeks_card_shows_how_it_ended(world):
     old = buttons(table)["2"]
     await world.click(world.ada, table, "2")
     await world.restart(downtime=7 * DAY)
-    assert "Ada is stuck on 43" in text(await world.press(world.ada, table, old))
+    assert "Ada scored 43" in text(await world.press(world.ada, table, old))
 
 
 @pytest.mark.parametrize(

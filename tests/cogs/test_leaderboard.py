@@ -32,7 +32,7 @@ async def test_servers_are_apart(world):
 async def test_pages_with_the_askers_own_line_always_shown(world):
     for number in range(11):
         await world.solo(world.member(f"Guest{number}"), STUCK_ON_43)
-    await world.solo(world.ada, ([], ["Give up"]))
+    await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
     page = await world.slash(world.ada, "leaderboard")
     assert text(page).count("Guest") == 10
     assert text(page).endswith("• Ada · 45.00 in 1 box")
@@ -87,18 +87,24 @@ async def test_stats(world):
     await boxes(world, world.ada, STUCK_ON_43, 4)
     table = await world.group(world.ada, world.bob)
     await world.turn(world.ada, table, ([(1, 1), (1, 1)], ["2"]))
-    await world.click(world.bob, table, "Give up")
+    await world.give_up(world.bob, table)
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
     stats = text(await world.slash(world.bob, "stats", player=world.ada))
     expected = [
         "Boxes · 5",
         "Average · 43.00 · rank 1",
         "11.01",
-        "Best · 43",
+        "best score 43",
         "Boxes shut · 0",
         "Wins · 1 · rank 1",
     ]
-    for line in [*expected, "Skill · 0.00 · provisional", "Luck · -31.99", "Daily streak · 1 day", "41-45 █"]:
+    for line in [
+        *expected,
+        "Skill · 0.00 · provisional",
+        "the dice cost 31.99 points a box",
+        "Daily streak · 1 day",
+        "41-45 █",
+    ]:
         assert line in stats
 
 

@@ -73,7 +73,9 @@ async def test_deleting_leaves_no_trace_and_others_keep_their_results(world, zel
     assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
     assert "Scored 11" in text(await world.click(world.bob, table, "Review"))
     game = buttons(table)["Review"].split(":")[1]
-    assert "2. Former player · 43" in text(await world.press(world.bob, table, f"move:{game}:0:roll:2"))
+    assert "2. Former player · scored 43" in text(
+        await world.press(world.bob, table, f"move:{game}:0:roll:2")
+    )
 
 
 async def test_deleting_in_the_middle_of_games(world, zelda):

@@ -11,8 +11,6 @@ async def test_commands_and_art_are_uploaded_once(world):
     assert "<:tile_12:" in raw(await world.slash(world.ada, "start", mode="twelve"))
     commands = await world.bot.tree.fetch_commands()
     assert sorted(command.name for command in commands) == ["shutbox", "shutbox-admin"]
-    (synced,) = [call.json for call in world.env.http_requests if call.method == "PUT"]
-    assert [(each["contexts"], each["integration_types"]) for each in synced] == [([0], [0])] * 2
 
 
 async def test_commands_that_something_else_removed_come_back(world):

@@ -2,6 +2,12 @@ import pytest
 
 from tests.world import DAY, HOUR, STUCK_ON_11, STUCK_ON_43, World, buttons, text
 
+
+@pytest.fixture
+async def two_minutes(world):
+    await world.slash(world.admin, "shutbox-admin settings", turn_seconds=120)
+
+
 OPENING = ([(6, 3), (4, 4), (1, 1)], [])
 
 
@@ -12,11 +18,11 @@ async def test_an_idle_turn_scores_as_it_stands_and_later_turns_are_skipped(worl
     await world.wait(119)
     assert "Ada's turn" in text(table)
     await world.wait(2)
-    assert "Ada ran out of time on 36" in text(table)
-    assert "sit out" in text(await world.click(world.ada, table, "Roll 2 dice"))
+    assert "Ada ran out of time and scored 36" in text(table)
+    assert "I'm back" in text(await world.click(world.ada, table, "Roll 2 dice"))
     await world.turn(world.bob, table, STUCK_ON_11)
     await world.turn(world.bob, table, STUCK_ON_11)
-    assert "2. Ada · 81 · timed out" in text(table)
+    assert "2. Ada · total 81 · timed out" in text(table)
     assert "• Ada · 36.00 in 1 box" in await world.board()
 
 
@@ -33,12 +39,13 @@ async def test_an_idle_lobby_closes_after_ten_minutes(world):
     await world.wait(599)
     assert "Start" in buttons(table)
     await world.wait(2)
-    assert "closed" in text(table)
+    assert "timed out" in text(table)
+    assert list(buttons(table)) == ["New table"]
     assert not (await world.slash(world.bob, "start")).ephemeral
 
 
 @pytest.mark.parametrize(("status", "code"), [(404, 10008), (400, 50083), (403, 50001), (500, 0)])
-async def test_a_table_that_cannot_be_redrawn_still_frees_its_channel(world, status, code):
+async def test_a_table_that_cannot_be_redrawn_still_frees_its_channel(world, two_minutes, status, code):
     await world.solo(world.ada, OPENING)
     world.env.inject_error("PATCH", "*", status=status, code=code, times=None)
     await world.wait(122)
@@ -56,7 +63,9 @@ async def test_a_deleted_table_can_be_brought_back(world):
     ("route", "status", "code"),
     [("/channels/*", 403, 50001), ("/webhooks/*", 401, 50027), ("/webhooks/*", 404, 10015)],
 )
-async def test_a_timeout_is_shown_through_the_token_or_else_the_channel(world, route, status, code):
+async def test_a_timeout_is_shown_through_the_token_or_else_the_channel(
+    world, two_minutes, route, status, code
+):
     table = await world.solo(world.ada, OPENING)
     world.env.inject_error("PATCH", route, status=status, code=code, times=None)
     await world.wait(122)
@@ -129,7 +138,7 @@ async def test_an_idle_bot_does_not_look_through_its_tables(world, monkeypatch):
     assert "ran out of time" in text(table)
 
 
-async def test_a_routine_resume_does_not_lengthen_a_turn(world):
+async def test_a_routine_resume_does_not_lengthen_a_turn(world, two_minutes):
     table = await world.solo(world.ada, OPENING)
     await world.wait(110)
     await world.dispatch("shard_disconnect", 0)
@@ -168,7 +177,7 @@ async def test_no_ping_after_a_roll_or_alone_or_when_turned_off(world):
     )
     await world.wait(30)
     await world.slash(world.admin, "shutbox-admin settings", turn_pings=False)
-    await world.click(world.ada, table, "Give up")
+    await world.give_up(world.ada, table)
     await world.wait(30)
     assert len(world.channel.history(viewer=world.bob)) == len(other.history()) == 1
 

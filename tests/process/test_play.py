@@ -42,7 +42,8 @@ async def test_overlapping_starts_and_play_agains_make_one_table(discord):
     (lobby,) = [answer(reply) for reply in starts if not reply.is_private]
     finished = await player.play_out(discord, ALICE, lobby)
     agains = await asyncio.gather(*(discord.click(ALICE, finished, "Play again") for _ in range(3)))
-    assert sorted(reply.is_private for reply in agains if answer(reply)) == [False, True, True]
+    games = {buttons(answer(reply)).get("Give up") for reply in agains if not reply.is_private}
+    assert len(games) == 1
 
 
 async def test_a_move_takes_one_call_and_a_repeated_event_none(discord):
@@ -50,7 +51,7 @@ async def test_a_move_takes_one_call_and_a_repeated_event_none(discord):
     await until(lambda: len(discord.rest.emojis) == 19)
     table = await rolled(discord)
     before = discord.rest.calls["POST interactions/N/N/callback"]
-    await discord.interact(discord.click_event(ALICE, table, buttons(table)["Give up"]), times=3)
+    await discord.interact(discord.click_event(ALICE, table, buttons(table)[player.choose(table)]), times=3)
     await discord.slash(ALICE, "shutbox help")
     assert discord.rest.calls["POST interactions/N/N/callback"] == before + 2
     assert not [route for route in discord.rest.calls if route.startswith("PATCH")]
@@ -58,12 +59,12 @@ async def test_a_move_takes_one_call_and_a_repeated_event_none(discord):
 
 async def test_a_late_answer_does_not_leave_a_dead_card(discord):
     await discord.launch()
-    table = await rolled(discord, rounds=2)
+    table = answer(await discord.click(ALICE, await rolled(discord, rounds=2), "Give up"))
     waiting = once(discord, Mishap(delay=1))
-    late = asyncio.create_task(discord.click(ALICE, table, "Give up"))
+    late = asyncio.create_task(discord.click(ALICE, table, "Yes, give up"))
     await until(lambda: not waiting)
-    redrawn = answer(await discord.click(ALICE, table, "Give up"))
-    assert player.is_over(answer(await discord.click(ALICE, redrawn, "Give up")))
+    redrawn = answer(await discord.click(ALICE, table, "Yes, give up"))
+    assert player.is_over(await player.give_up(discord, ALICE, redrawn))
     assert not player.is_over(answer(await late))
     await until(lambda: player.is_over(discord.current(table)))
 
@@ -71,7 +72,7 @@ async def test_a_late_answer_does_not_leave_a_dead_card(discord):
 async def test_a_table_is_claimed_by_a_click_when_word_of_its_message_was_lost(discord):
     await discord.launch()
     once(discord, Mishap(response_lost=True))
-    assert player.flips(await rolled(discord))
+    await discord.click(BOB, answer(await discord.slash(ALICE, "shutbox start")), "Join")
     assert (await discord.slash(BOB, "shutbox start")).is_private
 
 
@@ -99,16 +100,16 @@ async def test_commands_that_discords_own_client_would_not_send(discord):
 
 async def test_a_locked_database_is_reported_and_play_resumes(discord):
     await discord.launch()
-    table = await rolled(discord)
+    table = answer(await discord.click(ALICE, await rolled(discord), "Give up"))
     with closing(sqlite3.connect(discord.database)) as other:
         other.execute("BEGIN IMMEDIATE")
         for reply in (
-            await discord.click(ALICE, table, "Give up"),
+            await discord.click(ALICE, table, "Yes, give up"),
             await discord.slash(BOB, "shutbox daily"),
         ):
             assert (reply.is_private, "not saved" in text(answer(reply))) == (True, True)
-    assert player.is_over(answer(await discord.click(ALICE, table, "Give up")))
-    assert discord.log.count(f"game {buttons(table)['Give up'].split(':')[1]}") == 1
+    assert player.is_over(answer(await discord.click(ALICE, table, "Yes, give up")))
+    assert discord.log.count(f"game {buttons(table)['Yes, give up'].split(':')[1]}") == 1
 
 
 async def test_it_shards_as_discord_asks(discord):

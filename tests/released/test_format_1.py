@@ -63,10 +63,7 @@ async def test_the_buttons_on_its_messages_work(upgraded):
         (ALICE, finished["privacy"], "Delete my data", "Delete your data?"),
     ]:
         assert shown in text(answer(await upgraded.click(user, card, label)))
-    card = answer(await upgraded.click(CAROL, live["solo"], "Give up"))
-    if "Yes, give up" in buttons(card):
-        card = answer(await upgraded.click(CAROL, card, "Yes, give up"))
-    assert "gave up" in text(card)
+    assert "gave up" in text(await player.give_up(upgraded, CAROL, live["solo"]))
     page = finished["leaderboard"]
     event = upgraded.click_event(
         ALICE, page, next(p["custom_id"] for p in walk(page["components"]) if "options" in p)
@@ -74,7 +71,7 @@ async def test_the_buttons_on_its_messages_work(upgraded):
     event["data"] |= {"component_type": 3, "values": ["wins"]}
     assert "Most wins" in text(answer(await upgraded.interact(event)))
     assert "cleared" in text(answer(await upgraded.click(ALICE, finished["reset"], "Yes, reset", admin=True)))
-    assert not (await every_board(upgraded))["wins classic all_time"]
+    assert not any((await every_board(upgraded)).values())
 
 
 def offered(node, path=()):

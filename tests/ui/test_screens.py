@@ -152,7 +152,7 @@ def test_the_histogram_fits_a_phone_and_counts_every_box(mode):
 
 
 def test_the_unicode_box():
-    assert Art().box(CLASSIC, frozenset({1, 9})) == "1️⃣⬛⬛⬛⬛⬛⬛⬛9️⃣"
+    assert Art().box(CLASSIC, frozenset({1, 9})) == "1️⃣ ⬛ ⬛ ⬛ ⬛ ⬛ ⬛ ⬛ 9️⃣"
 
 
 def test_the_art_is_what_discord_takes():
@@ -171,3 +171,40 @@ RELEASED_IDS = [
 
 def test_the_ids_on_posted_messages_keep_working():
     assert [buttons.write(buttons.read(each)) for each in RELEASED_IDS] == RELEASED_IDS
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (Fraction(1409, 40), "35.23"),
+        (1409 / 40, "35.23"),
+        (4.125, "4.13"),
+        (-0.001, "0.00"),
+        (1234.5, "1,234.50"),
+    ],
+)
+def test_a_half_rounds_up(value, shown):
+    assert text.points(value, 2) == shown
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Sam", "Sam"),
+        ("Sam", "S\u0430m\u200b"),
+        ("Ian", "lan"),
+        ("\u3164", "\u2800 "),
+        ("", ""),
+        ("Sam", "Sam", "Sam #0001"),
+    ],
+)
+def test_names_that_look_alike_are_told_apart_and_none_is_blank(names):
+    game = Game(Rules(), tuple(Seat(10_001 + n if name else None, name) for n, name in enumerate(names)))
+    shown = [text.seat_name(game, n) for n in range(len(names))]
+    assert len(set(shown)) == len(names)
+    assert all("#" in name and name[0].isalpha() and name[0].isascii() for name in shown)
+
+
+def test_a_person_cannot_pass_for_a_bot():
+    game = Game(Rules(), (Seat(1, "🤖 Steady bot"), Seat(level=Level.STEADY)))
+    assert [text.seat_name(game, n) for n in (0, 1)] == ["👤 🤖 Steady bot", "🤖 Steady bot"]

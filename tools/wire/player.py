@@ -31,7 +31,7 @@ def whose_turn(message: Json) -> int | None:
 
 
 def is_over(message: Json) -> bool:
-    return "Review" in buttons(message) or "Play again" in buttons(message)
+    return not buttons(message).keys().isdisjoint(("Review", "Play again", "New table"))
 
 
 def choose(message: Json) -> str:
@@ -41,7 +41,17 @@ def choose(message: Json) -> str:
         return max(offered, key=lambda label: sorted(offered[label], reverse=True))
     if "Roll 1 die" in labels and sum(standing(message)) <= 6:
         return "Roll 1 die"
-    return next(label for label in ("Roll 2 dice", "Start", "Play again") if label in labels)
+    return next(
+        label
+        for label in ("Roll 2 dice", "Start", "Accept", "Keep playing", "Play again", "New table")
+        if label in labels
+    )
+
+
+async def give_up(discord: StandIn, user: int, message: Json) -> Json:
+    return answer(
+        await discord.click(user, answer(await discord.click(user, message, "Give up")), "Yes, give up")
+    )
 
 
 async def play_out(discord: StandIn, user: int, message: Json) -> Json:

@@ -1,5 +1,17 @@
 -- One bit for each seat whose results count nowhere, because a reset came in mid-game.
 ALTER TABLE games ADD COLUMN uncounted INTEGER NOT NULL DEFAULT 0;
+-- What kind of place it is played in. For a DM or a group chat, guild_id is the channel's id everywhere.
+ALTER TABLE games ADD COLUMN venue TEXT NOT NULL DEFAULT 'server';
+-- The revision at which the box in play last changed, if somebody has come or gone since.
+ALTER TABLE games ADD COLUMN same_since INTEGER;
+-- For a finished solo game, the player's average before it, as a fraction.
+ALTER TABLE games ADD COLUMN usual TEXT;
+-- For a rematch, the id of the first game.
+ALTER TABLE games ADD COLUMN series_id INTEGER;
+CREATE INDEX games_by_series ON games (series_id) WHERE series_id IS NOT NULL;
+
+-- When the last game was opened, in a chat or in a server where the bot is no member.
+ALTER TABLE servers ADD COLUMN guest_at REAL;
 
 -- Deletions and resets, recorded before they begin so that a crash cannot leave one half done.
 -- With no guild_id it deletes a player everywhere. With one it resets the games opened before an id.

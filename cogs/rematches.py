@@ -1,0 +1,70 @@
+"""`Play again`: the next game on the same card, or a seat at the one rematch."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.game import lobby
+from bot.game.box import Ending
+from bot.game.errors import AlreadySeated, AlreadyStarted, RematchIsOn, UnknownButton
+from bot.game.table import Table
+from bot.locks import Locks
+from bot.ui.buttons import PlayAgain
+from cogs.support.app import App, AppCog
+from cogs.support.reply import Reply
+
+
+class RematchesCog(AppCog):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._series = Locks()
+
+    async def cog_load(self) -> None:
+        self.app.gate.route(PlayAgain, self._play_again)
+
+    async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
+        tables, screens = self.app.tables, self.app.screens
+        old = await tables.get(button.game)
+        if not old.game.is_over:
+            raise UnknownButton
+        is_alone = lobby.played_alone(old.game, reply.user_id)
+        is_onlooker = bool(old.game.boxes) and not old.game.is_group and not is_alone
+        async with self._series.hold(old.series):
+            rematch = None if is_onlooker else tables.rematch_of(old)
+            table = rematch or await tables.open(self._next(reply, old, is_alone, is_onlooker))
+        reply.game_id = table.id
+        if is_alone and table.message_id == old.message_id and not _is_worth_keeping(old):
+            await screens.update(reply, table)
+        elif rematch:
+            await self._take_a_seat(reply, old, rematch)
+        else:
+            await screens.post(reply, table)
+            if not (is_alone or is_onlooker):
+                screens.redraw(old)  # to link to the rematch
+
+    def _next(self, reply: Reply, old: Table, is_alone: bool, is_onlooker: bool) -> Table:
+        """An onlooker at somebody's solo game gets a table of their own."""
+        game = self.app.tables.kind_of(old).again(old, reply.seat)
+        home = old.message_id if is_alone and not _is_worth_keeping(old) else None
+        table = reply.new_table(
+            old.kind, game, series_id=None if is_onlooker else old.series, message_id=home
+        )
+        # A friend's click does not always show that the bot is a guest.
+        return table if reply.interaction.is_guild_integration() else replace(table, venue=old.venue)
+
+    async def _take_a_seat(self, reply: Reply, old: Table, rematch: Table) -> None:
+        try:
+            with suppress(AlreadySeated):
+                joined = await self.app.tables.act(rematch.id, lambda game, _: lobby.join(game, reply.seat))
+                self.app.screens.redraw(joined)
+        except AlreadyStarted:
+            raise RematchIsOn(rematch) from None
+        await self.app.screens.update(reply, old)
+
+
+def _is_worth_keeping(table: Table) -> bool:
+    return table.highlight is not None or any(
+        box.ending is Ending.SHUT
+        for number, seat in enumerate(table.game.seats)
+        if not seat.level
+        for box in table.game.boxes_of(number)
+    )

@@ -1,0 +1,144 @@
+"""DMs, group chats and servers without the bot, over the wire."""
+
+import asyncio
+import json
+import time
+
+import pytest
+
+from tests.released.reading import play_on
+from tools.wire import player
+from tools.wire.messages import buttons, text
+from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, GUILD
+from tools.wire.standin import answer, until
+
+DAY = 86_400
+PLACES = {
+    "chat": {"guild": None, "guest": True, "channel": CHANNEL + 1},
+    "server without the bot": {"guild": GUILD + 50, "guest": True, "channel": CHANNEL + 2},
+    "dm": {"guild": None, "channel": CHANNEL + 3},
+}
+
+
+async def board(discord, name="average", **place):
+    return text(answer(await discord.slash(ALICE, "shutbox leaderboard", board=name, **place)))
+
+
+async def restart(discord, **settings):
+    await discord.kill()
+    await discord.launch(**settings)
+
+
+@pytest.mark.parametrize("place", [PLACES["chat"], PLACES["server without the bot"]])
+async def test_friends_play_by_buttons_alone_with_no_channel_call(discord, place):
+    await discord.launch()
+    card = answer(await discord.slash(ALICE, "shutbox start", pace="relaxed", rounds=2, **place))
+    assert "cannot ping" in text(card)
+    for user, label in [(BOB, "Join"), (CAROL, "Join"), (ALICE, "Start")]:
+        card = answer(await discord.click(user, card, label))
+    await restart(discord)
+    question = answer(await discord.click(CAROL, card, "Leave"))
+    assert "You left" in text(answer(await discord.click(CAROL, question, "Yes, leave")))
+    card = await play_on(discord, card)
+    assert "forfeited" in text(card)
+    rematch = answer(await discord.click(BOB, card, "Play again"))
+    link = f"/channels/{place['guild'] or '@me'}/{place['channel']}/{rematch['id']}"
+    await until(lambda: link in text(discord.current(card)))
+    assert "cannot ping" in text(rematch)
+    assert "in 2 boxes" in await board(discord, **place)
+    assert "Nobody is on this board" in await board(discord)
+    assert not [route for route in discord.rest.calls if "channels" in route]
+
+
+async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
+    await discord.launch()
+    lobby = answer(await discord.slash(ALICE, "shutbox start", **PLACES["chat"]))
+    card = answer(await discord.click(ALICE, lobby, "Start"))
+    await restart(discord, SHUTBOX_TURN_SECONDS="1")
+    async with asyncio.timeout(30):
+        while "in 1 box" not in await board(discord, **PLACES["chat"]):  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
+    assert discord.current(card) == card
+    assert "ran out of time" in text(answer(await discord.click(ALICE, card, player.choose(card))))
+
+
+async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered_by_privacy(discord):
+    discord.set_clock(time.time())
+    await discord.launch()
+
+    async def upkeep_after(days):
+        await discord.kill()
+        discord.set_clock(time.time() + days * DAY)
+        await discord.launch()
+        await asyncio.sleep(2.5)  # the upkeep runs once discord.py has stopped waiting for servers
+
+    async def downloaded(user):
+        await discord.click(user, answer(await discord.slash(user, "shutbox privacy")), "Download my data")
+        return len(json.loads(discord.rest.uploads["shutbox-data.json"])["dailies"])
+
+    for user in (ALICE, BOB):
+        for place in PLACES.values():
+            result = await player.play_out(
+                discord, user, answer(await discord.slash(user, "shutbox daily", **place))
+            )
+            assert f" of {1 + (user == BOB)}\n" in text(result)
+    card = answer(
+        await discord.click(BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data")
+    )
+    await discord.click(BOB, card, "Yes, delete")
+    await upkeep_after(1)
+    await upkeep_after(360)
+    assert (await downloaded(ALICE), await downloaded(BOB)) == (3, 0)
+    await upkeep_after(367)
+    assert await downloaded(ALICE) == 0
+
+
+async def test_a_challenge_pings_once_and_a_relaxed_handover_once_across_a_kill(discord):
+    await discord.launch()
+    for _ in range(3):
+        await discord.click(
+            ALICE, answer(await discord.slash(ALICE, "shutbox start", opponent=BOB)), "Withdraw"
+        )
+    await discord.slash(ALICE, "shutbox start", opponent=CAROL, pace="relaxed")
+    card = answer(await discord.slash(ALICE, "shutbox board"))
+    assert discord.rest.pings == [BOB, CAROL]
+    await restart(discord)
+    card = answer(await discord.click(CAROL, card, "Accept"))
+    await until(lambda: len(discord.rest.pings) == 3)
+    await restart(discord)
+    await asyncio.sleep(1.5)
+    assert discord.rest.pings[2:] == [player.whose_turn(card)]
+    assert "Nobody else" in text(
+        answer(await discord.slash(ALICE, "shutbox start", opponent=BOB, **PLACES["dm"]))
+    )
+
+
+async def test_presses_of_play_again_at_the_same_moment_fill_one_rematch(discord):
+    await discord.launch()
+    card = answer(await discord.click(BOB, answer(await discord.slash(ALICE, "shutbox start")), "Join"))
+    card = await play_on(discord, card)
+    await asyncio.gather(*(discord.click(user, card, "Play again") for user in (ALICE, BOB, CAROL, BOB)))
+    (rematch,) = [each for each in discord.rest.messages.values() if "Join" in buttons(each)]
+    await until(
+        lambda: "3 of 8" in text(discord.current(rematch)) and rematch["id"] in text(discord.current(card))
+    )
+
+
+async def test_a_lobby_that_discord_makes_private_says_why(discord):
+    await discord.launch()
+    discord.rest.forces_private = True
+    await discord.slash(ALICE, "shutbox start", **PLACES["server without the bot"])
+    await until(lambda: any("Use External Apps" in text(each) for each in discord.rest.messages.values()))
+
+
+@pytest.mark.parametrize(("switched_on", "offered"), [("01", ([0, 1, 2], [0, 1])), ("0", ([0, 1], [0]))])
+async def test_user_install_is_offered_only_if_the_portal_allows_it(discord, switched_on, offered):
+    discord.rest.application["integration_types_config"] = {kind: {} for kind in switched_on}
+    await discord.launch()
+    synced = {each["name"]: (each["contexts"], each["integration_types"]) for each in discord.rest.commands}
+    assert synced == {"shutbox": offered, "shutbox-admin": ([0], [0])}
+    assert await discord.run("check") == 0
+    assert ("integration_type=1" in discord.log, "tick User Install" in discord.log) == (
+        True,
+        switched_on == "0",
+    )
