@@ -23,6 +23,7 @@ from cogs.game import GameCog
 from cogs.hints import HintsCog
 from cogs.leaderboard import LeaderboardCog
 from cogs.moves import MovesCog
+from cogs.party import PartyCog
 from cogs.pings import PingsCog
 from cogs.privacy import PrivacyCog
 from cogs.publishing import PublishingCog
@@ -37,6 +38,7 @@ COGS = (
     GameCog,
     MovesCog,
     RematchesCog,
+    PartyCog,
     DailyCog,
     HintsCog,
     AdviceCog,
@@ -105,6 +107,8 @@ class ShutBox(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.app.tables.restore()
+        for party in await self.app.parties.restore():
+            self.app.scoreboards.redraw(party)
         # Discord refuses every command if one offers an install that the portal has switched off.
         for_users = bool(self.application and self.application.user_integration_config)
         shutbox = app_commands.Group(

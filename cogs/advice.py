@@ -5,7 +5,7 @@ from bot.game.errors import NoSuchPage, NothingToReview, NotYourButton
 from bot.game.game import Game
 from bot.game.review import review, with_chases
 from bot.thinking import analyse
-from bot.ui.buttons import OpenReview, ReviewPage
+from bot.ui.buttons import OpenReview, PartyReview, ReviewPage
 from bot.ui.layout import View
 from bot.ui.review import last_page, review_card
 from cogs.support.app import AppCog
@@ -15,10 +15,17 @@ from cogs.support.reply import Reply
 class AdviceCog(AppCog):
     async def cog_load(self) -> None:
         self.app.gate.route(OpenReview, self._open_review)
+        self.app.gate.route(PartyReview, self._review_entry)
         self.app.gate.route(ReviewPage, self._turn_page)
 
     async def _open_review(self, reply: Reply, button: OpenReview) -> None:
         await reply.send(await self._review(reply, button.game, 1))
+
+    async def _review_entry(self, reply: Reply, button: PartyReview) -> None:
+        _, standings = await self.app.parties.get(button.game)
+        if (own := standings.of(reply.user_id)) is None:
+            raise NothingToReview
+        await self._open_review(reply, OpenReview(own.game_id))
 
     async def _turn_page(self, reply: Reply, button: ReviewPage) -> None:
         await reply.edit(await self._review(reply, button.game, button.page))

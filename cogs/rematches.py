@@ -1,7 +1,6 @@
 """`Play again`: the next game on the same card, or a seat at the one rematch."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from bot.game import lobby
 from bot.game.box import Ending
@@ -32,7 +31,7 @@ class RematchesCog(AppCog):
             rematch = None if is_onlooker else tables.rematch_of(old)
             table = rematch or await tables.open(self._next(reply, old, is_alone, is_onlooker))
         reply.game_id = table.id
-        if is_alone and table.message_id == old.message_id and not _is_worth_keeping(old):
+        if is_alone and table.message_id == old.message_id and (rematch or not _is_worth_keeping(old)):
             await screens.update(reply, table)
         elif rematch:
             await self._take_a_seat(reply, old, rematch)
@@ -45,11 +44,10 @@ class RematchesCog(AppCog):
         """An onlooker at somebody's solo game gets a table of their own."""
         game = self.app.tables.kind_of(old).again(old, reply.seat)
         home = old.message_id if is_alone and not _is_worth_keeping(old) else None
-        table = reply.new_table(
-            old.kind, game, series_id=None if is_onlooker else old.series, message_id=home
+        series_id = None if is_onlooker else old.series
+        return reply.new_table(
+            old.kind, game, reply.place_after(old.place), series_id=series_id, message_id=home
         )
-        # A friend's click does not always show that the bot is a guest.
-        return table if reply.interaction.is_guild_integration() else replace(table, venue=old.venue)
 
     async def _take_a_seat(self, reply: Reply, old: Table, rematch: Table) -> None:
         try:

@@ -1,4 +1,4 @@
-"""Ends turns, lobbies, practice games and days whose time has run out. Downtime stops the clocks."""
+"""Ends turns, lobbies, parties and days whose time has run out. Downtime stops the clocks."""
 
 import asyncio
 import time
@@ -29,6 +29,7 @@ class TimersCog(AppCog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._batch: asyncio.Future[list[None]] | None = None
+        self._making_up = asyncio.Lock()
         self._failing: set[int] = set()
         self._clock_offset = app.clock() - time.monotonic()
         self._slept_at = time.monotonic()
@@ -53,6 +54,7 @@ class TimersCog(AppCog):
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         self._downtime.shard_up(shard_id, resumed=False)
+        await self._make_up_at_once()
 
     @commands.Cog.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
@@ -61,6 +63,7 @@ class TimersCog(AppCog):
     @commands.Cog.listener()
     async def on_shard_resumed(self, shard_id: int) -> None:
         self._downtime.shard_up(shard_id, resumed=True)
+        await self._make_up_at_once()
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
@@ -78,19 +81,21 @@ class TimersCog(AppCog):
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._downtime.server_up(guild.id)
+        await self._make_up_at_once()
 
     async def _tick(self) -> None:
         self._notice_jumps()
         try:
-            while losses := self._downtime.losses:
-                await self._make_up_for(losses[0])
-                del losses[0]
+            await self._make_up()
             await self._mark()
             due = [
                 table for table in self.app.tables.overdue() if not self._downtime.stops_clocks(table.place)
             ]
             self._failing &= {table.id for table in due}
             await self._in_batches(due, self._expire)
+            for party in self.app.parties.overdue():
+                if not self._downtime.stops_clocks(party.place):
+                    await asyncio.shield(self.app.parties.advance(party.id))
             await self._correct_cards()
         finally:
             self._slept_at = time.monotonic()
@@ -104,10 +109,21 @@ class TimersCog(AppCog):
         if abs(lost) > STALL_SECONDS:
             self._downtime.losses.append(Loss(lost))
 
-    async def _make_up_for(self, loss: Loss) -> None:
-        tables = [table for table in self.app.tables.live() if loss.affects(table.place)]
-        await self._in_batches(tables, partial(self._give_back, loss.seconds))
-        self._marked_at = float("-inf")
+    async def _make_up_at_once(self) -> None:
+        with suppress(NotSaved):  # the next tick tries again, and logs it
+            await self._make_up()
+
+    async def _make_up(self) -> None:
+        async with self._making_up:
+            while losses := self._downtime.losses:
+                lost, affects = losses[0]
+                tables = [table for table in self.app.tables.live() if affects(table.place)]
+                await self._in_batches(tables, partial(self._give_back, lost))
+                for party in self.app.parties.live():
+                    if affects(party.place):
+                        await self.app.parties.give_back(party.id, lost)
+                self._marked_at = float("-inf")
+                del losses[0]
 
     async def _give_back(self, lost: float, table: Table) -> None:
         extended = await self.app.tables.give_back(table.id, lost)
@@ -126,7 +142,8 @@ class TimersCog(AppCog):
     async def _mark(self) -> None:
         now, downtime = time.monotonic(), self._downtime
         is_up = downtime.is_connected and not downtime.losses
-        if not (is_up and self.app.tables.has_live() and now >= self._marked_at + _MARK_SECONDS):
+        has_games = self.app.tables.has_live() or self.app.parties.has_live()
+        if not (is_up and has_games and now >= self._marked_at + _MARK_SECONDS):
             return
         self._marked_at, since = now, self._unwritable_since
         self._unwritable_since = since or now

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from bot.game.party import Party
     from bot.game.table import Table
 
 
@@ -181,3 +182,34 @@ class RematchIsOn(Refusal):
     """The next game has already begun."""
 
     table: "Table"
+
+
+@dataclass
+class PartyIsOn(Refusal):
+    """The channel already has a party."""
+
+    party: "Party"
+
+
+class BadMinutes(Refusal):
+    """A party's length is out of range."""
+
+
+class EntryClosed(Refusal):
+    """The party takes no more entrants."""
+
+
+class PartyFull(Refusal):
+    """The party has as many entrants as one may."""
+
+
+class EntryUsed(Refusal):
+    """The player entered this party, and has since deleted their data."""
+
+
+class NotOpener(Refusal):
+    """Only whoever opened the party, or a moderator, may do this."""
+
+
+class NotModerator(Refusal):
+    """Only a moderator may stop a party."""

@@ -16,6 +16,8 @@ class Kind(StrEnum):
     PRACTICE = "practice"
     DAILY = "daily"
     RELAXED = "relaxed"
+    PARTY = "party"
+    """One entrant's own boxes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,9 @@ class Table:
     """For a rematch, the id of the first game."""
     usual: Fraction | None = None
     """For a finished solo game, the player's average before it."""
+    party_id: int | None = None
+    language: str | None = None
+    """That of whoever opened it."""
 
     @classmethod
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":

@@ -12,7 +12,20 @@ from bot.game.table import Kind, Table
 from bot.storage import notation
 from bot.storage.database import Row
 
-FIXED = ("id", "kind", "guild_id", "channel_id", "day", "mode", "rounds", "instant_win", "venue", "series_id")
+FIXED = (
+    "id",
+    "kind",
+    "guild_id",
+    "channel_id",
+    "day",
+    "mode",
+    "rounds",
+    "instant_win",
+    "venue",
+    "series_id",
+    "party_id",
+    "language",
+)
 CHANGING = (
     "phase",
     "revision",
@@ -34,7 +47,16 @@ SELECT = f"SELECT {', '.join(FIXED + CHANGING + SEAT)} FROM games LEFT JOIN seat
 def fixed(table: Table) -> Row:
     rules, day = table.game.rules, table.day and table.day.isoformat()
     where = (table.id, table.kind.value, table.guild_id, table.channel_id, day)
-    return (*where, rules.mode.name, rules.rounds, rules.instant_win, table.venue.value, table.series_id)
+    return (
+        *where,
+        rules.mode.name,
+        rules.rounds,
+        rules.instant_win,
+        table.venue.value,
+        table.series_id,
+        table.party_id,
+        table.language,
+    )
 
 
 def changing(table: Table) -> Row:

@@ -1,11 +1,23 @@
-"""Statements built from lists of columns, so that a new column breaks none of them."""
+"""SQL that several parts of storage share. It always names its columns, so a new one breaks nothing."""
 
 from collections.abc import Sequence
 
+from bot.game.place import Place, Venue
 from bot.game.rules import MODES
 
 ANY_MODE = f"mode IN ({', '.join(map(repr, MODES))})"
 """Always true. It lets SQLite seek past the mode in a key, where it would otherwise scan."""
+
+# A server can use the commands without the bot as a member. One that plays has not removed it.
+KNOW_PLACE = """
+    INSERT INTO servers (guild_id, guest_at) VALUES (?, ?)
+    ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL, guest_at = excluded.guest_at
+    WHERE removed_at IS NOT NULL OR guest_at IS NOT excluded.guest_at
+"""
+
+
+def place_row(place: Place, at: float) -> tuple[int, float | None]:
+    return place.community_id, None if place.venue is Venue.SERVER else at
 
 
 def insert(table: str, columns: Sequence[str], verb: str = "INSERT") -> str:

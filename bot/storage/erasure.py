@@ -71,9 +71,10 @@ class Erasure:
         # Each chunk takes its seats out of the index, so no row is read twice.
         while rows := await self._database.report(f"{theirs} LIMIT {CHUNK}", user):
             games = ", ".join(str(game_id) for (game_id,) in rows)
-            others = "SELECT 1 FROM seats WHERE game_id = id AND +user_id != :user"
+            alone = """party_id IS NULL
+                AND NOT EXISTS (SELECT 1 FROM seats WHERE game_id = id AND +user_id != :user)"""
             async with self._database.transaction() as db:
-                await db.execute(f"DELETE FROM games WHERE id IN ({games}) AND NOT EXISTS ({others})", user)
+                await db.execute(f"DELETE FROM games WHERE id IN ({games}) AND {alone}", user)
                 await db.execute(
                     f"""UPDATE seats SET user_id = NULL, name = ''
                     WHERE game_id IN ({games}) AND +user_id = :user""",
@@ -87,7 +88,7 @@ class Erasure:
         await self._clear_results("guild_id = :guild", guild)
         games = f"SELECT id FROM games WHERE guild_id = :guild AND {_ENDED} LIMIT {CHUNK}"
         await self._database.repeat(f"DELETE FROM games WHERE id IN ({games})", guild)
-        for table in ("players", "daily_tickets", "excused_days"):
+        for table in ("players", "parties", "daily_tickets", "excused_days"):
             await self._database.write(f"DELETE FROM {table} WHERE guild_id = :guild", guild)
         await self._database.empty_log()
 

@@ -88,6 +88,10 @@ _SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
     "boxes": (_RESULTS.format("score, given_away", "box"), _box),
     "group_games": (_RESULTS.format("won", "game"), _group_game),
     "dailies": ("SELECT game_id, guild_id, day, total, shared FROM dailies WHERE user_id = ?", _daily),
+    "parties_open": (
+        "SELECT id, guild_id FROM parties WHERE opener_id = ? AND NOT is_shown",
+        lambda row: {**_where(*row)},
+    ),
     "games": (
         """SELECT id, guild_id, channel_id, kind, mode, phase, name, roll_off, number, boxes, message_id,
             deadline, (SELECT count(*) FROM seats WHERE game_id = id)

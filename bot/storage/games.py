@@ -8,11 +8,10 @@ from typing import NamedTuple
 import aiosqlite
 
 from bot.game.game import Phase
-from bot.game.place import Venue
 from bot.game.table import Table
 from bot.storage import _rows, ledger
 from bot.storage._names import Names
-from bot.storage._sql import insert, update
+from bot.storage._sql import KNOW_PLACE, insert, place_row, update
 from bot.storage.database import Database, Row
 from bot.storage.errors import NotSaved
 
@@ -83,9 +82,7 @@ async def _write(db: aiosqlite.Connection, changes: list[Change], names: Names) 
     for before, table, entries, ticket in changes:
         game = table.game
         if before is None:
-            rows[_KNOW_SERVER].append(
-                (table.guild_id, None if table.venue is Venue.SERVER else table.deadline)
-            )
+            rows[KNOW_PLACE].append(place_row(table.place, table.deadline))
             rows[_INSERT_GAME].append((*_rows.fixed(table), *_rows.changing(table)))
         else:
             rows[_UPDATE_GAME].append((*_rows.changing(table), table.id))
@@ -93,7 +90,9 @@ async def _write(db: aiosqlite.Connection, changes: list[Change], names: Names) 
             rows[_SAVE_SEAT] += [(table.id, n, *_rows.seat(seat)) for n, seat in enumerate(game.seats)]
         if before and len(game.seats) < len(before.game.seats):
             rows[_DROP_SEATS].append((table.id, len(game.seats)))
-        if ticket:
+        if ticket and table.party_id:
+            rows[_USE_PARTY_TICKET].append((table.party_id, ticket))
+        elif ticket:
             rows[_USE_TICKET].append((table.guild_id, str(table.day), ticket))
         counted = {entry.user_id for entry in entries}
         if _ends_a_daily(before, table) and (user_id := game.seats[0].user_id):
@@ -117,17 +116,13 @@ def _ends_a_daily(before: Table | None, table: Table) -> bool:
 
 
 _STATEMENTS = (
-    # A server can use the commands without the bot as a member. One that plays has not removed it.
-    _KNOW_SERVER := """
-        INSERT INTO servers (guild_id, guest_at) VALUES (?, ?)
-        ON CONFLICT (guild_id) DO UPDATE SET removed_at = NULL, guest_at = excluded.guest_at
-        WHERE removed_at IS NOT NULL OR guest_at IS NOT excluded.guest_at
-    """,
+    KNOW_PLACE,
     _INSERT_GAME := insert("games", _rows.FIXED + _rows.CHANGING),
     _UPDATE_GAME := update("games", _rows.CHANGING),
     _SAVE_SEAT := insert("seats", ("game_id", "number", *_rows.SEAT), "INSERT OR REPLACE"),
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),
+    _USE_PARTY_TICKET := insert("party_tickets", ("party_id", "ticket")),
     _RECORD_DAILY := insert("dailies", ("game_id", "guild_id", "day", "user_id", "total")),
     _SAVE_NAME := insert("players", ("user_id", "guild_id", "name"), "INSERT OR IGNORE"),
 )

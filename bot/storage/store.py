@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from bot.storage._names import Names
+from bot.storage._parties import PartyStore
 from bot.storage._records import Records
 from bot.storage._requests import Requests
 from bot.storage.dailies import Dailies
@@ -27,6 +28,7 @@ class Store:
         self.games = Games(database, self.names)
         self.rankings = Rankings(database, self.names)
         self.records = Records(database)
+        self.parties = PartyStore(database)
         self.dailies = Dailies(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)

@@ -6,6 +6,7 @@
 from bot.game.errors import PlaceTaken
 from bot.game.timing import Clock
 from bot.tables._live import KEPT_AFTER_THE_END
+from bot.tables._parties import Parties
 from bot.tables._tables import POSTING_SECONDS, Action, Tables
 
-__all__ = ["KEPT_AFTER_THE_END", "POSTING_SECONDS", "Action", "Clock", "PlaceTaken", "Tables"]
+__all__ = ["KEPT_AFTER_THE_END", "POSTING_SECONDS", "Action", "Clock", "Parties", "PlaceTaken", "Tables"]

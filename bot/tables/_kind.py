@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import replace
 
-from bot.game import timing, turns
+from bot.game import lobby, timing, turns
 from bot.game.chance import Dice
 from bot.game.errors import UnknownButton
 from bot.game.game import Game, Seat
@@ -48,6 +48,10 @@ class TableKind(ABC):
     def again(self, table: Table, seat: Seat) -> Game:
         """The game that `Play again` opens for whoever pressed it."""
         raise UnknownButton
+
+    def begin(self, table: Table) -> Game:
+        """For a game with one attempt each: the game as that attempt opens."""
+        return lobby.start(table.game, table.game.seats[0].user_id or 0, self.dice(table))
 
     def ticket(self, table: Table) -> bytes | None:
         """For a game with one attempt each: what marks the attempt as used, without naming the player."""

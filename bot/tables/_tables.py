@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 
-from bot.game import exits, lobby, opponents, timing, turns
+from bot.game import exits, opponents, timing, turns
 from bot.game.chance import Chance, Dice
 from bot.game.errors import NoSuchGame, PlaceTaken, TooManyGames
 from bot.game.game import Game, Phase, Seat
@@ -21,6 +21,7 @@ from bot.storage.store import Store
 from bot.tables._daily import Daily
 from bot.tables._kind import TableKind
 from bot.tables._live import LiveTables
+from bot.tables._party import PartyEntry
 from bot.tables._practice import Practice
 from bot.tables._public import Public
 from bot.tables._relaxed import Relaxed
@@ -47,6 +48,7 @@ class Tables:
             Kind.RELAXED: Relaxed(store, chance, *times),
             Kind.PRACTICE: Practice(store, chance),
             Kind.DAILY: self._daily,
+            Kind.PARTY: PartyEntry(store, chance),
         }
         self._live = LiveTables(lambda table: self.kind_of(table).slot(table))
         self._posting_since: dict[int, float] = {}
@@ -141,8 +143,7 @@ class Tables:
                 return old
             if finished := await kind.finished_attempt(table):
                 return await self.get(finished)
-            game = lobby.start(table.game, table.game.seats[0].user_id or 0, kind.dice(table))
-            return await self._save(None, replace(table, game=game))
+            return await self._save(None, replace(table, game=kind.begin(table)))
 
     async def open_daily(
         self,
@@ -239,18 +240,20 @@ class Tables:
 
     async def reset(self, reset: Reset) -> None:
         """Clear results. The games in play go on, and count nowhere for those who were reset."""
-
-        def disown(table: Table) -> Table:
-            seats = [n for n, seat in enumerate(table.game.seats) if reset.user_id in (None, seat.user_id)]
-            if table.game.phase is not Phase.PLAYING or not seats:
-                return table
-            return replace(table, uncounted=table.uncounted | sum(1 << n for n in seats))
-
-        begun = [
-            table for table in self.live() if table.guild_id == reset.guild_id and table.id < reset.before
-        ]
-        await asyncio.gather(*(self._change(table.id, disown) for table in begun))
+        begun = [t for t in self.live() if t.guild_id == reset.guild_id and t.id < reset.before]
+        await asyncio.gather(
+            *(self.discount(t.id, reset.user_id) for t in begun if t.game.phase is Phase.PLAYING)
+        )
         await self._store.erasure.reset(reset)
+
+    async def discount(self, game_id: int, user_id: int | None) -> None:
+        """Keep the rest of a game off the leaderboards, for one player or with None for all."""
+
+        def apply(table: Table) -> Table:
+            seats = sum(1 << n for n, seat in enumerate(table.game.seats) if user_id in (None, seat.user_id))
+            return replace(table, uncounted=table.uncounted | seats) if seats else table
+
+        await self._change(game_id, apply)
 
     def forget_ended(self) -> None:
         """Drop the finished tables held in memory. Call it after deleting games from storage."""

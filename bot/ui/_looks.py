@@ -23,5 +23,6 @@ LOOKS = {
     Kind.PUBLIC: Look(later("Shut the Box")),
     Kind.RELAXED: Look(later("Relaxed game"), needs_pings=True),
     Kind.PRACTICE: Look(later("Practice"), clock=None, closed=_CLEARED, has_hint=True),
+    Kind.PARTY: Look(later("Party"), None, _BOX_OF, _CLEARED, has_again=False),
     Kind.DAILY: Look(later("Daily box"), later("The day ends {time}"), _BOX_OF, _CLEARED, has_again=False),
 }

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.game.game import Game, Level, Seat
-from bot.ui._words import later, say
+from bot.ui._words import later, listed, plural, say
 
 LEVELS = {Level.EASY: later("Easy"), Level.STEADY: later("Steady"), Level.PERFECT: later("Perfect")}
 _BOTS = {
@@ -53,6 +53,13 @@ def told_apart(people: Sequence[tuple[int | None, str]]) -> list[str]:
             f"{name} #{tag[-n:]}" if n else name for name, tag, n in zip(names, tags, digits, strict=True)
         ]
     return shown
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """A list of names in a sentence, which ends in a count if there are too many."""
+    if len(names) <= most:
+        return listed(list(names))
+    return listed([*names[: most - 1], plural("{n} other", "{n} others", len(names) - most + 1)])
 
 
 def seat_names(game: Game) -> list[str]:

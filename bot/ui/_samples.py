@@ -9,7 +9,9 @@ from typing import NamedTuple
 from bot.game import daily, lobby, opponents, turns
 from bot.game.boards import Board, BoardLine, BoardQuery, DailyResult, Page, Stats
 from bot.game.calendar import Period
-from bot.game.game import Game, Level, Rules, Seat
+from bot.game.game import Game, Level, Phase, Rules, Seat
+from bot.game.party import Entrant, Party, Stage, Standings
+from bot.game.place import Place, Venue
 from bot.game.review import review, with_chases
 from bot.game.rules import CLASSIC, Mode
 from bot.game.server import ServerSettings
@@ -23,6 +25,7 @@ from bot.ui.help import help_card
 from bot.ui.layout import View
 from bot.ui.leaderboard import leaderboard_card
 from bot.ui.lobby import challenge_card, lobby_card
+from bot.ui.party import scoreboard_card, standings_card
 from bot.ui.result import result_card
 from bot.ui.review import review_card
 from bot.ui.stats import stats_card
@@ -44,6 +47,7 @@ def samples(
     people = [Seat(number, name) for number, name in enumerate(names, 1)]
     yield from _tables(art, people, rules or Rules(rounds=2))
     yield from _records(art, people, rules.mode if rules else CLASSIC)
+    yield from _party(art, people, rules or Rules(rounds=3))
     for topic in Topic:
         yield Sample(f"Help, {topic}", help_card(art, topic))
     yield Sample("Which game", notices.which_game_card(ChooseGame(0, Errand.STOP), dict(enumerate(names))))
@@ -82,6 +86,17 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     scores = {mode.score(frozenset(range(1, size))): 3 for size in range(1, 7)}
     stats = Stats(scores, dict.fromkeys(Board, listed[0]), streak=3, other_modes={"thai": 4}, dailies=9)
     yield Sample("Stats", stats_card(people[0].name, mode, stats, Fraction(11), own=True))
+
+
+def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
+    worst = rules.rounds * rules.mode.score(rules.mode.full)
+    standings = Standings(
+        Entrant(n, n, seat.name, Phase.FINISHED, worst, True, True, True) for n, seat in enumerate(people, 1)
+    )
+    party = Party(0, Place(0, 0, Venue.CHAT), rules, 5, None, _NOW)
+    for stage in (Stage.OPEN, Stage.LAST_CALL, Stage.FINISHED):
+        yield Sample(f"Party, {stage}", scoreboard_card(replace(party, stage=stage), standings, art))
+    yield Sample("Party standings", standings_card(party, standings, 1, 1))
 
 
 def _table(game: Game, kind: Kind = Kind.PUBLIC) -> Table:

@@ -77,6 +77,28 @@ class ChooseGame(NamedTuple):
     errand: Errand
 
 
+class PartyVerb(StrEnum):
+    PLAY = "play"
+    LAST_CALL = "last_call"
+    STANDINGS = "standings"
+    AGAIN = "again"
+
+
+class PartyMove(NamedTuple):
+    game: int
+    verb: PartyVerb
+
+
+class StandingsPage(NamedTuple):
+    game: int
+    page: int
+    """0 opens a new message, on the page that lists whoever pressed it."""
+
+
+class PartyReview(NamedTuple):
+    game: int
+
+
 class Topic(StrEnum):
     RULES = "rules"
     MODES = "modes"
@@ -152,6 +174,9 @@ KINDS: dict[str, Any] = {
     "delete": AskDelete,
     "delete_yes": ConfirmDelete,
     "cancel": Cancel,
+    "party": PartyMove,
+    "standings": StandingsPage,
+    "party_review": PartyReview,
     "leave": AskLeave,
     "leave_yes": ConfirmLeave,
     "choose": ChooseGame,

@@ -61,6 +61,8 @@ def _games() -> list[str | None]:
         text.small(say("Challenge one person.")),
         "`/shutbox start pace:relaxed`",
         text.small(say("Each turn may take 24 hours.")),
+        "`/shutbox party`",
+        text.small(say("Everyone plays at once, with a live scoreboard")),
         "`/shutbox daily`",
         text.small(say("Three boxes, on the same dice as everyone here. One attempt a day.")),
         "`/shutbox practice`",

@@ -76,6 +76,10 @@ def leave_card(table: Table, user_id: int) -> View:
     )
 
 
+def party_stopped() -> str:
+    return say("You stopped the party. Nobody wins, and the boxes in play do not count.")
+
+
 def table_label(table: Table) -> str:
     return f"{_modes.name(table.game.rules.mode)} · {', '.join(seat_names(table.game))}"
 

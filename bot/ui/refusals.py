@@ -19,12 +19,13 @@ from bot.game.errors import (
     UnknownZone as UnknownZone,
 )
 from bot.game.game import MAX_RELAXED_GAMES, MAX_ROUNDS, MAX_SEATS, Phase
+from bot.game.party import MAX_ENTRANTS, MAX_MINUTES
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui._looks import LOOKS
 from bot.ui._words import later, plural, say
-from bot.ui.notices import link
+from bot.ui.notices import link, link_to
 
 NOT_SAVED = later("That was not saved: the bot cannot write to its database just now. Try again in a moment.")
 UNEXPECTED = later("Something went wrong on the bot's side, and its log has the details. Please try again.")
@@ -36,6 +37,8 @@ RESTARTING = later("The bot is restarting, and your game is safe. Try again in a
 _LIMITS = {
     "rounds": MAX_ROUNDS,
     "seats": MAX_SEATS,
+    "entrants": MAX_ENTRANTS,
+    "minutes": str(MAX_MINUTES),
     "games": MAX_RELAXED_GAMES,
     "shortest": str(SHORTEST_TURN),
     "longest": str(LONGEST_TURN),
@@ -70,6 +73,14 @@ _WORDS: dict[type[Refusal], str] = {
     errors.TooManyGames: later(
         "You are in {games} relaxed games, which is the limit. Finish or leave one first."
     ),
+    errors.BadMinutes: later("A party lasts 1 to {minutes} minutes. Pick a number in that range."),
+    errors.EntryClosed: later("Entry to this party has closed. Press **Play again** when it ends."),
+    errors.PartyFull: later("This party is full, with {entrants} players. Start another in a thread."),
+    errors.EntryUsed: later("You have had your entry, and then deleted your data. Join the next party."),
+    errors.NotModerator: later(
+        "Only a moderator can stop a party. Whoever opened it can press **Last call**."
+    ),
+    errors.NotOpener: later("Only whoever opened the party, or a moderator, can close entry."),
     errors.AlreadyDownloading: later("Your download is being prepared, and will appear here."),
     errors.DownloadTooLarge: later(
         "Your data is too large for Discord, even compressed. Ask the bot's operator for a copy."
@@ -91,6 +102,11 @@ def explain(refusal: Refusal) -> str:
     match refusal:
         case PlaceTaken(table=table):
             return _in_the_way(table)
+        case errors.PartyIsOn(party):
+            return say(
+                "A party is on in this channel. Press **Play** there: {link}",
+                link=link_to(party.place, party.message_id),
+            )
         case errors.RematchIsOn(table):
             return say("[The next game]({link}) has begun.", link=link(table))
         case errors.HostIsHere(until):

@@ -14,7 +14,7 @@ from bot.game.table import Table
 from bot.ui import scorepad, text
 from bot.ui._looks import LOOKS
 from bot.ui._words import later, listed, number, say
-from bot.ui.buttons import OpenReview, PlayAgain
+from bot.ui.buttons import OpenReview, PlayAgain, StandingsPage
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
 from bot.ui.layout import Accent, Part, View, button, card, lines, rows, rule
@@ -34,6 +34,8 @@ def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = ()) -> 
     buttons = [button(again, PlayAgain(table.id), ButtonStyle.primary)] if LOOKS[table.kind].has_again else []
     if any(box.rolls for box in game.boxes):
         buttons.append(button(say("Review"), OpenReview(table.id)))
+    if table.party_id:
+        buttons.append(button(say("Standings"), StandingsPage(table.party_id, 0)))
     if game.phase is Phase.CLOSED:
         parts = [lines(heading(table), f"### {_why_closed(table)}", *notes)]
     elif game.phase is Phase.STOPPED:

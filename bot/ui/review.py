@@ -94,9 +94,9 @@ def _note(decision: Decision, chase: Chase | None) -> str | None:
     chosen = text.choice(decision.chosen)
     if chase:
         if chase.target:
-            sentence = later("{best} was best for {score} or less: a {best_chance} chance, against {chance}")
+            sentence = later("{best} was best for {score} or less: {best_chance} chance, against {chance}")
         else:
-            sentence = later("{best} was best for shutting the box: a {best_chance} chance, against {chance}")
+            sentence = later("{best} was best for shutting the box: {best_chance} chance, against {chance}")
         chances = {"best_chance": text.percent(chase.best_chance), "chance": text.percent(chase.chance)}
         return say(sentence, best=text.choice(chase.best), score=chase.target, **chances)
     if decision.chosen == decision.best:

@@ -7,16 +7,22 @@ from bot.locks import Locks
 from bot.storage._requests import Request
 from bot.storage.erasure import Reset
 from bot.storage.store import Store
-from bot.tables import Tables
+from bot.tables import Parties, Tables
 from cogs.support.background import Background
 from cogs.support.screens import Screens
 
 
 class Erasures:
     def __init__(
-        self, store: Store, tables: Tables, screens: Screens, background: Background, clock: Clock
+        self,
+        store: Store,
+        tables: Tables,
+        parties: Parties,
+        screens: Screens,
+        background: Background,
+        clock: Clock,
     ) -> None:
-        self._store, self._tables, self._screens = store, tables, screens
+        self._store, self._tables, self._parties, self._screens = store, tables, parties, screens
         self._background, self._clock = background, clock
         self._running: dict[int, asyncio.Task[None]] = {}
         self._recording = Locks()
@@ -51,7 +57,10 @@ class Erasures:
 
     async def _carry_out(self, request: Request) -> None:
         if request.guild_id:
-            await self._tables.reset(Reset(request.guild_id, request.user_id, request.before))
+            reset = Reset(request.guild_id, request.user_id, request.before)
+            await self._parties.discount(reset)
+            await self._tables.reset(reset)
         elif request.user_id:
+            await self._parties.forget_player(request.user_id)
             await self._tables.erase_player(request.user_id, on_leaving=self._screens.redraw)
         await self._store.requests.finish(request.card_id, self._clock())

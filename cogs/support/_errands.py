@@ -1,9 +1,12 @@
 """`/shutbox board` and `/shutbox stop`: working out which game is meant, and doing it."""
 
+from collections.abc import Sequence
+
 from bot.game import exits
-from bot.game.errors import GameOver, NoGameHere, NotSeated
+from bot.game.errors import GameOver, NoGameHere, NotModerator, NotSeated
+from bot.game.party import Party
 from bot.game.table import Table
-from bot.ui import notices
+from bot.ui import notices, party
 from bot.ui.buttons import ChooseGame, Errand
 from cogs.support.app import App
 from cogs.support.reply import Reply
@@ -15,35 +18,57 @@ class Errands:
 
     async def run(self, reply: Reply, errand: Errand) -> None:
         match self._candidates(reply, errand):
-            case [table]:
-                await self._do(reply, errand, table)
+            case [game]:
+                await self._do(reply, errand, game)
             case several:
-                labels = {table.id: notices.table_label(table) for table in several}
+                labels = {
+                    g.id: party.label(g) if isinstance(g, Party) else notices.table_label(g) for g in several
+                }
                 await reply.send(notices.which_game_card(ChooseGame(reply.user_id, errand), labels))
 
     async def chosen(self, reply: Reply, menu: ChooseGame) -> None:
-        here = {str(table.id): table for table in self._app.tables.shown_in(reply.channel_id)}
-        if reply.choice not in here:
+        tables, parties = self._here(reply)
+        here: list[Table | Party] = [*tables, *parties]
+        game = next((each for each in here if str(each.id) == reply.choice), None)
+        if game is None:
             raise GameOver
-        await self._do(reply, menu.errand, here[reply.choice])
+        await self._do(reply, menu.errand, game)
 
-    def _candidates(self, reply: Reply, errand: Errand) -> list[Table]:
-        """The caller's own games, or else the channel's table, or else the rest. Newest first."""
-        tables = self._app.tables
-        here = tables.shown_in(reply.channel_id)[::-1]
-        if not here:
+    def _here(self, reply: Reply) -> tuple[list[Table], list[Party]]:
+        """Newest first."""
+        held = self._app.parties.in_channel(reply.channel_id)
+        return self._app.tables.shown_in(reply.channel_id)[::-1], [held] if held else []
+
+    def _candidates(self, reply: Reply, errand: Errand) -> Sequence[Table | Party]:
+        """The caller's own games, or else what holds the channel, or else the rest."""
+        tables, parties = self._here(reply)
+        if not (tables or parties):
             raise NoGameHere
-        if own := [table for table in here if exits.is_playing(table.game, reply.user_id)]:
+        if own := [table for table in tables if exits.is_playing(table.game, reply.user_id)]:
             return own
-        holder = tables.in_channel(reply.channel_id)
+        holder = self._app.tables.in_channel(reply.channel_id)
+        shared: list[Table | Party] = [holder, *parties] if holder else [*parties]
+        others = [table for table in tables if table is not holder]
         if errand is Errand.BOARD:
-            return [holder] if holder else here
+            return shared or others
         if not reply.is_moderator:
-            raise NotSeated
-        return sorted(here, key=lambda table: table is not holder)  # all, so that any one can be ended
+            raise NotModerator if parties and not holder else NotSeated
+        return [*shared, *others]  # all of them, so that any one can be ended
 
-    async def _do(self, reply: Reply, errand: Errand, table: Table) -> None:
-        reply.game_id, user_id, moderator = table.id, reply.user_id, reply.is_moderator
+    async def _do(self, reply: Reply, errand: Errand, game: Table | Party) -> None:
+        reply.game_id = game.id
+        if isinstance(game, Table):
+            await self._to_table(reply, errand, game)
+        elif errand is Errand.BOARD:
+            await self._app.scoreboards.post(reply, game)
+        elif reply.is_moderator:
+            await self._app.parties.stop(game.id)
+            await reply.conclude(notices.party_stopped())
+        else:
+            raise NotModerator
+
+    async def _to_table(self, reply: Reply, errand: Errand, table: Table) -> None:
+        user_id, moderator = reply.user_id, reply.is_moderator
         if errand is Errand.BOARD:
             await self._app.screens.post(reply, table)
             return

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from discord.ext import commands, tasks  # noqa: TID251 - for one pause at a time
+from discord.ext import commands
 
 from bot.game.chance import Chance
 from bot.game.errors import UnknownCommand
@@ -12,7 +12,7 @@ from bot.game.rules import MODES, Mode
 from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
-from bot.tables import Tables
+from bot.tables import Parties, Tables
 from cogs.support._erasures import Erasures
 from cogs.support._failures import log_failure
 from cogs.support._options import (
@@ -20,6 +20,7 @@ from cogs.support._options import (
     INSTALLED_TO_SERVERS as INSTALLED_TO_SERVERS,
     MODE_CHOICES as MODE_CHOICES,
 )
+from cogs.support._scoreboards import Scoreboards
 from cogs.support.background import Background
 from cogs.support.drawing import TableCards
 from cogs.support.gate import Gate
@@ -33,11 +34,15 @@ class App:
     ) -> None:
         self.client, self.store, self.chance, self.clock = client, store, chance, clock
         self.tables = Tables(store, chance, clock, settings.turn_seconds, settings.solo_seconds)
+        self.parties = Parties(store, self.tables, clock)
         self.gate = Gate(FloodLimit(settings.rate_limit, lambda: time.monotonic()), store.names.see)
         self.background = Background(client)
-        self.drawing = TableCards(store, clock, self.tables)
+        self.drawing = TableCards(store, clock, self.tables, self.parties)
         self.screens = Screens(client, self.tables, self.drawing, self.background, clock)
-        self.erasures = Erasures(store, self.tables, self.screens, self.background, clock)
+        self.scoreboards = Scoreboards(
+            store, self.parties, self.drawing.art, self.screens.editor, self.background
+        )
+        self.erasures = Erasures(store, self.tables, self.parties, self.screens, self.background, clock)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:
         """The mode that a command named, or else the server's default."""
@@ -70,23 +75,10 @@ class AppCog(commands.Cog):
                     if not is_failing:
                         log_failure(error, doing, None)
                     is_failing = True
-                await _pause(seconds)
+                await self.app.background.pause(seconds)
 
         self._loops.append(asyncio.create_task(loop()))
 
     async def cog_unload(self) -> None:
         for loop in self._loops:
             loop.cancel()
-
-
-async def _pause(seconds: float) -> None:
-    """Sleep in the way that discord.py's own loops do, which a simulated Discord knows to be idle.
-
-    One long-lived loop would not do: it keeps to the wall clock, and stalls or races when that is set.
-    """
-
-    @tasks.loop(seconds=seconds, count=1)
-    async def once() -> None:
-        pass
-
-    await once.start()

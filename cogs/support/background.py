@@ -5,6 +5,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 import discord
+from discord.ext import tasks  # noqa: TID251 - for one pause at a time
 
 from cogs.support._failures import log_failure
 from cogs.support.limits import Pace
@@ -14,6 +15,7 @@ class Background:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._tasks: set[asyncio.Task[None]] = set()
+        self._pausing: set[asyncio.Task[Any] | None] = set()
         # Discord allows 50 calls a second, and bans an address for 10,000 refusals in 10 minutes.
         # At 15 a second, even calls that were all refused would stay under that.
         self._channel_pace = Pace(15)
@@ -41,9 +43,27 @@ class Background:
         await self._channel_pace.wait()
         return self._client.get_partial_messageable(channel_id)
 
+    async def pause(self, seconds: float) -> None:
+        """Sleep as discord.py's own loops do, which a simulated Discord knows to be idle.
+
+        One long-lived loop would not do: it keeps to the wall clock, and stalls or races when that is set.
+        """
+
+        @tasks.loop(seconds=seconds, count=1)
+        async def once() -> None:
+            pass
+
+        sleeper = asyncio.current_task()
+        self._pausing.add(sleeper)
+        try:
+            await once.start()
+        finally:
+            self._pausing.discard(sleeper)
+
     async def finish(self) -> None:
-        while self._tasks:
-            await asyncio.wait(self._tasks)
+        """Wait for the work under way, but not for work that is only pausing."""
+        while busy := self._tasks - self._pausing:
+            await asyncio.wait(busy, timeout=0.1)
 
     def cancel(self) -> None:
         for task in self._tasks:

@@ -10,7 +10,7 @@ from bot.game.game import Phase
 from bot.game.table import Table
 from bot.game.timing import Clock
 from bot.storage.store import Store
-from bot.tables import Tables
+from bot.tables import Parties, Tables
 from bot.thinking import prepare
 from bot.ui import notices, scorepad, text
 from bot.ui._names import anonymous
@@ -18,6 +18,7 @@ from bot.ui.daily import daily_card
 from bot.ui.emoji import Art
 from bot.ui.layout import View
 from bot.ui.lobby import challenge_card, lobby_card
+from bot.ui.party import entrant_notes
 from bot.ui.result import result_card
 from bot.ui.turn import odds_target, turn_card
 
@@ -31,15 +32,23 @@ class Aside(Enum):
 
 
 class TableCards:
-    def __init__(self, store: Store, clock: Clock, tables: Tables | None = None) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, tables: Tables | None = None, parties: Parties | None = None
+    ) -> None:
         self.art = Art()
-        self._store, self._clock, self._tables = store, clock, tables
+        self._store, self._clock, self._tables, self._parties = store, clock, tables, parties
 
     async def table(self, table: Table, aside: Aside | None = None) -> View:
         game = table.game
         if game.phase is Phase.PLAYING:
             await prepare(game.rules.mode, [odds_target(game), None] if aside else [odds_target(game)])
-            return turn_card(table, self.art, hint=aside is Aside.HINT, giving_up=aside is Aside.GIVING_UP)
+            return turn_card(
+                table,
+                self.art,
+                hint=aside is Aside.HINT,
+                giving_up=aside is Aside.GIVING_UP,
+                notes=await self._at_the_party(table),
+            )
         if game.phase is Phase.LOBBY and lobby.challenged(game):
             return challenge_card(table, self.art, unpinged=aside is Aside.UNPINGED)
         if game.phase is Phase.LOBBY:
@@ -63,7 +72,7 @@ class TableCards:
         )
 
     async def _afterword(self, table: Table) -> list[str | None]:
-        game, notes = table.game, []
+        game, notes = table.game, await self._at_the_party(table)
         if game.is_group and game.phase is Phase.FINISHED:
             notes.append(scorepad.tally(game, await self._tally(table)))
             people = [
@@ -76,6 +85,11 @@ class TableCards:
         if self._tables and (rematch := self._tables.rematch_of(table)) and rematch.message_id:
             notes.append(notices.rematch_line(rematch))
         return notes
+
+    async def _at_the_party(self, table: Table) -> list[str | None]:
+        if table.party_id and self._parties:
+            return entrant_notes(*await self._parties.get(table.party_id), table)
+        return []
 
     async def _tally(self, table: Table) -> dict[int, int]:
         return await self._store.records.wins_in_series(table.series_id) if table.series_id else {}

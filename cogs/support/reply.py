@@ -84,9 +84,13 @@ class Reply:
         values = self.interaction.data and self.interaction.data.get("values")
         return str(values[0]) if isinstance(values, list) and values else ""
 
-    def new_table(self, kind: Kind, game: Game, **details: Any) -> Table:
+    def place_after(self, earlier: Place) -> Place:
+        """The place for a game that follows another. A friend's click may hide that the bot is a guest."""
+        return self.place if self.interaction.is_guild_integration() else earlier
+
+    def new_table(self, kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
         """A table opened by this interaction, whose id it takes."""
-        return Table.at(self.place, self.interaction.id, kind, game, **details)
+        return Table.at(place or self.place, self.interaction.id, kind, game, **details)
 
     async def send(
         self,
@@ -139,6 +143,10 @@ class Reply:
         """Acknowledge now, as the answer is known to be slow."""
         self._timer.cancel()
         self._acknowledging = self._acknowledging or asyncio.create_task(self._defer())
+
+    async def acknowledged(self) -> None:
+        self.acknowledge()
+        await self._is_acknowledged()
 
     def close(self) -> None:
         self._timer.cancel()

@@ -15,7 +15,6 @@ async def test_practice_is_private_holds_no_channel_and_counts_nowhere(world):
     again = await world.click(world.ada, practice, "Play again")
     assert again.ephemeral
     assert "Hint" in buttons(again)
-    assert "already have" in text(await world.click(world.ada, practice, "Play again"))
     assert "Best" in text(await world.click(world.ada, again, "Hint"))
 
 

@@ -111,15 +111,13 @@ async def test_a_review_names_the_best_way_to_the_score_needed(world):
     table = await world.group(world.ada, world.bob)
     opening = [(6, 3), (4, 4), (6, 1)]
     flips = ["9", "8", "7", "Roll 2 dice"]
-    await world.turn(
-        world.ada, table, ([*opening, (6, 6), (1, 1)], [*flips, "3 + 4 + 5", "Roll 2 dice", "2"])
-    )
+    await world.turn(world.ada, table, ([*opening, (6, 6), (1, 1)], [*flips, "3 + 4 + 5", "Roll 1 die", "1"]))
     world.dice.load((6, 6))
-    await world.give_up(world.ada, table)  # on 1 and 6, so 6 or less is needed
+    await world.give_up(world.ada, table)  # on 2 and 6, so 7 or less is needed
     await world.turn(world.bob, table, ([*opening, (6, 6)], [*flips, "2 + 4 + 6"]))
     await world.give_up(world.bob, table)
     review = text(await world.click(world.bob, table, "Review"))
-    assert "1 + 5 + 6 was best for 6 or less" in review
+    assert "1 + 5 + 6 was best for 7 or less: 83% chance, against 72%" in review
     assert "3 + 4 + 5 was best" not in review
 
 

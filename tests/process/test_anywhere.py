@@ -142,3 +142,18 @@ async def test_user_install_is_offered_only_if_the_portal_allows_it(discord, swi
         True,
         switched_on == "0",
     )
+
+
+async def test_a_party_in_a_chat_keeps_up_by_its_tokens_alone(discord):
+    await discord.launch()
+    card = answer(await discord.slash(ALICE, "shutbox party", rounds=1, **PLACES["chat"]))
+    assert "may fall behind" in text(card)
+    entries = await asyncio.gather(*(discord.click(user, card, "Play") for user in (ALICE, BOB, BOB)))
+    assert buttons(answer(entries[1])) == buttons(answer(entries[2]))
+    await restart(discord)
+    for user, entry in zip((ALICE, BOB), entries, strict=False):
+        await player.play_out(discord, user, answer(entry))
+    await discord.click(CAROL, card, "Standings")
+    await until(lambda: "Finished: 2" in text(discord.current(card)))
+    await discord.click(ALICE, card, "Last call")
+    await until(lambda: "🏆" in text(discord.current(card)))

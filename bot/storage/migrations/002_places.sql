@@ -9,6 +9,38 @@ ALTER TABLE games ADD COLUMN usual TEXT;
 -- For a rematch, the id of the first game.
 ALTER TABLE games ADD COLUMN series_id INTEGER;
 CREATE INDEX games_by_series ON games (series_id) WHERE series_id IS NOT NULL;
+-- For a party's entrant, who plays at a private one-seat table.
+ALTER TABLE games ADD COLUMN party_id INTEGER;
+CREATE INDEX games_by_party ON games (party_id) WHERE party_id IS NOT NULL;
+-- The language of whoever opened it.
+ALTER TABLE games ADD COLUMN language TEXT;
+
+-- A party's id is that of the interaction that opened it. is_shown is set once its end has been drawn.
+CREATE TABLE parties (
+    id         INTEGER PRIMARY KEY,
+    guild_id   INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    venue      TEXT NOT NULL,
+    mode       TEXT NOT NULL,
+    rounds     INTEGER NOT NULL,
+    minutes    INTEGER NOT NULL,
+    opener_id  INTEGER,
+    deadline   REAL NOT NULL,
+    stage      TEXT NOT NULL,
+    message_id INTEGER,
+    uncounted  INTEGER NOT NULL,
+    language   TEXT,
+    is_shown   INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX parties_by_server ON parties (guild_id);
+CREATE INDEX parties_to_restore ON parties (id) WHERE NOT is_shown;
+
+-- One for each entry, kept until the party ends.
+CREATE TABLE party_tickets (
+    party_id INTEGER NOT NULL,
+    ticket   BLOB NOT NULL,
+    PRIMARY KEY (party_id, ticket)
+) WITHOUT ROWID;
 
 -- When the last game was opened, in a chat or in a server where the bot is no member.
 ALTER TABLE servers ADD COLUMN guest_at REAL;

@@ -1,0 +1,122 @@
+"""A party: everyone plays their own boxes at once, and the lowest total wins."""
+
+import hmac
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.game.box import Ending
+from bot.game.game import Phase, Rules
+from bot.game.place import Place
+from bot.game.table import Table
+
+MAX_ENTRANTS = 1000
+MAX_MINUTES = 24 * 60
+GRACE_SECONDS = 90
+"""How long those still playing have, once entry closes."""
+
+
+class Stage(StrEnum):
+    OPEN = "open"
+    LAST_CALL = "last_call"
+    ENDING = "ending"
+    """Time is up, and the unfinished boxes are being scored."""
+    STOPPING = "stopping"
+    FINISHED = "finished"
+    STOPPED = "stopped"
+    """Ended early by a moderator: there is no winner."""
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    """Each entrant has a private one-seat table that names the party."""
+
+    id: int
+    place: Place
+    rules: Rules
+    minutes: int
+    opener_id: int | None
+    deadline: float
+    """When the current stage ends."""
+    stage: Stage = Stage.OPEN
+    message_id: int | None = None
+    uncounted: bool = False
+    """Whether a reset came in mid-party, so that it counts nowhere."""
+    language: str | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self.stage in (Stage.FINISHED, Stage.STOPPED)
+
+    @property
+    def is_on(self) -> bool:
+        return self.stage in (Stage.OPEN, Stage.LAST_CALL)
+
+    @property
+    def allowance(self) -> int:
+        return self.minutes * 60 if self.stage is Stage.OPEN else GRACE_SECONDS
+
+
+class Entrant(NamedTuple):
+    game_id: int
+    user_id: int | None
+    name: str
+    phase: Phase
+    total: int
+    has_played: bool
+    has_shut: bool
+    counts: bool
+
+    @classmethod
+    def at(cls, table: Table) -> "Entrant":
+        game, seat = table.game, table.game.seats[0]
+        # Deleting one's data in mid-play wipes the boxes. As at a table, that denies nobody their win.
+        has_played = game.phase is Phase.CLOSED or any(box.rolls for box in game.boxes)
+        has_shut = any(box.ending is Ending.SHUT for box in game.boxes)
+        return cls(
+            table.id,
+            seat.user_id,
+            seat.name,
+            game.phase,
+            game.total(0),
+            has_played,
+            has_shut,
+            not table.uncounted,
+        )
+
+
+class Standings:
+    """Everyone at a party, as of one moment."""
+
+    def __init__(self, entrants: Iterable[Entrant]) -> None:
+        self.entrants = list(entrants)
+        finished = (each for each in self.entrants if each.phase is Phase.FINISHED)
+        self.finished = sorted(finished, key=lambda each: (each.total, each.game_id))
+        """Best first."""
+        self.playing = sum(each.phase is Phase.PLAYING for each in self.entrants)
+
+    def of(self, user_id: int) -> Entrant | None:
+        return next((each for each in self.entrants if each.user_id == user_id), None)
+
+    def rank(self, total: int) -> int:
+        """Where a total would stand among the finished ones. Ties rank 1, 1, 3."""
+        return bisect_left(self.finished, total, key=lambda each: each.total) + 1
+
+    @property
+    def winners(self) -> list[Entrant]:
+        """If nobody rolled, nobody won."""
+        if not any(each.has_played for each in self.finished):
+            return []
+        return [each for each in self.finished if each.total == self.finished[0].total]
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether a win counts: two or more people played."""
+        return bool(self.winners) and sum(each.has_played for each in self.entrants) > 1
+
+
+def ticket_for(secret: bytes, party_id: int, user_id: int) -> bytes:
+    """Marks an entry as used without naming the player, so it can outlast a deletion."""
+    return hmac.digest(secret, f"party:{party_id}:{user_id}".encode(), "sha256")

@@ -1,0 +1,203 @@
+"""A party's scoreboard, its full standings, and what an entrant's own card says of it."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from discord import ButtonStyle
+
+from bot.game.boards import PAGE_SIZE
+from bot.game.game import Phase
+from bot.game.party import GRACE_SECONDS, Entrant, Party, Stage, Standings
+from bot.game.rules import CLASSIC
+from bot.game.table import Table
+from bot.ui import _modes, text
+from bot.ui._names import some_of, told_apart
+from bot.ui._words import number, plural, say
+from bot.ui.buttons import OpenHelp, PartyMove, PartyReview, PartyVerb, StandingsPage
+from bot.ui.emoji import Art
+from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows, rule
+from bot.ui.leaderboard import MEDALS
+
+_MOST_NAMES = 5
+
+
+def scoreboard_card(party: Party, standings: Standings, art: Art) -> View:
+    if party.is_over:
+        return _end(party, standings)
+    mode, time = party.rules.mode, text.relative(party.deadline)
+    if party.stage is Stage.OPEN:
+        top = [
+            f"### {say('Party! Everyone plays at once')}",
+            art.box(mode, mode.full),
+            say("Press **Play** for your own boxes. **Lowest total wins.**"),
+            text.small(_modes.summary(mode)) if mode is not CLASSIC else None,
+        ]
+        clock = say("Entry closes {time}", time=time)
+    else:
+        top = [f"### {say('Last call! Finish your boxes')}"]
+        clock = say("The party ends {time}, or once everyone has finished.", time=time)
+    cannot = say("Here this card may fall behind after 15 minutes. **Standings** brings it up to date.")
+    last_call = [_move(party, say("Last call"), PartyVerb.LAST_CALL)] if party.stage is Stage.OPEN else []
+    return card(
+        Accent.FELT,
+        lines(_heading(party), *top),
+        rule(),
+        lines(
+            *_ranked(standings, standings.finished[:PAGE_SIZE]) or [say("Nobody has finished yet.")],
+            _progress(standings),
+            text.small(clock),
+            None if party.place.may_post else text.small(cannot),
+        ),
+        *rows(
+            _move(party, say("Play"), PartyVerb.PLAY, ButtonStyle.success),
+            _move(party, say("Standings"), PartyVerb.STANDINGS),
+        ),
+        *rows(button(say("How to play"), OpenHelp()), *last_call),
+    )
+
+
+def last_page(standings: Standings) -> int:
+    return max(1, ceil(len(standings.finished) / PAGE_SIZE))
+
+
+def standings_card(party: Party, standings: Standings, page: int, user_id: int) -> View:
+    listed, own = standings.finished[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], standings.of(user_id)
+    title, last = [say("Standings")], last_page(standings)
+    if last > 1:
+        title.append(say("page {number} of {total}", number=page, total=last))
+    if own is None:
+        place = say("You have not entered this party.")
+    elif own.phase is Phase.FINISHED:
+        place = _place(party, standings, own.total)
+    else:
+        place = say("You have not finished your boxes.")
+    return card(
+        Accent.GOLD,
+        lines(
+            _heading(party),
+            f"### {' · '.join(title)}",
+            *_ranked(standings, listed, user_id) or [say("Nobody has finished yet.")],
+            None if party.is_over else _progress(standings),
+        ),
+        rule(),
+        lines(place),
+        *pager(page, last, [StandingsPage(party.id, max(page - 1, 0)), StandingsPage(party.id, page + 1)]),
+    )
+
+
+def entrant_notes(party: Party, standings: Standings, table: Table) -> list[str | None]:
+    """Where an entrant stands, and what they need to lead."""
+    game, total = table.game, table.game.total(0)
+    if game.is_over:
+        return [_place(party, standings, total)] if game.phase is Phase.FINISHED else []
+    if not standings.finished:
+        where = [say("Nobody has finished yet, so the lead is open.")]
+    elif total < (best := standings.finished[0].total):
+        where = [
+            say(
+                "The leader has {best}. Score **{score} or less** from here to lead.",
+                best=best,
+                score=best - total - 1,
+            )
+        ]
+    elif total == best:
+        where = [say("The leader has {best}. Score **0** from here to tie.", best=best)]
+    else:
+        where = [
+            say(
+                "The leader has {best}. You can still reach **rank {rank}**.",
+                best=best,
+                rank=standings.rank(total),
+            )
+        ]
+    time = text.relative(party.deadline + GRACE_SECONDS * (party.stage is Stage.OPEN))
+    return [*where, text.small(say("The party ends {time} at the latest", time=time))]
+
+
+def label(party: Party) -> str:
+    return f"{say('Party')} · {_modes.name(party.rules.mode)}"
+
+
+def _end(party: Party, standings: Standings) -> View:
+    again = _move(party, say("Play again"), PartyVerb.AGAIN, ButtonStyle.primary)
+    if not standings.entrants:
+        return card(
+            Accent.GREY, lines(_heading(party), say("This party closed, as nobody entered.")), *rows(again)
+        )
+    winners = [] if party.stage is Stage.STOPPED else standings.winners
+    if party.stage is Stage.STOPPED:
+        verdict = f"### {say('Stopped by a moderator')}\n{say('Nobody wins. Finished boxes still count.')}"
+    elif not winners:
+        verdict = f"### {say('Nobody rolled, so nobody wins')}"
+    elif len(winners) == 1:
+        verdict = f"## 🏆 {say('{name} wins!', name=_names(standings, winners)[0])}"
+    else:
+        verdict = f"### 🏆 {say('{names} share the win', names=_some(standings, winners))}"
+    podium = [
+        each for each in standings.finished[:PAGE_SIZE] if winners and standings.rank(each.total) in MEDALS
+    ]
+    shut = [each for each in standings.entrants if each.has_shut]
+    return card(
+        Accent.GOLD if winners else Accent.GREY,
+        lines(
+            _heading(party),
+            verdict,
+            *_ranked(standings, podium),
+            say("🎉 Shut a box: {names}", names=_some(standings, shut)) if shut else None,
+            "-# "
+            + plural(
+                "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", len(standings.entrants)
+            ),
+        ),
+        *rows(
+            again,
+            button(say("Review"), PartyReview(party.id)),
+            _move(party, say("Standings"), PartyVerb.STANDINGS),
+        ),
+    )
+
+
+def _heading(party: Party) -> str:
+    return f"-# {label(party)} · {plural('{n} box each', '{n} boxes each', party.rules.rounds)}"
+
+
+def _progress(standings: Standings) -> str:
+    return "-# " + say(
+        "Finished: {finished} · Still playing: {playing}",
+        finished=len(standings.finished),
+        playing=standings.playing,
+    )
+
+
+def _place(party: Party, standings: Standings, total: int) -> str:
+    figures = {"rank": standings.rank(total), "total": len(standings.finished), "score": total}
+    if party.is_over:
+        return say("🏅 Your {score} ranks **{rank}** of {total}.", **figures)
+    return say("🏅 Your {score} ranks **{rank}** of {total} so far.", **figures)
+
+
+def _ranked(standings: Standings, entrants: Sequence[Entrant], own: int | None = None) -> list[str]:
+    ranked = []
+    for entrant, name in zip(entrants, _names(standings, entrants), strict=True):
+        rank, bold = standings.rank(entrant.total), "**" * (own is not None and entrant.user_id == own)
+        ranked.append(
+            f"**{rank}.** {bold}{name}{bold} · **{number(entrant.total)}** {MEDALS.get(rank, '')}".rstrip()
+        )
+    return ranked
+
+
+def _names(standings: Standings, entrants: Sequence[Entrant]) -> list[str]:
+    """Told apart from the leaders too, since those are on the same card."""
+    cast = list(dict.fromkeys([*entrants, *standings.finished[:PAGE_SIZE]]))
+    return [text.plain(name) for name in told_apart([(each.user_id, each.name) for each in cast])][
+        : len(entrants)
+    ]
+
+
+def _some(standings: Standings, entrants: Sequence[Entrant]) -> str:
+    unnamed = [""] * (len(entrants) - _MOST_NAMES)
+    return some_of([*_names(standings, entrants[:_MOST_NAMES]), *unnamed], _MOST_NAMES)
+
+
+def _move(party: Party, words: str, verb: PartyVerb, style: ButtonStyle = ButtonStyle.secondary) -> Button:
+    return button(words, PartyMove(party.id, verb), style)

@@ -1,0 +1,82 @@
+"""`/shutbox party`, and the buttons on its scoreboard. An entrant's moves are the moves cog's."""
+
+import discord
+from discord import app_commands
+
+from bot.game.boards import PAGE_SIZE
+from bot.game.errors import BadMinutes, NobodyElseHere
+from bot.game.game import MAX_ROUNDS, Phase, Rules
+from bot.game.party import MAX_MINUTES, Party
+from bot.game.place import Place, Venue
+from bot.ui import _commands
+from bot.ui.buttons import PartyMove, PartyVerb, StandingsPage
+from bot.ui.notices import link_to, moved_to_card
+from bot.ui.party import last_page, standings_card
+from cogs.support._options import MODE_CHOICES
+from cogs.support.app import AppCog
+from cogs.support.reply import Reply
+
+
+class PartyCog(AppCog):
+    async def cog_load(self) -> None:
+        self.app.gate.route(PartyMove, self._click)
+        self.app.gate.route(StandingsPage, self._standings)
+
+    @app_commands.command(description=_commands.PARTY)
+    @app_commands.describe(mode=_commands.MODE, rounds=_commands.PARTY_ROUNDS, minutes=_commands.MINUTES)
+    @app_commands.choices(mode=MODE_CHOICES)
+    async def party(
+        self,
+        interaction: discord.Interaction,
+        mode: str | None = None,
+        rounds: app_commands.Range[int, 1, MAX_ROUNDS] = 3,
+        minutes: app_commands.Range[int, 1, MAX_MINUTES] = 5,
+    ) -> None:
+        async with self.app.gate.answering(interaction, public=True) as reply:
+            if not 1 <= minutes <= MAX_MINUTES:
+                raise BadMinutes
+            if reply.place.venue is Venue.DM:
+                raise NobodyElseHere
+            await self._open(reply, reply.place, Rules(self.app.mode(reply.guild_id, mode), rounds), minutes)
+
+    async def _open(self, reply: Reply, place: Place, rules: Rules, minutes: int) -> None:
+        reply.game_id, deadline = reply.interaction.id, self.app.clock() + minutes * 60
+        party = Party(reply.interaction.id, place, rules, minutes, reply.user_id, deadline)
+        await self.app.scoreboards.post(reply, await self.app.parties.open(party))
+
+    async def _click(self, reply: Reply, button: PartyMove) -> None:
+        parties, scoreboards = self.app.parties, self.app.scoreboards
+        party, standings = await parties.get(button.game)
+        if reply.card_id != party.message_id:
+            # A copy newer than the saved one is the party's home: Discord's word of it was lost.
+            party = await parties.posted(party.id, reply.card_id)
+            if reply.card_id != party.message_id:
+                await reply.edit(moved_to_card(link_to(party.place, party.message_id)))
+                return
+        match button.verb:
+            case PartyVerb.PLAY if party.is_over and not standings.of(reply.user_id):
+                await scoreboards.refresh(reply, party)
+            case PartyVerb.PLAY:
+                await self.app.screens.post(
+                    reply, await parties.enter(party.id, reply.interaction.id, reply.seat)
+                )
+            case PartyVerb.LAST_CALL:
+                await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
+                await scoreboards.refresh(reply, await parties.advance(party.id))
+            case PartyVerb.STANDINGS:
+                if not party.place.may_post:  # only a click on the scoreboard can reach it there
+                    await scoreboards.refresh(reply, party)
+                await self._standings(reply, StandingsPage(party.id, 0))
+            case PartyVerb.AGAIN:
+                await self._open(reply, reply.place_after(party.place), party.rules, party.minutes)
+
+    async def _standings(self, reply: Reply, button: StandingsPage) -> None:
+        party, standings = await self.app.parties.get(button.game)
+        if button.page:
+            await reply.edit(
+                standings_card(party, standings, min(button.page, last_page(standings)), reply.user_id)
+            )
+            return
+        own = standings.of(reply.user_id)
+        position = standings.finished.index(own) if own and own.phase is Phase.FINISHED else 0
+        await reply.send(standings_card(party, standings, position // PAGE_SIZE + 1, reply.user_id))

@@ -1,0 +1,166 @@
+import pytest
+
+from bot.tables import _parties
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+
+
+async def enter(world, user, board, *scripts):
+    card = await world.click(user, board, "Play")
+    for script in scripts:
+        await world.turn(user, card, script)
+    return card
+
+
+async def party(world, **options):
+    return await world.slash(world.ada, "party", **{"rounds": 1, **options})
+
+
+async def test_a_party_from_start_to_the_leaderboard(world):
+    board = await world.slash(world.ada, "party", rounds=2)
+    assert not (await world.slash(world.bob, "start")).ephemeral
+    assert f"/{board.id}" in text(await world.slash(world.bob, "party"))
+    ada = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11)
+    assert (ada.ephemeral, "Your 22 ranks 1 of 1 so far" in text(ada)) == (True, True)
+    bob = await enter(world, world.bob, board, STUCK_ON_11)
+    assert "The leader has 22. Score 10 or less from here to lead" in text(bob)
+    await enter(world, world.cy, board, STUCK_ON_43, SHUT)
+    await world.restart()
+    assert text(await world.click(world.bob, board, "Play")).splitlines()[:-1] == text(bob).splitlines()[:-1]
+    assert "Total: 22" in text(await world.click(world.ada, board, "Play"))
+    assert "Only whoever opened" in text(await world.click(world.bob, board, "Last call"))
+    await world.ada.click(board, label="Last call")
+    await world.wait(3)
+    assert "1. Ada · 22 🥇\n2. Cy · 43 🥈\n-# Finished: 2 · Still playing: 1" in text(board)
+    assert "has closed" in text(await world.click(world.mod, board, "Play"))
+    await world.turn(world.bob, bob, STUCK_ON_11)
+    await world.wait(4)
+    assert (
+        "🏆 Ada and Bob share the win\n1. Ada · 22 🥇\n1. Bob · 22 🥇\n3. Cy · 43 🥉\n🎉 Shut a box: Cy"
+        in text(board)
+    )
+    await world.restart()
+    assert "Scored 43" in text(await world.click(world.cy, board, "Review"))
+    assert "no finished box" in text(await world.click(world.mod, board, "Review"))
+    assert await world.board("wins") == ["1. Ada · 1 in 1 game", "1. Bob · 1 in 1 game"]
+    assert "• Cy · 21.50 in 2 boxes" in await world.board()
+    assert "2 boxes each" in text(await world.click(world.cy, board, "Play again"))
+    assert world.query("SELECT * FROM party_tickets") == []
+
+
+async def test_when_time_is_up_boxes_score_as_they_stand_after_a_grace(world):
+    board = await party(world, rounds=2, minutes=1)
+    ada = await enter(world, world.ada, board, ([(6, 3), (4, 4)], ["9"]))
+    await enter(world, world.bob, board)
+    await world.wait(62)
+    assert "Last call!" in text(board)
+    await world.wait(85)
+    assert "Play" in buttons(board)
+    await world.wait(8)
+    assert "🏆 Ada wins!\n1. Ada · 81 🥇\n2. Bob · 90" in text(board)
+    assert "ranks 1 of 2." in text(await world.click(world.ada, ada, "8"))
+    assert (await world.board(), await world.board("wins")) == (["• Ada · 36.00 in 1 box"], [])
+
+
+async def test_downtime_extends_a_party_and_an_empty_one_closes_quietly(world):
+    board = await party(world)
+    await world.wait(100)
+    await world.restart(downtime=DAY)
+    await world.wait(195)
+    assert "Play" in buttons(board)
+    await world.wait(10)
+    assert ("nobody entered" in text(board), len(world.channel.history())) == (True, 1)
+
+
+async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch):
+    monkeypatch.setattr(_parties, "MAX_ENTRANTS", 12)
+    board = await party(world)
+    for number in range(11):
+        await enter(world, world.member(f"Guest{number}"), board, STUCK_ON_43)
+    await world.give_up(world.ada, await enter(world, world.ada, board))
+    assert "full" in text(await world.click(world.bob, board, "Play"))
+    own = await world.click(world.ada, board, "Standings")
+    assert own.ephemeral
+    assert all(each in text(own) for each in ("page 2 of 2", "12. Ada · 45", "ranks 12 of 12"))
+    assert text(await world.click(world.ada, own, "Previous")).count("1. Guest") == 10
+    assert "not entered" in text(await world.click(world.bob, board, "Standings"))
+
+
+async def test_the_scoreboard_is_written_at_most_every_two_seconds_and_its_end_is_retried(world):
+    def edits():
+        return sum(call.method == "PATCH" for call in world.env.http_requests)
+
+    board = await party(world)
+    await world.wait(3)
+    before = edits()
+    for user in (world.ada, world.bob, world.cy):
+        await enter(world, user, board, STUCK_ON_43)
+    await world.wait(5)
+    assert (edits() - before, "Finished: 3" in text(board)) == (2, True)
+    world.env.inject_error("PATCH", "*", status=503, times=4)
+    await world.mod.click(board, label="Last call")
+    await world.wait(10)
+    assert "share the win" in text(board)
+
+
+@pytest.mark.parametrize("trouble", ["deleted", "forbidden"])
+async def test_a_scoreboard_out_of_reach_loses_no_result(world, trouble):
+    board = await party(world, minutes=1)
+    await enter(world, world.ada, board, SHUT)
+    await enter(world, world.bob, board, STUCK_ON_43)
+    if trouble == "deleted":
+        await world.mod.delete(board)
+    else:
+        world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
+    await world.wait(70)
+    assert await world.board("wins") == ["1. Ada · 1 in 1 game"]
+    assert len(world.logged()) <= 2
+
+
+async def test_board_moves_a_party_and_a_moderator_stops_it(world):
+    old = await party(world, rounds=2)
+    await enter(world, world.ada, old, STUCK_ON_11, SHUT)
+    await enter(world, world.bob, old, STUCK_ON_43, ([(6, 3)], []))
+    board = await world.slash(world.cy, "board")
+    await world.wait(1)
+    assert f"/{board.id})" in text(old)
+    assert "Only a moderator" in text(await world.slash(world.ada, "stop"))
+    assert "stopped the party" in text(await world.slash(world.mod, "stop"))
+    await world.wait(3)
+    assert ("Stopped by a moderator" in text(board), "🏆" in text(board)) == (True, False)
+    assert await world.board() == ["• Ada · 5.50 in 2 boxes", "• Bob · 43.00 in 1 box"]
+    assert await world.board("wins") == []
+
+
+@pytest.mark.parametrize("finished", [True, False])
+async def test_deleting_your_data_gives_no_second_entry_and_leaves_no_name(world, finished):
+    zelda = world.member("Zelda Quux")
+    board = await world.slash(zelda, "party", rounds=1)
+    await enter(world, zelda, board, STUCK_ON_43 if finished else ([(6, 3)], []))
+    await enter(world, world.bob, board, SHUT)
+    await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data", "Yes, delete")
+    await world.wait(3)
+    assert "Zelda" not in text(board)
+    await world.restart()
+    assert "had your entry" in text(await world.click(zelda, board, "Play"))
+    await world.mod.click(board, label="Last call")
+    await world.wait(3)
+    assert ("Former player · 43" in text(board)) == finished
+    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert str(zelda.id) not in world.dump()
+
+
+@pytest.mark.parametrize("whose", ["server", "player"])
+async def test_a_party_that_meets_a_reset_counts_nowhere_for_those_reset(world, whose):
+    board = await party(world)
+    await enter(world, world.ada, board, SHUT)
+    question = await world.slash(
+        world.admin, "shutbox-admin reset", **{"player": world.ada} if whose == "player" else {}
+    )
+    await world.click(world.admin, question, "Yes, reset")
+    await world.restart()
+    await enter(world, world.bob, board, STUCK_ON_43)
+    await world.mod.click(board, label="Last call")
+    await world.wait(3)
+    assert "Ada wins" in text(board)
+    assert await world.board("wins") == []
+    assert await world.board() == ["• Bob · 43.00 in 1 box"] * (whose == "player")
