@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: demo run test lint bench chaos mutants screenshots lock
+.PHONY: demo run test lint bench chaos mutants catalogues screenshots lock
 
 demo: $(VENV)/.demo
 	$(BIN)/shutbox demo
@@ -30,8 +30,11 @@ mutants: $(VENV)/.mutants
 	$(BIN)/mutmut run $(ARGS)
 	$(BIN)/mutmut results
 
+catalogues: $(VENV)/.dev
+	$(BIN)/python -m tools.catalogues $(ARGS)
+
 screenshots: $(VENV)/.dev
-	$(BIN)/python -m tools.screenshots screenshots
+	$(BIN)/python -m tools.screenshots screenshots $(ARGS)
 
 # Needs uv. The lock holds names and versions only, so it works with any package index.
 lock:

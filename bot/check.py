@@ -6,7 +6,6 @@ from pathlib import Path
 import discord
 
 from bot import exit_codes
-from bot._rehearsal import rehearse
 from bot._trouble import UNREACHABLE, advice, describe, token_rejected
 from bot.client import invite_link, user_install_link
 from bot.settings import Settings
@@ -37,6 +36,8 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
         _report("Token", f"belongs to {application.name}. {settings.token_source}")
         is_sound &= _check_portal(application, commands)
         if channel_id:
+            from bot._rehearsal import rehearse  # it loads Pillow
+
             async for screen, finding, passed in rehearse(client, channel_id):
                 is_sound &= _report(screen, finding, passed=passed)
     print(f"\nInvite link, for a server: {invite_link(application.id)}")

@@ -49,6 +49,8 @@ async def serve(
                     )
                     for emoji in await bot.fetch_application_emojis()
                 }
+                # simcord's people all speak English, so here they follow the server's language setting.
+                bot.app.gate.locale_of = lambda _: store.servers[guild.id].language or "en-US"
                 if not art:
                     bot.app.drawing.art.use({})
                 await viewers[0].slash(channel, "shutbox start")
@@ -63,6 +65,7 @@ async def run(port: int | None, *, open_browser: bool) -> None:
         print(
             f"The demo is at {preview.url}\n"
             'Press Start, or switch seats with "Viewing as" and press Join. Type / for the commands.\n'
+            "/shutbox-admin settings language: switches the language.\n"
             "Timers do not run here, and nothing is kept. Ctrl-C stops it.",
             flush=True,
         )

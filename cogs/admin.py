@@ -1,18 +1,30 @@
-"""`/shutbox-admin`: a server's settings, and clearing its results."""
+"""`/shutbox-admin`: a server's settings, and clearing or hiding its results."""
 
 import asyncio
 from dataclasses import replace
+from typing import Any
 
 import discord
 from discord import app_commands
 
 from bot import zones
-from bot.game.errors import BadTurnTime, BotsHaveNoRecord, NotAdmin, ServersOnly, UnknownZone
+from bot.game.errors import (
+    AmbiguousZone,
+    BadHour,
+    BadTurnTime,
+    BotsHaveNoRecord,
+    CannotPost,
+    NotAdmin,
+    ServersOnly,
+    UnknownCommand,
+    UnknownZone,
+)
 from bot.game.place import Venue
-from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
+from bot.game.server import LONGEST_TURN, SHORTEST_TURN, DailyPost, ServerSettings
 from bot.storage._requests import Request
 from bot.ui import _commands
-from bot.ui.admin import reset_card, reset_done_card, settings_card
+from bot.ui._words import current, language_names
+from bot.ui.admin import exclusions_card, reset_card, reset_done_card, settings_card
 from bot.ui.buttons import Cancel, ConfirmReset
 from bot.ui.notices import cancelled_card, too_late_card, under_way_card
 from cogs.support._options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
@@ -20,6 +32,29 @@ from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
 MOST_CHOICES = 25
+
+_AUTO = "auto"
+_LANGUAGE_CHOICES = [
+    app_commands.Choice(name=name, value=code)
+    for code, name in {_AUTO: _commands.AUTO_LANGUAGE, **language_names()}.items()
+]
+_Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+class _TextChannel(app_commands.Transformer):
+    """A channel that takes messages, as Discord sends it. It need not be in the cache."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kind = discord.ChannelType
+        return [kind.text, kind.news, kind.public_thread, kind.news_thread]
+
+    async def transform(self, _: discord.Interaction, value: _Channel, /) -> _Channel:
+        return value
 
 
 class AdminCog(AppCog):
@@ -41,8 +76,12 @@ class AdminCog(AppCog):
         turn_seconds=_commands.TURN_SECONDS,
         default_mode=_commands.DEFAULT_MODE,
         turn_pings=_commands.TURN_PINGS,
+        daily_channel=_commands.DAILY_CHANNEL,
+        daily_hour=_commands.DAILY_HOUR,
+        daily_post=_commands.DAILY_POST,
+        language=_commands.LANGUAGE,
     )
-    @app_commands.choices(default_mode=MODE_CHOICES)
+    @app_commands.choices(default_mode=MODE_CHOICES, language=_LANGUAGE_CHOICES)
     async def settings(
         self,
         interaction: discord.Interaction,
@@ -50,14 +89,19 @@ class AdminCog(AppCog):
         turn_seconds: app_commands.Range[int, SHORTEST_TURN, LONGEST_TURN] | None = None,
         default_mode: str | None = None,
         turn_pings: bool | None = None,
+        daily_channel: app_commands.Transform[_Channel, _TextChannel] | None = None,
+        daily_hour: app_commands.Range[int, 0, 23] | None = None,
+        daily_post: bool | None = None,
+        language: str | None = None,
     ) -> None:
         async with self.app.gate.answering(interaction) as reply:
             guild_id, servers = _admins_guild(reply), self.app.store.servers
-            zone = None if timezone is None else await asyncio.to_thread(zones.find, timezone)
-            if timezone is not None and zone is None:
-                raise UnknownZone(timezone)
+            zone = None if timezone is None else await _zone(timezone)
             if turn_seconds is not None and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
                 raise BadTurnTime
+            if language not in (None, _AUTO, *language_names()):
+                raise UnknownCommand
+            post = _post_changes(reply, servers[guild_id].daily_post, daily_channel, daily_hour, daily_post)
 
             def edit(old: ServerSettings) -> ServerSettings:
                 return ServerSettings(
@@ -65,11 +109,13 @@ class AdminCog(AppCog):
                     turn_seconds or old.turn_seconds,
                     self.app.mode(guild_id, default_mode),
                     old.turn_pings if turn_pings is None else turn_pings,
+                    old.daily_post._replace(**post),
+                    None if language == _AUTO else language or old.language,
                 )
 
-            changed = any(option is not None for option in (timezone, turn_seconds, default_mode, turn_pings))
-            if changed:
+            if changed := bool(list(interaction.namespace)):
                 await servers.change(guild_id, edit, self.app.clock())
+                self.app.daily_posts.reconsider(guild_id)
             seconds = self.app.tables.turn_seconds(guild_id)
             await reply.send(settings_card(servers[guild_id], seconds, self.app.clock(), changed=changed))
 
@@ -89,6 +135,25 @@ class AdminCog(AppCog):
             confirm = ConfirmReset(reply.user_id, player.id if player else 0, before=interaction.id)
             await reply.send(reset_card(amount, player.display_name if player else None, confirm))
 
+    @admin.command(description=_commands.EXCLUDE)
+    @app_commands.describe(player=_commands.EXCLUDE_PLAYER, undo=_commands.UNDO)
+    async def exclude(
+        self, interaction: discord.Interaction, player: discord.User | None = None, undo: bool = False
+    ) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            guild_id, exclusions = _admins_guild(reply), self.app.store.exclusions
+            if player and player.bot:
+                raise BotsHaveNoRecord
+            if player:
+                await (
+                    exclusions.remove(guild_id, player.id)
+                    if undo
+                    else exclusions.add(guild_id, player.id, player.display_name)
+                )
+                self.app.daily_posts.refresh(guild_id)
+            changed = player.display_name if player else None
+            await reply.send(exclusions_card(await exclusions.names(guild_id), changed, undone=undo))
+
     async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
         request = Request(reply.card_id, _admins_guild(reply), button.player or None, reply.interaction.id)
         await reply.edit(reset_done_card() if await self.app.erasures.confirm(request) else under_way_card())
@@ -106,3 +171,44 @@ def _admins_guild(reply: Reply) -> int:
     if not (permissions.manage_guild or permissions.administrator):
         raise NotAdmin
     return guild_id
+
+
+async def _zone(typed: str) -> str:
+    match await asyncio.to_thread(zones.candidates, typed):
+        case []:
+            raise UnknownZone(typed)
+        case [zone]:
+            return zone
+        case several:
+            raise AmbiguousZone(typed, several)
+
+
+def _post_changes(
+    reply: Reply, old: DailyPost, channel: _Channel | None, hour: int | None, is_on: bool | None
+) -> dict[str, Any]:
+    """Turning the post on with no channel named keeps the old one, or else takes this one."""
+    if hour is not None and not 0 <= hour <= 23:
+        raise BadHour
+    changes: dict[str, Any] = {} if hour is None else {"hour": hour}
+    if is_on is False:
+        return changes | {"channel_id": None, "refused_with": None}
+    if not (channel or is_on):
+        return changes
+    channel_id = channel.id if channel else old.channel_id or reply.channel_id
+    if missing := _missing_permissions(reply, channel_id, channel):
+        raise CannotPost(channel_id, missing)
+    return changes | {"channel_id": channel_id, "refused_with": None, "language": current()}
+
+
+def _missing_permissions(reply: Reply, channel_id: int, named: _Channel | None) -> list[str]:
+    """Discord sends the bot's permissions along with a channel option. Otherwise the cache has them."""
+    interaction, data = reply.interaction, dict[str, Any](reply.interaction.data or {})
+    sent = data.get("resolved", {}).get("channels", {}).get(str(channel_id), {}).get("app_permissions")
+    cached = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+    if sent is not None:
+        allowed = discord.Permissions(int(sent))
+    else:
+        allowed = cached.permissions_for(cached.guild.me) if cached else discord.Permissions.none()
+    is_thread = isinstance(named or cached, app_commands.AppCommandThread | discord.Thread)
+    needed = ("view_channel", "send_messages_in_threads" if is_thread else "send_messages")
+    return [name for name in needed if not (allowed.administrator or getattr(allowed, name))]

@@ -1,14 +1,17 @@
-"""The daily box: opening it, and sharing the result. Its moves are the game cog's."""
+"""The daily box: opening it, sharing the result, and the daily post. Its moves are the moves cog's."""
 
 import discord
 from discord import app_commands
 
 from bot.game.errors import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
 from bot.game.game import Phase
+from bot.game.table import Table
 from bot.ui import _commands
-from bot.ui.buttons import Share
+from bot.ui._words import current
+from bot.ui.buttons import PlayDaily, Share
 from bot.ui.daily import shared_card
 from cogs.support._failures import Undelivered
+from cogs.support._language import in_public
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -16,15 +19,25 @@ from cogs.support.reply import Reply
 class DailyCog(AppCog):
     async def cog_load(self) -> None:
         self.app.gate.route(Share, self._share)
+        self.app.gate.route(PlayDaily, self._play)
+        self.app.tables.watchers.append(self._count_on_the_post)
+        self.every(1, self.app.daily_posts.tick, "looking for daily posts to send")
 
     @app_commands.command(description=_commands.DAILY)
     async def daily(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            where = (interaction.id, reply.guild_id, reply.channel_id)
-            table = await self.app.tables.open_daily(
-                *where, reply.user_id, reply.seat.name, reply.place.venue
-            )
-            await self.app.screens.post(reply, table)
+            await self._play(reply, PlayDaily())
+
+    async def _play(self, reply: Reply, _: PlayDaily) -> None:
+        where, who = (
+            (reply.interaction.id, reply.guild_id, reply.channel_id),
+            (reply.user_id, reply.seat.name),
+        )
+        await self.app.screens.post(reply, await self.app.tables.open_daily(*where, *who, reply.place.venue))
+
+    def _count_on_the_post(self, _: Table, table: Table) -> None:
+        if table.day and table.game.is_over:
+            self.app.daily_posts.refresh(table.guild_id)
 
     async def _share(self, reply: Reply, button: Share) -> None:
         table, dailies = await self.app.tables.get(button.game), self.app.store.dailies
@@ -34,10 +47,12 @@ class DailyCog(AppCog):
             raise NotYourButton
         result = await self.app.drawing.daily_result(table, table.day)
         if not await dailies.set_shared(table.id, True):
-            raise AlreadyShared if result.rank else ResultCleared
+            raise AlreadyShared if result.rank or result.players else ResultCleared
+        with in_public(self.app.store, table.guild_id, current()):
+            card = shared_card(table, result)
         reply.expect_public()
         try:
-            await reply.send(shared_card(table, result), public=True)
+            await reply.send(card, public=True)
         except Undelivered as failure:
             if not failure.may_have_arrived:
                 await dailies.set_shared(table.id, False)

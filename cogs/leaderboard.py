@@ -1,29 +1,54 @@
 """Leaderboards and stats."""
 
+import io
+import time
+from collections.abc import Hashable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+
 import discord
 from discord import app_commands
 
-from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Stats
-from bot.game.calendar import Period
+from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page, Stats
+from bot.game.calendar import Period, Span
 from bot.game.errors import BotsHaveNoRecord, NoSuchPage, UnknownCommand
+from bot.game.rules import Mode
 from bot.game.solver import solve
-from bot.thinking import prepare
+from bot.thinking import analyse, prepare
 from bot.ui import _commands, scorepad, text
 from bot.ui._names import told_apart
-from bot.ui.buttons import BoardControl, Switch
+from bot.ui._words import current
+from bot.ui.buttons import BoardControl, DailyControl, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import BOARDS, PERIODS, leaderboard_card
-from bot.ui.stats import stats_card
+from bot.ui.stats import CHART_FILE, stats_card
+from cogs.support._failures import Undelivered
+from cogs.support._language import in_public
 from cogs.support._options import MODE_CHOICES
-from cogs.support.app import AppCog
+from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 
 _FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's integers
+_TREND_BOXES = 500
+_REPEAT_SECONDS = 60
+"""A page that is in the channel already, and no older than this, is answered privately."""
+
+
+@dataclass
+class _Post:
+    at: float
+    message_id: int | None = None
 
 
 class LeaderboardCog(AppCog):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._posted: dict[Hashable, _Post] = {}
+
     async def cog_load(self) -> None:
         self.app.gate.route(BoardControl, self._switch)
+        self.app.gate.route(DailyControl, self._switch_daily)
 
     @app_commands.command(description=_commands.LEADERBOARD)
     @app_commands.describe(
@@ -45,7 +70,21 @@ class LeaderboardCog(AppCog):
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
             question = self._question(reply, board, mode, period)
-            await reply.send(await self._page(reply, question, 1), public=True)
+            page, now = await self._page(reply, question, 1), time.monotonic()
+            self._posted = {
+                shown: post for shown, post in self._posted.items() if now - post.at < _REPEAT_SECONDS
+            }
+            if (shown := (reply.channel_id, question, *page.lines)) in self._posted:
+                await reply.send(self._card(reply, question, page, public=False))
+                return
+            post = self._posted[shown] = _Post(now)
+            try:
+                post.message_id = await reply.send(
+                    self._card(reply, question, page, public=True), public=True
+                )
+            finally:
+                if not post.message_id:
+                    self._posted.pop(shown, None)
 
     @app_commands.command(description=_commands.STATS)
     @app_commands.describe(player=_commands.WHOSE, mode=_commands.PLAYED_MODE)
@@ -54,31 +93,39 @@ class LeaderboardCog(AppCog):
         self, interaction: discord.Interaction, player: discord.User | None = None, mode: str | None = None
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
-            user, store = player or interaction.user, self.app.store
+            user = player or interaction.user
             if user.bot:
                 raise BotsHaveNoRecord
             question = self._question(reply, Board.DAILY, mode, Period.ALL_TIME)
-            boards = [board for board in Board if board is not Board.DAILY]
-            lines = {b: await store.rankings.line(question._replace(board=b), user.id) for b in boards}
-            modes = await store.records.boxes_by_mode(reply.guild_id, user.id)
-            stats = Stats(
-                await store.rankings.scores(reply.guild_id, question.mode, user.id),
-                {board: line for board, line in lines.items() if line},
-                await store.dailies.streak(reply.guild_id, user.id, question.today),
-                {name: boxes for name, boxes in modes.items() if name != question.mode.name},
-                await store.dailies.count(reply.guild_id, user.id),
-            )
+            stats = await self._stats(question, user.id)
+            has_played = stats.lines or stats.other_modes or stats.dailies
+            public = bool(has_played) and not self.app.store.exclusions.has(reply.guild_id, user.id)
             await prepare(question.mode, [None])
             par = solve(question.mode).value(question.mode.full)
-            view = stats_card(
-                user.display_name,
-                question.mode,
-                stats,
-                par,
-                own=user.id == reply.user_id,
-                notes=[await self._head_to_head(reply, user)],
-            )
-            await reply.send(view, public=bool(modes or stats.lines or stats.dailies))
+            with self._language(reply, public):
+                notes, own = [await self._head_to_head(reply, user)], user.id == reply.user_id
+                card = partial(stats_card, user.display_name, question.mode, stats, par, own=own, notes=notes)
+                if not (
+                    stats.scores and await _send_chart(reply, card(chart=True), question.mode, stats, public)
+                ):
+                    await reply.send(card(), public=public)
+
+    async def _stats(self, question: BoardQuery, user_id: int) -> Stats:
+        store, guild_id, mode = self.app.store, question.guild_id, question.mode
+        boards = [board for board in Board if board is not Board.DAILY]
+        lines = {
+            board: await store.rankings.line(question._replace(board=board), user_id) for board in boards
+        }
+        modes = await store.records.boxes_by_mode(guild_id, user_id)
+        return Stats(
+            scores=await store.rankings.scores(guild_id, mode, user_id),
+            lines={board: line for board, line in lines.items() if line},
+            streak=await store.dailies.streak(guild_id, user_id, question.today),
+            other_modes={name: boxes for name, boxes in modes.items() if name != mode.name},
+            dailies=await store.dailies.count(guild_id, user_id),
+            best_streak=await store.dailies.best_streak(guild_id, user_id),
+            recent=await store.records.recent_scores(guild_id, mode, user_id, _TREND_BOXES),
+        )
 
     async def _head_to_head(self, reply: Reply, user: discord.User | discord.Member) -> str | None:
         if user.id == reply.user_id:
@@ -90,11 +137,35 @@ class LeaderboardCog(AppCog):
         return scorepad.head_to_head(name, other, record)
 
     async def _switch(self, reply: Reply, control: BoardControl) -> None:
-        """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
         board = reply.choice if control.switch is Switch.BOARD else control.board
+        mode = reply.choice if control.switch is Switch.MODE else control.mode
         period = reply.choice if control.switch is Switch.PERIOD else control.period
-        view = await self._page(reply, self._question(reply, board, control.mode, period), control.page)
-        await (reply.edit(view) if reply.user_id == control.asker else reply.send(view))
+        await self._turn_to(reply, self._question(reply, board, mode, period), control.page, control.asker)
+
+    async def _switch_daily(self, reply: Reply, control: DailyControl) -> None:
+        span = reply.choice if control.switch is Switch.PERIOD else control.span
+        if span not in list(Span):
+            raise UnknownCommand
+        question = self._question(reply, Board.DAILY, control.mode, control.period)._replace(span=Span(span))
+        await self._turn_to(reply, question, control.page, control.asker)
+
+    async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:
+        """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
+        page, message = await self._page(reply, question, number), reply.interaction.message
+        if reply.user_id != asker:
+            await reply.send(self._card(reply, question, page, public=False))
+            return
+        self._posted = {
+            shown: post for shown, post in self._posted.items() if post.message_id != reply.card_id
+        }
+        await reply.edit(self._card(reply, question, page, public=not (message and message.flags.ephemeral)))
+
+    def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
+        with self._language(reply, public):
+            return leaderboard_card(question, page, reply.user_id, reply.seat.name)
+
+    def _language(self, reply: Reply, public: bool) -> AbstractContextManager[None]:
+        return in_public(self.app.store, reply.guild_id, current()) if public else nullcontext()
 
     def _question(self, reply: Reply, board: str, mode: str | None, period: str) -> BoardQuery:
         try:
@@ -105,8 +176,25 @@ class LeaderboardCog(AppCog):
         today = calendar.daily_at(now) if board is Board.DAILY else calendar.date_at(now)
         return BoardQuery(reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today)
 
-    async def _page(self, reply: Reply, question: BoardQuery, number: int) -> View:
+    async def _page(self, reply: Reply, question: BoardQuery, number: int) -> Page:
         page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)
         if not 1 <= number <= page.last:
             raise NoSuchPage(page.last)
-        return leaderboard_card(question, page, reply.user_id, reply.seat.name)
+        return page
+
+
+async def _send_chart(reply: Reply, card: View, mode: Mode, stats: Stats, public: bool) -> bool:
+    """False if Discord would not take the picture."""
+
+    def draw() -> bytes:
+        from bot.ui._chart import draw_chart  # Pillow is loaded only by a bot that draws
+
+        return draw_chart(mode, stats)
+
+    try:
+        await reply.send(card, public=public, file=discord.File(io.BytesIO(await analyse(draw)), CHART_FILE))
+    except Undelivered as failure:
+        if failure.is_expired or failure.may_have_arrived:
+            raise
+        return False
+    return True

@@ -28,7 +28,7 @@ class MovesCog(AppCog):
             # A copy newer than the saved one is the table's home: Discord's word of it was lost.
             table = await tables.posted(table.id, reply.card_id)
             if reply.card_id != table.message_id:
-                await reply.edit(notices.moved_card(table))
+                await reply.edit(self.app.drawing.moved(table))
                 return
         try:
             if move.verb in (Verb.GIVE_UP, Verb.KEEP_PLAYING):

@@ -9,8 +9,8 @@ from bot.game.game import MAX_ROUNDS, Phase, Rules
 from bot.game.party import MAX_MINUTES, Party
 from bot.game.place import Place, Venue
 from bot.ui import _commands
+from bot.ui._words import current
 from bot.ui.buttons import PartyMove, PartyVerb, StandingsPage
-from bot.ui.notices import link_to, moved_to_card
 from bot.ui.party import last_page, standings_card
 from cogs.support._options import MODE_CHOICES
 from cogs.support.app import AppCog
@@ -41,7 +41,9 @@ class PartyCog(AppCog):
 
     async def _open(self, reply: Reply, place: Place, rules: Rules, minutes: int) -> None:
         reply.game_id, deadline = reply.interaction.id, self.app.clock() + minutes * 60
-        party = Party(reply.interaction.id, place, rules, minutes, reply.user_id, deadline)
+        party = Party(
+            reply.interaction.id, place, rules, minutes, reply.user_id, deadline, language=current()
+        )
         await self.app.scoreboards.post(reply, await self.app.parties.open(party))
 
     async def _click(self, reply: Reply, button: PartyMove) -> None:
@@ -51,7 +53,7 @@ class PartyCog(AppCog):
             # A copy newer than the saved one is the party's home: Discord's word of it was lost.
             party = await parties.posted(party.id, reply.card_id)
             if reply.card_id != party.message_id:
-                await reply.edit(moved_to_card(link_to(party.place, party.message_id)))
+                await reply.edit(scoreboards.moved_card(party))
                 return
         match button.verb:
             case PartyVerb.PLAY if party.is_over and not standings.of(reply.user_id):

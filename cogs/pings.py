@@ -7,6 +7,7 @@ import discord
 from bot.game.table import Table
 from bot.ui import notices
 from cogs.support._failures import delivering
+from cogs.support._language import in_public
 from cogs.support.app import App, AppCog
 
 
@@ -38,8 +39,10 @@ class PingsCog(AppCog):
         if user_id is None or not await tables.note_ping(table, None):
             return
         only_them = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(user_id)])
+        with in_public(self.app.store, table.guild_id, table.language):
+            words = notices.ping(table)
         with delivering(), suppress(discord.Forbidden, discord.NotFound):
-            ping = await channel.send(notices.ping(table), allowed_mentions=only_them, suppress_embeds=True)
+            ping = await channel.send(words, allowed_mentions=only_them, suppress_embeds=True)
             is_kept = False
             try:
                 is_kept = await tables.note_ping(table, ping.id)

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from discord import app_commands
 
+from bot.ui._words import catalogue_files
 from bot.ui.emoji import pictures
 from cogs.support._failures import delivering
+from cogs.support._translator import Translator
 from cogs.support.app import AppCog
 
 log = logging.getLogger(__name__)
@@ -26,9 +28,17 @@ class PublishingCog(AppCog):
         tree, notes = self.app.client.tree, self.app.store.notes
         with delivering():
             if self._fingerprint(await tree.fetch_commands()) != await notes.get("commands"):
-                await notes.set("commands", self._fingerprint(await tree.sync()))
+                await notes.set("commands", self._fingerprint(await self._sync()))
                 log.info("Slash commands are registered")
         return True
+
+    async def _sync(self) -> list[app_commands.AppCommand]:
+        tree = self.app.client.tree
+        await tree.set_translator(Translator())
+        try:
+            return await tree.sync()
+        finally:
+            await tree.set_translator(None)
 
     async def _upload_art(self) -> bool:
         client = self.app.client
@@ -41,7 +51,16 @@ class PublishingCog(AppCog):
         return True
 
     def _fingerprint(self, theirs: Sequence[app_commands.AppCommand]) -> str:
+        """`to_dict` leaves translations out, so the catalogues' own bytes stand for them.
+
+        Discord's list leaves them out too, unlike its answer to a sync, so only ids and names count there.
+        """
         tree = self.app.client.tree
         ours = [command.to_dict(tree) for command in tree.get_commands()]
-        both = [ours, [command.to_dict() for command in sorted(theirs, key=lambda command: command.name)]]
-        return hashlib.sha256(json.dumps(both, sort_keys=True).encode()).hexdigest()
+        listed = sorted(
+            (command.id, command.name, [each.name for each in command.options]) for command in theirs
+        )
+        digest = hashlib.sha256(json.dumps([ours, listed], sort_keys=True).encode())
+        for file in catalogue_files().values():
+            digest.update(file.read_bytes())
+        return digest.hexdigest()

@@ -63,8 +63,7 @@ class UpkeepCog(AppCog):
             if self.app.client.get_guild(community_id):  # it has added the bot since
                 await store.servers.set_removed([community_id], None)
             else:
-                await store.erasure.erase_server(community_id)
-                await store.servers.forget(community_id)
+                await self._erase(community_id)
 
     async def _forget_removed_servers(self) -> None:
         """Catch up on removals and returns that happened while the bot was off, then delete what is due."""
@@ -80,6 +79,10 @@ class UpkeepCog(AppCog):
         await store.servers.set_removed([g for g, at in known.items() if at and g not in gone], None)
         await store.servers.set_removed([g for g in gone if known[g] is None], now)
         for guild_id in gone & overdue:
-            await store.erasure.erase_server(guild_id)
-            await store.servers.forget(guild_id)
+            await self._erase(guild_id)
             log.info("Deleted the data of a server that removed the bot 30 days ago")
+
+    async def _erase(self, community_id: int) -> None:
+        await self.app.store.erasure.erase_server(community_id)
+        await self.app.store.servers.forget(community_id)
+        await self.app.store.exclusions.load()

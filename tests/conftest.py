@@ -1,15 +1,21 @@
 import logging
+import os
 import sys
 
 import pytest
-from hypothesis import settings
+import simcord
+from hypothesis import Phase, settings
 
 from bot.storage.store import Store
 from tests.world import World
 from tools.wire.standin import StandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
-settings.load_profile("seeded")
+settings.register_profile("mutants", settings.get_profile("seeded"), phases=[Phase.generate], max_examples=30)
+settings.load_profile("mutants" if "MUTANT_UNDER_TEST" in os.environ else "seeded")
+
+# simcord looks every 50 ms to see whether the bot has gone idle, and each simulated second would cost that.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
 
 
 @pytest.fixture

@@ -1,12 +1,13 @@
 """What the leaderboards and a player's stats are made of."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from math import ceil
 from typing import NamedTuple
 
-from bot.game.calendar import Period
+from bot.game.calendar import Period, Span
 from bot.game.rules import Mode
 
 PAGE_SIZE = 10
@@ -26,13 +27,14 @@ class Board(StrEnum):
 
 
 class BoardQuery(NamedTuple):
-    """Which leaderboard is wanted. The daily board ignores the mode and the period."""
+    """Which leaderboard is wanted. The daily board has a span in place of a mode and a period."""
 
     guild_id: int
     board: Board
     mode: Mode
     period: Period
     today: date
+    span: Span = Span.TODAY
 
 
 class BoardLine(NamedTuple):
@@ -77,6 +79,30 @@ class Stats:
     other_modes: dict[str, int] = field(default_factory=dict)
     """How many boxes they have played in each."""
     dailies: int = 0
+    best_streak: int = 0
+    recent: Sequence[int] = ()
+    """The scores of their latest boxes, oldest first."""
+
+
+class ScoreGroup(NamedTuple):
+    """All who made one total in a daily box."""
+
+    total: int
+    players: int
+    first: list[tuple[int, str]]
+    """The ids and names of the first few to finish."""
+
+
+@dataclass(frozen=True)
+class DailyNews:
+    """What a daily post says."""
+
+    day: date
+    played_today: int
+    played_yesterday: int
+    best_yesterday: list[ScoreGroup]
+    perfect_yesterday: int
+    streak: int
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,24 @@ class Period(StrEnum):
                 return today - today.weekday() * DAY
 
 
+class Span(StrEnum):
+    """Which daily boxes a board covers."""
+
+    TODAY = "today"
+    YESTERDAY = "yesterday"
+    WEEK = "week"
+    MONTH = "month"
+
+    @property
+    def is_one_day(self) -> bool:
+        return self in (Span.TODAY, Span.YESTERDAY)
+
+    def first_day(self, today: date) -> date:
+        if self.is_one_day:
+            return today - DAY * (self is Span.YESTERDAY)
+        return (Period.THIS_WEEK if self is Span.WEEK else Period.THIS_MONTH).first_day(today)
+
+
 @dataclass(frozen=True, slots=True)
 class Calendar:
     zone: str = "UTC"
@@ -45,8 +63,8 @@ class Calendar:
         """Which day's daily box is on."""
         return max(self.date_at(now), self.earliest_daily)
 
-    def start_of(self, day: date) -> float:
-        return datetime.combine(day, time.min, _zone(self.zone)).timestamp()
+    def start_of(self, day: date, hour: int = 0) -> float:
+        return datetime.combine(day, time(hour), _zone(self.zone)).timestamp()
 
     def end_of(self, day: date) -> float:
         return self.start_of(day + DAY)
@@ -67,3 +85,12 @@ def streak(played: Set[date], excused: Set[date], today: date) -> int:
         count += day in played
         day -= DAY
     return count
+
+
+def best_streak(played: Set[date], excused: Set[date]) -> int:
+    best = count = 0
+    previous = date.min
+    for day in sorted(played | excused):
+        count = count * (day - previous == DAY) + (day in played)
+        best, previous = max(best, count), day
+    return best

@@ -213,3 +213,21 @@ class NotOpener(Refusal):
 
 class NotModerator(Refusal):
     """Only a moderator may stop a party."""
+
+
+@dataclass
+class AmbiguousZone(Refusal):
+    typed: str
+    choices: list[str]
+
+
+@dataclass
+class CannotPost(Refusal):
+    """The bot lacks these permissions, as discord.py names them, in the channel for the daily post."""
+
+    channel_id: int
+    missing: list[str]
+
+
+class BadHour(Refusal):
+    """The hour of the daily post is out of range."""

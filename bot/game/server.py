@@ -1,11 +1,26 @@
 """What a server's admins can choose."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.game.calendar import Calendar
 from bot.game.rules import CLASSIC, Mode
 
 SHORTEST_TURN, LONGEST_TURN = 30, 3600
+
+
+class DailyPost(NamedTuple):
+    channel_id: int | None = None
+    """None while it is off."""
+    hour: int = 9
+    refused_with: int | None = None
+    """Discord's error code, if a lasting refusal has stopped the posts."""
+    language: str | None = None
+    """That of the admin who turned it on."""
+
+    @property
+    def is_on(self) -> bool:
+        return self.channel_id is not None and self.refused_with is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,3 +30,6 @@ class ServerSettings:
     """None leaves it to the bot's operator."""
     mode: Mode = CLASSIC
     turn_pings: bool = True
+    daily_post: DailyPost = DailyPost()  # noqa: RUF009 - a tuple
+    language: str | None = None
+    """Of public messages. None leaves each to whoever opened it."""

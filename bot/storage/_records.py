@@ -1,6 +1,7 @@
 """Reads what is no leaderboard: records between players, and how much one has played."""
 
 from bot.game.boards import HeadToHead
+from bot.game.rules import Mode
 from bot.storage._sql import ANY_MODE
 from bot.storage.database import Database
 
@@ -41,3 +42,12 @@ class Records:
             (guild_id, user_id),
         )
         return {row[0]: row[1] for row in rows}
+
+    async def recent_scores(self, guild_id: int, mode: Mode, user_id: int, most: int) -> list[int]:
+        """Oldest first."""
+        rows = await self._database.report(
+            """SELECT score FROM results WHERE user_id = ? AND guild_id = ? AND mode = ? AND score IS NOT NULL
+            ORDER BY +game_id DESC, number DESC LIMIT ?""",
+            (user_id, guild_id, mode.name, most),
+        )
+        return [score for (score,) in reversed(rows)]

@@ -3,12 +3,13 @@
 from datetime import date
 
 from bot.game import calendar
-from bot.storage.database import Database
+from bot.storage._exclusions import Exclusions
+from bot.storage.database import Database, Row
 
 
 class Dailies:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, exclusions: Exclusions | None = None) -> None:
+        self._database, self._exclusions = database, exclusions or Exclusions(database)
 
     async def is_used(self, guild_id: int, day: date, ticket: bytes) -> bool:
         sql = "SELECT 1 FROM daily_tickets WHERE guild_id = ? AND day = ? AND ticket = ?"
@@ -20,23 +21,25 @@ class Dailies:
         return rows[0][0] if rows else None
 
     async def place(self, game_id: int) -> tuple[int | None, int]:
-        """A result's rank on its day, or None if it was cleared, and how many finished that day."""
-        ((ahead, players),) = await self._database.lookup(
-            """SELECT total(other.total < own.total), count(*) FROM dailies AS own
-            JOIN dailies AS other USING (guild_id, day) WHERE own.game_id = ?""",
-            (game_id,),
+        """A result's rank on its day, and how many finished that day. No rank if it is cleared or hidden."""
+        own = await self._database.lookup(
+            "SELECT guild_id, day, total, user_id FROM dailies WHERE game_id = ?", (game_id,)
         )
-        return int(ahead) + 1 if players else None, players
+        if not own:
+            return None, 0
+        guild_id, day, total, user_id = own[0]
+        ((ahead, players),) = await self._database.lookup(
+            f"""SELECT total(total < ?), count(*) FROM dailies
+            WHERE guild_id = ? AND day = ?{self._exclusions.filter(guild_id)}""",
+            (total, guild_id, day),
+        )
+        return None if self._exclusions.has(guild_id, user_id) else int(ahead) + 1, players
 
     async def streak(self, guild_id: int, user_id: int, today: date) -> int:
-        rows = await self._database.lookup(
-            """SELECT day, TRUE FROM dailies WHERE user_id = :user AND guild_id = :guild
-            UNION ALL SELECT day, FALSE FROM excused_days WHERE guild_id = :guild""",
-            {"user": user_id, "guild": guild_id},
-        )
-        played = {date.fromisoformat(day) for day, was_played in rows if was_played}
-        excused = {date.fromisoformat(day) for day, was_played in rows if not was_played}
-        return calendar.streak(played, excused, today)
+        return calendar.streak(*await self._days(guild_id, user_id), today)
+
+    async def best_streak(self, guild_id: int, user_id: int) -> int:
+        return calendar.best_streak(*await self._days(guild_id, user_id))
 
     async def count(self, guild_id: int, user_id: int) -> int:
         sql = "SELECT count(*) FROM dailies WHERE user_id = ? AND guild_id = ?"
@@ -46,3 +49,17 @@ class Dailies:
         """Whether this call changed the mark. Of several at once, one does."""
         sql = "UPDATE dailies SET shared = :shared WHERE game_id = :game AND shared != :shared"
         return bool(await self._database.write(sql, {"shared": shared, "game": game_id}))
+
+    async def _days(self, guild_id: int, user_id: int) -> tuple[set[date], set[date]]:
+        rows = await self._database.lookup(
+            """SELECT day, TRUE FROM dailies WHERE user_id = :user AND guild_id = :guild
+            UNION ALL SELECT day, FALSE FROM excused_days WHERE guild_id = :guild""",
+            {"user": user_id, "guild": guild_id},
+        )
+        return played_and_excused(rows)
+
+
+def played_and_excused(rows: list[Row]) -> tuple[set[date], set[date]]:
+    """Each row is a day, and whether it was played."""
+    played = {date.fromisoformat(day) for day, was_played in rows if was_played}
+    return played, {date.fromisoformat(day) for day, was_played in rows if not was_played}

@@ -67,6 +67,9 @@ class Erasure:
         user = {"user": user_id}
         await self._clear_results("user_id = :user", user)
         await self._database.write("DELETE FROM players WHERE user_id = :user", user)
+        await self._database.write(
+            "UPDATE exclusions SET user_id = NULL, name = NULL WHERE user_id = :user", user
+        )
         theirs = f"SELECT id FROM seats JOIN games ON id = game_id WHERE user_id = :user AND {_ENDED}"
         # Each chunk takes its seats out of the index, so no row is read twice.
         while rows := await self._database.report(f"{theirs} LIMIT {CHUNK}", user):
@@ -88,7 +91,7 @@ class Erasure:
         await self._clear_results("guild_id = :guild", guild)
         games = f"SELECT id FROM games WHERE guild_id = :guild AND {_ENDED} LIMIT {CHUNK}"
         await self._database.repeat(f"DELETE FROM games WHERE id IN ({games})", guild)
-        for table in ("players", "parties", "daily_tickets", "excused_days"):
+        for table in ("players", "parties", "daily_posts", "exclusions", "daily_tickets", "excused_days"):
             await self._database.write(f"DELETE FROM {table} WHERE guild_id = :guild", guild)
         await self._database.empty_log()
 

@@ -85,6 +85,7 @@ def _time(at: float) -> str:
 _RESULTS = "SELECT game_id, guild_id, mode, at, {} FROM results WHERE user_id = ? AND kind = '{}'"
 _SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
     "names": ("SELECT guild_id, name FROM players WHERE user_id = ?", _name),
+    "hidden_from_boards": ("SELECT guild_id, name FROM exclusions WHERE user_id = ?", _name),
     "boxes": (_RESULTS.format("score, given_away", "box"), _box),
     "group_games": (_RESULTS.format("won", "game"), _group_game),
     "dailies": ("SELECT game_id, guild_id, day, total, shared FROM dailies WHERE user_id = ?", _daily),

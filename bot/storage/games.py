@@ -10,6 +10,7 @@ import aiosqlite
 from bot.game.game import Phase
 from bot.game.table import Table
 from bot.storage import _rows, ledger
+from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
 from bot.storage._sql import KNOW_PLACE, insert, place_row, update
 from bot.storage.database import Database, Row
@@ -29,8 +30,11 @@ _Waiting = tuple[Change, asyncio.Future[None]]
 
 
 class Games:
-    def __init__(self, database: Database, names: Names | None = None) -> None:
+    def __init__(
+        self, database: Database, names: Names | None = None, exclusions: Exclusions | None = None
+    ) -> None:
         self._database, self._names = database, names or Names(database)
+        self._exclusions = exclusions or Exclusions(database)
         self._waiting: list[_Waiting] = []
         self._committer: asyncio.Task[None] | None = None
 
@@ -61,7 +65,7 @@ class Games:
         failure = None
         try:
             async with self._database.transaction() as db:
-                await _write(db, [change for change, _ in batch], self._names)
+                await _write(db, [change for change, _ in batch], self._names, self._exclusions)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, NotSaved):
                 for waiting in batch:  # one bad change must not take other tables' moves with it
@@ -77,7 +81,9 @@ class Games:
                 saved.set_result(None)
 
 
-async def _write(db: aiosqlite.Connection, changes: list[Change], names: Names) -> None:
+async def _write(
+    db: aiosqlite.Connection, changes: list[Change], names: Names, exclusions: Exclusions
+) -> None:
     rows: dict[str, list[Row]] = {sql: [] for sql in _STATEMENTS}
     for before, table, entries, ticket in changes:
         game = table.game
@@ -107,6 +113,8 @@ async def _write(db: aiosqlite.Connection, changes: list[Change], names: Names) 
     for sql, parameters in rows.items():
         if parameters:
             await db.executemany(sql, parameters)
+    for player in rows[_SAVE_NAME]:
+        await exclusions.recognise(db, *player)
     await ledger.add(db, [entry for change in changes for entry in change.entries])
 
 

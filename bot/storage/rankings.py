@@ -1,11 +1,13 @@
 """Reads leaderboards and players' records."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
 from bot.game.highlights import Record
 from bot.game.rules import Mode
 from bot.game.table import Table
+from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
 from bot.storage.database import Database
 from bot.storage.ledger import THOUSANDTHS, period_key
@@ -42,13 +44,22 @@ _SOURCES = {
 }
 
 
-def _listing(board: Board) -> str:
+# A day's points are 1, and 1 for each player beaten: which is its rank counted from the worst.
+_STANDINGS = """
+    SELECT user_id, -sum(points), count(*) FROM (
+        SELECT user_id, rank() OVER (PARTITION BY day ORDER BY total DESC) AS points FROM dailies
+        WHERE guild_id = :guild AND day BETWEEN :day AND :today{visible}
+    ) GROUP BY user_id ORDER BY 2, 3 DESC, 1
+"""
+
+
+def _listing(board: Board, visible: str) -> str:
     rows, merit, out_of = _SOURCES[board]
     return f"""
         WITH board AS (
             SELECT user_id, {out_of} < {board.boxes_to_rank} AS provisional, {merit} AS merit,
                 {out_of} AS out_of
-            FROM {rows}
+            FROM {rows}{visible}
         )
     """
 
@@ -59,7 +70,8 @@ def _parameters(question: BoardQuery) -> dict[str, object]:
         "guild": question.guild_id,
         "mode": question.mode.name,
         "period": period,
-        "day": str(question.today),
+        "day": str(question.span.first_day(question.today)),
+        "today": str(question.today),
     }
 
 
@@ -68,12 +80,17 @@ _NAME = "ifnull((SELECT name FROM players WHERE user_id = listed.user_id AND gui
 
 
 class Rankings:
-    def __init__(self, database: Database, names: Names | None = None) -> None:
+    def __init__(
+        self, database: Database, names: Names | None = None, exclusions: Exclusions | None = None
+    ) -> None:
         self._database, self._names = database, names or Names(database)
+        self._exclusions = exclusions or Exclusions(database)
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
         skipped = (number - 1) * PAGE_SIZE
+        if question.board is Board.DAILY and not question.span.is_one_day:
+            return await self._standings(question, number, asker)
         order = f"ORDER BY provisional, merit, out_of DESC, user_id LIMIT {PAGE_SIZE} OFFSET :n"
         listed, own = await self._select(question, order, skipped), await self._own(question, asker)
         players, ranks = await self._rank(question, [*listed[:1], *own])
@@ -85,7 +102,10 @@ class Rankings:
         return Page(number, players, lines, own[0].line(ranks[-1]) if own else None)
 
     async def line(self, question: BoardQuery, user_id: int) -> BoardLine | None:
-        """One player's line, if the board lists them."""
+        """One player's line, if the board lists them. An excluded player's has no rank."""
+        if self._exclusions.has(question.guild_id, user_id):
+            hidden = await self._select(question, "WHERE user_id = :n", user_id, visible="")
+            return hidden[0].line(None) if hidden else None
         if not (own := await self._own(question, user_id)):
             return None
         _, (rank,) = await self._rank(question, own)
@@ -103,15 +123,39 @@ class Rankings:
     async def records_before(self, table: Table) -> dict[int, Record]:
         """The records of a table's players and of the best-ranked outsider, less that game's own boxes."""
         parameters = {"game": table.id, "guild": table.guild_id, "mode": table.game.rules.mode.name}
-        rows = await self._database.lookup(_RECORDS_BEFORE, parameters)
+        rows = await self._database.lookup(
+            _RECORDS_BEFORE.format(visible=self._exclusions.filter(table.guild_id)), parameters
+        )
         return {user_id: Record(*record) for user_id, *record in rows}
+
+    async def _standings(self, question: BoardQuery, number: int, asker: int) -> Page:
+        """Points over several daily boxes."""
+        guild_id = question.guild_id
+        rows = await self._database.report(
+            _STANDINGS.format(visible=self._exclusions.filter(guild_id)), _parameters(question)
+        )
+        listed, own = rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], [r for r in rows if r[0] == asker]
+        users = ", ".join(str(row[0]) for row in listed + own)
+        sql = f"SELECT user_id, name FROM players WHERE guild_id = ? AND user_id IN ({users})"
+        names = {row[0]: row[1] for row in await self._database.report(sql, (guild_id,))}
+
+        def line(user_id: int, merit: int, days: int) -> BoardLine:
+            name = self._names.newest(guild_id, user_id, names.get(user_id, ""))
+            return BoardLine(
+                bisect_left(rows, merit, key=lambda row: row[1]) + 1, user_id, name, -merit, days
+            )
+
+        return Page(number, len(rows), [line(*row) for row in listed], line(*own[0]) if own else None)
 
     async def _own(self, question: BoardQuery, user_id: int) -> list[_Row]:
         return await self._select(question, "WHERE user_id = :n", user_id)
 
-    async def _select(self, question: BoardQuery, which: str, n: int) -> list[_Row]:
+    async def _select(
+        self, question: BoardQuery, which: str, n: int, visible: str | None = None
+    ) -> list[_Row]:
+        visible = self._exclusions.filter(question.guild_id) if visible is None else visible
         rows = await self._database.report(
-            f"""{_listing(question.board)}
+            f"""{_listing(question.board, visible)}
             SELECT {_COLUMNS}, {_NAME} FROM (SELECT {_COLUMNS} FROM board {which}) AS listed""",
             {**_parameters(question), "n": n},
         )
@@ -123,8 +167,9 @@ class Rankings:
     async def _rank(self, question: BoardQuery, rows: list[_Row]) -> tuple[int, list[int]]:
         """How many players the board lists, and the rank of each row, in one pass over it."""
         counts = "".join(f", total(merit < :m{n} AND NOT provisional)" for n in range(len(rows)))
+        listing = _listing(question.board, self._exclusions.filter(question.guild_id))
         ((players, *ahead),) = await self._database.report(
-            f"{_listing(question.board)} SELECT count(*){counts} FROM board",
+            f"{listing} SELECT count(*){counts} FROM board",
             _parameters(question) | {f"m{n}": row.merit for n, row in enumerate(rows)},
         )
         return players, [int(count) + 1 for count in ahead]
@@ -147,7 +192,7 @@ _RECORDS_BEFORE = """
     UNION ALL
     SELECT user_id, boxes, points, NULL FROM (
         SELECT user_id, boxes, points FROM totals INDEXED BY totals_by_average
-        WHERE guild_id = :guild AND mode = :mode AND period = 'all' AND boxes >= 5
+        WHERE guild_id = :guild AND mode = :mode AND period = 'all' AND boxes >= 5{visible}
             AND NOT EXISTS (SELECT 1 FROM seats WHERE game_id = :game AND +seats.user_id = totals.user_id)
         ORDER BY 1.0 * points / boxes LIMIT 1
     )

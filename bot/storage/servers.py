@@ -6,12 +6,18 @@ from datetime import date
 
 from bot.game.calendar import Calendar, days_cut_short
 from bot.game.rules import MODES
-from bot.game.server import ServerSettings
+from bot.game.server import DailyPost, ServerSettings
 from bot.locks import Locks
 from bot.storage import ledger
-from bot.storage.database import Database, fetch
+from bot.storage._sql import insert
+from bot.storage.database import Database, Row, fetch
 
 _DEFAULTS = ServerSettings()
+_COLUMNS = (
+    "zone", "earliest_daily", "turn_seconds", "mode", "turn_pings", "language",
+    "daily_channel", "daily_hour", "daily_refusal", "daily_language",
+)  # fmt: skip
+_SAVE = insert("servers", ("guild_id", *_COLUMNS), "INSERT OR REPLACE")
 
 
 class Servers:
@@ -25,13 +31,12 @@ class Servers:
 
     async def load(self) -> None:
         rows = await self._database.report(
-            """SELECT guild_id, zone, earliest_daily, turn_seconds, mode, turn_pings FROM servers
-            WHERE zone IS NOT NULL"""
+            f"SELECT guild_id, {', '.join(_COLUMNS)} FROM servers WHERE zone IS NOT NULL"
         )
-        self._settings = {
-            guild_id: ServerSettings(Calendar(zone, date.fromisoformat(day)), turn, MODES[mode], bool(pings))
-            for guild_id, zone, day, turn, mode, pings in rows
-        }
+        self._settings = {row[0]: _read(row[1:]) for row in rows}
+
+    def with_daily_post(self) -> list[int]:
+        return [guild_id for guild_id, settings in self._settings.items() if settings.daily_post.is_on]
 
     async def change(
         self, guild_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
@@ -52,13 +57,7 @@ class Servers:
                     await db.executemany(
                         "INSERT OR IGNORE INTO excused_days (guild_id, day) VALUES (?, ?)", excused
                     )
-                calendar = (new.calendar.zone, new.calendar.earliest_daily.isoformat())
-                await db.execute(
-                    """INSERT OR REPLACE INTO servers
-                    (guild_id, zone, earliest_daily, turn_seconds, mode, turn_pings)
-                    VALUES (?, ?, ?, ?, ?, ?)""",
-                    (guild_id, *calendar, new.turn_seconds, new.mode.name, new.turn_pings),
-                )
+                await db.execute(_SAVE, (guild_id, *_write(new)))
             self._settings[guild_id] = new
             # Whatever changed, so that repeating the command finishes a refiling that was cut short.
             await ledger.refile(self._database, guild_id, new.calendar, now)
@@ -89,3 +88,15 @@ class Servers:
     async def forget(self, guild_id: int) -> None:
         await self._database.write("DELETE FROM servers WHERE guild_id = ?", (guild_id,))
         self._settings.pop(guild_id, None)
+
+
+def _write(settings: ServerSettings) -> Row:
+    calendar = (settings.calendar.zone, settings.calendar.earliest_daily.isoformat())
+    play = (settings.turn_seconds, settings.mode.name, settings.turn_pings)
+    return (*calendar, *play, settings.language, *settings.daily_post)
+
+
+def _read(row: Row) -> ServerSettings:
+    zone, day, turn_seconds, mode, pings, language, *daily_post = row
+    calendar = Calendar(zone, date.fromisoformat(day))
+    return ServerSettings(calendar, turn_seconds, MODES[mode], bool(pings), DailyPost(*daily_post), language)

@@ -5,8 +5,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
 from bot.storage._parties import PartyStore
+from bot.storage._posts import Posts
 from bot.storage._records import Records
 from bot.storage._requests import Requests
 from bot.storage.dailies import Dailies
@@ -25,11 +27,13 @@ class Store:
         self.secret = secret
         """What the daily dice are derived from. It is made once and never leaves the database."""
         self.names = Names(database)
-        self.games = Games(database, self.names)
-        self.rankings = Rankings(database, self.names)
+        self.exclusions = Exclusions(database, secret)
+        self.games = Games(database, self.names, self.exclusions)
+        self.rankings = Rankings(database, self.names, self.exclusions)
         self.records = Records(database)
         self.parties = PartyStore(database)
-        self.dailies = Dailies(database)
+        self.dailies = Dailies(database, self.exclusions)
+        self.posts = Posts(database, self.exclusions)
         self.servers = Servers(database)
         self.erasure = Erasure(database)
         self.requests = Requests(database)
@@ -48,4 +52,5 @@ class Store:
                     raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
             store = cls(database, bytes.fromhex(secret))
             await store.servers.load()
+            await store.exclusions.load()
             yield store

@@ -28,5 +28,6 @@ async def score(store: Store, before: Game, table: Table, now: float) -> tuple[T
         records = await store.rankings.records_before(table)
         own = records.get(game.seats[0].user_id or 0) if len(game.seats) == 1 else None
         usual = Fraction(own.points, own.boxes) if own and own.boxes else None
-        table = replace(table, highlight=highlight(game, records), usual=usual)
+        is_hidden = any(store.exclusions.has(table.guild_id, user_id) for user_id in records)
+        table = replace(table, highlight=None if is_hidden else highlight(game, records), usual=usual)
     return table, entries

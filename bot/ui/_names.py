@@ -75,8 +75,12 @@ def seat_name(game: Game, number: int) -> str:
     return name if game.seats[number].level else plain(name)
 
 
+def numbered_player(number: int) -> str:
+    return say("Player {number}", number=number)
+
+
 def anonymous(seats: Sequence[Seat]) -> tuple[Seat, ...]:
-    return tuple(replace(seat, name=say("Player {number}", number=n)) for n, seat in enumerate(seats, 1))
+    return tuple(replace(seat, name=numbered_player(n)) for n, seat in enumerate(seats, 1))
 
 
 def _bot(game: Game, number: int, level: Level) -> str:

@@ -7,19 +7,20 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bot.game import daily, lobby, opponents, turns
-from bot.game.boards import Board, BoardLine, BoardQuery, DailyResult, Page, Stats
+from bot.game.boards import Board, BoardLine, BoardQuery, DailyNews, DailyResult, Page, ScoreGroup, Stats
 from bot.game.calendar import Period
 from bot.game.game import Game, Level, Phase, Rules, Seat
 from bot.game.party import Entrant, Party, Stage, Standings
 from bot.game.place import Place, Venue
 from bot.game.review import review, with_chases
 from bot.game.rules import CLASSIC, Mode
-from bot.game.server import ServerSettings
+from bot.game.server import DailyPost, ServerSettings
 from bot.game.table import Kind, Table
 from bot.storage.erasure import ResetSize
 from bot.ui import admin, notices, privacy
+from bot.ui._chart import draw_chart
 from bot.ui.buttons import ChooseGame, ConfirmReset, Errand, Topic
-from bot.ui.daily import daily_card, shared_card
+from bot.ui.daily import daily_card, daily_post_card, shared_card
 from bot.ui.emoji import Art
 from bot.ui.help import help_card
 from bot.ui.layout import View
@@ -28,7 +29,7 @@ from bot.ui.lobby import challenge_card, lobby_card
 from bot.ui.party import scoreboard_card, standings_card
 from bot.ui.result import result_card
 from bot.ui.review import review_card
-from bot.ui.stats import stats_card
+from bot.ui.stats import CHART_FILE, stats_card
 from bot.ui.turn import turn_card
 
 _DAY, _NOW = date(2030, 1, 1), 1_893_456_000
@@ -53,7 +54,13 @@ def samples(
     yield Sample("Which game", notices.which_game_card(ChooseGame(0, Errand.STOP), dict(enumerate(names))))
     yield Sample("Privacy", privacy.privacy_card(0))
     yield Sample("Deleting", privacy.confirm_delete_card(0))
-    yield Sample("Settings", admin.settings_card(ServerSettings(), 120, _NOW, changed=True))
+    yield Sample(
+        "Settings",
+        admin.settings_card(
+            ServerSettings(daily_post=DailyPost(1, refused_with=50013)), 120, _NOW, changed=True
+        ),
+    )
+    yield Sample("Exclusions", admin.exclusions_card(list(enumerate(names)), names[0], undone=False))
     yield Sample("Reset", admin.reset_card(ResetSize(120, 14, 30, 6), None, ConfirmReset(0, 0, 0)))
 
 
@@ -65,12 +72,16 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     yield Sample("Challenge", challenge_card(_table(challenge, Kind.RELAXED), art, unpinged=True))
     started = lobby.start(waiting, 1, dice)
     yield Sample("Roll-off", turn_card(_table(started), art))
+    alone = turns.begin(Game(Rules(rules.mode), (people[0],)))
+    alone = turns.play(alone, alone.box.roll((6, 3)))
     rolled = turns.play(started, started.box.roll((6, 6)))
-    yield Sample("Turn with a hint", turn_card(_table(rolled, Kind.PRACTICE), art, hint=True))
+    yield Sample("Turn", turn_card(_table(rolled), art))
+    yield Sample("Turn with a hint", turn_card(_table(alone, Kind.PRACTICE), art, hint=True))
     yield Sample("Giving up", turn_card(_table(rolled), art, giving_up=True))
     yield Sample("Leaving", notices.leave_card(_table(rolled), 0))
     finished = _table(_played(rolled))
     yield Sample("Result", result_card(finished, art))
+    yield Sample("Solo result", result_card(replace(_table(_played(alone)), usual=Fraction(25, 2)), art))
     reviews = {n: with_chases(review(box)) for n, box in enumerate(finished.game.boxes_of(1), 1)}
     yield Sample("Review", review_card(finished, 1, reviews, 1, own=True))
 
@@ -80,12 +91,25 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     result = DailyResult(rank=2, players=12, streak=3, perfect=30, next_at=_NOW)
     yield Sample("Daily result", daily_card(box, art, result))
     yield Sample("Shared result", shared_card(box, result))
+    few = [(n, seat.name) for n, seat in enumerate(people[:4], 1)]
+    groups = [ScoreGroup(total, 100, few) for total in range(20, 25)]
+    yield Sample("Daily post", daily_post_card(DailyNews(_DAY, 7, 500, groups, 21, 14)))
     listed = [BoardLine(n, n, seat.name, 10.5 + n, 20) for n, seat in enumerate(people[:11], 1)]
     query = BoardQuery(0, Board.AVERAGE, mode, Period.ALL_TIME, _DAY)
     yield Sample("Leaderboard", leaderboard_card(query, Page(1, 25, listed[:10], listed[-1]), 0, ""))
     scores = {mode.score(frozenset(range(1, size))): 3 for size in range(1, 7)}
-    stats = Stats(scores, dict.fromkeys(Board, listed[0]), streak=3, other_modes={"thai": 4}, dailies=9)
+    stats = Stats(
+        scores,
+        dict.fromkeys(Board, listed[0]),
+        streak=3,
+        other_modes={"thai": 4},
+        dailies=9,
+        best_streak=5,
+        recent=[*scores] * 3,
+    )
     yield Sample("Stats", stats_card(people[0].name, mode, stats, Fraction(11), own=True))
+    with_chart = stats_card(people[0].name, mode, stats, Fraction(11), own=True, chart=True)
+    yield Sample("Stats with its chart", with_chart, (CHART_FILE, draw_chart(mode, stats)))
 
 
 def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:

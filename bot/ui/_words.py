@@ -1,17 +1,36 @@
-"""Every sentence that players read passes through here, whole, with its values as placeholders."""
+"""Every sentence that players read passes through here, whole, with its values as placeholders.
 
+The language is a context variable, so two clicks at the same moment never mix. Babel and a catalogue
+are loaded only when a language other than English is first spoken.
+"""
+
+import gettext
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import date
 from decimal import Decimal
+from functools import cache
+from importlib import resources
+from importlib.resources.abc import Traversable
+
+ENGLISH = "en"
+
+_language = ContextVar("language", default=ENGLISH)
 
 
 def say(sentence: str, /, **values: object) -> str:
     """A whole number among the values is written with separators."""
+    if (language := _language.get()) != ENGLISH:
+        sentence = _catalogue(language).gettext(sentence)
     return _fill(sentence, values) if values else sentence
 
 
 def plural(one: str, many: str, n: int, /, **values: object) -> str:
     """The sentence for that count, which stands in it as `{n}`."""
-    return _fill(one if n == 1 else many, {"n": n, **values})
+    return _fill(_catalogue(_language.get()).ngettext(one, many, n), {"n": n, **values})
 
 
 def later(sentence: str) -> str:
@@ -19,21 +38,105 @@ def later(sentence: str) -> str:
     return sentence
 
 
+# Which language
+
+
+def current() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(locale: str | None) -> Iterator[None]:
+    """Speak the language of one of Discord's locales, or with None go on as before."""
+    token = _language.set(language_for(locale) if locale else _language.get())
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+@cache
+def language_for(locale: str) -> str:
+    """es-419 and es-ES both get es. A locale with no catalogue gets English."""
+    return next((code for code in (locale, locale.partition("-")[0]) if code in catalogue_files()), ENGLISH)
+
+
+@cache
+def catalogue_files() -> dict[str, Traversable]:
+    files = sorted((resources.files("bot.ui") / "locales").iterdir(), key=lambda file: file.name)
+    return {file.name.removesuffix(".po"): file for file in files if file.name.endswith(".po")}
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """Each language's name for itself, from the head of its catalogue."""
+    names = {ENGLISH: "English"}
+    for code, file in catalogue_files().items():
+        with file.open("r", encoding="utf-8") as lines:
+            found = next(filter(None, (re.match(r'"Language-Team: (.+)\\n"', line) for line in lines)), None)
+        names[code] = found[1] if found else code
+    return names
+
+
+def read_catalogue(language: str) -> gettext.NullTranslations:
+    """The .po file is read as it is, so there is nothing to compile after correcting it."""
+    if language == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    mofile.write_mo(compiled, pofile.read_po(io.BytesIO(catalogue_files()[language].read_bytes())))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+_catalogue = cache(read_catalogue)
+
+
+# Numbers, lists and dates
+
+
 def number(value: int | Decimal) -> str:
     """A decimal keeps exactly the places that it has."""
-    return f"{value:,}"
+    if _language.get() == ENGLISH or (isinstance(value, int) and value < 1000):
+        return f"{value:,}"
+    from babel.numbers import format_decimal
+
+    return format_decimal(value, f"#,##0{_places(Decimal(value))}", _locale())
 
 
 def percentage(share: Decimal) -> str:
-    return f"{share}%"
+    if _language.get() == ENGLISH:
+        return f"{share}%"
+    from babel import Locale
+    from babel.numbers import format_percent
+
+    pattern = Locale.parse(_locale()).percent_formats[None].pattern
+    return format_percent(share / 100, pattern.replace("0", f"0{_places(share)}", 1), _locale())
 
 
 def listed(items: list[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    if _language.get() == ENGLISH:
+        return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    from babel.lists import format_list
+
+    return format_list(items, locale=_locale())
 
 
 def day_name(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
+    if _language.get() == ENGLISH:
+        return f"{day.day} {day:%b %Y}"
+    from babel.dates import format_date
+
+    return format_date(day, "medium", _locale())
+
+
+def _places(value: Decimal) -> str:
+    _, point, digits = str(value).partition(".")
+    return point + "0" * len(digits)
+
+
+def _locale() -> str:
+    return _language.get().replace("-", "_")
 
 
 def _fill(sentence: str, values: dict[str, object]) -> str:

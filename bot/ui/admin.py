@@ -1,17 +1,22 @@
 """What a server's admins see."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from discord import ButtonStyle
 
-from bot.game.server import ServerSettings
+from bot.game.server import DailyPost, ServerSettings
 from bot.storage.erasure import ResetSize
 from bot.ui import _modes, text
-from bot.ui._words import plural, say
+from bot.ui._commands import AUTO_LANGUAGE
+from bot.ui._names import told_apart
+from bot.ui._words import language_names, plural, say
 from bot.ui.buttons import Cancel, ConfirmReset
 from bot.ui.layout import Accent, View, button, card, lines, rows
 from bot.ui.notices import note_card
+
+_MOST_LISTED = 40
 
 
 def settings_card(settings: ServerSettings, turn_seconds: int, now: float, *, changed: bool) -> View:
@@ -26,10 +31,59 @@ def settings_card(settings: ServerSettings, turn_seconds: int, now: float, *, ch
             text.small(
                 say("It is {clock} there. The next daily box is {time}.", clock=local, time=next_daily)
             ),
+            text.small(say("This zone has no summer time. Name a city to follow its clock."))
+            if calendar.zone.startswith("Etc/GMT")
+            else None,
             say("Turn time · **{duration}**", duration=text.duration(turn_seconds)),
             say("Default mode · **{mode}**", mode=_modes.name(settings.mode)),
             say("Turn pings · **on**") if settings.turn_pings else say("Turn pings · **off**"),
+            *_daily_post(settings.daily_post),
+            say(
+                "Language · **{language}**",
+                language=language_names().get(settings.language or "") or say(AUTO_LANGUAGE),
+            ),
             text.small(say("To change one, pick its option in `/shutbox-admin settings`.")),
+        ),
+    )
+
+
+def _daily_post(post: DailyPost) -> list[str | None]:
+    if post.channel_id is None:
+        return [say("Daily post · **off**")]
+    channel = f"<#{post.channel_id}>"
+    if post.refused_with is None:
+        return [say("Daily post · **{clock}** in {channel}", clock=f"{post.hour:02}:00", channel=channel)]
+    why = say(
+        "Discord refused it in {channel} (error {code}). Check that the bot can see that channel and "
+        "post there, then set `daily_channel` again.",
+        channel=channel,
+        code=str(post.refused_with),
+    )
+    return [say("⚠️ Daily post · **stopped**"), text.small(why)]
+
+
+def exclusions_card(excluded: Sequence[tuple[int | None, str]], changed: str | None, *, undone: bool) -> View:
+    """`changed` is the name of the player just excluded or brought back."""
+    said = None
+    if changed is not None and undone:
+        said = say("{name} is back on the boards, with every result.", name=text.person(changed))
+    elif changed is not None:
+        said = say(
+            "{name} is hidden from the boards and the daily post, and can still play.",
+            name=text.person(changed),
+        )
+    listed = [f"- {text.plain(name)}" for name in told_apart(excluded[:_MOST_LISTED])]
+    if (rest := len(excluded) - _MOST_LISTED) > 0:
+        listed.append("- " + plural("{n} other", "{n} others", rest))
+    return card(
+        Accent.WOOD,
+        lines(
+            said,
+            f"### {say('Excluded players')}",
+            *listed or [say("Nobody is excluded.")],
+            text.small(say("To bring one back, use `/shutbox-admin exclude` with `undo`."))
+            if listed
+            else None,
         ),
     )
 

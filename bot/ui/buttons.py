@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from bot.game.boards import Board
-from bot.game.calendar import Period
+from bot.game.calendar import Period, Span
 
 
 class Verb(StrEnum):
@@ -124,6 +124,7 @@ class Switch(StrEnum):
     PAGE = "page"
     BOARD = "board"
     PERIOD = "period"
+    MODE = "mode"
 
 
 class BoardControl(NamedTuple):
@@ -133,6 +134,21 @@ class BoardControl(NamedTuple):
     mode: str
     period: Period
     page: int
+
+
+class DailyControl(NamedTuple):
+    """On the daily board. It keeps the mode and the period for a switch back to another board."""
+
+    asker: int
+    switch: Switch
+    span: Span
+    mode: str
+    period: Period
+    page: int
+
+
+class PlayDaily(NamedTuple):
+    pass
 
 
 class ConfirmReset(NamedTuple):
@@ -174,6 +190,8 @@ KINDS: dict[str, Any] = {
     "delete": AskDelete,
     "delete_yes": ConfirmDelete,
     "cancel": Cancel,
+    "daily": PlayDaily,
+    "daily_board": DailyControl,
     "party": PartyMove,
     "standings": StandingsPage,
     "party_review": PartyReview,

@@ -1,16 +1,18 @@
-"""A finished daily box, and the summary that its player can share."""
+"""A finished daily box, the summary that its player can share, and the server's daily post."""
 
 from discord import ButtonStyle
 
-from bot.game.boards import DailyResult
+from bot.game.boards import DailyNews, DailyResult
 from bot.game.box import Box
 from bot.game.table import Table
 from bot.ui import text
-from bot.ui._words import plural, say
-from bot.ui.buttons import OpenReview, Share
+from bot.ui._names import some_of, told_apart
+from bot.ui._words import day_name, plural, say
+from bot.ui.buttons import OpenReview, PlayDaily, Share
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
-from bot.ui.layout import View, button, card, lines, rows, rule
+from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.leaderboard import MEDALS
 from bot.ui.recap import recap
 from bot.ui.result import accent_for, total_line
 
@@ -52,8 +54,56 @@ def shared_card(table: Table, result: DailyResult) -> View:
             "### " + say("{name} scored {score}", name=text.seat_name(game, 0), score=game.total(0)),
             *map(_bar, game.boxes),
             _streak(result.streak) if result.streak > 1 else None,
+            text.small(say("A row for each box. Filled squares are tiles flipped. Lower scores are better.")),
+        ),
+        *rows(_play()),
+    )
+
+
+def daily_post_card(news: DailyNews) -> View:
+    """Yesterday's results, and nothing about today's but how many have played."""
+    yesterday = [*_groups(news), say("🤖 The perfect bot scored **{score}**", score=news.perfect_yesterday)]
+    streak = plural(
+        "🔥 This server has played **{n} day** in a row",
+        "🔥 This server has played **{n} days** in a row",
+        news.streak,
+    )
+    return card(
+        Accent.FELT,
+        lines(
+            f"-# {say('Daily box')} · {day_name(news.day)}",
+            "### " + say("Today's boxes are ready"),
+            say("Three boxes, on the same dice as everyone here. One attempt a day."),
+            "-# " + say("Played so far today: {count}", count=news.played_today),
+        ),
+        *rows(_play()),
+        rule(),
+        lines(
+            f"**{say('Yesterday')}**",
+            *(yesterday if news.played_yesterday else [say("Nobody played."), yesterday[-1]]),
+            streak if news.streak else None,
         ),
     )
+
+
+def daily_nudge() -> str:
+    return "-# " + say("Try `/shutbox daily`: the same dice for everyone, once a day.")
+
+
+def _groups(news: DailyNews) -> list[str]:
+    names = iter(told_apart([player for group in news.best_yesterday for player in group.first]))
+    listed, rank = [], 1
+    for group in news.best_yesterday:
+        known = [text.plain(next(names)) for _ in group.first]
+        who = some_of(known + [""] * (group.players - len(known)), len(known))
+        listed.append(f"{MEDALS.get(rank, '▫️')} **{group.total}** · {who}")
+        rank += group.players
+    count = plural("{n} player. Lowest total wins.", "{n} players. Lowest total wins.", news.played_yesterday)
+    return [*listed, f"-# {count}"]
+
+
+def _play() -> Button:
+    return button(say("Play"), PlayDaily(), ButtonStyle.success)
 
 
 def _streak(days: int) -> str | None:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.game.boards import Board, BoardLine, BoardQuery, Page
-from bot.game.calendar import Period
+from bot.game.calendar import Period, Span
 from bot.ui import _modes, text
 from bot.ui._names import told_apart
 from bot.ui._words import later, plural, say
-from bot.ui.buttons import BoardControl, Switch
+from bot.ui.buttons import BoardControl, DailyControl, Id, Switch
 from bot.ui.heading import day_name
 from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
 
@@ -25,6 +25,13 @@ PERIODS = {
     Period.LAST_MONTH: later("Last month"),
     Period.THIS_WEEK: later("This week"),
 }
+_SPANS = {
+    Span.TODAY: later("Today"),
+    Span.YESTERDAY: later("Yesterday"),
+    Span.WEEK: later("This week"),
+    Span.MONTH: later("This month"),
+}
+_STANDINGS_RULE = later("Each day: 1 point for playing, and 1 for each player you beat. Most points wins.")
 _MEANINGS = {
     Board.AVERAGE: later("Mean score per box. Lower is better."),
     Board.WINS: later("Games with two or more people."),
@@ -43,30 +50,40 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def leaderboard_card(question: BoardQuery, page: Page, asker: int, asker_name: str) -> View:
-    board, is_daily = question.board, question.board is Board.DAILY
-    scope = (
-        [day_name(question.today)]
-        if is_daily
-        else [_modes.name(question.mode), say(PERIODS[question.period])]
-    )
+    board, span, is_daily = question.board, question.span, question.board is Board.DAILY
+    if is_daily:
+        scope = [day_name(span.first_day(question.today)) if span.is_one_day else say(_SPANS[span])]
+    else:
+        scope = [_modes.name(question.mode), say(PERIODS[question.period])]
     if page.last > 1:
         scope.append(say("page {number} of {total}", number=page.number, total=page.last))
 
-    def control(switch: Switch, number: int = 1) -> BoardControl:
+    def control(switch: Switch, number: int = 1) -> Id:
+        if is_daily and switch is not Switch.BOARD:
+            return DailyControl(asker, switch, span, question.mode.name, question.period, number)
         return BoardControl(asker, switch, board, question.mode.name, question.period, number)
 
+    menus = [menu(control(Switch.BOARD), _said(BOARDS), board)]
+    if is_daily:
+        menus.append(menu(control(Switch.PERIOD), _said(_SPANS), span))
+    else:
+        menus.append(menu(control(Switch.MODE), _said(_modes.NAMES), question.mode.name))
+        menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period))
     return card(
         Accent.GOLD,
         lines(
             text.small(" · ".join([say("Leaderboard"), *scope])),
             f"### {say(BOARDS[board])}",
-            text.small(say(_MEANINGS[board])),
+            text.small(say(_STANDINGS_RULE if _is_standings(question) else _MEANINGS[board])),
         ),
         *_body(question, page, asker, asker_name),
         *pager(page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]),
-        menu(control(Switch.BOARD), _said(BOARDS), board),
-        *([] if is_daily else [menu(control(Switch.PERIOD), _said(PERIODS), question.period)]),
+        *menus,
     )
+
+
+def _is_standings(question: BoardQuery) -> bool:
+    return question.board is Board.DAILY and not question.span.is_one_day
 
 
 def _said(labels: Mapping[Any, str]) -> dict[Any, str]:
@@ -98,6 +115,8 @@ def _line(question: BoardQuery, line: BoardLine, name: str, asker: int) -> str:
 
 def _figure(question: BoardQuery, line: BoardLine) -> str:
     figure = text.points(line.value, 2 if question.board.boxes_to_rank else 0)
+    if _is_standings(question):
+        return plural("**{figure}** in {n} day", "**{figure}** in {n} days", line.out_of, figure=figure)
     if question.board is Board.DAILY:
         return f"**{figure}**"
     if question.board is Board.WINS:
@@ -106,6 +125,8 @@ def _figure(question: BoardQuery, line: BoardLine) -> str:
 
 
 def _way_on(question: BoardQuery) -> str:
+    if question.board is Board.DAILY and question.span is Span.YESTERDAY:
+        return say("That day is over. `/shutbox daily` opens today's.")
     if question.period is Period.LAST_MONTH and question.board is not Board.DAILY:
         return say("That month is over, but this month's board is open.")
     return say(_WAYS_ON[question.board], command=f"`/shutbox start mode:{question.mode.name}`")

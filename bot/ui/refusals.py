@@ -34,6 +34,11 @@ UPLOAD_REFUSED = later("Discord refused the file. Uploads may be restricted here
 UNDELIVERED = later("Discord would not take the answer. Please try again.")
 RESTARTING = later("The bot is restarting, and your game is safe. Try again in a moment.")
 
+_PERMISSIONS = {
+    "view_channel": later("View Channel"),
+    "send_messages": later("Send Messages"),
+    "send_messages_in_threads": later("Send Messages in Threads"),
+}
 _LIMITS = {
     "rounds": MAX_ROUNDS,
     "seats": MAX_SEATS,
@@ -94,6 +99,7 @@ _WORDS: dict[type[Refusal], str] = {
     AlreadyShared: later("You have already shared this result. There is a new daily box every day."),
     ResultCleared: later("An admin has cleared this result, so it cannot be shared. Come back tomorrow."),
     NothingToReview: later("There is no finished box to review in this game. Play one, then look again."),
+    errors.BadHour: later("The hour must be 0 to 23. Nothing has changed."),
     BadTurnTime: later("A turn must be {shortest} to {longest} seconds. Nothing has changed."),
 }
 
@@ -126,9 +132,21 @@ def explain(refusal: Refusal) -> str:
             )
         case UnknownZone(typed):
             return say(
-                "“{typed}” is not a time zone. Type a large city near you and pick from the list, such as "
-                "`Europe/Paris`. Nothing has changed.",
+                "“{typed}” is not a time zone. Type a large city near you, a country, or an offset such as "
+                "`UTC+2`. Nothing has changed.",
                 typed=text.plain(typed[:64]),
+            )
+        case errors.AmbiguousZone(typed, choices):
+            return say(
+                "“{typed}” could mean any of these: {choices}. Type one of them. Nothing has changed.",
+                typed=text.plain(typed[:64]),
+                choices=", ".join(f"`{zone}`" for zone in choices),
+            )
+        case errors.CannotPost(channel_id, missing):
+            return say(
+                "The bot cannot post in {channel}. Give it this there: {permissions}. Nothing has changed.",
+                channel=f"<#{channel_id}>",
+                permissions=", ".join(f"**{say(_PERMISSIONS[each])}**" for each in missing),
             )
         case SlowDown(until):
             return say("Slow down a little. You can play on {time}.", time=text.relative(until))

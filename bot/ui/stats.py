@@ -3,22 +3,36 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import groupby
 from math import ceil
+
+from discord import MediaGalleryItem, ui
 
 from bot.game.boards import Board, Stats
 from bot.game.rules import MODES, Mode
 from bot.ui import _modes, text
 from bot.ui._words import number, plural, say
-from bot.ui.layout import Accent, View, card, lines, rule
+from bot.ui.layout import Accent, Part, View, card, lines, rule
 
+CHART_FILE = "stats.png"
+LATEST = 20
+"""The running average is over this many boxes."""
 BANDS = 9
 LINE_WIDTH = 26
 """Characters of a code block that fit a phone without wrapping."""
 
 
 def stats_card(
-    name: str, mode: Mode, stats: Stats, par: Fraction, *, own: bool, notes: Sequence[str | None] = ()
+    name: str,
+    mode: Mode,
+    stats: Stats,
+    par: Fraction,
+    *,
+    own: bool,
+    notes: Sequence[str | None] = (),
+    chart: bool = False,
 ) -> View:
+    """With `chart`, send the picture along under the name `CHART_FILE`."""
     title = [
         text.small(" · ".join([say("Stats"), _modes.name(mode), say("All time")])),
         f"### {text.person(name)}",
@@ -56,9 +70,30 @@ def stats_card(
             fortune,
             *elsewhere,
         ),
-        rule(),
-        lines(text.small(say("Boxes by score")), "```", *histogram(mode, stats.scores), "```"),
+        *(_chart(stats, number(average), par) if chart else _text_chart(mode, stats)),
     )
+
+
+def _chart(stats: Stats, average: str, par: Fraction) -> list[Part]:
+    latest = stats.recent[-LATEST:]
+    point = say(
+        "A chart of scores. The average is {average}, against {par} for perfect play, and lately it is "
+        "{lately}. Lower is better.",
+        average=average,
+        par=text.points(par, 2),
+        lately=text.points(Fraction(sum(latest), len(latest) or 1), 2),
+    )
+    return [
+        ui.MediaGallery(MediaGalleryItem(f"attachment://{CHART_FILE}", description=point)),
+        lines(
+            text.small(say("Top: how often each score came up. Green is perfect play.")),
+            text.small(say("Bottom: the running average, oldest first.")) if len(stats.recent) > 1 else None,
+        ),
+    ]
+
+
+def _text_chart(mode: Mode, stats: Stats) -> list[Part]:
+    return [rule(), lines(text.small(say("Boxes by score")), "```", *histogram(mode, stats.scores), "```")]
 
 
 def _elsewhere(stats: Stats) -> list[str | None]:
@@ -68,13 +103,16 @@ def _elsewhere(stats: Stats) -> list[str | None]:
         plural("Daily streak · **{n} day**", "Daily streak · **{n} days**", stats.streak)
         if stats.streak
         else None,
+        plural("Best streak · **{n} day**", "Best streak · **{n} days**", stats.best_streak)
+        if stats.best_streak
+        else None,
         say("Boxes in other modes: {modes}", modes=" · ".join(modes)) if modes else None,
     ]
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
     """A bar for each band of scores, from the player's best to their worst. Shut boxes are a band."""
-    bands = [(low, high) for low, high in _bands(mode) if min(scores) <= high and low <= max(scores)]
+    bands = [(low, high) for low, high in score_bands(mode) if min(scores) <= high and low <= max(scores)]
     labels = [str(low) if low == high else f"{low}-{high}" for low, high in bands]
     counts = [sum(times for score, times in scores.items() if low <= score <= high) for low, high in bands]
     width = max(map(len, labels))
@@ -86,10 +124,12 @@ def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
 
 
 @cache
-def _bands(mode: Mode) -> list[tuple[int, int]]:
+def score_bands(mode: Mode) -> list[tuple[int, int]]:
     shut, *possible = sorted(set(map(mode.score, mode.every_box())))
     size = ceil(len(possible) / BANDS)
     bands = [possible[start : start + size] for start in range(0, len(possible), size)]
+    if possible[-1] > len(possible):  # too thinly spread for even bands, so they go by number of digits
+        bands = [list(band) for _, band in groupby(possible, key=lambda score: len(str(score)))]
     return [(shut, shut), *((band[0], band[-1]) for band in bands)]
 
 

@@ -30,7 +30,10 @@ class Undelivered(Exception):
         self.is_expired = self.code in (10015, 10062, 50027)  # the interaction, or its token
         self.is_lasting = refused is not None and 400 <= refused.status < 500 and refused.status != 429
         self.is_repeat = self.code == 40060
-        self.may_have_arrived = refused is None or refused.status >= 500 or self.is_repeat
+        is_unanswered = (
+            refused.status >= 500 if refused else not isinstance(cause, aiohttp.ClientConnectorError)
+        )
+        self.may_have_arrived = is_unanswered or self.is_repeat
 
 
 @contextmanager

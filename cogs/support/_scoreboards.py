@@ -7,6 +7,7 @@ from typing import TypeVar
 from bot.game.party import Party, Standings
 from bot.storage.store import Store
 from bot.tables import Parties
+from bot.ui._names import numbered_player
 from bot.ui._words import say
 from bot.ui.emoji import Art
 from bot.ui.layout import View
@@ -14,6 +15,7 @@ from bot.ui.notices import MADE_PRIVATE, link_to, moved_to_card
 from bot.ui.party import scoreboard_card
 from cogs.support._editor import Editor
 from cogs.support._failures import Undelivered
+from cogs.support._language import in_public
 from cogs.support._writer import Writer
 from cogs.support.background import Background
 from cogs.support.reply import Reply
@@ -53,10 +55,15 @@ class Scoreboards:
         self._editor.remember(reply.card_id, reply.interaction)
         self.redraw(party)
 
+    def moved_card(self, party: Party) -> View:
+        with in_public(self._store, party.place.community_id, party.language):
+            return moved_to_card(link_to(party.place, party.message_id))
+
     def _follow(self, before: Party, after: Party) -> None:
         if before.message_id and before.message_id != after.message_id:
-            moved = partial(moved_to_card, link_to(after.place, after.message_id))
-            work = self._editor.edit(before.place, before.message_id, lambda edit: edit(moved()))
+            work = self._editor.edit(
+                before.place, before.message_id, lambda edit: edit(self.moved_card(after))
+            )
             self._background.start(work, "marking the old copy as moved", before.id)
         self.redraw(after)
 
@@ -81,13 +88,13 @@ class Scoreboards:
         self, party: Party, standings: Standings, deliver: Callable[[View], Awaitable[_T]]
     ) -> _T:
         """If AutoMod blocks the card, it goes again without the players' names."""
-        try:
-            return await deliver(scoreboard_card(party, standings, self._art))
-        except Undelivered as failure:
-            if not failure.is_blocked:
-                raise
-        numbered = (
-            each._replace(name=say("Player {number}", number=n))
-            for n, each in enumerate(standings.entrants, 1)
-        )
-        return await deliver(scoreboard_card(party, Standings(numbered), self._art))
+        with in_public(self._store, party.place.community_id, party.language):
+            try:
+                return await deliver(scoreboard_card(party, standings, self._art))
+            except Undelivered as failure:
+                if not failure.is_blocked:
+                    raise
+            numbered = (
+                each._replace(name=numbered_player(n)) for n, each in enumerate(standings.entrants, 1)
+            )
+            return await deliver(scoreboard_card(party, Standings(numbered), self._art))

@@ -13,6 +13,7 @@ from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
+from cogs.support._daily_posts import DailyPosts
 from cogs.support._erasures import Erasures
 from cogs.support._failures import log_failure
 from cogs.support._options import (
@@ -42,6 +43,7 @@ class App:
         self.scoreboards = Scoreboards(
             store, self.parties, self.drawing.art, self.screens.editor, self.background
         )
+        self.daily_posts = DailyPosts(store, self.screens.editor, self.background, clock)
         self.erasures = Erasures(store, self.tables, self.parties, self.screens, self.background, clock)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:

@@ -1,5 +1,6 @@
 """Gathers what a table's screen needs, and draws it."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from enum import Enum, auto
@@ -14,13 +15,16 @@ from bot.tables import Parties, Tables
 from bot.thinking import prepare
 from bot.ui import notices, scorepad, text
 from bot.ui._names import anonymous
-from bot.ui.daily import daily_card
+from bot.ui.daily import daily_card, daily_nudge
 from bot.ui.emoji import Art
 from bot.ui.layout import View
 from bot.ui.lobby import challenge_card, lobby_card
 from bot.ui.party import entrant_notes
 from bot.ui.result import result_card
 from bot.ui.turn import odds_target, turn_card
+from cogs.support._language import in_public
+
+_DAILY_NUDGE_EVERY = 5
 
 
 class Aside(Enum):
@@ -38,7 +42,17 @@ class TableCards:
         self.art = Art()
         self._store, self._clock, self._tables, self._parties = store, clock, tables, parties
 
-    async def table(self, table: Table, aside: Aside | None = None) -> View:
+    async def table(self, table: Table, aside: Aside | None = None, *, names: bool = True) -> View:
+        """A private table is in the language of whoever is clicking. A public one keeps to its own."""
+        is_public = self._tables is not None and self._tables.kind_of(table).is_public
+        with in_public(self._store, table.guild_id, table.language) if is_public else nullcontext():
+            return await self._draw(table if names else without_names(table), aside)
+
+    def moved(self, table: Table) -> View:
+        with in_public(self._store, table.guild_id, table.language):
+            return notices.moved_card(table)
+
+    async def _draw(self, table: Table, aside: Aside | None) -> View:
         game = table.game
         if game.phase is Phase.PLAYING:
             await prepare(game.rules.mode, [odds_target(game), None] if aside else [odds_target(game)])
@@ -82,9 +96,23 @@ class TableCards:
                 case [(int(first), name), (int(second), other)]:
                     record = await self._store.records.head_to_head(table.guild_id, first, second)
                     notes.append(scorepad.head_to_head(name, other, record))
+        elif (
+            table.usual is not None
+            and table.id % _DAILY_NUDGE_EVERY == 0
+            and await self._may_miss_daily(table)
+        ):
+            notes.append(daily_nudge())
         if self._tables and (rematch := self._tables.rematch_of(table)) and rematch.message_id:
             notes.append(notices.rematch_line(rematch))
         return notes
+
+    async def _may_miss_daily(self, table: Table) -> bool:
+        settings = self._store.servers[table.guild_id]
+        today, user_id = settings.calendar.daily_at(self._clock()), table.game.seats[0].user_id or 0
+        return not (
+            settings.daily_post.is_on
+            or await self._store.dailies.finished_game(table.guild_id, today, user_id)
+        )
 
     async def _at_the_party(self, table: Table) -> list[str | None]:
         if table.party_id and self._parties:

@@ -11,7 +11,7 @@ import discord
 from bot.game.errors import NotYourButton, Refusal, SlowDown, UnknownButton
 from bot.storage.errors import NotSaved
 from bot.ui import buttons, refusals
-from bot.ui._words import say
+from bot.ui._words import say, speaking
 from cogs.support._failures import Undelivered, log as log, log_failure as log_failure
 from cogs.support.limits import FloodLimit
 from cogs.support.reply import Reply
@@ -30,6 +30,7 @@ class Gate:
         self._routes: dict[type, Callable[[Reply, Any], Awaitable[None]]] = {}
         self._seen: set[int] = set()
         self._seen_in_order: deque[int] = deque()
+        self.locale_of: Callable[[discord.Interaction], str] = lambda interaction: interaction.locale.value
         self._in_flight = 0
         self._drained: asyncio.Event | None = None
 
@@ -53,45 +54,41 @@ class Gate:
         """Whether to act on an interaction. One that is turned away has had its answer."""
         if self._is_repeat(interaction.id):
             return False
-        if self._drained:
-            excuse = say(refusals.RESTARTING)
-        elif until := self._flood_limit.blocked_until(interaction.user.id):
-            wait = self._flood_limit.seconds_until(until)
-            excuse = refusals.explain(SlowDown(discord.utils.utcnow().timestamp() + wait))
-        else:
+        until = None if self._drained else self._flood_limit.blocked_until(interaction.user.id)
+        if not (self._drained or until):
             if self._on_seen:
-                self._on_seen(
-                    interaction.guild_id or interaction.channel_id or 0,
-                    interaction.user.id,
-                    interaction.user.display_name,
-                )
+                community_id = interaction.guild_id or interaction.channel_id or 0
+                self._on_seen(community_id, interaction.user.id, interaction.user.display_name)
             return True
         async with self.answering(interaction) as reply:
-            await reply.send(excuse)
+            if until:
+                raise SlowDown(discord.utils.utcnow().timestamp() + self._flood_limit.seconds_until(until))
+            await reply.send(say(refusals.RESTARTING))
         return False
 
     @asynccontextmanager
     async def answering(
         self, interaction: discord.Interaction, *, public: bool = False
     ) -> AsyncIterator[Reply]:
-        """Whatever the body raises, the user gets a private answer."""
+        """The body speaks the user's language. Whatever it raises, they get a private answer."""
         reply = Reply(interaction, public=public)
         self._in_flight += 1
-        try:
+        with speaking(self.locale_of(interaction)):
             try:
-                yield reply
-            except Refusal as refusal:
-                await reply.send(refusals.explain(refusal))
-        except Exception as error:
-            log_failure(error, _describe(interaction), reply.game_id)
-            if apology := _apology(error, reply.is_thinking):
-                with suppress(Undelivered):
-                    await reply.send(say(apology))
-        finally:
-            reply.close()
-            self._in_flight -= 1
-            if self._drained and not self._in_flight:
-                self._drained.set()
+                try:
+                    yield reply
+                except Refusal as refusal:
+                    await reply.send(refusals.explain(refusal))
+            except Exception as error:
+                log_failure(error, _describe(interaction), reply.game_id)
+                if apology := _apology(error, reply.is_thinking):
+                    with suppress(Undelivered):
+                        await reply.send(say(apology))
+            finally:
+                reply.close()
+                self._in_flight -= 1
+                if self._drained and not self._in_flight:
+                    self._drained.set()
 
     async def drain(self) -> None:
         """Turn newcomers away, and return once nothing is being answered."""

@@ -11,6 +11,7 @@ from bot.game.errors import ServersOnly
 from bot.game.game import Game, Seat
 from bot.game.place import Place, Venue
 from bot.game.table import Kind, Table
+from bot.ui._words import current
 from bot.ui.layout import View
 from bot.ui.notices import note_card
 from cogs.support._failures import Undelivered as Undelivered, delivering as delivering
@@ -90,7 +91,7 @@ class Reply:
 
     def new_table(self, kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
         """A table opened by this interaction, whose id it takes."""
-        return Table.at(place or self.place, self.interaction.id, kind, game, **details)
+        return Table.at(place or self.place, self.interaction.id, kind, game, language=current(), **details)
 
     async def send(
         self,

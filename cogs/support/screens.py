@@ -14,11 +14,11 @@ from bot.game.timing import Clock
 from bot.tables import Tables
 from bot.ui._words import say
 from bot.ui.layout import View
-from bot.ui.notices import MADE_PRIVATE, moved_card
+from bot.ui.notices import MADE_PRIVATE
 from cogs.support._editor import TOKEN_SECONDS as TOKEN_SECONDS, Edit, Editor
 from cogs.support._failures import Undelivered
 from cogs.support.background import Background
-from cogs.support.drawing import Aside, TableCards, without_names
+from cogs.support.drawing import Aside, TableCards
 from cogs.support.reply import Reply
 
 T = TypeVar("T")
@@ -101,7 +101,9 @@ class Screens:
 
     def _retire_old_copy(self, before: Table, after: Table) -> None:
         if before.message_id and before.message_id != after.message_id:
-            work = self.editor.edit(before.place, before.message_id, lambda edit: edit(moved_card(after)))
+            work = self.editor.edit(
+                before.place, before.message_id, lambda edit: edit(self._cards.moved(after))
+            )
             self._background.start(work, "marking the old copy as moved", before.id)
 
     async def _show(self, table: Table, card_id: int, edit: Edit, aside: Aside | None = None) -> None:
@@ -128,4 +130,4 @@ class Screens:
         except Undelivered as failure:
             if not failure.is_blocked:
                 raise
-        return await deliver(await self._cards.table(without_names(table), aside))
+        return await deliver(await self._cards.table(table, aside, names=False))

@@ -25,23 +25,27 @@ async def test_time_zones_are_suggested(world):
     assert len(await world.admin.autocomplete(world.channel, SETTINGS, "timezone", "")) == 25
 
 
-@pytest.mark.parametrize("city", ["Istanbul", "buenos aires", "São Paulo", "NICOSIA"])
-async def test_a_city_names_its_zone(world, city):
-    assert "saved" in text(await world.slash(world.admin, SETTINGS, timezone=city))
-    assert world.store.servers[world.guild.id].calendar.zone.endswith(
-        city.title().replace(" ", "_").replace("ã", "a")
-    )
+@pytest.mark.parametrize(
+    ("typed", "zone", "clock"), [("Mumbai", "Asia/Kolkata", "05:30"), ("UTC+2", "Etc/GMT-2", "02:00")]
+)
+async def test_the_reply_names_the_zone_and_its_time(world, typed, zone, clock):
+    shown = text(await world.slash(world.admin, SETTINGS, timezone=typed))
+    assert all(each in shown for each in ("Settings saved", zone, f"It is {clock} there"))
 
 
 @pytest.mark.parametrize(
-    "zone", ["West", "Mars/Olympus", "../../etc/passwd", "GMT+5", " ", "@everyone " * 500]
+    ("typed", "cause"),
+    [
+        ("../../etc/passwd", "not a time zone"),
+        ("@everyone " * 500, "not a time zone"),
+        ("IST", "`Asia/Kolkata`"),
+    ],
+    ids=["path", "long", "ambiguous"],
 )
-async def test_an_unknown_time_zone_changes_nothing(world, zone):
+async def test_an_unknown_or_ambiguous_time_zone_changes_nothing(world, typed, cause):
     before = world.dump()
-    refusal = await world.slash(world.admin, SETTINGS, timezone=zone, turn_seconds=60)
-    assert refusal.ephemeral
-    assert "not a time zone" in text(refusal)
-    assert world.dump() == before
+    refusal = await world.slash(world.admin, SETTINGS, timezone=typed, turn_seconds=60)
+    assert (refusal.ephemeral, cause in text(refusal), world.dump()) == (True, True, before)
 
 
 async def test_manage_server_is_the_default_and_is_checked_again(world):

@@ -193,6 +193,7 @@ async def test_a_relaxed_game_has_a_day_a_turn_and_a_ping_at_each_handover(world
     await world.skip(3 * HOUR - 60)
     assert ("Bob's turn" in text(table), pings(world)) == (True, ["Bob"])
     await world.skip(90)
+    await world.wait(1)
     assert "Ada wins" in text(table)
 
 

@@ -1,4 +1,9 @@
+import io
+
+from PIL import Image
+
 from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+from tools.wire import messages
 
 
 async def boxes(world, user, script, count):
@@ -106,6 +111,31 @@ async def test_stats(world):
         "41-45 █",
     ]:
         assert line in stats
+
+
+async def test_stats_have_a_chart_with_alt_text_and_fall_back_to_text(world):
+    await boxes(world, world.ada, STUCK_ON_43, 2)
+    stats = await world.slash(world.ada, "stats")
+    (gallery,) = [part for part in messages.walk(stats.components) if "items" in part]
+    assert "The average is 43.00, against 11.01" in gallery["items"][0]["description"]
+    assert Image.open(io.BytesIO(await stats.attachments[0].read())).size == (900, 760)
+    world.env.inject_error("POST", "/interactions/*/callback", status=403, code=400001)
+    assert "41-45 █" in text(await world.slash(world.ada, "stats"))
+
+
+async def test_a_page_that_was_just_posted_is_answered_privately(world):
+    async def is_private(user=world.bob, **options):
+        return (await world.slash(user, "leaderboard", **options)).ephemeral
+
+    assert [await is_private(world.ada), await is_private(), await is_private(board="wins")] == [
+        False,
+        True,
+        False,
+    ]
+    await world.solo(world.ada, SHUT)
+    assert [await is_private(), await is_private()] == [False, True]
+    await world.wait(60)
+    assert not await is_private()
 
 
 async def test_stats_for_a_newcomer_or_a_bot(world):

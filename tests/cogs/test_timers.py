@@ -36,7 +36,7 @@ async def test_somebody_else_leaving_does_not_restart_the_clock(world):
 
 async def test_an_idle_lobby_closes_after_ten_minutes(world):
     table = await world.slash(world.ada, "start")
-    await world.wait(599)
+    await world.skip(598)
     assert "Start" in buttons(table)
     await world.wait(2)
     assert "timed out" in text(table)

@@ -103,6 +103,7 @@ async def test_check_tries_each_screen_in_a_channel_and_leaves_none_behind(disco
     assert await discord.run("check", "--channel", str(CHANNEL)) == 78
     assert discord.log.count("refused to edit") == len(screens)
     assert discord.rest.messages == {}
+    discord.rest.misbehave = lambda *_: None
     discord.rest.hidden_channels.add(CHANNEL)
     assert await discord.run("check", "--channel", str(CHANNEL)) == 78
     assert discord.log.count("cannot see that channel") == 1

@@ -55,3 +55,31 @@ CREATE TABLE erasures (
     before_id INTEGER,
     done_at   REAL
 );
+
+-- The daily post, and the language of public messages. daily_refusal is Discord's error code.
+ALTER TABLE servers ADD COLUMN daily_channel INTEGER;
+ALTER TABLE servers ADD COLUMN daily_hour INTEGER NOT NULL DEFAULT 9;
+ALTER TABLE servers ADD COLUMN daily_refusal INTEGER;
+ALTER TABLE servers ADD COLUMN daily_language TEXT;
+ALTER TABLE servers ADD COLUMN language TEXT;
+
+-- A server's latest daily posts. Each is recorded before it is sent, so none is sent twice.
+CREATE TABLE daily_posts (
+    guild_id   INTEGER NOT NULL,
+    day        TEXT NOT NULL,
+    zone       TEXT NOT NULL,
+    at         REAL NOT NULL,
+    channel_id INTEGER NOT NULL,
+    message_id INTEGER,
+    PRIMARY KEY (guild_id, day)
+) WITHOUT ROWID;
+
+-- Players hidden from a server's boards. Deleting one's data clears the id and the name, and leaves
+-- the one-way code, by which they are known again if they play on.
+CREATE TABLE exclusions (
+    guild_id INTEGER NOT NULL,
+    code     BLOB NOT NULL,
+    user_id  INTEGER,
+    name     TEXT,
+    PRIMARY KEY (guild_id, code)
+) WITHOUT ROWID;

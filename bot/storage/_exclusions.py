@@ -1,0 +1,59 @@
+"""Players whom an admin has hidden from a server's boards."""
+
+import hmac
+
+import aiosqlite
+
+from bot.storage.database import Database
+
+
+class Exclusions:
+    def __init__(self, database: Database, secret: bytes = b"") -> None:
+        self._database, self._secret = database, secret
+        self._users: dict[int, dict[bytes, int | None]] = {}
+        """By server and code. The user is None if they have deleted their data and not played since."""
+
+    async def load(self) -> None:
+        users: dict[int, dict[bytes, int | None]] = {}
+        for guild_id, code, user_id in await self._database.report(
+            "SELECT guild_id, code, user_id FROM exclusions"
+        ):
+            users.setdefault(guild_id, {})[code] = user_id
+        self._users = users
+
+    def has(self, guild_id: int, user_id: int) -> bool:
+        return guild_id in self._users and self._code(guild_id, user_id) in self._users[guild_id]
+
+    def filter(self, guild_id: int, column: str = "user_id") -> str:
+        """SQL to add to a WHERE. It costs nothing in a server that excludes nobody."""
+        hidden = [str(user_id) for user_id in self._users.get(guild_id, {}).values() if user_id]
+        return f" AND {column} NOT IN ({', '.join(hidden)})" if hidden else ""
+
+    async def names(self, guild_id: int) -> list[tuple[int | None, str]]:
+        sql = (
+            "SELECT user_id, ifnull(name, '') FROM exclusions WHERE guild_id = ? ORDER BY name IS NULL, name"
+        )
+        return [(row[0], row[1]) for row in await self._database.lookup(sql, (guild_id,))]
+
+    async def add(self, guild_id: int, user_id: int, name: str) -> None:
+        async with self._database.transaction() as db:
+            await self._link(db, guild_id, user_id, name)
+
+    async def remove(self, guild_id: int, user_id: int) -> None:
+        code = self._code(guild_id, user_id)
+        await self._database.write("DELETE FROM exclusions WHERE guild_id = ? AND code = ?", (guild_id, code))
+        self._users.get(guild_id, {}).pop(code, None)
+
+    async def recognise(self, db: aiosqlite.Connection, user_id: int, guild_id: int, name: str) -> None:
+        """Call it in the transaction that saves a player's result, so that a deletion lifts nothing."""
+        if self.has(guild_id, user_id):
+            await self._link(db, guild_id, user_id, name)
+
+    async def _link(self, db: aiosqlite.Connection, guild_id: int, user_id: int, name: str) -> None:
+        code = self._code(guild_id, user_id)
+        sql = "INSERT OR REPLACE INTO exclusions (guild_id, code, user_id, name) VALUES (?, ?, ?, ?)"
+        await db.execute(sql, (guild_id, code, user_id, name))
+        self._users.setdefault(guild_id, {})[code] = user_id
+
+    def _code(self, guild_id: int, user_id: int) -> bytes:
+        return hmac.digest(self._secret, f"excluded:{guild_id}:{user_id}".encode(), "sha256")

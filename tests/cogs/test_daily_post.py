@@ -1,0 +1,176 @@
+from types import SimpleNamespace
+
+import discord
+import pytest
+
+from tests.world import DAY, HOUR, buttons, text
+
+SETTINGS = "shutbox-admin settings"
+
+
+def posts(world):
+    return [m for m in world.channel.history() if "boxes are ready" in text(shown(m))]
+
+
+def shown(message):
+    """A fetched message, in the shape that `text` reads."""
+    parts = [part.to_dict() for part in message.components]
+    return SimpleNamespace(content="", components=parts, flags=message.flags)
+
+
+async def play(world, user):
+    return await world.play_out(user, await world.slash(user, "daily"))
+
+
+@pytest.fixture
+async def posting(world):
+    shown = text(await world.slash(world.admin, SETTINGS, daily_channel=world.channel, daily_hour=9))
+    assert f"09:00 in <#{world.channel.id}>" in shown
+    return world
+
+
+async def test_the_post_has_yesterdays_results_and_counts_todays_players_sparingly(posting):
+    world = posting
+    for user in (world.ada, world.bob):
+        await play(world, user)
+    await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
+    await world.skip(9 * HOUR - 5)
+    assert posts(world) == []
+    await world.wait(301)
+    await world.skip(DAY)
+    post = posts(world)[-1]
+    said = text(shown(post))
+    assert all(
+        each in said
+        for each in (
+            "· Ada and Bob\n🥉 135 · Cy\n-# 3 players",
+            "perfect bot scored",
+            "played 1 day in a row",
+            "today: 0",
+        )
+    )
+    assert (len(posts(world)), post.mentions) == (2, [])
+    for user in (world.ada, world.bob, world.cy):
+        own = await world.click(user, post, "Play")
+        assert own.ephemeral
+        await world.play_out(user, own)
+    assert "today: 1" in text(shown(posts(world)[-1]))
+    await world.wait(301)
+    assert "today: 3" in text(shown(posts(world)[-1]))
+
+
+async def test_a_late_bot_posts_that_day_and_nothing_posts_twice(posting):
+    world = posting
+    await world.restart(downtime=2 * DAY + 20 * HOUR)
+    await world.wait(2)
+    assert len(posts(world)) == 1
+    await world.restart()
+    for step in (-DAY, DAY):
+        await world.jump(step)
+        await world.restart()
+    for options in (
+        {"daily_hour": 20},
+        {"timezone": "Pacific/Kiritimati", "daily_hour": 0},
+        {"timezone": "Honolulu"},
+    ):
+        await world.slash(world.admin, SETTINGS, **options)
+        await world.wait(2)
+    assert len(posts(world)) == 1
+    await world.slash(world.admin, SETTINGS, daily_post=False)
+    await world.skip(2 * DAY)
+    assert len(posts(world)) == 1
+
+
+@pytest.mark.parametrize(("status", "code", "later"), [(503, 0, 0), (429, 20028, 1), (403, 50013, 0)])
+async def test_a_failed_post_is_tried_again_only_if_it_cannot_double(posting, status, code, later):
+    world = posting
+    world.env.inject_error("POST", "/channels/*/messages", status=status, code=code)
+    await world.skip(9 * HOUR)
+    await world.skip(400)
+    await world.restart()
+    await world.wait(2)
+    assert (len(world.logged()), len(posts(world))) == (1, later)
+    assert ("stopped" in text(await world.slash(world.admin, SETTINGS))) == (status == 403)
+    await world.slash(world.admin, SETTINGS, daily_post=True)
+    await world.wait(2)
+    assert len(posts(world)) == (status != 503)
+
+
+async def test_a_channel_where_the_bot_cannot_post_is_refused(world):
+    closed = {world.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    channel = world.guild.create_text_channel("news", overwrites=closed)
+    await world.env.settle()
+    assert "Give it this there: Send Messages." in text(
+        await world.slash(world.admin, SETTINGS, daily_channel=channel)
+    )
+    assert "Daily post · off" in text(await world.slash(world.admin, SETTINGS))
+
+
+async def test_a_shared_result_opens_the_pressers_own_box(world):
+    shared = await world.click(world.ada, await play(world, world.ada), "Share")
+    assert "Give up" in buttons(await world.click(world.bob, shared, "Play"))
+
+
+async def test_without_a_post_a_solo_result_now_and_then_points_to_the_daily_box(world):
+    async def nudges():
+        return sum(
+            [
+                ("/shutbox daily" in text(await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))))
+                for _ in range(10)
+            ]
+        )
+
+    assert 0 < await nudges() < 5
+    await world.slash(world.admin, SETTINGS, daily_post=True)
+    assert await nudges() == 0
+
+
+async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
+    await play(world, world.ada)  # Thursday
+    await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
+    await world.jump(DAY)
+    await play(world, world.ada)
+    await world.jump(3 * DAY)  # Monday
+    await play(world, world.bob)
+    page = await world.slash(world.ada, "leaderboard", board="daily", period="this_month")
+    assert "5 Jan 2026" in text(page)
+    assert "4 Jan 2026" in text(await world.choose(world.ada, page, "yesterday"))
+    assert "1. Bob · 1 in 1 day" in text(await world.choose(world.ada, page, "week"))
+    assert "1. Ada · 3 in 2 days 🥇\n2. Bob · 2 in 2 days" in text(
+        await world.choose(world.ada, page, "month")
+    )
+    assert "Classic · This month" in text(await world.choose(world.ada, page, "average"))
+    assert "Thai · This month" in text(await world.choose(world.ada, page, "thai"))
+    stats = text(await world.slash(world.ada, "stats"))
+    assert ("Best streak · 2 days" in stats, "Daily streak" in stats) == (True, False)
+
+
+async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cannot_delete_it_away(posting):
+    world, alt = posting, posting.member("Zelda Quux")
+
+    async def is_listed():
+        boards = [await world.board(name) for name in ("average", "skill", "daily")]
+        (seen,) = {"Zelda" in "".join(board) for board in boards}
+        return seen
+
+    async def plays():
+        await world.solo(alt, ([], ["Give up", "Yes, give up"]))
+        return await play(world, alt)
+
+    await plays()
+    assert "- Zelda Quux" in text(await world.slash(world.admin, "shutbox-admin exclude", player=alt))
+    await world.restart()
+    assert not await is_listed()
+    assert "Rank 1 of 1" in text(await play(world, world.ada))
+    assert (await world.slash(alt, "stats")).ephemeral
+    await world.slash(world.admin, "shutbox-admin exclude", player=alt, undo=True)
+    assert await is_listed()
+    await world.slash(world.admin, "shutbox-admin exclude", player=alt)
+    await world.click(alt, await world.slash(alt, "privacy"), "Delete my data", "Yes, delete")
+    assert str(alt.id) not in world.dump()
+    await world.restart(downtime=DAY)
+    assert "- Former player" in text(await world.slash(world.admin, "shutbox-admin exclude"))
+    assert "Rank" not in text(await plays())
+    assert not await is_listed()
+    await world.skip(DAY + 9 * HOUR)
+    assert "Nobody played" in text(shown(posts(world)[-1]))

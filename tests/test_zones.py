@@ -1,0 +1,44 @@
+from zoneinfo import available_timezones
+
+import pytest
+
+from bot import zones
+
+MEANINGS = {
+    "Asia/Kolkata": ["Mumbai", "Delhi", "new delhi", "India", "UTC+5:30", "+05:30", "gmt+5.5"],
+    "Asia/Shanghai": ["Beijing"],
+    "America/Los_Angeles": ["San Francisco", "PST", "pdt", "america/los angeles"],
+    "America/New_York": ["EST", "new york", "New-York"],
+    "America/Sao_Paulo": ["São Paulo"],
+    "America/Argentina/Buenos_Aires": ["buenos aires", "Argentina"],
+    "Europe/Berlin": ["Germany", "Munich", "Köln"],
+    "Europe/London": ["UK", "London", "United Kingdom"],
+    "Asia/Tokyo": ["Japan", "JST"],
+    "Etc/GMT-2": ["UTC+2", "GMT +02:00", "Etc/GMT-2"],
+    "Etc/GMT+5": ["UTC-5", "utc−5", "Etc/GMT+5"],
+    "UTC": ["utc", "UTC+0"],
+}
+
+
+@pytest.mark.parametrize("zone", MEANINGS)
+def test_what_people_type(zone):
+    assert [zones.find(typed) for typed in MEANINGS[zone]] == [zone] * len(MEANINGS[zone])
+
+
+def test_what_is_ambiguous_gives_its_choices():
+    assert set(zones.candidates("IST")) == {"Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"}
+    assert {"America/New_York", "America/Chicago", "America/Los_Angeles"} < set(zones.candidates("USA"))
+    assert zones.find("Hyderabad") is None
+
+
+@pytest.mark.parametrize("typed", ["West", "Mars/Olympus", " ", "UTC+15", "UTC+2:30"])
+def test_what_is_no_zone(typed):
+    assert zones.candidates(typed) == []
+
+
+def test_every_zone_is_still_accepted_by_its_own_name():
+    assert {zone for zone in available_timezones() if not zones.find(zone)} <= {
+        "Factory",
+        "localtime",
+        "posixrules",
+    }
