@@ -20,7 +20,7 @@ from bot.ui.stats import LATEST, score_bands
 WIDTH, PANEL, MARGIN = 900, 380, 36
 WALNUT, GRAIN, MAPLE, EDGE = (62, 38, 21), (92, 57, 32), (243, 205, 143), (163, 106, 48)
 IVORY, GREEN = (253, 250, 242), (88, 214, 141)
-FONT_SIZE = 34
+FONT_SIZE = 44
 
 _Pen = ImageDraw.ImageDraw
 
@@ -55,7 +55,8 @@ def _spread(pen: _Pen, mode: Mode, scores: dict[int, int]) -> None:
             pen.rounded_rectangle((middle - step * 0.42, top, middle + step * 0.42, floor), 10, EDGE)
             pen.rounded_rectangle((middle - step * 0.42, top, middle + step * 0.42, floor - 8), 10, MAPLE)
         label = _short(10 ** int(log10(low))) if low and bands[-1][1] > 1000 else str(low)
-        pen.text((middle, floor + 12), label + "+" * (high > low and len(label) < 4), IVORY, anchor="mt")
+        if number % 2 == 0:
+            pen.text((middle, floor + 12), label + "+" * (high > low), IVORY, anchor="mt")
     points = [(MARGIN + step * (n + 0.5), floor - share * scale) for n, share in enumerate(best)]
     pen.line(points, WALNUT, 14, "curve")
     pen.line(points, GREEN, 6, "curve")
@@ -67,7 +68,7 @@ def _trend(pen: _Pen, scores: Sequence[int], par: float) -> None:
     means = [fmean(scores[max(end - LATEST, 0) : end]) for end in range(1, len(scores) + 1)]
     means = means[LATEST - 1 :] if len(means) > 2 * LATEST else means  # the first few swing wildly
     highest = 2 * ceil(max(*means, par) * 0.55)
-    left, top, floor = MARGIN + 90, PANEL + MARGIN + 10, 2 * PANEL - MARGIN - 10
+    left, top, floor = MARGIN + 110, PANEL + MARGIN + 10, 2 * PANEL - MARGIN - 10
 
     def y(score: float) -> float:
         return floor - (floor - top) * score / highest

@@ -6,6 +6,8 @@ from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
+from discord.utils import utcnow
+
 from bot.game import daily, lobby, opponents, turns
 from bot.game.boards import Board, BoardLine, BoardQuery, DailyNews, DailyResult, Page, ScoreGroup, Stats
 from bot.game.calendar import Period
@@ -32,7 +34,7 @@ from bot.ui.review import review_card
 from bot.ui.stats import CHART_FILE, stats_card
 from bot.ui.turn import turn_card
 
-_DAY, _NOW = date(2030, 1, 1), 1_893_456_000
+_DAY = date(2030, 1, 1)
 
 
 class Sample(NamedTuple):
@@ -57,7 +59,7 @@ def samples(
     yield Sample(
         "Settings",
         admin.settings_card(
-            ServerSettings(daily_post=DailyPost(1, refused_with=50013)), 120, _NOW, changed=True
+            ServerSettings(daily_post=DailyPost(1, refused_with=50013)), 120, _soon(), changed=True
         ),
     )
     yield Sample("Exclusions", admin.exclusions_card(list(enumerate(names)), names[0], undone=False))
@@ -67,10 +69,12 @@ def samples(
 def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     dice = daily.DailyDice(b"samples", 0)
     waiting = Game(rules, (*people[:7], Seat(level=Level.STEADY)))
-    yield Sample("Lobby", lobby_card(_table(waiting), art, guests_may_start_at=_NOW, tally={1: 2}))
+    yield Sample("Lobby", lobby_card(_table(waiting), art, guests_may_start_at=_soon(), tally={1: 2}))
     challenge = lobby.challenge(Game(rules, (people[0],)), people[1])
     yield Sample("Challenge", challenge_card(_table(challenge, Kind.RELAXED), art, unpinged=True))
     started = lobby.start(waiting, 1, dice)
+    if started.player.level:
+        started = turns.play(started, opponents.play_out(started.box, opponents.steady, dice))
     yield Sample("Roll-off", turn_card(_table(started), art))
     alone = turns.begin(Game(Rules(rules.mode), (people[0],)))
     alone = turns.play(alone, alone.box.roll((6, 3)))
@@ -88,11 +92,11 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
 
 def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     box = replace(_table(_played(turns.begin(Game(daily.RULES, (people[0],)))), Kind.DAILY), day=_DAY)
-    result = DailyResult(rank=2, players=12, streak=3, perfect=30, next_at=_NOW)
+    result = DailyResult(rank=2, players=12, streak=3, perfect=30, next_at=_soon())
     yield Sample("Daily result", daily_card(box, art, result))
     yield Sample("Shared result", shared_card(box, result))
-    few = [(n, seat.name) for n, seat in enumerate(people[:4], 1)]
-    groups = [ScoreGroup(total, 100, few) for total in range(20, 25)]
+    everyone = [(n, seat.name) for n, seat in enumerate(people, 1)]
+    groups = [ScoreGroup(20 + n, 100, everyone[n::5][:4]) for n in range(min(len(people), 5))]
     yield Sample("Daily post", daily_post_card(DailyNews(_DAY, 7, 500, groups, 21, 14)))
     listed = [BoardLine(n, n, seat.name, 10.5 + n, 20) for n, seat in enumerate(people[:11], 1)]
     query = BoardQuery(0, Board.AVERAGE, mode, Period.ALL_TIME, _DAY)
@@ -100,7 +104,7 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     scores = {mode.score(frozenset(range(1, size))): 3 for size in range(1, 7)}
     stats = Stats(
         scores,
-        dict.fromkeys(Board, listed[0]),
+        dict.fromkeys(Board, listed[0]._replace(value=2)),
         streak=3,
         other_modes={"thai": 4},
         dailies=9,
@@ -117,14 +121,18 @@ def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     standings = Standings(
         Entrant(n, n, seat.name, Phase.FINISHED, worst, True, True, True) for n, seat in enumerate(people, 1)
     )
-    party = Party(0, Place(0, 0, Venue.CHAT), rules, 5, None, _NOW)
+    party = Party(0, Place(0, 0, Venue.CHAT), rules, 5, None, _soon())
     for stage in (Stage.OPEN, Stage.LAST_CALL, Stage.FINISHED):
         yield Sample(f"Party, {stage}", scoreboard_card(replace(party, stage=stage), standings, art))
     yield Sample("Party standings", standings_card(party, standings, 1, 1))
 
 
+def _soon() -> float:
+    return utcnow().timestamp() + 120
+
+
 def _table(game: Game, kind: Kind = Kind.PUBLIC) -> Table:
-    return Table(0, kind, 0, 0, game, deadline=_NOW)
+    return Table(0, kind, 0, 0, game, deadline=_soon())
 
 
 def _played(game: Game) -> Game:

@@ -72,9 +72,9 @@ def exclusions_card(excluded: Sequence[tuple[int | None, str]], changed: str | N
             "{name} is hidden from the boards and the daily post, and can still play.",
             name=text.person(changed),
         )
-    listed = [f"- {text.plain(name)}" for name in told_apart(excluded[:_MOST_LISTED])]
+    listed = [f"• {text.plain(name)}" for name in told_apart(excluded[:_MOST_LISTED])]
     if (rest := len(excluded) - _MOST_LISTED) > 0:
-        listed.append("- " + plural("{n} other", "{n} others", rest))
+        listed.append("• " + plural("{n} other", "{n} others", rest))
     return card(
         Accent.WOOD,
         lines(
@@ -100,10 +100,10 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
         lines(
             f"### {title}",
             say("This removes them in every mode, with their daily streaks:"),
-            "- " + plural("{n} player", "{n} players", amount.players) if player is None else None,
-            "- " + plural("{n} box", "{n} boxes", amount.boxes),
-            "- " + plural("{n} win", "{n} wins", amount.wins),
-            "- " + plural("{n} daily result", "{n} daily results", amount.dailies),
+            "• " + plural("{n} player", "{n} players", amount.players) if player is None else None,
+            "• " + plural("{n} box", "{n} boxes", amount.boxes),
+            "• " + plural("{n} win", "{n} wins", amount.wins),
+            "• " + plural("{n} daily result", "{n} daily results", amount.dailies),
             text.small(say("It cannot be undone. Games now in play go on, and count nowhere.")),
         ),
         *rows(

@@ -1,7 +1,5 @@
 """How to play: the rules on one short page, and the rest a tap away."""
 
-from discord import ButtonStyle
-
 from bot.game.rules import CLASSIC, MODES
 from bot.ui import _modes, text
 from bot.ui._words import later, say
@@ -24,10 +22,7 @@ def help_card(art: Art, topic: Topic = Topic.RULES) -> View:
         Topic.GAMES: _games,
         Topic.MORE: _more,
     }
-    tabs = [
-        button(say(label), HelpPage(each), ButtonStyle.primary if each is topic else ButtonStyle.secondary)
-        for each, label in _TABS.items()
-    ]
+    tabs = [button(say(label), HelpPage(each)) for each, label in _TABS.items() if each is not topic]
     return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs))
 
 

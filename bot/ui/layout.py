@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Any
+from unicodedata import east_asian_width
 
 from discord import ButtonStyle, SelectOption, ui
 
@@ -59,13 +60,18 @@ def rows(*items: Button) -> list[Part]:
     packed: list[list[Button]] = []
     room = 0
     for item in items:
-        width = len(item.label or "") + BUTTON_PADDING
+        width = _width(item.label or "") + BUTTON_PADDING
         if width > room or len(packed[-1]) == BUTTONS_PER_ROW:
             packed.append([])
             room = ROW_WIDTH
         packed[-1].append(item)
         room -= width
     return [ui.ActionRow(*row) for row in packed]
+
+
+def _width(label: str) -> int:
+    """Japanese and Korean letters are twice as wide as Latin ones."""
+    return len(label) if label.isascii() else sum(1 + (east_asian_width(letter) == "W") for letter in label)
 
 
 def menu(action: buttons.Id, labels: Mapping[Any, str], chosen: str, placeholder: str | None = None) -> Part:

@@ -55,12 +55,12 @@ def final(game: Game, *, placed: bool) -> list[str]:
 def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     """The wins of those at the table, over a game and its rematches."""
     people = [(n, wins.get(seat.user_id, 0)) for n, seat in enumerate(game.seats) if seat.user_id]
-    scores = [f"{text.seat_name(game, n)} **{won}**" for n, won in sorted(people, key=lambda p: -p[1])]
+    scores = [f"{text.seat_name(game, n)} (**{won}**)" for n, won in sorted(people, key=lambda p: -p[1])]
     return say("Wins in this series: {wins}", wins=" · ".join(scores)) if wins else None
 
 
 def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
-    parts = [f"{name} **{number(record.wins)}**", f"{other} **{number(record.losses)}**"]
+    parts = [f"{name} (**{number(record.wins)}**)", f"{other} (**{number(record.losses)}**)"]
     if record.ties:
         parts.append(plural("{n} tie", "{n} ties", record.ties))
     return say("Wins head to head: {wins}", wins=" · ".join(parts)) if any(record) else None

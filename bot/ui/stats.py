@@ -12,7 +12,7 @@ from bot.game.boards import Board, Stats
 from bot.game.rules import MODES, Mode
 from bot.ui import _modes, text
 from bot.ui._words import number, plural, say
-from bot.ui.layout import Accent, Part, View, card, lines, rule
+from bot.ui.layout import Accent, Part, View, card, lines
 
 CHART_FILE = "stats.png"
 LATEST = 20
@@ -62,6 +62,9 @@ def stats_card(
             *title,
             say("Average · **{score}**", score=number(average)) + _rank(stats, Board.AVERAGE),
             text.small(say("Lower is better. Perfect play averages {score}.", score=text.points(par, 2))),
+        ),
+        *(_chart(stats, number(average), par) if chart else _text_chart(mode, stats)),
+        lines(
             say("Boxes · **{count}** · best score **{score}**", count=boxes, score=min(stats.scores)),
             say("Boxes shut · **{count}**", count=stats.scores.get(0, 0)) + _rank(stats, Board.SHUTS),
             won,
@@ -70,7 +73,6 @@ def stats_card(
             fortune,
             *elsewhere,
         ),
-        *(_chart(stats, number(average), par) if chart else _text_chart(mode, stats)),
     )
 
 
@@ -93,7 +95,7 @@ def _chart(stats: Stats, average: str, par: Fraction) -> list[Part]:
 
 
 def _text_chart(mode: Mode, stats: Stats) -> list[Part]:
-    return [rule(), lines(text.small(say("Boxes by score")), "```", *histogram(mode, stats.scores), "```")]
+    return [lines(text.small(say("Boxes by score")), "```", *histogram(mode, stats.scores), "```")]
 
 
 def _elsewhere(stats: Stats) -> list[str | None]:

@@ -37,7 +37,7 @@ def turn_card(
     """Solve for `odds_target` first, or this may be slow. `giving_up` asks that in place of the moves."""
     game, box, look = table.game, table.game.box, LOOKS[table.kind]
     needed, story = need(game), [] if box.rolls else recap(game, art)
-    position = _position(game, art)
+    position = _position(game, art, teach=not giving_up)
     top = (
         [lines(heading(table), *story), rule(), lines(*position)]
         if story
@@ -73,10 +73,10 @@ def turn_card(
     )
 
 
-def _position(game: Game, art: Art) -> list[str | None]:
+def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
     box, roll = game.box, game.box.open_roll
     standing, score = text.open_tiles(box.standing), plural("{n} point", "{n} points", box.score)
-    is_first = not box.flips and not any(earlier.flips for earlier in game.boxes_of(game.turn))
+    is_first = teach and not box.flips and not any(earlier.flips for earlier in game.boxes_of(game.turn))
     return [
         "### " + say("{name}'s turn", name=text.seat_name(game, game.turn)),
         art.box(box.mode, box.standing),
@@ -84,7 +84,7 @@ def _position(game: Game, art: Art) -> list[str | None]:
         say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if box.flips else None,
         f"### {art.dice(roll)} {say('Rolled {roll}', roll=text.roll(roll))}" if roll else None,
         _modes.what_to_pick(box.mode, sum(roll)) if roll and is_first else None,
-        say("No tile above 6 is open. **One die or two?**") if len(box.legal_dice) > 1 else None,
+        say("No tile above 6 is open. **One die or two?**") if teach and len(box.legal_dice) > 1 else None,
     ]
 
 

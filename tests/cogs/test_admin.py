@@ -73,7 +73,7 @@ async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, pla
     await world.solo(eve, SHUT, channel=there)
     question = await world.slash(world.admin, RESET)
     assert question.ephemeral
-    assert "2 players\n- 2 boxes\n- 1 win\n- 1 daily result" in text(question)
+    assert "2 players\n• 2 boxes\n• 1 win\n• 1 daily result" in text(question)
     assert len(await world.board()) == 2
     confirm = buttons(question)["Yes, reset"]
     await world.click(world.admin, question, "Yes, reset")
@@ -88,7 +88,7 @@ async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, pla
 
 async def test_one_player_can_be_reset(world, played):
     question = await world.slash(world.admin, RESET, player=world.bob)
-    assert "- 1 box\n- 0 wins\n- 0 daily results" in text(question)
+    assert "• 1 box\n• 0 wins\n• 0 daily results" in text(question)
     await world.click(world.admin, question, "Yes, reset")
     assert await world.board() == ["• Ada · 11.00 in 1 box"]
     assert await world.board("wins") == ["1. Ada · 1 in 1 game"]

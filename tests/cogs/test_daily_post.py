@@ -158,7 +158,7 @@ async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cann
         return await play(world, alt)
 
     await plays()
-    assert "- Zelda Quux" in text(await world.slash(world.admin, "shutbox-admin exclude", player=alt))
+    assert "• Zelda Quux" in text(await world.slash(world.admin, "shutbox-admin exclude", player=alt))
     await world.restart()
     assert not await is_listed()
     assert "Rank 1 of 1" in text(await play(world, world.ada))
@@ -169,7 +169,7 @@ async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cann
     await world.click(alt, await world.slash(alt, "privacy"), "Delete my data", "Yes, delete")
     assert str(alt.id) not in world.dump()
     await world.restart(downtime=DAY)
-    assert "- Former player" in text(await world.slash(world.admin, "shutbox-admin exclude"))
+    assert "• Former player" in text(await world.slash(world.admin, "shutbox-admin exclude"))
     assert "Rank" not in text(await plays())
     assert not await is_listed()
     await world.skip(DAY + 9 * HOUR)

@@ -117,22 +117,22 @@ async def test_every_press_of_play_again_takes_a_seat_at_one_rematch_with_a_tall
         (world.bob, ([], ["Give up", "Yes, give up"])),
     ]:
         await world.turn(user, first, script)
-    assert "head to head: Ada 1 · Bob 0" in text(first)
+    assert "head to head: Ada (1) · Bob (0)" in text(first)
     second = await world.click(world.bob, first, "Play again")
     assert f"/{second.id})" in text(first)
     await world.restart()
     for user in (world.ada, world.ada):
         assert "Seats taken: 2" in text(await world.click(user, first, "Play again"))
     await world.wait(1)
-    assert all(each in text(second) for each in ("Thai", "Bob · host", "series: Ada 1 · Bob 0"))
+    assert all(each in text(second) for each in ("Thai", "Bob · host", "series: Ada (1) · Bob (0)"))
     world.dice.load((6, 6), (1, 1))
     await world.click(world.bob, second, "Start")
     assert "has begun" in text(await world.click(world.cy, first, "Play again"))
     for user in (world.bob, world.ada):
         await world.turn(user, second, ([], ["Give up", "Yes, give up"]))
-    assert "series: Ada 2 · Bob 1\nWins head to head: Bob 0 · Ada 1 · 1 tie" in text(second)
+    assert "series: Ada (2) · Bob (1)\nWins head to head: Bob (0) · Ada (1) · 1 tie" in text(second)
     await world.finish(await world.group(world.ada, world.bob, world.cy), world.ada, world.bob, world.cy)
-    assert "head to head: Ada 1 · Bob 0 · 1 tie" in text(
+    assert "head to head: Ada (1) · Bob (0) · 1 tie" in text(
         await world.slash(world.bob, "stats", player=world.ada)
     )
 

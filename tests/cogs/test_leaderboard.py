@@ -108,7 +108,6 @@ async def test_stats(world):
         "Skill · 0.00 · provisional",
         "the dice cost 31.99 points a box",
         "Daily streak · 1 day",
-        "41-45 █",
     ]:
         assert line in stats
 
