@@ -161,8 +161,9 @@ class LeaderboardCog(AppCog):
         await reply.edit(self._card(reply, question, page, public=not (message and message.flags.ephemeral)))
 
     def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
+        is_excluded = self.app.store.exclusions.has(reply.guild_id, reply.user_id)
         with self._language(reply, public):
-            return leaderboard_card(question, page, reply.user_id, reply.seat.name)
+            return leaderboard_card(question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded)
 
     def _language(self, reply: Reply, public: bool) -> AbstractContextManager[None]:
         return in_public(self.app.store, reply.guild_id, current()) if public else nullcontext()

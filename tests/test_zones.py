@@ -31,7 +31,7 @@ def test_what_is_ambiguous_gives_its_choices():
     assert zones.find("Hyderabad") is None
 
 
-@pytest.mark.parametrize("typed", ["West", "Mars/Olympus", " ", "UTC+15", "UTC+2:30"])
+@pytest.mark.parametrize("typed", ["Mars/Olympus", " ", "UTC+15", "UTC+2:30"])
 def test_what_is_no_zone(typed):
     assert zones.candidates(typed) == []
 

@@ -22,7 +22,8 @@ _MOST_LISTED = 40
 def settings_card(settings: ServerSettings, turn_seconds: int, now: float, *, changed: bool) -> View:
     calendar = settings.calendar
     next_daily = text.relative(calendar.end_of(calendar.daily_at(now)))
-    local = f"{datetime.fromtimestamp(now, ZoneInfo(calendar.zone)):%H:%M}"
+    there = datetime.fromtimestamp(now, ZoneInfo(calendar.zone))
+    local, offset = f"{there:%H:%M}", f"UTC{int(f'{there:%z}') // 100:+}"
     return card(
         Accent.FELT if changed else Accent.WOOD,
         lines(
@@ -31,7 +32,9 @@ def settings_card(settings: ServerSettings, turn_seconds: int, now: float, *, ch
             text.small(
                 say("It is {clock} there. The next daily box is {time}.", clock=local, time=next_daily)
             ),
-            text.small(say("This zone has no summer time. Name a city to follow its clock."))
+            text.small(
+                say("This is {offset} all year. Name a city to follow its summer time.", offset=offset)
+            )
             if calendar.zone.startswith("Etc/GMT")
             else None,
             say("Turn time · **{duration}**", duration=text.duration(turn_seconds)),

@@ -13,8 +13,7 @@ from bot.ui.emoji import Art
 from bot.ui.heading import heading
 from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
 from bot.ui.leaderboard import MEDALS
-from bot.ui.recap import recap
-from bot.ui.result import accent_for, total_line
+from bot.ui.result import accent_for, last_turns, total_line
 
 
 def daily_card(table: Table, art: Art, result: DailyResult) -> View:
@@ -25,9 +24,8 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
         what_next = say("That day is over. `/shutbox daily` opens today's.")
     return card(
         accent_for(game),
-        lines(heading(table), *recap(game, art)),
-        rule(),
         lines(
+            heading(table),
             total_line(game),
             say("🏅 Rank **{rank}** of {total}", rank=result.rank, total=result.players)
             if result.rank
@@ -37,6 +35,7 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
             text.small(say("Lower is better.")),
             text.small(what_next),
         ),
+        *last_turns(game, art),
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             button(say("Review"), OpenReview(table.id)),
@@ -74,6 +73,7 @@ def daily_post_card(news: DailyNews) -> View:
             f"-# {say('Daily box')} · {day_name(news.day)}",
             "### " + say("Today's boxes are ready"),
             say("Three boxes, on the same dice as everyone here. One attempt a day."),
+            streak if news.streak else None,
             "-# " + say("Played so far today: {count}", count=news.played_today),
         ),
         *rows(_play()),
@@ -81,7 +81,6 @@ def daily_post_card(news: DailyNews) -> View:
         lines(
             f"**{say('Yesterday')}**",
             *(yesterday if news.played_yesterday else [say("Nobody played."), yesterday[-1]]),
-            streak if news.streak else None,
         ),
     )
 

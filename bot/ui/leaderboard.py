@@ -49,7 +49,10 @@ _WAYS_ON = {
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-def leaderboard_card(question: BoardQuery, page: Page, asker: int, asker_name: str) -> View:
+def leaderboard_card(
+    question: BoardQuery, page: Page, asker: int, asker_name: str, *, is_excluded: bool = False
+) -> View:
+    """An excluded asker is not told how to get on the board, as they cannot."""
     board, span, is_daily = question.board, question.span, question.board is Board.DAILY
     if is_daily:
         scope = [day_name(span.first_day(question.today)) if span.is_one_day else say(_SPANS[span])]
@@ -76,7 +79,7 @@ def leaderboard_card(question: BoardQuery, page: Page, asker: int, asker_name: s
             f"### {say(BOARDS[board])}",
             text.small(say(_STANDINGS_RULE if _is_standings(question) else _MEANINGS[board])),
         ),
-        *_body(question, page, asker, asker_name),
+        *_body(question, page, asker, asker_name, "" if is_excluded else _way_on(question)),
         *pager(page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]),
         *menus,
     )
@@ -90,9 +93,9 @@ def _said(labels: Mapping[Any, str]) -> dict[Any, str]:
     return {value: say(label) for value, label in labels.items()}
 
 
-def _body(question: BoardQuery, page: Page, asker: int, asker_name: str) -> list[Part]:
+def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on: str) -> list[Part]:
     if not page.lines:
-        return [lines(say("Nobody is on this board."), _way_on(question))]
+        return [lines(say("Nobody is on this board."), way_on)]
     listed = [*page.lines, page.own] if page.own and page.own not in page.lines else page.lines
     names = told_apart([(line.user_id, line.name) for line in listed])
     shown = [_line(question, line, name, asker) for line, name in zip(listed, names, strict=True)]
@@ -102,7 +105,7 @@ def _body(question: BoardQuery, page: Page, asker: int, asker_name: str) -> list
         top.insert(ranked, "-# " + plural("Provisional until {n} box", "Provisional until {n} boxes", enough))
     if page.own is None:
         absent = say("{name} is not on this board.", name=text.person(asker_name))
-        own = [f"-# {absent} {_way_on(question)}"]
+        own = [f"-# {absent} {way_on}".rstrip()]
     return [lines(*top), *([rule(), lines(*own)] if own else [])]
 
 
@@ -116,7 +119,8 @@ def _line(question: BoardQuery, line: BoardLine, name: str, asker: int) -> str:
 def _figure(question: BoardQuery, line: BoardLine) -> str:
     figure = text.points(line.value, 2 if question.board.boxes_to_rank else 0)
     if _is_standings(question):
-        return plural("**{figure}** in {n} day", "**{figure}** in {n} days", line.out_of, figure=figure)
+        points = plural("{n} point", "{n} points", int(line.value))
+        return f"**{points}** · {plural('{n} day', '{n} days', line.out_of)}"
     if question.board is Board.DAILY:
         return f"**{figure}**"
     if question.board is Board.WINS:

@@ -6,6 +6,7 @@ from discord import ButtonStyle
 
 from bot.game import lobby
 from bot.game.game import MAX_SEATS, Level
+from bot.game.place import Venue
 from bot.game.rules import CLASSIC
 from bot.game.table import Table
 from bot.ui import _modes, scorepad, text
@@ -40,6 +41,8 @@ def lobby_card(
             "The host presses Start. Anyone seated may, from {time}.",
             time=f"<t:{round(guests_may_start_at)}:T>",
         )
+    elif table.place.venue is Venue.DM:
+        prompt = say("Press Start to play alone, or add a bot first.")
     else:
         prompt = say("Press Start to play alone, or wait for friends.")
     title = say("Rematch: who's in?") if tally else say("Who's playing?")

@@ -108,6 +108,8 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
         case Phase.STOPPED:
             return say("You stopped the game. Nobody wins, and the box in play does not count.")
         case Phase.FINISHED if seat is not None and not game.is_group:
+            if not any(box.rolls for box in game.boxes_of(seat)):
+                return say("You ended your game before your first roll, so it does not count.")
             said = [say("You ended your game, with a score of {score}.", score=game.total(seat))]
             if not all(box.rolls for box in game.boxes_of(seat)):
                 said.append(say("Boxes you never rolled count in full here, but stay out of your average."))

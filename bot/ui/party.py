@@ -136,6 +136,9 @@ def _end(party: Party, standings: Standings) -> View:
     podium = [
         each for each in standings.finished[:PAGE_SIZE] if winners and standings.rank(each.total) in MEDALS
     ]
+    players = plural(
+        "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", len(standings.entrants)
+    )
     shut = [each for each in standings.entrants if each.has_shut]
     return card(
         Accent.GOLD if winners else Accent.GREY,
@@ -144,10 +147,7 @@ def _end(party: Party, standings: Standings) -> View:
             verdict,
             *_ranked(standings, podium),
             say("🎉 Shut a box: {names}", names=_some(standings, shut)) if shut else None,
-            "-# "
-            + plural(
-                "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", len(standings.entrants)
-            ),
+            text.small(players) if winners else None,
         ),
         *rows(
             again,
@@ -171,7 +171,7 @@ def _progress(standings: Standings) -> str:
 
 def _place(party: Party, standings: Standings, total: int) -> str:
     figures = {"rank": standings.rank(total), "total": len(standings.finished), "score": total}
-    if party.is_over:
+    if party.is_over or not (party.stage is Stage.OPEN or standings.playing):
         return say("🏅 Your {score} ranks **{rank}** of {total}.", **figures)
     return say("🏅 Your {score} ranks **{rank}** of {total} so far.", **figures)
 

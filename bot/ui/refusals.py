@@ -71,7 +71,7 @@ _WORDS: dict[type[Refusal], str] = {
     errors.ChallengedSelf: later("You cannot challenge yourself. Leave out `opponent` to play alone."),
     errors.ChallengedBot: later("A bot account cannot play. Leave out `opponent`, and press **Add bot**."),
     errors.NobodyElseHere: later("Nobody else can see this DM. Try that in a server or a chat with friends."),
-    errors.NotChallenged: later("Only the person who was challenged can answer. You can play the next game."),
+    errors.NotChallenged: later("Only the person who was challenged can answer. Wait for them."),
     errors.NotChallenger: later(
         "Only the challenger can withdraw. If you were challenged, press **Decline**."
     ),
@@ -164,6 +164,6 @@ def _in_the_way(table: Table) -> str:
         )
     return say(
         "You already have a game of your own here: {link}\n"
-        "Finish it first. `/shutbox board` brings it down, and `/shutbox stop` ends it.",
+        "Finish it first. `/shutbox board` brings it down, and `/shutbox stop` scores it as it stands.",
         link=link(table),
     )

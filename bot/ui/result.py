@@ -50,8 +50,8 @@ def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = ()) -> 
             _alone(table, art, [_against_usual(table), _highlight(table), *notes]),
         )
     else:
-        standings = lines(*_verdict(game), *scorepad.final(game, placed=True), _highlight(table), *notes)
-        accent, parts = Accent.GOLD, [lines(heading(table), *recap(game, art)), rule(), standings]
+        standings = (*_verdict(game), *scorepad.final(game, placed=True), _highlight(table), *notes)
+        accent, parts = Accent.GOLD, [lines(heading(table), *standings), *last_turns(game, art)]
     return card(accent, *parts, *rows(*buttons))
 
 
@@ -65,10 +65,16 @@ def total_line(game: Game) -> str:
     return f"## {say('Total: {total}', total=game.total(0))}\n-# {by_box}"
 
 
+def last_turns(game: Game, art: Art) -> list[Part]:
+    """How the game ended, below its result."""
+    story = recap(game, art)
+    return [rule(), lines(text.small(say("How it ended")), *story)] if story else []
+
+
 def _alone(table: Table, art: Art, foot: list[str | None]) -> list[Part]:
     game, box = table.game, table.game.box
     if len(game.boxes) > 1:
-        return [lines(heading(table), *recap(game, art)), rule(), lines(total_line(game), *foot)]
+        return [lines(heading(table), total_line(game), *foot), *last_turns(game, art)]
     said, tiles = outcome(text.seat_name(game, 0), box), art.box(box.mode, box.standing)
     if box.standing:
         top = [f"### {said}", tiles, text.small(text.open_tiles(box.standing))]

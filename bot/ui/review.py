@@ -106,7 +106,7 @@ def _note(decision: Decision, chase: Chase | None) -> str | None:
     if decision.for_target is not None:
         return say("{choice} was best for shutting the box", choice=chosen)
     best, cost = text.choice(decision.best), text.cost(decision.cost)
-    return say("{best} was best: {choice} cost {points}", best=best, choice=chosen, points=cost)
+    return say("{best} was best: {choice} cost {points} points", best=best, choice=chosen, points=cost)
 
 
 def _ending(each: Review) -> str:
@@ -115,5 +115,6 @@ def _ending(each: Review) -> str:
         return say("🎉 Shut the box!")
     if box.ending not in _QUITS:
         return text.open_tiles(box.standing)
-    cost = say("Not playing on cost {points}", points=text.cost(each.abandoning))
-    return f"⚠️ {say(_QUITS[box.ending], tiles=text.tiles(box.standing))}\n-# {cost}"
+    cost = say("Not playing on cost {points} points", points=text.cost(each.abandoning))
+    mark = "" if box.open_roll else "⚠️ "  # the roll that was left unplayed has it already
+    return f"{mark}{say(_QUITS[box.ending], tiles=text.tiles(box.standing))}\n-# {cost}"

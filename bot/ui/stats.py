@@ -88,8 +88,8 @@ def _chart(stats: Stats, average: str, par: Fraction) -> list[Part]:
     return [
         ui.MediaGallery(MediaGalleryItem(f"attachment://{CHART_FILE}", description=point)),
         lines(
-            text.small(say("Top: how often each score came up. Green is perfect play.")),
-            text.small(say("Bottom: the running average, oldest first.")) if len(stats.recent) > 1 else None,
+            text.small(say("Bars: how often each score came up. Green is perfect play.")),
+            text.small(say("Below: the running average, oldest first.")) if len(stats.recent) > 1 else None,
         ),
     ]
 
@@ -139,4 +139,8 @@ def _rank(stats: Stats, board: Board) -> str:
     line = stats.lines.get(board)
     if line is None:
         return ""
-    return " · " + (say("rank {rank}", rank=line.rank) if line.rank else say("provisional"))
+    if line.rank:
+        return " · " + say("rank {rank}", rank=line.rank)
+    if line.out_of >= board.boxes_to_rank:  # an admin has excluded them
+        return ""
+    return " · " + plural("ranked from {n} box", "ranked from {n} boxes", board.boxes_to_rank)

@@ -50,6 +50,7 @@ async def test_the_post_has_yesterdays_results_and_counts_todays_players_sparing
         )
     )
     assert (len(posts(world)), post.mentions) == (2, [])
+    await world.wait(301)
     for user in (world.ada, world.bob, world.cy):
         own = await world.click(user, post, "Play")
         assert own.ephemeral
@@ -113,12 +114,12 @@ async def test_a_shared_result_opens_the_pressers_own_box(world):
 
 async def test_without_a_post_a_solo_result_now_and_then_points_to_the_daily_box(world):
     async def nudges():
-        return sum(
-            [
-                ("/shutbox daily" in text(await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))))
-                for _ in range(10)
-            ]
-        )
+        seen = 0
+        for game in range(10):
+            for _ in range(game % 3):  # it goes by the game's id, and simcord's ids are evenly spaced
+                await world.slash(world.ada, "help")
+            seen += "/shutbox daily" in text(await world.solo(world.ada, ([], ["Give up", "Yes, give up"])))
+        return seen
 
     assert 0 < await nudges() < 5
     await world.slash(world.admin, SETTINGS, daily_post=True)
@@ -135,8 +136,8 @@ async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
     page = await world.slash(world.ada, "leaderboard", board="daily", period="this_month")
     assert "5 Jan 2026" in text(page)
     assert "4 Jan 2026" in text(await world.choose(world.ada, page, "yesterday"))
-    assert "1. Bob · 1 in 1 day" in text(await world.choose(world.ada, page, "week"))
-    assert "1. Ada · 3 in 2 days 🥇\n2. Bob · 2 in 2 days" in text(
+    assert "1. Bob · 1 point · 1 day" in text(await world.choose(world.ada, page, "week"))
+    assert "1. Ada · 3 points · 2 days 🥇\n2. Bob · 2 points · 2 days" in text(
         await world.choose(world.ada, page, "month")
     )
     assert "Classic · This month" in text(await world.choose(world.ada, page, "average"))
@@ -161,6 +162,7 @@ async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cann
     assert "• Zelda Quux" in text(await world.slash(world.admin, "shutbox-admin exclude", player=alt))
     await world.restart()
     assert not await is_listed()
+    assert "to be listed" not in text(await world.slash(alt, "leaderboard", board="daily"))
     assert "Rank 1 of 1" in text(await play(world, world.ada))
     assert (await world.slash(alt, "stats")).ephemeral
     await world.slash(world.admin, "shutbox-admin exclude", player=alt, undo=True)
