@@ -151,6 +151,7 @@ class AdminCog(AppCog):
                     else exclusions.add(guild_id, player.id, player.display_name)
                 )
                 self.app.daily_posts.refresh(guild_id)
+                self.app.parties.reconsider(guild_id)
             changed = player.display_name if player else None
             await reply.send(exclusions_card(await exclusions.names(guild_id), changed, undone=undo))
 
@@ -166,7 +167,8 @@ class AdminCog(AppCog):
 def _admins_guild(reply: Reply) -> int:
     """A server can open the command to anyone, so the permission is checked here as well."""
     guild_id, permissions = reply.guild_id, reply.interaction.permissions
-    if reply.place.venue is not Venue.SERVER:
+    has_commands = reply.place.is_server and reply.interaction.is_guild_integration()
+    if not (has_commands or reply.place.venue is Venue.SERVER):
         raise ServersOnly
     if not (permissions.manage_guild or permissions.administrator):
         raise NotAdmin

@@ -40,6 +40,7 @@ class DailyCog(AppCog):
             self.app.daily_posts.refresh(table.guild_id)
 
     async def _share(self, reply: Reply, button: Share) -> None:
+        reply.expect_public()
         table, dailies = await self.app.tables.get(button.game), self.app.store.dailies
         if table.day is None or table.game.phase is not Phase.FINISHED:
             raise UnknownButton
@@ -50,7 +51,6 @@ class DailyCog(AppCog):
             raise AlreadyShared if result.rank or result.players else ResultCleared
         with in_public(self.app.store, table.guild_id, current()):
             card = shared_card(table, result)
-        reply.expect_public()
         try:
             await reply.send(card, public=True)
         except Undelivered as failure:

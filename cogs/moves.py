@@ -24,7 +24,7 @@ class MovesCog(AppCog):
     async def _move(self, reply: Reply, move: Move) -> None:
         tables = self.app.tables
         table = await tables.get(move.game)
-        if tables.kind_of(table).is_public and reply.card_id != table.message_id:
+        if tables.kind_of(table).is_public and reply.is_on_a_rival_of(table.message_id):
             # A copy newer than the saved one is the table's home: Discord's word of it was lost.
             table = await tables.posted(table.id, reply.card_id)
             if reply.card_id != table.message_id:

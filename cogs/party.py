@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.game.boards import PAGE_SIZE
 from bot.game.errors import BadMinutes, NobodyElseHere
-from bot.game.game import MAX_ROUNDS, Phase, Rules
+from bot.game.game import MAX_ROUNDS, Rules
 from bot.game.party import MAX_MINUTES, Party
 from bot.game.place import Place, Venue
 from bot.ui import _commands
@@ -49,7 +49,7 @@ class PartyCog(AppCog):
     async def _click(self, reply: Reply, button: PartyMove) -> None:
         parties, scoreboards = self.app.parties, self.app.scoreboards
         party, standings = await parties.get(button.game)
-        if reply.card_id != party.message_id:
+        if reply.is_on_a_rival_of(party.message_id):
             # A copy newer than the saved one is the party's home: Discord's word of it was lost.
             party = await parties.posted(party.id, reply.card_id)
             if reply.card_id != party.message_id:
@@ -80,5 +80,5 @@ class PartyCog(AppCog):
             )
             return
         own = standings.of(reply.user_id)
-        position = standings.finished.index(own) if own and own.phase is Phase.FINISHED else 0
+        position = standings.finished.index(own) if own and own in standings.finished else 0
         await reply.send(standings_card(party, standings, position // PAGE_SIZE + 1, reply.user_id))

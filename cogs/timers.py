@@ -10,6 +10,7 @@ import discord
 from discord.ext import commands
 
 from bot._agenda import Agenda
+from bot.game.errors import NoSuchGame
 from bot.game.table import Table
 from bot.storage.errors import NotSaved
 from cogs.support._downtime import STALL_SECONDS as STALL_SECONDS, Downtime, Loss
@@ -30,6 +31,8 @@ class TimersCog(AppCog):
         super().__init__(app)
         self._batch: asyncio.Future[list[None]] | None = None
         self._making_up = asyncio.Lock()
+        self._made_up: set[int] = set()
+        """The games that have had the first loss back, in case a failed save interrupts the rest."""
         self._failing: set[int] = set()
         self._clock_offset = app.clock() - time.monotonic()
         self._slept_at = time.monotonic()
@@ -117,16 +120,22 @@ class TimersCog(AppCog):
         async with self._making_up:
             while losses := self._downtime.losses:
                 lost, affects = losses[0]
-                tables = [table for table in self.app.tables.live() if affects(table.place)]
+                tables = [t for t in self.app.tables.live() if affects(t.place) and t.id not in self._made_up]
                 await self._in_batches(tables, partial(self._give_back, lost))
                 for party in self.app.parties.live():
-                    if affects(party.place):
+                    if affects(party.place) and party.id not in self._made_up:
                         await self.app.parties.give_back(party.id, lost)
+                        self._made_up.add(party.id)
                 self._marked_at = float("-inf")
+                self._made_up.clear()
                 del losses[0]
 
     async def _give_back(self, lost: float, table: Table) -> None:
-        extended = await self.app.tables.give_back(table.id, lost)
+        try:
+            extended = await self.app.tables.give_back(table.id, lost)
+        except NoSuchGame:  # its player has just deleted it
+            return
+        self._made_up.add(table.id)
         if extended.message_id and extended.deadline > table.deadline + STALL_SECONDS:
             self._extended[table.id] = extended.revision
             self._cards_outdated.note(table.id, table.deadline)

@@ -55,6 +55,7 @@ class UpkeepCog(AppCog):
         await self._forget_removed_servers()
         await self._forget_unvisited_places()
         self.app.tables.forget_ended()
+        self.app.parties.forget_ended()
 
     async def _forget_unvisited_places(self) -> None:
         """The bot cannot leave a place where it is a guest, so such a place is kept by its last game."""

@@ -21,10 +21,12 @@ async def main(command: str) -> None:
         await discord.launch()
         board = text(answer(await discord.slash(ALICE, "shutbox leaderboard")))
         require("in 1 box" in board, board)
+        discord.locales[ALICE] = "de"
+        require("So geht" in text(answer(await discord.slash(ALICE, "shutbox help"))), "it speaks no German")
         require(
             not discord.rest.faults and "Traceback" not in discord.log, (discord.rest.faults, discord.log)
         )
-    print("ok: the installed command uploads its art, plays a game and remembers it")
+    print("ok: the installed command uploads its art, plays a game, remembers it and speaks German")
 
 
 if __name__ == "__main__":

@@ -128,8 +128,13 @@ def deal(game: Game, dice: Dice) -> Game:
     return turns.begin(game if len(game.seats) == 1 else replace(game, seats=_roll_off(game.seats, dice)))
 
 
+def lone_player(game: Game) -> int | None:
+    """The id of the one person in a game that has begun. None for a lobby or a group."""
+    return game.people[0].user_id if game.boxes and len(game.people) == 1 else None
+
+
 def played_alone(game: Game, user_id: int | None) -> bool:
-    return bool(game.boxes) and [person.user_id for person in game.people] == [user_id]
+    return user_id is not None and lone_player(game) == user_id
 
 
 def again(game: Game, seat: Seat, dice: Dice) -> Game:

@@ -2,7 +2,7 @@
 
 import hmac
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -88,17 +88,20 @@ class Entrant(NamedTuple):
 
 
 class Standings:
-    """Everyone at a party, as of one moment."""
+    """Everyone at a party, as of one moment. Those excluded play, and are listed nowhere."""
 
-    def __init__(self, entrants: Iterable[Entrant]) -> None:
-        self.entrants = list(entrants)
+    def __init__(
+        self, entrants: Iterable[Entrant], is_excluded: Callable[[int], bool] = lambda _: False
+    ) -> None:
+        self._everyone = list(entrants)
+        self.entrants = [each for each in self._everyone if not (each.user_id and is_excluded(each.user_id))]
         finished = (each for each in self.entrants if each.phase is Phase.FINISHED)
         self.finished = sorted(finished, key=lambda each: (each.total, each.game_id))
         """Best first."""
-        self.playing = sum(each.phase is Phase.PLAYING for each in self.entrants)
+        self.playing = sum(each.phase is Phase.PLAYING for each in self._everyone)
 
     def of(self, user_id: int) -> Entrant | None:
-        return next((each for each in self.entrants if each.user_id == user_id), None)
+        return next((each for each in self._everyone if each.user_id == user_id), None)
 
     def rank(self, total: int) -> int:
         """Where a total would stand among the finished ones. Ties rank 1, 1, 3."""

@@ -6,6 +6,8 @@ import aiosqlite
 
 from bot.storage.database import Database
 
+_LINK = "INSERT OR REPLACE INTO exclusions (guild_id, code, user_id, name) VALUES (?, ?, ?, ?)"
+
 
 class Exclusions:
     def __init__(self, database: Database, secret: bytes = b"") -> None:
@@ -36,8 +38,9 @@ class Exclusions:
         return [(row[0], row[1]) for row in await self._database.lookup(sql, (guild_id,))]
 
     async def add(self, guild_id: int, user_id: int, name: str) -> None:
-        async with self._database.transaction() as db:
-            await self._link(db, guild_id, user_id, name)
+        code = self._code(guild_id, user_id)
+        await self._database.write(_LINK, (guild_id, code, user_id, name))
+        self._users.setdefault(guild_id, {})[code] = user_id
 
     async def remove(self, guild_id: int, user_id: int) -> None:
         code = self._code(guild_id, user_id)
@@ -47,13 +50,9 @@ class Exclusions:
     async def recognise(self, db: aiosqlite.Connection, user_id: int, guild_id: int, name: str) -> None:
         """Call it in the transaction that saves a player's result, so that a deletion lifts nothing."""
         if self.has(guild_id, user_id):
-            await self._link(db, guild_id, user_id, name)
-
-    async def _link(self, db: aiosqlite.Connection, guild_id: int, user_id: int, name: str) -> None:
-        code = self._code(guild_id, user_id)
-        sql = "INSERT OR REPLACE INTO exclusions (guild_id, code, user_id, name) VALUES (?, ?, ?, ?)"
-        await db.execute(sql, (guild_id, code, user_id, name))
-        self._users.setdefault(guild_id, {})[code] = user_id
+            code = self._code(guild_id, user_id)
+            await db.execute(_LINK, (guild_id, code, user_id, name))
+            self._users[guild_id][code] = user_id
 
     def _code(self, guild_id: int, user_id: int) -> bytes:
         return hmac.digest(self._secret, f"excluded:{guild_id}:{user_id}".encode(), "sha256")

@@ -28,7 +28,11 @@ def upgrade(path: Path, scripts: Sequence[str]) -> None:
         return
     if version:
         backup = path.with_name(f"{path.name}.format-{version}.backup")
-        log.warning("Upgrading the database, which can take a while. The old one is kept as %s", backup)
+        log.warning(
+            "Upgrading the database, which can take a while. The old one is kept as %s. "
+            "Delete that once all is well, as players' own deletions do not reach it",
+            backup,
+        )
         files.copy(path, backup)
     steps = ";\n".join(scripts[version:])
     stamp = f"PRAGMA application_id = {files.APPLICATION_ID}; PRAGMA user_version = {len(scripts)}"

@@ -20,6 +20,8 @@ class TableKind(ABC):
     counts = False
     """Whether its boxes and wins go on the leaderboards."""
     gives_hints = False
+    is_slow = False
+    """Whether it runs for days, so that it is seldom the game on its player's mind."""
     has_fixed_end = False
     """Whether its deadline is set once, when it opens. Otherwise every move restarts the clock."""
     ping_after: float = timing.PING_SECONDS

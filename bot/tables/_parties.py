@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot._agenda import Agenda
 from bot.game import timing, turns
@@ -174,13 +175,24 @@ class Parties:
 
     async def forget_player(self, user_id: int) -> None:
         """Take a name off every scoreboard. A finished total stays, as at a table."""
-        self._ended.clear()
         for room in list(self._rooms.values()):
             if room.party.opener_id == user_id:
                 await self._change(room.party.id, lambda party: replace(party, opener_id=None))
             async with self._locks.hold(room.party.id):  # so that no win is being saved for them
                 if own := self._standings(room).of(user_id):
                     self._note(room, own._replace(user_id=None, name=""))
+
+    def reconsider(self, community_id: int) -> None:
+        """Work out the standings afresh, as an admin has excluded a player or brought one back."""
+        for room in (*self._rooms.values(), *self._ended.values()):
+            if room.party.place.community_id == community_id:
+                room.standings = None
+                for watcher in self.watchers if room.party.is_on else ():
+                    watcher(room.party, room.party)
+
+    def forget_ended(self) -> None:
+        """Drop the finished parties held in memory. Call it after deleting from storage."""
+        self._ended.clear()
 
     # The steps
 
@@ -205,10 +217,10 @@ class Parties:
                     party.rules.mode.name,
                     now,
                     day,
-                    won=each.total == best,
+                    won=each.total <= best,
                 )
-                for each in standings.finished
-                if each.user_id and each.counts and each.has_played
+                for each in room.entrants.values()
+                if each.phase is Phase.FINISHED and each.user_id and each.counts and each.has_played
             ]
         stage = Stage.STOPPED if is_stopped else Stage.FINISHED
         await self._save(room, replace(party, stage=stage, deadline=now, opener_id=None), wins)
@@ -274,16 +286,21 @@ class Parties:
         self._agenda.note(room.party.id, self._due_at(room))
 
     def _standings(self, room: _Room) -> Standings:
-        room.standings = room.standings or Standings(room.entrants.values())
+        if room.standings is None:
+            is_excluded = partial(self._store.exclusions.has, room.party.place.community_id)
+            room.standings = Standings(room.entrants.values(), is_excluded)
         return room.standings
 
     async def _room(self, party_id: int) -> _Room:
         if room := self._rooms.get(party_id) or self._ended.get(party_id):
             return room
-        party = await self._store.parties.load(party_id)
-        if party is None or not party.is_over:
-            raise NoSuchGame
-        return await self._load(party)
+        async with self._locks.hold(("loading", party_id)):  # once, however many ask at the same moment
+            if not (room := self._ended.get(party_id)):
+                party = await self._store.parties.load(party_id)
+                if party is None or not party.is_over:
+                    raise NoSuchGame
+                self._keep(room := await self._load(party))
+            return room
 
     async def _load(self, party: Party) -> _Room:
         return _Room(party, {each.game_id: each for each in await self._store.parties.entrants(party.id)})

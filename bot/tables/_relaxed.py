@@ -9,6 +9,7 @@ from bot.tables._public import Public
 
 
 class Relaxed(Public):
+    is_slow = True
     ping_after = 0
     most_each = MAX_RELAXED_GAMES
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 
-from bot.game import exits, opponents, timing, turns
+from bot.game import exits, lobby, opponents, timing, turns
 from bot.game.chance import Chance, Dice
 from bot.game.errors import NoSuchGame, PlaceTaken, TooManyGames
 from bot.game.game import Game, Phase, Seat
@@ -88,8 +88,9 @@ class Tables:
         return self._live.find("user", user_id)
 
     def rematch_of(self, table: Table) -> Table | None:
-        """The live game that has followed a finished one."""
-        later = self._live.find("series", table.series)
+        """The live game that has followed a finished one. Someone who went on alone blocks nobody."""
+        alone = lobby.lone_player(table.game)
+        later = [t for t in self._live.find("series", table.series) if lobby.lone_player(t.game) == alone]
         return next((each for each in later if each.id != table.id and not self.is_unseen(each)), None)
 
     def is_unseen(self, table: Table) -> bool:
@@ -186,7 +187,10 @@ class Tables:
         return await self._change(game_id, apply)
 
     async def expire(self, game_id: int, playable_since: float = float("-inf")) -> Table:
-        """Time a table out if it is due. A public one gets longer if its player could not have moved."""
+        """Time a table out if it is due. A public one gets longer if its player could not have moved.
+
+        `playable_since` is deprecated: use `give_back`.
+        """
 
         def apply(table: Table) -> Table:
             if not self._is_due(table):
@@ -225,15 +229,19 @@ class Tables:
 
         return is_waiting(await self._change(asked.id, note))
 
-    async def erase_player(self, user_id: int, on_leaving: Callable[[Table], None]) -> None:
-        """Take a player out of each live table, then delete all that is stored about them."""
+    async def unseat(self, user_id: int, on_leaving: Callable[[Table], None]) -> None:
+        """Take a player, and their name, out of each live table."""
 
         def vanish(table: Table) -> Table:
             return replace(table, game=exits.vanish(table.game, user_id))
 
+        for table in self.of_player(user_id):
+            on_leaving(await self._change(table.id, vanish))
+
+    async def erase_player(self, user_id: int, on_leaving: Callable[[Table], None]) -> None:
+        """Unseat a player, then delete all that is stored about them."""
         try:
-            for table in self.of_player(user_id):
-                on_leaving(await self._change(table.id, vanish))
+            await self.unseat(user_id, on_leaving)
             await self._store.erasure.erase_player(user_id)
         finally:
             self.forget_ended()

@@ -75,6 +75,8 @@ class Errand(StrEnum):
 class ChooseGame(NamedTuple):
     owner: int
     errand: Errand
+    part: int = 0
+    """Which menu, where one cannot hold every game."""
 
 
 class PartyVerb(StrEnum):

@@ -17,7 +17,7 @@ MADE_PRIVATE = later(
     "Only you can see this, so friends cannot join. Discord hides an app's messages where you lack the "
     "**Use External Apps** permission, or cannot post. Ask an admin for it, or to add the bot to the server."
 )
-_MOST_OPTIONS, _LONGEST_OPTION = 25, 100
+_MOST_MENUS, _MOST_OPTIONS, _LONGEST_OPTION = 8, 25, 100
 
 
 def link_to(place: Place, message_id: int | None) -> str:
@@ -86,13 +86,22 @@ def table_label(table: Table) -> str:
 
 def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
     """`labels` is by game, the likeliest first. They are shown as typed, since a menu has no markup."""
-    numbered = enumerate(list(labels.items())[:_MOST_OPTIONS], 1)
-    options = {game: f"{n}. {label}"[: _LONGEST_OPTION // 2] for n, (game, label) in numbered}
+    numbered = enumerate(list(labels.items())[: _MOST_MENUS * _MOST_OPTIONS], 1)
+    options = [(game, f"{n}. {label}"[: _LONGEST_OPTION // 2]) for n, (game, label) in numbered]
+    menus = [
+        menu(
+            control._replace(part=first),
+            dict(options[first : first + _MOST_OPTIONS]),
+            "",
+            say("Choose a game"),
+        )
+        for first in range(0, len(options), _MOST_OPTIONS)
+    ]
     if control.errand is Errand.STOP:
         question = say("Which game do you want to stop?")
     else:
         question = say("Which game do you want to bring down here?")
-    return card(Accent.WOOD, lines(question), menu(control, options, "", say("Choose a game")))
+    return card(Accent.WOOD, lines(question), *menus)
 
 
 def ping(table: Table) -> str:

@@ -170,7 +170,8 @@ def _progress(standings: Standings) -> str:
 
 
 def _place(party: Party, standings: Standings, total: int) -> str:
-    figures = {"rank": standings.rank(total), "total": len(standings.finished), "score": total}
+    rank = standings.rank(total)  # an excluded player's may be one past the end
+    figures = {"rank": rank, "total": max(rank, len(standings.finished)), "score": total}
     if party.is_over or not (party.stage is Stage.OPEN or standings.playing):
         return say("🏅 Your {score} ranks **{rank}** of {total}.", **figures)
     return say("🏅 Your {score} ranks **{rank}** of {total} so far.", **figures)

@@ -1,5 +1,6 @@
 """Sends each server's daily post once, and keeps its count of players fresh."""
 
+from collections.abc import Awaitable
 from dataclasses import replace
 from datetime import date
 from itertools import count
@@ -19,7 +20,7 @@ from bot.ui._names import numbered_player
 from bot.ui.daily import daily_post_card
 from bot.ui.layout import View
 from cogs.support._editor import Edit, Editor
-from cogs.support._failures import Undelivered, delivering
+from cogs.support._failures import Undelivered, delivering, despite_automod
 from cogs.support._language import in_public
 from cogs.support._writer import Writer
 from cogs.support.background import Background
@@ -122,17 +123,17 @@ class DailyPosts:
         )
 
     async def _deliver(self, guild_id: int, news: DailyNews, deliver: Edit) -> None:
-        """If AutoMod blocks the card, it goes again without the players' names."""
+        def attempt(with_names: bool) -> Awaitable[None]:
+            return deliver(daily_post_card(news if with_names else _without_names(news)))
+
         with in_public(self._store, guild_id, self._store.servers[guild_id].daily_post.language):
-            try:
-                await deliver(daily_post_card(news))
-                return
-            except Undelivered as failure:
-                if not failure.is_blocked:
-                    raise
-            numbers = count(1)
-            groups = [
-                g._replace(first=[(user, numbered_player(next(numbers))) for user, _ in g.first])
-                for g in news.best_yesterday
-            ]
-            await deliver(daily_post_card(replace(news, best_yesterday=groups)))
+            await despite_automod(attempt)
+
+
+def _without_names(news: DailyNews) -> DailyNews:
+    numbers = count(1)
+    groups = [
+        group._replace(first=[(user, numbered_player(next(numbers))) for user, _ in group.first])
+        for group in news.best_yesterday
+    ]
+    return replace(news, best_yesterday=groups)

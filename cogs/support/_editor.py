@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -53,14 +52,18 @@ class Editor:
 
         Nothing happens if the message is gone or out of reach. Any other failure raises `Undelivered`.
         """
+        has_channel = public and place.may_post
         if (token := self._tokens.get(message_id)) and token.expires > time.monotonic():
             await self._token_pace.wait()
-            with suppress(Undelivered):
+            try:
                 await show(partial(_edit, token.interaction.edit_original_response))
                 return
-            if self._tokens.get(message_id) is token:
-                self.forget(message_id)
-        if not (public and place.may_post):
+            except Undelivered as failure:
+                if not (failure.is_lasting or has_channel):
+                    raise
+                if failure.is_lasting and self._tokens.get(message_id) is token:
+                    self.forget(message_id)
+        if not has_channel:
             return
         channel = await self._background.channel(place.channel_id)
         try:

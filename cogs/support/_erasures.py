@@ -61,6 +61,10 @@ class Erasures:
             await self._parties.discount(reset)
             await self._tables.reset(reset)
         elif request.user_id:
+            await self._tables.unseat(
+                request.user_id, self._screens.redraw
+            )  # so that no entry can finish later
             await self._parties.forget_player(request.user_id)
-            await self._tables.erase_player(request.user_id, on_leaving=self._screens.redraw)
+            await self._tables.erase_player(request.user_id, self._screens.redraw)
+            self._parties.forget_ended()
         await self._store.requests.finish(request.card_id, self._clock())

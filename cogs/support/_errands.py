@@ -44,16 +44,21 @@ class Errands:
         tables, parties = self._here(reply)
         if not (tables or parties):
             raise NoGameHere
-        if own := [table for table in tables if exits.is_playing(table.game, reply.user_id)]:
-            return own
+        own = [table for table in tables if exits.is_playing(table.game, reply.user_id)]
         holder = self._app.tables.in_channel(reply.channel_id)
         shared: list[Table | Party] = [holder, *parties] if holder else [*parties]
         others = [table for table in tables if table is not holder]
         if errand is Errand.BOARD:
-            return shared or others
-        if not reply.is_moderator:
+            return own or shared or others
+        if reply.is_moderator and not any(self._is_at(table, reply.user_id) for table in own):
+            return list({game.id: game for game in (*own, *shared, *others)}.values())  # any one can be ended
+        if not own:
             raise NotModerator if parties and not holder else NotSeated
-        return [*shared, *others]  # all of them, so that any one can be ended
+        return own
+
+    def _is_at(self, table: Table, user_id: int) -> bool:
+        """Whether they are playing it just now, and not over days or by a challenge yet to be answered."""
+        return user_id in table.game.players and not self._app.tables.kind_of(table).is_slow
 
     async def _do(self, reply: Reply, errand: Errand, game: Table | Party) -> None:
         reply.game_id = game.id

@@ -1,8 +1,9 @@
 """How a call to Discord fails, and how any failure is logged."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import aiohttp
 import discord
@@ -10,6 +11,8 @@ import discord
 from bot.storage.errors import NotSaved
 
 log = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
 
 _BLOCKED_CODES = (200000, 240000)  # AutoMod, and the link filter
 
@@ -43,6 +46,16 @@ def delivering() -> Iterator[None]:
         yield
     except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
         raise Undelivered(error) from error
+
+
+async def despite_automod(attempt: Callable[[bool], Awaitable[_T]]) -> _T:
+    """Send a card with the players' names, and if AutoMod blocks it, again without them."""
+    try:
+        return await attempt(True)
+    except Undelivered as failure:
+        if not failure.is_blocked:
+            raise
+    return await attempt(False)
 
 
 def log_failure(error: Exception, doing: str, game_id: int | None) -> None:

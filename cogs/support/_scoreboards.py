@@ -14,7 +14,7 @@ from bot.ui.layout import View
 from bot.ui.notices import MADE_PRIVATE, link_to, moved_to_card
 from bot.ui.party import scoreboard_card
 from cogs.support._editor import Editor
-from cogs.support._failures import Undelivered
+from cogs.support._failures import Undelivered, despite_automod
 from cogs.support._language import in_public
 from cogs.support._writer import Writer
 from cogs.support.background import Background
@@ -45,7 +45,7 @@ class Scoreboards:
             if message_id and reply.is_original:
                 self._editor.remember(message_id, reply.interaction)
         finally:
-            await self._parties.posted(party.id, message_id)
+            await self._parties.posted(party.id, reply.home_after(message_id, party.message_id))
         if reply.was_made_private:
             await reply.send(say(MADE_PRIVATE))
 
@@ -87,14 +87,13 @@ class Scoreboards:
     async def _deliver(
         self, party: Party, standings: Standings, deliver: Callable[[View], Awaitable[_T]]
     ) -> _T:
-        """If AutoMod blocks the card, it goes again without the players' names."""
-        with in_public(self._store, party.place.community_id, party.language):
-            try:
-                return await deliver(scoreboard_card(party, standings, self._art))
-            except Undelivered as failure:
-                if not failure.is_blocked:
-                    raise
+        def attempt(with_names: bool) -> Awaitable[_T]:
             numbered = (
                 each._replace(name=numbered_player(n)) for n, each in enumerate(standings.entrants, 1)
             )
-            return await deliver(scoreboard_card(party, Standings(numbered), self._art))
+            return deliver(
+                scoreboard_card(party, standings if with_names else Standings(numbered), self._art)
+            )
+
+        with in_public(self._store, party.place.community_id, party.language):
+            return await despite_automod(attempt)

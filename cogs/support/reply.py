@@ -29,6 +29,7 @@ class Reply:
         self.interaction = interaction
         self.card_id = interaction.message.id if interaction.message else 0
         """The message that was clicked."""
+        self.is_card_private = bool(interaction.message and interaction.message.flags.ephemeral)
         self.game_id: int | None = None
         """For the log, should anything fail."""
         self._public = public
@@ -66,13 +67,10 @@ class Reply:
         interaction = self.interaction
         if interaction.guild_id is None:
             venue = Venue.CHAT if interaction.context.private_channel else Venue.DM
-        elif interaction.is_guild_integration():
-            venue = Venue.SERVER
-        else:
-            is_member = not interaction.is_user_integration() and interaction.client.get_guild(
-                interaction.guild_id
-            )
-            venue = Venue.SERVER if is_member else Venue.GUEST
+        elif interaction.is_user_integration() and not interaction.is_guild_integration():
+            venue = Venue.GUEST
+        else:  # a server can install the commands without the bot
+            venue = Venue.SERVER if interaction.client.get_guild(interaction.guild_id) else Venue.GUEST
         return Place(self.guild_id, self.channel_id, venue)
 
     @property
@@ -87,7 +85,16 @@ class Reply:
 
     def place_after(self, earlier: Place) -> Place:
         """The place for a game that follows another. A friend's click may hide that the bot is a guest."""
-        return self.place if self.interaction.is_guild_integration() else earlier
+        here = self.place
+        return here if self.interaction.is_guild_integration() or here.venue is Venue.GUEST else earlier
+
+    def home_after(self, sent: int | None, home: int | None) -> int | None:
+        """The message just sent, unless only its asker can see it and the game has a home already."""
+        return None if self.was_made_private and home else sent
+
+    def is_on_a_rival_of(self, home: int | None) -> bool:
+        """Whether the card clicked is another copy of a game, and one that could be its home."""
+        return self.card_id != home and not (self.is_card_private and home)
 
     def new_table(self, kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
         """A table opened by this interaction, whose id it takes."""

@@ -16,7 +16,7 @@ from bot.ui._words import say
 from bot.ui.layout import View
 from bot.ui.notices import MADE_PRIVATE
 from cogs.support._editor import TOKEN_SECONDS as TOKEN_SECONDS, Edit, Editor
-from cogs.support._failures import Undelivered
+from cogs.support._failures import Undelivered, despite_automod
 from cogs.support.background import Background
 from cogs.support.drawing import Aside, TableCards
 from cogs.support.reply import Reply
@@ -60,7 +60,7 @@ class Screens:
                 self.editor.remember(message_id, reply.interaction)
         finally:
             if is_public:
-                latest = await self._tables.posted(table.id, message_id)
+                latest = await self._tables.posted(table.id, reply.home_after(message_id, table.message_id))
         if message_id and latest.revision != table.revision:  # a move was made while this was on its way
             self.redraw(latest)
         if reply.was_made_private:
@@ -74,6 +74,8 @@ class Screens:
             if not failure.is_malformed:
                 self._redraw(table, reply.card_id)
             raise
+        if reply.is_card_private and table.message_id != reply.card_id:
+            self.redraw(table)  # it was a copy that Discord showed to one person
         if table.game.is_over and not table.game.is_group:  # a group's card has yet to link to its rematch
             self.editor.forget(reply.card_id)
         else:
@@ -124,10 +126,7 @@ class Screens:
     async def _draw_and_deliver(
         self, table: Table, deliver: Callable[[View], Awaitable[T]], aside: Aside | None = None
     ) -> T:
-        """If AutoMod blocks the card, it goes again without the players' names."""
-        try:
-            return await deliver(await self._cards.table(table, aside))
-        except Undelivered as failure:
-            if not failure.is_blocked:
-                raise
-        return await deliver(await self._cards.table(table, aside, names=False))
+        async def attempt(with_names: bool) -> T:
+            return await deliver(await self._cards.table(table, aside, names=with_names))
+
+        return await despite_automod(attempt)

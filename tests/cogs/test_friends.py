@@ -204,3 +204,28 @@ async def test_relaxed_games_have_a_limit_that_other_peoples_challenges_do_not_u
     assert "10 relaxed games" in text(await world.click(world.ada, challenge, "Accept"))
     await world.click(world.ada, own[0], "Leave")
     assert "goes first" in text(await world.click(world.ada, challenge, "Accept"))
+
+
+async def test_a_moderator_in_a_relaxed_game_is_asked_which_game_to_stop(world):
+    own = await world.group(world.mod, world.cy, pace="relaxed")
+    other = await world.group(world.ada, world.bob)
+    question = await world.slash(world.mod, "stop")
+    await world.choose(world.mod, question, options(question)[1]["value"])
+    await world.wait(1)
+    assert ("Mod's turn" in text(own), "Stopped by a moderator" in text(other)) == (True, True)
+
+
+async def test_a_moderator_can_reach_more_games_than_one_menu_holds(world):
+    games = [await world.solo(world.member(f"Guest{number}"), ROLLED) for number in range(27)]
+    question = await world.slash(world.mod, "stop")
+    await world.choose(world.mod, question, options(question)[26]["value"])
+    await world.wait(1)
+    assert "Stopped by a moderator" in text(games[0])
+
+
+async def test_one_player_going_on_alone_does_not_block_the_rematch(world):
+    first = await world.finish(await world.group(world.ada, world.bob), world.ada, world.bob)
+    lobby = await world.click(world.ada, first, "Play again")
+    world.dice.load((6, 3))
+    await world.click(world.ada, lobby, "Start")
+    assert "Bob · host" in text(await world.click(world.bob, first, "Play again"))

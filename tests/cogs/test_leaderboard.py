@@ -105,7 +105,7 @@ async def test_stats(world):
     ]
     for line in [
         *expected,
-        "Skill · 0.00 · provisional",
+        "Skill · 0.00 · ranked from 10 boxes",
         "the dice cost 31.99 points a box",
         "Daily streak · 1 day",
     ]:

@@ -164,3 +164,33 @@ async def test_a_party_that_meets_a_reset_counts_nowhere_for_those_reset(world, 
     assert "Ada wins" in text(board)
     assert await world.board("wins") == []
     assert await world.board() == ["• Bob · 43.00 in 1 box"] * (whose == "player")
+
+
+async def test_an_excluded_player_plays_but_is_off_the_scoreboard_and_takes_nobodys_win(world):
+    board = await party(world)
+    assert "ranks 1 of 1" in text(await enter(world, world.bob, board, SHUT))
+    await enter(world, world.ada, board, STUCK_ON_11)
+    await enter(world, world.cy, board, STUCK_ON_43)
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    await world.wait(3)
+    assert "Bob" not in text(board)
+    assert "Your 0 ranks 1 of 2" in text(await world.click(world.bob, board, "Standings"))
+    await world.ada.click(board, label="Last call")
+    await world.wait(4)
+    assert ("Ada wins!" in text(board), "Bob" in text(board)) == (True, False)
+    assert await world.board("wins") == ["1. Ada · 1 in 1 game"]
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob, undo=True)
+    assert await world.board("wins") == ["1. Ada · 1 in 1 game", "1. Bob · 1 in 1 game"]
+
+
+async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
+    board = await party(world)
+    await enter(world, world.ada, board, SHUT)
+    await world.ada.click(board, label="Last call")
+    await world.wait(4)
+    await world.restart()
+    reads, read = [], world.store.parties.entrants
+    monkeypatch.setattr(world.store.parties, "entrants", lambda party: reads.append(party) or read(party))
+    for label in ("Standings", "Review", "Standings"):
+        await world.click(world.ada, board, label)
+    assert len(reads) == 1

@@ -10,6 +10,7 @@ from tests.released.reading import play_on
 from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, GUILD
+from tools.wire.rest import Mishap
 from tools.wire.standin import answer, until
 
 DAY = 86_400
@@ -157,3 +158,31 @@ async def test_a_party_in_a_chat_keeps_up_by_its_tokens_alone(discord):
     await until(lambda: "Finished: 2" in text(discord.current(card)))
     await discord.click(ALICE, card, "Last call")
     await until(lambda: "🏆" in text(discord.current(card)))
+
+
+async def test_a_copy_that_discord_makes_private_works_and_takes_the_game_from_nobody(discord):
+    place = PLACES["server without the bot"]
+    await discord.launch()
+    lobby = answer(await discord.slash(ALICE, "shutbox start", **place))
+    await discord.click(ALICE, lobby, "Add bot")
+    discord.rest.forces_private = True
+    copy = answer(await discord.slash(BOB, "shutbox board", **place))
+    assert "3 of 8" in text(answer(await discord.click(BOB, copy, "Join")))
+    await until(lambda: "3 of 8" in text(discord.current(lobby)))
+
+
+async def test_a_scoreboard_in_a_chat_outlives_a_5xx(discord):
+    await discord.launch()
+    card = answer(await discord.slash(ALICE, "shutbox party", rounds=1, **PLACES["chat"]))
+    failures = [Mishap(response_lost=True, status=503)]
+    discord.rest.misbehave = lambda route, _: failures.pop() if failures and "PATCH" in route else None
+    await discord.click(ALICE, card, "Play")
+    await until(lambda: "Still playing: 1" in text(discord.current(card)), seconds=60)
+
+
+async def test_a_server_with_the_commands_but_not_the_bot_gets_no_channel_call(discord):
+    place = {"guild": GUILD + 60, "channel": CHANNEL + 4}
+    await discord.launch()
+    assert "cannot ping" in text(answer(await discord.slash(ALICE, "shutbox start", pace="relaxed", **place)))
+    settings = await discord.slash(ALICE, "shutbox-admin settings", admin=True, turn_seconds=60, **place)
+    assert "Settings saved" in text(answer(settings))

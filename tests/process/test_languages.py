@@ -1,0 +1,78 @@
+"""Who gets which language, over the wire."""
+
+import asyncio
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tools.wire.messages import buttons, text
+from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL
+from tools.wire.standin import StandIn, answer, until
+
+ROOT = Path(__file__).parent.parent.parent
+SYNC = "PUT applications/N/commands"
+
+
+async def test_a_table_keeps_its_openers_language_and_each_refusal_its_readers(discord):
+    discord.locales = {ALICE: "de", BOB: "ja", CAROL: "es-419"}
+    await discord.launch()
+    card = answer(await discord.slash(ALICE, "shutbox start"))
+    card = answer(await discord.click(BOB, card, "Beitreten"))
+    assert "2 von 8" in text(card)
+    refused = await asyncio.gather(*(discord.click(user, card, "Bot dazu") for user in [BOB, CAROL] * 10))
+    assert [bool(re.search("[ぁ-ん]", text(answer(each)))) for each in refused] == [True, False] * 10
+    assert "Eso solo" in text(answer(refused[1]))
+    await discord.click(ALICE, card, "Start")
+    await discord.kill()
+    await discord.launch(SHUTBOX_TURN_SECONDS="1")
+    await until(lambda: "Nochmal" in buttons(discord.current(card)))
+
+
+async def test_a_servers_language_rules_what_is_public_and_nothing_else(discord):
+    discord.locales = {BOB: "fr", CAROL: "it"}
+    await discord.launch()
+    await discord.slash(ALICE, "shutbox-admin settings", admin=True, language="ru")
+    await discord.kill()
+    await discord.launch()
+    assert "Войти" in buttons(answer(await discord.slash(BOB, "shutbox start")))
+    assert "Играть" in buttons(answer(await discord.slash(BOB, "shutbox party")))
+    assert "Рейтинг" in text(answer(await discord.slash(BOB, "shutbox leaderboard")))
+    assert "Abandonner" in buttons(answer(await discord.slash(BOB, "shutbox daily")))
+    assert "Give up" in buttons(answer(await discord.slash(CAROL, "shutbox practice")))
+    await discord.slash(ALICE, "shutbox-admin settings", admin=True, language="auto")
+    assert "Rejoindre" in buttons(answer(await discord.slash(BOB, "shutbox start", channel=CHANNEL + 1)))
+
+
+async def test_descriptions_are_translated_and_synced_once_for_each_change(tmp_path):
+    """It runs a copy of the source as a hosting panel would, so that a catalogue can be corrected."""
+    for name in ("bot", "cogs"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    async with StandIn.open([sys.executable, shutil.copy(ROOT / "main.py", tmp_path)]) as discord:
+
+        async def syncs_after_a_start():
+            asked = discord.rest.calls["GET applications/N/commands"]
+            await discord.launch()
+            await until(lambda: discord.rest.calls["GET applications/N/commands"] > asked)
+            await discord.slash(ALICE, "shutbox help")
+            await asyncio.sleep(1)
+            await discord.kill()
+            return discord.rest.calls[SYNC]
+
+        assert [await syncs_after_a_start() for _ in range(2)] == [1, 1]
+        german = tmp_path / "bot/ui/locales/de.po"
+        german.write_text(german.read_text("utf-8").replace("halben Minute", "Minute"), "utf-8")
+        assert [await syncs_after_a_start() for _ in range(2)] == [2, 2]
+    (group,) = [each for each in discord.rest.commands if each["name"] == "shutbox"]
+    commands = {each["name"]: each for each in group["options"]}
+    assert commands["help"]["description_localizations"]["de"] == "Lerne das Spiel in einer Minute"
+    assert {"es-ES", "es-419", "pt-BR", "ko"} < set(commands["start"]["description_localizations"])
+    mode = commands["start"]["options"][0]
+    assert mode["choices"][0]["name_localizations"]["fr"].startswith("Classique")
+    assert not any(each.get("name_localizations") for each in (mode, *commands.values()))
+
+
+def test_an_english_game_loads_no_catalogue_and_draws_no_chart():
+    program = "import sys, bot.cli, bot.client; print('babel' in sys.modules, 'PIL' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False", "False"]

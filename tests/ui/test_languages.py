@@ -1,0 +1,156 @@
+"""The catalogues, and every screen drawn from them."""
+
+import ast
+import re
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from bot.game.game import Rules
+from bot.game.rules import MODES
+from bot.ui import _commands, _modes, _words, leaderboard, refusals
+from bot.ui._samples import samples
+from bot.ui._words import ENGLISH, plural, say, speaking
+from tests.ui.test_screens import checked, uploaded_art
+from tools import catalogues
+from tools.wire import messages
+
+LANGUAGES = list(_words.catalogue_files())
+ROOT = Path(__file__).parent.parent.parent
+LONGEST_NAMES = ["`" * 31 + str(number % 10) for number in range(50)]
+SENTENCES = {message.id for message in catalogues.sentences() if message.id}
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+def test_the_promised_languages_are_there():
+    assert {"de", "es", "fr", "ja", "ko", "pl", "pt-BR", "ru", "tr"} <= set(LANGUAGES)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_entry_is_missing_or_stale(language):
+    catalogue = catalogues.read(language)
+    assert {message.id for message in catalogue if message.id} == SENTENCES, "run: make catalogues"
+    assert [m.id for m in catalogue if m.id and (m.fuzzy or not all(forms(m.string)))] == []
+    assert {len(m.string) for m in catalogue if m.pluralizable} == {catalogue.num_plurals}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_placeholders_commands_and_markup_are_kept(language):
+    def fixed_parts(text):
+        return sorted(re.findall(r"\{\w*\}|[{}]|`[^`]*`|\*\*|\]\(|\n|~", text))
+
+    for message in filter(lambda message: message.id, catalogues.read(language)):
+        for form in forms(message.string):
+            assert fixed_parts(form) == fixed_parts(forms(message.id)[-1]), form
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_sentence_names_a_button_by_its_label(language):
+    labels = ("Add bot", "Play", "Standings", "Start", "I'm back", "Decline", "Play again", "Last call")
+    with speaking(language):
+        for sentence in filter(lambda each: isinstance(each, str), SENTENCES):
+            for label in filter(lambda label: f"**{label}**" in sentence, labels):
+                assert f"**{say(label)}**" in say(sentence)
+
+
+@pytest.mark.parametrize("language", [ENGLISH, *LANGUAGES])
+def test_descriptions_and_choices_fit(language):
+    described = [each for name, each in vars(_commands).items() if name.isupper() and isinstance(each, str)]
+    for names in (_commands.PACES, _modes.SUMMARIES, leaderboard.BOARDS, leaderboard.PERIODS):
+        described += names.values()
+    with speaking(language):
+        assert [each for each in map(say, described) if not 0 < len(each) <= 100] == []
+
+
+@pytest.mark.parametrize("language", [ENGLISH, *LANGUAGES])
+@pytest.mark.parametrize("mode", ["twelve", "digital"])
+def test_every_screen_fits_with_the_longest_names(language, mode):
+    with speaking(language):
+        screens = list(samples(uploaded_art(), LONGEST_NAMES, Rules(MODES[mode], 10)))
+    assert all(checked(screen.view) for screen in screens)
+
+
+def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):
+    class Digits:
+        """Turns every word into digits, so that any letter left on a screen came from elsewhere."""
+
+        def gettext(self, sentence):
+            return re.sub(r"\{\w+\}|([A-Za-z]+)", lambda found: "0" if found[1] else found[0], sentence)
+
+        def ngettext(self, one, many, n):
+            return self.gettext(many)
+
+    monkeypatch.setattr(_words, "_catalogue", lambda _: Digits())
+    with speaking("ja"):  # whose dates and lists have no Latin letters
+        screens = list(samples(uploaded_art(), ["1", "2", "3"]))
+        said = [say(refusals.UNEXPECTED), *(refusals.explain(kind()) for kind in refusals._WORDS)]
+    for screen in screens:
+        for part in messages.walk(screen.view.to_components()):
+            shown = [part, *part.get("options", []), *part.get("items", [])]
+            said += [
+                each.get(key) or ""
+                for each in shown
+                for key in ("content", "label", "placeholder", "description")
+            ]
+    assert re.findall(r"[A-Za-z]+", re.sub(r"<[^>]*>|`[^`\n]*`", "", "\n".join(said))) == []
+
+
+def test_no_sentence_is_written_outside_the_catalogue():
+    """A string with two words in a row is a docstring, a log line, or goes through the catalogue."""
+    stray = []
+    for path in [*ROOT.glob("bot/ui/*.py"), *ROOT.glob("cogs/**/*.py")]:
+        tree = ast.parse(path.read_bytes())
+        allowed = [
+            node.value for node in ast.walk(tree) if isinstance(node, ast.Expr | ast.Assign) and is_note(node)
+        ]
+        allowed += [
+            node for node in ast.walk(tree)
+            if isinstance(node, ast.Call) and re.fullmatch(for_whom(path), ast.unparse(node.func))
+        ]  # fmt: skip
+        allowed += [node for node in ast.walk(tree) if getattr(node, "name", "") == "_describe"]
+        inside = {id(child) for node in allowed for child in ast.walk(node)}
+        stray += [
+            f"{path.name}: {node.value}"
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in inside
+            if re.search(r"[a-z]{2} [a-z]{2}", re.sub(r"`?/shutbox[^`]*", "", node.value))
+        ]
+    assert stray == []
+
+
+def is_note(statement):
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def for_whom(path):
+    """The calls whose words are translated, or else are for the operator."""
+    if "ui" in path.parts[-2:]:
+        return r"say|later|plural|Sample"
+    return r"log\.\w+|log_failure|Writer|.*\.(every|start)"
+
+
+def test_plurals_numbers_lists_and_dates_follow_the_language():
+    with speaking("ru"):
+        assert [plural("{n} box", "{n} boxes", n) for n in (1, 3, 11, 21)] == [
+            "1 коробка", "3 коробки", "11 коробок", "21 коробка",
+        ]  # fmt: skip
+    with speaking("de"):
+        assert _words.number(Decimal("1234.50")) == "1.234,50"
+        assert _words.percentage(Decimal("9.8")) == "9,8\xa0%"
+        assert _words.listed(["A", "B", "C"]) == "A, B und C"
+        assert _words.day_name(date(2030, 1, 2)) == "02.01.2030"
+    with speaking("tr"):
+        assert _words.percentage(Decimal(15)) == "%15"
+
+
+@pytest.mark.parametrize(
+    ("locale", "language"),
+    [("es-419", "es"), ("es-ES", "es"), ("pt-BR", "pt-BR"), ("en-GB", "en"), ("it", "en"), ("zh-CN", "en")],
+)
+def test_each_of_discords_locales_gets_a_language(locale, language):
+    assert _words.language_for(locale) == language
