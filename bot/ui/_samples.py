@@ -96,8 +96,9 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     yield Sample("Daily result", daily_card(box, art, result))
     yield Sample("Shared result", shared_card(box, result))
     everyone = [(n, seat.name) for n, seat in enumerate(people, 1)]
-    groups = [ScoreGroup(20 + n, 100, everyone[n::5][:4]) for n in range(min(len(people), 5))]
-    yield Sample("Daily post", daily_post_card(DailyNews(_DAY, 7, 500, groups, 21, 14)))
+    tied = [everyone[n::5] for n in range(min(len(people), 5))]
+    groups = [ScoreGroup(20 + n, len(each), each[:4]) for n, each in enumerate(tied)]
+    yield Sample("Daily post", daily_post_card(DailyNews(_DAY, 7, len(people), groups, 21, 14)))
     listed = [BoardLine(n, n, seat.name, 10.5 + n, 20) for n, seat in enumerate(people[:11], 1)]
     query = BoardQuery(0, Board.AVERAGE, mode, Period.ALL_TIME, _DAY)
     yield Sample("Leaderboard", leaderboard_card(query, Page(1, 25, listed[:10], listed[-1]), 0, ""))
