@@ -5,7 +5,6 @@ import io
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 
 LARGEST_BYTES = 64 * 1024
@@ -27,6 +26,8 @@ class TooLarge(ValueError):
 
 def read(path: Path) -> dict[str, str]:
     """Values by upper-case name. Nothing is interpolated or unescaped, and the last of a name wins."""
+    from charset_normalizer import from_bytes  # 3 MB that a bot set up by its environment never needs
+
     if path.stat().st_size > LARGEST_BYTES:
         raise TooLarge
     data = path.read_bytes().removeprefix(codecs.BOM_UTF8)  # a second editor may not have kept to it

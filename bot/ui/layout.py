@@ -36,8 +36,14 @@ def card(accent: Accent, *parts: Part) -> View:
 
 
 def dismantle(view: View) -> None:
-    """Deprecated: a sent card needs no undoing."""
+    """Take apart a used card. Its parts point at each other, and would wait for the garbage collector."""
+    containers = [part for part in view.children if isinstance(part, ui.Container)]
     view.clear_items()
+    for container in containers:
+        for part in container.children:
+            if isinstance(part, ui.ActionRow):
+                part.clear_items()
+        container.clear_items()
 
 
 def lines(*texts: str | None) -> Part:

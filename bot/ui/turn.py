@@ -1,18 +1,20 @@
 """The table while a turn is being played."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from discord import ButtonStyle
 
 from bot.game import turns
 from bot.game.box import Box
 from bot.game.game import Game
+from bot.game.rules import Mode, Roll, Tiles
 from bot.game.scorepad import Need, Prize, decided_for, need
 from bot.game.solver import SHUT, solve
 from bot.game.table import Table
 from bot.ui import _modes, scorepad, text
 from bot.ui._looks import LOOKS
-from bot.ui._words import plural, say
+from bot.ui._words import current, plural, say
 from bot.ui.buttons import AskLeave, Hint, Move, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
@@ -114,9 +116,15 @@ def _extras(table: Table) -> list[Button]:
 
 def _odds(game: Game, needed: Need | None) -> str:
     target, box = odds_target(game), game.box
-    chance = text.percent(solve(box.mode, target).value(box.standing, box.open_roll))
+    chance = _chance(box.mode, target, box.standing, box.open_roll, current())
     if needed and needed.score == target and needed.prize is Prize.WIN and decided_for(game) is None:
         return "-# " + say("{chance} chance to win", chance=chance)
     if target:
         return "-# " + say("{chance} chance of {score} or less", chance=chance, score=target)
     return "-# " + say("{chance} chance to shut the box", chance=chance)
+
+
+@lru_cache(maxsize=2048)
+def _chance(mode: Mode, target: int, standing: Tiles, roll: Roll | None, _language: str) -> str:
+    """Exact fractions are slow, and the same positions come up again and again."""
+    return text.percent(solve(mode, target).value(standing, roll))

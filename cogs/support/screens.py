@@ -13,7 +13,7 @@ from bot.game.table import Table
 from bot.game.timing import Clock
 from bot.tables import Tables
 from bot.ui._words import say
-from bot.ui.layout import View
+from bot.ui.layout import View, dismantle
 from bot.ui.notices import MADE_PRIVATE
 from cogs.support._editor import TOKEN_SECONDS as TOKEN_SECONDS, Edit, Editor
 from cogs.support._failures import Undelivered, despite_automod
@@ -127,6 +127,9 @@ class Screens:
         self, table: Table, deliver: Callable[[View], Awaitable[T]], aside: Aside | None = None
     ) -> T:
         async def attempt(with_names: bool) -> T:
-            return await deliver(await self._cards.table(table, aside, names=with_names))
+            card = await self._cards.table(table, aside, names=with_names)
+            delivered = await deliver(card)
+            dismantle(card)  # it was drawn for this one call
+            return delivered
 
         return await despite_automod(attempt)
