@@ -6,7 +6,7 @@ from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB, CHANNEL, GUILD
 from tools.wire.rest import Mishap
-from tools.wire.standin import answer, until
+from tools.wire.standin import StandIn, answer, until
 
 
 async def rolled(discord, **options):
@@ -118,3 +118,15 @@ async def test_it_shards_as_discord_asks(discord):
     assert [each["shard"] for each in discord.gateway.identifies] == [[0, 2], [1, 2]]
     for shard in (0, 1):
         assert (await discord.slash(ALICE, "shutbox help", guild=GUILD + (shard << 22))).is_private
+
+
+async def test_the_seed_of_a_fault_run_decides_its_dice():
+    async def rolls(seed):
+        async with StandIn.open() as discord:
+            discord.dice_seed = seed
+            await discord.launch()
+            cards = [answer(await discord.slash(ALICE, f"shutbox {game}")) for game in ("practice", "daily")]
+            return [player.roll(card) for card in cards]
+
+    first, again, other = await asyncio.gather(*map(rolls, (1, 1, 2)))
+    assert first == again != other

@@ -2,38 +2,40 @@
 
 import argparse
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
-from tools.chaos import crashes, disk, network
-from tools.chaos.club import Club
+from tools.chaos import crashes, disk, network, party
+from tools.chaos.club import EVERYTHING, FRIENDS, TABLES, Club
+from tools.chaos.regulars import Regulars
 from tools.wire.standin import StandIn
-
-TABLES = 24
 
 parser = argparse.ArgumentParser(prog="python -m tools.chaos", description=__doc__)
 parser.add_argument("faults", nargs="*", metavar="FAULT", help="run only these")
 parser.add_argument("--short", action="store_true", help="fewer kills and tables, for CI")
-parser.add_argument(
-    "--seed", type=int, default=1, help="for the players and the faults; the dice stay honest"
-)
+parser.add_argument("--kills", type=int, help="how many, in place of 200")
+parser.add_argument("--seed", type=int, default=1, help="for the players, the faults and the dice")
 options = parser.parse_args()
+short = options.short
 
-FAULTS: dict[str, Callable[[Club], Awaitable[str]]] = {
-    "kills": lambda club: crashes.kills(club, 10 if options.short else 200),
-    "signals": crashes.signals,
-    "misbehaving": lambda club: network.misbehaving(club, 8 if options.short else 60),
-    "gateway": lambda club: network.gateway(club, 1 if options.short else 3),
-    "slow-channel": network.slow_channel,
-    "timeouts": lambda club: network.mass_timeout(club, 100 if options.short else 1000),
-    "full-disk": lambda club: disk.unwritable(club, disk.full_disk),
-    "locked": lambda club: disk.unwritable(club, disk.locked),
+FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str]]]] = {
+    "kills": (EVERYTHING, lambda club: crashes.kills(club, options.kills or (10 if short else 200))),
+    "party": ((), lambda club: party.ending(club, 2 if short else 20)),
+    "takeover": (TABLES, crashes.takeover),
+    "signals": (EVERYTHING, crashes.signals),
+    "misbehaving": (EVERYTHING, lambda club: network.misbehaving(club, 8 if short else 60)),
+    "gateway": (EVERYTHING, lambda club: network.gateway(club, 1 if short else 3)),
+    "slow-channel": (TABLES, network.slow_channel),
+    "timeouts": (TABLES, lambda club: network.mass_timeout(club, 100 if short else 1000)),
+    "full-disk": (TABLES + FRIENDS, lambda club: disk.unwritable(club, disk.full_disk)),
+    "locked": (TABLES + FRIENDS, lambda club: disk.unwritable(club, disk.locked)),
 }
 
 
 async def main() -> None:
     for name in options.faults or FAULTS:
+        kinds, fault = FAULTS[name]
         async with StandIn.open() as discord:
-            print(f"ok {name}: {await FAULTS[name](Club(discord, TABLES, options.seed))}", flush=True)
+            print(f"ok {name}: {await fault(Club(discord, kinds, options.seed))}", flush=True)
 
 
 if unknown := set(options.faults) - set(FAULTS):

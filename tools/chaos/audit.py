@@ -1,127 +1,186 @@
-"""Compares the database with what players were shown, reading the stored moves without the bot's help."""
+"""Compares the database with what players were shown."""
 
+import asyncio
 import re
-import sqlite3
-from collections import Counter, defaultdict
-from contextlib import closing
-from fractions import Fraction
+from collections import Counter
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from bot.game.review import review
-from bot.game.rules import CLASSIC
-from bot.storage.notation import read_boxes
-from tools.chaos.club import Club, move_on, require
+from tools.chaos import stored
+from tools.chaos.club import Club, require
+from tools.chaos.regulars import Confirmation, DailyPlayers, Leavers, Regulars, Resetters, move_on
+from tools.chaos.stored import Recount
 from tools.wire import player
-from tools.wire.messages import buttons, text
+from tools.wire.messages import EPHEMERAL, Json, buttons, text
 from tools.wire.payloads import ALICE
-from tools.wire.standin import answer
+from tools.wire.standin import answer, until
 
-
-def _standing(line: str) -> frozenset[int]:
-    flipped = re.findall(r":([\d+]+)", line)
-    return frozenset(range(1, 10)) - {int(tile) for flip in flipped for tile in flip.split("+")}
+_COLUMNS = ("boxes", "points", "shuts", "given_away", "games", "wins")
+_BOARDS = {
+    "average": ("points", 1),
+    "skill": ("given_away", 1000),
+    "wins": ("wins", 0),
+    "shuts": ("shuts", 0),
+}
 
 
 class Audit:
     def __init__(self, club: Club) -> None:
         self._club, self._discord = club, club.discord
         self._moves: dict[int, str] = {}
+        self._recorded: set[int] = set()
+        """The cards on which a deletion or a reset was recorded."""
+        self._checked: dict[str, Json] = {}
 
     def query(self, sql: str) -> list[Any]:
-        with closing(sqlite3.connect(f"{self._discord.database.as_uri()}?mode=ro", uri=True)) as db:
-            return db.execute(sql).fetchall()
+        return stored.query(self._discord.database, sql)
 
     def moves(self) -> None:
         """Nothing shown is lost, no click counted twice, and no saved move has changed."""
         saved = {row[0]: row[1:] for row in self.query("SELECT id, revision, phase, boxes FROM games")}
         for game, moves in self._moves.items():
-            require(saved[game][2].startswith(moves), f"game {game} no longer begins {moves!r}")
-        for game, (revision, phase, boxes) in saved.items():
-            clicked = self._club.clicked.get(game, 0)
-            require(phase == "closed" or revision <= clicked + 1, f"game {game} moved twice on one position")
-            if game in self._club.clicked:  # one that nobody saw may yet be dropped
-                self._moves[game] = boxes.rsplit("|", 2)[0]
+            _, phase, boxes = saved[game]
+            kept = moves.rpartition("\n")[0] if phase == "stopped" else moves  # a stop drops the box in play
+            require(boxes.startswith(kept), f"game {game} no longer begins {kept!r}")
+        if any(channel.confirmed for channel in self._club.channels):
+            self._recorded |= {card for (card,) in self.query("SELECT card_id FROM erasures")}
+        for channel in self._club.channels:
+            for game, clicked in channel.clicked.items():
+                revision, phase, boxes = saved.get(game, (0, "closed", ""))  # the upkeep clears those away
+                from_outside = phase != "playing" or isinstance(channel, Leavers)
+                require(revision <= clicked + 1 + from_outside, f"game {game} moved twice on one position")
+                if boxes:
+                    self._moves[game] = boxes.rsplit("|", 2)[0]
+                else:
+                    self._moves.pop(game, None)
         for message in self._discord.rest.messages.values():
-            if again := buttons(message).get("Play again"):
-                game = int(again.split(":")[1])
-                require(saved[game][1] in ("finished", "closed"), f"game {game} lost its ending")
-            elif move := move_on(message):
-                revision, _, boxes = saved[move[0]]
-                require(revision >= move[1], f"game {move[0]} lost a move that was shown")
-                if revision == move[1] and player.flips(message):
-                    line = boxes.splitlines()[-1]
-                    roll = tuple(map(int, line.split("|")[0].split()[-1].split("+")))
-                    shown = (player.standing(message), player.roll(message))
-                    require(shown == (_standing(line), roll), f"game {move[0]} shows {shown}, not {line}")
+            if self._checked.get(message["id"]) is not message:
+                self._checked[message["id"]] = message
+                _check_card(message, saved)
 
     def screens_are_current(self) -> None:
-        """Every table shows exactly its saved position."""
+        """Every public table shows exactly its saved position."""
         saved = dict(self.query("SELECT id, revision FROM games"))
-        for game, revision in filter(None, map(move_on, self._discord.rest.messages.values())):
+        public = [each for each in self._discord.rest.messages.values() if not each["flags"] & EPHEMERAL]
+        for game, revision in filter(None, map(move_on, public)):
             require(saved[game] == revision, f"game {game} shows revision {revision}, not {saved[game]}")
 
     async def all(self) -> str:
         """Finish every game and check everything. Returns how much was played."""
-        await self._club.finish()
+        await asyncio.gather(*map(self._finish, self._club.channels))
+        await until(lambda: not self.query("SELECT 1 FROM erasures WHERE done_at IS NULL"))
         self.moves()
         require(self.query("PRAGMA integrity_check") == [("ok",)], "the integrity check failed")
-        tally = self._recount()
+        recount, resets = Recount(self._discord.database), self._resets()
+        tally = recount.tally({community: max(ids, default=0) for community, ids in resets.items()})
         self._check_totals(tally)
-        await self._check_leaderboards(tally)
+        require(set(self.query("SELECT game_id, total FROM dailies")) == recount.dailies(), "dailies differ")
+        for community, channel in {each.guild or each.channel: each for each in self._club.channels}.items():
+            await self._check_boards(channel, {u: own for (c, u), own in tally.items() if c == community})
         require(not self._discord.rest.faults, self._discord.rest.faults)
-        require("Traceback" not in self._discord.log, self._discord.log[-2000:])
-        return f"{len(self._moves):,} games, {sum(each['boxes'] for each in tally.values()):,} boxes"
-
-    def _recount(self) -> dict[int, Counter[str]]:
-        seats = defaultdict(list)
-        for game, user in self.query("SELECT game_id, user_id FROM seats ORDER BY game_id, number"):
-            seats[game].append(user)
-        tally: dict[int, Counter[str]] = defaultdict(Counter)
-        for game, phase, boxes in self.query("SELECT id, phase, boxes FROM games"):
-            totals, rolled, users = Counter[int](), False, seats[game]
-            for number, line in enumerate(boxes.splitlines()):
-                seat, (moves, ending, _), score = number % len(users), line.split("|"), sum(_standing(line))
-                totals[seat] += score
-                rolled |= bool(moves)
-                if moves and ending and users[seat]:
-                    lost = round(review(read_boxes(CLASSIC, line)[0]).choices * 1000)
-                    tally[users[seat]].update(boxes=1, points=score, shuts=int(score == 0), given_away=lost)
-            if phase == "finished" and sum(map(bool, users)) > 1 and rolled:
-                lowest = min(totals.values())
-                for seat, user in enumerate(users):
-                    if user:
-                        tally[user].update(games=1, wins=int(totals[seat] == lowest))
-        return tally
-
-    def _check_totals(self, tally: dict[int, Counter[str]]) -> None:
-        columns = ("boxes", "points", "shuts", "given_away", "games", "wins")
-        expected = {user: tuple(own[column] for column in columns) for user, own in tally.items()}
-        for periods in ("all", "____-__", "____-__-__"):
-            sums = ", ".join(f"sum({column})" for column in columns)
-            rows = self.query(f"SELECT user_id, {sums} FROM totals WHERE period LIKE '{periods}' GROUP BY 1")
-            require(
-                {row[0]: row[1:] for row in rows} == expected, f"totals for {periods} differ from a recount"
-            )
-
-    async def _check_leaderboards(self, tally: dict[int, Counter[str]]) -> None:
-        figures = {
-            "average": ("points", 1),
-            "skill": ("given_away", 1000),
-            "wins": ("wins", 0),
-            "shuts": ("shuts", 0),
+        require("Traceback" not in self._discord.log, self._discord.log.partition("Traceback")[2][:3000])
+        counts = {
+            "games": len(recount.games),
+            "counted boxes": sum(own["boxes"] for own in tally.values()),
+            "parties": self.check_parties(recount),
+            "daily posts": self._check_posts(),
+            "deletions": self._check_deletions(),
+            "resets": sum(map(len, resets.values())),
         }
-        for board, (column, unit) in figures.items():
-            page = answer(await self._discord.slash(ALICE, "shutbox leaderboard", board=board))
+        return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+    def check_parties(self, recount: Recount) -> int:
+        """Nobody entered twice, and each scoreboard names the winners that the stored moves give."""
+        twice = """SELECT 1 FROM games JOIN seats ON game_id = id
+            WHERE party_id AND user_id GROUP BY party_id, user_id HAVING count(*) > 1"""
+        require(not self.query(twice), "somebody entered a party twice")
+        for party, message in self.query("SELECT id, message_id FROM parties WHERE stage = 'finished'"):
+            shown = "".join(re.findall("🏆.*", text(self._discord.rest.messages[str(message)])))
+            named = {player.user_named(name) for name in re.findall(r"player\d+", shown)}
+            winners = recount.winners(party)
+            require(named <= winners and len(named) >= min(len(winners), 4), f"party {party} ends {shown!r}")
+        return len(recount.parties)
+
+    async def _finish(self, channel: Regulars) -> None:
+        """Play on until the channel has nothing left in play, which fails if anything is stuck."""
+        here = f"channel_id = {channel.channel} AND message_id"
+        live = f"""SELECT 1 FROM games WHERE phase IN ('lobby', 'playing') AND {here}
+            UNION SELECT 1 FROM parties WHERE stage NOT IN ('finished', 'stopped') AND {here}"""
+        channel.is_closing_time = True
+        for _ in range(500):
+            if channel.is_between_games and not self.query(live):
+                return
+            await channel.step()
+        raise AssertionError(f"{type(channel).__name__} are stuck on {channel.card()}")
+
+    def _check_totals(self, tally: dict[tuple[int, int], Counter[str]]) -> None:
+        expected = {(*who, *(own[column] for column in _COLUMNS)) for who, own in tally.items()}
+        totals = f"SELECT guild_id, user_id, {', '.join(_COLUMNS)} FROM totals WHERE period = "
+        require(not (wrong := set(self.query(f"{totals} 'all'")) ^ expected), f"totals differ: {wrong}")
+        sums = """total(kind = 'box'), total(score), total(score = 0), total(given_away),
+            total(kind = 'game'), total(won)"""
+        for length in (len("2026-03"), len("2026-03-02")):  # the latest month, and the latest week
+            latest = f"(SELECT max(period) FROM totals WHERE length(period) = {length})"
+            results = f"SELECT guild_id, user_id, {sums} FROM results WHERE day >= {latest} GROUP BY 1, 2"
+            require(set(self.query(totals + latest)) == set(self.query(results)), "a season's totals differ")
+
+    async def _check_boards(self, channel: Regulars, tally: dict[int, Counter[str]]) -> None:
+        for board, (column, unit) in _BOARDS.items():
+            page = answer(await channel.slash(ALICE, "shutbox leaderboard", board=board))
             shown = text(page)
             while "Next" in buttons(page):
                 page = answer(await self._discord.click(ALICE, page, "Next"))
                 shown += text(page)
-            listed = dict(re.findall(r"player(\d+) · ([\d.,]+)", shown.replace("*", "")))
+            lines = re.findall(r"(player\d+) · ([\d.,]+)", shown.replace("*", ""))
+            listed = {player.user_named(name): Decimal(figure.replace(",", "")) for name, figure in lines}
             expected = {
-                str(user % 100_000): f"{float(Fraction(own[column], own['boxes'] * unit)):.2f}"
-                if unit
-                else f"{own[column]:,}"
+                user: _hundredths(own[column], own["boxes"] * unit) if unit else own[column]
                 for user, own in tally.items()
                 if own["boxes" if unit else column]
             }
             require(listed == expected, f"the {board} board shows {listed}, and a recount gives {expected}")
+
+    def _check_posts(self) -> int:
+        rest, days = self._discord.rest, Counter[str]()
+        for channel in self._club.every(DailyPlayers):
+            posts = [rest.messages[each] for each in rest.posted_in[channel.channel] if each in rest.messages]
+            days.update(text(post).splitlines()[0] for post in posts if "Play" in buttons(post))
+        require(max(days.values(), default=1) == 1, f"a daily post was doubled: {days.most_common(1)}")
+        return len(days)
+
+    def _check_deletions(self) -> int:
+        deleted = [each.user for channel in self._club.every(Leavers) for each in self._carried_out(channel)]
+        for table in ("seats", "players", "results", "totals"):
+            left = {user for (user,) in self.query(f"SELECT DISTINCT user_id FROM {table}")} & set(deleted)
+            require(not left, f"{table} still holds {left}")
+        return len(deleted)
+
+    def _resets(self) -> dict[int, list[int]]:
+        """The click on each `Yes, reset` that took effect, by server."""
+        return {c.guild: [each.click for each in self._carried_out(c)] for c in self._club.every(Resetters)}
+
+    def _carried_out(self, channel: Regulars) -> list[Confirmation]:
+        """One that was cut off may or may not have been recorded. One that was answered must have been."""
+        for each in channel.confirmed:
+            shown = text(self._discord.rest.messages[str(each.card)])
+            is_promised = "is deleted" in shown or "Results cleared" in shown
+            require(each.card in self._recorded or not is_promised, f"no record of {shown!r}")
+        return [each for each in channel.confirmed if each.card in self._recorded]
+
+
+def _check_card(message: Json, saved: dict[int, Any]) -> None:
+    if (review := buttons(message).get("Review", "")).startswith("review:"):
+        game = int(review.split(":")[1])
+        require(saved[game][1] not in ("lobby", "playing"), f"game {game} lost its ending")
+    elif move := move_on(message):
+        revision, _, boxes = saved[move[0]]
+        require(revision >= move[1], f"game {move[0]} lost a move that was shown")
+        if revision == move[1] and player.flips(message):
+            line = boxes.splitlines()[-1]
+            roll = tuple(map(int, line.split("|")[0].split()[-1].split("+")))
+            shown = (player.standing(message), player.roll(message))
+            require(shown == (stored.standing(line), roll), f"game {move[0]} shows {shown}, not {line}")
+
+
+def _hundredths(amount: int, out_of: int) -> Decimal:
+    return (Decimal(amount) / out_of).quantize(Decimal("0.01"), ROUND_HALF_UP)

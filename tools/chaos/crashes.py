@@ -2,22 +2,37 @@
 
 import asyncio
 import signal
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
+from tools.wire.standin import SHUTBOX
+
+RELEASE = "00b5970"
+DAY = 86_400
 
 
 async def kills(club: Club, count: int) -> str:
-    discord, audit = club.discord, Audit(club)
+    """A day passes now and then while the bot is down, so that it wakes to a daily post and to its upkeep."""
+    discord, audit, days = club.discord, Audit(club), 0
     for _ in range(count):
+        days += club.random.random() < 0.1
+        discord.set_clock(time.time() + days * DAY)
         await discord.launch()
         async with club.playing():
-            await asyncio.sleep(club.random.uniform(0.05, 0.4))
+            has_ticks = club.random.random() < 0.2  # the timers run once a second
+            await asyncio.sleep(
+                club.random.uniform(0.95, 1.3) if has_ticks else club.random.uniform(0.05, 0.4)
+            )
             await discord.kill()
         audit.moves()
+        club.take_replies()
+        discord.rest.forget_calls()
     await discord.launch()
-    return f"{count} kills on {len(club.channels)} tables; {await audit.all()}"
+    return f"{count:,} kills in {len(club.channels)} channels; {await audit.all()}"
 
 
 async def signals(club: Club) -> str:
@@ -36,3 +51,32 @@ async def signals(club: Club) -> str:
         audit.screens_are_current()
     await discord.launch()
     return f"exit 0 after SIGTERM and Ctrl-C within {slowest:.1f} s; {await audit.all()}"
+
+
+async def takeover(club: Club) -> str:
+    """The last release is killed in mid-play, and this one goes on from its file and its messages."""
+    discord, audit = club.discord, Audit(club)
+    discord.command = await asyncio.to_thread(released, discord.home / "release")
+    await discord.launch()
+    async with club.playing():
+        await asyncio.sleep(2)
+        await discord.kill()
+    audit.moves()
+    require(audit.query("PRAGMA user_version") == [(1,)], "that was not the released bot")
+    live = audit.query("SELECT id FROM games WHERE phase = 'playing' AND message_id")
+    discord.command = SHUTBOX
+    await discord.launch()
+    played = await audit.all()
+    require(set(live) <= set(audit.query("SELECT id FROM games WHERE phase = 'finished'")), "a game was cut")
+    return f"{len(live)} games in play were finished on their old messages; {played}"
+
+
+def released(folder: Path) -> list[str]:
+    """The command that runs the last release, unpacked from git's history."""
+    folder.mkdir()
+    archive = subprocess.check_output(
+        ["git", "archive", RELEASE, "bot", "cogs"], cwd=Path(__file__).parents[2]
+    )
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    script = f"import sys; sys.path.insert(0, {str(folder)!r}); from bot.cli import main; sys.exit(main())"
+    return [sys.executable, "-c", script]

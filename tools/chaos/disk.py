@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
 from tools.wire.messages import text
+from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn
 
 
@@ -34,13 +35,19 @@ async def unwritable(club: Club, trouble: Callable[[StandIn], AbstractContextMan
     await club.rounds(8)
     with trouble(discord):
         before = audit.query("SELECT * FROM games")
-        club.replies.clear()
+        club.take_replies()
         await club.rounds(3)
-        await asyncio.gather(*(club.step(club.channels[0]) for _ in range(10)))
+        await asyncio.gather(*(club.channels[0].step() for _ in range(10)))
         require(audit.query("SELECT * FROM games") == before, "something was saved after all")
-    for reply in club.replies:
+    replies = [reply for reply in club.take_replies() if not _only_asks(reply)]
+    for reply in replies:
         require(reply.message and reply.is_private and "not saved" in text(reply.message), reply)
-    told, slowest = len(club.replies), max(reply.seconds or 0 for reply in club.replies)
+    told, slowest = len(replies), max(reply.seconds or 0 for reply in replies)
     await club.rounds(2)
     audit.screens_are_current()
     return f"{told} clicks told 'not saved' within {slowest:.1f} s; play resumed; {await audit.all()}"
+
+
+def _only_asks(reply: Interaction) -> bool:
+    """`Give up` and `Keep playing` have nothing to save."""
+    return bool(reply.event["data"].get("custom_id", "").endswith((":give_up:", ":keep:")))

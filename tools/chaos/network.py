@@ -36,7 +36,9 @@ async def misbehaving(club: Club, seconds: float) -> str:
         return club.random.choice(MISHAPS)
 
     await discord.launch()
-    discord.rest.misbehave, club.repeat_chance = misbehave, 0.1
+    discord.rest.misbehave, discord.rest.expects_retries = misbehave, True
+    for channel in club.channels:
+        channel.repeat_chance = 0.1
     async with club.playing():
         await asyncio.sleep(seconds / 2)
         await discord.gateway.drop()
@@ -75,7 +77,7 @@ async def slow_channel(club: Club) -> str:
     async with club.playing():
         await asyncio.sleep(6)
     discord.rest.misbehave = lambda *_: None
-    others = [reply.seconds or 3 for reply in club.replies if not is_slow(reply)]
+    others = [reply.seconds or 3 for reply in club.take_replies() if not is_slow(reply)]
     require(max(others) < 2, f"another channel waited {max(others):.1f} s")
     await asyncio.sleep(2.5)
     return f"{len(others):,} answers elsewhere within {max(others):.2f} s; {await Audit(club).all()}"
@@ -83,7 +85,7 @@ async def slow_channel(club: Club) -> str:
 
 async def mass_timeout(club: Club, count: int) -> str:
     """After a restart every clock runs out in the same second, and no table has a token to edit with."""
-    discord, audit, first = club.discord, Audit(club), club.channels.stop
+    discord, audit, first = club.discord, Audit(club), CHANNEL + len(club.channels)
 
     async def begin(channel: int) -> None:
         lobby = answer(await discord.slash(ALICE, "shutbox start", channel=channel))
@@ -92,7 +94,7 @@ async def mass_timeout(club: Club, count: int) -> str:
     def live() -> int:
         return len(audit.query(f"SELECT 1 FROM games WHERE phase = 'playing' AND channel_id >= {first}"))
 
-    await discord.launch(SHUTBOX_TURN_SECONDS=str(TURN_SECONDS))
+    await discord.launch()
     for start in range(first, first + count, 50):
         await asyncio.gather(*map(begin, range(start, start + 50)))
     idle = list(discord.rest.messages)
@@ -110,9 +112,10 @@ async def mass_timeout(club: Club, count: int) -> str:
     calls = discord.rest.limited_calls
     peak = max(bisect_left(calls, at + 1) - number for number, at in enumerate(calls))
     require(peak <= GLOBAL_LIMIT, f"{peak} calls in one second")
-    slowest = max(reply.seconds or 3 for reply in club.replies)
+    replies = club.take_replies()
+    slowest = max(reply.seconds or 3 for reply in replies)
     require(slowest < 3, "a click went unanswered")
     return (
         f"{count:,} turns ended within {ended:.1f} s and redrawn within {redrawn:.0f} s, "
-        f"at most {peak} calls a second; {len(club.replies):,} clicks meanwhile within {slowest:.2f} s"
+        f"at most {peak} calls a second; {len(replies):,} clicks meanwhile within {slowest:.2f} s"
     )

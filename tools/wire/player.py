@@ -26,8 +26,12 @@ def flips(message: Json) -> dict[str, frozenset[int]]:
 
 
 def whose_turn(message: Json) -> int | None:
-    turn = re.search(r"player(\d+)'s turn", text(message))
-    return ALICE - ALICE % 100_000 + int(turn[1]) if turn else None
+    turn = re.search(r"(player\d+)'s turn", text(message))
+    return user_named(turn[1]) if turn else None
+
+
+def user_named(name: str) -> int:
+    return ALICE - ALICE % 100_000 + int(name.removeprefix("player"))
 
 
 def is_over(message: Json) -> bool:

@@ -57,6 +57,8 @@ class Rest:
         self._gateway = gateway
         self.application = payloads.application()
         self.messages: dict[str, Json] = {}
+        self.posted_in: defaultdict[int, list[str]] = defaultdict(list)
+        """The ids of each channel's messages, oldest first."""
         self.interactions: dict[str, Interaction] = {}
         self.commands: list[Json] = []
         self.emojis: list[Json] = []
@@ -77,6 +79,11 @@ class Rest:
         self.limited_calls: list[float] = []
         """When each call came that was not an interaction's first answer."""
         self.misbehave: Callable[[str, Interaction | None], Mishap | None] = lambda route, interaction: None
+
+    def forget_calls(self) -> None:
+        """Tokens and nonces last only minutes. This lets them pass."""
+        self.interactions.clear()
+        self._nonces.clear()
 
     async def handle(self, request: web.Request) -> web.Response:
         parts = request.match_info["path"].split("/")
@@ -231,6 +238,7 @@ class Rest:
             self.faults += broken
             raise Refusal(400, 50035, "Invalid Form Body: " + "; ".join(broken))
         if new["id"] not in self.messages:  # an edit notifies nobody
+            self.posted_in[int(new["channel_id"])].append(new["id"])
             self.pings += messages.pinged(new, body.get("allowed_mentions") or {"parse": ["users"]})
         self.messages[new["id"]] = new
         return new

@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -22,10 +23,10 @@ SHUTBOX = (str(Path(sys.executable).with_name("shutbox")),)
 _USER_OPTION, _CHANNEL_OPTION = 6, 7
 
 
-async def until(condition: Callable[[], object], seconds: float = 30) -> None:
+async def until(condition: Callable[[], object], seconds: float = 30, every: float = 0.01) -> None:
     async with asyncio.timeout(seconds):
         while not condition():  # noqa: ASYNC110 - it watches another process, which sets no event
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every)
 
 
 class StandIn:
@@ -39,6 +40,9 @@ class StandIn:
         self.rest = Rest(self.gateway)
         self.nicknames: dict[int, str] = {}
         self.locales: dict[int, str] = {}
+        self.dice_seed: int | None = None
+        """Set it before the bot starts, and each person's dice in each channel follow from it."""
+        self._events: Counter[tuple[int, int]] = Counter()
         self._processes: list[asyncio.subprocess.Process] = []
         self._output = bytearray()
         self._readers: dict[int, asyncio.Task[None]] = {}
@@ -79,6 +83,8 @@ class StandIn:
     async def spawn(self, *arguments: str, **settings: str) -> asyncio.subprocess.Process:
         inherited = {k: v for k, v in os.environ.items() if "proxy" not in k.lower() and "SHUTBOX" not in k}
         redirect = {"STANDIN_PORT": str(self.port), "PYTHONPATH": str(Path(__file__).with_name("redirect"))}
+        if self.dice_seed is not None:
+            redirect["STANDIN_SEED"] = f"{self.dice_seed}:{len(self._processes)}"
         defaults = {"DISCORD_TOKEN": payloads.TOKEN, "SHUTBOX_RATE_LIMIT": "0"}
         process = await asyncio.create_subprocess_exec(
             *self.command,
@@ -171,6 +177,9 @@ class StandIn:
         event = payloads.interaction(kind, data, user, channel, self.rest.rooms[channel], admin)
         if user in self.nicknames:
             event.get("member", event)["user"]["global_name"] = self.nicknames[user]
+        if self.dice_seed is not None:
+            self._events[channel, user] += 1
+            event["seed"] = f"{self.dice_seed}:{channel}:{user}:{self._events[channel, user]}"
         return event | {"locale": self.locales.get(user, "en-US")}
 
     async def click(self, user: int, message: Json, label: str, *, admin: bool = False) -> Interaction:

@@ -1,11 +1,15 @@
 """Points an unmodified discord.py program at the stand-in, and keeps it on loopback.
 
-A file named `clock` in the working directory holds seconds to add to the wall clock.
+A file named `clock` in the working directory holds seconds to add to the wall clock. With `STANDIN_SEED`,
+the dice follow from that and from the `seed` of the event being answered.
 """
 
 import os
+import random
+import secrets
 import socket
 import time
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -29,3 +33,20 @@ if port := os.environ.get("STANDIN_PORT"):
 
     if (_step := Path("clock")).exists():
         discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time() + float(_step.read_text()), UTC)
+
+if seed := os.environ.get("STANDIN_SEED"):
+    import discord.state
+
+    _dice = ContextVar("dice", default=random.Random(seed))  # noqa: B039 - threads and timers share this one
+    _parse = discord.state.ConnectionState.parse_interaction_create
+
+    def _seeding(self: Any, data: Any) -> None:
+        _dice.set(random.Random(data["seed"]))
+        _parse(self, data)
+
+    discord.state.ConnectionState.parse_interaction_create = _seeding  # type: ignore[method-assign]
+    vars(secrets).update(
+        randbelow=lambda limit: _dice.get().randrange(limit),
+        choice=lambda options: _dice.get().choice(options),
+        token_bytes=lambda size: _dice.get().randbytes(size),
+    )

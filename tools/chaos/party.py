@@ -1,0 +1,74 @@
+"""A party is killed again and again as it ends, and must end the same way each time."""
+
+import asyncio
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+
+from tools.chaos.audit import Audit
+from tools.chaos.club import Club, require
+from tools.chaos.stored import Recount
+from tools.wire import player
+from tools.wire.messages import buttons, text
+from tools.wire.payloads import ALICE
+from tools.wire.standin import answer, until
+
+ENTRANTS = 120
+
+
+async def ending(club: Club, count: int) -> str:
+    discord, audit = club.discord, Audit(club)
+    discord.set_clock(time.time())
+    await discord.launch()
+    scoreboard = answer(await discord.slash(ALICE, "shutbox party", minutes=5))
+    await asyncio.sleep(1.5)  # for the bot to note that it is up
+    await discord.kill()
+    discord.set_clock(time.time() + 3600)
+    await discord.launch()
+    await asyncio.sleep(1.5)
+
+    async def enter(user: int) -> None:
+        card = answer(await discord.click(user, scoreboard, "Play"))
+        require(buttons(card), f"an hour of downtime closed the party: {text(card)}")
+        for _ in range(club.random.randrange(30)):
+            if not player.is_over(card):
+                card = answer(await discord.click(user, card, player.choose(card)))
+
+    await asyncio.gather(*map(enter, range(ALICE, ALICE + ENTRANTS)))
+    answer(await discord.click(ALICE, scoreboard, "Last call"))
+    await discord.kill()
+    with closing(sqlite3.connect(discord.database)) as db, db:  # spares the wait for its grace to run out
+        db.execute("UPDATE parties SET stage = 'ending'")
+    data, kept, shown = discord.database.parent, discord.home / "kept", discord.current(scoreboard)
+    shutil.copytree(data, kept)
+
+    def playing() -> int:
+        return len(audit.query("SELECT 1 FROM games WHERE phase = 'playing'"))
+
+    unfinished, endings, met = playing(), set(), set()
+    for attempt in range(count):
+        shutil.rmtree(data)
+        shutil.copytree(kept, data)
+        discord.rest.messages[scoreboard["id"]] = shown
+        await discord.launch()
+        if attempt:  # the first time it ends undisturbed
+            await asyncio.sleep(0.9)
+            await until(lambda: playing() < unfinished, seconds=5, every=0.001)
+            await asyncio.sleep(club.random.choice([0, club.random.uniform(0, 0.02)]))
+            await discord.kill()
+            met |= set(audit.query("SELECT stage, is_shown FROM parties"))
+            await discord.launch()
+        await until(lambda: player.is_over(discord.current(scoreboard)))
+        await discord.kill()
+        audit.check_parties(Recount(discord.database))
+        results = audit.query(
+            "SELECT game_id, kind, number, user_id, score, won FROM results ORDER BY 1, 2, 3"
+        )
+        endings.add((text(discord.current(scoreboard)), *results))
+    require(len(endings) == 1, "a kill changed the result")
+    await discord.launch()
+    return (
+        f"an hour's downtime left entry open; with {unfinished} of {ENTRANTS} still playing, "
+        f"{count - 1} kills at {len(met)} stages of the ending gave one result; {await audit.all()}"
+    )

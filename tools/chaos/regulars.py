@@ -1,0 +1,239 @@
+"""The people in one channel. They know only what the messages show, and try again when nothing comes."""
+
+import asyncio
+import random
+import re
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+from tools.wire import player
+from tools.wire.messages import EPHEMERAL, Json, buttons, text
+from tools.wire.payloads import ALICE, CHANNEL, GUILD
+from tools.wire.rest import Interaction
+from tools.wire.standin import StandIn
+
+PLAYERS = 12
+ADMIN = ALICE + PLAYERS
+
+
+def move_on(message: Json) -> tuple[int, int] | None:
+    """The game and the revision that a message shows, if it takes moves."""
+    ids = [each.split(":") for each in buttons(message).values() if each.startswith("move:")]
+    return (int(ids[0][1]), int(ids[0][2])) if ids else None
+
+
+class Confirmation(NamedTuple):
+    user: int
+    card: int
+    click: int
+
+
+class Regulars(ABC):
+    guild: int | None = GUILD
+    guest = False
+
+    def __init__(self, discord: StandIn, number: int, seed: int) -> None:
+        self.discord, self.number, self.channel = discord, number, CHANNEL + number
+        self.random = random.Random(f"{seed}:{number}")
+        self.host, self.friend = ALICE + number % PLAYERS, ALICE + (number + 1) % PLAYERS
+        self.replies: list[Interaction] = []
+        self.confirmed: list[Confirmation] = []
+        self.repeat_chance = 0.0
+        self.is_closing_time = False
+        self.clicked: dict[int, int] = {}
+        """For each game, the newest revision that anyone has clicked on."""
+
+    @abstractmethod
+    async def step(self) -> None:
+        """Do the next thing."""
+
+    @property
+    def place(self) -> dict[str, Any]:
+        return {"channel": self.channel, "guild": self.guild, "guest": self.guest}
+
+    @property
+    def is_between_games(self) -> bool:
+        return bool((card := self.card()) and player.is_over(card))
+
+    def card(self) -> Json | None:
+        """The lowest public message with buttons."""
+        messages = self.discord.rest.messages
+        for each in reversed(self.discord.rest.posted_in[self.channel]):
+            if (message := messages.get(each)) and not message["flags"] & EPHEMERAL and buttons(message):
+                return message
+        return None
+
+    async def slash(self, user: int, name: str, **options: Any) -> Interaction:
+        reply = await self.discord.slash(user, name, admin=user == ADMIN, **self.place, **options)
+        self.replies.append(reply)
+        return reply
+
+    async def click(self, user: int, card: Json, label: str) -> Interaction:
+        """One click in ten is a double click."""
+        if move := move_on(card):
+            self.clicked[move[0]] = max(move[1], self.clicked.get(move[0], 0))
+
+        async def once() -> Interaction:
+            event = self.discord.click_event(user, card, buttons(card)[label], admin=user == ADMIN)
+            return await self.discord.interact(event, times=1 + (self.random.random() < self.repeat_chance))
+
+        replies = await asyncio.gather(*(once() for _ in range(1 + (self.random.random() < 0.1))))
+        self.replies += replies
+        return replies[0]
+
+    async def confirm(self, user: int, card: Json, label: str) -> None:
+        """Note the click before it is made, as the bot may die before it answers."""
+        event = self.discord.click_event(user, card, buttons(card)[label], admin=user == ADMIN)
+        self.confirmed.append(Confirmation(user, int(card["id"]), int(event["id"])))
+        await self.discord.interact(event)
+
+    async def move(self, user: int, card: Json) -> None:
+        """A sensible move, or now and then giving up."""
+        if "Yes, give up" in buttons(card):
+            label = self.random.choice(["Yes, give up", "Keep playing"])
+        elif "Give up" in buttons(card) and self.random.random() < 0.04:
+            label = "Give up"
+        else:
+            label = player.choose(card)
+        await self.click(user, card, label)
+
+    async def play_in_private(self, user: int, card: Json) -> bool:
+        """Make a move on a private card. False if it has none left to make."""
+        if move_on(card := self.discord.current(card)):
+            await self.move(user, card)
+        return bool(move_on(self.discord.current(card)))
+
+
+class Solo(Regulars):
+    people, bots, pace = 1, 0, "live"
+
+    async def step(self) -> None:
+        if (card := self.card()) is None:
+            pace = {} if self.pace == "live" else {"pace": self.pace}  # the first release has no such option
+            await self.slash(self.host, "shutbox start", rounds=1 + self.number % 3, **pace)
+        elif taken := re.search(r"(\d) of 8", text(card)):
+            if int(taken[1]) < self.people:
+                await self.click(self.friend, card, "Join")
+            else:
+                is_full = int(taken[1]) >= self.people + self.bots
+                await self.click(self.host, card, "Start" if is_full else "Add bot")
+        else:
+            await self.move(player.whose_turn(card) or self.host, card)
+
+
+class Pair(Solo):
+    people = 2
+
+
+class PairAndBot(Pair):
+    bots = 1
+
+
+class Relaxed(Pair):
+    pace = "relaxed"
+
+
+class Chat(Pair):
+    guild, guest = None, True
+
+
+class Rivals(Regulars):
+    """Every game is a challenge."""
+
+    async def step(self) -> None:
+        if (card := self.card()) is None or player.is_over(card):
+            await self.slash(self.host, "shutbox start", opponent=self.friend)
+        elif "Accept" in buttons(card):
+            await self.click(self.friend, card, "Decline" if self.random.random() < 0.1 else "Accept")
+        else:
+            await self.move(player.whose_turn(card) or self.host, card)
+
+
+class Leavers(Pair):
+    """The friend deletes their data at any point in a game, and a stranger takes their place."""
+
+    def __init__(self, discord: StandIn, number: int, seed: int) -> None:
+        super().__init__(discord, number, seed)
+        self.friend = ALICE + 10_000
+
+    async def step(self) -> None:
+        if self.is_closing_time or self.random.random() > 0.05:
+            await super().step()
+            return
+        card = (await self.slash(self.friend, "shutbox privacy")).message
+        if card and "Delete my data" in buttons(card):
+            card = (await self.click(self.friend, card, "Delete my data")).message
+        if card and "Yes, delete" in buttons(card):
+            leaver, self.friend = self.friend, self.friend + 1
+            await self.confirm(leaver, card, "Yes, delete")
+
+
+class Resetters(Solo):
+    """A server of their own, whose admin keeps clearing its results."""
+
+    guild = GUILD + 100
+
+    async def step(self) -> None:
+        card = self.card()
+        if self.is_closing_time or not card or "Start" in buttons(card) or self.random.random() > 0.03:
+            await super().step()
+        elif (card := (await self.slash(ADMIN, "shutbox-admin reset")).message) and buttons(card):
+            await self.confirm(ADMIN, card, "Yes, reset")
+
+
+class Partygoers(Regulars):
+    """Six at each party. Most end by a last call, and some are stopped."""
+
+    def __init__(self, discord: StandIn, number: int, seed: int) -> None:
+        super().__init__(discord, number, seed)
+        self._entries: dict[tuple[str, int], Json | None] = {}
+
+    async def step(self) -> None:
+        if (card := self.card()) is None:
+            await self.slash(self.host, "shutbox party", rounds=2, minutes=30)
+        elif player.is_over(card):
+            await self.click(self.host, card, "Play again")
+        elif not self.is_closing_time and self.random.random() < 0.005:
+            await self.slash(ADMIN, "shutbox stop")
+        else:
+            busy = await asyncio.gather(*(self._play(ALICE + n, card) for n in range(6)))
+            if sum(busy) < 3 and "Last call" in buttons(card):
+                await self.click(self.host, card, "Last call")
+            elif not any(busy):
+                await asyncio.sleep(0.1)
+
+    async def _play(self, user: int, scoreboard: Json) -> bool:
+        """False once they have finished, or been turned away."""
+        key = buttons(scoreboard)["Play"], user
+        if key not in self._entries:
+            entry = (await self.click(user, scoreboard, "Play")).message
+            if entry and (buttons(entry) or "Last call" not in buttons(scoreboard)):
+                self._entries[key] = entry
+            return True
+        return await self.play_in_private(user, entry) if (entry := self._entries[key]) else False
+
+
+class DailyPlayers(Regulars):
+    """They turn on the daily post, and take turns to open their box from it."""
+
+    _has_post = False
+    _box: Json | None = None
+
+    @property
+    def is_between_games(self) -> bool:
+        return self._box is None
+
+    async def step(self) -> None:
+        if not self._has_post:
+            reply = await self.slash(
+                ADMIN, "shutbox-admin settings", daily_channel=self.channel, daily_hour=0
+            )
+            self._has_post = bool(reply.message and "Settings saved" in text(reply.message))
+        elif self._box is None:
+            post = self.card()
+            reply = await (
+                self.click(self.host, post, "Play") if post else self.slash(self.host, "shutbox daily")
+            )
+            self._box = reply.message if reply.message and buttons(reply.message) else None
+        elif not await self.play_in_private(self.host, self._box):
+            self.host, self._box = ALICE + (self.host + 1 - ALICE) % PLAYERS, None
