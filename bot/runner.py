@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 import time
 from contextlib import suppress
 from typing import NoReturn
@@ -41,7 +40,6 @@ async def run(settings: Settings) -> None:
     stop = asyncio.Event()
     _on_signals(stop)
     _calm_the_collector()
-    sys.setswitchinterval(0.0005)  # by default a busy solver thread holds up each step of a click by 5 ms
     if settings.ignores_saved_token:
         log.warning("%s", settings.token_source)
     async with Store.open(settings.database) as store:

@@ -1,6 +1,7 @@
 """Runs the solver's slow work off the event loop, so that other channels' clicks go on."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -22,7 +23,17 @@ async def run_solver(work: Callable[[], T]) -> T:
 
 async def analyse(work: Callable[[], T]) -> T:
     """Do work that only its asker waits for, such as a review."""
-    return await asyncio.get_running_loop().run_in_executor(_for_analysis, work)
+    return await asyncio.get_running_loop().run_in_executor(_for_analysis, _giving_way, work)
+
+
+def _giving_way(work: Callable[[], T]) -> T:
+    """By default a busy thread holds up each step of a click by 5 ms. Switching faster costs CPU."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)
+    try:
+        return work()
+    finally:
+        sys.setswitchinterval(usual)
 
 
 async def prepare(mode: Mode, targets: Iterable[int | None]) -> None:

@@ -151,14 +151,14 @@ class LeaderboardCog(AppCog):
 
     async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:
         """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
-        page, message = await self._page(reply, question, number), reply.interaction.message
+        page = await self._page(reply, question, number)
         if reply.user_id != asker:
             await reply.send(self._card(reply, question, page, public=False))
             return
         self._posted = {
             shown: post for shown, post in self._posted.items() if post.message_id != reply.card_id
         }
-        await reply.edit(self._card(reply, question, page, public=not (message and message.flags.ephemeral)))
+        await reply.edit(self._card(reply, question, page, public=not reply.is_card_private))
 
     def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
         is_excluded = self.app.store.exclusions.has(reply.guild_id, reply.user_id)

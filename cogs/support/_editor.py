@@ -1,6 +1,7 @@
 """Reaches a message that no click is waiting on: by its last token, or else through the channel."""
 
 import time
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple, Protocol
@@ -29,16 +30,15 @@ class _Token(NamedTuple):
 class Editor:
     def __init__(self, background: Background) -> None:
         self._background = background
-        self._tokens: dict[int, _Token] = {}
+        self._tokens: OrderedDict[int, _Token] = OrderedDict()
         """By message, oldest first. A token edits its message with no permission at all."""
         self._token_pace = Pace(30)
 
     def remember(self, message_id: int, interaction: discord.Interaction) -> None:
         """Keep the token of an interaction whose first answer posted or edited this message."""
         now, tokens = time.monotonic(), self._tokens
-        interaction.message = None  # by far the largest part of it, and not needed for an edit
-        tokens.pop(message_id, None)
         tokens[message_id] = _Token(interaction, now + TOKEN_SECONDS)
+        tokens.move_to_end(message_id)
         while tokens[oldest := next(iter(tokens))].expires <= now:
             del tokens[oldest]
 

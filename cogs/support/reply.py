@@ -30,6 +30,9 @@ class Reply:
         self.card_id = interaction.message.id if interaction.message else 0
         """The message that was clicked."""
         self.is_card_private = bool(interaction.message and interaction.message.flags.ephemeral)
+        interaction.message = None  # by far the largest part of a click, and of no more use
+        # Not `interaction.response`: that pair point at each other, and would wait for the garbage collector.
+        self._response = discord.InteractionResponse(interaction)
         self.game_id: int | None = None
         """For the log, should anything fail."""
         self._public = public
@@ -116,7 +119,7 @@ class Reply:
             )
         files, interaction = [file] if file else discord.utils.MISSING, self.interaction
         if not await self._is_acknowledged():
-            first = interaction.response.send_message(**body, files=files, ephemeral=not public)
+            first = self._response.send_message(**body, files=files, ephemeral=not public)
             if sent := await self._answer_first(first):
                 self.was_made_private = public and sent.is_ephemeral()
                 return sent.message_id
@@ -132,7 +135,7 @@ class Reply:
         """Answer a click by changing the message it was on."""
         files, interaction = [file] if file else discord.utils.MISSING, self.interaction
         if not await self._is_acknowledged():
-            if await self._answer_first(interaction.response.edit_message(view=view, attachments=files)):
+            if await self._answer_first(self._response.edit_message(view=view, attachments=files)):
                 return
             if file:
                 file.reset()
@@ -201,7 +204,7 @@ class Reply:
         )
         try:
             with delivering():
-                await self.interaction.response.defer(ephemeral=not self._public, thinking=self.is_thinking)
+                await self._response.defer(ephemeral=not self._public, thinking=self.is_thinking)
             self._is_answered = True
         except Undelivered as failure:  # if it never arrived, the answer itself is tried as the first
             self._is_answered = failure.is_repeat
