@@ -140,4 +140,7 @@ def _locale() -> str:
 
 
 def _fill(sentence: str, values: dict[str, object]) -> str:
-    return sentence.format_map({k: number(v) if isinstance(v, int) else v for k, v in values.items()})
+    for name, value in values.items():
+        if isinstance(value, int) and value > 999:
+            values[name] = number(value)
+    return sentence.format_map(values)

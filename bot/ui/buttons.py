@@ -203,11 +203,11 @@ KINDS: dict[str, Any] = {
     "help": OpenHelp,
     "help_page": HelpPage,
 }
-_WORDS = {kind: word for word, kind in KINDS.items()}
+_FORMATS: dict[type, str] = {kind: word + ":%s" * len(kind._fields) for word, kind in KINDS.items()}
 
 
 def write(button: Id) -> str:
-    return ":".join([_WORDS[type(button)], *map(str, button)])
+    return _FORMATS[type(button)] % button
 
 
 def read(custom_id: str) -> Id | None:

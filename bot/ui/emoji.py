@@ -1,6 +1,7 @@
 """Tiles and dice as text: the bot's own emoji once they are uploaded, Unicode until then."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib import resources
 from math import ceil
 
@@ -22,22 +23,26 @@ def pictures() -> dict[str, bytes]:
 
 class Art:
     def __init__(self) -> None:
-        self._emoji: Mapping[str, str] = {}
+        self.use({})
 
     def use(self, emoji: Mapping[str, str]) -> None:
         """Switch to uploaded emoji, given the markup of every picture by name."""
         self._emoji = emoji
+        self._drawn = lru_cache(maxsize=512)(self._draw)
 
     def box(self, mode: Mode, standing: Tiles, prefix: str = "") -> str:
         """The whole box, with `prefix` before each row. The spaces keep a screen reader's words apart."""
+        return self._drawn(mode, standing, prefix)
+
+    def dice(self, roll: Roll) -> str:
+        return "".join([self._emoji[f"die_{face}"] for face in roll]) if self._emoji else "🎲"
+
+    def _draw(self, mode: Mode, standing: Tiles, prefix: str) -> str:
         tiles = [self._tile(mode, number, number in standing) for number in range(1, mode.size + 1)]
         if mode.size <= LONGEST_ROW:
             return prefix + " ".join(tiles)
         half = ceil(mode.size / 2)
         return f"{prefix}{' '.join(tiles[:half])}\n{prefix}{' '.join(tiles[half:])}"
-
-    def dice(self, roll: Roll) -> str:
-        return "".join([self._emoji[f"die_{face}"] for face in roll]) if self._emoji else "🎲"
 
     def _tile(self, mode: Mode, number: int, is_standing: bool) -> str:
         if self._emoji:

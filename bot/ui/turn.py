@@ -77,17 +77,22 @@ def turn_card(
 
 def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
     box, roll = game.box, game.box.open_roll
-    standing, score = text.open_tiles(box.standing), plural("{n} point", "{n} points", box.score)
     is_first = teach and not box.flips and not any(earlier.flips for earlier in game.boxes_of(game.turn))
     return [
         "### " + say("{name}'s turn", name=text.seat_name(game, game.turn)),
         art.box(box.mode, box.standing),
-        f"-# {standing} · {score}" if len(standing + score) < _PHONE_LINE else f"-# {standing}\n-# {score}",
+        _open_line(box.mode, box.standing, current()),
         say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if box.flips else None,
         f"### {art.dice(roll)} {say('Rolled {roll}', roll=text.roll(roll))}" if roll else None,
         _modes.what_to_pick(box.mode, sum(roll)) if roll and is_first else None,
         say("No tile above 6 is open. **One die or two?**") if teach and len(box.legal_dice) > 1 else None,
     ]
+
+
+@lru_cache(maxsize=1024)
+def _open_line(mode: Mode, standing: Tiles, _language: str) -> str:
+    tiles, score = text.open_tiles(standing), plural("{n} point", "{n} points", mode.score(standing))
+    return f"-# {tiles} · {score}" if len(tiles + score) < _PHONE_LINE else f"-# {tiles}\n-# {score}"
 
 
 def _moves(table: Table, box: Box) -> list[Button]:

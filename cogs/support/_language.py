@@ -1,11 +1,12 @@
 """The one language of a public message."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 from bot.storage.store import Store
-from bot.ui._words import ENGLISH, speaking
+from bot.ui._words import ENGLISH, current, speaking
 
 
 def in_public(store: Store, community_id: int, openers: str | None) -> AbstractContextManager[None]:
     """Speak the server's language if it has set one, or else that of whoever opened the message."""
-    return speaking(store.servers[community_id].language or openers or ENGLISH)
+    language = store.servers[community_id].language or openers or ENGLISH
+    return nullcontext() if language == current() else speaking(language)
