@@ -9,6 +9,8 @@ from bot.game.rules import Mode
 from bot.game.table import Table
 from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
+from bot.storage._past import PastRecords
+from bot.storage._standings import DailyStandings
 from bot.storage.database import Database
 from bot.storage.ledger import THOUSANDTHS, period_key
 
@@ -44,15 +46,6 @@ _SOURCES = {
 }
 
 
-# A day's points are 1, and 1 for each player beaten: which is its rank counted from the worst.
-_STANDINGS = """
-    SELECT user_id, -sum(points), count(*) FROM (
-        SELECT user_id, rank() OVER (PARTITION BY day ORDER BY total DESC) AS points FROM dailies
-        WHERE guild_id = :guild AND day BETWEEN :day AND :today{visible}
-    ) GROUP BY user_id ORDER BY 2, 3 DESC, 1
-"""
-
-
 def _listing(board: Board, visible: str) -> str:
     rows, merit, out_of = _SOURCES[board]
     return f"""
@@ -71,7 +64,6 @@ def _parameters(question: BoardQuery) -> dict[str, object]:
         "mode": question.mode.name,
         "period": period,
         "day": str(question.span.first_day(question.today)),
-        "today": str(question.today),
     }
 
 
@@ -84,7 +76,8 @@ class Rankings:
         self, database: Database, names: Names | None = None, exclusions: Exclusions | None = None
     ) -> None:
         self._database, self._names = database, names or Names(database)
-        self._exclusions = exclusions or Exclusions(database)
+        self._exclusions, self._past = exclusions or Exclusions(database), PastRecords(database)
+        self._daily = DailyStandings(database, self._exclusions)
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
@@ -122,28 +115,20 @@ class Rankings:
 
     async def records_before(self, table: Table) -> dict[int, Record]:
         """The records of a table's players and of the best-ranked outsider, less that game's own boxes."""
-        parameters = {"game": table.id, "guild": table.guild_id, "mode": table.game.rules.mode.name}
-        rows = await self._database.lookup(
-            _RECORDS_BEFORE.format(visible=self._exclusions.filter(table.guild_id)), parameters
-        )
-        return {user_id: Record(*record) for user_id, *record in rows}
+        return await self._past.before(table)
 
     async def _standings(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Points over several daily boxes."""
         guild_id = question.guild_id
-        rows = await self._database.report(
-            _STANDINGS.format(visible=self._exclusions.filter(guild_id)), _parameters(question)
-        )
-        listed, own = rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], [r for r in rows if r[0] == asker]
-        users = ", ".join(str(row[0]) for row in listed + own)
+        rows = await self._daily.between(guild_id, question.span.first_day(question.today), question.today)
+        listed, own = rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], [r for r in rows if r[2] == asker]
+        users = ", ".join(str(row[2]) for row in listed + own)
         sql = f"SELECT user_id, name FROM players WHERE guild_id = ? AND user_id IN ({users})"
         names = {row[0]: row[1] for row in await self._database.report(sql, (guild_id,))}
 
-        def line(user_id: int, merit: int, days: int) -> BoardLine:
+        def line(merit: int, days: int, user_id: int) -> BoardLine:
             name = self._names.newest(guild_id, user_id, names.get(user_id, ""))
-            return BoardLine(
-                bisect_left(rows, merit, key=lambda row: row[1]) + 1, user_id, name, -merit, days
-            )
+            return BoardLine(bisect_left(rows, (merit,)) + 1, user_id, name, -merit, -days)
 
         return Page(number, len(rows), [line(*row) for row in listed], line(*own[0]) if own else None)
 
@@ -173,27 +158,3 @@ class Rankings:
             _parameters(question) | {f"m{n}": row.merit for n, row in enumerate(rows)},
         )
         return players, [int(count) + 1 for count in ahead]
-
-
-# The 5 is the average board's `boxes_to_rank`. SQLite uses the partial index only if it is spelt out.
-_RECORDS_BEFORE = """
-    SELECT t.user_id, t.boxes - count(own.score), t.points - ifnull(sum(own.score), 0), (
-        SELECT score FROM results
-        WHERE user_id = t.user_id AND guild_id = :guild AND mode = :mode
-            AND score IS NOT NULL AND game_id != :game
-        ORDER BY score LIMIT 1
-    )
-    FROM seats
-    CROSS JOIN totals AS t
-        ON t.guild_id = :guild AND t.mode = :mode AND t.period = 'all' AND t.user_id = seats.user_id
-    LEFT JOIN results AS own ON own.game_id = :game AND +own.user_id = t.user_id
-    WHERE seats.game_id = :game
-    GROUP BY seats.number
-    UNION ALL
-    SELECT user_id, boxes, points, NULL FROM (
-        SELECT user_id, boxes, points FROM totals INDEXED BY totals_by_average
-        WHERE guild_id = :guild AND mode = :mode AND period = 'all' AND boxes >= 5{visible}
-            AND NOT EXISTS (SELECT 1 FROM seats WHERE game_id = :game AND +seats.user_id = totals.user_id)
-        ORDER BY 1.0 * points / boxes LIMIT 1
-    )
-"""

@@ -1,15 +1,13 @@
 """Every public name of the last release is still there, and takes the same arguments."""
 
-import io
 import shutil
-import subprocess
-import tarfile
 from pathlib import Path
 
 import griffe
 import pytest
 
-RELEASE = "00b5970"
+from tools.wire.release import unpack
+
 ROOT = Path(__file__).parent.parent.parent
 WRITTEN_AGAINST_IT = (
     "tests/game",
@@ -21,13 +19,7 @@ WRITTEN_AGAINST_IT = (
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
-    """The release's files, from git's history. A shallow clone needs `git fetch --unshallow`."""
-    folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(
-        fileobj=io.BytesIO(subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT))
-    ) as tar:
-        tar.extractall(folder, filter="data")
-    return folder
+    return unpack(tmp_path_factory.mktemp("release"))
 
 
 def load(folder):

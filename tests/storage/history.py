@@ -25,3 +25,4 @@ async def fill(store, count, guild=1, first_id=1):
             counted = results.new_results(start, game) if kind is Kind.PUBLIC else []
             changes.append(Change(None, table, [entry_for(table, each, 0, day) for each in counted]))
     await asyncio.gather(*map(store.games.save, changes))
+    return [change.after for change in changes]

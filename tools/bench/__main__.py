@@ -5,21 +5,29 @@ import asyncio
 import os
 import platform
 import sqlite3
+from collections.abc import Callable, Coroutine
+from typing import Any
 
-from tools.bench import clicks, reviews, scale, solver
+from tools.bench import calls, clicks, housework, party, reviews, scale, solver
 
-PARTS = {
+PARTS: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
     "solver": solver.speed,
     "opponents": solver.strength,
     "clicks": clicks.compare,
     "memory": clicks.long_run,
+    "calls": calls.per_move,
+    "party": party.crowd,
     "reviews": reviews.beside_reviews,
-    "scale": scale.large_server,
+    "scale": lambda: scale.large_server(options.times),
+    "privacy": housework.privacy,
+    "idle": housework.idle,
 }
 
 parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-names = parser.parse_args().parts or list(PARTS)
+parser.add_argument("--times", type=int, default=1, help="make the server of `scale` this many times larger")
+options: argparse.Namespace = parser.parse_args()
+names = options.parts or list(PARTS)
 if unknown := set(names) - set(PARTS):
     parser.error(f"no such part: {', '.join(unknown)}. Choose from {', '.join(PARTS)}")
 print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} cores")

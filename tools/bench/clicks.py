@@ -1,9 +1,10 @@
-"""Cost per click beside the two baselines, and memory over a long run."""
+"""Cost per click beside the two baselines and the last release, and memory over a long run."""
 
 from contextlib import AsyncExitStack
 from statistics import median
 
 from tools.bench.contender import baseline, shutbox, take_turns
+from tools.wire import release
 from tools.wire.standin import StandIn
 
 RUNS = 3
@@ -15,10 +16,12 @@ async def compare() -> None:
     ratios = []
     for run in range(1, RUNS + 1):
         async with AsyncExitStack() as stack:
+            old = await stack.enter_async_context(StandIn.open())
+            old.command = release.command(old.home / "release")
             others = {
                 "floor": await stack.enter_async_context(baseline("floor")),
-                "floor with orjson": await stack.enter_async_context(baseline("floor", orjson=True)),
                 "peer": await stack.enter_async_context(baseline("peer")),
+                "last release": await shutbox(old),
             }
             ours = await shutbox(await stack.enter_async_context(StandIn.open()))
             await take_turns(*others.values(), ours)
@@ -27,10 +30,9 @@ async def compare() -> None:
                 print(f"  run {run} {name:18}{figures}, {each.megabytes:.1f} MB")
             memory = ours.megabytes / others["floor"].megabytes
             ratios.append([*(ours.cpu / other.cpu for other in others.values()), memory])
-    floor, tuned_floor, peer, memory = map(median, zip(*ratios, strict=True))
-    print(f"  median CPU: {floor:.2f} x floor (limit 1.5), {tuned_floor:.2f} x floor with orjson")
-    print(f"  median CPU: {peer:.2f} x peer (aim under 1)")
-    print(f"  median memory: {memory:.2f} x floor (limit 1.35)")
+    floor, peer, released, memory = map(median, zip(*ratios, strict=True))
+    print(f"  median CPU: {floor:.2f} x floor, {peer:.2f} x peer, {released:.2f} x last release")
+    print(f"  median memory: {memory:.2f} x floor")
 
 
 async def long_run() -> None:

@@ -2,9 +2,10 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -16,6 +17,17 @@ from tools.wire.standin import StandIn, answer
 AT_ONCE = 200
 CLICKS_PER_BURST = 2
 NO_TIMEOUTS = {"SHUTBOX_TURN_SECONDS": "86400"}
+
+
+def cpu_seconds(pid: int) -> float:
+    times = psutil.Process(pid).cpu_times()
+    return times.user + times.system
+
+
+def peak_megabytes(pid: int) -> float:
+    """Linux only."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 class Contender:
@@ -47,12 +59,12 @@ class Contender:
         """Measure one round of clicks on the next 200 tables."""
         first = self._bursts * AT_ONCE % self._count
         self._bursts += 1
-        cpu, calls = self._cpu_seconds(), self.discord.rest.calls.total()
+        cpu, calls = cpu_seconds(self._process.pid), self.discord.rest.calls.total()
         await asyncio.gather(
             *(self.play(number, CLICKS_PER_BURST) for number in range(first, first + AT_ONCE))
         )
         await asyncio.sleep(0.1)  # for the bot to read its last responses
-        self.cpu += self._cpu_seconds() - cpu
+        self.cpu += cpu_seconds(self._process.pid) - cpu
         self.calls += self.discord.rest.calls.total() - calls
         self.clicks += AT_ONCE * CLICKS_PER_BURST
         self.discord.rest.interactions.clear()
@@ -71,15 +83,20 @@ class Contender:
             waits.append(reply.seconds or 3)
         return waits
 
+    async def slowest_during(self, work: Coroutine[Any, Any, object]) -> float:
+        """Keep clicking on one table until the work is done, and return the longest wait."""
+        task, waits = asyncio.create_task(work), [0.0]
+        while not task.done():
+            waits += await self.play(1, 1)
+            await asyncio.sleep(0.02)
+        task.result()
+        return max(waits)
+
     async def _open(self, number: int) -> None:
         self._tables[number] = answer(
             await self.discord.slash(ALICE + number, self._start, channel=CHANNEL + number)
         )
         await asyncio.sleep(0.05)  # a stored view listens only once its message has been sent
-
-    def _cpu_seconds(self) -> float:
-        times = self._process.cpu_times()
-        return times.user + times.system
 
 
 async def shutbox(discord: StandIn, tables: int = AT_ONCE) -> Contender:
@@ -90,13 +107,13 @@ async def shutbox(discord: StandIn, tables: int = AT_ONCE) -> Contender:
 
 
 @asynccontextmanager
-async def baseline(name: str, *, orjson: bool = False) -> AsyncIterator[Contender]:
-    """A baseline on discord.py as it installs, or with the faster JSON library that the bot depends on."""
+async def baseline(name: str) -> AsyncIterator[Contender]:
+    """A baseline on discord.py as it installs, without the faster JSON library that the bot brings."""
     script = str(Path(__file__).with_name("baselines") / f"{name}.py")
     hidden = (
         f"import runpy, sys; sys.modules['orjson'] = None; runpy.run_path({script!r}, run_name='__main__')"
     )
-    async with StandIn.open([sys.executable, *([script] if orjson else ["-c", hidden])]) as discord:
+    async with StandIn.open([sys.executable, "-c", hidden]) as discord:
         await discord.launch()
         contender = Contender(discord, "play", lambda message: next(iter(buttons(message)), None), AT_ONCE)
         await contender.warm_up()

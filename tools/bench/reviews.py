@@ -37,4 +37,4 @@ async def beside_reviews() -> None:
             reply = await discord.click(ALICE + GAMES, card, player.choose(card))
             card = answer(reply)
             waits.append(reply.seconds or 3)
-        print(f"  slowest of {len(waits)} moves: {max(waits):.2f} s (limit 0.3)")
+        print(f"  slowest of {len(waits)} moves: {max(waits):.2f} s")

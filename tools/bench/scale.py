@@ -1,71 +1,90 @@
-"""A large server: 1,000,000 stored boxes, 10,000 players and 2,000 live tables."""
+"""A large server: its upgrade from format 1, and then its clicks, leaderboards and stats."""
 
 import asyncio
 import time
-from pathlib import Path
+from contextlib import suppress
 from statistics import median
 
-from bot.game import lobby, opponents, results, turns
 from bot.game.boards import PAGE_SIZE, Board
-from bot.game.calendar import Calendar, Period
-from bot.game.game import Game, Level, Rules, Seat
-from bot.game.table import Kind, Table
-from bot.storage.games import Change
-from bot.storage.ledger import entry_for
-from bot.storage.store import Store
+from bot.game.calendar import Period, Span
 from bot.ui import buttons
-from tools.bench.contender import Contender, shutbox, take_turns
-from tools.dice import ScriptedDice
-from tools.wire.payloads import ALICE, CHANNEL, GUILD
+from tools.bench.contender import Contender, peak_megabytes, shutbox, take_turns
+from tools.bench.history import History
+from tools.chaos.club import require
+from tools.chaos.stored import query
+from tools.wire.payloads import ALICE
 from tools.wire.rest import Interaction
-from tools.wire.standin import StandIn, answer
+from tools.wire.standin import StandIn, answer, until
 
-BOXES, PLAYERS, TABLES = 1_000_000, 10_000, 2_000
-ROUNDS, DISTINCT_GAMES, HISTORY_SECONDS = 5, 500, 60 * 86_400
-RUNS = 3
+TABLES = 2_000
+_STATE = """SELECT user_version, (SELECT count(*) FROM pragma_table_info('games')),
+    (SELECT count(*) FROM games) FROM pragma_user_version"""
 
 
-async def large_server() -> None:
-    print(f"{BOXES:,} boxes, {PLAYERS:,} players and {TABLES:,} live tables in one server")
+async def large_server(times: int = 1) -> None:
+    history = History(100_000 * times, 10_000 * times, dailies_a_day=3_000 * times)
+    print(f"{history.boxes:,} boxes and {history.players:,} players in one server")
     async with StandIn.open() as small_discord, StandIn.open() as large_discord:
-        await _fill(large_discord.database)
-        began = time.perf_counter()
-        await large_discord.launch()
-        start_up, size = time.perf_counter() - began, large_discord.database.stat().st_size
-        print(f"  database {size / 1e6:.0f} MB, start-up {start_up:.1f} s")
-        await large_discord.kill()
+        history.write(large_discord.database)
+        await _upgrade(large_discord)
         small, large = await shutbox(small_discord), await shutbox(large_discord, TABLES)
-        await take_turns(small, large, bursts=10 * RUNS)
-        print(
-            f"  CPU/click {large.ms_per_click:.2f} ms against {small.ms_per_click:.2f} ms with 200 tables "
-            f"and no history: {large.cpu / small.cpu:.2f} x (limit 1.2)"
-        )
-        await _pages(large)
+        await take_turns(small, large, bursts=30)
+        print(f"  CPU/click at {TABLES:,} tables: {large.cpu / small.cpu:.2f} x that of 200 with no history")
+        await _pages(large, history.players)
+        await _stats(large, ALICE + history.players // 2)
 
 
-async def _pages(large: Contender) -> None:
-    discord, asker = large.discord, ALICE + PLAYERS // 2
-    message = answer(await discord.slash(asker, "shutbox leaderboard"))
+async def _upgrade(discord: StandIn) -> None:
+    """Kill it later and later into the upgrade, until one gets through."""
+    size, pause = discord.database.stat().st_size, 0.05
+    states = [before := query(discord.database, _STATE)]
+    while states[-1] == before:
+        seen, process = discord.log.count("Upgrading"), await discord.spawn()
+        await until(lambda seen=seen: discord.log.count("Upgrading") > seen)  # type: ignore[misc]
+        began = time.perf_counter()
+        with suppress(TimeoutError):
+            await until(lambda: query(discord.database, "PRAGMA user_version") == [(2,)], seconds=pause)
+        took, peak, pause = time.perf_counter() - began, peak_megabytes(process.pid), pause * 1.25
+        await discord.kill(process)
+        states.append(query(discord.database, _STATE))
+    require(states[-1][0][::2] == (2, before[0][2]), f"a kill left {states[-1]}")
+    require(query(discord.database, "PRAGMA quick_check") == [("ok",)], "the integrity check failed")
+    print(f"  upgrade of {size / 1e6:,.0f} MB: {took:.1f} s, {peak:.0f} MB of memory")
+    print(f"  {len(states) - 2} kills before it finished each left format 1 whole")
 
-    async def turn_to(board: Board, period: Period, page: int) -> Interaction:
-        control = buttons.BoardControl(asker, buttons.Switch.PAGE, board, "classic", period, page)
+
+async def _pages(large: Contender, players: int) -> None:
+    discord, asker, last = large.discord, ALICE + players // 2, players // PAGE_SIZE
+    message, page = answer(await discord.slash(asker, "shutbox leaderboard")), buttons.Switch.PAGE
+
+    async def turn_to(control: buttons.Id) -> Interaction:
         return await discord.interact(discord.click_event(asker, message, buttons.write(control)))
 
-    times = {"stats": median([_ms(await discord.slash(asker, "shutbox stats")) for _ in range(5)])}
-    for board in Board:
-        for period in Period:
-            for page in (1, PLAYERS // PAGE_SIZE // 2, PLAYERS // PAGE_SIZE):
-                replies = [await turn_to(board, period, page) for _ in range(5)]
-                if not replies[0].is_private:  # a private answer says that the page is past the end
-                    times[f"{board} {period} page {page}"] = median(map(_ms, replies))
-    slowest = max(times, key=times.__getitem__)
-    print(f"  {len(times)} pages, from event to answer: median {median(times.values()):.1f} ms")
-    print(f"  stats {times['stats']:.1f} ms")
-    print(f"  slowest {times[slowest]:.1f} ms ({slowest}; limit 50, aim 10)")
+    controls: dict[str, list[buttons.Id]] = {
+        "leaderboard": [
+            buttons.BoardControl(asker, page, board, "classic", period, number)
+            for board in Board
+            for period in Period
+            for number in (1, last // 2, last)
+        ],
+        "daily": [
+            buttons.DailyControl(asker, page, span, "classic", Period.ALL_TIME, number)
+            for span in Span
+            for number in (1, last // 4)
+        ],
+    }
+    for name, pages in controls.items():
+        asked = [[await turn_to(control) for _ in range(5)] for control in pages]
+        times = [list(map(_ms, replies)) for replies in asked if not replies[0].is_private]  # past the end
+        usual = sorted(map(median, times))
+        print(
+            f"  {len(times)} {name} pages: median {median(usual):.0f} ms, slowest {usual[-1]:.0f} ms, "
+            f"slowest first asking {max(each[0] for each in times):.0f} ms"
+        )
 
     async def keep_asking() -> None:
         while True:
-            await turn_to(Board.AVERAGE, Period.ALL_TIME, PLAYERS // PAGE_SIZE)
+            await turn_to(controls["leaderboard"][2])
 
     alone = median(await large.play(0, 200))
     askers = [asyncio.create_task(keep_asking()) for _ in range(10)]
@@ -75,38 +94,17 @@ async def _pages(large: Contender) -> None:
     print(f"  a click takes {alone * 1e3:.1f} ms alone, {beside * 1e3:.1f} ms behind 10 queued leaderboards")
 
 
+async def _stats(large: Contender, asker: int) -> None:
+    async def ask() -> list[float]:
+        return [_ms(await large.discord.slash(asker, "shutbox stats")) for _ in range(10)]
+
+    await asyncio.sleep(3)  # for the queued leaderboards to drain
+    first, *rest = await ask()
+    require(large.discord.rest.uploads, "no chart was sent")
+    print(f"  stats with its chart: {median(rest):.0f} ms, and {first:.0f} ms the first time")
+    print(f"  slowest click while stats are drawn: {await large.slowest_during(ask()) * 1e3:.0f} ms")
+
+
 def _ms(reply: Interaction) -> float:
     answer(reply)
-    return (reply.seconds or 0) * 1e3
-
-
-async def _fill(path: Path) -> None:
-    """Two-player games spread over the last 60 days, saved by the bot's own storage."""
-    dice, now, games = ScriptedDice(), time.time(), BOXES // ROUNDS // 2
-    played = [_play(dice) for _ in range(DISTINCT_GAMES)]
-
-    def change(number: int) -> Change:
-        game, outcome = played[dice.pick(range(DISTINCT_GAMES))]
-        users = [ALICE + number % PLAYERS, ALICE + (number + dice.pick(range(1, PLAYERS))) % PLAYERS]
-        seats = tuple(Seat(user, f"player{user % 100_000}") for user in users)
-        at = now - HISTORY_SECONDS * (1 - number / games)
-        table = Table(
-            number + 1, Kind.PUBLIC, GUILD, CHANNEL, Game(game.rules, seats, game.phase, game.boxes)
-        )
-        theirs = [result._replace(user_id=users[result[0] % 2]) for result in outcome]
-        return Change(
-            None, table, [entry_for(table, result, at, Calendar().date_at(at)) for result in theirs]
-        )
-
-    async with Store.open(path) as store:
-        for first in range(0, games, 5_000):
-            await asyncio.gather(*(store.games.save(change(n)) for n in range(first, first + 5_000)))
-
-
-def _play(dice: ScriptedDice) -> tuple[Game, list[results.Result]]:
-    game = start = lobby.start(Game(Rules(rounds=ROUNDS), (Seat(1), Seat(2))), 1, dice)
-    while not game.is_over:
-        game = turns.play(
-            game, opponents.play_out(game.box, opponents.strategy(dice.pick(list(Level)), dice), dice)
-        )
-    return game, results.new_results(start, game)
+    return reply.answer_seconds * 1e3

@@ -2,16 +2,13 @@
 
 import asyncio
 import signal
-import subprocess
-import sys
 import time
-from pathlib import Path
 
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
+from tools.wire import release
 from tools.wire.standin import SHUTBOX
 
-RELEASE = "00b5970"
 DAY = 86_400
 
 
@@ -56,7 +53,7 @@ async def signals(club: Club) -> str:
 async def takeover(club: Club) -> str:
     """The last release is killed in mid-play, and this one goes on from its file and its messages."""
     discord, audit = club.discord, Audit(club)
-    discord.command = await asyncio.to_thread(released, discord.home / "release")
+    discord.command = await asyncio.to_thread(release.command, discord.home / "release")
     await discord.launch()
     async with club.playing():
         await asyncio.sleep(2)
@@ -69,14 +66,3 @@ async def takeover(club: Club) -> str:
     played = await audit.all()
     require(set(live) <= set(audit.query("SELECT id FROM games WHERE phase = 'finished'")), "a game was cut")
     return f"{len(live)} games in play were finished on their old messages; {played}"
-
-
-def released(folder: Path) -> list[str]:
-    """The command that runs the last release, unpacked from git's history."""
-    folder.mkdir()
-    archive = subprocess.check_output(
-        ["git", "archive", RELEASE, "bot", "cogs"], cwd=Path(__file__).parents[2]
-    )
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    script = f"import sys; sys.path.insert(0, {str(folder)!r}); from bot.cli import main; sys.exit(main())"
-    return [sys.executable, "-c", script]

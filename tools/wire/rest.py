@@ -28,8 +28,14 @@ class Interaction:
     follow_ups: list[str] = field(default_factory=list)
     seconds: float | None = None
     """How long the acknowledgement took."""
+    answer_seconds: float = float("inf")
+    """How long the message took."""
     sent: float = field(default_factory=time.perf_counter)
     answered: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def answer_with(self, message: Json) -> None:
+        self.message, self.answer_seconds = message, time.perf_counter() - self.sent
+        self.answered.set()
 
     @property
     def is_private(self) -> bool:
@@ -180,8 +186,7 @@ class Rest:
         summary["response_message_ephemeral"] = bool(message["flags"] & EPHEMERAL)
         if kind in (_THINKING, _ACKNOWLEDGE):
             return {"interaction": summary, "resource": {"type": kind}}
-        interaction.message = message
-        interaction.answered.set()
+        interaction.answer_with(message)
         return {"interaction": summary, "resource": {"type": kind, "message": message}}
 
     def _webhook(self, method: str, interaction: Interaction, target: list[str], body: Json) -> Json | None:
@@ -197,8 +202,7 @@ class Rest:
         else:  # by its id, a token reaches only a follow-up
             message = self._on_message(method, target[0] if target[0] in interaction.follow_ups else "", body)
         if message and not interaction.answered.is_set():
-            interaction.message = message
-            interaction.answered.set()
+            interaction.answer_with(message)
         return message
 
     def _in_channel(self, method: str, channel_id: int, target: list[str], body: Json) -> Json | None:

@@ -1,0 +1,72 @@
+"""How the players stood before a game that is ending. All the games that end together share one query."""
+
+import asyncio
+from dataclasses import dataclass
+
+from bot.game.highlights import Record
+from bot.game.table import Table
+from bot.storage.database import Database
+
+_AT_ONCE = 16
+
+
+@dataclass(eq=False)
+class _Question:
+    table: Table
+    answer: dict[int, Record] | None = None
+
+
+class PastRecords:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Question] = []
+        self._in_turn = asyncio.Lock()
+
+    async def before(self, table: Table) -> dict[int, Record]:
+        """Whoever is first in the queue asks for those behind them as well."""
+        self._waiting.append(question := _Question(table))
+        try:
+            async with self._in_turn:
+                if question.answer is None:
+                    await self._answer(self._waiting[:_AT_ONCE])
+                return question.answer or {}
+        finally:
+            self._waiting.remove(question)
+
+    async def _answer(self, questions: list[_Question]) -> None:
+        values = [
+            value
+            for n, table in enumerate(each.table for each in questions)
+            for value in (n, table.id, table.guild_id, table.game.rules.mode.name)
+        ]
+        sql = _RECORDS.format(games=", ".join(["(?, ?, ?, ?)"] * len(questions)))
+        rows = await self._database.lookup(sql, values)
+        for n, question in enumerate(questions):
+            question.answer = {row[1]: Record(*row[2:]) for row in rows if row[0] == n}
+
+
+# The 5 is the average board's `boxes_to_rank`. SQLite uses the partial index only if it is spelt out.
+_RECORDS = """
+    WITH ending (n, game, guild, played) AS (VALUES {games})
+    SELECT n, t.user_id, t.boxes - count(own.score), t.points - ifnull(sum(own.score), 0), (
+        SELECT score FROM results
+        WHERE user_id = t.user_id AND guild_id = guild AND mode = played
+            AND score IS NOT NULL AND game_id != game
+        ORDER BY score LIMIT 1
+    )
+    FROM ending
+    CROSS JOIN seats ON seats.game_id = game
+    CROSS JOIN totals AS t
+        ON t.guild_id = guild AND t.mode = played AND t.period = 'all' AND t.user_id = seats.user_id
+    LEFT JOIN results AS own ON own.game_id = game AND +own.user_id = t.user_id
+    GROUP BY n, seats.number
+    UNION ALL
+    SELECT n, user_id, boxes, points, NULL FROM ending
+    CROSS JOIN totals ON guild_id = guild AND mode = played AND period = 'all' AND user_id = (
+        SELECT user_id FROM totals AS best INDEXED BY totals_by_average
+        WHERE guild_id = guild AND mode = played AND period = 'all' AND boxes >= 5
+            AND NOT EXISTS (SELECT 1 FROM seats WHERE game_id = game AND +user_id = best.user_id)
+            AND NOT EXISTS (SELECT 1 FROM exclusions WHERE guild_id = guild AND user_id = best.user_id)
+        ORDER BY 1.0 * points / boxes LIMIT 1
+    )
+"""

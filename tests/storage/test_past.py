@@ -1,0 +1,48 @@
+import asyncio
+from datetime import timedelta
+
+from bot.game.boards import Board, BoardQuery
+from bot.game.calendar import Period, Span
+from bot.game.highlights import Record
+from bot.game.rules import CLASSIC
+from tests.storage.history import FIRST_DAY, fill
+
+
+async def test_games_that_end_together_each_get_their_own_records(store):
+    tables = [*(await fill(store, 6))[:2], *(await fill(store, 7, guild=2, first_id=100))[:2]] * 5
+    expected = [
+        {1: Record(11, 495, 45), 2: Record(6, 270)},
+        {1: Record(11, 495, 45), 2: Record(5, 225, 45)},
+        {1: Record(13, 585, 45), 2: Record(7, 315)},
+        {1: Record(13, 585, 45), 2: Record(6, 270, 45)},
+    ]
+    assert await asyncio.gather(*map(store.rankings.records_before, tables)) == expected * 5
+
+
+async def test_an_excluded_player_is_not_the_one_to_beat(store):
+    solo, *_ = await fill(store, 6)
+    await store.exclusions.add(1, 2, "P2")
+    assert list(await store.rankings.records_before(solo)) == [1]
+
+
+async def test_daily_standings_follow_every_change_to_a_past_day(store):
+    month = BoardQuery(1, Board.DAILY, CLASSIC, Period.ALL_TIME, FIRST_DAY + timedelta(days=2), Span.MONTH)
+
+    async def points():
+        return [
+            (line.user_id, line.value, line.out_of) for line in (await store.rankings.page(month, 1, 1)).lines
+        ]
+
+    async def finish_late(user, total):
+        sql = "INSERT INTO dailies (game_id, guild_id, day, user_id, total) VALUES (?, 1, ?, ?, ?)"
+        await store.database.write(sql, (1000 + user, str(FIRST_DAY), user, total))
+
+    await fill(store, 3)
+    assert await points() == [(1, 3, 3)]
+    await finish_late(7, 99)
+    assert await points() == [(1, 4, 3), (7, 1, 1)]
+    await store.erasure.erase_player(7)
+    await finish_late(8, 0)
+    assert await points() == [(1, 3, 3), (8, 2, 1)]
+    await store.exclusions.add(1, 1, "P1")
+    assert await points() == [(8, 1, 1)]

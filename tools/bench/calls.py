@@ -1,0 +1,43 @@
+"""How many calls to Discord a move takes, in every kind of game."""
+
+import asyncio
+from typing import Any
+
+from tools.wire import player
+from tools.wire.payloads import ALICE, BOB, CHANNEL
+from tools.wire.standin import StandIn, answer
+
+_JOIN, _START = (BOB, "Join"), (ALICE, "Start")
+KINDS: dict[str, tuple[str, dict[str, Any], list[tuple[int, str]]]] = {
+    "solo": ("start", {"rounds": 5}, [_START]),
+    "against a bot": ("start", {"rounds": 5}, [(ALICE, "Add bot"), _START]),
+    "group": ("start", {"rounds": 5}, [_JOIN, _START]),
+    "challenge": ("start", {"rounds": 5, "opponent": BOB}, [(BOB, "Accept")]),
+    "relaxed": ("start", {"rounds": 5, "pace": "relaxed"}, [_JOIN, _START]),
+    "group chat": ("start", {"rounds": 5, "guild": None, "guest": True}, [_JOIN, _START]),
+    "practice": ("practice", {}, []),
+    "daily box": ("daily", {}, []),
+    "party": ("party", {"rounds": 5}, [(ALICE, "Play")]),
+}
+
+
+async def per_move() -> None:
+    print("Calls to Discord over one game")
+    async with StandIn.open() as discord:
+        await discord.launch()
+        await asyncio.sleep(4)  # past the start-up's own calls
+        for channel, (kind, (command, options, clicks)) in enumerate(KINDS.items(), CHANNEL):
+            card = answer(await discord.slash(ALICE, f"shutbox {command}", channel=channel, **options))
+            for user, label in clicks:
+                card = answer(await discord.click(user, card, label))
+            discord.rest.calls.clear()
+            moves = 0
+            while not player.is_over(card):
+                card = answer(
+                    await discord.click(player.whose_turn(card) or ALICE, card, player.choose(card))
+                )
+                moves += 1
+            await asyncio.sleep(2.5)
+            calls, unasked = discord.rest.calls, discord.rest.calls.total()
+            unasked -= (answers := calls["POST interactions/N/N/callback"])
+            print(f"  {kind:14}{moves:3} moves, {answers / moves:.2f} calls each, and {unasked} for no move")
