@@ -54,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     demo = commands.add_parser("demo", help="play in the browser, with no token and no Discord")
     demo.add_argument("--port", type=_port, help="the port to serve on (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    demo.add_argument("--dm", action="store_true", help="show a DM with the bot, in place of a server")
     demo.set_defaults(command=_demo)
 
     check = commands.add_parser("check", help="test the settings, database, token and portal set-up")
@@ -100,7 +101,7 @@ def _demo(options: argparse.Namespace) -> int:
     from bot.demo import run
 
     try:
-        asyncio.run(run(options.port, open_browser=not options.no_browser))
+        asyncio.run(run(options.port, open_browser=not options.no_browser, dm=options.dm))
     except (OSError, SetupError) as error:
         return _fail(f"The demo could not start: {error}", exit_codes.UNAVAILABLE)
     return 0

@@ -18,27 +18,35 @@ from bot.storage.store import Store
 from bot.ui.emoji import pictures
 
 SEATS = ("Player 1", "Player 2", "Player 3")
+_IN_THE_SERVER = (
+    'Switch seats with "Viewing as", to join a table, answer a challenge or enter a party.\n'
+    "/shutbox-admin settings language: switches the language.\n"
+)
 
 
 @asynccontextmanager
 async def serve(
-    port: int | None = None, chance: Chance | None = None, *, art: bool = True
+    port: int | None = None, chance: Chance | None = None, *, art: bool = True, dm: bool = False
 ) -> AsyncIterator[Preview]:
-    """Serve the demo on loopback, with a database that is thrown away. The first seat is an admin."""
+    """Serve the demo on loopback, with a database that is thrown away. The first seat is an admin.
+
+    With `dm` it shows that player's DM with the bot, in place of the server's channel.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        # The simulated clock stands still, so a limit per minute would never lift.
+        # The simulated clock stands still, so a limit per minute would never lift, nor a pause end.
         settings = Settings(database=Path(folder, "demo.db"), rate_limit=0)
         async with Store.open(settings.database) as store:
             bot = ShutBox(settings, store, chance)
+            bot.app.scoreboards.writer.pause = 0
             async with simcord.run(bot, shard_count=1, check_errors=False) as env:
                 guild = env.create_guild("Shut the Box")
                 channel = guild.create_text_channel("games")
                 admin = guild.create_role(
                     "Admin", permissions=discord.Permissions(manage_guild=True, manage_messages=True)
                 )
-                viewers = [
-                    guild.add_member(env.create_user(name), roles=[admin] if name == SEATS[0] else [])
-                    for name in SEATS
+                people = [env.create_user(name) for name in SEATS]
+                members = [
+                    guild.add_member(each, roles=[admin] if each is people[0] else []) for each in people
                 ]
                 await env.settle()
                 images = pictures()
@@ -53,19 +61,22 @@ async def serve(
                 bot.app.gate.locale_of = lambda _: store.servers[guild.id].language or "en-US"
                 if not art:
                     bot.app.drawing.art.use({})
-                await viewers[0].slash(channel, "shutbox start")
+                if dm:
+                    await people[0].slash("shutbox start")
+                    channel = people[0].dm_channel
+                else:
+                    await members[0].slash(channel, "shutbox start")
                 async with env.preview(
-                    channel, viewers=viewers, layout="channel", assets=assets, port=port
+                    channel, viewers=people[:1] if dm else members, layout="channel", assets=assets, port=port
                 ) as preview:
                     yield preview
 
 
-async def run(port: int | None, *, open_browser: bool) -> None:
-    async with serve(port) as preview:
+async def run(port: int | None, *, open_browser: bool, dm: bool = False) -> None:
+    async with serve(port, dm=dm) as preview:
         print(
-            f"The demo is at {preview.url}\n"
-            'Press Start, or switch seats with "Viewing as" and press Join. Type / for the commands.\n'
-            "/shutbox-admin settings language: switches the language.\n"
+            f"The demo is at {preview.url}\nPress Start, or type / for the commands.\n"
+            f"{'' if dm else _IN_THE_SERVER}"
             "Timers do not run here, and nothing is kept. Ctrl-C stops it.",
             flush=True,
         )

@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.game.boards import PAGE_SIZE
 from bot.game.errors import BadMinutes, NobodyElseHere
 from bot.game.game import MAX_ROUNDS, Rules
-from bot.game.party import MAX_MINUTES, Party
+from bot.game.party import MAX_MINUTES, Party, Stage
 from bot.game.place import Place, Venue
 from bot.ui import _commands
 from bot.ui._words import current
@@ -21,6 +21,7 @@ class PartyCog(AppCog):
     async def cog_load(self) -> None:
         self.app.gate.route(PartyMove, self._click)
         self.app.gate.route(StandingsPage, self._standings)
+        self.app.parties.watchers.append(self._follow)
 
     @app_commands.command(description=_commands.PARTY)
     @app_commands.describe(mode=_commands.MODE, rounds=_commands.PARTY_ROUNDS, minutes=_commands.MINUTES)
@@ -71,6 +72,15 @@ class PartyCog(AppCog):
                 await self._standings(reply, StandingsPage(party.id, 0))
             case PartyVerb.AGAIN:
                 await self._open(reply, reply.place_after(party.place), party.rules, party.minutes)
+
+    def _follow(self, before: Party, party: Party) -> None:
+        if before.stage is party.stage is Stage.LAST_CALL:
+            self.app.background.start(self._end_if_all_have_finished(party), "ending the party", party.id)
+
+    async def _end_if_all_have_finished(self, party: Party) -> None:
+        _, standings = await self.app.parties.get(party.id)
+        if not standings.playing:
+            await self.app.parties.advance(party.id)
 
     async def _standings(self, reply: Reply, button: StandingsPage) -> None:
         party, standings = await self.app.parties.get(button.game)

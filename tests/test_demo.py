@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
+from bot.demo import serve
 from tools.browser import find_chromium, visit
+from tools.dice import ScriptedDice
 from tools.wire.standin import SHUTBOX
 
 pytestmark = pytest.mark.skipif(
@@ -34,3 +36,28 @@ async def test_a_game_clicked_through_the_demo(tmp_path):
         code = await asyncio.wait_for(demo.wait(), 30)
     assert code == 0 or sys.platform == "win32"
     assert os.listdir(tmp_path) == []  # noqa: PTH208
+
+
+async def test_one_person_can_try_a_challenge_and_a_party_from_several_seats():
+    async with serve(chance=ScriptedDice(*[(1, 1)] * 12)) as demo, visit(demo.url) as page:
+        await page.click("Leave")
+        await page.slash("shutbox party")
+        await page.click("Play")
+        await page.sit_as("Player 2")
+        await page.click("Play")
+        await page.play_out()
+        await page.sit_as("Player 1")
+        await page.click("Last call")
+        await page.play_out()
+        assert "🏆" in await page.page.locator("#channel-message-list").inner_text()
+        await page.slash("shutbox start", opponent="Player 2")
+        await page.sit_as("Player 2")
+        await page.click("Accept")
+        assert "Roll 2 dice" in await page.labels()
+
+
+async def test_the_demo_shows_a_dm():
+    async with serve(dm=True) as demo, visit(demo.url) as page:
+        assert "add a bot first" in await page.last_message.inner_text()
+        await page.click("Start")
+        assert "Give up" in await page.labels()

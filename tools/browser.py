@@ -30,6 +30,7 @@ class DemoPage:
         await self.settle()
 
     async def slash(self, command: str, **options: str) -> None:
+        """Each option is one that is picked from a list."""
         await self.page.locator("#channel-composer-input").fill(f"/{command}")
         await self.page.get_by_role("option").filter(has_text=f"/{command}").first.click()
         suggestions = self.page.locator("#command-suggestion-listbox")
@@ -38,9 +39,8 @@ class DemoPage:
                 await self.page.locator(".command-ghost").click()
             await suggestions.locator(f'[data-value="{name}"]').click()
             await self.page.keyboard.type(value, delay=20)
-            await self.settle()
-            if await (offered := suggestions.get_by_role("option").filter(has_text=value).first).is_visible():
-                await offered.click()
+            await self.page.wait_for_timeout(500)  # the list is fetched again as the typing stops
+            await suggestions.get_by_role("option").filter(has_text=value).first.click()
         async with self.page.expect_response("**/api/action"):
             await self.page.locator("#send-message").click()
         await self.settle()

@@ -31,11 +31,11 @@ class Scoreboards:
     ) -> None:
         self._store, self._parties, self._art = store, parties, art
         self._editor, self._background = editor, background
-        self._writer = Writer(background, self._write, _PAUSE_SECONDS, "updating the scoreboard")
+        self.writer = Writer(background, self._write, _PAUSE_SECONDS, "updating the scoreboard")
         parties.watchers.append(self._follow)
 
     def redraw(self, party: Party) -> None:
-        self._writer.touch(party.id)
+        self.writer.touch(party.id)
 
     async def post(self, reply: Reply, party: Party) -> None:
         """Answer with the scoreboard in a new message, which becomes its home."""

@@ -14,7 +14,7 @@ class Writer:
     def __init__(
         self, background: Background, write: Callable[[int], Awaitable[None]], pause: float, doing: str
     ) -> None:
-        self._background, self._write, self._pause, self._doing = background, write, pause, doing
+        self._background, self._write, self.pause, self._doing = background, write, pause, doing
         self._outdated: set[int] = set()
         self._running: set[int] = set()
 
@@ -30,7 +30,7 @@ class Writer:
         try:
             while key in self._outdated:
                 self._outdated.discard(key)
-                wait = self._pause
+                wait = self.pause
                 try:
                     await self._write(key)
                     retries, last_failure = iter(_RETRY_SECONDS), None
@@ -39,7 +39,8 @@ class Writer:
                     if retry and not failure.is_lasting:
                         self._outdated.add(key)
                     wait = max(wait, retry or _RETRY_SECONDS[-1])
-                await self._background.pause(wait)
+                if wait:
+                    await self._background.pause(wait)
         finally:
             self._running.discard(key)
         if last_failure:

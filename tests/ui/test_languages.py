@@ -150,7 +150,7 @@ def test_plurals_numbers_lists_and_dates_follow_the_language():
 
 @pytest.mark.parametrize(
     ("locale", "language"),
-    [("es-419", "es"), ("es-ES", "es"), ("pt-BR", "pt-BR"), ("en-GB", "en"), ("it", "en"), ("zh-CN", "en")],
+    [("es-419", "es"), ("es-ES", "es"), ("pt-BR", "pt-BR"), ("en-GB", "en"), ("xx", "en"), ("xx-YY", "en")],
 )
 def test_each_of_discords_locales_gets_a_language(locale, language):
     assert _words.language_for(locale) == language
