@@ -74,6 +74,7 @@ class PartyCog(AppCog):
                 await self._open(reply, reply.place_after(party.place), party.rules, party.minutes)
 
     def _follow(self, before: Party, party: Party) -> None:
+        """The timer would end it too, but a second later, and in the demo never."""
         if before.stage is party.stage is Stage.LAST_CALL:
             self.app.background.start(self._end_if_all_have_finished(party), "ending the party", party.id)
 

@@ -59,7 +59,7 @@ def _daily(row: Row) -> dict[str, object]:
 
 
 def _game(row: Row) -> dict[str, object]:
-    game, guild, channel, kind, mode, phase, name, roll_off, seat, boxes, message, at, seats = row
+    game, guild, channel, kind, mode, phase, name, roll_off, seat, boxes, message, at, language, seats = row
     return {
         **_where(game, guild),
         "channel_id": str(channel),
@@ -67,6 +67,7 @@ def _game(row: Row) -> dict[str, object]:
         "ended_or_due_at": _time(at),
         "kind": kind,
         "mode": mode,
+        "language": language,
         "phase": phase,
         "name": name,
         "roll_off": roll_off,
@@ -95,7 +96,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
     ),
     "games": (
         """SELECT id, guild_id, channel_id, kind, mode, phase, name, roll_off, number, boxes, message_id,
-            deadline, (SELECT count(*) FROM seats WHERE game_id = id)
+            deadline, language, (SELECT count(*) FROM seats WHERE game_id = id)
         FROM seats JOIN games ON id = game_id WHERE user_id = ?""",
         _game,
     ),

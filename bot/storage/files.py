@@ -1,6 +1,7 @@
 """The database as a file: claiming it, checking it and copying it. These calls block."""
 
 import errno
+import glob
 import os
 import sqlite3
 import stat
@@ -128,6 +129,12 @@ def copy(source: Path, target: Path) -> None:
             partial.unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(f"Could not back up {source} to {target}: {cause(error)}.") from error
+
+
+def discard_partial_copies(target: Path) -> None:
+    """Remove what a `copy` left behind when it was killed."""
+    for partial in target.parent.glob(f"{glob.escape(target.name[:50])}.*.partial"):
+        partial.unlink(missing_ok=True)
 
 
 _ELSEWHERE = "It has not been changed.\nSet SHUTBOX_DATABASE to another file."

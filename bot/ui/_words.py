@@ -141,6 +141,6 @@ def _locale() -> str:
 
 def _fill(sentence: str, values: dict[str, object]) -> str:
     for name, value in values.items():
-        if isinstance(value, int) and value > 999:
+        if isinstance(value, int) and abs(value) > 999:
             values[name] = number(value)
     return sentence.format_map(values)

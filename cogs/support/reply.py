@@ -30,7 +30,6 @@ class Reply:
         self.card_id = interaction.message.id if interaction.message else 0
         """The message that was clicked."""
         self.is_card_private = bool(interaction.message and interaction.message.flags.ephemeral)
-        interaction.message = None  # by far the largest part of a click, and of no more use
         # Not `interaction.response`: that pair point at each other, and would wait for the garbage collector.
         self._response = discord.InteractionResponse(interaction)
         self.game_id: int | None = None
@@ -134,6 +133,7 @@ class Reply:
     async def edit(self, view: View, file: discord.File | None = None) -> None:
         """Answer a click by changing the message it was on."""
         files, interaction = [file] if file else discord.utils.MISSING, self.interaction
+        interaction.message = None  # about to be outdated, and by far the largest part of a click
         if not await self._is_acknowledged():
             if await self._answer_first(self._response.edit_message(view=view, attachments=files)):
                 return
@@ -161,6 +161,7 @@ class Reply:
 
     def close(self) -> None:
         self._timer.cancel()
+        self.interaction.message = None  # the rest may be kept for its token
 
     async def _answer_first(self, call: Awaitable[_T]) -> _T | None:
         """None if Discord already has a first answer, which we did not know had arrived."""

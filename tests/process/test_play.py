@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import sys
 from contextlib import closing
 
 from tools.wire import player
@@ -130,3 +131,12 @@ async def test_the_seed_of_a_fault_run_decides_its_dice():
 
     first, again, other = await asyncio.gather(*map(rolls, (1, 1, 2)))
     assert first == again != other
+
+
+async def test_a_command_that_skips_the_redirect_gets_no_token():
+    """pipx starts Python with -E, which ignores PYTHONPATH."""
+    async with StandIn.open(
+        [sys.executable, "-E", "-c", "import os; print(os.getenv('DISCORD_TOKEN'))"]
+    ) as discord:
+        await discord.run()
+        assert discord.log == "None\n"

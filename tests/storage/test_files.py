@@ -85,6 +85,14 @@ def test_a_migration_takes_a_backup_first(path):
     assert run(backup, "SELECT * FROM notes WHERE key = 'kept'") == [("kept", "yes")]
 
 
+def test_a_migration_clears_away_the_half_made_backup_of_one_that_was_killed(path):
+    released = schema.migrations()
+    left = path.with_name(f"{path.name}.format-{len(released)}.backup.123.partial")
+    left.write_bytes(b"half")
+    schema.upgrade(path, [*released, "SELECT 1"])
+    assert not left.exists()
+
+
 def test_a_migration_is_all_or_nothing(path):
     released = schema.migrations()
     with pytest.raises(UnusableDatabase, match="no such table"):

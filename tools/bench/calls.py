@@ -38,6 +38,6 @@ async def per_move() -> None:
                 )
                 moves += 1
             await asyncio.sleep(2.5)
-            calls, unasked = discord.rest.calls, discord.rest.calls.total()
-            unasked -= (answers := calls["POST interactions/N/N/callback"])
-            print(f"  {kind:14}{moves:3} moves, {answers / moves:.2f} calls each, and {unasked} for no move")
+            calls = discord.rest.calls
+            others = [f"{count} x {route}" for route, count in calls.items() if "callback" not in route]
+            print(f"  {kind:14}{moves:3} moves, {calls.total():3} calls", *others)

@@ -30,6 +30,10 @@ def peak_megabytes(pid: int) -> float:
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
+def forget_peak(pid: int) -> None:
+    Path(f"/proc/{pid}/clear_refs").write_text("5")
+
+
 class Contender:
     def __init__(
         self, discord: StandIn, start: str, choose: Callable[[Json], str | None], tables: int
@@ -80,7 +84,7 @@ class Contender:
                 self._tables[number] = reply.message
             elif self._start != "play":  # the peer leaves a click unanswered now and then
                 raise AssertionError(f"a click failed: {reply.message}\n{self.discord.log}")
-            waits.append(reply.seconds or 3)
+            waits.append(reply.answer_seconds)
         return waits
 
     async def slowest_during(self, work: Coroutine[Any, Any, object]) -> float:

@@ -5,7 +5,7 @@ import time
 
 import psutil
 
-from tools.bench.contender import peak_megabytes, shutbox
+from tools.bench.contender import forget_peak, peak_megabytes, shutbox
 from tools.bench.history import History
 from tools.chaos.club import require
 from tools.wire.messages import text
@@ -38,6 +38,7 @@ async def _download_and_delete(games: int) -> None:
             await until(lambda: "is deleted" in text(discord.current(card)), seconds=600)
 
         for work in (download, delete):
+            forget_peak(discord.process.pid)
             began, before = time.perf_counter(), tables.megabytes
             slowest = await tables.slowest_during(work())
             took, growth = time.perf_counter() - began, peak_megabytes(discord.process.pid) - before

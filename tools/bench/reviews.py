@@ -36,5 +36,5 @@ async def beside_reviews() -> None:
         while not reviews.done():
             reply = await discord.click(ALICE + GAMES, card, player.choose(card))
             card = answer(reply)
-            waits.append(reply.seconds or 3)
+            waits.append(reply.answer_seconds)
         print(f"  slowest of {len(waits)} moves: {max(waits):.2f} s")

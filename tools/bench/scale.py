@@ -12,6 +12,7 @@ from tools.bench.contender import Contender, peak_megabytes, shutbox, take_turns
 from tools.bench.history import History
 from tools.chaos.club import require
 from tools.chaos.stored import query
+from tools.wire.messages import text
 from tools.wire.payloads import ALICE
 from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn, answer, until
@@ -35,22 +36,24 @@ async def large_server(times: int = 1) -> None:
 
 
 async def _upgrade(discord: StandIn) -> None:
-    """Kill it later and later into the upgrade, until one gets through."""
-    size, pause = discord.database.stat().st_size, 0.05
+    """Kill it later and later into the migration that follows the backup, until one gets through."""
+    size, pause = discord.database.stat().st_size, 0.01
+    backup = discord.database.with_suffix(".db.format-1.backup")
     states = [before := query(discord.database, _STATE)]
     while states[-1] == before:
-        seen, process = discord.log.count("Upgrading"), await discord.spawn()
-        await until(lambda seen=seen: discord.log.count("Upgrading") > seen)  # type: ignore[misc]
-        began = time.perf_counter()
+        backup.unlink(missing_ok=True)
+        began, process = time.perf_counter(), await discord.spawn()
+        await until(backup.exists, seconds=600, every=0.002)
         with suppress(TimeoutError):
             await until(lambda: query(discord.database, "PRAGMA user_version") == [(2,)], seconds=pause)
-        took, peak, pause = time.perf_counter() - began, peak_megabytes(process.pid), pause * 1.25
+        took, peak, pause = time.perf_counter() - began, peak_megabytes(process.pid), pause * 1.5
         await discord.kill(process)
         states.append(query(discord.database, _STATE))
     require(states[-1][0][::2] == (2, before[0][2]), f"a kill left {states[-1]}")
     require(query(discord.database, "PRAGMA quick_check") == [("ok",)], "the integrity check failed")
-    print(f"  upgrade of {size / 1e6:,.0f} MB: {took:.1f} s, {peak:.0f} MB of memory")
-    print(f"  {len(states) - 2} kills before it finished each left format 1 whole")
+    require("Upgrading" in discord.log, "the log does not mention the upgrade")
+    print(f"  upgrade of {size / 1e6:,.0f} MB: {took:.1f} s from launch, {peak:.0f} MB of memory")
+    print(f"  {len(states) - 2} kills between the backup and the commit each left format 1 whole")
 
 
 async def _pages(large: Contender, players: int) -> None:
@@ -75,7 +78,7 @@ async def _pages(large: Contender, players: int) -> None:
     }
     for name, pages in controls.items():
         asked = [[await turn_to(control) for _ in range(5)] for control in pages]
-        times = [list(map(_ms, replies)) for replies in asked if not replies[0].is_private]  # past the end
+        times = [list(map(_ms, replies)) for replies in asked if not _is_past_the_end(replies[0])]
         usual = sorted(map(median, times))
         print(
             f"  {len(times)} {name} pages: median {median(usual):.0f} ms, slowest {usual[-1]:.0f} ms, "
@@ -108,3 +111,8 @@ async def _stats(large: Contender, asker: int) -> None:
 def _ms(reply: Interaction) -> float:
     answer(reply)
     return reply.answer_seconds * 1e3
+
+
+def _is_past_the_end(reply: Interaction) -> bool:
+    require(not reply.is_private or "page" in text(answer(reply)), reply.message)
+    return reply.is_private

@@ -47,8 +47,8 @@ class Audit:
         for channel in self._club.channels:
             for game, clicked in channel.clicked.items():
                 revision, phase, boxes = saved.get(game, (0, "closed", ""))  # the upkeep clears those away
-                from_outside = phase != "playing" or isinstance(channel, Leavers)
-                require(revision <= clicked + 1 + from_outside, f"game {game} moved twice on one position")
+                most = 1 + len(clicked) + channel.outside_changes + (phase == "closed")
+                require(revision <= most, f"game {game} moved twice on one position")
                 if boxes:
                     self._moves[game] = boxes.rsplit("|", 2)[0]
                 else:
@@ -65,8 +65,8 @@ class Audit:
         for game, revision in filter(None, map(move_on, public)):
             require(saved[game] == revision, f"game {game} shows revision {revision}, not {saved[game]}")
 
-    async def all(self) -> str:
-        """Finish every game and check everything. Returns how much was played."""
+    async def all(self, *, of_each: bool = False) -> str:
+        """Finish every game, check everything, and say how much was played. `of_each` allows no zero."""
         await asyncio.gather(*map(self._finish, self._club.channels))
         await until(lambda: not self.query("SELECT 1 FROM erasures WHERE done_at IS NULL"))
         self.moves()
@@ -87,6 +87,9 @@ class Audit:
             "deletions": self._check_deletions(),
             "resets": sum(map(len, resets.values())),
         }
+        require(
+            all(counts.values()) if of_each else counts["counted boxes"], f"too little happened: {counts}"
+        )
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
     def check_parties(self, recount: Recount) -> int:
@@ -119,8 +122,8 @@ class Audit:
         require(not (wrong := set(self.query(f"{totals} 'all'")) ^ expected), f"totals differ: {wrong}")
         sums = """total(kind = 'box'), total(score), total(score = 0), total(given_away),
             total(kind = 'game'), total(won)"""
-        for length in (len("2026-03"), len("2026-03-02")):  # the latest month, and the latest week
-            latest = f"(SELECT max(period) FROM totals WHERE length(period) = {length})"
+        for period in ("substr(day, 1, 7)", "date(day, '-6 days', 'weekday 1')"):
+            latest = f"(SELECT max({period}) FROM results)"
             results = f"SELECT guild_id, user_id, {sums} FROM results WHERE day >= {latest} GROUP BY 1, 2"
             require(set(self.query(totals + latest)) == set(self.query(results)), "a season's totals differ")
 

@@ -29,7 +29,7 @@ async def kills(club: Club, count: int) -> str:
         club.take_replies()
         discord.rest.forget_calls()
     await discord.launch()
-    return f"{count:,} kills in {len(club.channels)} channels; {await audit.all()}"
+    return f"{count:,} kills in {len(club.channels)} channels; {await audit.all(of_each=count >= 100)}"
 
 
 async def signals(club: Club) -> str:

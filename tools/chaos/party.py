@@ -66,6 +66,7 @@ async def ending(club: Club, count: int) -> str:
             "SELECT game_id, kind, number, user_id, score, won FROM results ORDER BY 1, 2, 3"
         )
         endings.add((text(discord.current(scoreboard)), *results))
+    require(count < 10 or ("ending", 0) in met, f"no kill came in mid-ending, only at {met}")
     require(len(endings) == 1, "a kill changed the result")
     await discord.launch()
     return (

@@ -4,6 +4,7 @@ import asyncio
 import random
 import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 from tools.wire import player
@@ -31,6 +32,8 @@ class Confirmation(NamedTuple):
 class Regulars(ABC):
     guild: int | None = GUILD
     guest = False
+    outside_changes = 0
+    """How often one of their games can change without a click on it."""
 
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         self.discord, self.number, self.channel = discord, number, CHANNEL + number
@@ -40,8 +43,8 @@ class Regulars(ABC):
         self.confirmed: list[Confirmation] = []
         self.repeat_chance = 0.0
         self.is_closing_time = False
-        self.clicked: dict[int, int] = {}
-        """For each game, the newest revision that anyone has clicked on."""
+        self.clicked: defaultdict[int, set[int]] = defaultdict(set)
+        """For each game, the revisions on which anyone has clicked."""
 
     @abstractmethod
     async def step(self) -> None:
@@ -71,7 +74,7 @@ class Regulars(ABC):
     async def click(self, user: int, card: Json, label: str) -> Interaction:
         """One click in ten is a double click."""
         if move := move_on(card):
-            self.clicked[move[0]] = max(move[1], self.clicked.get(move[0], 0))
+            self.clicked[move[0]].add(move[1])
 
         async def once() -> Interaction:
             event = self.discord.click_event(user, card, buttons(card)[label], admin=user == ADMIN)
@@ -152,6 +155,8 @@ class Rivals(Regulars):
 class Leavers(Pair):
     """The friend deletes their data at any point in a game, and a stranger takes their place."""
 
+    outside_changes = 100  # each stranger in a lobby may vanish from it
+
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self.friend = ALICE + 10_000
@@ -183,6 +188,8 @@ class Resetters(Solo):
 
 class Partygoers(Regulars):
     """Six at each party. Most end by a last call, and some are stopped."""
+
+    outside_changes = 1
 
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
@@ -216,6 +223,7 @@ class Partygoers(Regulars):
 class DailyPlayers(Regulars):
     """They turn on the daily post, and take turns to open their box from it."""
 
+    outside_changes = 1  # midnight
     _has_post = False
     _box: Json | None = None
 

@@ -86,11 +86,14 @@ class StandIn:
         if self.dice_seed is not None:
             redirect["STANDIN_SEED"] = f"{self.dice_seed}:{len(self._processes)}"
         defaults = {"DISCORD_TOKEN": payloads.TOKEN, "SHUTBOX_RATE_LIMIT": "0"}
+        environment = inherited | defaults | settings | redirect
+        # Only the redirect hands the token on, so a program that does not load it cannot log in anywhere.
+        environment["STANDIN_TOKEN"] = environment.pop("DISCORD_TOKEN")
         process = await asyncio.create_subprocess_exec(
             *self.command,
             *arguments,
             cwd=self.home,
-            env=inherited | defaults | settings | redirect,
+            env=environment,
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,

@@ -23,6 +23,7 @@ if port := os.environ.get("STANDIN_PORT"):
         return _resolve(host, *args, **kwargs)
 
     socket.getaddrinfo = _loopback_only
+    os.environ["DISCORD_TOKEN"] = os.environ["STANDIN_TOKEN"]
 
     import discord.gateway
     import discord.http
