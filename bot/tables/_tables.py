@@ -52,7 +52,7 @@ class Tables:
         }
         self._live = LiveTables(lambda table: self.kind_of(table).slot(table))
         self._posting_since: dict[int, float] = {}
-        self._locks = Locks()
+        self._locks, self._slot_locks = Locks(), Locks()
         self.last_failed_save = float("-inf")
         self.watchers: list[Callable[[Table, Table], None]] = []
         """Each is told of every saved change, as (before, after)."""
@@ -129,7 +129,7 @@ class Tables:
         Raises `PlaceTaken` if another is in its slot, unless `replacing` or that one was never shown.
         """
         kind = self.kind_of(table)
-        async with self._locks.hold(slot := kind.slot(table)):
+        async with self._slot_locks.hold(slot := kind.slot(table)):
             await self._clear(slot, replacing)
             table = await self._seat_and_save(None, table)
             if kind.is_public and not table.message_id:
@@ -139,7 +139,7 @@ class Tables:
     async def attempt(self, table: Table) -> Table:
         """Start a game that a player gets one attempt at, or return the attempt that they have made."""
         kind = self.kind_of(table)
-        async with self._locks.hold(slot := kind.slot(table)):
+        async with self._slot_locks.hold(slot := kind.slot(table)):
             if (old := self._live.in_slot(slot)) and not (old := await self.expire(old.id)).game.is_over:
                 return old
             if finished := await kind.finished_attempt(table):
@@ -280,7 +280,7 @@ class Tables:
             slot_of = self.kind_of(before).slot
             if (slot := slot_of(after)) == slot_of(before):
                 return await self._seat_and_save(before, after)
-            async with self._locks.hold(slot):
+            async with self._slot_locks.hold(slot):
                 await self._clear(slot)
                 return await self._seat_and_save(before, after)
 

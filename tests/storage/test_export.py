@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.game.solver import solve
+from bot.storage.export import export_player
+from bot.storage.games import Change
+from tests.storage.history import fill
+
+MIDNIGHT = "1970-01-01T00:00:00+00:00"
+
+
+async def test_every_field_of_a_download(store):
+    _, pair, _ = await fill(store, 1, guild=5)
+    await store.games.save(Change(pair, replace(pair, message_id=9), []))
+    data, where, mode = (
+        await export_player(store.database, 1),
+        {"game_id": "2", "server_id": "5"},
+        pair.game.rules.mode,
+    )
+    assert data["names"] == [{"server_id": "5", "name": "P1"}]
+    assert data["boxes"][1] == {
+        **where,
+        "mode": "classic",
+        "at": MIDNIGHT,
+        "score": 45,
+        "given_away": pytest.approx(
+            float(45 - min(solve(mode).options(mode.full, (6, 6)).values())), abs=1e-3
+        ),
+    }
+    assert data["group_games"] == [{**where, "mode": "classic", "at": MIDNIGHT, "won": True}]
+    assert data["dailies"] == [{**where, "game_id": "3", "day": "2024-01-01", "total": 45, "shared": False}]
+    assert data["games"][1] == {
+        **where,
+        "channel_id": "1",
+        "message_id": "9",
+        "ended_or_due_at": MIDNIGHT,
+        "kind": "public",
+        "mode": "classic",
+        "language": None,
+        "phase": "finished",
+        "name": "P1",
+        "roll_off": "",
+        "moves": ["6+6|stuck|"],
+    }
