@@ -1,10 +1,12 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 from bot.game.solver import solve
-from bot.storage.export import export_player
+from bot.storage.export import export_player, stream_player
 from bot.storage.games import Change
+from bot.storage.ledger import CHUNK
 from tests.storage.history import fill
 
 MIDNIGHT = "1970-01-01T00:00:00+00:00"
@@ -43,3 +45,12 @@ async def test_every_field_of_a_download(store):
         "roll_off": "",
         "moves": ["6+6|stuck|"],
     }
+
+
+async def test_a_long_download_is_whole_and_keeps_names_readable(store):
+    await fill(store, CHUNK + 1)
+    store.names.see(1, 1, "さくら")
+    await store.names.save()
+    text = "".join([piece async for piece in stream_player(store.database, 1)])
+    assert "さくら" in text
+    assert len(json.loads(text)["dailies"]) == CHUNK + 1

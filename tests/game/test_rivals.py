@@ -1,0 +1,60 @@
+"""Whom a player is up against, and what they should have done about it."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.game import lobby, scorepad, turns
+from bot.game.box import Box, Ending
+from bot.game.game import Absence, Game, Phase, Rules, Seat
+from bot.game.review import Chase, review, with_chases
+from bot.game.rules import CLASSIC
+from bot.game.solver import SHUT, solve
+from tests.games import end_on, started
+
+
+def test_the_rival_is_the_best_of_those_who_have_played_and_stayed():
+    game = started(4, rounds=2)
+    assert scorepad.rival(game) is None
+    game = end_on(end_on(end_on(game, 9), 2), 5)
+    assert scorepad.rival(game) == 1
+    assert scorepad.rival(turns.leave(game, 2)) == 2
+
+
+@pytest.mark.parametrize(("rivals_last", "decided"), [((1,), None), ((2,), 0)])
+def test_a_game_is_decided_once_the_leaders_worst_beats_the_rivals_best(rivals_last, decided):
+    game = started(2, rounds=3)
+    for standing in [(1,), range(1, 10), (), rivals_last]:
+        game = end_on(game, *standing)
+    assert scorepad.decided_for(game) == decided
+    assert scorepad.decided_for(replace(game, rules=replace(game.rules, instant_win=True))) is None
+
+
+@pytest.mark.parametrize(("user", "absence"), [(1, Absence.INVITED), (2, Absence.DECLINED)])
+def test_leaving_a_challenge_withdraws_it_or_declines_it(user, absence):
+    game = lobby.leave(lobby.challenge(Game(Rules(), (Seat(1, "P1"),)), Seat(2, "P2")), user)
+    assert (game.phase, lobby.challenged(game).absence) == (Phase.CLOSED, absence)
+
+
+def chasing(target, *moves):
+    box = replace(Box.fresh(CLASSIC), targets=(target,))
+    for roll, flip in moves:
+        box = box.roll(roll).flip(frozenset(flip))
+    return box
+
+
+def test_a_review_names_the_flip_with_a_better_chance_of_the_score_needed():
+    chances = solve(CLASSIC, SHUT).options(CLASSIC.full, (4, 5))
+    chosen, best = frozenset({4, 5}), frozenset({9})
+    seen = with_chases(review(chasing(SHUT, ((4, 5), chosen)).abandon(Ending.GAVE_UP)))
+    assert seen.steps[0].flip_chase == Chase(SHUT, chosen, chances[chosen], best, chances[best])
+    seen = with_chases(review(chasing(SHUT, ((4, 5), best)).abandon(Ending.GAVE_UP)))
+    assert seen.steps[0].flip_chase is None
+
+
+def test_a_review_names_the_dice_with_a_better_chance_of_the_score_needed():
+    to_1_2_4 = [((4, 5), {9}), ((4, 4), {8}), ((3, 4), {7}), ((3, 3), {6}), ((4, 4), {3, 5})]
+    box = chasing(SHUT, *to_1_2_4).roll((1,)).flip(frozenset({1})).abandon(Ending.GAVE_UP)
+    chase = with_chases(review(box)).steps[-1].dice_chase
+    assert (chase.chosen, chase.best) == (1, 2)
+    assert chase.chance < chase.best_chance
