@@ -71,5 +71,5 @@ async def ending(club: Club, count: int) -> str:
     await discord.launch()
     return (
         f"an hour's downtime left entry open; with {unfinished} of {ENTRANTS} still playing, "
-        f"{count - 1} kills at {len(met)} stages of the ending gave one result; {await audit.all()}"
+        f"{count - 1} kills during the ending gave one result; {await audit.all()}"
     )
