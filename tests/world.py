@@ -16,6 +16,7 @@ from tools.dice import ScriptedDice
 from tools.wire import messages, player
 
 HOUR, DAY = 3600, 86_400
+SETTLE_SECONDS = 30  # only a hang takes this long, even on a slow machine under mutmut
 
 # Each script is the throws for one classic box, and the buttons that play it after its first roll.
 SHUT = (
@@ -59,7 +60,7 @@ class World:
         world.caplog, world.read_records = caplog, []
         async with AsyncExitStack() as world.storage, AsyncExitStack() as running:
             # Not simcord.run, which must end in the task it began in. A fixture does not.
-            world.env = simcord.Env(await world._new_bot(), shard_count=1)
+            world.env = simcord.Env(await world._new_bot(), shard_count=1, settle_timeout=SETTLE_SECONDS)
             await world.env.start()
             running.push_async_callback(world.env.shutdown)
             world.guild = world.env.create_guild()

@@ -23,7 +23,7 @@ async def test_a_game_may_have_the_id_of_its_channel(tables):
     lobby_of_ada = Game(Rules(), (ADA,))
     await posted(tables, 1, lobby_of_ada, channel=1)
     with pytest.raises(PlaceTaken):
-        await asyncio.wait_for(posted(tables, 2, lobby_of_ada, channel=1), 5)
+        await asyncio.wait_for(posted(tables, 2, lobby_of_ada, channel=1), 30)
 
 
 async def test_starting_a_second_game_alone_leaves_the_first_in_play(tables):
