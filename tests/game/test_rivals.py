@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.game import lobby, scorepad, turns
+from bot.game import exits, lobby, scorepad, turns
 from bot.game.box import Box, Ending
 from bot.game.game import Absence, Game, Phase, Rules, Seat
+from bot.game.highlights import Feat, Highlight, Record, highlight
 from bot.game.review import Chase, review, with_chases
 from bot.game.rules import CLASSIC
 from bot.game.solver import SHUT, solve
@@ -58,3 +59,24 @@ def test_a_review_names_the_dice_with_a_better_chance_of_the_score_needed():
     chase = with_chases(review(box)).steps[-1].dice_chase
     assert (chase.chosen, chase.best) == (1, 2)
     assert chase.chance < chase.best_chance
+
+
+def test_the_best_flip_for_the_score_needed_may_not_be_the_best_on_average():
+    box = chasing(7, ((4, 5), {9}), ((4, 4), {8}), ((3, 4), {7}), ((6, 6), {2, 4, 6}))
+    step = with_chases(review(box.abandon(Ending.GAVE_UP))).steps[-1]
+    assert (step.flip_decision.best, step.flip_chase.best) == ({3, 4, 5}, {1, 5, 6})
+
+
+def test_the_last_player_left_has_won_even_if_a_shut_box_wins_at_once():
+    assert scorepad.decided_for(turns.leave(started(2, instant_win=True), 2)) == 0
+
+
+def test_a_moderator_closes_a_lobby_and_stops_a_game():
+    games = Game(Rules(), (Seat(1, "P1"),)), started(2)
+    assert [exits.stop(game, 9, moderator=True).phase for game in games] == [Phase.CLOSED, Phase.STOPPED]
+
+
+def test_a_first_shut_box_is_mentioned_before_taking_first_place():
+    before = {1: Record(5, 50, 3), 2: Record(5, 49, 3)}
+    assert highlight(end_on(started(1)), before) == Highlight(Feat.FIRST_SHUT, 0)
+    assert highlight(end_on(started(1), 1), before) == Highlight(Feat.FIRST_PLACE, 0)

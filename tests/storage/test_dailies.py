@@ -9,6 +9,7 @@ import pytest
 from bot.game.boards import Board, BoardLine, BoardQuery, ScoreGroup
 from bot.game.calendar import DAY, Period, Span
 from bot.game.rules import CLASSIC
+from tests.storage.history import FIRST_DAY, fill
 
 TODAY = date(2026, 6, 10)
 HOUR = 3600
@@ -111,3 +112,15 @@ async def test_a_change_of_zone_brings_no_second_post_within_twelve_hours(store)
     assert not await store.posts.claim(1, TODAY + DAY, "Pacific/Auckland", 7, 12 * HOUR - 1)
     assert await store.posts.claim(1, TODAY + DAY, "Pacific/Auckland", 7, 12 * HOUR)
     assert not await store.posts.claim(1, TODAY, "UTC", 7, 30 * HOUR)
+
+
+async def test_an_exclusion_outlasts_a_deletion_and_is_lifted_by_one_undo(store):
+    await store.exclusions.remove(1, 1)
+    await store.exclusions.add(1, 1, "P1")
+    await store.erasure.erase_player(1)
+    await fill(store, 1)
+    assert await store.exclusions.names(1) == [(1, "P1")]
+    assert await store.posts.players(1, FIRST_DAY) == 0
+    await store.exclusions.remove(1, 1)
+    assert await store.exclusions.names(1) == []
+    assert await store.posts.players(1, FIRST_DAY) == 1

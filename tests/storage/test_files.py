@@ -99,3 +99,8 @@ def test_a_migration_is_all_or_nothing(path):
         schema.upgrade(path, [*released, "DELETE FROM notes", "DROP TABLE missing"])
     assert run(path, "PRAGMA user_version") == [(len(released),)]
     assert run(path, "SELECT value FROM notes WHERE key = 'kept'") == [("yes",)]
+
+
+def test_a_backup_that_cannot_be_written_names_the_cause(path):
+    with pytest.raises(UnusableDatabase, match=r"Could not back up .*: File exists"):
+        files.copy(path, path / "backup.db")

@@ -6,6 +6,7 @@ import pytest
 
 from bot.game import lobby, timing, turns
 from bot.game.game import Game, Phase, Rules, Seat
+from bot.game.place import Venue
 from bot.game.table import Kind, Table
 from bot.storage.erasure import Reset
 from bot.tables import PlaceTaken, _live
@@ -83,3 +84,8 @@ async def test_erasing_a_player_takes_them_from_their_seat(tables):
     left = []
     await tables.erase_player(2, left.append)
     assert [[seat.user_id for seat in table.game.seats] for table in left] == [[1, None, 3]]
+
+
+async def test_a_daily_box_in_a_chat_knows_that_the_bot_cannot_post_there(tables):
+    table = await tables.open_daily(1, 5, 5, 7, "Ada", Venue.CHAT)
+    assert not table.place.may_post
