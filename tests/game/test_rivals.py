@@ -80,3 +80,9 @@ def test_a_first_shut_box_is_mentioned_before_taking_first_place():
     before = {1: Record(5, 50, 3), 2: Record(5, 49, 3)}
     assert highlight(end_on(started(1)), before) == Highlight(Feat.FIRST_SHUT, 0)
     assert highlight(end_on(started(1), 1), before) == Highlight(Feat.FIRST_PLACE, 0)
+
+
+@pytest.mark.parametrize(("target", "best"), [(3, {4, 8}), (22, {5, 7})])
+def test_the_flip_that_a_review_names_follows_the_score_needed(target, best):
+    box = chasing(target, ((6, 6), {1, 2, 4, 5})).abandon(Ending.GAVE_UP)
+    assert with_chases(review(box)).steps[0].flip_chase.best == best
