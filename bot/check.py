@@ -6,7 +6,7 @@ from pathlib import Path
 import discord
 
 from bot import exit_codes
-from bot._trouble import UNREACHABLE, advice, describe, token_rejected
+from bot._unreachable import UNREACHABLE, advice, describe, token_rejected
 from bot.client import invite_link, user_install_link
 from bot.settings import Settings
 from bot.storage import files, schema
@@ -36,9 +36,9 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
         _report("Token", f"belongs to {application.name}. {settings.token_source}")
         is_sound &= _check_portal(application, commands)
         if channel_id:
-            from bot._rehearsal import rehearse  # it loads Pillow
+            from bot._check_channel import try_each_screen  # it loads Pillow
 
-            async for screen, finding, passed in rehearse(client, channel_id):
+            async for screen, finding, passed in try_each_screen(client, channel_id):
                 is_sound &= _report(screen, finding, passed=passed)
     print(f"\nInvite link, for a server: {invite_link(application.id)}")
     print(f"Install link, for DMs and group chats: {user_install_link(application.id)}")

@@ -18,6 +18,7 @@ from bot.storage.store import Store
 from bot.ui import _commands
 from cogs.admin import AdminCog
 from cogs.advice import AdviceCog
+from cogs.cancel import CancelCog
 from cogs.daily import DailyCog
 from cogs.game import GameCog
 from cogs.hints import HintsCog
@@ -45,6 +46,7 @@ COGS = (
     LeaderboardCog,
     PrivacyCog,
     AdminCog,
+    CancelCog,
     TimersCog,
     PingsCog,
     UpkeepCog,

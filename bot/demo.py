@@ -37,7 +37,7 @@ async def serve(
         settings = Settings(database=Path(folder, "demo.db"), rate_limit=0)
         async with Store.open(settings.database) as store:
             bot = ShutBox(settings, store, chance)
-            bot.app.scoreboards.writer.pause = 0
+            bot.app.scoreboards.redraws.pause = 0
             async with simcord.run(bot, shard_count=1, check_errors=False) as env:
                 guild = env.create_guild("Shut the Box")
                 channel = guild.create_text_channel("games")

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Hashable
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-PATIENCE_SECONDS = 1.2
-"""Deprecated: waiting for a lock has no time limit. Only the disk itself can fail a save."""
+from bot._deprecation import old_names
 
 
 class Locks:
@@ -15,3 +15,9 @@ class Locks:
     def hold(self, key: Hashable) -> asyncio.Lock:
         """Take turns with `async with`, first come first served."""
         return self._locks.setdefault(key, asyncio.Lock())
+
+
+if TYPE_CHECKING:
+    PATIENCE_SECONDS = 1.2
+else:
+    __getattr__ = old_names(__name__, PATIENCE_SECONDS=(1.2, "A lock has no time limit."))

@@ -11,7 +11,7 @@ from typing import NoReturn
 import discord
 
 from bot._brake import Brake
-from bot._trouble import (
+from bot._unreachable import (
     TOKEN_REJECTED as TOKEN_REJECTED,
     UNREACHABLE as UNREACHABLE,
     advice,

@@ -4,8 +4,9 @@ import asyncio
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from bot._deprecation import old_names
 from bot.game.rules import Mode
 from bot.game.solver import is_solved, solve
 
@@ -42,5 +43,7 @@ async def prepare(mode: Mode, targets: Iterable[int | None]) -> None:
         await run_solver(lambda: [solve(mode, target) for target in missing])
 
 
-think = run_solver
-"""Deprecated: use `run_solver`."""
+if TYPE_CHECKING:
+    think = run_solver
+else:
+    __getattr__ = old_names(__name__, think=(run_solver, "Use run_solver."))

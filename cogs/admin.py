@@ -21,13 +21,13 @@ from bot.game.errors import (
 )
 from bot.game.place import Venue
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN, DailyPost, ServerSettings
-from bot.storage._requests import Request
+from bot.storage._erasure_requests import ErasureRequest
 from bot.ui import _commands
 from bot.ui._words import current, language_names
 from bot.ui.admin import exclusions_card, reset_card, reset_done_card, settings_card
-from bot.ui.buttons import Cancel, ConfirmReset
-from bot.ui.notices import cancelled_card, too_late_card, under_way_card
-from cogs.support._options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
+from bot.ui.buttons import ConfirmReset
+from bot.ui.notices import under_way_card
+from cogs._options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -68,7 +68,6 @@ class AdminCog(AppCog):
 
     async def cog_load(self) -> None:
         self.app.gate.route(ConfirmReset, self._confirm_reset)
-        self.app.gate.route(Cancel, self._cancel)
 
     @admin.command(description=_commands.SETTINGS)
     @app_commands.describe(
@@ -115,8 +114,8 @@ class AdminCog(AppCog):
 
             if changed := bool(list(interaction.namespace)):
                 await servers.change(guild_id, edit, self.app.clock())
-                self.app.daily_posts.reconsider(guild_id)
-            seconds = self.app.tables.turn_seconds(guild_id)
+                self.app.daily_posts.reschedule(guild_id)
+            seconds = servers[guild_id].turn_seconds or self.app.settings.turn_seconds
             await reply.send(settings_card(servers[guild_id], seconds, self.app.clock(), changed=changed))
 
     @settings.autocomplete("timezone")
@@ -156,12 +155,10 @@ class AdminCog(AppCog):
             await reply.send(exclusions_card(await exclusions.names(guild_id), changed, undone=undo))
 
     async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
-        request = Request(reply.card_id, _admins_guild(reply), button.player or None, reply.interaction.id)
+        request = ErasureRequest(
+            reply.card_id, _admins_guild(reply), button.player or None, reply.interaction.id
+        )
         await reply.edit(reset_done_card() if await self.app.erasures.confirm(request) else under_way_card())
-
-    async def _cancel(self, reply: Reply, _: Cancel) -> None:
-        is_too_late = await self.app.erasures.was_confirmed(reply.card_id)
-        await reply.edit(too_late_card() if is_too_late else cancelled_card())
 
 
 def _admins_guild(reply: Reply) -> int:

@@ -3,13 +3,15 @@
 import discord
 from discord import app_commands
 
+from bot.game.daily import RULES
 from bot.game.errors import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
-from bot.game.game import Phase
-from bot.game.table import Table
+from bot.game.game import Game, Phase
+from bot.game.table import Kind, Table
 from bot.ui import _commands
 from bot.ui._words import current
 from bot.ui.buttons import PlayDaily, Share
 from bot.ui.daily import shared_card
+from cogs._opening import new_table
 from cogs.support._failures import Undelivered
 from cogs.support._language import in_public
 from cogs.support.app import AppCog
@@ -29,20 +31,17 @@ class DailyCog(AppCog):
             await self._play(reply, PlayDaily())
 
     async def _play(self, reply: Reply, _: PlayDaily) -> None:
-        where, who = (
-            (reply.interaction.id, reply.guild_id, reply.channel_id),
-            (reply.user_id, reply.seat.name),
-        )
-        await self.app.screens.post(reply, await self.app.tables.open_daily(*where, *who, reply.place.venue))
+        table = new_table(reply, Kind.DAILY, Game(RULES, (reply.seat,)))
+        await self.app.screens.post(reply, await self.app.tables.attempt(table))
 
     def _count_on_the_post(self, _: Table, table: Table) -> None:
-        if table.day and table.game.is_over:
+        if table.kind is Kind.DAILY and table.game.is_over:
             self.app.daily_posts.refresh(table.guild_id)
 
     async def _share(self, reply: Reply, button: Share) -> None:
         reply.expect_public()
         table, dailies = await self.app.tables.get(button.game), self.app.store.dailies
-        if table.day is None or table.game.phase is not Phase.FINISHED:
+        if table.kind is not Kind.DAILY or table.day is None or table.game.phase is not Phase.FINISHED:
             raise UnknownButton
         if table.game.seat_of(reply.user_id) is None:
             raise NotYourButton

@@ -13,8 +13,9 @@ from bot.game.table import Kind, Table
 from bot.ui import _commands
 from bot.ui.buttons import ChooseGame, Errand, HelpPage, OpenHelp
 from bot.ui.help import help_card
-from cogs.support._errands import Errands
-from cogs.support._options import MODE_CHOICES
+from cogs._opening import new_table
+from cogs._options import MODE_CHOICES
+from cogs._which_game import WhichGame
 from cogs.support.app import App, AppCog
 from cogs.support.drawing import Aside
 from cogs.support.reply import Reply
@@ -27,12 +28,12 @@ _PING_GAP_SECONDS = 3600
 class GameCog(AppCog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._errands = Errands(app)
+        self._which_game = WhichGame(app)
         self._pinged_at: dict[tuple[int, int], float] = {}
 
     async def cog_load(self) -> None:
         gate, art = self.app.gate, self.app.drawing.art
-        gate.route(ChooseGame, self._errands.chosen)
+        gate.route(ChooseGame, self._which_game.chosen)
         gate.route(OpenHelp, self._open_help)
         gate.route(HelpPage, lambda reply, page: reply.edit(help_card(art, page.topic)))
 
@@ -78,12 +79,12 @@ class GameCog(AppCog):
     @app_commands.command(description=_commands.BOARD)
     async def board(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
-            await self._errands.run(reply, Errand.BOARD)
+            await self._which_game.run(reply, Errand.BOARD)
 
     @app_commands.command(description=_commands.STOP)
     async def stop(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            await self._errands.run(reply, Errand.STOP)
+            await self._which_game.run(reply, Errand.STOP)
 
     @app_commands.command(description=_commands.HELP)
     async def help(self, interaction: discord.Interaction) -> None:
@@ -94,8 +95,7 @@ class GameCog(AppCog):
         await reply.send(help_card(self.app.drawing.art))
 
     async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> Table:
-        reply.game_id = reply.interaction.id
-        return await self.app.tables.open(reply.new_table(kind, game), replacing=replacing)
+        return await self.app.tables.open(new_table(reply, kind, game), replacing=replacing)
 
     async def _challenge(self, reply: Reply, kind: Kind, game: Game, opponent: discord.User) -> None:
         if opponent.bot:

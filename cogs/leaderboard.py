@@ -23,9 +23,9 @@ from bot.ui.buttons import BoardControl, DailyControl, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import BOARDS, PERIODS, leaderboard_card
 from bot.ui.stats import CHART_FILE, stats_card
+from cogs._options import MODE_CHOICES
 from cogs.support._failures import Undelivered
 from cogs.support._language import in_public
-from cogs.support._options import MODE_CHOICES
 from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 

@@ -24,12 +24,10 @@ class MovesCog(AppCog):
     async def _move(self, reply: Reply, move: Move) -> None:
         tables = self.app.tables
         table = await tables.get(move.game)
-        if tables.kind_of(table).is_public and reply.is_on_a_rival_of(table.message_id):
-            # A copy newer than the saved one is the table's home: Discord's word of it was lost.
-            table = await tables.posted(table.id, reply.card_id)
-            if reply.card_id != table.message_id:
-                await reply.edit(self.app.drawing.moved(table))
+        if tables.kind_of(table).is_public:
+            if not (claimed := await self.app.screens.claim(reply, table)):
                 return
+            table = claimed
         try:
             if move.verb in (Verb.GIVE_UP, Verb.KEEP_PLAYING):
                 aside = _ask(table, move, reply.user_id)
@@ -61,7 +59,7 @@ class MovesCog(AppCog):
         if seat is not None and isinstance(refusal, NotYourTurn):
             return NotYourTurnAs(table, seat)
         if seat is not None and isinstance(refusal, NotHost) and move.verb is Verb.START:
-            return HostIsHere(self.app.tables.guests_may_start_at(table))
+            return HostIsHere(self.app.tables.kind_of(table).guests_may_start_at(table))
         return refusal
 
     def _action(self, move: Move, reply: Reply, table: Table) -> Action:
@@ -80,7 +78,7 @@ class MovesCog(AppCog):
         except ValueError:
             raise UnknownButton from None
         match move.verb:
-            case Verb.START if self.app.clock() >= self.app.tables.guests_may_start_at(table):
+            case Verb.START if self.app.clock() >= self.app.tables.kind_of(table).guests_may_start_at(table):
                 return lambda game, dice: lobby.start_without_host(game, user, dice)
             case Verb.START:
                 return lambda game, dice: lobby.start(game, user, dice)

@@ -12,7 +12,8 @@ from bot.ui import _commands
 from bot.ui._words import current
 from bot.ui.buttons import PartyMove, PartyVerb, StandingsPage
 from bot.ui.party import last_page, standings_card
-from cogs.support._options import MODE_CHOICES
+from cogs._opening import place_after
+from cogs._options import MODE_CHOICES
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -49,13 +50,9 @@ class PartyCog(AppCog):
 
     async def _click(self, reply: Reply, button: PartyMove) -> None:
         parties, scoreboards = self.app.parties, self.app.scoreboards
-        party, standings = await parties.get(button.game)
-        if reply.is_on_a_rival_of(party.message_id):
-            # A copy newer than the saved one is the party's home: Discord's word of it was lost.
-            party = await parties.posted(party.id, reply.card_id)
-            if reply.card_id != party.message_id:
-                await reply.edit(scoreboards.moved_card(party))
-                return
+        clicked, standings = await parties.get(button.game)
+        if not (party := await scoreboards.claim(reply, clicked)):
+            return
         match button.verb:
             case PartyVerb.PLAY if party.is_over and not standings.of(reply.user_id):
                 await scoreboards.refresh(reply, party)
@@ -71,7 +68,7 @@ class PartyCog(AppCog):
                     await scoreboards.refresh(reply, party)
                 await self._standings(reply, StandingsPage(party.id, 0))
             case PartyVerb.AGAIN:
-                await self._open(reply, reply.place_after(party.place), party.rules, party.minutes)
+                await self._open(reply, place_after(reply, party.place), party.rules, party.minutes)
 
     def _follow(self, before: Party, party: Party) -> None:
         """The timer would end it too, but a second later, and in the demo never."""

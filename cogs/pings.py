@@ -5,6 +5,7 @@ from contextlib import suppress
 import discord
 
 from bot.game.table import Table
+from bot.tables._pings import note_ping
 from bot.ui import notices
 from cogs.support._failures import delivering
 from cogs.support._language import in_public
@@ -21,7 +22,7 @@ class PingsCog(AppCog):
         self.every(1, self._tick, "looking for players to ping")
 
     async def _tick(self) -> None:
-        for table in self.app.tables.take_pings():
+        for table in self.app.tables.in_play.take_pings(self.app.clock()):
             is_wanted = table.place.may_post and self.app.store.servers[table.guild_id].turn_pings
             if (
                 is_wanted
@@ -36,7 +37,7 @@ class PingsCog(AppCog):
         tables, user_id = self.app.tables, table.game.player.user_id
         channel = await self.app.background.channel(table.channel_id)
         # Marked first: after a crash, no ping is better than two.
-        if user_id is None or not await tables.note_ping(table, None):
+        if user_id is None or not await note_ping(tables, table, None):
             return
         only_them = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(user_id)])
         with in_public(self.app.store, table.guild_id, table.language):
@@ -45,7 +46,7 @@ class PingsCog(AppCog):
             ping = await channel.send(words, allowed_mentions=only_them, suppress_embeds=True)
             is_kept = False
             try:
-                is_kept = await tables.note_ping(table, ping.id)
+                is_kept = await note_ping(tables, table, ping.id)
             finally:
                 if not is_kept:
                     await self._remove(table.channel_id, ping.id)

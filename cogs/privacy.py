@@ -8,9 +8,10 @@ from contextlib import aclosing
 
 import discord
 from discord import app_commands
+from typing_extensions import deprecated
 
 from bot.game.errors import AlreadyDownloading, DownloadTooLarge
-from bot.storage._requests import Request
+from bot.storage._erasure_requests import ErasureRequest
 from bot.storage.export import stream_player
 from bot.ui import _commands, privacy
 from bot.ui._words import say
@@ -74,12 +75,12 @@ class PrivacyCog(AppCog):
         await reply.edit(privacy.confirm_delete_card(reply.user_id))
 
     async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
-        is_done = await self.app.erasures.confirm(Request(reply.card_id, None, reply.user_id))
+        is_done = await self.app.erasures.confirm(ErasureRequest(reply.card_id, None, reply.user_id))
         await reply.edit(privacy.deleted_card() if is_done else under_way_card())
 
 
+@deprecated("It holds everything in memory.")
 def as_file(data: object, size_limit: int) -> discord.File:
-    """Deprecated: it holds everything in memory."""
     content = json.dumps(data, indent=1, ensure_ascii=False).encode()
     if len(content) > size_limit:
         return discord.File(io.BytesIO(gzip.compress(content)), f"{FILE_NAME}.gz")

@@ -9,8 +9,8 @@ from discord import app_commands
 
 from bot.ui._words import catalogue_files
 from bot.ui.emoji import pictures
+from cogs._translator import Translator
 from cogs.support._failures import delivering
-from cogs.support._translator import Translator
 from cogs.support.app import AppCog
 
 log = logging.getLogger(__name__)

@@ -8,6 +8,7 @@ from bot.game.errors import AlreadySeated, AlreadyStarted, RematchIsOn, UnknownB
 from bot.game.table import Table
 from bot.locks import Locks
 from bot.ui.buttons import PlayAgain
+from cogs._opening import new_table, place_after
 from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 
@@ -28,7 +29,7 @@ class RematchesCog(AppCog):
         is_alone = lobby.played_alone(old.game, reply.user_id)
         is_onlooker = bool(old.game.boxes) and not old.game.is_group and not is_alone
         async with self._series.hold(old.series):
-            rematch = None if is_onlooker else tables.rematch_of(old)
+            rematch = None if is_onlooker else tables.in_play.rematch_of(old)
             table = rematch or await tables.open(self._next(reply, old, is_alone, is_onlooker))
         reply.game_id = table.id
         if is_alone and table.message_id == old.message_id and (rematch or not _is_worth_keeping(old)):
@@ -45,8 +46,8 @@ class RematchesCog(AppCog):
         game = self.app.tables.kind_of(old).again(old, reply.seat)
         home = old.message_id if is_alone and not _is_worth_keeping(old) else None
         series_id = None if is_onlooker else old.series
-        return reply.new_table(
-            old.kind, game, reply.place_after(old.place), series_id=series_id, message_id=home
+        return new_table(
+            reply, old.kind, game, place_after(reply, old.place), series_id=series_id, message_id=home
         )
 
     async def _take_a_seat(self, reply: Reply, old: Table, rematch: Table) -> None:

@@ -51,10 +51,11 @@ class UpkeepCog(AppCog):
             await self.app.store.database.empty_log()
 
     async def _tidy(self) -> None:
-        await self.app.store.erasure.sweep(self.app.clock())
+        disposable = [name for name, kind in self.app.tables.kinds.items() if not kind.is_kept]
+        await self.app.store.erasure.sweep(self.app.clock(), disposable)
         await self._forget_removed_servers()
         await self._forget_unvisited_places()
-        self.app.tables.forget_ended()
+        self.app.tables.in_play.forget_ended()
         self.app.parties.forget_ended()
 
     async def _forget_unvisited_places(self) -> None:

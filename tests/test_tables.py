@@ -87,7 +87,7 @@ async def test_dailies_opened_at_once_are_one_attempt(tables):
 async def test_a_first_message_that_hangs_holds_the_channel_only_while_it_can_arrive(tables, clock):
     hanging = await tables.open(new_table())
     clock.now += 3
-    assert await tables.open(new_table()) == tables.in_channel(1)
+    assert await tables.open(new_table()) == tables.in_play.in_slot(1)
     assert (await tables.posted(hanging.id, 100)).game.is_over
 
 
@@ -95,8 +95,8 @@ async def test_a_crash_before_the_first_message_leaves_the_channel_free(tables, 
     unseen = await tables.open(new_table())
     restarted = Tables(store, ScriptedDice(), clock, 120)
     await restarted.restore()
-    assert restarted.in_channel(1) == unseen
-    assert await restarted.open(new_table()) == restarted.in_channel(1) != unseen
+    assert restarted.in_play.in_slot(1) == unseen
+    assert await restarted.open(new_table()) == restarted.in_play.in_slot(1) != unseen
 
 
 async def test_a_locked_database_changes_nothing_and_costs_nobody_their_turn(tables, store, clock, tmp_path):
@@ -118,7 +118,7 @@ async def test_a_full_database_changes_nothing(tables, store):
     await store.database.write("PRAGMA max_page_count = 1")
     with pytest.raises(NotSaved, match="full"):
         await tables.open(table)
-    assert tables.live() == await store.games.load_live() == []
+    assert tables.in_play.all() == await store.games.load_live() == []
     await store.database.write("PRAGMA max_page_count = 10000")
     assert (await tables.open(table)).game == table.game
 

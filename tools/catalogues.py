@@ -13,7 +13,7 @@ from babel import Locale
 from babel.messages import Catalog, extract, pofile
 
 UI = Path(__file__).parent.parent / "bot" / "ui"
-_KEYWORDS = {"say": None, "later": None, "plural": (1, 2)}
+_KEYWORDS = {"say": None, "translatable": None, "plural": (1, 2)}
 
 
 def sentences() -> Catalog:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from math import ceil
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from bot._deprecation import old_names
 from bot.game.calendar import Period, Span
 from bot.game.rules import Mode
 
@@ -118,9 +119,10 @@ class DailyResult:
     """None if the next one is already on."""
 
 
-Question = BoardQuery
-"""Deprecated: use `BoardQuery`."""
-
-
-Line = BoardLine
-"""Deprecated: use `BoardLine`."""
+if TYPE_CHECKING:
+    Question = BoardQuery
+    Line = BoardLine
+else:
+    __getattr__ = old_names(
+        __name__, Question=(BoardQuery, "Use BoardQuery."), Line=(BoardLine, "Use BoardLine.")
+    )

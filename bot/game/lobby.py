@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from typing_extensions import deprecated
+
 from bot.game import turns
 from bot.game.chance import Dice
 from bot.game.errors import (
@@ -143,8 +145,8 @@ def again(game: Game, seat: Seat, dice: Dice) -> Game:
     return deal(fresh, dice) if played_alone(game, seat.user_id) else fresh
 
 
+@deprecated("Use `again`, which does not roll for a lone player.")
 def rematch(game: Game, seat: Seat, dice: Dice) -> Game:
-    """Deprecated: use `again`, which does not roll for a lone player."""
     game = again(game, seat, dice)
     return turns.roll(game, seat.user_id or 0, 2, dice) if game.boxes and len(game.seats) == 1 else game
 

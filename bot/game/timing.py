@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from typing_extensions import deprecated
+
 from bot.game import turns
 from bot.game.game import Game, Phase
 from bot.game.table import Kind, Table
@@ -27,8 +29,8 @@ def after_downtime(deadline: float, lost: float, now: float, allowance: float) -
     return min(max(deadline + lost, now + MOVE_SECONDS), now + allowance)
 
 
+@deprecated("It covers only live public tables and practice. Use `Tables.kind_of(table).allowance`.")
 def allowance(table: Table, turn_seconds: int) -> int:
-    """Deprecated: use `Tables.kind_of(table).allowance`."""
     if table.kind is Kind.PRACTICE:
         return PRACTICE_SECONDS
     return LOBBY_SECONDS if table.game.phase is Phase.LOBBY else turn_seconds
@@ -49,8 +51,10 @@ def awaits_first_roll(game: Game) -> bool:
     return game.phase is Phase.PLAYING and not game.box.rolls and game.is_group
 
 
+@deprecated(
+    "It covers only live public tables, practice and the daily box. Use `Tables.kind_of(table).run_out`."
+)
 def run_out(table: Table) -> Game:
-    """Deprecated: use `Tables.kind_of(table).run_out`."""
     game = table.game
     if table.kind is Kind.DAILY:
         return turns.time_out(game)

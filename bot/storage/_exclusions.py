@@ -5,15 +5,26 @@ import hmac
 import aiosqlite
 
 from bot.storage.database import Database
+from bot.storage.notes import Notes
 
 _LINK = "INSERT OR REPLACE INTO exclusions (guild_id, code, user_id, name) VALUES (?, ?, ?, ?)"
 
+VISIBLE = "user_id NOT IN (SELECT user_id FROM exclusions WHERE guild_id = :guild AND user_id IS NOT NULL)"
+"""The SQL condition that leaves the excluded out. Its statement binds `:guild`."""
+
 
 class Exclusions:
-    def __init__(self, database: Database, secret: bytes = b"") -> None:
+    def __init__(self, database: Database, secret: bytes) -> None:
         self._database, self._secret = database, secret
         self._users: dict[int, dict[bytes, int | None]] = {}
         """By server and code. The user is None if they have deleted their data and not played since."""
+
+    @classmethod
+    async def read(cls, database: Database) -> "Exclusions":
+        """As they stand on disk now."""
+        exclusions = cls(database, bytes.fromhex(await Notes(database).get("secret") or ""))
+        await exclusions.load()
+        return exclusions
 
     async def load(self) -> None:
         users: dict[int, dict[bytes, int | None]] = {}
@@ -25,11 +36,6 @@ class Exclusions:
 
     def has(self, guild_id: int, user_id: int) -> bool:
         return guild_id in self._users and self._code(guild_id, user_id) in self._users[guild_id]
-
-    def filter(self, guild_id: int, column: str = "user_id") -> str:
-        """SQL to add to a WHERE. It costs nothing in a server that excludes nobody."""
-        hidden = [str(user_id) for user_id in self._users.get(guild_id, {}).values() if user_id]
-        return f" AND {column} NOT IN ({', '.join(hidden)})" if hidden else ""
 
     async def names(self, guild_id: int) -> list[tuple[int | None, str]]:
         sql = (

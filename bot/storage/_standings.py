@@ -5,12 +5,12 @@ from datetime import date
 from typing import NamedTuple
 
 from bot.game.calendar import DAY
-from bot.storage._exclusions import Exclusions
+from bot.storage._exclusions import VISIBLE
 from bot.storage.database import Database, Row
 
 _KEPT = 8
 
-_DAYS = "guild_id = :guild AND dailies.day BETWEEN :first AND :last{visible}"
+_DAYS = f"guild_id = :guild AND dailies.day BETWEEN :first AND :last AND {VISIBLE}"
 _CHECKSUM = f"SELECT count(*), total(game_id % 1000003) FROM dailies WHERE {_DAYS}"
 _POINTS = f"""
     SELECT user_id, sum(points), count(*) FROM (
@@ -18,7 +18,7 @@ _POINTS = f"""
         FROM dailies WHERE {_DAYS} GROUP BY day, total
     ) AS scores
     CROSS JOIN dailies ON guild_id = :guild AND dailies.day = scores.day AND dailies.total = scores.total
-    WHERE TRUE{{visible}} GROUP BY +user_id
+    WHERE {VISIBLE} GROUP BY +user_id
 """
 
 
@@ -28,18 +28,17 @@ class _Sums(NamedTuple):
 
 
 class DailyStandings:
-    def __init__(self, database: Database, exclusions: Exclusions) -> None:
-        self._database, self._exclusions = database, exclusions
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._earlier: dict[tuple[int, date], _Sums] = {}
         self._one_at_a_time = asyncio.Lock()
 
     async def between(self, guild_id: int, first: date, today: date) -> list[tuple[int, int, int]]:
         """Each player's points and days, both negated, and their id. Best first."""
-        visible = self._exclusions.filter(guild_id)
 
         async def read(sql: str, first: date, last: date) -> list[Row]:
             days = {"guild": guild_id, "first": str(first), "last": str(last)}
-            return await self._database.report(sql.format(visible=visible), days)
+            return await self._database.report(sql, days)
 
         async with self._one_at_a_time:
             # Past days seldom change, and checking that they have not is far quicker than adding them up.

@@ -3,13 +3,14 @@
 from datetime import date
 
 from bot.game import calendar
-from bot.storage._exclusions import Exclusions
+from bot.storage._exclusions import VISIBLE, Exclusions
 from bot.storage.database import Database, Row
 
 
 class Dailies:
     def __init__(self, database: Database, exclusions: Exclusions | None = None) -> None:
-        self._database, self._exclusions = database, exclusions or Exclusions(database)
+        """`exclusions` is not needed: each query reads them from the database."""
+        self._database = database
 
     async def is_used(self, guild_id: int, day: date, ticket: bytes) -> bool:
         sql = "SELECT 1 FROM daily_tickets WHERE guild_id = ? AND day = ? AND ticket = ?"
@@ -28,12 +29,12 @@ class Dailies:
         if not own:
             return None, 0
         guild_id, day, total, user_id = own[0]
-        ((ahead, players),) = await self._database.lookup(
-            f"""SELECT total(total < ?), count(*) FROM dailies
-            WHERE guild_id = ? AND day = ?{self._exclusions.filter(guild_id)}""",
-            (total, guild_id, day),
+        ((ahead, is_listed, players),) = await self._database.lookup(
+            f"""SELECT total(total < :total), total(user_id = :user), count(*) FROM dailies
+            WHERE guild_id = :guild AND day = :day AND {VISIBLE}""",
+            {"total": total, "user": user_id, "guild": guild_id, "day": day},
         )
-        return None if self._exclusions.has(guild_id, user_id) else int(ahead) + 1, players
+        return int(ahead) + 1 if is_listed else None, players
 
     async def streak(self, guild_id: int, user_id: int, today: date) -> int:
         return calendar.streak(*await self._days(guild_id, user_id), today)

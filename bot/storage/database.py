@@ -31,8 +31,8 @@ class Database:
         reports: aiosqlite.Connection,
         path: Path | None = None,
     ) -> None:
+        """`path` is not needed: the connections know it."""
         self._writer, self._lookups, self._reports = writer, lookups, reports
-        self._path = path
         self._writing = asyncio.Lock()
         self._is_locked_out = False
         self.log_needs_emptying = True
@@ -53,7 +53,7 @@ class Database:
                     await connections[-1].executescript(pragmas)
             except sqlite3.Error as error:
                 raise UnusableDatabase(f"Cannot open {path} for writing: {files.cause(error)}.") from error
-            yield cls(connections[0], connections[1], connections[2], path)
+            yield cls(connections[0], connections[1], connections[2])
 
     async def lookup(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         """Read a few rows by key. A click may wait for this."""
@@ -66,7 +66,8 @@ class Database:
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[aiosqlite.Connection]:
         """A connection of its own, for reading a great deal as it stood at one moment."""
-        async with aiosqlite.connect(self._path or "", isolation_level=None) as db:
+        (_, _, path), *_ = await self.lookup("PRAGMA database_list")
+        async with aiosqlite.connect(path, isolation_level=None) as db:
             await db.executescript(f"{_READER}; BEGIN")
             yield db
 

@@ -4,16 +4,21 @@ Large deletions go a chunk at a time, so that games go on meanwhile. Each can be
 one that a crash interrupted.
 """
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from bot._deprecation import old_names
 from bot.game.calendar import DAY_SECONDS as DAY_SECONDS
+from bot.game.table import Kind
 from bot.storage import ledger
 from bot.storage._sql import ANY_MODE
 from bot.storage.database import Database, Parameters
 from bot.storage.ledger import CHUNK
 
 _ENDED = "phase NOT IN ('lobby', 'playing')"
+_MAY_BE_SWEPT = "(kind NOT IN ('public', 'relaxed', 'daily', 'party', 'puzzle') OR phase = 'closed')"
+"""The condition of the index `games_disposable`, which SQLite uses only if it is spelt out."""
 
 
 class Reset(NamedTuple):
@@ -38,6 +43,8 @@ class ResetSize(NamedTuple):
 
 
 class Erasure:
+    """The SQL that deletes. It leaves live games alone: `App.erasures` sees to those first."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -95,10 +102,11 @@ class Erasure:
             await self._database.write(f"DELETE FROM {table} WHERE guild_id = :guild", guild)
         await self._database.empty_log()
 
-    async def sweep(self, now: float) -> None:
-        """Remove practice games and closed lobbies a day after they end, and what days gone by have left."""
-        stale = f"""SELECT id FROM games WHERE (kind = 'practice' OR phase = 'closed') AND deadline < :before
-            AND {_ENDED} LIMIT {CHUNK}"""
+    async def sweep(self, now: float, disposable: Iterable[Kind] = (Kind.PRACTICE,)) -> None:
+        """Remove closed lobbies and `disposable` games a day after they end, and what past days have left."""
+        kinds = ", ".join(f"'{kind}'" for kind in disposable)
+        stale = f"""SELECT id FROM games WHERE {_MAY_BE_SWEPT} AND (kind IN ({kinds}) OR phase = 'closed')
+            AND deadline < :before AND {_ENDED} LIMIT {CHUNK}"""
         await self._database.repeat(f"DELETE FROM games WHERE id IN ({stale})", {"before": now - DAY_SECONDS})
         still_today_somewhere = datetime.fromtimestamp(now - DAY_SECONDS / 2, UTC).date()
         await self._database.write("DELETE FROM daily_tickets WHERE day < ?", (str(still_today_somewhere),))
@@ -112,5 +120,7 @@ class Erasure:
         await self._database.repeat(f"DELETE FROM dailies WHERE game_id IN ({chunk})", parameters)
 
 
-Amount = ResetSize
-"""Deprecated: use `ResetSize`."""
+if TYPE_CHECKING:
+    Amount = ResetSize
+else:
+    __getattr__ = old_names(__name__, Amount=(ResetSize, "Use ResetSize."))

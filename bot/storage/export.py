@@ -4,6 +4,8 @@ import json
 from collections.abc import AsyncGenerator, Callable
 from datetime import UTC, datetime
 
+from typing_extensions import deprecated
+
 from bot.storage.database import Database, Row
 from bot.storage.ledger import CHUNK, THOUSANDTHS
 
@@ -27,8 +29,8 @@ async def stream_player(database: Database, user_id: int) -> AsyncGenerator[str]
     yield "}\n"
 
 
+@deprecated("It holds everything in memory. Use `stream_player`.")
 async def export_player(database: Database, user_id: int) -> dict[str, object]:
-    """Deprecated: it holds everything in memory. Use `stream_player`."""
     return dict(json.loads("".join([piece async for piece in stream_player(database, user_id)])))
 
 

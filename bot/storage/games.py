@@ -1,14 +1,14 @@
 """Saves and loads tables. All the saves that are waiting share one commit."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import aiosqlite
 
 from bot.game.game import Phase
-from bot.game.table import Table
+from bot.game.table import Kind, Table
 from bot.storage import _rows, ledger
 from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
@@ -33,8 +33,8 @@ class Games:
     def __init__(
         self, database: Database, names: Names | None = None, exclusions: Exclusions | None = None
     ) -> None:
-        self._database, self._names = database, names or Names(database)
-        self._exclusions = exclusions or Exclusions(database)
+        """With no `names` it saves those on the seats. With no `exclusions` it reads them at each commit."""
+        self._database, self._names, self._exclusions = database, names or Names(database), exclusions
         self._waiting: list[_Waiting] = []
         self._committer: asyncio.Task[None] | None = None
 
@@ -64,8 +64,9 @@ class Games:
     async def _commit(self, batch: list[_Waiting]) -> None:
         failure = None
         try:
+            exclusions = self._exclusions or await Exclusions.read(self._database)
             async with self._database.transaction() as db:
-                await _write(db, [change for change, _ in batch], self._names, self._exclusions)
+                await _write(db, [change for change, _ in batch], self._names, exclusions)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, NotSaved):
                 for waiting in batch:  # one bad change must not take other tables' moves with it
@@ -96,10 +97,9 @@ async def _write(
             rows[_SAVE_SEAT] += [(table.id, n, *_rows.seat(seat)) for n, seat in enumerate(game.seats)]
         if before and len(game.seats) < len(before.game.seats):
             rows[_DROP_SEATS].append((table.id, len(game.seats)))
-        if ticket and table.party_id:
-            rows[_USE_PARTY_TICKET].append((table.party_id, ticket))
-        elif ticket:
-            rows[_USE_TICKET].append((table.guild_id, str(table.day), ticket))
+        if ticket:
+            sql, whose = _TICKETS[table.kind]
+            rows[sql].append((*whose(table), ticket))
         counted = {entry.user_id for entry in entries}
         if _ends_a_daily(before, table) and (user_id := game.seats[0].user_id):
             rows[_RECORD_DAILY].append((table.id, table.guild_id, str(table.day), user_id, game.total(0)))
@@ -120,7 +120,9 @@ async def _write(
 
 def _ends_a_daily(before: Table | None, table: Table) -> bool:
     was_over = before is not None and before.game.is_over
-    return table.day is not None and table.game.phase is Phase.FINISHED and not (was_over or table.uncounted)
+    return (
+        table.kind is Kind.DAILY and table.game.phase is Phase.FINISHED and not (was_over or table.uncounted)
+    )
 
 
 _STATEMENTS = (
@@ -134,3 +136,8 @@ _STATEMENTS = (
     _RECORD_DAILY := insert("dailies", ("game_id", "guild_id", "day", "user_id", "total")),
     _SAVE_NAME := insert("players", ("user_id", "guild_id", "name"), "INSERT OR IGNORE"),
 )
+_TICKETS: dict[Kind, tuple[str, Callable[[Table], Row]]] = {
+    Kind.DAILY: (_USE_TICKET, lambda table: (table.guild_id, str(table.day))),
+    Kind.PARTY: (_USE_PARTY_TICKET, lambda table: (table.party_id,)),
+}
+"""For each kind with one attempt each: where its tickets go, and what they are filed under."""

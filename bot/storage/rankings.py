@@ -7,9 +7,9 @@ from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
 from bot.game.highlights import Record
 from bot.game.rules import Mode
 from bot.game.table import Table
-from bot.storage._exclusions import Exclusions
+from bot.storage._exclusions import VISIBLE, Exclusions
 from bot.storage._names import Names
-from bot.storage._past import PastRecords
+from bot.storage._records_before import RecordsBefore
 from bot.storage._standings import DailyStandings
 from bot.storage.database import Database
 from bot.storage.ledger import THOUSANDTHS, period_key
@@ -46,13 +46,13 @@ _SOURCES = {
 }
 
 
-def _listing(board: Board, visible: str) -> str:
+def _listing(board: Board, visible: str = VISIBLE) -> str:
     rows, merit, out_of = _SOURCES[board]
     return f"""
         WITH board AS (
             SELECT user_id, {out_of} < {board.boxes_to_rank} AS provisional, {merit} AS merit,
                 {out_of} AS out_of
-            FROM {rows}{visible}
+            FROM {rows} AND {visible}
         )
     """
 
@@ -75,9 +75,9 @@ class Rankings:
     def __init__(
         self, database: Database, names: Names | None = None, exclusions: Exclusions | None = None
     ) -> None:
+        """With no `names` it shows the stored ones. `exclusions` is not needed: each query reads them."""
         self._database, self._names = database, names or Names(database)
-        self._exclusions, self._past = exclusions or Exclusions(database), PastRecords(database)
-        self._daily = DailyStandings(database, self._exclusions)
+        self._before, self._daily = RecordsBefore(database), DailyStandings(database)
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
@@ -96,11 +96,9 @@ class Rankings:
 
     async def line(self, question: BoardQuery, user_id: int) -> BoardLine | None:
         """One player's line, if the board lists them. An excluded player's has no rank."""
-        if self._exclusions.has(question.guild_id, user_id):
-            hidden = await self._select(question, "WHERE user_id = :n", user_id, visible="")
-            return hidden[0].line(None) if hidden else None
         if not (own := await self._own(question, user_id)):
-            return None
+            hidden = await self._select(question, "WHERE user_id = :n", user_id, visible="TRUE")
+            return hidden[0].line(None) if hidden else None
         _, (rank,) = await self._rank(question, own)
         return own[0].line(rank)
 
@@ -115,7 +113,7 @@ class Rankings:
 
     async def records_before(self, table: Table) -> dict[int, Record]:
         """The records of a table's players and of the best-ranked outsider, less that game's own boxes."""
-        return await self._past.before(table)
+        return await self._before.before(table)
 
     async def _standings(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Points over several daily boxes."""
@@ -135,10 +133,7 @@ class Rankings:
     async def _own(self, question: BoardQuery, user_id: int) -> list[_Row]:
         return await self._select(question, "WHERE user_id = :n", user_id)
 
-    async def _select(
-        self, question: BoardQuery, which: str, n: int, visible: str | None = None
-    ) -> list[_Row]:
-        visible = self._exclusions.filter(question.guild_id) if visible is None else visible
+    async def _select(self, question: BoardQuery, which: str, n: int, visible: str = VISIBLE) -> list[_Row]:
         rows = await self._database.report(
             f"""{_listing(question.board, visible)}
             SELECT {_COLUMNS}, {_NAME} FROM (SELECT {_COLUMNS} FROM board {which}) AS listed""",
@@ -152,9 +147,8 @@ class Rankings:
     async def _rank(self, question: BoardQuery, rows: list[_Row]) -> tuple[int, list[int]]:
         """How many players the board lists, and the rank of each row, in one pass over it."""
         counts = "".join(f", total(merit < :m{n} AND NOT provisional)" for n in range(len(rows)))
-        listing = _listing(question.board, self._exclusions.filter(question.guild_id))
         ((players, *ahead),) = await self._database.report(
-            f"{listing} SELECT count(*){counts} FROM board",
+            f"{_listing(question.board)} SELECT count(*){counts} FROM board",
             _parameters(question) | {f"m{n}": row.merit for n, row in enumerate(rows)},
         )
         return players, [int(count) + 1 for count in ahead]

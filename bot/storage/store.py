@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.storage._daily_post import DailyPostStore
+from bot.storage._erasure_requests import ErasureRequests
 from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
-from bot.storage._parties import PartyStore
-from bot.storage._posts import Posts
+from bot.storage._party import PartyStore
 from bot.storage._records import Records
-from bot.storage._requests import Requests
 from bot.storage.dailies import Dailies
 from bot.storage.database import Database
 from bot.storage.erasure import Erasure
@@ -29,14 +29,14 @@ class Store:
         self.names = Names(database)
         self.exclusions = Exclusions(database, secret)
         self.games = Games(database, self.names, self.exclusions)
-        self.rankings = Rankings(database, self.names, self.exclusions)
+        self.rankings = Rankings(database, self.names)
         self.records = Records(database)
         self.parties = PartyStore(database)
-        self.dailies = Dailies(database, self.exclusions)
-        self.posts = Posts(database, self.exclusions)
+        self.dailies = Dailies(database)
+        self.posts = DailyPostStore(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)
-        self.requests = Requests(database)
+        self.requests = ErasureRequests(database)
         self.notes = Notes(database)
 
     @classmethod

@@ -5,8 +5,9 @@
 
 from bot.game.errors import PlaceTaken
 from bot.game.timing import Clock
+from bot.tables._homes import POSTING_SECONDS
 from bot.tables._live import KEPT_AFTER_THE_END
-from bot.tables._parties import Parties
-from bot.tables._tables import POSTING_SECONDS, Action, Tables
+from bot.tables._party import Parties
+from bot.tables._tables import Action, Tables
 
 __all__ = ["KEPT_AFTER_THE_END", "POSTING_SECONDS", "Action", "Clock", "Parties", "PlaceTaken", "Tables"]

@@ -1,26 +1,24 @@
 """The daily box: one private attempt, on the day's dice, which counts on the daily board alone."""
 
+from dataclasses import replace
 from datetime import date
 
 from bot.game import daily
 from bot.game.calendar import DAY_SECONDS
 from bot.game.chance import Dice
 from bot.game.errors import DailyUsed
-from bot.game.game import Game, Seat
-from bot.game.place import Place
-from bot.game.table import Kind, Table
+from bot.game.table import Table
 from bot.tables._kind import TableKind
 
 
 class Daily(TableKind):
-    has_fixed_end = True
+    has_fixed_end = is_kept = True
 
-    def new_table(self, game_id: int, place: Place, seat: Seat, now: float) -> Table:
-        """Today's box, which keeps its deadline whatever becomes of the time zone."""
-        calendar = self._store.servers[place.community_id].calendar
-        day = calendar.daily_at(now)
-        game = Game(daily.RULES, (seat,))
-        return Table.at(place, game_id, Kind.DAILY, game, day=day, deadline=calendar.end_of(day))
+    def dated(self, table: Table, now: float) -> Table:
+        """It is today's, and keeps its deadline whatever becomes of the time zone."""
+        calendar = self._store.servers[table.guild_id].calendar
+        day = table.day or calendar.daily_at(now)
+        return replace(table, day=day, deadline=table.deadline or calendar.end_of(day))
 
     def dice(self, table: Table) -> Dice:
         seed, boxes = daily.seed_for(self._store.secret, *_whose(table)[:2]), table.game.boxes

@@ -19,6 +19,8 @@ class TableKind(ABC):
     """Whether everyone in the channel sees it, on one message that is its home."""
     counts = False
     """Whether its boxes and wins go on the leaderboards."""
+    is_kept = False
+    """Whether a finished game stays in the database. Otherwise it is swept away a day later."""
     gives_hints = False
     is_slow = False
     """Whether it runs for days, so that it is seldom the game on its player's mind."""
@@ -50,6 +52,14 @@ class TableKind(ABC):
     def again(self, table: Table, seat: Seat) -> Game:
         """The game that `Play again` opens for whoever pressed it."""
         raise UnknownButton
+
+    def guests_may_start_at(self, table: Table) -> float:
+        """Only the host restarts a lobby's clock, so its deadline tells when they were last there."""
+        return table.deadline - self.allowance(table) + timing.HOST_AWAY_SECONDS
+
+    def dated(self, table: Table, now: float) -> Table:
+        """For a game with one attempt each: the table with whatever says which attempt it is."""
+        return table
 
     def begin(self, table: Table) -> Game:
         """For a game with one attempt each: the game as that attempt opens."""

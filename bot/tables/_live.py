@@ -4,29 +4,49 @@ from collections.abc import Callable, Hashable
 from typing import Literal
 
 from bot._agenda import Agenda
+from bot.game import lobby
 from bot.game.table import Table
+from bot.tables._homes import Homes
+from bot.tables._kind import TableKind
 
 KEPT_AFTER_THE_END = 256
 """This many finished tables stay in memory, since Play again and Review usually follow at once."""
 
 
 class LiveTables:
-    def __init__(self, slot_of: Callable[[Table], Hashable]) -> None:
-        self._slot_of = slot_of
+    def __init__(self, kind_of: Callable[[Table], TableKind], homes: Homes) -> None:
+        self._kind_of, self._homes = kind_of, homes
         self.by_id: dict[int, Table] = {}
-        self.just_ended: dict[int, Table] = {}
+        self._just_ended: dict[int, Table] = {}
         self._index: dict[tuple[str, Hashable], list[int]] = {}
         self._deadlines, self._pings = Agenda(), Agenda()
 
     def get(self, game_id: int) -> Table | None:
-        return self.by_id.get(game_id) or self.just_ended.get(game_id)
+        return self.by_id.get(game_id) or self._just_ended.get(game_id)
+
+    def all(self) -> list[Table]:
+        return list(self.by_id.values())
 
     def in_slot(self, slot: Hashable) -> Table | None:
-        return next(iter(self.find("slot", slot)), None)
+        """The slot of a table that holds its channel is that channel's id."""
+        return next(iter(self._find("slot", slot)), None)
 
-    def find(self, by: Literal["slot", "channel", "series", "user"], key: Hashable) -> list[Table]:
-        """Oldest first."""
-        return [self.by_id[each] for each in sorted(self._index.get((by, key), ()))]
+    def shown_in(self, channel_id: int) -> list[Table]:
+        """Every public table in a channel, whether or not it holds it."""
+        return [table for table in self._find("channel", channel_id) if self._kind_of(table).is_public]
+
+    def of_player(self, user_id: int) -> list[Table]:
+        return self._find("user", user_id)
+
+    def rematch_of(self, table: Table) -> Table | None:
+        """The live game that has followed a finished one. Someone who went on alone blocks nobody."""
+        alone = lobby.lone_player(table.game)
+        later = [t for t in self._find("series", table.series) if lobby.lone_player(t.game) == alone]
+        return next((each for each in later if each.id != table.id and not self.is_unseen(each)), None)
+
+    def is_unseen(self, table: Table) -> bool:
+        """Whether a public table's first message has failed to arrive."""
+        return self._kind_of(table).is_public and self._homes.never_arrived(table)
 
     def overdue(self, now: float) -> list[Table]:
         """The tables past their deadline. Each comes up again until it is dealt with."""
@@ -55,9 +75,17 @@ class LiveTables:
                 self._pings.note(table.id, table.ping_at)
             return
         self.by_id.pop(table.id, None)
-        self.just_ended[table.id] = table
-        if len(self.just_ended) > KEPT_AFTER_THE_END:
-            del self.just_ended[next(iter(self.just_ended))]
+        self._just_ended[table.id] = table
+        if len(self._just_ended) > KEPT_AFTER_THE_END:
+            del self._just_ended[next(iter(self._just_ended))]
+
+    def forget_ended(self) -> None:
+        """Drop the finished tables. Call it after deleting games from storage."""
+        self._just_ended.clear()
+
+    def _find(self, by: Literal["slot", "channel", "series", "user"], key: Hashable) -> list[Table]:
+        """Oldest first."""
+        return [self.by_id[each] for each in sorted(self._index.get((by, key), ()))]
 
     def _file(self, old: Table | None, table: Table) -> None:
         for key in self._keys(old) if old else ():
@@ -68,5 +96,9 @@ class LiveTables:
             self._index.setdefault(key, []).append(table.id)
 
     def _keys(self, table: Table) -> list[tuple[str, Hashable]]:
-        keys = [("slot", self._slot_of(table)), ("channel", table.channel_id), ("series", table.series)]
+        keys = [
+            ("slot", self._kind_of(table).slot(table)),
+            ("channel", table.channel_id),
+            ("series", table.series),
+        ]
         return keys + [("user", seat.user_id) for seat in table.game.seats if seat.user_id]

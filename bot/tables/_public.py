@@ -11,7 +11,7 @@ from bot.tables._kind import TableKind
 
 
 class Public(TableKind):
-    is_public = counts = True
+    is_public = counts = is_kept = True
 
     def __init__(self, store: Store, dice: Dice, turn_seconds: int, solo_seconds: int) -> None:
         super().__init__(store, dice)

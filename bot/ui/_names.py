@@ -9,13 +9,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.game.game import Game, Level, Seat
-from bot.ui._words import later, listed, plural, say
+from bot.ui._words import listed, plural, say, translatable
 
-LEVELS = {Level.EASY: later("Easy"), Level.STEADY: later("Steady"), Level.PERFECT: later("Perfect")}
+LEVELS = {
+    Level.EASY: translatable("Easy"),
+    Level.STEADY: translatable("Steady"),
+    Level.PERFECT: translatable("Perfect"),
+}
 _BOTS = {
-    Level.EASY: later("Easy bot"),
-    Level.STEADY: later("Steady bot"),
-    Level.PERFECT: later("Perfect bot"),
+    Level.EASY: translatable("Easy bot"),
+    Level.STEADY: translatable("Steady bot"),
+    Level.PERFECT: translatable("Perfect bot"),
 }
 
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")

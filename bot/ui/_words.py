@@ -33,7 +33,7 @@ def plural(one: str, many: str, n: int, /, **values: object) -> str:
     return _fill(_catalogue(_language.get()).ngettext(one, many, n), {"n": n, **values})
 
 
-def later(sentence: str) -> str:
+def translatable(sentence: str) -> str:
     """Mark a sentence that is passed to `say` somewhere else."""
     return sentence
 

@@ -7,8 +7,9 @@ Messages keep their buttons for good, so a released word and its fields never ch
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bot._deprecation import old_names
 from bot.game.boards import Board
 from bot.game.calendar import Period, Span
 
@@ -232,5 +233,7 @@ _PARSERS: dict[str, list[Callable[[str], object]]] = {
 }
 
 
-Ranking = BoardControl
-"""Deprecated: use `BoardControl`."""
+if TYPE_CHECKING:
+    Ranking = BoardControl
+else:
+    __getattr__ = old_names(__name__, Ranking=(BoardControl, "Use BoardControl."))

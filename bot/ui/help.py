@@ -2,16 +2,16 @@
 
 from bot.game.rules import CLASSIC, MODES
 from bot.ui import _modes, text
-from bot.ui._words import later, say
+from bot.ui._words import say, translatable
 from bot.ui.buttons import HelpPage, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows
 
 _TABS = {
-    Topic.RULES: later("Rules"),
-    Topic.MODES: later("Modes"),
-    Topic.GAMES: later("Games"),
-    Topic.MORE: later("More"),
+    Topic.RULES: translatable("Rules"),
+    Topic.MODES: translatable("Modes"),
+    Topic.GAMES: translatable("Games"),
+    Topic.MORE: translatable("More"),
 }
 
 

@@ -1,5 +1,7 @@
 """The solver's advice during practice."""
 
+from typing_extensions import deprecated
+
 from bot.game.box import Box
 from bot.game.solver import solve
 from bot.ui import text
@@ -23,6 +25,6 @@ def hint_lines(box: Box) -> list[str]:
     return [f"💡 **{say('Best: {choice}', choice=text.choice(best))}**", *(f"-# {note}" for note in notes)]
 
 
+@deprecated("The hint is now shown on the table's own card.")
 def hint_card(box: Box) -> View:
-    """Deprecated: the hint is now shown on the table's own card."""
     return card(Accent.FELT, lines(*hint_lines(box)))

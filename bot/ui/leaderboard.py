@@ -7,44 +7,46 @@ from bot.game.boards import Board, BoardLine, BoardQuery, Page
 from bot.game.calendar import Period, Span
 from bot.ui import _modes, text
 from bot.ui._names import told_apart
-from bot.ui._words import later, plural, say
+from bot.ui._words import plural, say, translatable
 from bot.ui.buttons import BoardControl, DailyControl, Id, Switch
 from bot.ui.heading import day_name
 from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
 
 BOARDS = {
-    Board.AVERAGE: later("Best average"),
-    Board.WINS: later("Most wins"),
-    Board.SHUTS: later("Most boxes shut"),
-    Board.SKILL: later("Skill"),
-    Board.DAILY: later("Daily box"),
+    Board.AVERAGE: translatable("Best average"),
+    Board.WINS: translatable("Most wins"),
+    Board.SHUTS: translatable("Most boxes shut"),
+    Board.SKILL: translatable("Skill"),
+    Board.DAILY: translatable("Daily box"),
 }
 PERIODS = {
-    Period.ALL_TIME: later("All time"),
-    Period.THIS_MONTH: later("This month"),
-    Period.LAST_MONTH: later("Last month"),
-    Period.THIS_WEEK: later("This week"),
+    Period.ALL_TIME: translatable("All time"),
+    Period.THIS_MONTH: translatable("This month"),
+    Period.LAST_MONTH: translatable("Last month"),
+    Period.THIS_WEEK: translatable("This week"),
 }
 _SPANS = {
-    Span.TODAY: later("Today"),
-    Span.YESTERDAY: later("Yesterday"),
-    Span.WEEK: later("This week"),
-    Span.MONTH: later("This month"),
+    Span.TODAY: translatable("Today"),
+    Span.YESTERDAY: translatable("Yesterday"),
+    Span.WEEK: translatable("This week"),
+    Span.MONTH: translatable("This month"),
 }
-_STANDINGS_RULE = later("Each day: 1 point for playing, and 1 for each player you beat. Most points wins.")
+_STANDINGS_RULE = translatable(
+    "Each day: 1 point for playing, and 1 for each player you beat. Most points wins."
+)
 _MEANINGS = {
-    Board.AVERAGE: later("Mean score per box. Lower is better."),
-    Board.WINS: later("Games with two or more people."),
-    Board.SHUTS: later("Every tile flipped."),
-    Board.SKILL: later("Points given away per box against perfect play. Lower is better."),
-    Board.DAILY: later("Three boxes, the same dice for all. Lower is better."),
+    Board.AVERAGE: translatable("Mean score per box. Lower is better."),
+    Board.WINS: translatable("Games with two or more people."),
+    Board.SHUTS: translatable("Every tile flipped."),
+    Board.SKILL: translatable("Points given away per box against perfect play. Lower is better."),
+    Board.DAILY: translatable("Three boxes, the same dice for all. Lower is better."),
 }
 _WAYS_ON = {
-    Board.AVERAGE: later("Play one box with {command} to be listed."),
-    Board.WINS: later("Beat a friend with {command} to be listed."),
-    Board.SHUTS: later("Flip every tile in a game of {command} to be listed."),
-    Board.SKILL: later("Play one box with {command} to be listed."),
-    Board.DAILY: later("Finish today's `/shutbox daily` to be listed."),
+    Board.AVERAGE: translatable("Play one box with {command} to be listed."),
+    Board.WINS: translatable("Beat a friend with {command} to be listed."),
+    Board.SHUTS: translatable("Flip every tile in a game of {command} to be listed."),
+    Board.SKILL: translatable("Play one box with {command} to be listed."),
+    Board.DAILY: translatable("Finish today's `/shutbox daily` to be listed."),
 }
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 

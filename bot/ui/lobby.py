@@ -12,16 +12,16 @@ from bot.game.table import Table
 from bot.ui import _modes, scorepad, text
 from bot.ui._looks import LOOKS
 from bot.ui._names import LEVELS
-from bot.ui._words import later, say
+from bot.ui._words import say, translatable
 from bot.ui.buttons import Move, OpenHelp, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
 from bot.ui.layout import Accent, Button, Part, View, button, card, lines, rows, rule
 
 _STYLES = {
-    Level.EASY: later("{bot} flips at random. Change it:"),
-    Level.STEADY: later("{bot} flips its highest tile. Change it:"),
-    Level.PERFECT: later("{bot} never makes a mistake. Change it:"),
+    Level.EASY: translatable("{bot} flips at random. Change it:"),
+    Level.STEADY: translatable("{bot} flips its highest tile. Change it:"),
+    Level.PERFECT: translatable("{bot} never makes a mistake. Change it:"),
 }
 
 

@@ -9,11 +9,11 @@ from bot.game.place import Place
 from bot.game.table import Table
 from bot.ui import _modes
 from bot.ui._names import seat_names
-from bot.ui._words import later, say
+from bot.ui._words import say, translatable
 from bot.ui.buttons import Cancel, ChooseGame, ConfirmLeave, Errand
 from bot.ui.layout import Accent, View, button, card, lines, menu, rows
 
-MADE_PRIVATE = later(
+MADE_PRIVATE = translatable(
     "Only you can see this, so friends cannot join. Discord hides an app's messages where you lack the "
     "**Use External Apps** permission, or cannot post. Ask an admin for it, or to add the bot to the server."
 )

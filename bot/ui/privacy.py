@@ -2,11 +2,11 @@
 
 from discord import ButtonStyle
 
-from bot.ui._words import later, say
+from bot.ui._words import say, translatable
 from bot.ui.buttons import AskDelete, Cancel, ConfirmDelete, Download
 from bot.ui.layout import Accent, View, button, card, lines, rows
 
-DOWNLOAD = later("Here is everything stored about you, from every server and chat.")
+DOWNLOAD = translatable("Here is everything stored about you, from every server and chat.")
 
 
 def privacy_card(user_id: int) -> View:

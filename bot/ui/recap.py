@@ -3,14 +3,14 @@
 from bot.game.box import Box, Ending
 from bot.game.game import Game
 from bot.ui import text
-from bot.ui._words import later, say
+from bot.ui._words import say, translatable
 from bot.ui.emoji import Art
 
 _OUTCOMES = {
-    Ending.SHUT: later("🎉 {name} shut the box!"),
-    Ending.GAVE_UP: later("{name} gave up and scored {score}"),
-    Ending.IDLE: later("{name} ran out of time and scored {score}"),
-    Ending.LEFT: later("{name} left and scored {score}"),
+    Ending.SHUT: translatable("🎉 {name} shut the box!"),
+    Ending.GAVE_UP: translatable("{name} gave up and scored {score}"),
+    Ending.IDLE: translatable("{name} ran out of time and scored {score}"),
+    Ending.LEFT: translatable("{name} left and scored {score}"),
 }
 
 
@@ -38,7 +38,9 @@ def last_move(box: Box, art: Art) -> str | None:
 
 def outcome(name: str, box: Box) -> str:
     return say(
-        _OUTCOMES.get(box.ending or Ending.STUCK, later("{name} scored {score}")), name=name, score=box.score
+        _OUTCOMES.get(box.ending or Ending.STUCK, translatable("{name} scored {score}")),
+        name=name,
+        score=box.score,
     )
 
 

@@ -21,23 +21,28 @@ from bot.game.errors import (
 from bot.game.game import MAX_RELAXED_GAMES, MAX_ROUNDS, MAX_SEATS, Phase
 from bot.game.party import MAX_ENTRANTS, MAX_MINUTES
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN
-from bot.game.table import Table
+from bot.game.table import Kind, Table
 from bot.ui import text
-from bot.ui._looks import LOOKS
-from bot.ui._words import later, plural, say
+from bot.ui._words import plural, say, translatable
 from bot.ui.notices import link, link_to
 
-NOT_SAVED = later("That was not saved: the bot cannot write to its database just now. Try again in a moment.")
-UNEXPECTED = later("Something went wrong on the bot's side, and its log has the details. Please try again.")
-BLOCKED = later("This server's AutoMod or link filter blocked the answer, probably over a name in it.")
-UPLOAD_REFUSED = later("Discord refused the file. Uploads may be restricted here: try in a DM with the bot.")
-UNDELIVERED = later("Discord would not take the answer. Please try again.")
-RESTARTING = later("The bot is restarting, and your game is safe. Try again in a moment.")
+NOT_SAVED = translatable(
+    "That was not saved: the bot cannot write to its database just now. Try again in a moment."
+)
+UNEXPECTED = translatable(
+    "Something went wrong on the bot's side, and its log has the details. Please try again."
+)
+BLOCKED = translatable("This server's AutoMod or link filter blocked the answer, probably over a name in it.")
+UPLOAD_REFUSED = translatable(
+    "Discord refused the file. Uploads may be restricted here: try in a DM with the bot."
+)
+UNDELIVERED = translatable("Discord would not take the answer. Please try again.")
+RESTARTING = translatable("The bot is restarting, and your game is safe. Try again in a moment.")
 
 _PERMISSIONS = {
-    "view_channel": later("View Channel"),
-    "send_messages": later("Send Messages"),
-    "send_messages_in_threads": later("Send Messages in Threads"),
+    "view_channel": translatable("View Channel"),
+    "send_messages": translatable("Send Messages"),
+    "send_messages_in_threads": translatable("Send Messages in Threads"),
 }
 _LIMITS = {
     "rounds": MAX_ROUNDS,
@@ -49,58 +54,84 @@ _LIMITS = {
     "longest": str(LONGEST_TURN),
 }
 _WORDS: dict[type[Refusal], str] = {
-    errors.IllegalMove: later("That move is not open now. Use a button on the table."),
-    errors.BadRounds: later("A game has 1 to {rounds} rounds. Pick a number in that range."),
-    errors.AlreadySeated: later("You already have a seat. The game begins when the host presses **Start**."),
-    errors.NotSeated: later("You have no seat at this table. Join the next game, or open your own."),
-    errors.TableFull: later("All {seats} seats are taken. Wait for the next game, or start one in a thread."),
-    errors.NotHost: later("Only the host can do that. The lobby shows who that is: ask them."),
-    errors.NotYourTurn: later("It is not your turn. The table shows whose it is, and when theirs runs out."),
-    errors.SittingOut: later("Your time ran out. If you have a turn left, press **I'm back** to play it."),
-    errors.NotAway: later("You have no missed turn to come back from. That button is for whoever timed out."),
-    errors.AlreadyStarted: later("This game has already started. You can join the next."),
-    errors.GameOver: later("This game is over. `/shutbox start` opens a new one."),
-    errors.NoSuchGame: later("That game was cleared away. Use `/shutbox start` or `/shutbox practice`."),
-    errors.NoGameHere: later(
+    errors.IllegalMove: translatable("That move is not open now. Use a button on the table."),
+    errors.BadRounds: translatable("A game has 1 to {rounds} rounds. Pick a number in that range."),
+    errors.AlreadySeated: translatable(
+        "You already have a seat. The game begins when the host presses **Start**."
+    ),
+    errors.NotSeated: translatable("You have no seat at this table. Join the next game, or open your own."),
+    errors.TableFull: translatable(
+        "All {seats} seats are taken. Wait for the next game, or start one in a thread."
+    ),
+    errors.NotHost: translatable("Only the host can do that. The lobby shows who that is: ask them."),
+    errors.NotYourTurn: translatable(
+        "It is not your turn. The table shows whose it is, and when theirs runs out."
+    ),
+    errors.SittingOut: translatable(
+        "Your time ran out. If you have a turn left, press **I'm back** to play it."
+    ),
+    errors.NotAway: translatable(
+        "You have no missed turn to come back from. That button is for whoever timed out."
+    ),
+    errors.AlreadyStarted: translatable("This game has already started. You can join the next."),
+    errors.GameOver: translatable("This game is over. `/shutbox start` opens a new one."),
+    errors.NoSuchGame: translatable(
+        "That game was cleared away. Use `/shutbox start` or `/shutbox practice`."
+    ),
+    errors.NoGameHere: translatable(
         "There is no game in this channel. `/shutbox start` opens one.\n"
         "A practice or daily game is private, and needs no stopping."
     ),
-    errors.DailyUsed: later(
+    errors.DailyUsed: translatable(
         "You have had today's daily box, and its result was deleted. Come back tomorrow."
     ),
-    errors.ChallengedSelf: later("You cannot challenge yourself. Leave out `opponent` to play alone."),
-    errors.ChallengedBot: later("A bot account cannot play. Leave out `opponent`, and press **Add bot**."),
-    errors.NobodyElseHere: later("Nobody else can see this DM. Try that in a server or a chat with friends."),
-    errors.NotChallenged: later("Only the person who was challenged can answer. Wait for them."),
-    errors.NotChallenger: later(
+    errors.ChallengedSelf: translatable("You cannot challenge yourself. Leave out `opponent` to play alone."),
+    errors.ChallengedBot: translatable(
+        "A bot account cannot play. Leave out `opponent`, and press **Add bot**."
+    ),
+    errors.NobodyElseHere: translatable(
+        "Nobody else can see this DM. Try that in a server or a chat with friends."
+    ),
+    errors.NotChallenged: translatable("Only the person who was challenged can answer. Wait for them."),
+    errors.NotChallenger: translatable(
         "Only the challenger can withdraw. If you were challenged, press **Decline**."
     ),
-    errors.TooManyGames: later(
+    errors.TooManyGames: translatable(
         "You are in {games} relaxed games, which is the limit. Finish or leave one first."
     ),
-    errors.BadMinutes: later("A party lasts 1 to {minutes} minutes. Pick a number in that range."),
-    errors.EntryClosed: later("Entry to this party has closed. Press **Play again** when it ends."),
-    errors.PartyFull: later("This party is full, with {entrants} players. Start another in a thread."),
-    errors.EntryUsed: later("You have had your entry, and then deleted your data. Join the next party."),
-    errors.NotModerator: later(
+    errors.BadMinutes: translatable("A party lasts 1 to {minutes} minutes. Pick a number in that range."),
+    errors.EntryClosed: translatable("Entry to this party has closed. Press **Play again** when it ends."),
+    errors.PartyFull: translatable("This party is full, with {entrants} players. Start another in a thread."),
+    errors.EntryUsed: translatable(
+        "You have had your entry, and then deleted your data. Join the next party."
+    ),
+    errors.NotModerator: translatable(
         "Only a moderator can stop a party. Whoever opened it can press **Last call**."
     ),
-    errors.NotOpener: later("Only whoever opened the party, or a moderator, can close entry."),
-    errors.AlreadyDownloading: later("Your download is being prepared, and will appear here."),
-    errors.DownloadTooLarge: later(
+    errors.NotOpener: translatable("Only whoever opened the party, or a moderator, can close entry."),
+    errors.AlreadyDownloading: translatable("Your download is being prepared, and will appear here."),
+    errors.DownloadTooLarge: translatable(
         "Your data is too large for Discord, even compressed. Ask the bot's operator for a copy."
     ),
-    UnknownButton: later("That button no longer works. Run the command again, or see `/shutbox help`."),
-    UnknownCommand: later("That command or option is out of date. Type it afresh and pick from the list."),
-    ServersOnly: later("That works only in a server that has added the bot."),
-    NotYourButton: later("That button is for the person who asked. Run the command to get your own."),
-    NotAdmin: later("You need the **Manage Server** permission for that. Ask an admin."),
-    BotsHaveNoRecord: later("Bots have no results here. Pick a person as `player`."),
-    AlreadyShared: later("You have already shared this result. There is a new daily box every day."),
-    ResultCleared: later("An admin has cleared this result, so it cannot be shared. Come back tomorrow."),
-    NothingToReview: later("There is no finished box to review in this game. Play one, then look again."),
-    errors.BadHour: later("The hour must be 0 to 23. Nothing has changed."),
-    BadTurnTime: later("A turn must be {shortest} to {longest} seconds. Nothing has changed."),
+    UnknownButton: translatable(
+        "That button no longer works. Run the command again, or see `/shutbox help`."
+    ),
+    UnknownCommand: translatable(
+        "That command or option is out of date. Type it afresh and pick from the list."
+    ),
+    ServersOnly: translatable("That works only in a server that has added the bot."),
+    NotYourButton: translatable("That button is for the person who asked. Run the command to get your own."),
+    NotAdmin: translatable("You need the **Manage Server** permission for that. Ask an admin."),
+    BotsHaveNoRecord: translatable("Bots have no results here. Pick a person as `player`."),
+    AlreadyShared: translatable("You have already shared this result. There is a new daily box every day."),
+    ResultCleared: translatable(
+        "An admin has cleared this result, so it cannot be shared. Come back tomorrow."
+    ),
+    NothingToReview: translatable(
+        "There is no finished box to review in this game. Play one, then look again."
+    ),
+    errors.BadHour: translatable("The hour must be 0 to 23. Nothing has changed."),
+    BadTurnTime: translatable("A turn must be {shortest} to {longest} seconds. Nothing has changed."),
 }
 
 
@@ -154,7 +185,7 @@ def explain(refusal: Refusal) -> str:
 
 
 def _in_the_way(table: Table) -> str:
-    if LOOKS[table.kind].has_hint:
+    if table.kind is Kind.PRACTICE:
         return say("You already have a practice game open. If it is out of sight, use `/shutbox practice`.")
     if table.game.phase is Phase.LOBBY or table.game.is_group:
         return say(

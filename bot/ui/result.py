@@ -10,10 +10,10 @@ from bot.game.box import Ending
 from bot.game.game import Absence, Game, Phase
 from bot.game.highlights import Feat
 from bot.game.scorepad import contenders, is_instant_win, winners
-from bot.game.table import Table
+from bot.game.table import Kind, Table
 from bot.ui import scorepad, text
 from bot.ui._looks import LOOKS
-from bot.ui._words import later, listed, number, say
+from bot.ui._words import listed, number, say, translatable
 from bot.ui.buttons import OpenReview, PlayAgain, StandingsPage
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
@@ -21,9 +21,9 @@ from bot.ui.layout import Accent, Part, View, button, card, lines, rows, rule
 from bot.ui.recap import last_move, outcome, recap
 
 _FEATS = {
-    Feat.FIRST_SHUT: later("✨ A first shut box for {name}!"),
-    Feat.FIRST_PLACE: later("👑 {name} takes first place on the leaderboard!"),
-    Feat.PERSONAL_BEST: later("✨ A personal best for {name}: {score}"),
+    Feat.FIRST_SHUT: translatable("✨ A first shut box for {name}!"),
+    Feat.FIRST_PLACE: translatable("👑 {name} takes first place on the leaderboard!"),
+    Feat.PERSONAL_BEST: translatable("✨ A personal best for {name}: {score}"),
 }
 
 
@@ -34,7 +34,7 @@ def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = ()) -> 
     buttons = [button(again, PlayAgain(table.id), ButtonStyle.primary)] if LOOKS[table.kind].has_again else []
     if any(box.rolls for box in game.boxes):
         buttons.append(button(say("Review"), OpenReview(table.id)))
-    if table.party_id:
+    if table.kind is Kind.PARTY and table.party_id:
         buttons.append(button(say("Standings"), StandingsPage(table.party_id, 0)))
     if game.phase is Phase.CLOSED:
         parts = [lines(heading(table), f"### {_why_closed(table)}", *notes)]

@@ -4,22 +4,24 @@ from collections.abc import Sized
 from fractions import Fraction
 from math import ceil
 
+from typing_extensions import deprecated
+
 from bot.game.box import Ending
 from bot.game.review import Chase, Decision, Review, Step
 from bot.game.table import Table
 from bot.ui import text
-from bot.ui._words import later, number, say
+from bot.ui._words import number, say, translatable
 from bot.ui.buttons import ReviewPage
-from bot.ui.hint import hint_card as hint_card
+from bot.ui.hint import hint_card as hint_card  # type: ignore[deprecated]
 from bot.ui.layout import Accent, Part, View, card, lines, pager, rule
 
 BOXES_PER_PAGE = 2
 
 _QUITS = {
-    Ending.GAVE_UP: later("Gave up with {tiles} open"),
-    Ending.IDLE: later("Ran out of time with {tiles} open"),
-    Ending.LEFT: later("Left with {tiles} open"),
-    Ending.SKIPPED: later("Missed this turn, with {tiles} open"),
+    Ending.GAVE_UP: translatable("Gave up with {tiles} open"),
+    Ending.IDLE: translatable("Ran out of time with {tiles} open"),
+    Ending.LEFT: translatable("Left with {tiles} open"),
+    Ending.SKIPPED: translatable("Missed this turn, with {tiles} open"),
 }
 
 
@@ -49,8 +51,8 @@ def review_card(table: Table, seat: int, reviews: dict[int, Review], page: int, 
     )
 
 
+@deprecated("`review_card` words this itself.")
 def verdict(reviews: list[Review], whose: str) -> str:
-    """Deprecated: `review_card` words this itself."""
     return _verdict(reviews, own=whose == "your")
 
 
@@ -61,12 +63,16 @@ def _verdict(reviews: list[Review], own: bool) -> str:
     choices = text.rounded(sum((each.choices for each in reviews), Fraction()), 1)
     dice = score - par - choices
     sentence = {
-        (True, True): later("Scored {score}, par is {par}: your choices cost {choices}, the dice {dice}"),
-        (True, False): later(
+        (True, True): translatable(
+            "Scored {score}, par is {par}: your choices cost {choices}, the dice {dice}"
+        ),
+        (True, False): translatable(
             "Scored {score}, par is {par}: your choices cost {choices}, the dice saved {dice}"
         ),
-        (False, True): later("Scored {score}, par is {par}: their choices cost {choices}, the dice {dice}"),
-        (False, False): later(
+        (False, True): translatable(
+            "Scored {score}, par is {par}: their choices cost {choices}, the dice {dice}"
+        ),
+        (False, False): translatable(
             "Scored {score}, par is {par}: their choices cost {choices}, the dice saved {dice}"
         ),
     }[own, dice >= 0]
@@ -94,9 +100,13 @@ def _note(decision: Decision, chase: Chase | None) -> str | None:
     chosen = text.choice(decision.chosen)
     if chase:
         if chase.target:
-            sentence = later("{best} was best for {score} or less: {best_chance} chance, against {chance}")
+            sentence = translatable(
+                "{best} was best for {score} or less: {best_chance} chance, against {chance}"
+            )
         else:
-            sentence = later("{best} was best for shutting the box: {best_chance} chance, against {chance}")
+            sentence = translatable(
+                "{best} was best for shutting the box: {best_chance} chance, against {chance}"
+            )
         chances = {"best_chance": text.percent(chase.best_chance), "chance": text.percent(chase.chance)}
         return say(sentence, best=text.choice(chase.best), score=chase.target, **chances)
     if decision.chosen == decision.best:

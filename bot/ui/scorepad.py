@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping
 
+from typing_extensions import deprecated
+
 from bot.game import scorepad
 from bot.game.boards import HeadToHead
 from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
 from bot.ui import text
-from bot.ui._words import later, number, plural, say
+from bot.ui._words import number, plural, say, translatable
 
 _ABSENCES = {
-    Absence.IDLE: later("timed out"),
-    Absence.FORFEITED: later("forfeited"),
-    Absence.DONE: later("left"),
+    Absence.IDLE: translatable("timed out"),
+    Absence.FORFEITED: translatable("forfeited"),
+    Absence.DONE: translatable("left"),
 }
 
 
+@deprecated("A sentence built from this cannot be translated.")
 def prize_word(need: Need) -> str:
-    """Deprecated: a sentence built from this cannot be translated."""
     return need.prize.name.lower()
 
 

@@ -13,15 +13,15 @@ from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
-from cogs.support._daily_posts import DailyPosts
-from cogs.support._erasures import Erasures
-from cogs.support._failures import log_failure
-from cogs.support._options import (
+from cogs._daily_post import DailyPosts
+from cogs._erasure import ErasureQueue
+from cogs._options import (
     IN_SERVERS as IN_SERVERS,
     INSTALLED_TO_SERVERS as INSTALLED_TO_SERVERS,
     MODE_CHOICES as MODE_CHOICES,
 )
-from cogs.support._scoreboards import Scoreboards
+from cogs._party import Scoreboards
+from cogs.support._failures import log_failure
 from cogs.support.background import Background
 from cogs.support.drawing import TableCards
 from cogs.support.gate import Gate
@@ -34,6 +34,7 @@ class App:
         self, client: commands.AutoShardedBot, settings: Settings, store: Store, chance: Chance, clock: Clock
     ) -> None:
         self.client, self.store, self.chance, self.clock = client, store, chance, clock
+        self.settings = settings
         self.tables = Tables(store, chance, clock, settings.turn_seconds, settings.solo_seconds)
         self.parties = Parties(store, self.tables, clock)
         self.gate = Gate(FloodLimit(settings.rate_limit, lambda: time.monotonic()), store.names.see)
@@ -41,10 +42,10 @@ class App:
         self.drawing = TableCards(store, clock, self.tables, self.parties)
         self.screens = Screens(client, self.tables, self.drawing, self.background, clock)
         self.scoreboards = Scoreboards(
-            store, self.parties, self.drawing.art, self.screens.editor, self.background
+            store, self.parties, self.drawing, self.screens.editor, self.background
         )
         self.daily_posts = DailyPosts(store, self.screens.editor, self.background, clock)
-        self.erasures = Erasures(store, self.tables, self.parties, self.screens, self.background, clock)
+        self.erasures = ErasureQueue(store, self.tables, self.parties, self.screens, self.background, clock)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:
         """The mode that a command named, or else the server's default."""

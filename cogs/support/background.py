@@ -49,14 +49,15 @@ class Background:
         One long-lived loop would not do: it keeps to the wall clock, and stalls or races when that is set.
         """
 
-        @tasks.loop(seconds=seconds, count=1)
-        async def once() -> None:
-            pass
+        @tasks.loop(seconds=seconds)
+        async def twice() -> None:
+            if twice.current_loop:
+                twice.stop()
 
         sleeper = asyncio.current_task()
         self._pausing.add(sleeper)
         try:
-            await once.start()
+            await twice.start()
         finally:
             self._pausing.discard(sleeper)
 

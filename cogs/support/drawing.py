@@ -4,12 +4,17 @@ from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
+from bot._deprecation import old_names
+from bot.dice import HonestDice
 from bot.game import daily, lobby
 from bot.game.boards import DailyResult
 from bot.game.game import Phase
-from bot.game.table import Table
+from bot.game.party import Party
+from bot.game.table import Kind, Table
 from bot.game.timing import Clock
+from bot.settings import Settings
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
 from bot.thinking import prepare
@@ -31,26 +36,32 @@ class Aside(Enum):
     """Something that one answer adds to a card. It is not saved, so the next redraw drops it."""
 
     HINT = auto()
+    """The solver's advice, in practice."""
     GIVING_UP = auto()
+    """The question "Give up this box?", in place of the moves."""
     UNPINGED = auto()
+    """On a challenge, the note that its opponent was pinged too recently to be pinged again."""
 
 
 class TableCards:
     def __init__(
         self, store: Store, clock: Clock, tables: Tables | None = None, parties: Parties | None = None
     ) -> None:
-        self.art = Art()
-        self._store, self._clock, self._tables, self._parties = store, clock, tables, parties
+        """With no `tables` or `parties`, it reads games from the store, and links to no rematch."""
+        self.art, self._store, self._clock = Art(), store, clock
+        self._tables = tables or Tables(store, HonestDice(), clock, Settings.turn_seconds)
+        self._parties = parties or Parties(store, self._tables, clock)
 
     async def table(self, table: Table, aside: Aside | None = None, *, names: bool = True) -> View:
         """A private table is in the language of whoever is clicking. A public one keeps to its own."""
-        is_public = self._tables is not None and self._tables.kind_of(table).is_public
+        is_public = self._tables.kind_of(table).is_public
         with in_public(self._store, table.guild_id, table.language) if is_public else nullcontext():
             return await self._draw(table if names else without_names(table), aside)
 
-    def moved(self, table: Table) -> View:
-        with in_public(self._store, table.guild_id, table.language):
-            return notices.moved_card(table)
+    def moved(self, table: Table | Party) -> View:
+        """What an older copy of a game's card becomes."""
+        with in_public(self._store, table.place.community_id, table.language):
+            return notices.moved_to_card(notices.link_to(table.place, table.message_id))
 
     async def _draw(self, table: Table, aside: Aside | None) -> View:
         game = table.game
@@ -66,11 +77,11 @@ class TableCards:
         if game.phase is Phase.LOBBY and lobby.challenged(game):
             return challenge_card(table, self.art, unpinged=aside is Aside.UNPINGED)
         if game.phase is Phase.LOBBY:
-            may_start_at = self._tables.guests_may_start_at(table) if self._tables else 0
+            may_start_at = self._tables.kind_of(table).guests_may_start_at(table)
             return lobby_card(
                 table, self.art, guests_may_start_at=may_start_at, tally=await self._tally(table)
             )
-        if table.day and game.phase is Phase.FINISHED:
+        if table.kind is Kind.DAILY and table.day and game.phase is Phase.FINISHED:
             return daily_card(table, self.art, await self.daily_result(table, table.day))
         return result_card(table, self.art, notes=await self._afterword(table))
 
@@ -102,7 +113,7 @@ class TableCards:
             and await self._may_miss_daily(table)
         ):
             notes.append(daily_nudge())
-        if self._tables and (rematch := self._tables.rematch_of(table)) and rematch.message_id:
+        if (rematch := self._tables.in_play.rematch_of(table)) and rematch.message_id:
             notes.append(notices.rematch_line(rematch))
         return notes
 
@@ -115,7 +126,7 @@ class TableCards:
         )
 
     async def _at_the_party(self, table: Table) -> list[str | None]:
-        if table.party_id and self._parties:
+        if table.kind is Kind.PARTY and table.party_id:
             return entrant_notes(*await self._parties.get(table.party_id), table)
         return []
 
@@ -128,5 +139,7 @@ def without_names(table: Table) -> Table:
     return replace(table, game=replace(table.game, seats=anonymous(table.game.seats)))
 
 
-Drawing = TableCards
-"""Deprecated: use `TableCards`."""
+if TYPE_CHECKING:
+    Drawing = TableCards
+else:
+    __getattr__ = old_names(__name__, Drawing=(TableCards, "Use TableCards."))

@@ -6,14 +6,15 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 import discord
+from typing_extensions import deprecated
 
 from bot.game.errors import ServersOnly
 from bot.game.game import Game, Seat
 from bot.game.place import Place, Venue
 from bot.game.table import Kind, Table
-from bot.ui._words import current
 from bot.ui.layout import View
 from bot.ui.notices import note_card
+from cogs import _opening
 from cogs.support._failures import Undelivered as Undelivered, delivering as delivering
 
 _T = TypeVar("_T")
@@ -85,22 +86,24 @@ class Reply:
         values = self.interaction.data and self.interaction.data.get("values")
         return str(values[0]) if isinstance(values, list) and values else ""
 
+    @deprecated("A reply only answers. Build the `Place` yourself.")
     def place_after(self, earlier: Place) -> Place:
-        """The place for a game that follows another. A friend's click may hide that the bot is a guest."""
-        here = self.place
-        return here if self.interaction.is_guild_integration() or here.venue is Venue.GUEST else earlier
+        return _opening.place_after(self, earlier)
 
     def home_after(self, sent: int | None, home: int | None) -> int | None:
         """The message just sent, unless only its asker can see it and the game has a home already."""
         return None if self.was_made_private and home else sent
 
     def is_on_a_rival_of(self, home: int | None) -> bool:
-        """Whether the card clicked is another copy of a game, and one that could be its home."""
+        """Whether the clicked message is not the game's `home`, but another copy that could take its place.
+
+        A copy that only one person can see never replaces a home.
+        """
         return self.card_id != home and not (self.is_card_private and home)
 
+    @deprecated("A reply only answers. Use `Table.at`.")
     def new_table(self, kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
-        """A table opened by this interaction, whose id it takes."""
-        return Table.at(place or self.place, self.interaction.id, kind, game, language=current(), **details)
+        return _opening.new_table(self, kind, game, place, **details)
 
     async def send(
         self,

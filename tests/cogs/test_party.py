@@ -1,6 +1,6 @@
 import pytest
 
-from bot.tables import _parties
+from bot.tables import _party
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
 
 
@@ -72,7 +72,7 @@ async def test_downtime_extends_a_party_and_an_empty_one_closes_quietly(world):
 
 
 async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch):
-    monkeypatch.setattr(_parties, "MAX_ENTRANTS", 12)
+    monkeypatch.setattr(_party, "MAX_ENTRANTS", 12)
     board = await party(world)
     for number in range(11):
         await enter(world, world.member(f"Guest{number}"), board, STUCK_ON_43)
@@ -121,7 +121,7 @@ async def test_board_moves_a_party_and_a_moderator_stops_it(world):
     await enter(world, world.ada, old, STUCK_ON_11, SHUT)
     await enter(world, world.bob, old, STUCK_ON_43, ([(6, 3)], []))
     board = await world.slash(world.cy, "board")
-    await world.wait(1)
+    await world.wait(3)
     assert f"/{board.id})" in text(old)
     assert "Only a moderator" in text(await world.slash(world.ada, "stop"))
     assert "stopped the party" in text(await world.slash(world.mod, "stop"))

@@ -36,7 +36,7 @@ async def test_starting_a_second_game_alone_leaves_the_first_in_play(tables):
     await posted(tables, 11, Game(Rules(), (ADA,)))
     with pytest.raises(PlaceTaken):
         await tables.act(11, start)
-    assert [table.game.phase for table in tables.live()] == [Phase.PLAYING, Phase.LOBBY]
+    assert [table.game.phase for table in tables.in_play.all()] == [Phase.PLAYING, Phase.LOBBY]
 
 
 async def test_the_next_player_gets_their_own_20_seconds_before_a_ping(tables, clock):
@@ -44,17 +44,17 @@ async def test_the_next_player_gets_their_own_20_seconds_before_a_ping(tables, c
     clock.now += 5
     await tables.act(10, lambda game, _: turns.give_up(game, 1))
     clock.now += timing.PING_SECONDS - 1
-    assert tables.take_pings() == []
+    assert tables.in_play.take_pings(clock()) == []
     clock.now += 1
-    assert [table.game.player.user_id for table in tables.take_pings()] == [2]
-    assert tables.take_pings() == []
+    assert [table.game.player.user_id for table in tables.in_play.take_pings(clock())] == [2]
+    assert tables.in_play.take_pings(clock()) == []
 
 
 async def test_after_a_failed_save_there_is_time_for_a_move(tables, clock):
     await posted(tables, 10, started(2))
     clock.now += 120
-    tables.last_failed_save = clock.now - 1
-    assert [table.id for table in tables.overdue()] == [10]
+    tables.deadlines.last_failed_save = clock.now - 1
+    assert [table.id for table in tables.in_play.overdue(clock())] == [10]
     assert (await tables.expire(10)).deadline == clock.now - 1 + timing.MOVE_SECONDS
     clock.now += timing.MOVE_SECONDS - 1
     assert (await tables.expire(10)).game.player.user_id == 2
@@ -64,7 +64,7 @@ async def test_a_reset_reaches_only_its_own_servers_earlier_games(tables):
     for number, server in [(10, 1), (11, 2), (12, 1)]:
         await posted(tables, number, started(2), server, channel=number + 50)
     await tables.reset(Reset(1, user_id=2, before=12))
-    counted = [[user for user in (1, 2, 3) if table.counts_for(user)] for table in tables.live()]
+    counted = [[user for user in (1, 2, 3) if table.counts_for(user)] for table in tables.in_play.all()]
     assert counted == [[1], [1, 2], [1, 2]]
 
 

@@ -130,8 +130,8 @@ def is_note(statement):
 def for_whom(path):
     """The calls whose words are translated, or else are for the operator."""
     if "ui" in path.parts[-2:]:
-        return r"say|later|plural|Sample"
-    return r"log\.\w+|log_failure|Writer|.*\.(every|start)"
+        return r"say|translatable|plural|Sample|deprecated|old_names"
+    return r"log\.\w+|log_failure|RedrawQueue|deprecated|old_names|.*\.(every|start)"
 
 
 def test_plurals_numbers_lists_and_dates_follow_the_language():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.storage.database import Database
 
 
-class Request(NamedTuple):
+class ErasureRequest(NamedTuple):
     """With no `guild_id` it deletes a player. With one it is a `Reset`."""
 
     card_id: int
@@ -15,20 +15,20 @@ class Request(NamedTuple):
     before: int = 0
 
 
-class Requests:
+class ErasureRequests:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def record(self, request: Request) -> None:
+    async def record(self, request: ErasureRequest) -> None:
         sql = "INSERT OR IGNORE INTO erasures (card_id, guild_id, user_id, before_id) VALUES (?, ?, ?, ?)"
         await self._database.write(sql, request)
 
     async def was_made(self, card_id: int) -> bool:
         return bool(await self._database.lookup("SELECT 1 FROM erasures WHERE card_id = ?", (card_id,)))
 
-    async def unfinished(self) -> list[Request]:
+    async def unfinished(self) -> list[ErasureRequest]:
         sql = "SELECT card_id, guild_id, user_id, before_id FROM erasures WHERE done_at IS NULL"
-        return [Request(*row) for row in await self._database.lookup(sql)]
+        return [ErasureRequest(*row) for row in await self._database.lookup(sql)]
 
     async def finish(self, card_id: int, now: float) -> None:
         """Mark it done, and forget whom it was about."""

@@ -12,7 +12,7 @@ from cogs.support.app import App
 from cogs.support.reply import Reply
 
 
-class Errands:
+class WhichGame:
     def __init__(self, app: App) -> None:
         self._app = app
 
@@ -37,7 +37,7 @@ class Errands:
     def _here(self, reply: Reply) -> tuple[list[Table], list[Party]]:
         """Newest first."""
         held = self._app.parties.in_channel(reply.channel_id)
-        return self._app.tables.shown_in(reply.channel_id)[::-1], [held] if held else []
+        return self._app.tables.in_play.shown_in(reply.channel_id)[::-1], [held] if held else []
 
     def _candidates(self, reply: Reply, errand: Errand) -> Sequence[Table | Party]:
         """The caller's own games, or else what holds the channel, or else the rest."""
@@ -45,7 +45,7 @@ class Errands:
         if not (tables or parties):
             raise NoGameHere
         own = [table for table in tables if exits.is_playing(table.game, reply.user_id)]
-        holder = self._app.tables.in_channel(reply.channel_id)
+        holder = self._app.tables.in_play.in_slot(reply.channel_id)
         shared: list[Table | Party] = [holder, *parties] if holder else [*parties]
         others = [table for table in tables if table is not holder]
         if errand is Errand.BOARD:

@@ -6,16 +6,16 @@ from itertools import groupby
 from bot.game import calendar
 from bot.game.boards import ScoreGroup
 from bot.game.calendar import DAY, DAY_SECONDS
-from bot.storage._exclusions import Exclusions
+from bot.storage._exclusions import VISIBLE
 from bot.storage.dailies import played_and_excused
 from bot.storage.database import Database
 
 _KEPT = 8
 
 
-class Posts:
-    def __init__(self, database: Database, exclusions: Exclusions) -> None:
-        self._database, self._exclusions = database, exclusions
+class DailyPostStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     async def claim(self, guild_id: int, day: date, zone: str, channel_id: int, now: float) -> bool:
         """Record a post before sending it. False if there has been one, by this calendar or by another."""
@@ -56,10 +56,8 @@ class Posts:
         return (rows[0][0], rows[0][1]) if rows else None
 
     async def players(self, guild_id: int, day: date) -> int:
-        sql = (
-            f"SELECT count(*) FROM dailies WHERE guild_id = ? AND day = ?{self._exclusions.filter(guild_id)}"
-        )
-        return int((await self._database.report(sql, (guild_id, str(day))))[0][0])
+        sql = f"SELECT count(*) FROM dailies WHERE guild_id = :guild AND day = :day AND {VISIBLE}"
+        return int((await self._database.report(sql, {"guild": guild_id, "day": str(day)}))[0][0])
 
     async def best(self, guild_id: int, day: date, groups: int, names: int) -> list[ScoreGroup]:
         rows = await self._database.report(
@@ -67,10 +65,10 @@ class Posts:
                 SELECT guild_id, total, user_id, count(*) OVER (PARTITION BY total) AS tied,
                     dense_rank() OVER (ORDER BY total) AS place,
                     row_number() OVER (PARTITION BY total ORDER BY game_id) AS number
-                FROM dailies WHERE guild_id = ? AND day = ?{self._exclusions.filter(guild_id)}
+                FROM dailies WHERE guild_id = :guild AND day = :day AND {VISIBLE}
             ) LEFT JOIN players USING (guild_id, user_id)
-            WHERE place <= ? AND number <= ? ORDER BY total, number""",
-            (guild_id, str(day), groups, names),
+            WHERE place <= :groups AND number <= :names ORDER BY total, number""",
+            {"guild": guild_id, "day": str(day), "groups": groups, "names": names},
         )
         grouped = groupby(rows, key=lambda row: (row[0], row[1]))
         return [ScoreGroup(*key, [(row[2], row[3]) for row in group]) for key, group in grouped]

@@ -16,7 +16,7 @@ class _Question:
     answer: dict[int, Record] | None = None
 
 
-class PastRecords:
+class RecordsBefore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: list[_Question] = []

@@ -46,7 +46,8 @@ class PartyStore:
 
     async def load_unshown(self) -> list[Party]:
         """Those that are live, and those whose end has yet to be drawn."""
-        return [_read(row) for row in await self._database.report(f"{_SELECT} WHERE NOT is_shown")]
+        unshown = "NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"
+        return [_read(row) for row in await self._database.report(f"{_SELECT} WHERE {unshown}")]
 
     async def mark_shown(self, party_id: int) -> None:
         await self._database.write("UPDATE parties SET is_shown = TRUE WHERE id = ?", (party_id,))

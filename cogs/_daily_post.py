@@ -3,6 +3,7 @@
 from collections.abc import Awaitable
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import count
 
 import discord
@@ -22,7 +23,7 @@ from bot.ui.layout import View
 from cogs.support._editor import Edit, Editor
 from cogs.support._failures import Undelivered, delivering, despite_automod
 from cogs.support._language import in_public
-from cogs.support._writer import Writer
+from cogs.support._redraws import RedrawQueue
 from cogs.support.background import Background
 from cogs.support.limits import Pace
 
@@ -36,17 +37,17 @@ class DailyPosts:
     def __init__(self, store: Store, editor: Editor, background: Background, clock: Clock) -> None:
         self._store, self._editor, self._background, self._clock = store, editor, background, clock
         self._agenda, self._pace = Agenda(), Pace(_PER_SECOND)
-        self._writer = Writer(background, self._update, _EDIT_PAUSE_SECONDS, "updating the daily post")
+        self._redraws = RedrawQueue(background, _EDIT_PAUSE_SECONDS, "updating the daily post")
         for guild_id in store.servers.with_daily_post():
-            self.reconsider(guild_id)
+            self.reschedule(guild_id)
 
-    def reconsider(self, guild_id: int) -> None:
+    def reschedule(self, guild_id: int) -> None:
         """Look at a server at the next tick, as its settings have changed."""
         self._agenda.note(guild_id, 0)
 
     def refresh(self, guild_id: int) -> None:
         if self._store.servers[guild_id].daily_post.is_on:
-            self._writer.touch(guild_id)
+            self._redraws.add(guild_id, partial(self._update, guild_id), 0)
 
     async def tick(self) -> None:
         for guild_id in self._agenda.take_due(self._clock()):

@@ -4,15 +4,16 @@ import asyncio
 
 from bot.game.timing import Clock
 from bot.locks import Locks
-from bot.storage._requests import Request
+from bot.storage._erasure_requests import ErasureRequest
 from bot.storage.erasure import Reset
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
+from bot.tables._erasure import erase_player, reset_results, unseat
 from cogs.support.background import Background
 from cogs.support.screens import Screens
 
 
-class Erasures:
+class ErasureQueue:
     def __init__(
         self,
         store: Store,
@@ -28,7 +29,7 @@ class Erasures:
         self._recording = Locks()
         self.may_be_unfinished = True
 
-    async def confirm(self, request: Request) -> bool:
+    async def confirm(self, request: ErasureRequest) -> bool:
         """Record a request, or raise `NotSaved`. Then carry it out, and say whether that is done yet."""
         async with self._recording.hold(request.card_id):
             await self._store.requests.record(request)
@@ -55,16 +56,15 @@ class Erasures:
         self.may_be_unfinished = bool(unfinished)
         return self._running
 
-    async def _carry_out(self, request: Request) -> None:
+    async def _carry_out(self, request: ErasureRequest) -> None:
         if request.guild_id:
             reset = Reset(request.guild_id, request.user_id, request.before)
             await self._parties.discount(reset)
-            await self._tables.reset(reset)
+            await reset_results(self._store, self._tables, reset)
         elif request.user_id:
-            await self._tables.unseat(
-                request.user_id, self._screens.redraw
-            )  # so that no entry can finish later
+            # First, so that no entry to a party can finish after its name is taken off.
+            await unseat(self._tables, request.user_id, self._screens.redraw)
             await self._parties.forget_player(request.user_id)
-            await self._tables.erase_player(request.user_id, self._screens.redraw)
+            await erase_player(self._store, self._tables, request.user_id, self._screens.redraw)
             self._parties.forget_ended()
         await self._store.requests.finish(request.card_id, self._clock())

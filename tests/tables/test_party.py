@@ -11,9 +11,8 @@ from bot.game.game import Rules, Seat
 from bot.game.party import Party, Stage
 from bot.game.place import Place, Venue
 from bot.storage.erasure import Reset
-from bot.tables import _parties
-from bot.tables._parties import Parties
-from bot.tables._tables import POSTING_SECONDS
+from bot.tables import POSTING_SECONDS, _party
+from bot.tables._party import Parties
 
 ADA, BOB = Seat(7, "Ada"), Seat(8, "Bob")
 SERVER, CHANNEL = 1, 2
@@ -53,7 +52,7 @@ async def test_the_newest_scoreboard_counts_whichever_arrives_last(parties, new)
 
 
 async def test_people_who_arrive_at_once_cannot_overfill_it(parties, new, monkeypatch):
-    monkeypatch.setattr(_parties, "MAX_ENTRANTS", 2)
+    monkeypatch.setattr(_party, "MAX_ENTRANTS", 2)
     await parties.open(new(10))
     entries = [parties.enter(10, 20 + n, seat) for n, seat in enumerate([ADA, BOB, BOB, Seat(9)])]
     *seated, last = await asyncio.gather(*entries, return_exceptions=True)
@@ -127,7 +126,7 @@ async def test_an_exclusion_redraws_a_live_scoreboard_and_no_finished_one(partie
 
 
 async def test_a_party_long_over_is_read_back_whole(parties, new, monkeypatch):
-    monkeypatch.setattr(_parties, "_KEPT_AFTER_THE_END", 1)
+    monkeypatch.setattr(_party, "_KEPT_AFTER_THE_END", 1)
     await parties.open(replace(new(10), place=Place(3, 3, Venue.CHAT), language="de"))
     first = await parties.stop(10)
     await parties.open(new(11))

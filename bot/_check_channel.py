@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 import discord
 
-from bot._trouble import UNREACHABLE, describe
+from bot._unreachable import UNREACHABLE, describe
 from bot.ui._samples import Sample, samples
 from bot.ui.emoji import Art, pictures
 
@@ -18,7 +18,7 @@ _NO_WAY_IN = {
 }
 
 
-async def rehearse(client: discord.Client, channel_id: int) -> AsyncIterator[tuple[str, str, bool]]:
+async def try_each_screen(client: discord.Client, channel_id: int) -> AsyncIterator[tuple[str, str, bool]]:
     """Post, edit and delete each screen. Gives its name, what happened, and whether all was well."""
     channel, art = client.get_partial_messageable(channel_id), Art()
     try:

@@ -1,0 +1,75 @@
+"""Keeps each party's scoreboard showing its newest standings."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
+from bot.game.party import Party, Standings
+from bot.storage.store import Store
+from bot.tables import Parties
+from bot.ui._names import numbered_player
+from bot.ui.layout import View
+from bot.ui.party import scoreboard_card
+from cogs.support._cards import Cards
+from cogs.support._editor import Edit, Editor
+from cogs.support._failures import Undelivered, despite_automod
+from cogs.support._language import in_public
+from cogs.support.background import Background
+from cogs.support.drawing import TableCards
+from cogs.support.reply import Reply
+
+_T = TypeVar("_T")
+
+_PAUSE_SECONDS = 2
+
+
+class Scoreboards(Cards[Party]):
+    def __init__(
+        self, store: Store, parties: Parties, drawing: TableCards, editor: Editor, background: Background
+    ) -> None:
+        super().__init__(drawing, editor, background, _PAUSE_SECONDS)
+        self._store, self._parties = store, parties
+        parties.watchers += [self._retire_old_copy, lambda _, party: self.redraw(party)]
+
+    async def post(self, reply: Reply, party: Party) -> None:
+        """Answer with the scoreboard in a new message, which becomes its home."""
+        await self._post(reply, party, partial(self._deliver, party.id))
+
+    async def refresh(self, reply: Reply, party: Party) -> None:
+        """Answer a click on a scoreboard by queueing a redraw, which gains the click's token."""
+        await reply.acknowledged()
+        self.editor.remember(reply.card_id, reply.interaction)
+        self.redraw(party)
+
+    async def _latest(self, game_id: int) -> Party:
+        return (await self._parties.get(game_id))[0]
+
+    async def _save_home(self, game_id: int, message_id: int | None) -> Party:
+        return await self._parties.posted(game_id, message_id)
+
+    async def _show(self, game: Party, card_id: int, edit: Edit) -> None:
+        await self._deliver(game.id, edit)
+
+    async def _edit(self, game: Party, card_id: int) -> None:
+        """A party whose end has not been drawn is drawn again at the next start."""
+        try:
+            await super()._edit(game, card_id)
+        except Undelivered as failure:
+            if failure.is_lasting and game.is_over:
+                await self._store.parties.mark_shown(game.id)
+            raise
+        if game.is_over:
+            await self._store.parties.mark_shown(game.id)
+
+    async def _deliver(self, party_id: int, deliver: Callable[[View], Awaitable[_T]]) -> _T:
+        party, standings = await self._parties.get(party_id)
+
+        def attempt(with_names: bool) -> Awaitable[_T]:
+            numbered = (
+                each._replace(name=numbered_player(n)) for n, each in enumerate(standings.entrants, 1)
+            )
+            shown = standings if with_names else Standings(numbered)
+            return deliver(scoreboard_card(party, shown, self._drawing.art))
+
+        with in_public(self._store, party.place.community_id, party.language):
+            return await despite_automod(attempt)

@@ -1,0 +1,52 @@
+import asyncio
+from types import SimpleNamespace
+
+import discord
+import pytest
+
+from cogs.support._failures import Undelivered
+from cogs.support._redraws import RedrawQueue
+from cogs.support.background import Background
+
+
+class Instant(Background):
+    def __init__(self):
+        super().__init__(None)
+        self.pauses = []
+
+    async def pause(self, seconds):
+        self.pauses.append(seconds)
+        await asyncio.sleep(0)
+
+
+def refusal(status):
+    return Undelivered(discord.HTTPException(SimpleNamespace(status=status, reason=""), ""))
+
+
+async def test_only_the_newest_of_those_that_wait_is_drawn_with_a_pause_after_each():
+    background, drawn = Instant(), []
+    queue = RedrawQueue(background, 2, "drawing")
+
+    def redraw(state):
+        async def draw():
+            drawn.append(state)
+            if state == "first":
+                for later in ("second", "third"):
+                    queue.add(1, redraw(later), 0)
+
+        return draw
+
+    queue.add(1, redraw("first"), 0)
+    await background.finish()
+    assert (drawn, background.pauses) == (["first", "third"], [2, 2])
+
+
+@pytest.mark.parametrize(("status", "pauses"), [(503, [2, 4, 8, 16, 30, 60]), (403, [])])
+async def test_passing_trouble_is_retried_and_logged_once(caplog, status, pauses):
+    async def draw():
+        raise refusal(status)
+
+    background = Instant()
+    RedrawQueue(background, 0, "drawing").add(1, draw, 0)
+    await background.finish()
+    assert (background.pauses, len(caplog.records)) == (pauses, 1)
