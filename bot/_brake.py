@@ -12,6 +12,8 @@ import discord
 log = logging.getLogger(__name__)
 
 _SPARE_IDENTIFIES = 10
+_LONGEST_HOLD_SECONDS = 45
+"""discord.py gives a connection 60 s to begin its session. A longer wait is made in several tries."""
 
 
 class _Backoff:
@@ -58,13 +60,12 @@ class Brake:
                 "up. Waiting %.0f s. Look for what keeps restarting the bot",
                 *(limits.remaining, limits.total, wait),
             )
-        await self._wait_to_identify()
+        await _sleep_until(max(self._identifies.next_at, self._rationed_until))
 
     async def before_connecting(self) -> None:
-        # A long wait belongs here, and not in `before_identifying`, where a socket is already open.
-        if self._will_identify:
-            await self._wait_to_identify()
-        await _sleep_until(self._connections.next_at)
+        # The wait to identify belongs here, and not in `before_identifying`, where a socket is already open.
+        rationed_until = self._rationed_until * self._will_identify
+        await _hold(max(self._connections.next_at, self._identifies.next_at, rationed_until))
         self._connections.count(self._shards)
         if self._connections.excess > 1 and not self._has_warned:
             log.warning("The connection to Discord keeps failing. Trying again at longer and longer gaps")
@@ -72,7 +73,7 @@ class Brake:
 
     async def before_identifying(self, shards: int) -> None:
         self._shards, self._will_identify = shards, True
-        await self._wait_to_identify()
+        await _hold(max(self._identifies.next_at, self._rationed_until))
         self._identifies.count(shards)
         self._remaining -= 1
         self._ration()
@@ -88,9 +89,6 @@ class Brake:
         self._rationed_until = now + gap
         return gap
 
-    async def _wait_to_identify(self) -> None:
-        await _sleep_until(max(self._identifies.next_at, self._rationed_until))
-
 
 class BrakedConnector(aiohttp.TCPConnector):
     """The one public place that every gateway connection passes through, resumes included."""
@@ -105,6 +103,14 @@ class BrakedConnector(aiohttp.TCPConnector):
         if aiohttp.hdrs.UPGRADE in req.headers:
             await self._brake.before_connecting()
         return await super().connect(req, *args, **kwargs)
+
+
+async def _hold(until: float) -> None:
+    """Wait inside one of discord.py's attempts to connect. After too long, fail it, and it tries again."""
+    limit = time.monotonic() + _LONGEST_HOLD_SECONDS
+    await _sleep_until(min(until, limit))
+    if until > limit:
+        raise ConnectionAbortedError("held back, so as not to connect too often")
 
 
 async def _sleep_until(at: float) -> None:

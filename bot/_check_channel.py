@@ -2,19 +2,22 @@
 
 import io
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 import discord
 
 from bot._unreachable import UNREACHABLE, describe
 from bot.ui._samples import Sample, samples
 from bot.ui.emoji import Art, pictures
+from cogs.support._permissions import is_thread
 
 _NOBODY = discord.AllowedMentions.none()
 _NO_WAY_IN = {
     10003: "there is no such channel. Copy its link again.",
     50001: "the bot cannot see that channel. Invite it to the server, and give it View Channel there.",
     50008: "that channel takes no messages. Choose a text channel or a thread.",
-    50013: "the bot cannot post in that channel. Give it Send Messages there.",
+    50013: "the bot cannot post in that channel. Give it {permission} there.",
+    160005: "that thread is locked. Unlock it, or choose another.",
 }
 
 
@@ -38,12 +41,23 @@ async def try_each_screen(client: discord.Client, channel_id: int) -> AsyncItera
             if sample.picture and code == 50013:
                 yield sample.name, "skipped: it needs Attach Files, which the invite does not ask for", True
             elif code in _NO_WAY_IN:
-                yield "Channel", _NO_WAY_IN[code], False
+                in_thread = code == 50013 and await _is_thread(client, channel_id)
+                yield (
+                    "Channel",
+                    _NO_WAY_IN[code].format(permission="Send Messages" + " in Threads" * in_thread),
+                    False,
+                )
                 return
             else:
                 yield sample.name, f"Discord refused to {error.__notes__[-1]} it: {describe(error)}", False
         else:
             yield sample.name, "posted, edited and deleted", True
+
+
+async def _is_thread(client: discord.Client, channel_id: int) -> bool:
+    with suppress(*UNREACHABLE):
+        return is_thread(await client.fetch_channel(channel_id))
+    return False
 
 
 async def _try(channel: discord.PartialMessageable, sample: Sample) -> None:

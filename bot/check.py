@@ -10,7 +10,9 @@ from bot._unreachable import UNREACHABLE, advice, describe, token_rejected
 from bot.client import invite_link, user_install_link
 from bot.settings import Settings
 from bot.storage import files, schema
+from bot.storage._inspection import unreadable_games
 from bot.storage.errors import UnusableDatabase
+from cogs._translator import catalogue_faults
 
 PATIENCE_SECONDS = 20
 _ENTRY_POINT = 4  # a type of command that discord.py has no name for
@@ -20,6 +22,8 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
     """Print a line for each part, and return the exit code. With a channel, try each screen there too."""
     _report("Settings", f"turns of {settings.turn_seconds} s, log level {settings.log_level}")
     is_sound = _check_database(settings.database)
+    for fault in catalogue_faults():
+        _warn("Languages", fault)
     async with discord.Client(intents=discord.Intents(guilds=True), proxy=settings.proxy) as client:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
@@ -56,7 +60,10 @@ def _check_database(path: Path) -> bool:
         files.try_writing(path)
     except UnusableDatabase as error:
         return _report("Database", str(error), passed=False)
-    return _report("Database", f"{path} is sound" if version else f"{path} will be created")
+    _report("Database", f"{path} is sound" if version else f"{path} will be created")
+    for game_id in unreadable_games(path) if version else ():
+        _warn("Database", f"game {game_id} cannot be read, so the bot sets it aside and carries on")
+    return True
 
 
 def _check_portal(application: discord.AppInfo, commands: list[discord.app_commands.AppCommand]) -> bool:
@@ -87,3 +94,8 @@ def _check_portal(application: discord.AppInfo, commands: list[discord.app_comma
 def _report(part: str, finding: str, *, passed: bool = True) -> bool:
     print(f"{'ok' if passed else 'FAILED':7}{part}: " + finding.replace("\n", "\n" + " " * 7))
     return passed
+
+
+def _warn(part: str, finding: str) -> None:
+    """Report something that the bot works around."""
+    print(f"{'WARN':7}{part}: {finding}")

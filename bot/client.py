@@ -109,6 +109,8 @@ class ShutBox(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.app.tables.restore()
+        for table in self.app.tables.in_play.all() if self.app.store.database.was_restored else ():
+            self.app.screens.redraw(table)
         for party in await self.app.parties.restore():
             self.app.scoreboards.redraw(party)
         # Discord refuses every command if one offers an install that the portal has switched off.

@@ -28,6 +28,12 @@ HOW_TO_GET_A_TOKEN = (
     "3. In a file named .env in this folder, put the line DISCORD_TOKEN= with the token after it."
 )
 
+_NOT_PATHS = {
+    r"\$[A-Za-z_{(]|%[A-Za-z_]\w*%": "holds a variable, which is not expanded. Write the path in full, "
+    "or start it with ~/ for the home folder",
+    r"^[A-Za-z][\w+]+:[/\\]|^(?i:file|sqlite3?|jdbc):|^:memory:$": "must be a plain path to a file, "
+    "and not a URL. Write it as data/shutbox.db or /var/lib/shutbox/shutbox.db",
+}
 _QUOTES = "\"'“”„‘’‚«»"
 
 
@@ -73,7 +79,7 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
         source += f" A different one in {folder / '.env'} is ignored. To use that, unset the variable."
     return Settings(
         token=_token(values["DISCORD_TOKEN"], folder, source) if needs_token else "",
-        database=folder / _path(values["SHUTBOX_DATABASE"] or str(defaults.database)),
+        database=_database(values["SHUTBOX_DATABASE"] or str(defaults.database), folder),
         turn_seconds=_number(values, "SHUTBOX_TURN_SECONDS", defaults.turn_seconds, least=1),
         rate_limit=_number(values, "SHUTBOX_RATE_LIMIT", defaults.rate_limit, least=0),
         log_level=level,
@@ -127,6 +133,15 @@ def _token(value: str, folder: Path, source: str) -> str:
             f"DISCORD_TOKEN holds a space or a symbol that no token has.\n{HOW_TO_GET_A_TOKEN}\n{source}"
         )
     return token
+
+
+def _database(value: str, folder: Path) -> Path:
+    """A value that was not meant as a plain path is refused, unless a database is there already."""
+    path = folder / _path(value)
+    for pattern, advice in _NOT_PATHS.items():
+        if re.search(pattern, value) and not path.is_file():
+            raise BadSetting(f"SHUTBOX_DATABASE {advice}.\n{_where(Settings().database)}")
+    return path
 
 
 def _path(value: str) -> Path:

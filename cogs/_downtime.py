@@ -1,6 +1,7 @@
 """Follows Discord's connection, and tells `Deadlines` where play is cut off, and for how long it was."""
 
 import time
+from collections.abc import Iterable
 
 import discord
 
@@ -52,6 +53,15 @@ class Downtime:
             self._outages.append(
                 Outage(time.monotonic() - since, lambda place: place.community_id == guild_id)
             )
+
+    def servers_now_down(self, shard: int, guild_ids: Iterable[int]) -> None:
+        """A new session brings no event for a server that went out, came back or left meanwhile."""
+        down = {each for each in guild_ids if self._shard_of(Place(each, 0)) == shard}
+        for guild_id in down:
+            self.server_down(guild_id)
+        for guild_id in self._servers_down.keys() - down:
+            if self._shard_of(Place(guild_id, 0)) == shard:
+                self.server_up(guild_id)
 
     def _shard_of(self, place: Place) -> int:
         guild_id = place.community_id if place.is_server else 0

@@ -12,7 +12,7 @@ from bot.ui.layout import View
 from bot.ui.party import scoreboard_card
 from cogs.support._cards import Cards
 from cogs.support._editor import Edit, Editor
-from cogs.support._failures import Undelivered, despite_automod
+from cogs.support._failures import despite_automod
 from cogs.support._language import in_public
 from cogs.support.background import Background
 from cogs.support.drawing import TableCards
@@ -29,6 +29,8 @@ class Scoreboards(Cards[Party]):
     ) -> None:
         super().__init__(drawing, editor, background, _PAUSE_SECONDS)
         self._store, self._parties = store, parties
+        self._unreached: dict[int, int] = {}
+        """By message, each party whose scoreboard is behind, as its last edit found no way to it."""
         parties.watchers += [self._retire_old_copy, lambda _, party: self.redraw(party)]
 
     async def post(self, reply: Reply, party: Party) -> None:
@@ -41,6 +43,17 @@ class Scoreboards(Cards[Party]):
         self.editor.remember(reply.card_id, reply.interaction)
         self.redraw(party)
 
+    async def catch_up(self, reply: Reply) -> None:
+        """Before any click: if it is on a scoreboard that only a click can reach, take its token."""
+        card_id = reply.card_id
+        live = self._parties.in_channel(reply.interaction.channel_id or 0)
+        if live and live.message_id == card_id:
+            is_in_view = live.place.may_post and reply.interaction.app_permissions.view_channel
+            if card_id in self._unreached or not (is_in_view or self.editor.has_token(card_id)):
+                await self.refresh(reply, live)
+        elif party_id := self._unreached.pop(card_id, None):
+            await self.refresh(reply, await self._latest(party_id))
+
     async def _latest(self, game_id: int) -> Party:
         return (await self._parties.get(game_id))[0]
 
@@ -50,16 +63,18 @@ class Scoreboards(Cards[Party]):
     async def _show(self, game: Party, card_id: int, edit: Edit) -> None:
         await self._deliver(game.id, edit)
 
-    async def _edit(self, game: Party, card_id: int) -> None:
+    async def _edit(self, game: Party, card_id: int) -> bool:
         """A party whose end has not been drawn is drawn again at the next start."""
+        is_reached = False
         try:
-            await super()._edit(game, card_id)
-        except Undelivered as failure:
-            if failure.is_lasting and game.is_over:
-                await self._store.parties.mark_shown(game.id)
-            raise
-        if game.is_over:
+            is_reached = await super()._edit(game, card_id)
+        finally:
+            self._unreached.pop(card_id, None)
+            if not is_reached:
+                self._unreached[card_id] = game.id
+        if is_reached and game.is_over:
             await self._store.parties.mark_shown(game.id)
+        return is_reached
 
     async def _deliver(self, party_id: int, deliver: Callable[[View], Awaitable[_T]]) -> _T:
         party, standings = await self._parties.get(party_id)

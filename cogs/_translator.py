@@ -6,7 +6,7 @@ import gettext
 import discord
 from discord import app_commands
 
-from bot.ui import _words
+from bot.ui import _catalogues, _commands, _modes, _words, leaderboard
 
 _Where = app_commands.TranslationContextLocation
 _TRANSLATED = (
@@ -15,6 +15,19 @@ _TRANSLATED = (
     _Where.parameter_description,
     _Where.choice_name,
 )
+_IN_PICKER = {
+    *(each for name, each in vars(_commands).items() if name.isupper() and isinstance(each, str)),
+    *_commands.PACES.values(),
+    *_modes.SUMMARIES.values(),
+    *leaderboard.BOARDS.values(),
+    *leaderboard.PERIODS.values(),
+}
+
+
+def catalogue_faults() -> list[str]:
+    """Each file that is left out, and each entry that stays in English."""
+    files, left_out = _catalogues.survey()
+    return [*left_out, *(fault for code in files for fault in _catalogues.read(code, _IN_PICKER).faults)]
 
 
 class Translator(app_commands.Translator):
@@ -25,7 +38,7 @@ class Translator(app_commands.Translator):
 
     async def load(self) -> None:
         for language in _words.catalogue_files():
-            self._catalogues[language] = await asyncio.to_thread(_words.read_catalogue, language)
+            self._catalogues[language] = await asyncio.to_thread(_catalogues.read, language, _IN_PICKER)
 
     async def translate(
         self,
@@ -37,4 +50,8 @@ class Translator(app_commands.Translator):
         if catalogue is None or context.location not in _TRANSLATED:
             return None
         translated = catalogue.gettext(string.message)
-        return None if translated == string.message else translated
+        return (
+            translated
+            if translated != string.message and len(translated) <= _catalogues.LONGEST_IN_PICKER
+            else None
+        )

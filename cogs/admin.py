@@ -1,6 +1,7 @@
 """`/shutbox-admin`: a server's settings, and clearing or hiding its results."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -28,6 +29,7 @@ from bot.ui.admin import exclusions_card, reset_card, reset_done_card, settings_
 from bot.ui.buttons import ConfirmReset
 from bot.ui.notices import under_way_card
 from cogs._options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
+from cogs.support._permissions import missing_to_post
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -37,7 +39,7 @@ _AUTO = "auto"
 _LANGUAGE_CHOICES = [
     app_commands.Choice(name=name, value=code)
     for code, name in {_AUTO: _commands.AUTO_LANGUAGE, **language_names()}.items()
-]
+][:MOST_CHOICES]
 _Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
 
@@ -100,7 +102,9 @@ class AdminCog(AppCog):
                 raise BadTurnTime
             if language not in (None, _AUTO, *language_names()):
                 raise UnknownCommand
-            post = _post_changes(reply, servers[guild_id].daily_post, daily_channel, daily_hour, daily_post)
+            post = await _post_changes(
+                reply, servers[guild_id].daily_post, daily_channel, daily_hour, daily_post
+            )
 
             def edit(old: ServerSettings) -> ServerSettings:
                 return ServerSettings(
@@ -113,10 +117,13 @@ class AdminCog(AppCog):
                 )
 
             if changed := bool(list(interaction.namespace)):
+                if reply.place.venue is Venue.GUEST:
+                    await servers.note_guest(guild_id, self.app.clock())
                 await servers.change(guild_id, edit, self.app.clock())
                 self.app.daily_posts.reschedule(guild_id)
             seconds = servers[guild_id].turn_seconds or self.app.settings.turn_seconds
-            await reply.send(settings_card(servers[guild_id], seconds, self.app.clock(), changed=changed))
+            now, posts = self.app.clock(), await self.app.daily_posts.status(guild_id)
+            await reply.send(settings_card(servers[guild_id], seconds, now, changed=changed, posts=posts))
 
     @settings.autocomplete("timezone")
     async def _suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -182,7 +189,7 @@ async def _zone(typed: str) -> str:
             raise AmbiguousZone(typed, several)
 
 
-def _post_changes(
+async def _post_changes(
     reply: Reply, old: DailyPost, channel: _Channel | None, hour: int | None, is_on: bool | None
 ) -> dict[str, Any]:
     """Turning the post on with no channel named keeps the old one, or else takes this one."""
@@ -194,20 +201,25 @@ def _post_changes(
     if not (channel or is_on):
         return changes
     channel_id = channel.id if channel else old.channel_id or reply.channel_id
-    if missing := _missing_permissions(reply, channel_id, channel):
+    if missing := await _missing_permissions(reply, channel_id, channel):
         raise CannotPost(channel_id, missing)
     return changes | {"channel_id": channel_id, "refused_with": None, "language": current()}
 
 
-def _missing_permissions(reply: Reply, channel_id: int, named: _Channel | None) -> list[str]:
-    """Discord sends the bot's permissions along with a channel option. Otherwise the cache has them."""
+async def _missing_permissions(reply: Reply, channel_id: int, named: _Channel | None) -> list[str]:
+    """Discord sends the bot's permissions for this channel, and for one that is named in an option."""
     interaction, data = reply.interaction, dict[str, Any](reply.interaction.data or {})
     sent = data.get("resolved", {}).get("channels", {}).get(str(channel_id), {}).get("app_permissions")
-    cached = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+    if reply.place.venue is Venue.GUEST:
+        return missing_to_post(discord.Permissions.none(), named or interaction.channel)
     if sent is not None:
-        allowed = discord.Permissions(int(sent))
-    else:
-        allowed = cached.permissions_for(cached.guild.me) if cached else discord.Permissions.none()
-    is_thread = isinstance(named or cached, app_commands.AppCommandThread | discord.Thread)
-    needed = ("view_channel", "send_messages_in_threads" if is_thread else "send_messages")
-    return [name for name in needed if not (allowed.administrator or getattr(allowed, name))]
+        return missing_to_post(discord.Permissions(int(sent)), named)
+    if channel_id == reply.channel_id:
+        return missing_to_post(interaction.app_permissions, interaction.channel)
+    client, allowed, channel = interaction.client, discord.Permissions.none(), None
+    # A private or archived thread may not be in the cache.
+    with suppress(discord.Forbidden, discord.NotFound, discord.ClientException):
+        channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            allowed = channel.permissions_for(channel.guild.me)
+    return missing_to_post(allowed, named or channel)

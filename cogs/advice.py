@@ -19,13 +19,17 @@ class AdviceCog(AppCog):
         self.app.gate.route(ReviewPage, self._turn_page)
 
     async def _open_review(self, reply: Reply, button: OpenReview) -> None:
-        await reply.send(await self._review(reply, button.game, 1))
+        if not await self.app.screens.reopen(reply, await self.app.tables.get(button.game)):
+            await reply.send(await self._review(reply, button.game, 1))
 
     async def _review_entry(self, reply: Reply, button: PartyReview) -> None:
-        _, standings = await self.app.parties.get(button.game)
+        party, standings = await self.app.parties.get(button.game)
+        if not party.is_over:  # a restored backup has brought it back
+            await self.app.scoreboards.refresh(reply, party)
+            return
         if (own := standings.of(reply.user_id)) is None:
             raise NothingToReview
-        await self._open_review(reply, OpenReview(own.game_id))
+        await reply.send(await self._review(reply, own.game_id, 1))
 
     async def _turn_page(self, reply: Reply, button: ReviewPage) -> None:
         await reply.edit(await self._review(reply, button.game, button.page))

@@ -14,6 +14,7 @@ from bot.ui.daily import shared_card
 from cogs._opening import new_table
 from cogs.support._failures import Undelivered
 from cogs.support._language import in_public
+from cogs.support._permissions import require_user_may_post
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -39,8 +40,11 @@ class DailyCog(AppCog):
             self.app.daily_posts.refresh(table.guild_id)
 
     async def _share(self, reply: Reply, button: Share) -> None:
-        reply.expect_public()
         table, dailies = await self.app.tables.get(button.game), self.app.store.dailies
+        if await self.app.screens.reopen(reply, table):
+            return
+        require_user_may_post(reply.interaction)
+        reply.expect_public()
         if table.kind is not Kind.DAILY or table.day is None or table.game.phase is not Phase.FINISHED:
             raise UnknownButton
         if table.game.seat_of(reply.user_id) is None:

@@ -1,7 +1,5 @@
 """The commands that open a table, move it, leave it and explain it."""
 
-import time
-
 import discord
 from discord import app_commands
 
@@ -17,19 +15,15 @@ from cogs._opening import new_table
 from cogs._options import MODE_CHOICES
 from cogs._which_game import WhichGame
 from cogs.support.app import App, AppCog
-from cogs.support.drawing import Aside
 from cogs.support.reply import Reply
 
 _PACES = {"live": Kind.PUBLIC, "relaxed": Kind.RELAXED}
-_PING_GAP_SECONDS = 3600
-"""One person's challenges ping another at most this often, wherever they are made."""
 
 
 class GameCog(AppCog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._which_game = WhichGame(app)
-        self._pinged_at: dict[tuple[int, int], float] = {}
 
     async def cog_load(self) -> None:
         gate, art = self.app.gate, self.app.drawing.art
@@ -103,10 +97,4 @@ class GameCog(AppCog):
         game = lobby.challenge(game, Seat(opponent.id, opponent.display_name))
         if reply.place.venue is Venue.DM:
             raise NobodyElseHere
-        table, now = await self._open(reply, kind, game), time.monotonic()
-        self._pinged_at = {pair: at for pair, at in self._pinged_at.items() if now - at < _PING_GAP_SECONDS}
-        if (pair := (reply.user_id, opponent.id)) in self._pinged_at:
-            await self.app.screens.post(reply, table, aside=Aside.UNPINGED)
-        else:
-            self._pinged_at[pair] = now
-            await self.app.screens.post(reply, table, ping=opponent.id)
+        await self.app.pings.post_challenge(reply, await self._open(reply, kind, game))

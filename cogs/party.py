@@ -4,16 +4,17 @@ import discord
 from discord import app_commands
 
 from bot.game.boards import PAGE_SIZE
-from bot.game.errors import BadMinutes, NobodyElseHere
+from bot.game.errors import BadMinutes, NobodyElseHere, PartyIsOn
 from bot.game.game import MAX_ROUNDS, Rules
 from bot.game.party import MAX_MINUTES, Party, Stage
 from bot.game.place import Place, Venue
 from bot.ui import _commands
 from bot.ui._words import current
 from bot.ui.buttons import PartyMove, PartyVerb, StandingsPage
-from bot.ui.party import last_page, standings_card
+from bot.ui.party import last_page, party_is_on_card, standings_card
 from cogs._opening import place_after
 from cogs._options import MODE_CHOICES
+from cogs.support._permissions import require_user_may_post
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -22,6 +23,7 @@ class PartyCog(AppCog):
     async def cog_load(self) -> None:
         self.app.gate.route(PartyMove, self._click)
         self.app.gate.route(StandingsPage, self._standings)
+        self.app.gate.before_click.append(self.app.scoreboards.catch_up)
         self.app.parties.watchers.append(self._follow)
 
     @app_commands.command(description=_commands.PARTY)
@@ -46,20 +48,27 @@ class PartyCog(AppCog):
         party = Party(
             reply.interaction.id, place, rules, minutes, reply.user_id, deadline, language=current()
         )
-        await self.app.scoreboards.post(reply, await self.app.parties.open(party))
+        try:
+            await self.app.scoreboards.post(reply, await self.app.parties.open(party))
+        except PartyIsOn as refusal:
+            await reply.send(party_is_on_card(refusal.party))
 
     async def _click(self, reply: Reply, button: PartyMove) -> None:
         parties, scoreboards = self.app.parties, self.app.scoreboards
         clicked, standings = await parties.get(button.game)
         if not (party := await scoreboards.claim(reply, clicked)):
             return
+        is_outdated = (
+            party.is_over != (button.verb is PartyVerb.AGAIN) and button.verb is not PartyVerb.STANDINGS
+        )
+        if is_outdated and reply.card_id == party.message_id:
+            await scoreboards.refresh(reply, party)
+            if button.verb is not PartyVerb.PLAY or not standings.of(reply.user_id):
+                return
         match button.verb:
-            case PartyVerb.PLAY if party.is_over and not standings.of(reply.user_id):
-                await scoreboards.refresh(reply, party)
             case PartyVerb.PLAY:
-                await self.app.screens.post(
-                    reply, await parties.enter(party.id, reply.interaction.id, reply.seat)
-                )
+                entry = await parties.enter(party.id, reply.interaction.id, reply.seat)
+                await self.app.screens.post(reply, entry)
             case PartyVerb.LAST_CALL:
                 await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
                 await scoreboards.refresh(reply, await parties.advance(party.id))
@@ -68,7 +77,11 @@ class PartyCog(AppCog):
                     await scoreboards.refresh(reply, party)
                 await self._standings(reply, StandingsPage(party.id, 0))
             case PartyVerb.AGAIN:
+                require_user_may_post(reply.interaction)
                 await self._open(reply, place_after(reply, party.place), party.rules, party.minutes)
+            case PartyVerb.SHOW:
+                require_user_may_post(reply.interaction)
+                await scoreboards.post(reply, party)
 
     def _follow(self, before: Party, party: Party) -> None:
         """The timer would end it too, but a second later, and in the demo never."""

@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from bot.game import lobby
 from bot.game.box import Ending
-from bot.game.errors import AlreadySeated, AlreadyStarted, RematchIsOn, UnknownButton
+from bot.game.errors import AlreadySeated, AlreadyStarted, RematchIsOn
 from bot.game.table import Table
 from bot.locks import Locks
 from bot.ui.buttons import PlayAgain
 from cogs._opening import new_table, place_after
+from cogs.support._permissions import require_user_may_post
 from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 
@@ -24,8 +25,8 @@ class RematchesCog(AppCog):
     async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
         tables, screens = self.app.tables, self.app.screens
         old = await tables.get(button.game)
-        if not old.game.is_over:
-            raise UnknownButton
+        if await screens.reopen(reply, old):
+            return
         is_alone = lobby.played_alone(old.game, reply.user_id)
         is_onlooker = bool(old.game.boxes) and not old.game.is_group and not is_alone
         async with self._series.hold(old.series):
@@ -45,6 +46,8 @@ class RematchesCog(AppCog):
         """An onlooker at somebody's solo game gets a table of their own."""
         game = self.app.tables.kind_of(old).again(old, reply.seat)
         home = old.message_id if is_alone and not _is_worth_keeping(old) else None
+        if home is None and self.app.tables.kind_of(old).is_public:
+            require_user_may_post(reply.interaction)
         series_id = None if is_onlooker else old.series
         return new_table(
             reply, old.kind, game, place_after(reply, old.place), series_id=series_id, message_id=home

@@ -63,10 +63,7 @@ class TimersCog(AppCog):
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        """A server that was already out when the bot connected sends no event."""
-        for guild in self.app.client.guilds:
-            if guild.unavailable:
-                self._downtime.server_down(guild.id)
+        self._downtime.servers_now_down(shard_id, [g.id for g in self.app.client.guilds if g.unavailable])
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:

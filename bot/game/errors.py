@@ -231,3 +231,7 @@ class CannotPost(Refusal):
 
 class BadHour(Refusal):
     """The hour of the daily post is out of range."""
+
+
+class ReadOnlyHere(Refusal):
+    """The button would post for someone who may not post in this channel."""

@@ -23,6 +23,14 @@ class DailyPost(NamedTuple):
         return self.channel_id is not None and self.refused_with is None
 
 
+class PostStatus(NamedTuple):
+    """When a server's daily post last went out, when one last failed, and when the next is due."""
+
+    sent_at: float | None
+    failed_at: float | None
+    due_at: float
+
+
 @dataclass(frozen=True, slots=True)
 class ServerSettings:
     calendar: Calendar = Calendar()  # noqa: RUF009 - frozen, so safe to share

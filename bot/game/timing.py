@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from typing_extensions import deprecated
 
-from bot.game import turns
+from bot.game import lobby, turns
 from bot.game.game import Game, Phase
 from bot.game.table import Kind, Table
 
@@ -49,6 +49,13 @@ def restarts_clock(before: Game, after: Game) -> bool:
 def awaits_first_roll(game: Game) -> bool:
     """Whether a player in a group has been handed a box and may not know it."""
     return game.phase is Phase.PLAYING and not game.box.rolls and game.is_group
+
+
+def awaited(game: Game) -> int | None:
+    """Who may not know that a game is waiting for them: someone just challenged, or just handed the box."""
+    if game.phase is Phase.LOBBY and (opponent := lobby.challenged(game)):
+        return opponent.user_id
+    return game.player.user_id if awaits_first_roll(game) else None
 
 
 @deprecated(

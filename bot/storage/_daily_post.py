@@ -7,50 +7,44 @@ from bot.game import calendar
 from bot.game.boards import ScoreGroup
 from bot.game.calendar import DAY, DAY_SECONDS
 from bot.storage._exclusions import VISIBLE
+from bot.storage._sql import upsert
 from bot.storage.dailies import played_and_excused
 from bot.storage.database import Database
 
-_KEPT = 8
+_KEPT_DAYS = 8
 
 
 class DailyPostStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def claim(self, guild_id: int, day: date, zone: str, channel_id: int, now: float) -> bool:
-        """Record a post before sending it. False if there has been one, by this calendar or by another."""
-        values = {"guild": guild_id, "day": str(day), "zone": zone, "now": now, "channel": channel_id}
-        async with self._database.transaction() as db:
-            claimed = await db.execute(
-                f"""INSERT INTO daily_posts (guild_id, day, zone, at, channel_id)
-                SELECT :guild, :day, :zone, :now, :channel WHERE NOT EXISTS (
-                    SELECT 1 FROM daily_posts WHERE guild_id = :guild AND (
-                        day BETWEEN :day AND date(:day, '+2 days')
-                        OR (zone != :zone AND abs(at - :now) < {DAY_SECONDS / 2})
-                    )
-                )""",
-                values,
-            )
-            await db.execute(
-                f"""DELETE FROM daily_posts WHERE guild_id = :guild AND day != :day AND day NOT IN (
-                    SELECT day FROM daily_posts WHERE guild_id = :guild ORDER BY day DESC LIMIT {_KEPT}
-                )""",
-                values,
-            )
-            return bool(claimed.rowcount)
-
-    async def release(self, guild_id: int, day: date) -> None:
-        """Undo a claim whose post certainly did not arrive."""
-        await self._database.write(
-            "DELETE FROM daily_posts WHERE guild_id = ? AND day = ?", (guild_id, str(day))
+    async def is_owed(self, guild_id: int, day: date, zone: str, now: float) -> bool:
+        """False if that day has had its post, by this calendar or by another."""
+        return not await self._database.lookup(
+            f"""SELECT 1 FROM daily_posts WHERE guild_id = :guild AND (
+                day BETWEEN :day AND date(:day, '+2 days')
+                OR (zone != :zone AND abs(at - :now) < {DAY_SECONDS / 2})
+            )""",
+            {"guild": guild_id, "day": str(day), "zone": zone, "now": now},
         )
 
-    async def sent(self, guild_id: int, day: date, message_id: int) -> None:
-        sql = "UPDATE daily_posts SET message_id = ? WHERE guild_id = ? AND day = ?"
-        await self._database.write(sql, (message_id, guild_id, str(day)))
+    async def record(
+        self, guild_id: int, day: date, zone: str, now: float, channel_id: int, message_id: int | None
+    ) -> None:
+        """Note a post that went out, or with no message that it may have."""
+        async with self._database.transaction() as db:
+            sql = upsert("daily_posts", ("guild_id", "day"), ("zone", "at", "channel_id", "message_id"))
+            await db.execute(sql, (guild_id, str(day), zone, now, channel_id, message_id))
+            sql = "DELETE FROM daily_posts WHERE guild_id = ? AND day < ?"
+            await db.execute(sql, (guild_id, str(day - _KEPT_DAYS * DAY)))
+
+    async def last_sent_at(self, guild_id: int) -> float | None:
+        sql = "SELECT max(at) FROM daily_posts WHERE guild_id = ? AND message_id"
+        at: float | None = (await self._database.lookup(sql, (guild_id,)))[0][0]
+        return at
 
     async def find(self, guild_id: int, day: date) -> tuple[int, int | None] | None:
-        """The channel and the message of a day's post, if it was claimed."""
+        """The channel and the message of a day's post, if it has gone out."""
         sql = "SELECT channel_id, message_id FROM daily_posts WHERE guild_id = ? AND day = ?"
         rows = await self._database.report(sql, (guild_id, str(day)))
         return (rows[0][0], rows[0][1]) if rows else None

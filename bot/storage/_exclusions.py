@@ -4,10 +4,11 @@ import hmac
 
 import aiosqlite
 
+from bot.storage._sql import upsert
 from bot.storage.database import Database
 from bot.storage.notes import Notes
 
-_LINK = "INSERT OR REPLACE INTO exclusions (guild_id, code, user_id, name) VALUES (?, ?, ?, ?)"
+_LINK = upsert("exclusions", ("guild_id", "code"), ("user_id", "name"))
 
 VISIBLE = "user_id NOT IN (SELECT user_id FROM exclusions WHERE guild_id = :guild AND user_id IS NOT NULL)"
 """The SQL condition that leaves the excluded out. Its statement binds `:guild`."""

@@ -8,7 +8,8 @@ from bot.game.party import Entrant, Party, Stage
 from bot.game.place import Place, Venue
 from bot.game.rules import MODES
 from bot.storage import _rows, ledger
-from bot.storage._sql import KNOW_PLACE, insert, place_row
+from bot.storage._sql import KNOW_PLACE, place_row, upsert
+from bot.storage._unreadable import read_each, set_aside
 from bot.storage.database import Database, Row
 
 _COLUMNS = (
@@ -16,6 +17,7 @@ _COLUMNS = (
     "message_id", "uncounted", "language",
 )  # fmt: skip
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM parties"
+SELECT_UNSHOWN = f"""{_SELECT} WHERE NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"""
 
 
 class PartyStore:
@@ -35,33 +37,35 @@ class PartyStore:
         state = (party.deadline, party.stage, party.message_id, party.uncounted, party.language)
         async with self._database.transaction() as db:
             await db.execute(KNOW_PLACE, place_row(party.place, party.deadline))
-            await db.execute(insert("parties", _COLUMNS, "INSERT OR REPLACE"), (*row, *state))
+            await db.execute(upsert("parties", _COLUMNS[:1], _COLUMNS[1:]), (*row, *state))
             await ledger.add(db, list(wins))
             if party.is_over:
                 await db.execute("DELETE FROM party_tickets WHERE party_id = ?", (party.id,))
 
     async def load(self, party_id: int) -> Party | None:
         rows = await self._database.lookup(f"{_SELECT} WHERE id = ?", (party_id,))
-        return _read(rows[0]) if rows else None
+        return next(iter(read_each(rows, read_party)[0]), None)
 
     async def load_unshown(self) -> list[Party]:
         """Those that are live, and those whose end has yet to be drawn."""
-        unshown = "NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"
-        return [_read(row) for row in await self._database.report(f"{_SELECT} WHERE {unshown}")]
+        parties, faults = read_each(await self._database.report(SELECT_UNSHOWN), read_party)
+        await set_aside(self._database, "parties", "stage", faults)
+        return parties
 
     async def mark_shown(self, party_id: int) -> None:
         await self._database.write("UPDATE parties SET is_shown = TRUE WHERE id = ?", (party_id,))
 
     async def entrants(self, party_id: int) -> list[Entrant]:
-        rows = await self._database.report(f"{_rows.SELECT} WHERE party_id = ? ORDER BY id", (party_id,))
-        return await asyncio.to_thread(lambda: [Entrant.at(_rows.read_table([row])) for row in rows])
+        rows = await self._database.lookup(f"{_rows.SELECT} WHERE party_id = ? ORDER BY id", (party_id,))
+        return await asyncio.to_thread(lambda: [*map(Entrant.at, read_each(rows, _rows.read_table)[0])])
 
     async def is_used(self, party_id: int, ticket: bytes) -> bool:
         sql = "SELECT 1 FROM party_tickets WHERE party_id = ? AND ticket = ?"
         return bool(await self._database.lookup(sql, (party_id, ticket)))
 
 
-def _read(row: Row) -> Party:
+def read_party(rows: list[Row]) -> Party:
+    (row,) = rows
     party_id, guild_id, channel_id, venue, mode, rounds, minutes, opener_id, deadline, stage = row[:10]
     message_id, uncounted, language = row[10:]
     fixed = (party_id, Place(guild_id, channel_id, Venue(venue)), Rules(MODES[mode], rounds), minutes)

@@ -12,7 +12,7 @@ class Records:
 
     async def head_to_head(self, guild_id: int, user_id: int, other_id: int) -> HeadToHead:
         """A game that both won, or that a bot won, is a tie."""
-        (row,) = await self._database.report(
+        (row,) = await self._database.lookup(
             f"""SELECT total(own.won > other.won), total(own.won < other.won), total(own.won = other.won)
             FROM (
                 SELECT game_id, won FROM results

@@ -42,6 +42,7 @@ CHANGING = (
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
 SELECT = f"SELECT {', '.join(FIXED + CHANGING + SEAT)} FROM games LEFT JOIN seats ON game_id = id"
+SELECT_LIVE = f"{SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
 
 
 def fixed(table: Table) -> Row:

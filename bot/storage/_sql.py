@@ -24,6 +24,12 @@ def insert(table: str, columns: Sequence[str], verb: str = "INSERT") -> str:
     return f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
 
 
+def upsert(table: str, key: Sequence[str], columns: Sequence[str]) -> str:
+    """Insert a row or change these columns of it. `INSERT OR REPLACE` would wipe the columns not named."""
+    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+    return f"{insert(table, (*key, *columns))} ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changes}"
+
+
 def update(table: str, columns: Sequence[str]) -> str:
     """The row's id is the last parameter."""
     return f"UPDATE {table} SET {', '.join(f'{column} = ?' for column in columns)} WHERE id = ?"

@@ -37,6 +37,8 @@ class Database:
         self._is_locked_out = False
         self.log_needs_emptying = True
         """Whether the write-ahead log may still hold deleted rows, as it can after a crash."""
+        self.was_restored = False
+        """Whether the file is a backup that has just been put in place, so that cards may be ahead of it."""
 
     @classmethod
     @asynccontextmanager
@@ -44,6 +46,7 @@ class Database:
         """Claim, check and migrate the file, or raise `UnusableDatabase`."""
         async with AsyncExitStack() as stack:
             stack.callback(files.claim(path).close)
+            was_restored = files._is_backup(path)
             await asyncio.to_thread(schema.upgrade, path, schema.migrations())
             connections = []
             try:
@@ -53,7 +56,9 @@ class Database:
                     await connections[-1].executescript(pragmas)
             except sqlite3.Error as error:
                 raise UnusableDatabase(f"Cannot open {path} for writing: {files.cause(error)}.") from error
-            yield cls(connections[0], connections[1], connections[2])
+            database = cls(connections[0], connections[1], connections[2])
+            database.was_restored = was_restored
+            yield database
 
     async def lookup(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         """Read a few rows by key. A click may wait for this."""

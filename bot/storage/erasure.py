@@ -111,6 +111,17 @@ class Erasure:
         still_today_somewhere = datetime.fromtimestamp(now - DAY_SECONDS / 2, UTC).date()
         await self._database.write("DELETE FROM daily_tickets WHERE day < ?", (str(still_today_somewhere),))
         await self._database.write("DELETE FROM erasures WHERE done_at < ?", (now - 30 * DAY_SECONDS,))
+        # What lies days ahead was written under a wrong clock, and would block that day when it came.
+        span = {"now": now, "day": DAY_SECONDS}
+        await self._database.write(
+            "DELETE FROM outbox WHERE until NOT BETWEEN :now - 2 * :day AND :now + 4 * :day", span
+        )
+        await self._database.write("DELETE FROM daily_posts WHERE at > :now + 2 * :day", span)
+        await self._database.write(
+            """UPDATE parties SET is_shown = TRUE
+            WHERE NOT is_shown AND stage IN ('finished', 'stopped') AND deadline < :now - 30 * :day""",
+            span,
+        )
         await ledger.prune(self._database, now)
         await self._database.empty_log()
 

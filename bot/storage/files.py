@@ -17,6 +17,7 @@ OLDEST_SQLITE = (3, 25)
 PARTS = ("", "-wal", "-shm", ".lock")
 """The endings of the files that make up a live database."""
 
+_PARTIAL = ".shutbox.partial"
 _SMALLEST_PAGE = 512
 _ROOM_TO_START = 256 * 1024
 
@@ -56,7 +57,9 @@ def inspect(path: Path, newest: int) -> int:
             f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs {OLDEST_SQLITE[0]}."
             f"{OLDEST_SQLITE[1]} or later.\nUse a newer system, or a Python that brings its own."
         )
-    if (status := _status(path)) is None:
+    status = _status(path)
+    _require_own_log(path, status)
+    if status is None:
         return 0
     if stat.S_ISDIR(status.st_mode):
         raise UnusableDatabase(f"{path} is a folder. Set SHUTBOX_DATABASE to a file inside it.")
@@ -116,12 +119,14 @@ def cause(error: Exception) -> str:
 
 def copy(source: Path, target: Path) -> None:
     """Write a consistent copy while the bot plays on. `target` appears whole or not at all."""
-    partial = target.with_name(f"{target.name[:50]}.{os.getpid()}.partial")
+    partial = target.with_name(f"{target.name[:50]}.{os.getpid()}{_PARTIAL}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        discard_partial_copies(target)
         partial.touch(mode=0o600)
         try:
             with closing(_read_only(source)) as db, closing(sqlite3.connect(partial)) as backup:
+                backup.execute("PRAGMA locking_mode = EXCLUSIVE")  # which shows that it is not abandoned
                 db.backup(backup)
                 backup.execute("PRAGMA journal_mode = DELETE")
             partial.replace(target)
@@ -132,9 +137,47 @@ def copy(source: Path, target: Path) -> None:
 
 
 def discard_partial_copies(target: Path) -> None:
-    """Remove what a `copy` left behind when it was killed."""
-    for partial in target.parent.glob(f"{glob.escape(target.name[:50])}.*.partial"):
-        partial.unlink(missing_ok=True)
+    """Remove what any killed `copy` left in the folder of `target`. A copy under way is left alone."""
+    for pattern in (f"*{_PARTIAL}", f"{glob.escape(target.name[:50])}.[0-9]*.partial"):
+        for partial in target.parent.glob(pattern):
+            if not _is_locked(partial):
+                for ending in ("-journal", "-wal", "-shm", ""):
+                    Path(f"{partial}{ending}").unlink(missing_ok=True)
+
+
+def _is_backup(path: Path) -> bool:
+    """Whether this is a `copy` that no bot has run on. Its header says that it has no write-ahead log."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        header = file.read(20)
+    return header.startswith(b"SQLite") and header[18:] == b"\1\1"
+
+
+def _require_own_log(path: Path, status: os.stat_result | None) -> None:
+    """SQLite would replay a stray log over a restored backup, and delete one whose database has gone."""
+    log = Path(f"{path.resolve()}-wal")
+    if not log.is_file():
+        return
+    if (status and not status.st_size) or (status is None and log.stat().st_size):
+        raise UnusableDatabase(
+            f"{path} is {'empty' if status else 'missing'}, but its log {log} is still there. "
+            "Neither has been changed.\nPut the database back, or restore a backup. To start afresh, move the log away."
+        )
+    if log.stat().st_size and _is_backup(path):
+        raise UnusableDatabase(
+            f"{path} is a restored backup, but {log} is the old database's log, and would undo the restore. "
+            f"Neither has been changed.\nMove {log.name} away, with {path.name}-shm if it is there."
+        )
+
+
+def _is_locked(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as db:
+            db.execute("BEGIN IMMEDIATE")
+    except sqlite3.Error as error:
+        return is_busy(error)
+    return False
 
 
 _ELSEWHERE = "It has not been changed.\nSet SHUTBOX_DATABASE to another file."
@@ -156,7 +199,18 @@ def _status(path: Path) -> os.stat_result | None:
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+    """On a full disk SQLite cannot make the `-shm` file. A reader that holds the whole lock needs none."""
+    uri = path.resolve().as_uri()
+    db = sqlite3.connect(f"{uri}?mode=ro", uri=True)
+    try:
+        db.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        db.close()
+        if _code(error) not in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
+            raise
+        db = sqlite3.connect(f"{uri}?mode=rw", uri=True)
+        db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA query_only = ON")
+    return db
 
 
 def _unreadable(path: Path, error: sqlite3.Error) -> UnusableDatabase:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import aiosqlite
@@ -12,7 +11,8 @@ from bot.game.table import Kind, Table
 from bot.storage import _rows, ledger
 from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
-from bot.storage._sql import KNOW_PLACE, insert, place_row, update
+from bot.storage._sql import KNOW_PLACE, insert, place_row, update, upsert
+from bot.storage._unreadable import read_each, set_aside
 from bot.storage.database import Database, Row
 from bot.storage.errors import NotSaved
 
@@ -48,13 +48,13 @@ class Games:
 
     async def load(self, game_id: int) -> Table | None:
         rows = await self._database.lookup(f"{_rows.SELECT} WHERE id = ? ORDER BY number", (game_id,))
-        return _rows.read_table(rows) if rows else None
+        return next(iter(read_each(rows, _rows.read_table)[0]), None)
 
     async def load_live(self) -> list[Table]:
-        rows = await self._database.report(
-            f"{_rows.SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
-        )
-        return [_rows.read_table(list(seats)) for _, seats in groupby(rows, key=lambda row: row[0])]
+        """One that cannot be read is set aside."""
+        tables, faults = read_each(await self._database.report(_rows.SELECT_LIVE), _rows.read_table)
+        await set_aside(self._database, "games", "phase", faults)
+        return tables
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
@@ -129,7 +129,7 @@ _STATEMENTS = (
     KNOW_PLACE,
     _INSERT_GAME := insert("games", _rows.FIXED + _rows.CHANGING),
     _UPDATE_GAME := update("games", _rows.CHANGING),
-    _SAVE_SEAT := insert("seats", ("game_id", "number", *_rows.SEAT), "INSERT OR REPLACE"),
+    _SAVE_SEAT := upsert("seats", ("game_id", "number"), _rows.SEAT),
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),
     _USE_PARTY_TICKET := insert("party_tickets", ("party_id", "ticket")),

@@ -1,5 +1,6 @@
 """Small things that one run of the bot leaves for the next."""
 
+from bot.storage._sql import upsert
 from bot.storage.database import Database
 
 
@@ -12,4 +13,4 @@ class Notes:
         return rows[0][0] if rows else None
 
     async def set(self, key: str, value: str) -> None:
-        await self._database.write("INSERT OR REPLACE INTO notes (key, value) VALUES (?, ?)", (key, value))
+        await self._database.write(upsert("notes", ["key"], ["value"]), (key, value))

@@ -33,7 +33,6 @@ def upgrade(path: Path, scripts: Sequence[str]) -> None:
             "Delete that once all is well, as players' own deletions do not reach it",
             backup,
         )
-        files.discard_partial_copies(backup)
         files.copy(path, backup)
     steps = ";\n".join(scripts[version:])
     stamp = f"PRAGMA application_id = {files.APPLICATION_ID}; PRAGMA user_version = {len(scripts)}"

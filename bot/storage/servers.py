@@ -9,7 +9,7 @@ from bot.game.rules import MODES
 from bot.game.server import DailyPost, ServerSettings
 from bot.locks import Locks
 from bot.storage import ledger
-from bot.storage._sql import insert
+from bot.storage._sql import KNOW_PLACE, upsert
 from bot.storage.database import Database, Row, fetch
 
 _DEFAULTS = ServerSettings()
@@ -17,7 +17,7 @@ _COLUMNS = (
     "zone", "earliest_daily", "turn_seconds", "mode", "turn_pings", "language",
     "daily_channel", "daily_hour", "daily_refusal", "daily_language",
 )  # fmt: skip
-_SAVE = insert("servers", ("guild_id", *_COLUMNS), "INSERT OR REPLACE")
+_SAVE = upsert("servers", ["guild_id"], _COLUMNS)
 
 
 class Servers:
@@ -63,6 +63,10 @@ class Servers:
             await ledger.refile(self._database, guild_id, new.calendar, now)
         return new
 
+    async def note_guest(self, guild_id: int, now: float) -> None:
+        """A server that has the commands without the bot is kept by its last use, not as one that left."""
+        await self._database.write(KNOW_PLACE, (guild_id, now))
+
     async def known(self) -> dict[int, float | None]:
         """Every server that added the bot and has stored data, and when it removed the bot, if it did."""
         return {
@@ -99,4 +103,5 @@ def _write(settings: ServerSettings) -> Row:
 def _read(row: Row) -> ServerSettings:
     zone, day, turn_seconds, mode, pings, language, *daily_post = row
     calendar = Calendar(zone, date.fromisoformat(day))
-    return ServerSettings(calendar, turn_seconds, MODES[mode], bool(pings), DailyPost(*daily_post), language)
+    default_mode = MODES.get(mode, _DEFAULTS.mode)
+    return ServerSettings(calendar, turn_seconds, default_mode, bool(pings), DailyPost(*daily_post), language)

@@ -9,6 +9,7 @@ from bot.storage._daily_post import DailyPostStore
 from bot.storage._erasure_requests import ErasureRequests
 from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
+from bot.storage._outbox import OutboxStore
 from bot.storage._party import PartyStore
 from bot.storage._records import Records
 from bot.storage.dailies import Dailies
@@ -38,6 +39,7 @@ class Store:
         self.erasure = Erasure(database)
         self.requests = ErasureRequests(database)
         self.notes = Notes(database)
+        self.outbox = OutboxStore(database)
 
     @classmethod
     @asynccontextmanager

@@ -122,8 +122,10 @@ class Parties:
     async def open(self, party: Party) -> Party:
         """Follow it with `posted`, whether or not it was."""
         async with self._locks.hold(("channel", party.place.channel_id)):
+            if (ending := self.in_channel(party.place.channel_id)) and not ending.is_on:
+                await self.advance(ending.id)
             if old := self._by_channel.get(party.place.channel_id):
-                if not self._homes.never_arrived(old.party):
+                if not (old.party.is_on and self._homes.never_arrived(old.party)):
                     raise PartyIsOn(old.party)
                 await self.stop(old.party.id)
             await self._store.parties.save(party)
@@ -300,10 +302,12 @@ class Parties:
     def _keep(self, room: _Room) -> None:
         party = room.party
         if not party.is_over:
-            self._rooms[party.id] = self._by_channel[party.place.channel_id] = room
+            self._rooms[party.id] = room
+            self._by_channel.setdefault(party.place.channel_id, room)
             self._schedule(room)
             return
-        if self._rooms.pop(party.id, None):
+        self._rooms.pop(party.id, None)
+        if self._by_channel.get(party.place.channel_id) is room:
             del self._by_channel[party.place.channel_id]
         self._ended[party.id] = room
         if len(self._ended) > _KEPT_AFTER_THE_END:

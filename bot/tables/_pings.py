@@ -10,13 +10,15 @@ if TYPE_CHECKING:
     from bot.tables._tables import Tables
 
 
+def is_same_wait(asked: Table, table: Table) -> bool:
+    """Whether a table is still waiting for the person, and the box, that it was in `asked`."""
+    return timing.awaited(table.game) is not None and len(table.game.boxes) == len(asked.game.boxes)
+
+
 async def note_ping(tables: "Tables", asked: Table, ping_id: int | None) -> bool:
     """Save the message that pinged the player in `asked`. False if that turn has moved on."""
 
-    def is_waiting(table: Table) -> bool:
-        return timing.awaits_first_roll(table.game) and len(table.game.boxes) == len(asked.game.boxes)
-
     def note(table: Table) -> Table:
-        return replace(table, ping_at=None, ping_id=ping_id) if is_waiting(table) else table
+        return replace(table, ping_at=None, ping_id=ping_id) if is_same_wait(asked, table) else table
 
-    return is_waiting(await tables.amend(asked.id, note))
+    return is_same_wait(asked, await tables.amend(asked.id, note))

@@ -136,8 +136,13 @@ class Tables(DeprecatedMethods):
 
         def apply(table: Table) -> Table:
             kind, now = self.kind_of(table), self._clock()
-            if table.game.is_over or kind.has_fixed_end:
+            if table.game.is_over:
                 return table
+            if (
+                kind.has_fixed_end
+            ):  # one opened under a clock that was days ahead would hold its slot until then
+                is_premature = table.deadline > now + 3 * kind.allowance(table)
+                return replace(table, game=turns.close(table.game)) if is_premature else table
             deadline = timing.after_downtime(table.deadline, lost, now, kind.allowance(table))
             return replace(table, deadline=deadline, ping_at=table.ping_at and table.ping_at + min(lost, 0))
 

@@ -1,20 +1,19 @@
 """Every sentence that players read passes through here, whole, with its values as placeholders.
 
-The language is a context variable, so two clicks at the same moment never mix. Babel and a catalogue
-are loaded only when a language other than English is first spoken.
+The language is a context variable, so two clicks at the same moment never mix. A catalogue, and
+Babel's data, are loaded only when that language is first spoken.
 """
 
 import gettext
-import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
 from decimal import Decimal
 from functools import cache
-from importlib import resources
 from importlib.resources.abc import Traversable
+
+from bot.ui import _catalogues
 
 ENGLISH = "en"
 
@@ -57,39 +56,25 @@ def speaking(locale: str | None) -> Iterator[None]:
 
 @cache
 def language_for(locale: str) -> str:
-    """es-419 and es-ES both get es. A locale with no catalogue gets English."""
-    return next((code for code in (locale, locale.partition("-")[0]) if code in catalogue_files()), ENGLISH)
+    """es-419 and es-ES both get es, and it gets it-IT. A locale with no catalogue gets English."""
+    language = locale.partition("-")[0]
+    regional = [code for code in catalogue_files() if code.startswith(f"{language}-") and language != "zh"]
+    return next((code for code in (locale, language, *regional) if code in catalogue_files()), ENGLISH)
 
 
-@cache
 def catalogue_files() -> dict[str, Traversable]:
-    files = sorted((resources.files("bot.ui") / "locales").iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".po"): file for file in files if file.name.endswith(".po")}
+    return _catalogues.survey()[0]
 
 
 @cache
 def language_names() -> dict[str, str]:
-    """Each language's name for itself, from the head of its catalogue."""
-    names = {ENGLISH: "English"}
-    for code, file in catalogue_files().items():
-        with file.open("r", encoding="utf-8") as lines:
-            found = next(filter(None, (re.match(r'"Language-Team: (.+)\\n"', line) for line in lines)), None)
-        names[code] = found[1] if found else code
-    return names
+    """Each language's name for itself."""
+    return {ENGLISH: "English"} | {code: _catalogues.own_name(code) for code in catalogue_files()}
 
 
-def read_catalogue(language: str) -> gettext.NullTranslations:
-    """The .po file is read as it is, so there is nothing to compile after correcting it."""
-    if language == ENGLISH:
-        return gettext.NullTranslations()
-    from babel.messages import mofile, pofile
-
-    compiled = io.BytesIO()
-    mofile.write_mo(compiled, pofile.read_po(io.BytesIO(catalogue_files()[language].read_bytes())))
-    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
-
-
-_catalogue = cache(read_catalogue)
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return _catalogues.read(language) if language in catalogue_files() else gettext.NullTranslations()
 
 
 # Numbers, lists and dates

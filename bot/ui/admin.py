@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from discord import ButtonStyle
 
-from bot.game.server import DailyPost, ServerSettings
+from bot.game.server import DailyPost, PostStatus, ServerSettings
 from bot.storage.erasure import ResetSize
 from bot.ui import _modes, text
 from bot.ui._commands import AUTO_LANGUAGE
@@ -19,7 +19,9 @@ from bot.ui.notices import note_card
 _MOST_LISTED = 40
 
 
-def settings_card(settings: ServerSettings, turn_seconds: int, now: float, *, changed: bool) -> View:
+def settings_card(
+    settings: ServerSettings, turn_seconds: int, now: float, *, changed: bool, posts: PostStatus | None = None
+) -> View:
     calendar = settings.calendar
     next_daily = text.relative(calendar.end_of(calendar.daily_at(now)))
     there = datetime.fromtimestamp(now, ZoneInfo(calendar.zone))
@@ -41,6 +43,7 @@ def settings_card(settings: ServerSettings, turn_seconds: int, now: float, *, ch
             say("Default mode · **{mode}**", mode=_modes.name(settings.mode)),
             say("Turn pings · **on**") if settings.turn_pings else say("Turn pings · **off**"),
             *_daily_post(settings.daily_post),
+            *map(text.small, _post_status(posts, settings.daily_post) if posts else ()),
             say(
                 "Language · **{language}**",
                 language=language_names().get(settings.language or "") or say(AUTO_LANGUAGE),
@@ -63,6 +66,17 @@ def _daily_post(post: DailyPost) -> list[str | None]:
         code=str(post.refused_with),
     )
     return [say("⚠️ Daily post · **stopped**"), text.small(why)]
+
+
+def _post_status(status: PostStatus, post: DailyPost) -> list[str | None]:
+    if post.channel_id is None:
+        return []
+    sent_at, failed_at, due_at = status
+    if failed_at and failed_at > (sent_at or 0):
+        last = say("The last post failed {time}.", time=text.relative(failed_at))
+    else:
+        last = say("The last post went out {time}.", time=text.relative(sent_at)) if sent_at else ""
+    return [last, say("The next is due {time}.", time=text.relative(due_at)) if post.is_on else None]
 
 
 def exclusions_card(excluded: Sequence[tuple[int | None, str]], changed: str | None, *, undone: bool) -> View:

@@ -85,6 +85,8 @@ class PartyVerb(StrEnum):
     LAST_CALL = "last_call"
     STANDINGS = "standings"
     AGAIN = "again"
+    SHOW = "show"
+    """Post the scoreboard afresh."""
 
 
 class PartyMove(NamedTuple):

@@ -14,6 +14,9 @@ BUTTONS_PER_ROW = 4
 ROW_WIDTH, BUTTON_PADDING = 42, 5
 """In characters of label. A wider row wraps on a phone, and leaves one button stranded."""
 
+_LONGEST_LABEL = 80
+"""Discord refuses the whole card for a longer one, as a translation might be."""
+
 View = ui.LayoutView
 Part = ui.Item[Any]
 Button = ui.Button[Any]
@@ -58,7 +61,9 @@ def rule() -> Part:
 def button(
     label: str, action: buttons.Id, style: ButtonStyle = ButtonStyle.secondary, *, disabled: bool = False
 ) -> Button:
-    return ui.Button(label=label, custom_id=buttons.write(action), style=style, disabled=disabled)
+    return ui.Button(
+        label=label[:_LONGEST_LABEL], custom_id=buttons.write(action), style=style, disabled=disabled
+    )
 
 
 def rows(*items: Button) -> list[Part]:
@@ -82,10 +87,16 @@ def _width(label: str) -> int:
 
 def menu(action: buttons.Id, labels: Mapping[Any, str], chosen: str, placeholder: str | None = None) -> Part:
     options = [
-        SelectOption(label=label, value=str(value), default=value == chosen)
+        SelectOption(label=label[:_LONGEST_LABEL], value=str(value), default=value == chosen)
         for value, label in labels.items()
     ]
-    return ui.ActionRow(ui.Select(custom_id=buttons.write(action), options=options, placeholder=placeholder))
+    return ui.ActionRow(
+        ui.Select(
+            custom_id=buttons.write(action),
+            options=options,
+            placeholder=placeholder and placeholder[:_LONGEST_LABEL],
+        )
+    )
 
 
 def pager(page: int, last: int, to: Sequence[buttons.Id]) -> list[Part]:

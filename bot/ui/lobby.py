@@ -26,7 +26,12 @@ _STYLES = {
 
 
 def lobby_card(
-    table: Table, art: Art, *, guests_may_start_at: float = 0, tally: Mapping[int, int] | None = None
+    table: Table,
+    art: Art,
+    *,
+    guests_may_start_at: float = 0,
+    tally: Mapping[int, int] | None = None,
+    pings: bool = True,
 ) -> View:
     """`tally` holds each player's wins in the games that this is a rematch of."""
     game = table.game
@@ -49,7 +54,7 @@ def lobby_card(
     add_bot = _move(table, say("Add bot"), Verb.ADD_BOT, disabled=is_full)
     return card(
         Accent.WOOD,
-        lines(heading(table), f"### {title}", *_rules(table, art)),
+        lines(heading(table), f"### {title}", *_rules(table, art, pings)),
         rule(),
         lines(
             f"**{say('{taken} of {seats} seats taken', taken=len(seats), seats=MAX_SEATS)}**",
@@ -68,7 +73,7 @@ def lobby_card(
     )
 
 
-def challenge_card(table: Table, art: Art, *, unpinged: bool = False) -> View:
+def challenge_card(table: Table, art: Art, *, unpinged: bool = False, pings: bool = True) -> View:
     game = table.game
     challenger, opponent = text.seat_name(game, 0), text.seat_name(game, 1)
     return card(
@@ -77,7 +82,7 @@ def challenge_card(table: Table, art: Art, *, unpinged: bool = False) -> View:
             heading(table),
             f"### {say('{challenger} challenges {opponent}', challenger=challenger, opponent=opponent)}",
             say("{mention}, do you accept?", mention=f"<@{game.seats[1].user_id}>"),
-            *_rules(table, art),
+            *_rules(table, art, pings),
             text.small(say("No ping this time: they had one within the hour.")) if unpinged else None,
             text.small(say("The challenge lapses {time}", time=text.relative(table.deadline))),
         ),
@@ -89,7 +94,7 @@ def challenge_card(table: Table, art: Art, *, unpinged: bool = False) -> View:
     )
 
 
-def _rules(table: Table, art: Art) -> list[str | None]:
+def _rules(table: Table, art: Art, pings: bool) -> list[str | None]:
     mode, is_slow = table.game.rules.mode, LOOKS[table.kind].needs_pings
     return [
         art.box(mode, mode.full),
@@ -98,12 +103,13 @@ def _rules(table: Table, art: Art) -> list[str | None]:
         text.small(_modes.summary(mode)) if mode is not CLASSIC else None,
         text.small(say("Shutting the box wins on the spot.")) if table.game.rules.instant_win else None,
         text.small(say("Each turn may take 24 hours.")) if is_slow else None,
-        text.small(no_pings(table)),
+        text.small(no_pings(table, pings)),
     ]
 
 
-def no_pings(table: Table) -> str | None:
-    is_missed = LOOKS[table.kind].needs_pings and not table.place.may_post
+def no_pings(table: Table, pings: bool = True) -> str | None:
+    """`pings` is False if the server has turned them off, or the bot may not post in the channel."""
+    is_missed = LOOKS[table.kind].needs_pings and not (pings and table.place.may_post)
     return say("The bot cannot ping anyone here, so check back for your turn.") if is_missed else None
 
 

@@ -7,8 +7,9 @@ from discord import ButtonStyle
 from bot.game.game import Absence, Phase
 from bot.game.place import Place
 from bot.game.table import Table
+from bot.game.timing import awaited
 from bot.ui import _modes
-from bot.ui._names import seat_names
+from bot.ui._names import seat_name, seat_names
 from bot.ui._words import say, translatable
 from bot.ui.buttons import Cancel, ChooseGame, ConfirmLeave, Errand
 from bot.ui.layout import Accent, View, button, card, lines, menu, rows
@@ -105,7 +106,16 @@ def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
 
 
 def ping(table: Table) -> str:
-    return say("{mention} your roll: {link}", mention=f"<@{table.game.player.user_id}>", link=link(table))
+    mention = f"<@{awaited(table.game)}>"
+    if table.game.phase is Phase.LOBBY:
+        name = seat_name(table.game, 0)
+        return say(
+            "{mention} {name} challenges you to Shut the Box: {link}",
+            mention=mention,
+            name=name,
+            link=link(table),
+        )
+    return say("{mention} your roll: {link}", mention=mention, link=link(table))
 
 
 def stopped(table: Table, user_id: int, *, moderator: bool) -> str:

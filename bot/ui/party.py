@@ -6,6 +6,7 @@ from math import ceil
 from discord import ButtonStyle
 
 from bot.game.boards import PAGE_SIZE
+from bot.game.errors import PartyIsOn
 from bot.game.game import Phase
 from bot.game.party import GRACE_SECONDS, Entrant, Party, Stage, Standings
 from bot.game.rules import CLASSIC
@@ -17,6 +18,7 @@ from bot.ui.buttons import OpenHelp, PartyMove, PartyReview, PartyVerb, Standing
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows, rule
 from bot.ui.leaderboard import MEDALS
+from bot.ui.refusals import explain
 
 _MOST_NAMES = 5
 
@@ -53,6 +55,18 @@ def scoreboard_card(party: Party, standings: Standings, art: Art) -> View:
             _move(party, say("Standings"), PartyVerb.STANDINGS),
         ),
         *rows(button(say("How to play"), OpenHelp()), *last_call),
+    )
+
+
+def party_is_on_card(party: Party) -> View:
+    """For someone who tried to open a second party. The scoreboard may have been deleted."""
+    return card(
+        Accent.WOOD,
+        lines(explain(PartyIsOn(party))),
+        *rows(
+            _move(party, say("Play"), PartyVerb.PLAY, ButtonStyle.success),
+            _move(party, say("Show it here"), PartyVerb.SHOW),
+        ),
     )
 
 

@@ -130,6 +130,9 @@ _WORDS: dict[type[Refusal], str] = {
     NothingToReview: translatable(
         "There is no finished box to review in this game. Play one, then look again."
     ),
+    errors.ReadOnlyHere: translatable(
+        "You cannot post in this channel, so the bot will not post for you. Use the command where you can."
+    ),
     errors.BadHour: translatable("The hour must be 0 to 23. Nothing has changed."),
     BadTurnTime: translatable("A turn must be {shortest} to {longest} seconds. Nothing has changed."),
 }
@@ -141,7 +144,8 @@ def explain(refusal: Refusal) -> str:
             return _in_the_way(table)
         case errors.PartyIsOn(party):
             return say(
-                "A party is on in this channel. Press **Play** there: {link}",
+                "A party is on in this channel: {link}\n"
+                "If you cannot find it, `/shutbox board` brings it down here.",
                 link=link_to(party.place, party.message_id),
             )
         case errors.RematchIsOn(table):

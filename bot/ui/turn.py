@@ -34,7 +34,13 @@ def odds_target(game: Game) -> int:
 
 
 def turn_card(
-    table: Table, art: Art, *, hint: bool = False, giving_up: bool = False, notes: Sequence[str | None] = ()
+    table: Table,
+    art: Art,
+    *,
+    hint: bool = False,
+    giving_up: bool = False,
+    notes: Sequence[str | None] = (),
+    pings: bool = True,
 ) -> View:
     """Solve for `odds_target` first, or this may be slow. `giving_up` asks that in place of the moves."""
     game, box, look = table.game, table.game.box, LOOKS[table.kind]
@@ -69,7 +75,7 @@ def turn_card(
             *notes,
             _odds(game, needed),
             clock,
-            text.small(no_pings(table)),
+            text.small(no_pings(table, pings)),
         ),
         *rows(*_extras(table)),
     )

@@ -57,12 +57,18 @@ class Cards(ABC, Generic[G]):
             self._redraw(table, table.message_id)
 
     async def _post(
-        self, reply: Reply, game: G, draw: Callable[[Send], Awaitable[int | None]], *, public: bool = True
+        self,
+        reply: Reply,
+        game: G,
+        draw: Callable[[Send], Awaitable[int | None]],
+        *,
+        public: bool = True,
+        ping: int | None = None,
     ) -> G:
         """Answer with a new message, which becomes the game's home if it is public."""
         reply.game_id, message_id = game.id, None
         try:
-            message_id = await draw(partial(reply.send, public=public))
+            message_id = await draw(partial(reply.send, public=public, ping=ping))
             if message_id and reply.is_original:
                 self.editor.remember(message_id, reply.interaction)
         finally:
@@ -75,7 +81,9 @@ class Cards(ABC, Generic[G]):
     def _redraw(self, game: G, card_id: int) -> None:
         self.redraws.add(card_id, partial(self._edit, game, card_id), game.id)
 
-    async def _edit(self, game: G, card_id: int) -> None:
+    async def _edit(self, game: G, card_id: int) -> bool:
+        """False if the message may still be there, and there is no way to it."""
+
         async def show(edit: Edit) -> None:
             with suppress(NoSuchGame):
                 latest = await self._latest(game.id)  # it may have moved on while this waited its turn
@@ -84,7 +92,7 @@ class Cards(ABC, Generic[G]):
                 elif card_id == game.message_id:
                     await edit(self._drawing.moved(latest))
 
-        await self.editor.edit(game.place, card_id, show, public=bool(game.message_id))
+        return await self.editor.edit(game.place, card_id, show, public=bool(game.message_id))
 
     def _retire_old_copy(self, before: G, after: G) -> None:
         if before.message_id != after.message_id:

@@ -42,35 +42,39 @@ class Editor:
         while tokens[oldest := next(iter(tokens))].expires <= now:
             del tokens[oldest]
 
+    def has_token(self, message_id: int) -> bool:
+        return message_id in self._tokens and self._tokens[message_id].expires > time.monotonic()
+
     def forget(self, message_id: int) -> None:
         self._tokens.pop(message_id, None)
 
     async def edit(
         self, place: Place, message_id: int, show: Callable[[Edit], Awaitable[None]], *, public: bool = True
-    ) -> None:
+    ) -> bool:
         """Wait for a turn, then hand `show` a way to edit the message. It is called again if that way fails.
 
-        Nothing happens if the message is gone or out of reach. Any other failure raises `Undelivered`.
+        Returns False if there is no way to it. A failure raises `Undelivered`, unless the message is gone.
         """
         has_channel = public and place.may_post
         if (token := self._tokens.get(message_id)) and token.expires > time.monotonic():
             await self._token_pace.wait()
             try:
                 await show(partial(_edit, token.interaction.edit_original_response))
-                return
+                return True
             except Undelivered as failure:
                 if not (failure.is_lasting or has_channel):
                     raise
                 if failure.is_lasting and self._tokens.get(message_id) is token:
                     self.forget(message_id)
         if not has_channel:
-            return
+            return False
         channel = await self._background.channel(place.channel_id)
         try:
             await show(partial(_edit, channel.get_partial_message(message_id).edit))
         except Undelivered as failure:
             if not failure.is_deleted:
                 raise
+        return True
 
 
 async def _edit(call: Callable[..., Awaitable[object]], view: View, file: discord.File | None = None) -> None:

@@ -15,6 +15,9 @@ log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 _BLOCKED_CODES = (200000, 240000)  # AutoMod, and the link filter
+_SHUT_OUT_CODES = (10003, 10004, 50001, 50007, 50008, 50013, 50083, 50278, 160005)
+"""The channel or the server is gone, takes no messages, or denies the bot a permission."""
+_NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError)
 
 
 class Undelivered(Exception):
@@ -31,11 +34,11 @@ class Undelivered(Exception):
             refused is not None and refused.status == 413
         )
         self.is_expired = self.code in (10015, 10062, 50027)  # the interaction, or its token
-        self.is_lasting = refused is not None and 400 <= refused.status < 500 and refused.status != 429
+        self.is_shut_out = self.code in _SHUT_OUT_CODES
+        # With no code of Discord's, a refusal is a proxy's, Cloudflare's or a passing 401.
+        self.is_lasting = bool(refused and self.code and refused.status < 500 and refused.status != 429)
         self.is_repeat = self.code == 40060
-        is_unanswered = (
-            refused.status >= 500 if refused else not isinstance(cause, aiohttp.ClientConnectorError)
-        )
+        is_unanswered = refused.status >= 500 if refused else not isinstance(cause, _NEVER_SENT)
         self.may_have_arrived = is_unanswered or self.is_repeat
 
 

@@ -12,10 +12,10 @@ class RedrawQueue:
     def __init__(self, background: Background, pause: float, doing: str) -> None:
         """`pause` is the least time between two edits of one message."""
         self._background, self.pause, self._doing = background, pause, doing
-        self._waiting: dict[int, Callable[[], Awaitable[None]]] = {}
+        self._waiting: dict[int, Callable[[], Awaitable[object]]] = {}
         self._running: set[int] = set()
 
-    def add(self, key: int, redraw: Callable[[], Awaitable[None]], game_id: int) -> None:
+    def add(self, key: int, redraw: Callable[[], Awaitable[object]], game_id: int) -> None:
         """Call `redraw` soon, in place of any still waiting for the message that `key` names."""
         self._waiting[key] = redraw
         if key not in self._running:

@@ -21,7 +21,9 @@ from cogs._options import (
     MODE_CHOICES as MODE_CHOICES,
 )
 from cogs._party import Scoreboards
+from cogs._pings import Pings
 from cogs.support._failures import log_failure
+from cogs.support._outbox import Outbox
 from cogs.support.background import Background
 from cogs.support.drawing import TableCards
 from cogs.support.gate import Gate
@@ -44,7 +46,13 @@ class App:
         self.scoreboards = Scoreboards(
             store, self.parties, self.drawing, self.screens.editor, self.background
         )
-        self.daily_posts = DailyPosts(store, self.screens.editor, self.background, clock)
+        self.outbox = Outbox(store, self.background, clock)
+        self.pings = Pings(
+            store, self.tables, self.outbox, self.screens, self.drawing, self.background, clock
+        )
+        self.daily_posts = DailyPosts(
+            store, self.tables, self.outbox, self.screens.editor, self.background, clock
+        )
         self.erasures = ErasureQueue(store, self.tables, self.parties, self.screens, self.background, clock)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:

@@ -6,6 +6,8 @@ from datetime import date
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+import discord
+
 from bot._deprecation import old_names
 from bot.dice import HonestDice
 from bot.game import daily, lobby
@@ -19,6 +21,7 @@ from bot.storage.store import Store
 from bot.tables import Parties, Tables
 from bot.thinking import prepare
 from bot.ui import notices, scorepad, text
+from bot.ui._looks import LOOKS
 from bot.ui._names import anonymous
 from bot.ui.daily import daily_card, daily_nudge
 from bot.ui.emoji import Art
@@ -28,6 +31,7 @@ from bot.ui.party import entrant_notes
 from bot.ui.result import result_card
 from bot.ui.turn import odds_target, turn_card
 from cogs.support._language import in_public
+from cogs.support._permissions import bot_may_post
 
 _DAILY_NUDGE_EVERY = 5
 
@@ -51,6 +55,21 @@ class TableCards:
         self.art, self._store, self._clock = Art(), store, clock
         self._tables = tables or Tables(store, HonestDice(), clock, Settings.turn_seconds)
         self._parties = parties or Parties(store, self._tables, clock)
+        self._closed_channels: set[int] = set()
+        """Those with a relaxed game in which the bot was last found unable to post."""
+
+    def note_permissions(self, table: Table, interaction: discord.Interaction) -> None:
+        if LOOKS[table.kind].needs_pings:
+            self._closed_channels.discard(table.channel_id)
+            if not bot_may_post(interaction):
+                self._closed_channels.add(table.channel_id)
+
+    def warn_of_no_pings(self, table: Table) -> bool:
+        """Note that Discord refused a ping. Returns whether the table's card should now change."""
+        is_news = LOOKS[table.kind].needs_pings and table.channel_id not in self._closed_channels
+        if is_news:
+            self._closed_channels.add(table.channel_id)
+        return is_news
 
     async def table(self, table: Table, aside: Aside | None = None, *, names: bool = True) -> View:
         """A private table is in the language of whoever is clicking. A public one keeps to its own."""
@@ -65,6 +84,9 @@ class TableCards:
 
     async def _draw(self, table: Table, aside: Aside | None) -> View:
         game = table.game
+        pings = (
+            self._store.servers[table.guild_id].turn_pings and table.channel_id not in self._closed_channels
+        )
         if game.phase is Phase.PLAYING:
             await prepare(game.rules.mode, [odds_target(game), None] if aside else [odds_target(game)])
             return turn_card(
@@ -73,13 +95,14 @@ class TableCards:
                 hint=aside is Aside.HINT,
                 giving_up=aside is Aside.GIVING_UP,
                 notes=await self._at_the_party(table),
+                pings=pings,
             )
         if game.phase is Phase.LOBBY and lobby.challenged(game):
-            return challenge_card(table, self.art, unpinged=aside is Aside.UNPINGED)
+            return challenge_card(table, self.art, unpinged=aside is Aside.UNPINGED, pings=pings)
         if game.phase is Phase.LOBBY:
             may_start_at = self._tables.kind_of(table).guests_may_start_at(table)
             return lobby_card(
-                table, self.art, guests_may_start_at=may_start_at, tally=await self._tally(table)
+                table, self.art, guests_may_start_at=may_start_at, tally=await self._tally(table), pings=pings
             )
         if table.kind is Kind.DAILY and table.day and game.phase is Phase.FINISHED:
             return daily_card(table, self.art, await self.daily_result(table, table.day))

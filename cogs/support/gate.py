@@ -31,6 +31,8 @@ class Gate:
         self._seen: set[int] = set()
         self._seen_in_order: deque[int] = deque()
         self.locale_of: Callable[[discord.Interaction], str] = lambda interaction: interaction.locale.value
+        self.before_click: list[Callable[[Reply], Awaitable[None]]] = []
+        """Each is called before a click's own handler."""
         self._in_flight = 0
         self._drained: asyncio.Event | None = None
 
@@ -48,6 +50,8 @@ class Gate:
             reply.game_id = getattr(button, "game", None)
             if getattr(button, "owner", reply.user_id) != reply.user_id:
                 raise NotYourButton
+            for prepare in self.before_click:
+                await prepare(reply)
             await self._routes[type(button)](reply, button)
 
     async def admit(self, interaction: discord.Interaction) -> bool:

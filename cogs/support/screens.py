@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import TypeVar
 
 import discord
@@ -48,15 +47,18 @@ class Screens(Cards[Table]):
     ) -> None:
         """Answer with the table in a new message, which becomes its home if it is public."""
 
-        def draw(send: Send) -> Awaitable[int | None]:
-            return self._draw_and_deliver(table, partial(send, ping=ping), aside)  # type: ignore[call-arg]
+        self._drawing.note_permissions(table, reply.interaction)
 
-        latest = await self._post(reply, table, draw, public=self._tables.kind_of(table).is_public)
+        def draw(send: Send) -> Awaitable[int | None]:
+            return self._draw_and_deliver(table, send, aside)
+
+        latest = await self._post(reply, table, draw, public=self._tables.kind_of(table).is_public, ping=ping)
         if latest.revision != table.revision:  # a move was made while this was on its way
             self.redraw(latest)
 
     async def update(self, reply: Reply, table: Table, aside: Aside | None = None) -> None:
         """Answer a click by redrawing the message it was on. If the answer is lost, redraw it unasked."""
+        self._drawing.note_permissions(table, reply.interaction)
         try:
             await self._show(table, reply.card_id, reply.edit, aside)
         except Undelivered as failure:
@@ -69,6 +71,12 @@ class Screens(Cards[Table]):
             self.editor.forget(reply.card_id)
         else:
             self.editor.remember(reply.card_id, reply.interaction)
+
+    async def reopen(self, reply: Reply, table: Table) -> bool:
+        """For a click on a result: if a restored backup has put the game back in play, redraw it."""
+        if not table.game.is_over:
+            await self.update(reply, table)
+        return not table.game.is_over
 
     async def _latest(self, game_id: int) -> Table:
         return await self._tables.get(game_id)

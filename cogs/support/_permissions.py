@@ -1,0 +1,32 @@
+"""What it takes to post in a channel."""
+
+import discord
+
+from bot.game.errors import ReadOnlyHere
+
+_THREADS = (
+    discord.ChannelType.public_thread,
+    discord.ChannelType.private_thread,
+    discord.ChannelType.news_thread,
+)
+
+
+def is_thread(channel: object) -> bool:
+    return getattr(channel, "type", None) in _THREADS
+
+
+def missing_to_post(allowed: discord.Permissions, channel: object) -> list[str]:
+    """The permissions that are lacking, as discord.py names them."""
+    needed = ("view_channel", "send_messages_in_threads" if is_thread(channel) else "send_messages")
+    return [name for name in needed if not (allowed.administrator or getattr(allowed, name))]
+
+
+def bot_may_post(interaction: discord.Interaction) -> bool:
+    """Whether its permissions let the bot post unasked here. A DM has none to lack."""
+    return not (interaction.guild_id and missing_to_post(interaction.app_permissions, interaction.channel))
+
+
+def require_user_may_post(interaction: discord.Interaction) -> None:
+    """A button works without Send Messages, so one that makes the bot post for someone must check."""
+    if interaction.guild_id and missing_to_post(interaction.permissions, interaction.channel):
+        raise ReadOnlyHere
