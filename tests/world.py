@@ -47,6 +47,21 @@ def buttons(message):
     return messages.buttons(as_json(message))
 
 
+def options(message):
+    return [option for part in messages.walk(message.components) for option in part.get("options", [])]
+
+
+def pings(world):
+    return [message for message in world.channel.history() if message.mentions and not message.components]
+
+
+def assert_gone(world, user):
+    assert str(user.id) not in world.dump()
+    for file in world.settings.database.parent.iterdir():
+        assert user.name.encode() not in file.read_bytes()
+        assert user.id.to_bytes(8) not in file.read_bytes()
+
+
 class World:
     @classmethod
     @asynccontextmanager

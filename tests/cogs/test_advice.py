@@ -2,6 +2,8 @@ import pytest
 
 from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
 
+NINE = ([(6, 3), (4, 4), (1, 1)], [])
+
 
 async def test_practice_is_private_holds_no_channel_and_counts_nowhere(world):
     world.dice.load(*SHUT[0])
@@ -16,23 +18,6 @@ async def test_practice_is_private_holds_no_channel_and_counts_nowhere(world):
     assert again.ephemeral
     assert "Hint" in buttons(again)
     assert "Best" in text(await world.click(world.ada, again, "Hint"))
-
-
-async def test_a_hint_names_the_best_choice_and_what_the_others_cost(world):
-    world.dice.load((5, 5), (4, 4), (3, 4))
-    practice = await world.slash(world.ada, "practice")
-    hint = await world.click(world.ada, practice, "Hint")
-    assert hint.id == practice.id
-    assert all(each in text(hint) for each in ("Best: 1 + 9\n", "2 + 8 costs 1.79 more points"))
-    await world.click(world.ada, practice, "1 + 9", "8", "7")
-    assert "Best" not in text(practice)
-    assert "Best: Roll 2 dice\n" in text(await world.click(world.ada, practice, "Hint"))
-
-
-async def test_there_are_no_hints_outside_practice(world):
-    for table in (await world.solo(world.ada, ([], [])), await world.slash(world.ada, "daily")):
-        _, game, revision, *_ = buttons(table)["Give up"].split(":")
-        assert "Best" not in text(await world.press(world.ada, table, f"hint:{game}:{revision}"))
 
 
 async def test_abandoned_practice_games_are_cleared_away(world):
@@ -90,3 +75,24 @@ async def test_a_private_game_is_reviewed_by_its_player_alone(world, kind):
     card = await world.slash(world.bob, "start")
     for custom_id in (review, f"{review.replace('review', 'review_page')}:1"):
         assert "person who asked" in text(await world.press(world.bob, card, custom_id))
+
+
+async def test_a_review_marks_a_choice_of_dice_and_a_dropped_roll(world):
+    review = text(await world.click(world.ada, await world.solo(world.ada, STUCK_ON_11), "Review"))
+    assert "✅ Rolled 6 + 6 = 12: nothing fits" in review
+    table = await world.solo(world.ada, (NINE[0], ["Give up", "Yes, give up"]))
+    assert "⚠️ Rolled 6 + 3 = 9, and did not play it" in text(await world.click(world.ada, table, "Review"))
+
+
+async def test_a_review_names_the_best_way_to_the_score_needed(world):
+    table = await world.group(world.ada, world.bob)
+    opening = [(6, 3), (4, 4), (6, 1)]
+    flips = ["9", "8", "7", "Roll 2 dice"]
+    await world.turn(world.ada, table, ([*opening, (6, 6), (1, 1)], [*flips, "3 + 4 + 5", "Roll 1 die", "1"]))
+    world.dice.load((6, 6))
+    await world.give_up(world.ada, table)  # on 2 and 6, so 7 or less is needed
+    await world.turn(world.bob, table, ([*opening, (6, 6)], [*flips, "2 + 4 + 6"]))
+    await world.give_up(world.bob, table)
+    review = text(await world.click(world.bob, table, "Review"))
+    assert "1 + 5 + 6 was best for 7 or less: 83% chance, against 72%" in review
+    assert "3 + 4 + 5 was best" not in review

@@ -2,7 +2,11 @@ import discord
 import pytest
 
 from bot.game.rules import MODES
-from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, raw, text
+from tests.world import SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, text
+
+NINE = ([(6, 3), (4, 4), (1, 1)], [])
+
+ROLLED = ([(6, 3), (4, 4)], [])
 
 
 async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
@@ -74,69 +78,6 @@ async def test_every_mode_plays_with_bots_and_has_its_own_leaderboard(world, mod
     assert "Boxes · 2" in text(await world.slash(world.ada, "stats", mode=mode))
     assert [len(await world.board(mode=other)) for other in MODES] == [other == mode for other in MODES]
     assert mode in text(await world.click(world.ada, await world.slash(world.ada, "help"), "Modes")).lower()
-
-
-async def test_the_lobby(world):
-    table = await world.slash(world.ada, "start")
-    assert "already have a seat" in text(await world.click(world.ada, table, "Join"))
-    assert "no seat" in text(await world.click(world.bob, table, "Leave"))
-    await world.click(world.bob, table, "Join")
-    for label in ("Start", "Add bot"):
-        refusal = await world.click(world.bob, table, label)
-        assert refusal.ephemeral
-        assert "Only the host" in text(refusal)
-    await world.click(world.ada, table, "Add bot", "Leave")
-    assert "Bob · host" in text(table)
-    await world.click(world.bob, table, "Leave")
-    assert "closed" in text(table)
-    assert not (await world.slash(world.cy, "start")).ephemeral
-
-
-async def test_friends_who_saw_the_same_lobby_all_get_a_seat_until_it_is_full(world):
-    table = await world.slash(world.ada, "start")
-    join = buttons(table)["Join"]
-    for number in range(7):
-        await world.press(guest := world.member(f"Guest{number}"), table, join)
-        assert not (await world.press(guest, table, join)).ephemeral
-    assert "8 of 8" in text(table)
-    assert "All 8 seats are taken" in text(await world.press(world.bob, table, join))
-
-
-async def test_a_start_that_crosses_a_join_works_and_a_late_joiner_is_told(world):
-    table = await world.slash(world.ada, "start")
-    first = buttons(table)
-    await world.click(world.bob, table, "Join")
-    position = raw(await world.press(world.ada, table, first["Start"]))
-    assert "goes first" in position
-    assert raw(await world.press(world.ada, table, first["Start"])) == position
-    assert "already started" in text(await world.press(world.cy, table, first["Join"]))
-
-
-async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(world):
-    table = await world.slash(world.ada, "start")
-    await world.click(world.ada, table, "Add bot", "Add bot", "Perfect", "Remove bot")
-    world.dice.load((1, 1), (6, 6), (1, 1), (1, 1))
-    await world.click(world.ada, table, "Start")
-    assert (
-        "Steady bot scored 43\n-# Flipped 2\n-# Open: 1 3 4 5 6 7 8 9\n-# Rolled 1 + 1 = 2: nothing fits"
-        in text(table)
-    )
-    await world.turn(world.ada, table, STUCK_ON_11)
-    assert "🏆 Ada wins" in text(table)
-    assert await world.board() == ["• Ada · 11.00 in 1 box"]
-    assert await world.board("wins") == []
-    assert "Steady bot" in text(again := await world.click(world.ada, table, "Play again"))
-    assert "Give up" in buttons(again)
-
-
-async def test_spectators_and_waiting_players_are_refused_privately(world):
-    table = await world.group(world.ada, world.bob)
-    before = raw(table)
-    for user, why in [(world.bob, "not your turn"), (world.cy, "no seat")]:
-        refusal = await world.click(user, table, "Give up")
-        assert refusal.ephemeral
-        assert why in text(refusal)
-    assert raw(table) == before
 
 
 async def test_one_table_per_channel_and_a_thread_is_its_own(world):
@@ -220,15 +161,6 @@ async def test_a_moderator_cannot_void_their_own_box(world):
     assert await world.board() == ["• Mod · 45.00 in 1 box"]
 
 
-async def test_an_old_revision_changes_nothing_and_redraws(world):
-    table = await world.solo(world.ada, ([(6, 3), (4, 4)], []))
-    stale = buttons(table)
-    await world.click(world.ada, table, "9")
-    position = raw(table)
-    for label in ("9", "1 + 8", "Give up"):
-        assert raw(await world.press(world.ada, table, stale[label])) == position
-
-
 @pytest.mark.parametrize("command", ["start", "practice"])
 async def test_a_lost_answer_is_redrawn_unasked(world, command):
     world.dice.load((6, 3), (4, 4))
@@ -249,14 +181,6 @@ async def test_a_table_whose_first_message_never_arrived_does_not_hold_the_chann
     await world.cy.click(table, label="Play again")
     assert not (await world.slash(world.bob, "start")).ephemeral
     assert await world.board() == ["• Ada · 43.00 in 1 box"]
-
-
-async def test_last_weeks_card_shows_how_it_ended(world):
-    table = await world.solo(world.ada, ([(1, 1), (1, 1)], []))
-    old = buttons(table)["2"]
-    await world.click(world.ada, table, "2")
-    await world.restart(downtime=7 * DAY)
-    assert "Ada scored 43" in text(await world.press(world.ada, table, old))
 
 
 @pytest.mark.parametrize(
@@ -310,3 +234,101 @@ async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog)
         assert "How to play" in text(await world.slash(world.bob, "help"))
         await world.wait(60)
         assert "Flipped 8" in text(await world.click(world.ada, table, "8"))
+
+
+async def test_a_solo_game_leaves_the_channel_free_and_each_person_has_one(world):
+    own = await world.solo(world.ada, ROLLED)
+    table = await world.slash(world.bob, "start")
+    await world.click(world.bob, table, "Add bot", "Start")
+    await world.restart()
+    lobby = await world.slash(world.ada, "start")
+    assert (
+        f"of your own here: https://discord.com/channels/{world.guild.id}/{world.channel.id}/{own.id}"
+        in text(await world.click(world.ada, lobby, "Start"))
+    )
+    await world.click(world.cy, lobby, "Join")
+    assert "goes first" in text(await world.click(world.ada, lobby, "Start"))
+    assert "already has a table" in text(await world.slash(world.mod, "start"))
+
+
+async def test_board_and_stop_find_the_game_that_is_meant(world):
+    solo = await world.solo(world.ada, ROLLED)
+    await world.solo(world.cy, ROLLED, mode="ten")
+    assert len(options(await world.slash(world.bob, "board"))) == 2
+    assert "no seat" in text(await world.slash(world.bob, "stop"))
+    await world.group(world.ada, world.bob)
+    assert "Ten" in text(await world.slash(world.cy, "board"))
+    assert "goes first" in text(await world.slash(world.admin, "board"))
+    question = await world.slash(world.ada, "board")
+    assert [each["label"] for each in options(question)] == ["1. Classic · Ada, Bob", "2. Classic · Ada"]
+    moved = await world.choose(world.ada, question, options(question)[1]["value"])
+    assert (moved.ephemeral, "has moved" in text(solo)) == (False, True)
+    question = await world.slash(world.mod, "stop")
+    chosen = options(question)[2]["value"]
+    assert "You stopped the game" in text(await world.choose(world.mod, question, chosen))
+    await world.wait(1)
+    assert "Stopped by a moderator" in text(moved)
+
+
+@pytest.mark.parametrize(
+    ("end", "said"),
+    [
+        (lambda w, t: w.click(w.bob, t, "Decline"), "Bob declined"),
+        (lambda w, t: w.slash(w.bob, "stop"), "Bob declined"),
+        (lambda w, t: w.click(w.ada, t, "Withdraw"), "was withdrawn"),
+        (lambda w, t: w.skip(600), "to Bob timed out"),
+    ],
+)
+async def test_a_challenge_ends_and_frees_the_channel(world, end, said):
+    table = await world.slash(world.ada, "start", opponent=world.bob)
+    await end(world, table)
+    assert said in text(table)
+    assert "No ping this time" in text(await world.slash(world.ada, "start", opponent=world.bob))
+
+
+async def test_challenging_yourself_or_a_bot(world):
+    robot = world.guild.add_member(world.env.create_user("Robot", bot=True))
+    assert "yourself" in text(await world.slash(world.ada, "start", opponent=world.ada))
+    assert "Add bot" in text(await world.slash(world.ada, "start", opponent=robot))
+
+
+async def test_relaxed_games_have_a_limit_that_other_peoples_challenges_do_not_use_up(world):
+    challenge = await world.slash(world.bob, "start", pace="relaxed", opponent=world.ada)
+    own = [await world.slash(world.ada, "start", pace="relaxed") for _ in range(10)]
+    assert "10 relaxed games" in text(await world.slash(world.ada, "start", pace="relaxed"))
+    assert "10 relaxed games" in text(await world.click(world.ada, challenge, "Accept"))
+    await world.click(world.ada, own[0], "Leave")
+    assert "goes first" in text(await world.click(world.ada, challenge, "Accept"))
+
+
+async def test_a_moderator_in_a_relaxed_game_is_asked_which_game_to_stop(world):
+    own = await world.group(world.mod, world.cy, pace="relaxed")
+    other = await world.group(world.ada, world.bob)
+    question = await world.slash(world.mod, "stop")
+    await world.choose(world.mod, question, options(question)[1]["value"])
+    await world.wait(1)
+    assert ("Mod's turn" in text(own), "Stopped by a moderator" in text(other)) == (True, True)
+
+
+async def test_a_moderator_can_reach_more_games_than_one_menu_holds(world):
+    games = [await world.solo(world.member(f"Guest{number}"), ROLLED) for number in range(27)]
+    question = await world.slash(world.mod, "stop")
+    await world.choose(world.mod, question, options(question)[26]["value"])
+    await world.wait(1)
+    assert "Stopped by a moderator" in text(games[0])
+
+
+@pytest.mark.parametrize(
+    ("mode", "rule", "tip"),
+    [("classic", "add up to the roll", "add up to 9"), ("thai", "one tile", "either die")],
+)
+async def test_the_lobby_and_a_first_roll_teach_the_mode(world, mode, rule, tip):
+    table = await world.slash(world.ada, "start", mode=mode)
+    assert rule in text(table)
+    help_ = await world.click(world.bob, table, "How to play")
+    assert (help_.ephemeral, "roll again" in text(help_)) == (True, True)
+    assert "One attempt a day" in text(await world.click(world.bob, help_, "Games"))
+    assert "Review" in text(await world.click(world.bob, help_, "More"))
+    world.dice.load(*NINE[0])
+    assert tip in text(await world.click(world.ada, table, "Start"))
+    assert "Pick" not in text(await world.click(world.ada, table, "9"))

@@ -165,3 +165,15 @@ async def test_the_end_of_a_game_mentions_one_special_thing(world):
     table = await boxes(world, world.cy, STUCK_ON_11, 4)
     assert special(table) == ["👑 Cy takes first place on the leaderboard!"]
     assert special(await world.solo(world.cy, STUCK_ON_11)) == []
+
+
+async def test_stats_show_what_has_been_played(world):
+    table = await world.group(world.ada, world.bob)
+    await world.click(world.ada, table, "Roll 2 dice")
+    await world.slash(world.ada, "stop")
+    await world.give_up(world.bob, table)
+    await world.solo(world.bob, ([], ["Give up", "Yes, give up"]), mode="ten")
+    await world.play_out(world.bob, await world.slash(world.bob, "daily"))
+    stats = await world.slash(world.bob, "stats")
+    assert not stats.ephemeral
+    assert all(each in text(stats) for each in ("Wins · 1", "Daily boxes · 1", "other modes: Ten 1"))

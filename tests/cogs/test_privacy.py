@@ -10,8 +10,7 @@ from bot.storage.errors import NotSaved
 from bot.storage.export import export_player
 from cogs import privacy
 from cogs.privacy import as_file
-from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
-from tools.wire.standin import until
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, assert_gone, buttons, text
 
 
 @pytest.fixture
@@ -21,13 +20,6 @@ def zelda(world):
 
 async def delete(world, user):
     return await world.click(user, await world.slash(user, "privacy"), "Delete my data", "Yes, delete")
-
-
-def assert_gone(world, user):
-    assert str(user.id) not in world.dump()
-    for file in world.settings.database.parent.iterdir():
-        assert user.name.encode() not in file.read_bytes()
-        assert user.id.to_bytes(8) not in file.read_bytes()
 
 
 async def test_a_download_holds_your_data_and_nobody_elses(world, zelda):
@@ -123,48 +115,6 @@ async def test_nothing_goes_without_your_own_confirmation(world, zelda):
     assert "person who asked" in text(await world.press(world.bob, table, buttons(question)["Yes, delete"]))
     await world.click(zelda, question, "Cancel")
     assert world.dump() == before
-
-
-async def test_a_servers_data_goes_30_days_after_it_removes_the_bot(world):
-    other = world.env.create_guild()
-    there, eve = other.create_text_channel("games"), world.member("Eve Quux", other, manage_guild=True)
-    await world.solo(eve, SHUT, channel=there)
-    await world.play_out(eve, await world.slash(eve, "daily", channel=there))
-    await world.slash(eve, "shutbox-admin settings", channel=there, timezone="Asia/Tokyo")
-    await world.solo(world.ada, SHUT)
-    await world.bot.get_guild(other.id).leave()
-    await world.env.settle()
-    await world.restart(downtime=29 * DAY)
-    assert "Eve Quux" in world.dump()
-    await world.restart(downtime=DAY)
-    assert_gone(world, eve)
-    assert str(other.id) not in world.dump()
-    assert await world.board() == ["• Ada · 0.00 in 1 box"]
-
-
-async def test_a_removal_while_the_bot_was_off_is_noticed(world):
-    await world.solo(world.ada, SHUT)
-    await world.bot.remove_cog("UpkeepCog")
-    await world.bot.get_guild(world.guild.id).leave()
-    await world.restart(downtime=40 * DAY)
-    assert "Ada" in world.dump()
-    await world.restart(downtime=30 * DAY)
-    assert "Ada" not in world.dump()
-
-
-@pytest.mark.parametrize("events", [["guild_unavailable"], ["guild_remove", "guild_join"]])
-async def test_an_outage_or_a_new_invitation_keeps_the_data(world, events):
-    await world.solo(world.ada, SHUT)
-    for event in events:
-        await world.dispatch(event, world.bot.get_guild(world.guild.id))
-        await until(
-            lambda event=event: (
-                bool(world.query("SELECT removed_at FROM servers")[0][0]) == (event == "guild_remove")
-            )
-        )
-    assert world.query("SELECT removed_at FROM servers") == [(None,)]
-    await world.restart(downtime=40 * DAY)
-    assert len(await world.board()) == 1
 
 
 async def test_a_large_download_is_compressed_and_one_that_cannot_fit_says_so(world, zelda, monkeypatch):

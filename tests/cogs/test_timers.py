@@ -1,6 +1,8 @@
 import pytest
 
-from tests.world import DAY, HOUR, STUCK_ON_11, STUCK_ON_43, World, buttons, text
+from tests.world import DAY, HOUR, STUCK_ON_11, World, buttons, pings, text
+
+ROLLED = ([(6, 3), (4, 4)], [])
 
 
 @pytest.fixture
@@ -147,45 +149,11 @@ async def test_a_routine_resume_does_not_lengthen_a_turn(world, two_minutes):
     assert "ran out of time" in text(table)
 
 
-def pings(world):
-    return [message for message in world.channel.history() if "your roll" in message.content]
-
-
-async def test_one_ping_after_20_seconds_removed_on_the_move_even_after_a_restart(world):
-    table = await world.group(world.ada, world.bob)
-    await world.wait(19)
-    assert not pings(world)
-    await world.wait(30)
-    await world.restart()
-    await world.wait(30)
-    (ping,) = pings(world)
-    assert [user.id for user in ping.mentions] == [world.ada.id]
-    assert ping.content.endswith(f"/{table.id}")
-    await world.turn(world.ada, table, STUCK_ON_43)
-    assert not pings(world)
-    await world.wait(21)
-    assert [ping.mentions[0].id for ping in pings(world)] == [world.bob.id]
-    await world.wait(101)
-    assert not pings(world)
-
-
-async def test_no_ping_after_a_roll_or_alone_or_when_turned_off(world):
-    table = await world.group(world.ada, world.bob)
-    await world.click(world.ada, table, "Roll 2 dice")
-    await world.solo(
-        world.cy, STUCK_ON_43, rounds=2, channel=(other := world.guild.create_text_channel("other"))
-    )
-    await world.wait(30)
-    await world.slash(world.admin, "shutbox-admin settings", turn_pings=False)
-    await world.give_up(world.ada, table)
-    await world.wait(30)
-    assert len(world.channel.history(viewer=world.bob)) == len(other.history()) == 1
-
-
-async def test_without_permission_to_post_the_game_goes_on_quietly(world):
-    table = await world.group(world.ada, world.bob)
-    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
-    await world.wait(60)
-    assert sum(call.path.endswith("/messages") for call in world.env.http_requests) == 1
-    assert not world.logged()
-    assert "Rolled" in text(await world.click(world.ada, table, "Roll 2 dice"))
+@pytest.mark.parametrize(("settings", "seconds"), [({}, HOUR), ({"has_turn_seconds": True}, 120)])
+async def test_a_solo_player_gets_an_hour_unless_a_turn_time_is_set(tmp_path, caplog, settings, seconds):
+    async with World.open(tmp_path / "db", caplog, **settings) as world:
+        table = await world.solo(world.ada, ROLLED)
+        await world.skip(seconds - 5)
+        assert "Ada's turn" in text(table)
+        await world.wait(6)
+        assert "ran out of time" in text(table)

@@ -5,7 +5,7 @@ from hypothesis import given
 
 from bot.game import opponents
 from bot.game.box import Box, Ending
-from bot.game.review import review
+from bot.game.review import Chase, review, with_chases
 from bot.game.rules import CLASSIC
 from bot.game.solver import SHUT, solve
 from tests.games import random_games, tiles
@@ -51,3 +51,39 @@ def test_the_best_way_to_the_score_needed_is_no_mistake():
 
 def test_a_target_already_reached_excuses_nothing():
     assert two_dice_on_1_2_4((20,)) == two_dice_on_1_2_4(())
+
+
+def chasing(target, *moves):
+    box = replace(Box.fresh(CLASSIC), targets=(target,))
+    for roll, flip in moves:
+        box = box.roll(roll).flip(frozenset(flip))
+    return box
+
+
+def test_a_review_names_the_flip_with_a_better_chance_of_the_score_needed():
+    chances = solve(CLASSIC, SHUT).options(CLASSIC.full, (4, 5))
+    chosen, best = frozenset({4, 5}), frozenset({9})
+    seen = with_chases(review(chasing(SHUT, ((4, 5), chosen)).abandon(Ending.GAVE_UP)))
+    assert seen.steps[0].flip_chase == Chase(SHUT, chosen, chances[chosen], best, chances[best])
+    seen = with_chases(review(chasing(SHUT, ((4, 5), best)).abandon(Ending.GAVE_UP)))
+    assert seen.steps[0].flip_chase is None
+
+
+def test_a_review_names_the_dice_with_a_better_chance_of_the_score_needed():
+    to_1_2_4 = [((4, 5), {9}), ((4, 4), {8}), ((3, 4), {7}), ((3, 3), {6}), ((4, 4), {3, 5})]
+    box = chasing(SHUT, *to_1_2_4).roll((1,)).flip(frozenset({1})).abandon(Ending.GAVE_UP)
+    chase = with_chases(review(box)).steps[-1].dice_chase
+    assert (chase.chosen, chase.best) == (1, 2)
+    assert chase.chance < chase.best_chance
+
+
+def test_the_best_flip_for_the_score_needed_may_not_be_the_best_on_average():
+    box = chasing(7, ((4, 5), {9}), ((4, 4), {8}), ((3, 4), {7}), ((6, 6), {2, 4, 6}))
+    step = with_chases(review(box.abandon(Ending.GAVE_UP))).steps[-1]
+    assert (step.flip_decision.best, step.flip_chase.best) == ({3, 4, 5}, {1, 5, 6})
+
+
+@pytest.mark.parametrize(("target", "best"), [(3, {4, 8}), (22, {5, 7})])
+def test_the_flip_that_a_review_names_follows_the_score_needed(target, best):
+    box = chasing(target, ((6, 6), {1, 2, 4, 5})).abandon(Ending.GAVE_UP)
+    assert with_chases(review(box)).steps[0].flip_chase.best == best

@@ -1,0 +1,204 @@
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, raw, text
+
+NINE = ([(6, 3), (4, 4), (1, 1)], [])
+
+
+async def test_the_lobby(world):
+    table = await world.slash(world.ada, "start")
+    assert "already have a seat" in text(await world.click(world.ada, table, "Join"))
+    assert "no seat" in text(await world.click(world.bob, table, "Leave"))
+    await world.click(world.bob, table, "Join")
+    for label in ("Start", "Add bot"):
+        refusal = await world.click(world.bob, table, label)
+        assert refusal.ephemeral
+        assert "Only the host" in text(refusal)
+    await world.click(world.ada, table, "Add bot", "Leave")
+    assert "Bob · host" in text(table)
+    await world.click(world.bob, table, "Leave")
+    assert "closed" in text(table)
+    assert not (await world.slash(world.cy, "start")).ephemeral
+
+
+async def test_friends_who_saw_the_same_lobby_all_get_a_seat_until_it_is_full(world):
+    table = await world.slash(world.ada, "start")
+    join = buttons(table)["Join"]
+    for number in range(7):
+        await world.press(guest := world.member(f"Guest{number}"), table, join)
+        assert not (await world.press(guest, table, join)).ephemeral
+    assert "8 of 8" in text(table)
+    assert "All 8 seats are taken" in text(await world.press(world.bob, table, join))
+
+
+async def test_a_start_that_crosses_a_join_works_and_a_late_joiner_is_told(world):
+    table = await world.slash(world.ada, "start")
+    first = buttons(table)
+    await world.click(world.bob, table, "Join")
+    position = raw(await world.press(world.ada, table, first["Start"]))
+    assert "goes first" in position
+    assert raw(await world.press(world.ada, table, first["Start"])) == position
+    assert "already started" in text(await world.press(world.cy, table, first["Join"]))
+
+
+async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(world):
+    table = await world.slash(world.ada, "start")
+    await world.click(world.ada, table, "Add bot", "Add bot", "Perfect", "Remove bot")
+    world.dice.load((1, 1), (6, 6), (1, 1), (1, 1))
+    await world.click(world.ada, table, "Start")
+    assert (
+        "Steady bot scored 43\n-# Flipped 2\n-# Open: 1 3 4 5 6 7 8 9\n-# Rolled 1 + 1 = 2: nothing fits"
+        in text(table)
+    )
+    await world.turn(world.ada, table, STUCK_ON_11)
+    assert "🏆 Ada wins" in text(table)
+    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board("wins") == []
+    assert "Steady bot" in text(again := await world.click(world.ada, table, "Play again"))
+    assert "Give up" in buttons(again)
+
+
+async def test_spectators_and_waiting_players_are_refused_privately(world):
+    table = await world.group(world.ada, world.bob)
+    before = raw(table)
+    for user, why in [(world.bob, "not your turn"), (world.cy, "no seat")]:
+        refusal = await world.click(user, table, "Give up")
+        assert refusal.ephemeral
+        assert why in text(refusal)
+    assert raw(table) == before
+
+
+async def test_an_old_revision_changes_nothing_and_redraws(world):
+    table = await world.solo(world.ada, ([(6, 3), (4, 4)], []))
+    stale = buttons(table)
+    await world.click(world.ada, table, "9")
+    position = raw(table)
+    for label in ("9", "1 + 8", "Give up"):
+        assert raw(await world.press(world.ada, table, stale[label])) == position
+
+
+async def test_last_weeks_card_shows_how_it_ended(world):
+    table = await world.solo(world.ada, ([(1, 1), (1, 1)], []))
+    old = buttons(table)["2"]
+    await world.click(world.ada, table, "2")
+    await world.restart(downtime=7 * DAY)
+    assert "Ada scored 43" in text(await world.press(world.ada, table, old))
+
+
+async def test_after_a_minute_without_the_host_anyone_seated_may_start(world):
+    table = await world.slash(world.ada, "start")
+    await world.wait(30)
+    await world.click(world.ada, table, "Add bot")
+    await world.wait(50)
+    await world.click(world.bob, table, "Join", "Leave", "Join")
+    assert "you can <t:1767225690:R>" in text(await world.click(world.bob, table, "Start"))
+    assert "Lobby closes <t:1767226230:R>" in text(table)
+    await world.wait(10)
+    assert "no seat" in text(await world.click(world.cy, table, "Start"))
+    assert "goes first" in text(await world.click(world.bob, table, "Start"))
+
+
+async def test_a_player_who_timed_out_can_come_back_for_their_next_turn(world):
+    table = await world.group(world.ada, world.bob, rounds=3)
+    await world.wait(121)
+    await world.turn(world.bob, table, STUCK_ON_43)
+    assert "no missed turn" in text(await world.click(world.bob, table, "I'm back"))
+    roll = buttons(table)["Roll 2 dice"]
+    await world.click(world.ada, table, "I'm back")
+    assert "I'm back" not in buttons(table)
+    world.dice.load(*STUCK_ON_43[0])
+    await world.click(world.bob, await world.press(world.bob, table, roll), "2")
+    await world.turn(world.ada, table, SHUT)
+    assert "Ada · total 90\n-# By box: 45 + 45 + 0" in text(table)
+
+
+async def test_a_challenge_is_for_one_person_to_accept(world):
+    table = await world.slash(world.ada, "start", opponent=world.bob, rounds=2)
+    assert f"<@{world.bob.id}>" in raw(table)
+    for user, label in [
+        (world.cy, "Accept"),
+        (world.ada, "Accept"),
+        (world.cy, "Decline"),
+        (world.bob, "Withdraw"),
+    ]:
+        assert "Only the" in text(await world.click(user, table, label))
+    for verb in ("join", "start", "add_bot"):
+        forged = buttons(table)["Accept"].replace("accept", verb)
+        assert (await world.press(world.ada, table, forged)).ephemeral
+    await world.restart()
+    await world.finish(await world.click(world.bob, table, "Accept"), world.ada, world.bob)
+    assert "head to head" in text(table)
+
+
+async def test_giving_up_asks_first_and_neither_answer_buys_time(world):
+    table = await world.group(world.ada, world.bob)
+    position = raw(await world.turn(world.ada, table, (NINE[0], ["9"])))
+    give_up = buttons(table)["Give up"]
+    await world.wait(100)
+    for _ in range(2):
+        await world.press(world.ada, table, give_up)
+    assert list(buttons(table)) == ["Keep playing", "Yes, give up"]
+    assert "It would score 36" in text(table)
+    assert "not your turn" in text(await world.click(world.bob, table, "Yes, give up"))
+    assert raw(await world.click(world.ada, table, "Keep playing")) == position
+    await world.click(world.ada, table, "Give up")
+    await world.wait(22)
+    assert "Ada ran out of time and scored 36" in text(table)
+
+
+async def test_a_flip_that_crosses_somebody_leaving_is_played_once(world):
+    table = await world.group(world.ada, world.bob, world.cy)
+    seen = buttons(await world.turn(world.ada, table, NINE))
+    await world.slash(world.cy, "stop")
+    await world.restart()
+    world.dice.load((4, 4))
+    for label in ("9", "1 + 8"):
+        assert "Open: 1 2 3 4 5 6 7 8 · 36" in text(await world.press(world.ada, table, seen[label]))
+
+
+async def test_a_solo_result_compares_with_the_players_usual(world):
+    for script, said in [
+        (STUCK_ON_43, "Lower is better"),
+        (STUCK_ON_11, "32.0 better than your usual 43.0"),
+        (STUCK_ON_43, "16.0 worse than your usual 27.0"),
+    ]:
+        assert said in text(await world.solo(world.ada, script))
+
+
+async def test_the_scorepad_is_true_of_the_totals_it_shows(world):
+    table = await world.group(world.ada, world.bob, world.cy, rounds=3)
+    for user, script in [
+        (world.ada, STUCK_ON_43),
+        (world.bob, STUCK_ON_11),
+        (world.cy, SHUT),
+        (world.ada, STUCK_ON_43),
+    ]:
+        await world.turn(user, table, script)
+    assert "Ada · total 86\n-# By box: 43 + 43\nBob · total 11 · ahead of Ada\nCy · total 0" in text(table)
+
+
+async def test_a_decided_game_and_a_forfeit_say_why(world):
+    table = await world.group(world.ada, world.bob, rounds=2)
+    for user, script in [(world.ada, SHUT), (world.bob, STUCK_ON_43)]:
+        await world.turn(user, table, script)
+    assert "caught" not in text(table)
+    await world.turn(world.ada, table, (NINE[0], ["9"]))
+    assert "Ada can no longer be caught" in text(table)
+    await world.slash(world.ada, "stop")
+    assert "Bob wins, as everyone else has left" in text(table)
+    assert "Bob wins!\n-# Leaving forfeits" in text(await world.turn(world.bob, table, STUCK_ON_43))
+
+
+async def test_a_digital_score_has_separators_and_its_own_line(world):
+    assert "Open: 1 2 3 4 5 6 7 8 9\n-# 123,456,789 points" in text(
+        await world.solo(world.ada, NINE, mode="digital")
+    )
+
+
+async def test_two_players_with_one_name_are_told_apart(world):
+    first, second = world.member("Sam"), world.member("sam")
+    table = await world.group(first, second)
+    tags = [f"\\#{str(each.id)[-4:]}" for each in (first, second)]
+    assert f"Sam {tags[0]}'s turn" in text(table)
+    assert f"you are sam {tags[1]}" in text(await world.click(second, table, "Roll 2 dice"))
+    for user in (first, second):
+        await world.turn(user, table, STUCK_ON_43)
+    assert [tag in line for tag, line in zip(tags, await world.board(), strict=True)] == [True, True]

@@ -1,0 +1,65 @@
+from tests.world import DAY, HOUR, STUCK_ON_43, pings, text
+
+
+def pinged(world):
+    return [ping.mentions[0].name for ping in pings(world)]
+
+
+async def test_one_ping_after_20_seconds_removed_on_the_move_even_after_a_restart(world):
+    table = await world.group(world.ada, world.bob)
+    await world.wait(19)
+    assert not pings(world)
+    await world.wait(30)
+    await world.restart()
+    await world.wait(30)
+    (ping,) = pings(world)
+    assert [user.id for user in ping.mentions] == [world.ada.id]
+    assert ping.content.endswith(f"/{table.id}")
+    await world.turn(world.ada, table, STUCK_ON_43)
+    assert not pings(world)
+    await world.wait(21)
+    assert [ping.mentions[0].id for ping in pings(world)] == [world.bob.id]
+    await world.wait(101)
+    assert not pings(world)
+
+
+async def test_no_ping_after_a_roll_or_alone_or_when_turned_off(world):
+    table = await world.group(world.ada, world.bob)
+    await world.click(world.ada, table, "Roll 2 dice")
+    await world.solo(
+        world.cy, STUCK_ON_43, rounds=2, channel=(other := world.guild.create_text_channel("other"))
+    )
+    await world.wait(30)
+    await world.slash(world.admin, "shutbox-admin settings", turn_pings=False)
+    await world.give_up(world.ada, table)
+    await world.wait(30)
+    assert len(world.channel.history(viewer=world.bob)) == len(other.history()) == 1
+
+
+async def test_without_permission_to_post_the_game_goes_on_quietly(world):
+    table = await world.group(world.ada, world.bob)
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
+    await world.wait(60)
+    assert sum(call.path.endswith("/messages") for call in world.env.http_requests) == 1
+    assert not world.logged()
+    assert "Rolled" in text(await world.click(world.ada, table, "Roll 2 dice"))
+
+
+async def test_a_relaxed_game_has_a_day_a_turn_and_a_ping_at_each_handover(world):
+    table = await world.group(world.ada, world.bob, pace="relaxed")
+    assert not (await world.slash(world.cy, "start")).ephemeral
+    await world.wait(2)
+    assert pinged(world) == ["Ada"]
+    await world.skip(DAY - 60)
+    await world.turn(world.ada, table, STUCK_ON_43)
+    await world.wait(2)
+    assert pinged(world) == ["Bob"]
+    for _ in range(3):  # each restart gives back its hour, and no more
+        await world.skip(7 * HOUR)
+        await world.restart(downtime=HOUR)
+        await world.wait(2)
+    await world.skip(3 * HOUR - 60)
+    assert ("Bob's turn" in text(table), pinged(world)) == (True, ["Bob"])
+    await world.skip(90)
+    await world.wait(1)
+    assert "Ada wins" in text(table)
