@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -23,6 +25,11 @@ PLACES = {
 
 async def board(discord, name="average", **place):
     return text(answer(await discord.slash(ALICE, "shutbox leaderboard", board=name, **place)))
+
+
+def query(discord, sql, *parameters):
+    with closing(sqlite3.connect(discord.database, isolation_level=None)) as db:
+        return db.execute(sql, parameters).fetchall()
 
 
 async def restart(discord, **settings):
@@ -56,9 +63,8 @@ async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
     lobby = answer(await discord.slash(ALICE, "shutbox start", **PLACES["chat"]))
     card = answer(await discord.click(ALICE, lobby, "Start"))
     await restart(discord, SHUTBOX_TURN_SECONDS="1")
-    async with asyncio.timeout(30):
-        while "in 1 box" not in await board(discord, **PLACES["chat"]):  # noqa: ASYNC110
-            await asyncio.sleep(0.2)
+    await until(lambda: query(discord, "SELECT * FROM results"))
+    assert "in 1 box" in await board(discord, **PLACES["chat"])
     assert discord.current(card) == card
     assert "ran out of time" in text(answer(await discord.click(ALICE, card, player.choose(card))))
 
@@ -68,10 +74,12 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
     await discord.launch()
 
     async def upkeep_after(days):
+        """A long-forgotten chat, last in line to be erased, shows when the upkeep is through."""
         await discord.kill()
+        query(discord, "INSERT INTO servers (guild_id, guest_at) VALUES (?, 1)", 2**62)
         discord.set_clock(time.time() + days * DAY)
         await discord.launch()
-        await asyncio.sleep(2.5)  # the upkeep runs once discord.py has stopped waiting for servers
+        await until(lambda: not query(discord, "SELECT * FROM servers WHERE guest_at = 1"))
 
     async def downloaded(user):
         await discord.click(user, answer(await discord.slash(user, "shutbox privacy")), "Download my data")
@@ -107,11 +115,17 @@ async def test_a_challenge_pings_once_and_a_relaxed_handover_once_across_a_kill(
     card = answer(await discord.click(CAROL, card, "Accept"))
     await until(lambda: len(discord.rest.pings) == 3)
     await restart(discord)
-    await asyncio.sleep(1.5)
-    assert discord.rest.pings[2:] == [player.whose_turn(card)]
-    assert "Nobody else" in text(
-        answer(await discord.slash(ALICE, "shutbox start", opponent=BOB, **PLACES["dm"]))
-    )
+    later = answer(await discord.slash(ALICE, "shutbox start", pace="relaxed"))
+    later = answer(await discord.click(ALICE, answer(await discord.click(BOB, later, "Join")), "Start"))
+    await until(lambda: any(later["id"] in text(each) for each in discord.rest.messages.values()))
+    assert discord.rest.pings[2:] == [player.whose_turn(card), player.whose_turn(later)]
+
+
+async def test_a_dm_has_no_challenges_and_no_parties(discord):
+    await discord.launch()
+    for command, options in [("shutbox start", {"opponent": BOB}), ("shutbox party", {})]:
+        refusal = await discord.slash(ALICE, command, **options, **PLACES["dm"])
+        assert (refusal.is_private, "Nobody else" in text(answer(refusal))) == (True, True)
 
 
 async def test_presses_of_play_again_at_the_same_moment_fill_one_rematch(discord):

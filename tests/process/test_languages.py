@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL
 from tools.wire.standin import StandIn, answer, until
@@ -51,19 +52,21 @@ async def test_descriptions_are_translated_and_synced_once_for_each_change(tmp_p
         shutil.copytree(ROOT / name, tmp_path / name)
     async with StandIn.open([sys.executable, shutil.copy(ROOT / "main.py", tmp_path)]) as discord:
 
-        async def syncs_after_a_start():
+        async def syncs_after_a_start(expected):
+            """A sync that is not due would go out long before a whole game has been played."""
             asked = discord.rest.calls["GET applications/N/commands"]
             await discord.launch()
             await until(lambda: discord.rest.calls["GET applications/N/commands"] > asked)
-            await discord.slash(ALICE, "shutbox help")
-            await asyncio.sleep(1)
+            await until(lambda: discord.log.count("commands are registered") >= expected)
+            lobby = answer(await discord.slash(ALICE, "shutbox start", rounds=3))
+            await player.play_out(discord, ALICE, lobby)
             await discord.kill()
             return discord.rest.calls[SYNC]
 
-        assert [await syncs_after_a_start() for _ in range(2)] == [1, 1]
+        assert [await syncs_after_a_start(1) for _ in range(2)] == [1, 1]
         german = tmp_path / "bot/ui/locales/de.po"
         german.write_text(german.read_text("utf-8").replace("halben Minute", "Minute"), "utf-8")
-        assert [await syncs_after_a_start() for _ in range(2)] == [2, 2]
+        assert [await syncs_after_a_start(2) for _ in range(2)] == [2, 2]
     (group,) = [each for each in discord.rest.commands if each["name"] == "shutbox"]
     commands = {each["name"]: each for each in group["options"]}
     assert commands["help"]["description_localizations"]["de"] == "Lerne das Spiel in einer Minute"

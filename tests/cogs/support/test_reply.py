@@ -1,11 +1,14 @@
 """Work that outlasts the time to answer is acknowledged first, and finished with the right visibility."""
 
-import asyncio
-
 import pytest
 
 from cogs.support import reply
 from tests.world import text
+from tools.wire.standin import until
+
+
+def first_answers(world):
+    return [call.json["type"] for call in world.env.http_requests if call.path.endswith("/callback")]
 
 
 @pytest.fixture
@@ -14,7 +17,7 @@ def slow(world, monkeypatch):
 
     def delayed(call):
         async def later(*arguments, **options):
-            await asyncio.sleep(0.05)
+            await until(lambda: len(first_answers(world)) == len(world.env.backend.interactions), 5)
             return await call(*arguments, **options)
 
         return later
@@ -29,8 +32,7 @@ async def test_a_slow_command_and_a_slow_click(slow):
     table = await slow.slash(slow.ada, "start")
     assert not table.ephemeral
     assert "Rolled" in text(await slow.click(slow.ada, table, "Start"))
-    first_answers = [call.json["type"] for call in slow.env.http_requests if call.path.endswith("/callback")]
-    assert first_answers == [5, 6]  # "thinking", and a silent acknowledgement
+    assert first_answers(slow) == [5, 6]  # "thinking", and a silent acknowledgement
 
 
 async def test_a_slow_refusal_is_still_private(slow):
