@@ -1,4 +1,5 @@
-from zoneinfo import available_timezones
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo, available_timezones
 
 import pytest
 
@@ -11,8 +12,9 @@ MEANINGS = {
     "America/New_York": ["EST", "new york", "New-York"],
     "America/Sao_Paulo": ["São Paulo"],
     "America/Argentina/Buenos_Aires": ["buenos aires", "Argentina"],
-    "Europe/Berlin": ["Germany", "Munich", "Köln"],
+    "Europe/Berlin": ["Germany", "Munich", "Köln", "Bonn"],
     "Europe/London": ["UK", "London", "United Kingdom"],
+    "Asia/Tbilisi": ["Georgia"],
     "Asia/Tokyo": ["Japan", "JST"],
     "Etc/GMT-2": ["UTC+2", "GMT +02:00", "Etc/GMT-2"],
     "Etc/GMT+5": ["UTC-5", "utc−5", "Etc/GMT+5"],
@@ -23,6 +25,14 @@ MEANINGS = {
 @pytest.mark.parametrize("zone", MEANINGS)
 def test_what_people_type(zone):
     assert [zones.find(typed) for typed in MEANINGS[zone]] == [zone] * len(MEANINGS[zone])
+
+
+@pytest.mark.parametrize(("typed", "hours"), [("CET", [1, 2]), ("UTC+2", [2, 2])])
+def test_a_regions_clock_has_summer_time_and_an_offset_has_none(typed, hours):
+    zone = ZoneInfo(zones.find(typed))
+    assert [
+        datetime(2026, month, 1, tzinfo=zone).utcoffset() / timedelta(hours=1) for month in (1, 7)
+    ] == hours
 
 
 def test_what_is_ambiguous_gives_its_choices():

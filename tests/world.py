@@ -65,7 +65,7 @@ def assert_gone(world, user):
 class World:
     @classmethod
     @asynccontextmanager
-    async def open(cls, path, caplog, **settings):
+    async def open(cls, path, caplog, shards=1, **settings):
         world = cls()
         world.settings, world.dice, world.skew = (
             Settings(database=path, **{"rate_limit": 0, **settings}),
@@ -75,7 +75,7 @@ class World:
         world.caplog, world.read_records = caplog, []
         async with AsyncExitStack() as world.storage, AsyncExitStack() as running:
             # Not simcord.run, which must end in the task it began in. A fixture does not.
-            world.env = simcord.Env(await world._new_bot(), shard_count=1, settle_timeout=SETTLE_SECONDS)
+            world.env = simcord.Env(await world._new_bot(), shard_count=shards, settle_timeout=SETTLE_SECONDS)
             await world.env.start()
             running.push_async_callback(world.env.shutdown)
             world.guild = world.env.create_guild()
@@ -93,10 +93,16 @@ class World:
         return self.bot
 
     async def restart(self, downtime=0):
+        await self.stop()
+        self.skew += downtime
+        await self.start()
+
+    async def stop(self):
         with self.env._bot_scope():
             await self.bot.wind_down(1)
         await self.storage.aclose()
-        self.skew += downtime
+
+    async def start(self):
         await self.env.restart_bot(await self._new_bot())
 
     def member(self, name, guild=None, **permissions):

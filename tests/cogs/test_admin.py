@@ -1,9 +1,11 @@
+import re
+
 import discord
 import pytest
 
-from tests.world import SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, pings, text
 
-SETTINGS, RESET = "shutbox-admin settings", "shutbox-admin reset"
+SETTINGS, RESET, EXCLUDE = "shutbox-admin settings", "shutbox-admin reset", "shutbox-admin exclude"
 
 
 async def test_settings_are_shown_changed_kept_and_obeyed(world):
@@ -52,7 +54,7 @@ async def test_manage_server_is_the_default_and_is_checked_again(world):
     (command,) = [each for each in await world.bot.tree.fetch_commands() if each.name == "shutbox-admin"]
     assert command.default_member_permissions == discord.Permissions(manage_guild=True)
     world.guild.set_command_permissions(command, {world.ada: True})
-    for name in (SETTINGS, RESET):
+    for name in (SETTINGS, RESET, EXCLUDE):
         assert "Manage Server" in text(await world.slash(world.ada, name))
     table = await world.solo(world.ada, SHUT)
     assert "Manage Server" in text(await world.press(world.ada, table, f"reset:{world.ada.id}:0:{2**62}"))
@@ -122,3 +124,63 @@ async def test_a_reset_clears_up_to_the_yes_and_games_in_play_count_nowhere(worl
     assert await world.board("wins") == await world.board("daily") == []
     await world.play_out(world.ada, lobby)
     assert "Ada" in "".join(await world.board())
+
+
+async def test_a_new_turn_time_holds_from_the_next_move_on(world):
+    table = await world.group(world.ada, world.bob, rounds=2)
+    await world.slash(world.admin, SETTINGS, turn_seconds=30)
+    await world.skip(100)
+    await world.turn(world.ada, table, ([(6, 3)], []))
+    await world.skip(27)
+    assert "I'm back" not in buttons(table)
+    await world.wait(4)
+    assert "I'm back" in buttons(table)
+
+
+async def test_a_turn_time_leaves_relaxed_games_their_day(world):
+    await world.slash(world.admin, SETTINGS, turn_seconds=30)
+    table = await world.group(world.ada, world.bob, rounds=2, pace="relaxed")
+    await world.skip(DAY - 10)
+    assert "I'm back" not in buttons(table)
+
+
+async def test_the_default_mode_holds_wherever_none_is_named_but_the_daily_box_stays_classic(world):
+    await world.slash(world.admin, SETTINGS, default_mode="twelve")
+    for command in ("party", "practice", "leaderboard"):
+        assert "Twelve" in text(await world.slash(world.ada, command))
+    assert "Thai" in text(await world.slash(world.bob, "practice", mode="thai"))
+    assert "Open: 1 2 3 4 5 6 7 8 9 ·" in text(await world.slash(world.ada, "daily"))
+
+
+async def test_a_shared_result_and_a_ping_are_in_the_servers_language(world):
+    await world.group(world.ada, world.bob)
+    await world.slash(world.admin, SETTINGS, language="ru")
+    result = await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
+    assert list(buttons(await world.click(world.cy, result, "Share"))) == ["Играть"]
+    await world.skip(20)
+    (ping,) = pings(world)
+    assert re.search("[а-я]", ping.content)
+
+
+@pytest.mark.parametrize("whose", ["server", "player"])
+async def test_a_reset_ends_daily_streaks(world, whose):
+    async def play():
+        await world.jump(DAY)
+        return await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+
+    await play()
+    assert "2 days" in text(await play())
+    question = await world.slash(world.admin, RESET, **({"player": world.ada} if whose == "player" else {}))
+    await world.click(world.admin, question, "Yes, reset")
+    assert "3 days" not in text(await play())
+
+
+async def test_an_excluded_player_can_share_and_is_hidden_in_that_server_alone(world):
+    other = world.env.create_guild()
+    there, abroad = other.create_text_channel("games"), other.add_member(world.ada.user)
+    await world.solo(abroad, SHUT, channel=there)
+    await world.slash(world.admin, EXCLUDE, player=world.ada)
+    result = await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+    shared = await world.click(world.ada, result, "Share")
+    assert (shared.ephemeral, "135" in text(shared)) == (False, True)
+    assert len(await world.board(asker=abroad, channel=there)) == 1

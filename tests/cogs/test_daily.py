@@ -167,3 +167,22 @@ async def test_a_begun_daily_box_keeps_its_time_when_the_zone_changes(world):
     await world.click(world.ada, table, player.choose(as_json(table)))
     assert "<t:1767312000:R>" in text(table)
     assert total(await world.play_out(world.ada, table)) < 135
+
+
+async def test_a_shared_result_shows_how_many_tiles_went_down_in_each_box(world):
+    table = await world.slash(world.ada, "daily")
+    flip = next(label for label in reversed(buttons(table)) if label[0].isdigit())
+    await world.click(world.ada, table, flip)
+    while "Share" not in buttons(table):
+        await world.give_up(world.ada, table)
+    bars = [line for line in text(await world.click(world.ada, table, "Share")).splitlines() if "⬜" in line]
+    assert [bar.count("⬜") for bar in bars] == [9 - len(flip.split("+")), 9, 9]
+
+
+async def test_yesterdays_board_ranks_yesterdays_totals(world):
+    await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+    await world.jump(DAY)
+    await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
+    page = await world.slash(world.cy, "leaderboard", board="daily")
+    shown = text(await world.choose(world.cy, page, "yesterday"))
+    assert ("Ada · 135" in shown, "Bob" in shown) == (True, False)

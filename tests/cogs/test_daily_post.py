@@ -1,3 +1,4 @@
+import re
 from types import SimpleNamespace
 
 import discord
@@ -8,8 +9,8 @@ from tests.world import DAY, HOUR, buttons, text
 SETTINGS = "shutbox-admin settings"
 
 
-def posts(world):
-    return [m for m in world.channel.history() if "boxes are ready" in text(shown(m))]
+def posts(world, channel=None):
+    return [m for m in (channel or world.channel).history() if list(buttons(shown(m))) == ["Play"]]
 
 
 def shown(message):
@@ -176,3 +177,78 @@ async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cann
     assert not await is_listed()
     await world.skip(DAY + 9 * HOUR)
     assert "Nobody played" in text(shown(posts(world)[-1]))
+
+
+def perfect_score(card):
+    (line,) = [line for line in text(card).splitlines() if "perfect" in line.lower()]
+    return re.search(r"\d+", line)[0]
+
+
+async def test_the_post_gives_yesterdays_perfect_score_and_keeps_todays_secret(posting):
+    world = posting
+    world.store.secret = b"two days that differ"
+    yesterdays = perfect_score(await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3))
+    await world.skip(DAY + 9 * HOUR)
+    todays = perfect_score(await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3))
+    assert perfect_score(shown(posts(world)[-1])) == yesterdays != todays
+
+
+@pytest.mark.parametrize(
+    ("settings", "utc_hour"),
+    [({}, 9), ({"daily_hour": 5}, 5), ({"daily_hour": 20, "timezone": "Asia/Tokyo"}, 11)],
+)
+async def test_the_post_comes_at_its_hour_in_the_servers_zone_every_day(world, settings, utc_hour):
+    await world.slash(world.admin, SETTINGS, daily_post=True, **settings)
+    for day, wait in enumerate([utc_hour * HOUR - 10, DAY - 20]):
+        await world.skip(wait)
+        assert len(posts(world)) == day
+        await world.wait(15)
+        assert len(posts(world)) == day + 1
+
+
+async def test_the_post_is_in_the_servers_language(posting):
+    await posting.slash(posting.admin, SETTINGS, language="de")
+    await posting.skip(9 * HOUR)
+    post = posting.channel.history()[-1]
+    assert list(buttons(shown(post))) == ["Spielen"]
+
+
+async def test_the_post_can_go_to_a_thread(world):
+    await world.bot.get_channel(world.channel.id).create_thread(
+        name="daily", type=discord.ChannelType.public_thread
+    )
+    await world.slash(world.admin, SETTINGS, daily_channel=(thread := world.channel.threads[0]))
+    await world.skip(9 * HOUR)
+    assert (len(posts(world, thread)), posts(world)) == (1, [])
+
+
+async def test_turning_the_post_off_forgets_its_channel(posting):
+    world, other = posting, posting.guild.create_text_channel("other")
+    for is_on in (False, True):
+        await world.slash(world.admin, SETTINGS, channel=other, daily_post=is_on)
+    await world.skip(9 * HOUR)
+    assert (len(posts(world, other)), posts(world)) == (1, [])
+
+
+@pytest.mark.parametrize("option", ["daily_post", "daily_channel"])
+async def test_a_refused_post_stays_stopped_with_its_cause_until_resumed_in_its_own_channel(posting, option):
+    world, other = posting, posting.guild.create_text_channel("other")
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await world.skip(9 * HOUR)
+    await world.skip(DAY)
+    assert (len(world.logged()), posts(world)) == (1, [])
+    assert "50013" in text(await world.slash(world.admin, SETTINGS))
+    resume = {option: world.channel if option == "daily_channel" else True}
+    await world.slash(world.admin, SETTINGS, channel=other, **resume)
+    await world.wait(2)
+    assert (len(posts(world)), posts(world, other)) == (1, [])
+
+
+async def test_a_channel_that_the_bot_cannot_see_is_refused(world):
+    hidden = {
+        world.guild.default_role: discord.PermissionOverwrite(view_channel=False),
+        world.admin: discord.PermissionOverwrite(view_channel=True),
+    }
+    channel = world.guild.create_text_channel("staff", overwrites=hidden)
+    await world.env.settle()
+    assert "View Channel" in text(await world.slash(world.admin, SETTINGS, daily_channel=channel))

@@ -2,7 +2,7 @@ import discord
 import pytest
 
 from bot.game.rules import MODES
-from tests.world import SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, text
+from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, text
 
 NINE = ([(6, 3), (4, 4), (1, 1)], [])
 
@@ -332,3 +332,50 @@ async def test_the_lobby_and_a_first_roll_teach_the_mode(world, mode, rule, tip)
     world.dice.load(*NINE[0])
     assert tip in text(await world.click(world.ada, table, "Start"))
     assert "Pick" not in text(await world.click(world.ada, table, "9"))
+
+
+async def test_the_hosts_stop_closes_a_lobby_with_guests_in_it(world):
+    table = await world.slash(world.ada, "start")
+    await world.click(world.bob, table, "Join")
+    await world.slash(world.ada, "stop")
+    await world.wait(1)
+    assert "Join" not in buttons(table)
+
+
+async def test_a_moderators_stop_ends_their_own_game_before_the_channels(world):
+    own = await world.solo(world.mod, ROLLED)
+    table = await world.group(world.ada, world.bob)
+    await world.slash(world.mod, "stop")
+    await world.wait(1)
+    assert ("Play again" in buttons(own), "Give up" in buttons(table)) == (True, True)
+
+
+async def test_board_asks_which_when_the_channel_has_a_table_and_a_party(world):
+    await world.solo(world.bob, ROLLED)
+    await world.slash(world.ada, "start")
+    await world.slash(world.ada, "party")
+    question = await world.slash(world.cy, "board")
+    assert question.ephemeral
+    _, party = options(question)
+    assert "Standings" in buttons(await world.choose(world.cy, question, party["value"]))
+
+
+async def test_one_persons_challenges_ping_another_once_an_hour(world):
+    async def is_pinged(challenger):
+        before = len(world.env.http_requests)
+        table = await world.slash(challenger, "start", opponent=world.bob)
+        (sent,) = [call for call in world.env.http_requests[before:] if call.path.endswith("/callback")]
+        await world.click(challenger, table, "Withdraw")
+        return bool(sent.json["data"]["allowed_mentions"].get("users"))
+
+    assert [await is_pinged(user) for user in (world.ada, world.ada, world.cy)] == [True, False, True]
+    await world.wait(HOUR - 10)
+    assert not await is_pinged(world.ada)
+    await world.wait(20)
+    assert await is_pinged(world.ada)
+
+
+async def test_a_rolled_box_counts_when_given_up_and_an_unrolled_one_only_in_that_game(world):
+    table = await world.solo(world.ada, (ROLLED[0], ["9"]), rounds=2)
+    assert "81" in text(await world.give_up(world.ada, table, times=2))
+    assert await world.board() == ["• Ada · 36.00 in 1 box"]

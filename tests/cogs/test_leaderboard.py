@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from PIL import Image
 
 from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
@@ -177,3 +178,38 @@ async def test_stats_show_what_has_been_played(world):
     stats = await world.slash(world.bob, "stats")
     assert not stats.ephemeral
     assert all(each in text(stats) for each in ("Wins · 1", "Daily boxes · 1", "other modes: Ten 1"))
+
+
+@pytest.mark.parametrize(("board", "needed"), [("average", 5), ("skill", 10)])
+async def test_a_player_is_provisional_until_they_have_played_enough_boxes(world, board, needed):
+    await boxes(world, world.ada, STUCK_ON_43, needed - 1)
+    assert (await world.board(board))[0].startswith("• Ada")
+    await world.solo(world.ada, STUCK_ON_43)
+    assert (await world.board(board))[0].startswith("1. Ada")
+
+
+async def test_anyone_else_who_switches_a_board_gets_a_private_copy(world):
+    await world.solo(world.ada, STUCK_ON_43, mode="ten")
+    page = await world.slash(world.cy, "leaderboard")
+    before = text(page)
+    copies = [await world.choose(world.bob, page, choice) for choice in ("wins", "this_week", "ten")]
+    assert ([copy.ephemeral for copy in copies], text(page)) == ([True] * 3, before)
+    assert "Ada" in text(copies[-1])
+
+
+async def test_a_page_posted_in_one_channel_can_be_posted_in_another(world):
+    for channel in (world.channel, world.guild.create_text_channel("other")):
+        assert not (await world.slash(world.ada, "leaderboard", channel=channel)).ephemeral
+
+
+async def test_stats_cover_all_time(world):
+    await world.solo(world.ada, STUCK_ON_43)
+    await world.jump(400 * DAY)
+    await world.solo(world.ada, STUCK_ON_11)
+    assert "27.00" in text(await world.slash(world.ada, "stats"))
+
+
+async def test_the_running_average_is_of_the_last_twenty_boxes(world):
+    for script, count in [(SHUT, 1), (STUCK_ON_11, 1), (STUCK_ON_43, 10), (STUCK_ON_43, 9)]:
+        await boxes(world, world.ada, script, count)
+    assert "41.4" in str((await world.slash(world.ada, "stats")).components)

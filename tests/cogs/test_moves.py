@@ -1,3 +1,5 @@
+import re
+
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, raw, text
 
 NINE = ([(6, 3), (4, 4), (1, 1)], [])
@@ -202,3 +204,21 @@ async def test_two_players_with_one_name_are_told_apart(world):
     for user in (first, second):
         await world.turn(user, table, STUCK_ON_43)
     assert [tag in line for tag, line in zip(tags, await world.board(), strict=True)] == [True, True]
+
+
+async def test_whoever_has_been_seated_longest_hosts(world):
+    table = await world.slash(world.ada, "start")
+    for user, labels in [(world.bob, ["Join"]), (world.cy, ["Join"]), (world.ada, ["Leave", "Join"])]:
+        await world.click(user, table, *labels)
+    refused = [
+        (await world.click(user, table, "Add bot")).ephemeral for user in (world.ada, world.bob, world.cy)
+    ]
+    assert refused == [True, False, True]
+
+
+async def test_the_level_buttons_and_remove_bot_act_on_the_bot_added_last(world):
+    table = await world.slash(world.ada, "start")
+    await world.click(world.ada, table, "Add bot", "Easy", "Add bot", "Perfect")
+    assert re.findall(r"(Easy|Steady|Perfect) bot", text(table))[:2] == ["Easy", "Perfect"]
+    await world.click(world.ada, table, "Remove bot")
+    assert set(re.findall(r"(Easy|Steady|Perfect) bot", text(table))) == {"Easy"}

@@ -194,3 +194,66 @@ async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
     for label in ("Standings", "Review", "Standings"):
         await world.click(world.ada, board, label)
     assert len(reads) == 1
+
+
+async def test_a_party_is_three_boxes_each_unless_told_otherwise(world):
+    board = await world.slash(world.ada, "party")
+    card = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11, STUCK_ON_11)
+    assert ("33" in text(card), "Give up" in buttons(card)) == (True, False)
+
+
+async def test_an_entry_lasts_as_long_as_the_longest_party(world):
+    board = await party(world, minutes=24 * 60)
+    card = await enter(world, world.ada, board)
+    await world.skip(DAY - 10)
+    assert "Last call" in buttons(board)
+    await world.wait(60)
+    assert "Last call" not in buttons(board)
+    await world.turn(world.ada, card, STUCK_ON_11)
+    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+
+
+async def test_the_scoreboard_shows_the_top_ten(world):
+    board = await party(world)
+    await world.give_up(world.cy, await enter(world, world.cy, board))
+    for number in range(10):
+        await enter(world, world.member(f"Guest{number}"), board, STUCK_ON_43)
+    await world.wait(3)
+    assert (text(board).count("Guest"), "Cy" in text(board)) == (10, False)
+
+
+async def test_an_entrant_who_never_rolled_gets_no_result(world):
+    board = await party(world)
+    await enter(world, world.ada, board, STUCK_ON_11)
+    await enter(world, world.bob, board, STUCK_ON_43)
+    await enter(world, world.cy, board)
+    await world.ada.click(board, label="Last call")
+    await world.skip(90)
+    recorded = world.query("SELECT user_id, count(*) FROM results GROUP BY user_id")
+    assert dict(recorded) == {world.ada.id: 2, world.bob.id: 2}  # a box and a game each
+
+
+async def test_a_party_in_which_nobody_rolled_has_no_winner(world):
+    board = await party(world)
+    for user in (world.ada, world.bob):
+        await world.give_up(user, await enter(world, user, board))
+    await world.ada.click(board, label="Last call")
+    await world.wait(4)
+    assert ("Play again" in buttons(board), "🏆" in text(board)) == (True, False)
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+async def test_a_scoreboard_that_fell_behind_is_redrawn_after_a_restart(world, has_ended):
+    board = await party(world)
+    world.env.inject_error("PATCH", "*", status=503, times=None)
+    await enter(world, world.bob, board, STUCK_ON_11)
+    if has_ended:
+        await world.ada.click(board, label="Last call")
+    await world.wait(3)
+    await world.stop()
+    world.env.backend.faults.clear()
+    world.logged()
+    assert "Bob" not in text(board)
+    await world.start()
+    await world.wait(3)
+    assert ("Bob" in text(board), "🏆" in text(board)) == (True, has_ended)

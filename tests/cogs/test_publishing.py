@@ -37,3 +37,20 @@ async def test_without_all_its_art_the_box_is_unicode(world):
     board = raw(await world.slash(world.ada, "start", mode="twelve"))
     assert "<:" not in board
     assert "`11` `12`" in board
+
+
+async def test_each_number_is_offered_in_its_documented_range(world):
+    offered = {
+        (command.name, option.name): (option.min_value, option.max_value)
+        for group in await world.bot.tree.fetch_commands()
+        for command in group.options
+        for option in command.options
+        if option.max_value is not None
+    }
+    assert offered == {
+        ("start", "rounds"): (1, 10),
+        ("party", "rounds"): (1, 10),
+        ("party", "minutes"): (1, 24 * 60),
+        ("settings", "turn_seconds"): (30, 3600),
+        ("settings", "daily_hour"): (0, 23),
+    }

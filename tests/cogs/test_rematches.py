@@ -61,3 +61,12 @@ async def test_one_player_going_on_alone_does_not_block_the_rematch(world):
     world.dice.load((6, 3))
     await world.click(world.ada, lobby, "Start")
     assert "Bob · host" in text(await world.click(world.bob, first, "Play again"))
+
+
+async def test_a_rematch_has_the_same_rules_and_the_same_bots(world):
+    table = await world.slash(world.ada, "start", mode="ten", rounds=2, instant_win=True, pace="relaxed")
+    await world.click(world.ada, table, "Add bot", "Easy")
+    await world.click(world.bob, table, "Join")
+    await world.finish(await world.click(world.ada, table, "Start"), world.ada, world.bob)
+    assert "Easy bot" in text(await world.click(world.ada, table, "Play again"))
+    assert world.query("SELECT kind, mode, rounds, instant_win FROM games") == [("relaxed", "ten", 2, 1)] * 2

@@ -157,3 +157,74 @@ async def test_a_solo_player_gets_an_hour_unless_a_turn_time_is_set(tmp_path, ca
         assert "Ada's turn" in text(table)
         await world.wait(6)
         assert "ran out of time" in text(table)
+
+
+@pytest.mark.parametrize("how", ["restart", "suspend", "disconnect", "server"])
+@pytest.mark.parametrize(
+    ("command", "seconds", "label"), [("party", 300, "Last call"), ("start", 600, "Join")]
+)
+async def test_the_clock_of_a_party_or_a_lobby_stops_in_an_outage(world, how, command, seconds, label):
+    card = await world.slash(world.ada, command)
+    await world.skip(seconds - 80)
+    await be_down(world, how, 100)
+    await world.wait(72)
+    assert label in buttons(card)
+    await world.wait(15)
+    assert label not in buttons(card)
+
+
+@pytest.mark.parametrize("down", [0, 1])
+async def test_a_shard_that_is_down_stops_the_clocks_of_its_own_servers_alone(tmp_path, caplog, down):
+    async with World.open(tmp_path / "db", caplog, shards=2) as world:
+        lobbies = []
+        for shard in (0, 1):
+            guild = world.env.create_guild(id=(1000 + shard) << 22)
+            channel = guild.create_text_channel("games")
+            lobbies.append(await world.slash(world.member("Eve", guild), "start", channel=channel))
+        await world.skip(590)
+        await world.dispatch("shard_disconnect", down)
+        await world.wait(20)
+        await world.dispatch("shard_resumed", down)
+        await world.wait(3)
+        assert ["Join" in buttons(lobby) for lobby in lobbies] == [down == 0, down == 1]
+
+
+async def test_downtime_never_leaves_more_than_the_full_time(world):
+    await world.slash(world.admin, "shutbox-admin settings", turn_seconds=30)
+    table = await world.group(world.ada, world.bob, rounds=2)
+    await world.restart(downtime=HOUR)
+    await world.wait(27)
+    assert "I'm back" not in buttons(table)
+    await world.wait(6)
+    assert "I'm back" in buttons(table)
+
+
+@pytest.mark.parametrize(
+    ("is_challenge", "pace", "seconds"),
+    [(True, "live", 600), (False, "relaxed", DAY), (True, "relaxed", DAY)],
+)
+async def test_a_challenge_waits_ten_minutes_and_anything_relaxed_a_day(world, is_challenge, pace, seconds):
+    table = await world.slash(
+        world.ada, "start", pace=pace, **{"opponent": world.bob} if is_challenge else {}
+    )
+    await world.skip(seconds - 5)
+    assert {"Accept", "Join"} & set(buttons(table))
+    await world.wait(6)
+    assert not {"Accept", "Join"} & set(buttons(table))
+
+
+@pytest.mark.parametrize(("idle", "is_kept"), [(HOUR - 5, True), (HOUR + 5, False)])
+async def test_an_idle_practice_game_is_kept_for_an_hour(world, idle, is_kept):
+    practice = await world.slash(world.ada, "practice")
+    await world.skip(idle)
+    assert ("Best" in text(await world.click(world.ada, practice, "Hint"))) == is_kept
+
+
+async def test_one_person_among_bots_has_an_hour_and_no_ping(world):
+    table = await world.slash(world.ada, "start")
+    world.dice.load((6, 6), (1, 1))
+    await world.click(world.ada, table, "Add bot", "Start")
+    await world.skip(HOUR - 5)
+    assert ("Give up" in buttons(table), pings(world)) == (True, [])
+    await world.wait(6)
+    assert "Play again" in buttons(table)
