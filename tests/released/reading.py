@@ -5,30 +5,65 @@ from itertools import product
 from pathlib import Path
 
 from tools.wire import player
-from tools.wire.messages import text
-from tools.wire.payloads import ALICE
+from tools.wire.messages import text, walk
+from tools.wire.payloads import ALICE, CHANNEL
 from tools.wire.standin import answer
 
 FOLDER = Path(__file__).parent
 BOARDS = ("average", "wins", "shuts", "skill", "daily")
 MODES = ("classic", "twelve", "thai", "digital")
 PERIODS = ("all_time", "this_month", "last_month", "this_week")
+MEDALS = "🥇🥈🥉"
+
+DAY = 86_400
+LEAVER, EXCLUDED, NEWCOMER = ALICE + 3, ALICE + 4, ALICE + 5
+CHAT = {"guild": None, "guest": True, "channel": CHANNEL + 20}
+POST_CHANNEL = CHANNEL + 21
 
 
-async def play_on(discord, card, clicks=1000):
+async def play_on(discord, card, clicks=1000, user=ALICE):
+    """`user` plays a card that names nobody's turn."""
     while clicks and not player.is_over(card):
-        card = answer(await discord.click(player.whose_turn(card) or ALICE, card, player.choose(card)))
+        card = answer(await discord.click(player.whose_turn(card) or user, card, player.choose(card)))
         clicks -= 1
     return card
 
 
-async def every_board(discord):
-    """The numbers on each line of each leaderboard: rank, player, figure and count."""
+def ranking(shown):
+    """The rank, player and figure on each line of a board, however it is worded. No rank is None.
+
+    The rank is a number before the name, or a medal. The figure is the first number after the name.
+    """
+    found = {}
+    for line in re.sub(r"<[^>]*>|[*_`]", "", shown).splitlines():
+        if parts := re.match(r"(.*?)(player\d+)\b(\D*)(\d+(?:,\d{3})*(?:\.\d+)?)", line):
+            before, name, between, figure = parts.groups()
+            ranks = [*re.findall(r"\d+", before), *(MEDALS.index(c) + 1 for c in line if c in MEDALS)]
+            is_prose = re.search("[A-Za-z]", before if ranks else before + between)
+            if not is_prose:
+                found.setdefault(
+                    name, [int(ranks[0]) if ranks else None, name, float(figure.replace(",", ""))]
+                )
+    return list(found.values())
+
+
+async def every_board(discord, **place):
     boards = {}
     for board, mode, period in product(BOARDS, MODES, PERIODS):
-        page = answer(
-            await discord.slash(ALICE, "shutbox leaderboard", board=board, mode=mode, period=period)
+        page = await discord.slash(
+            ALICE, "shutbox leaderboard", board=board, mode=mode, period=period, **place
         )
-        lines = [line for line in text(page).splitlines() if re.match(r"(\*\*\d+\.\*\*|•) ", line)]
-        boards[f"{board} {mode} {period}"] = [re.findall(r"\d+(?:[,.]\d+)*", line) for line in lines]
+        boards[f"{board} {mode} {period}"] = ranking(text(answer(page)))
+    return boards
+
+
+async def every_choice(discord, page):
+    """The board that each entry in each of a leaderboard's menus leads to."""
+    boards = {}
+    for menu in (part for part in walk(page["components"]) if "options" in part):
+        for option in menu["options"]:
+            event = discord.click_event(ALICE, page, menu["custom_id"])
+            event["data"] |= {"component_type": 3, "values": [option["value"]]}
+            shown = text(answer(await discord.interact(event)))
+            boards[f"{menu['custom_id']} {option['value']}"] = ranking(shown)
     return boards

@@ -17,7 +17,7 @@ async def compare() -> None:
     for run in range(1, RUNS + 1):
         async with AsyncExitStack() as stack:
             old = await stack.enter_async_context(StandIn.open())
-            old.command = release.command(old.home / "release")
+            old.command = release.command(release.LAST.unpack(old.home / "release"))
             others = {
                 "floor": await stack.enter_async_context(baseline("floor")),
                 "peer": await stack.enter_async_context(baseline("peer")),

@@ -3,10 +3,12 @@
 import argparse
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from tools.chaos import crashes, disk, network, party
 from tools.chaos.club import EVERYTHING, FRIENDS, TABLES, Club
 from tools.chaos.regulars import Regulars
+from tools.wire.release import RELEASES
 from tools.wire.standin import StandIn
 
 parser = argparse.ArgumentParser(prog="python -m tools.chaos", description=__doc__)
@@ -20,7 +22,10 @@ short = options.short
 FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str]]]] = {
     "kills": (EVERYTHING, lambda club: crashes.kills(club, options.kills or (10 if short else 200))),
     "party": ((), lambda club: party.ending(club, 2 if short else 20)),
-    "takeover": (TABLES, crashes.takeover),
+    **{
+        f"takeover:{old}": (TABLES if old.format == 1 else EVERYTHING, partial(crashes.takeover, old=old))
+        for old in RELEASES
+    },
     "signals": (EVERYTHING, crashes.signals),
     "misbehaving": (EVERYTHING, lambda club: network.misbehaving(club, 8 if short else 60)),
     "gateway": (EVERYTHING, lambda club: network.gateway(club, 1 if short else 3)),
@@ -31,13 +36,18 @@ FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str
 }
 
 
+def named(wanted: str) -> list[str]:
+    """`takeover` stands for the takeover from each release."""
+    return [name for name in FAULTS if wanted in (name, name.partition(":")[0])]
+
+
 async def main() -> None:
-    for name in options.faults or FAULTS:
+    for name in [name for wanted in options.faults for name in named(wanted)] or FAULTS:
         kinds, fault = FAULTS[name]
         async with StandIn.open() as discord:
             print(f"ok {name}: {await fault(Club(discord, kinds, options.seed))}", flush=True)
 
 
-if unknown := set(options.faults) - set(FAULTS):
+if unknown := [wanted for wanted in options.faults if not named(wanted)]:
     parser.error(f"no such fault: {', '.join(unknown)}. Choose from {', '.join(FAULTS)}")
 asyncio.run(main())

@@ -50,17 +50,18 @@ async def signals(club: Club) -> str:
     return f"exit 0 after SIGTERM and Ctrl-C within {slowest:.1f} s; {await audit.all()}"
 
 
-async def takeover(club: Club) -> str:
-    """The last release is killed in mid-play, and this one goes on from its file and its messages."""
+async def takeover(club: Club, old: release.Release) -> str:
+    """A release is killed in mid-play, and this one goes on from its file and its messages."""
     discord, audit = club.discord, Audit(club)
-    discord.command = await asyncio.to_thread(release.command, discord.home / "release")
+    discord.command = release.command(await asyncio.to_thread(old.unpack, discord.home / "release"))
     await discord.launch()
     async with club.playing():
         await asyncio.sleep(2)
         await discord.kill()
     audit.moves()
-    require(audit.query("PRAGMA user_version") == [(1,)], "that was not the released bot")
+    require(audit.query("PRAGMA user_version") == [(old.format,)], f"that was not release {old}")
     live = audit.query("SELECT id FROM games WHERE phase = 'playing' AND message_id")
+    require(live, "no game was in play")
     discord.command = SHUTBOX
     await discord.launch()
     played = await audit.all()

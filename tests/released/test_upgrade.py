@@ -1,0 +1,246 @@
+"""The real process takes over the database, and the messages, that each release left behind.
+
+Cards may be reworded, so these look only at figures, rows and the fixed words.
+"""
+
+import asyncio
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot import settings
+from tests.released.reading import (
+    CHAT,
+    DAY,
+    EXCLUDED,
+    FOLDER,
+    NEWCOMER,
+    POST_CHANNEL,
+    every_board,
+    every_choice,
+    play_on,
+    ranking,
+)
+from tools.wire import player
+from tools.wire.messages import EPHEMERAL, buttons, text
+from tools.wire.payloads import ALICE, BOB, CAROL, GUILD, Room
+from tools.wire.release import RELEASES
+from tools.wire.standin import answer, until
+
+since_format_2 = pytest.mark.parametrize(
+    "release", [each for each in RELEASES if each.format >= 2], ids=str, indirect=True
+)
+OWNERS = {"practice": CAROL, "solo": CAROL, "daily": BOB, "entry": BOB, "challenge": BOB}
+PASSING_TABLES = {"notes", "daily_tickets", "erasures"}
+PASSING_COLUMNS = {"deadline", "ping_at"}
+
+
+@pytest.fixture
+def recorded(release):
+    return json.loads((FOLDER / f"{release}.json").read_text("utf-8"))
+
+
+@pytest.fixture
+async def upgraded(discord, release, recorded):
+    discord.database.parent.mkdir()
+    shutil.copy(FOLDER / f"{release}.db", discord.database)
+    cards = [card for group in ("finished", "live", "open") for card in recorded[group].values()]
+    for card in (*cards, *(each["page"] for each in recorded["menus"])):
+        discord.rest.messages[card["id"]] = card
+    discord.rest.rooms.update({int(channel): Room(*room) for channel, room in recorded["rooms"].items()})
+    discord.set_clock(recorded["now"] + 60)
+    await discord.launch()
+    return discord
+
+
+def query(path, sql, *values):
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+        return db.execute(sql, values).fetchall()
+
+
+def column(discord, sql, *values):
+    return [value for (value,) in query(discord.database, sql, *values)]
+
+
+def game_on(card):
+    return next(int(found[1]) for each in buttons(card).values() if (found := re.match(r"\w+:(\d+)", each)))
+
+
+def seated(discord, card):
+    return column(discord, "SELECT user_id FROM seats WHERE game_id = ? AND user_id", game_on(card))
+
+
+def trophy(card):
+    return {player.user_named(n) for n in re.findall(r"player\d+", "".join(re.findall("🏆.*", text(card))))}
+
+
+async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorded):
+    old = FOLDER / f"{release}.db"
+    assert query(old, "PRAGMA user_version") == [(release.format,)]
+    for (table,) in query(old, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+        if table not in PASSING_TABLES:
+            names = {name for (name,) in query(old, "SELECT name FROM pragma_table_info(?)", table)}
+            rows = f"SELECT {', '.join(sorted(names - PASSING_COLUMNS))} FROM {table}"
+            assert set(query(upgraded.database, rows)) == set(query(old, rows)), table
+    assert await every_board(upgraded) == recorded["boards"]
+    assert any(recorded["boards"].values())
+    for menus in recorded["menus"]:
+        assert await every_choice(upgraded, menus["page"]) == menus["boards"]
+    assert "Paris" in text(answer(await upgraded.slash(ALICE, "shutbox-admin settings", admin=True)))
+
+
+async def test_every_live_game_plays_to_its_end(upgraded, recorded):
+    for name, card in recorded["live"].items():
+        game, user = game_on(card), OWNERS.get(name, ALICE)
+        if flips := player.flips(card):
+            label = player.choose(card)
+            moved = answer(await upgraded.click(player.whose_turn(card) or user, card, label))
+            assert " ".join(map(str, sorted(player.standing(card) - flips[label]))) in text(moved), name
+            card = moved
+        assert "Review" in buttons(await play_on(upgraded, card, user=user)), name
+        assert column(upgraded, "SELECT phase FROM games WHERE id = ?", game) == ["finished"], name
+    assert column(upgraded, "SELECT id FROM games WHERE phase IN ('lobby', 'playing')") == []
+
+
+async def test_the_buttons_on_its_messages_work(upgraded, recorded):
+    finished, live = recorded["finished"], recorded["live"]
+
+    async def press(user, card, label, **how):
+        return answer(await upgraded.click(user, card, label, **how))
+
+    assert re.search(r"\d \+ \d", text(await press(ALICE, finished["group"], "Review")))
+    assert "Join" in buttons(rematch := await press(ALICE, finished["group"], "Play again"))
+    assert ALICE in seated(upgraded, rematch)
+    assert player.standing(await press(ALICE, finished["practice"], "Play again")) == set(range(1, 10))
+    shared = await upgraded.click(ALICE, finished["daily"], "Share")
+    (total,) = column(upgraded, "SELECT total FROM dailies WHERE shared")
+    assert not shared.is_private
+    assert str(total) in re.findall(r"\d+", text(answer(shared)))
+    assert "Best:" in text(await press(CAROL, live["practice"], "Hint"))
+    await press(CAROL, live["lobby"], "Join")
+    await press(BOB, live["lobby"], "Leave")
+    assert sorted(seated(upgraded, live["lobby"])) == [ALICE, CAROL]
+    await press(ALICE, finished["privacy"], "Download my data")
+    assert json.loads(upgraded.rest.uploads["shutbox-data.json"])["dailies"]
+    assert "Yes, delete" in buttons(await press(ALICE, finished["privacy"], "Delete my data"))
+    await player.give_up(upgraded, CAROL, live["solo"])
+    assert column(upgraded, "SELECT score FROM results WHERE game_id = ?", game_on(live["solo"])) == [45]
+    await press(ALICE, finished["reset"], "Yes, reset", admin=True)
+    await until(lambda: not column(upgraded, "SELECT 1 FROM results WHERE guild_id = ?", GUILD))
+    assert not any((await every_board(upgraded)).values())
+
+
+async def test_every_other_button_is_still_known(upgraded, recorded):
+    cards = [card for group in ("live", "open", "finished") for card in recorded[group].values()]
+
+    async def shown(card, custom_id):
+        return text(answer(await upgraded.interact(upgraded.click_event(ALICE, card, custom_id, admin=True))))
+
+    unknown = await shown(cards[0], "no-such-button")
+    for card in cards:
+        for custom_id in buttons(card).values():
+            assert await shown(card, custom_id) != unknown, custom_id
+
+
+@since_format_2
+async def test_a_live_party_ends_and_a_finished_one_keeps_its_buttons(upgraded, recorded):
+    def totals(card):
+        scores = """SELECT user_id, sum(score) FROM results JOIN games ON id = game_id
+            WHERE party_id = ? AND results.kind = 'box' GROUP BY 1"""
+        return dict(query(upgraded.database, scores, game_on(card)))
+
+    party, ended = recorded["open"]["party"], recorded["finished"]["party"]
+    await play_on(upgraded, recorded["live"]["entry"], user=BOB)
+    await play_on(upgraded, answer(await upgraded.click(CAROL, party, "Play")), user=CAROL)
+    await upgraded.click(ALICE, party, "Last call")
+    await until(lambda: trophy(upgraded.current(party)))
+    for card in (party, ended):
+        scores = totals(card)
+        assert set(scores) == {ALICE, BOB, CAROL}
+        assert trophy(upgraded.current(card)) == {u for u in scores if scores[u] == min(scores.values())}
+        lines = ranking(text(answer(await upgraded.click(ALICE, card, "Standings"))))
+        assert {player.user_named(name): figure for _, name, figure in lines} == scores
+    assert re.search(r"\d \+ \d", text(answer(await upgraded.click(ALICE, ended, "Review"))))
+    assert "Play" in buttons(answer(await upgraded.click(ALICE, ended, "Play again")))
+    assert column(upgraded, "SELECT stage FROM parties ORDER BY id") == ["finished", "finished", "open"]
+
+
+@since_format_2
+async def test_a_chat_keeps_its_boards_and_an_exclusion_holds_until_undone(upgraded, recorded):
+    async def listed():
+        page = answer(await upgraded.slash(ALICE, "shutbox leaderboard", board="average"))
+        return {player.user_named(name) for _, name, _ in ranking(text(page))}
+
+    assert await every_board(upgraded, **CHAT) == recorded["chat boards"]
+    assert any(recorded["chat boards"].values())
+    assert await listed() == {ALICE, BOB, CAROL}
+    await upgraded.slash(ALICE, "shutbox-admin exclude", admin=True, player=EXCLUDED, undo=True)
+    assert await listed() == {ALICE, BOB, CAROL, EXCLUDED}
+
+
+@since_format_2
+async def test_the_daily_post_opens_the_same_box_and_comes_again_only_the_next_day(upgraded, recorded):
+    def posts():
+        sent = [upgraded.rest.messages[each] for each in upgraded.rest.posted_in[POST_CHANNEL]]
+        return [each for each in sent if not each["flags"] & EPHEMERAL]
+
+    box = answer(await upgraded.click(NEWCOMER, recorded["open"]["post"], "Play"))
+    await play_on(upgraded, box, user=NEWCOMER)
+    today = "SELECT total FROM dailies WHERE user_id = ? AND day = (SELECT max(day) FROM dailies)"
+    # Both chose their moves by the same rule, so the same dice give the same total.
+    assert column(upgraded, today, NEWCOMER) == column(upgraded, today, ALICE) != []
+    await asyncio.sleep(3.5)  # the timers start once discord.py has stopped waiting for servers
+    assert not posts()
+    upgraded.set_clock(recorded["now"] + DAY)
+    await until(posts)
+    (post,) = posts()
+    assert "Play" in buttons(post)
+
+
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [
+        ("**2.** **player1** · **1,011.50** in 28 boxes 🥈", [[2, "player1", 1011.5]]),
+        ("🥈 player1 averages `11.5`", [[2, "player1", 11.5]]),
+        ("` 12` <:up:123> player1 — 7 wins", [[12, "player1", 7]]),
+        ("• player1 · **8.00** in 1 box", [[None, "player1", 8]]),
+        ("-# player1 needs 5 boxes to be listed", []),
+    ],
+)
+def test_a_board_is_read_however_it_is_worded(line, read):
+    assert ranking(line) == read
+
+
+def offered(node, path=()):
+    """All that a script or a habit may rely on in a command."""
+    path = (*path, node["name"])
+    yield path, "type", node["type"]
+    yield from ((path, "choice", choice["value"]) for choice in node.get("choices", []))
+    yield from ((path, key, node.get(key)) for key in ("min_value", "max_value", "required"))
+    yield from (
+        (path, key, each) for key in ("contexts", "integration_types") for each in node.get(key) or []
+    )
+    for option in node.get("options", []):
+        yield from offered(option, path)
+
+
+async def test_no_command_option_or_choice_has_gone_and_none_has_become_required(discord, recorded):
+    await discord.launch()
+    was, now = (
+        {f for c in each for f in offered(c)} for each in (recorded["commands"], discord.rest.commands)
+    )
+    assert was - now == set()
+    old_commands = {path for path, *_ in was}
+    assert not [path for path, *fact in now - was if fact == ["required", True] and path[:-1] in old_commands]
+
+
+async def test_no_flag_or_setting_has_gone(discord, recorded):
+    assert {"DISCORD_TOKEN"} < set(recorded["settings"]) <= set(settings.NAMES)
+    for command, was in recorded["help"].items():
+        start = len(discord.log)
+        assert await discord.run(*command.split(), "--help") == 0
+        assert set(re.findall(r"--[\w-]+", was)) <= set(re.findall(r"--[\w-]+", discord.log[start:]))
