@@ -1,5 +1,6 @@
 """A day of trouble, on a clock that sleeping moves."""
 
+from contextlib import suppress
 from types import SimpleNamespace
 
 import discord
@@ -31,10 +32,13 @@ def limits(remaining, reset_after=DAY):
 async def a_day_of(clock, attempt):
     start, times = clock.now, []
     while clock.now < start + DAY:
-        await attempt()
-        times.append(clock.now - start)
+        before = clock.now
+        with suppress(ConnectionAbortedError):  # as discord.py does, and tries again
+            await attempt()
+            times.append(clock.now - start)
+        assert clock.now - before < 60
         clock.now += 0.01
-    return times[:-1]
+    return [at for at in times if at < DAY]
 
 
 async def test_connections_slow_down_with_one_warning(clock, caplog):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bot import logs
+from bot import logs, settings
 from bot.settings import BadSetting, Settings, load
 
 TOKEN = "abc.DEF-ghi_123"
@@ -120,3 +120,17 @@ def test_a_proxy_as_people_type_it(tmp_path, typed, url):
     loaded = from_file(tmp_path, PLAIN, SHUTBOX_PROXY=typed)
     assert loaded.proxy == url
     assert "me:" not in repr(loaded) + logs.redact(f"407 from url='{url}'")
+
+
+@pytest.mark.parametrize(
+    "value", ["$HOME/x.db", "${HOME}/x.db", "%APPDATA%/x.db", "sqlite:///x.db", "file:x.db", ":memory:"]
+)
+def test_a_database_that_is_no_plain_path_is_refused_unless_one_is_there(tmp_path, value):
+    def load():
+        return settings.load({"SHUTBOX_DATABASE": value}, tmp_path, needs_token=False)
+
+    with pytest.raises(settings.BadSetting, match=r"Write (it as|the path in full)"):
+        load()
+    (tmp_path / value).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / value).touch()
+    assert load().database == tmp_path / value

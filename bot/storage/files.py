@@ -162,7 +162,8 @@ def _require_own_log(path: Path, status: os.stat_result | None) -> None:
     if (status and not status.st_size) or (status is None and log.stat().st_size):
         raise UnusableDatabase(
             f"{path} is {'empty' if status else 'missing'}, but its log {log} is still there. "
-            "Neither has been changed.\nPut the database back, or restore a backup. To start afresh, move the log away."
+            "Neither has been changed.\n"
+            "Put the database back, or restore a backup. To start afresh, move the log away."
         )
     if log.stat().st_size and _is_backup(path):
         raise UnusableDatabase(

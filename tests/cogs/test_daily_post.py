@@ -83,19 +83,16 @@ async def test_a_late_bot_posts_that_day_and_nothing_posts_twice(posting):
     assert len(posts(world)) == 1
 
 
-@pytest.mark.parametrize(("status", "code", "later"), [(503, 0, 0), (429, 20028, 1), (403, 50013, 0)])
-async def test_a_failed_post_is_tried_again_only_if_it_cannot_double(posting, status, code, later):
+async def test_a_stopped_post_goes_out_that_day_once_it_is_turned_on_again(posting):
     world = posting
-    world.env.inject_error("POST", "/channels/*/messages", status=status, code=code)
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     await world.skip(9 * HOUR)
-    await world.skip(400)
     await world.restart()
     await world.wait(2)
-    assert (len(world.logged()), len(posts(world))) == (1, later)
-    assert ("stopped" in text(await world.slash(world.admin, SETTINGS))) == (status == 403)
+    assert (len(world.logged()), posts(world)) == (1, [])
     await world.slash(world.admin, SETTINGS, daily_post=True)
     await world.wait(2)
-    assert len(posts(world)) == (status != 503)
+    assert len(posts(world)) == 1
 
 
 async def test_a_channel_where_the_bot_cannot_post_is_refused(world):

@@ -60,3 +60,11 @@ def test_an_unavailable_server_stops_only_its_own_clocks(net):
     net.now += 50
     net.downtime.server_up(ON_SHARD[0].community_id)
     assert (take_outages(net), net.cut_off()) == ([(50, [True, False])], [False] * 3)
+
+
+def test_a_server_that_left_during_an_outage_is_no_longer_down(net):
+    connect(net)
+    for place in ON_SHARD:
+        net.downtime.server_down(place.community_id)
+    net.downtime.servers_now_down(0, [])
+    assert net.cut_off() == [False, True, True]

@@ -257,3 +257,26 @@ async def test_a_scoreboard_that_fell_behind_is_redrawn_after_a_restart(world, h
     await world.start()
     await world.wait(3)
     assert ("Bob" in text(board), "🏆" in text(board)) == (True, has_ended)
+
+
+async def test_a_deleted_scoreboard_can_be_posted_again_from_the_refusal(world):
+    await world.mod.delete(await party(world))
+    refusal = await world.slash(world.bob, "party")
+    board = await world.click(world.bob, refusal, "Show it here")
+    assert (refusal.ephemeral, board.ephemeral, "Last call" in buttons(board)) == (True, False, True)
+
+
+@pytest.mark.parametrize("label", ["Play", "Standings", "How to play", "Last call"])
+async def test_any_click_brings_a_scoreboard_that_is_out_of_reach_up_to_date(world, label):
+    board = await party(world, minutes=1)
+    await enter(world, world.bob, board, STUCK_ON_11)
+    world.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
+    await world.restart()
+    await world.wait(65)
+    await world.restart()
+    await world.wait(3)
+    assert "🏆" not in text(board)
+    assert (await world.bob.click(board, label=label)).acknowledged
+    await world.wait(3)
+    assert "🏆 Bob" in text(board)
+    assert all("Discord" in line for line in world.logged())

@@ -63,3 +63,35 @@ async def test_a_relaxed_game_has_a_day_a_turn_and_a_ping_at_each_handover(world
     await world.skip(90)
     await world.wait(1)
     assert "Ada wins" in text(table)
+
+
+async def test_a_challenge_pings_once_in_plain_words_and_only_a_sent_ping_uses_up_the_hour(world):
+    async def challenge():
+        card = await world.slash(world.ada, "start", opponent=world.bob)
+        sent, shown = [(ping.mentions[0].name, "Ada" in ping.content) for ping in pings(world)], text(card)
+        await world.click(world.bob, card, "Decline")
+        assert not pings(world)
+        return sent, "No ping this time" in shown
+
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    assert [await challenge() for _ in range(3)] == [([], False), ([("Bob", True)], False), ([], True)]
+
+
+async def test_a_relaxed_game_says_when_it_cannot_ping(world):
+    warning = "cannot ping"
+    table = await world.group(world.ada, world.bob, pace="relaxed")
+    assert warning not in text(table)
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await world.turn(world.ada, table, STUCK_ON_43)
+    assert warning in text(table)
+    await world.slash(world.admin, "shutbox-admin settings", turn_pings=False)
+    assert warning in text(await world.slash(world.ada, "start", pace="relaxed"))
+
+
+async def test_a_card_that_an_archived_thread_would_not_take_is_redrawn_after_the_ping(world):
+    table = await world.group(world.ada, world.bob, pace="relaxed")
+    await world.restart()
+    world.env.inject_error("PATCH", "/channels/*", status=400, code=50083)
+    await world.skip(DAY + 5)
+    await world.wait(2)
+    assert ("Bob's turn" in text(table), pinged(world), len(world.logged())) == (True, ["Bob"], 1)

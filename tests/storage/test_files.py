@@ -1,5 +1,7 @@
+import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -104,3 +106,49 @@ def test_a_migration_is_all_or_nothing(path):
 def test_a_backup_that_cannot_be_written_names_the_cause(path):
     with pytest.raises(UnusableDatabase, match=r"Could not back up .*: File exists"):
         files.copy(path, path / "backup.db")
+
+
+async def log_of_a_killed_bot(path):
+    async with Store.open(path) as store:
+        await store.notes.set("kept", "only in the log")
+        return path.with_name(f"{path.name}-wal").read_bytes()
+
+
+@pytest.mark.parametrize("cause", ["restored backup", "empty", "missing"])
+async def test_a_log_that_is_not_the_files_own_is_refused_and_both_are_left_untouched(path, tmp_path, cause):
+    files.copy(path, tmp_path / "backup.db")
+    log, written = path.with_name(f"{path.name}-wal"), await log_of_a_killed_bot(path)
+    log.write_bytes(written)
+    path.write_bytes(content := b"" if cause == "empty" else (tmp_path / "backup.db").read_bytes())
+    if cause == "missing":
+        path.unlink()
+    with pytest.raises(UnusableDatabase, match=cause) as refusal:
+        await Store.open(path).__aenter__()
+    assert str(log) in str(refusal.value)
+    assert (log.read_bytes(), path.exists() and path.read_bytes()) == (
+        written,
+        cause != "missing" and content,
+    )
+
+
+def test_a_backup_clears_away_what_killed_ones_left_and_nothing_else(path, tmp_path):
+    left = ["monday.db.1.shutbox.partial", "monday.db.1.shutbox.partial-journal", "copy.db.2.partial"]
+    kept = ["film.mp4.3.partial", "running.db.4.shutbox.partial"]
+    for name in left + kept:
+        (tmp_path / name).touch()
+    with closing(sqlite3.connect(tmp_path / kept[1], isolation_level=None)) as running:
+        running.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        files.copy(path, tmp_path / "copy.db")
+    assert sorted(file.name for file in tmp_path.glob("*.partial*")) == kept
+
+
+def test_a_backup_needs_no_room_beside_the_database(path, tmp_path):
+    path.with_name(f"{path.name}-shm").symlink_to("/dev/full")
+    assert files.inspect(path, 99)
+    files.copy(path, tmp_path / "copy.db")
+    assert run(tmp_path / "copy.db", "SELECT value FROM notes WHERE key = 'kept'") == [("yes",)]
+
+
+def test_no_statement_replaces_a_whole_row():
+    sources = Path(files.__file__).parent.glob("*.py")
+    assert [each.name for each in sources if re.search(r"[^`]INSERT OR REPLACE", each.read_text())] == []

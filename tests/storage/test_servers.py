@@ -1,6 +1,13 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
 from bot.game.calendar import Calendar
 from bot.game.rules import MODES
 from bot.game.server import DailyPost, ServerSettings
+from bot.storage import schema
 from bot.storage.store import Store
 
 CHOSEN = ServerSettings(
@@ -14,3 +21,26 @@ async def test_every_setting_survives_a_restart(tmp_path):
         await store.servers.change(2, lambda old: old, 0)
     async with Store.open(tmp_path / "shutbox.db") as store:
         assert (store.servers[1], store.servers[2]) == (CHOSEN, ServerSettings())
+
+
+@pytest.mark.parametrize("column", ["guest_at", "removed_at"])
+async def test_saving_a_setting_keeps_when_a_server_was_last_seen(store, column):
+    await store.database.write(f"INSERT INTO servers (guild_id, {column}) VALUES (1, 5)")
+    await store.servers.change(1, lambda old: replace(old, turn_pings=False), 0)
+    assert await store.database.lookup(f"SELECT {column}, turn_pings FROM servers") == [(5, 0)]
+
+
+def test_the_upgrade_protects_the_guests_that_format_2_took_for_removed(tmp_path):
+    schema.upgrade(path := tmp_path / "db", schema.migrations()[:2])
+    with closing(sqlite3.connect(path)) as db, db:
+        for guild, venues in {1: ["server", "guest"], 2: ["guest", "server"], 3: []}.items():
+            db.execute("INSERT INTO servers (guild_id, zone, removed_at) VALUES (?, 'UTC', 5)", (guild,))
+            db.executemany(
+                """INSERT INTO games (kind, guild_id, channel_id, mode, rounds, instant_win, phase, revision,
+                deadline, boxes, venue) VALUES ('public', ?, 1, 'classic', 1, 0, 'closed', 1, 0, '', ?)""",
+                [(guild, venue) for venue in venues],
+            )
+    schema.upgrade(path, schema.migrations())
+    with closing(sqlite3.connect(path)) as db:
+        terms = db.execute("SELECT removed_at, guest_at > 0 FROM servers ORDER BY guild_id").fetchall()
+    assert terms == [(None, 1), (5, None), (None, 1)]

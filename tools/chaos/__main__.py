@@ -7,7 +7,7 @@ from functools import partial
 
 from tools.chaos import crashes, disk, network, party
 from tools.chaos.club import EVERYTHING, FRIENDS, TABLES, Club
-from tools.chaos.regulars import Regulars
+from tools.chaos.regulars import DailyPlayers, Regulars, Relaxed
 from tools.wire.release import RELEASES
 from tools.wire.standin import StandIn
 
@@ -28,11 +28,13 @@ FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str
     },
     "signals": (EVERYTHING, crashes.signals),
     "misbehaving": (EVERYTHING, lambda club: network.misbehaving(club, 8 if short else 60)),
+    "refused": ((DailyPlayers, *[Relaxed] * 6), lambda club: network.refused(club, 2 if short else 20)),
     "gateway": (EVERYTHING, lambda club: network.gateway(club, 1 if short else 3)),
     "slow-channel": (TABLES, network.slow_channel),
     "timeouts": (TABLES, lambda club: network.mass_timeout(club, 100 if short else 1000)),
     "full-disk": (TABLES + FRIENDS, lambda club: disk.unwritable(club, disk.full_disk)),
     "locked": (TABLES + FRIENDS, lambda club: disk.unwritable(club, disk.locked)),
+    "locked-party": ((), party.locked_at_last_call),
 }
 
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+import time
 from collections import Counter
+from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -67,6 +69,7 @@ class Audit:
 
     async def all(self, *, of_each: bool = False) -> str:
         """Finish every game, check everything, and say how much was played. `of_each` allows no zero."""
+        await self.nothing_is_unsent()
         await asyncio.gather(*map(self._finish, self._club.channels))
         await until(lambda: not self.query("SELECT 1 FROM erasures WHERE done_at IS NULL"))
         self.moves()
@@ -91,6 +94,40 @@ class Audit:
             all(counts.values()) if of_each else counts["counted boxes"], f"too little happened: {counts}"
         )
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+    async def nothing_is_unsent(self) -> None:
+        """Each ping and post that is due arrives, but for a post that cannot be known not to have."""
+        try:
+            await until(lambda: not self._unsent(), seconds=90, every=0.1)
+        except TimeoutError:
+            raise AssertionError(f"never sent: {self._unsent()}") from None
+
+    def _unsent(self) -> list[str]:
+        rest, now = self._discord.rest, time.time() + self._discord.skew
+
+        def said_in(channel: int) -> list[Json]:
+            return [rest.messages[each] for each in rest.posted_in[channel] if each in rest.messages]
+
+        waiting = self.query(
+            """SELECT id, channel_id, boxes FROM games WHERE kind = 'relaxed' AND phase = 'playing'
+            AND message_id AND (SELECT count(*) FROM seats WHERE game_id = id) > 1"""
+        )
+        unsent = [
+            f"the ping for game {game}"
+            for game, channel, boxes in waiting
+            if boxes.splitlines()[-1].startswith("|") and not any(m["content"] for m in said_in(channel))
+        ]
+        today = datetime.fromtimestamp(now, UTC).date()
+        for guild, channel in self.query("SELECT guild_id, daily_channel FROM servers WHERE daily_channel"):
+            is_dropped = self.query(
+                f"""SELECT 1 FROM outbox WHERE key = 'post:{guild}:{today}' AND unsure_since < {now - 120}
+                UNION SELECT 1 FROM daily_posts WHERE guild_id = {guild} AND day = '{today}' AND NOT EXISTS (
+                    SELECT 1 FROM outbox WHERE key = 'post:{guild}:{today}'
+                )"""  # the second was claimed by an earlier release, or skipped by a restore
+            )
+            if not (is_dropped or any(f"{today.day} {today:%b %Y}" in text(m) for m in said_in(channel))):
+                unsent.append(f"the post for {today}")
+        return unsent
 
     def check_parties(self, recount: Recount) -> int:
         """Nobody entered twice, and each scoreboard names the winners that the stored moves give."""

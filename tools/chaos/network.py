@@ -21,6 +21,13 @@ MISHAPS = (
     Mishap(delay=3.2),
     Mishap(response_lost=True),
 )
+REFUSALS = (
+    Mishap(status=401),
+    Mishap(status=403),
+    Mishap(status=503),
+    Mishap(response_lost=True),
+    Mishap(fails_after_working=True),
+)
 GLOBAL_LIMIT = 50
 TURN_SECONDS = 10
 
@@ -47,6 +54,34 @@ async def misbehaving(club: Club, seconds: float) -> str:
     await asyncio.sleep(4)  # for the late answers and the library's retries to land
     require(len(discord.gateway.identifies) == 1, "the bot started a new session where it could resume")
     return f"{injected} mishaps, repeated events and a dropped gateway; {await Audit(club).all()}"
+
+
+async def refused(club: Club, days: int) -> str:
+    """Each day, the first try at a post or a ping goes wrong as often as not, and then the bot is killed."""
+    discord, audit, injected = club.discord, Audit(club), 0
+
+    def misbehave(route: str, _: Interaction | None) -> Mishap | None:
+        nonlocal injected
+        if route != "POST channels/N/messages" or club.random.random() < 0.4:
+            return None
+        injected += 1
+        return club.random.choice(REFUSALS)
+
+    for day in range(days):
+        discord.set_clock(time.time() + day * 86_400)
+        discord.rest.misbehave = misbehave
+        await discord.launch()
+        async with club.playing(pause=0.05):
+            await asyncio.sleep(1.5)
+        discord.rest.misbehave = lambda *_: None
+        if day % 2:
+            await discord.kill()
+            await discord.launch()
+        await audit.nothing_is_unsent()
+        await discord.kill()
+    await discord.launch()
+    require(injected, "no call was refused")
+    return f"{injected} posts and pings refused or lost, and none missing or doubled; {await audit.all()}"
 
 
 async def gateway(club: Club, count: int) -> str:

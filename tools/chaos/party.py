@@ -8,10 +8,11 @@ from contextlib import closing
 
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
+from tools.chaos.disk import locked
 from tools.chaos.stored import Recount
 from tools.wire import player
 from tools.wire.messages import buttons, text
-from tools.wire.payloads import ALICE
+from tools.wire.payloads import ALICE, BOB
 from tools.wire.standin import answer, until
 
 ENTRANTS = 120
@@ -73,3 +74,27 @@ async def ending(club: Club, count: int) -> str:
         f"an hour's downtime left entry open; with {unfinished} of {ENTRANTS} still playing, "
         f"{count - 1} kills during the ending gave one result; {await audit.all()}"
     )
+
+
+async def locked_at_last_call(club: Club) -> str:
+    """Its 90 s of grace pass while nothing can be saved."""
+    discord, audit = club.discord, Audit(club)
+    discord.set_clock(time.time())
+    await discord.launch()
+    scoreboard = answer(await discord.slash(ALICE, "shutbox party", rounds=1))
+    cards = {user: answer(await discord.click(user, scoreboard, "Play")) for user in (ALICE, BOB)}
+    await discord.click(ALICE, scoreboard, "Last call")
+    await until(lambda: audit.query("SELECT stage FROM parties") == [("last_call",)])
+    with locked(discord):
+        for _ in range(25):  # in steps too small to be taken for a change of the clock
+            discord.set_clock(time.time() + discord.skew + 4)
+            require(
+                "not saved" in text(answer(await discord.click(BOB, cards[BOB], "Roll 2 dice"))), "it saved"
+            )
+            await asyncio.sleep(1.1)
+    await asyncio.sleep(2.5)
+    require(audit.query("SELECT stage FROM parties") == [("last_call",)], "the lock ended the party")
+    for user, card in cards.items():
+        await player.play_out(discord, user, card)
+    await until(lambda: player.is_over(discord.current(scoreboard)))
+    return f"a lock through the whole of a last call cost nobody their boxes; {await audit.all()}"

@@ -15,7 +15,7 @@ from tools.wire import messages, payloads
 from tools.wire.gateway import Gateway
 from tools.wire.messages import EPHEMERAL, LAYOUT, LOADING, Json
 
-ANSWER_SECONDS = 3
+ANSWER_SECONDS, NONCE_SECONDS = 3, 180
 _NEW_MESSAGE, _THINKING, _ACKNOWLEDGE, _EDIT = 4, 5, 6, 7
 
 
@@ -78,7 +78,8 @@ class Rest:
         """Each user who was notified."""
         self.writes: defaultdict[str, list[float]] = defaultdict(list)
         """When each message was written, but for first answers."""
-        self._nonces: dict[str, Json] = {}
+        self.nonces: dict[str, tuple[float, Json]] = {}
+        """When each was first used, and its message."""
         self.faults: list[str] = []
         """What the bot did that Discord would refuse."""
         self.calls: Counter[str] = Counter()
@@ -87,9 +88,8 @@ class Rest:
         self.misbehave: Callable[[str, Interaction | None], Mishap | None] = lambda route, interaction: None
 
     def forget_calls(self) -> None:
-        """Tokens and nonces last only minutes. This lets them pass."""
+        """Tokens last only minutes. This lets them pass."""
         self.interactions.clear()
-        self._nonces.clear()
 
     async def handle(self, request: web.Request) -> web.Response:
         parts = request.match_info["path"].split("/")
@@ -213,9 +213,10 @@ class Rest:
         if not target:
             return payloads.channel(channel_id)
         if method == "POST":
-            if (nonce := str(body["nonce"])) not in self._nonces:
-                self._nonces[nonce] = self._write(payloads.blank_message(channel_id), body)
-            return self._nonces[nonce]
+            nonce, now = str(body["nonce"]), time.perf_counter()
+            if nonce not in self.nonces or now - self.nonces[nonce][0] > NONCE_SECONDS:
+                self.nonces[nonce] = now, self._write(payloads.blank_message(channel_id), body)
+            return self.nonces[nonce][1]
         is_private = self.messages.get(target[1], {}).get("flags", 0) & EPHEMERAL
         return self._on_message(method, "" if is_private else target[1], body)
 

@@ -16,7 +16,7 @@ from tools.wire import messages, payloads
 from tools.wire.gateway import Gateway
 from tools.wire.messages import Json
 from tools.wire.payloads import CHANNEL, GUILD, Room
-from tools.wire.rest import ANSWER_SECONDS, Interaction, Rest
+from tools.wire.rest import ANSWER_SECONDS, NONCE_SECONDS, Interaction, Rest
 
 SHUTBOX = (str(Path(sys.executable).with_name("shutbox")),)
 
@@ -40,6 +40,8 @@ class StandIn:
         self.rest = Rest(self.gateway)
         self.nicknames: dict[int, str] = {}
         self.locales: dict[int, str] = {}
+        self.skew = 0.0
+        """How far the bot's wall clock is ahead of this one."""
         self.dice_seed: int | None = None
         """Set it before the bot starts, and each person's dice in each channel follow from it."""
         self._events: Counter[tuple[int, int]] = Counter()
@@ -76,8 +78,11 @@ class StandIn:
 
     def set_clock(self, now: float) -> None:
         """Step the wall clock of the bot's process. The first call must come before it starts."""
-        step = self.home / "clock.new"
-        step.write_text(str(now - time.time()))
+        step, skew = self.home / "clock.new", now - time.time()
+        if abs(skew - self.skew) > NONCE_SECONDS:
+            self.rest.nonces.clear()
+        step.write_text(str(skew))
+        self.skew = skew
         step.replace(self.home / "clock")
 
     async def spawn(self, *arguments: str, **settings: str) -> asyncio.subprocess.Process:

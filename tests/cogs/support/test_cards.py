@@ -1,0 +1,19 @@
+import pytest
+
+from bot.storage import files
+from tests.world import buttons, text
+
+
+@pytest.mark.parametrize("label", [None, "Play again", "Review"])
+async def test_a_game_that_a_backup_brings_back_is_redrawn_at_the_start_or_at_a_click(world, tmp_path, label):
+    table = await world.solo(world.ada, ([(6, 3)], []))
+    files.copy(world.settings.database, tmp_path / "backup")
+    await world.play_out(world.ada, table)
+    await world.stop()
+    (tmp_path / "backup").replace(world.settings.database)
+    if label:
+        world.env.inject_error("PATCH", "/channels/*", status=403, code=50001)
+    await world.start()
+    if label:
+        await world.click(world.ada, table, label)
+    assert ("Rolled 6 + 3" in text(table), "Give up" in buttons(table)) == (True, True)

@@ -1,0 +1,98 @@
+"""A daily post and a relaxed game's ping meet the same failures."""
+
+import pytest
+
+from tests.world import DAY, HOUR, pings, text
+
+SETTINGS = "shutbox-admin settings"
+
+
+def tries(world):
+    return [call.json for call in world.env.http_requests if call.path.endswith("/messages")]
+
+
+def fail(world, status, code=0, times=None):
+    world.env.inject_error("POST", "/channels/*/messages", status=status, code=code, times=times)
+
+
+async def make_due(world, what):
+    """Returns a way to count how many have arrived."""
+    if what == "ping":
+        await world.group(world.ada, world.bob, pace="relaxed")
+        return lambda: len(pings(world))
+    await world.slash(world.admin, SETTINGS, daily_channel=world.channel, daily_hour=0)
+    await world.wait(1)
+    return lambda: len(world.channel.history())
+
+
+@pytest.mark.parametrize("what", ["post", "ping"])
+@pytest.mark.parametrize(("status", "code"), [(503, 0), (401, 0), (403, 0), (429, 20028)])
+async def test_one_failure_is_retried_within_5_seconds_with_the_same_nonce(world, what, status, code):
+    fail(world, status, code, times=1)
+    arrived = await make_due(world, what)
+    await world.wait(4)
+    first, second = tries(world)
+    assert (arrived(), first["nonce"], len(world.logged())) == (1, second["nonce"], 1)
+
+
+@pytest.mark.parametrize(
+    ("what", "status", "sent"), [("post", 401, 1), ("ping", 401, 1), ("post", 503, 0), ("ping", 503, 1)]
+)
+async def test_after_two_minutes_only_a_post_that_may_have_arrived_is_dropped(world, what, status, sent):
+    fail(world, status)
+    arrived = await make_due(world, what)
+    await world.wait(10)
+    await world.stop()
+    world.env.backend.faults.clear()
+    world.skew += HOUR
+    for _ in range(2):
+        await world.start()
+        await world.wait(3)
+        assert arrived() == sent
+        await world.stop()
+    await world.start()
+
+
+async def test_a_post_is_pointless_once_its_day_is_over(world):
+    fail(world, 401)
+    arrived = await make_due(world, "post")
+    world.env.backend.faults.clear()
+    await world.skip(DAY)
+    await world.wait(10)
+    assert arrived() == 1
+
+
+@pytest.mark.parametrize(("code", "is_stopped"), [(50013, True), (10003, True), (50035, False)])
+async def test_only_a_code_for_the_channel_stops_the_posts_and_the_settings_say_when(world, code, is_stopped):
+    fail(world, 403, code, times=1)
+    arrived = await make_due(world, "post")
+    shown = text(await world.slash(world.admin, SETTINGS))
+    assert ("stopped" in shown, "next is due" not in shown, "last post failed" in shown) == (
+        is_stopped,
+    ) * 2 + (True,)
+    assert len(world.logged()) == 1
+    await world.skip(DAY)
+    assert arrived() == (not is_stopped)
+    assert ("last post went out" in text(await world.slash(world.admin, SETTINGS))) == (not is_stopped)
+
+
+async def test_a_clock_that_was_a_month_ahead_stops_no_post_or_daily_box(world):
+    arrived = await make_due(world, "post")
+    await world.jump(30 * DAY)
+    await world.slash(world.ada, "daily")
+    await world.jump(-30 * DAY)
+    await world.skip(DAY)
+    assert arrived() == 3
+    assert "2 Jan 2026" in text(await world.slash(world.ada, "daily"))
+    await world.restart()
+    await world.wait(3)
+    await world.skip(29 * DAY)
+    assert arrived() == 4
+
+
+async def test_a_post_at_midnight_counts_the_boxes_that_midnight_ended(world):
+    await make_due(world, "post")
+    await world.slash(world.ada, "daily")
+    await world.restart(downtime=DAY)
+    await world.wait(2)
+    assert "Ada" in str(tries(world)[-1])
