@@ -153,6 +153,11 @@ class World:
         self.bot.get_cog("TimersCog")._clock_offset += seconds
         await self.jump(seconds)
 
+    async def stall(self, seconds):
+        """Move the monotonic clock as well, in one step, as if the process had been frozen."""
+        self.env._move_clock(self.env._virtual_time + seconds)
+        await self.env.advance_time(1)
+
     # What people do
 
     async def slash(self, user, name, channel=None, **options):

@@ -369,7 +369,7 @@ async def test_one_persons_challenges_ping_another_once_an_hour(world):
         return bool(sent.json["data"]["allowed_mentions"].get("users"))
 
     assert [await is_pinged(user) for user in (world.ada, world.ada, world.cy)] == [True, False, True]
-    await world.wait(HOUR - 10)
+    await world.stall(HOUR - 10)
     assert not await is_pinged(world.ada)
     await world.wait(20)
     assert await is_pinged(world.ada)
