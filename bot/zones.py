@@ -3,11 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib import resources
 from zoneinfo import ZoneInfo, available_timezones
+
+from babel import localedata
+from babel.core import get_global
+
+from bot._locale_names import names_in
 
 # People who type EST mean New York's clock, summer time and all.
 _SHORT_NAMES = {
@@ -105,8 +110,33 @@ def _names() -> list[dict[str, list[str]]]:
         _grouped(
             (_folded(z.rpartition("/")[2]), z) for z in _zones() if "/" in z and not z.startswith("Etc/")
         ),
-        _grouped((_folded(city), zone) for city, zone in _cities()),
+        _grouped((_folded(city), zone) for city, zone, *_ in _cities()),
+        _grouped((_folded(name), zone) for name, zone in _in_other_words(by_code)),
+        _grouped((_folded(name), zone) for _, zone, *names in _cities() for name in names),
     ]
+
+
+def _in_other_words(by_code: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
+    """What the bot's languages call each country, each zone's city and each clock, such as Eastern Time."""
+    usual = " ".join(_SHORT_NAMES.values()).split()
+    clocks: dict[str, str] = {}
+    for zone in sorted(_canonical(), key=lambda zone: (zone not in usual, _size_rank(zone))):
+        clocks.setdefault(get_global("meta_zones").get(get_global("zone_aliases").get(zone, zone), ""), zone)
+    catalogues = (
+        file.name.removesuffix(".po") for file in resources.files("bot").joinpath("ui/locales").iterdir()
+    )
+    for language in filter(localedata.exists, {"en", *(re.split("[-_]", name)[0] for name in catalogues)}):
+        data = names_in(language)
+        yield from (
+            (name, zone) for code, name in data["territories"].items() for zone in by_code.get(code, [])
+        )
+        yield from (
+            (each["city"], zone)
+            for zone, each in data["time_zones"].items()
+            if "city" in each and zone in _zones()
+        )
+        for clock, zone in clocks.items():
+            yield from ((name, zone) for name in data["meta_zones"].get(clock, {}).get("long", {}).values())
 
 
 def _at_offset(offset: timedelta) -> list[str]:
@@ -128,7 +158,7 @@ def _size_rank(zone: str) -> float:
 
 @cache
 def _ranks() -> dict[str, int]:
-    return {zone: rank for rank, zone in enumerate(dict.fromkeys(zone for _, zone in _cities()))}
+    return {zone: rank for rank, zone in enumerate(dict.fromkeys(zone for _, zone, *_ in _cities()))}
 
 
 def _folded(name: str) -> str:

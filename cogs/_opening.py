@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from bot.game.game import Game
+from bot.game.lobby import challenged
 from bot.game.place import Place, Venue
 from bot.game.table import Kind, Table
 from bot.ui._words import current
@@ -14,7 +15,15 @@ if TYPE_CHECKING:
 def new_table(reply: "Reply", kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
     """It takes the interaction's id, and the language of whoever opens it."""
     reply.game_id = reply.interaction.id
-    return Table.at(place or reply.place, reply.game_id, kind, game, language=current(), **details)
+    return Table.at(
+        place or reply.place,
+        reply.game_id,
+        kind,
+        game,
+        language=current(),
+        is_challenge=bool(challenged(game)),
+        **details,
+    )
 
 
 def place_after(reply: "Reply", earlier: Place) -> Place:

@@ -8,6 +8,7 @@ from bot.game.party import Party, Standings
 from bot.storage.store import Store
 from bot.tables import Parties
 from bot.ui._names import numbered_player
+from bot.ui.buttons import Id
 from bot.ui.layout import View
 from bot.ui.party import scoreboard_card
 from cogs.support._cards import Cards
@@ -43,7 +44,7 @@ class Scoreboards(Cards[Party]):
         self.editor.remember(reply.card_id, reply.interaction)
         self.redraw(party)
 
-    async def catch_up(self, reply: Reply) -> None:
+    async def filter(self, reply: Reply, _: Id, handle: Callable[[], Awaitable[None]]) -> None:
         """Before any click: if it is on a scoreboard that only a click can reach, take its token."""
         card_id = reply.card_id
         live = self._parties.in_channel(reply.interaction.channel_id or 0)
@@ -53,6 +54,7 @@ class Scoreboards(Cards[Party]):
                 await self.refresh(reply, live)
         elif party_id := self._unreached.pop(card_id, None):
             await self.refresh(reply, await self._latest(party_id))
+        await handle()
 
     async def _latest(self, game_id: int) -> Party:
         return (await self._parties.get(game_id))[0]

@@ -48,9 +48,13 @@ class Pings:
         for table in self._tables.in_play.take_pings(self._clock()):
             self._send(table)
 
-    async def post_challenge(self, reply: Reply, table: Table) -> None:
-        """Post a challenge and ping its opponent. Where the bot cannot send, the ping is a follow-up."""
+    async def post_challenge(self, reply: Reply, table: Table, after: int = 0) -> None:
+        """Post a challenge and ping its opponent. Where the bot cannot send, the ping is a follow-up.
+
+        `after` is the game that it is a rematch of. Each game played earns a ping of its own.
+        """
         now, pair = time.monotonic(), _pair(table)
+        pair = (after, None) if after else pair
         self._challenged_at = {
             each: at for each, at in self._challenged_at.items() if now - at < _CHALLENGE_GAP_SECONDS
         }
@@ -109,7 +113,7 @@ class Pings:
         is_waiting = False
         with suppress(NoSuchGame):
             is_waiting = await note_ping(self._tables, table, outcome.message_id)
-        if not (table.game.boxes or outcome.may_have_arrived):
+        if not (table.game.boxes or table.series_id or outcome.may_have_arrived):
             self._challenged_at.pop(_pair(table), None)
         if outcome.message_id and not is_waiting:
             self._remove(table, outcome.message_id)

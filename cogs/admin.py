@@ -87,7 +87,7 @@ class AdminCog(AppCog):
         self,
         interaction: discord.Interaction,
         timezone: str | None = None,
-        turn_seconds: app_commands.Range[int, SHORTEST_TURN, LONGEST_TURN] | None = None,
+        turn_seconds: app_commands.Range[int, 0, LONGEST_TURN] | None = None,
         default_mode: str | None = None,
         turn_pings: bool | None = None,
         daily_channel: app_commands.Transform[_Channel, _TextChannel] | None = None,
@@ -98,7 +98,7 @@ class AdminCog(AppCog):
         async with self.app.gate.answering(interaction) as reply:
             guild_id, servers = _admins_guild(reply), self.app.store.servers
             zone = None if timezone is None else await _zone(timezone)
-            if turn_seconds is not None and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
+            if turn_seconds and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
                 raise BadTurnTime
             if language not in (None, _AUTO, *language_names()):
                 raise UnknownCommand
@@ -109,7 +109,7 @@ class AdminCog(AppCog):
             def edit(old: ServerSettings) -> ServerSettings:
                 return ServerSettings(
                     replace(old.calendar, zone=zone or old.calendar.zone),
-                    turn_seconds or old.turn_seconds,
+                    old.turn_seconds if turn_seconds is None else turn_seconds or None,
                     self.app.mode(guild_id, default_mode),
                     old.turn_pings if turn_pings is None else turn_pings,
                     old.daily_post._replace(**post),
@@ -150,6 +150,7 @@ class AdminCog(AppCog):
             guild_id, exclusions = _admins_guild(reply), self.app.store.exclusions
             if player and player.bot:
                 raise BotsHaveNoRecord
+            was_excluded = player is not None and exclusions.has(guild_id, player.id)
             if player:
                 await (
                     exclusions.remove(guild_id, player.id)
@@ -159,7 +160,11 @@ class AdminCog(AppCog):
                 self.app.daily_posts.refresh(guild_id)
                 self.app.parties.reconsider(guild_id)
             changed = player.display_name if player else None
-            await reply.send(exclusions_card(await exclusions.names(guild_id), changed, undone=undo))
+            await reply.send(
+                exclusions_card(
+                    await exclusions.names(guild_id), changed, undone=undo, was_excluded=was_excluded
+                )
+            )
 
     async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
         request = ErasureRequest(

@@ -1,7 +1,7 @@
 """`Cancel`, on every card that asks "are you sure?"."""
 
 from bot.ui.buttons import Cancel
-from bot.ui.notices import cancelled_card, too_late_card
+from bot.ui.notices import already_confirmed, cancelled_card, too_late_card
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -11,5 +11,9 @@ class CancelCog(AppCog):
         self.app.gate.route(Cancel, self._cancel)
 
     async def _cancel(self, reply: Reply, _: Cancel) -> None:
-        is_too_late = await self.app.erasures.was_confirmed(reply.card_id)
-        await reply.edit(too_late_card() if is_too_late else cancelled_card())
+        if not self.app.answers.cancel(reply.card_id):
+            await reply.conclude(already_confirmed())
+        elif await self.app.erasures.was_confirmed(reply.card_id):
+            await reply.edit(too_late_card())
+        else:
+            await reply.edit(cancelled_card())

@@ -3,17 +3,20 @@
 import discord
 from discord import app_commands
 
-from bot.game import lobby
-from bot.game.errors import ChallengedBot, NobodyElseHere, UnknownCommand
-from bot.game.game import MAX_ROUNDS, Game, Rules, Seat
+from bot.game import lobby, turns
+from bot.game.chance import Dice
+from bot.game.errors import ChallengedBot, GameOver, NobodyElseHere, NotInServer, PlaceTaken, UnknownCommand
+from bot.game.game import MAX_ROUNDS, Game, Phase, Rules, Seat
 from bot.game.place import Venue
 from bot.game.table import Kind, Table
 from bot.ui import _commands
-from bot.ui.buttons import ChooseGame, Errand, HelpPage, OpenHelp
+from bot.ui._busy import busy_card, own_game_card
+from bot.ui.buttons import ChooseGame, ConfirmStop, Errand, HelpPage, OpenHelp, PlaySolo, ShowGame
 from bot.ui.help import help_card
 from cogs._opening import new_table
 from cogs._options import MODE_CHOICES
 from cogs._which_game import WhichGame
+from cogs.support._permissions import require_user_may_post
 from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 
@@ -28,6 +31,9 @@ class GameCog(AppCog):
     async def cog_load(self) -> None:
         gate, art = self.app.gate, self.app.drawing.art
         gate.route(ChooseGame, self._which_game.chosen)
+        gate.route(ConfirmStop, self._which_game.stop_confirmed)
+        gate.route(PlaySolo, self._play_solo)
+        gate.route(ShowGame, self._show)
         gate.route(OpenHelp, self._open_help)
         gate.route(HelpPage, lambda reply, page: reply.edit(help_card(art, page.topic)))
 
@@ -56,10 +62,13 @@ class GameCog(AppCog):
             if pace not in _PACES:
                 raise UnknownCommand
             game = Game(Rules(self.app.mode(reply.guild_id, mode), rounds, instant_win), (reply.seat,))
-            if opponent:
-                await self._challenge(reply, _PACES[pace], game, opponent)
-            else:
-                await self.app.screens.post(reply, await self._open(reply, _PACES[pace], game))
+            try:
+                if opponent:
+                    await self._challenge(reply, _PACES[pace], game, opponent)
+                else:
+                    await self.app.screens.post(reply, await self._open(reply, _PACES[pace], game))
+            except PlaceTaken as taken:
+                await reply.send(busy_card(taken.table, reply.user_id, game.rules))
 
     @app_commands.command(description=_commands.PRACTICE)
     @app_commands.describe(mode=_commands.MODE)
@@ -91,10 +100,35 @@ class GameCog(AppCog):
     async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> Table:
         return await self.app.tables.open(new_table(reply, kind, game), replacing=replacing)
 
-    async def _challenge(self, reply: Reply, kind: Kind, game: Game, opponent: discord.User) -> None:
+    async def _play_solo(self, reply: Reply, button: PlaySolo) -> None:
+        require_user_may_post(reply.interaction)
+        rules = Rules(self.app.mode(reply.guild_id, button.mode), button.rounds, bool(button.instant_win))
+        game = lobby.start(Game(rules, (reply.seat,)), reply.user_id, self.app.chance)
+        try:
+            await self.app.screens.post(reply, await self._open(reply, Kind.PUBLIC, game))
+        except PlaceTaken as taken:
+            await reply.send(own_game_card(taken.table))
+
+    async def _show(self, reply: Reply, button: ShowGame) -> None:
+        def close_if_alone(game: Game, _: Dice) -> Game:
+            return (
+                turns.close(game) if game.phase is Phase.LOBBY and game.players == {reply.user_id} else game
+            )
+
+        require_user_may_post(reply.interaction)
+        table = await self.app.tables.get(button.game)
+        if table.game.is_over:
+            raise GameOver
+        if button.lobby:
+            self.app.screens.redraw(await self.app.tables.act(button.lobby, close_if_alone))
+        await self.app.screens.post(reply, table)
+
+    async def _challenge(self, reply: Reply, kind: Kind, game: Game, opponent: discord.abc.User) -> None:
         if opponent.bot:
             raise ChallengedBot
         game = lobby.challenge(game, Seat(opponent.id, opponent.display_name))
         if reply.place.venue is Venue.DM:
             raise NobodyElseHere
+        if reply.place.venue is Venue.SERVER and not isinstance(opponent, discord.Member):
+            raise NotInServer
         await self.app.pings.post_challenge(reply, await self._open(reply, kind, game))

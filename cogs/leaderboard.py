@@ -1,20 +1,19 @@
 """Leaderboards and stats."""
 
 import io
-import time
-from collections.abc import Hashable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 from functools import partial
 
 import discord
 from discord import app_commands
 
+from bot.game import daily
 from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page, Stats
 from bot.game.calendar import Period, Span
 from bot.game.errors import BotsHaveNoRecord, NoSuchPage, UnknownCommand
 from bot.game.rules import Mode
 from bot.game.solver import solve
+from bot.game.table import Kind
 from bot.thinking import analyse, prepare
 from bot.ui import _commands, scorepad, text
 from bot.ui._names import told_apart
@@ -24,6 +23,7 @@ from bot.ui.layout import View
 from bot.ui.leaderboard import BOARDS, PERIODS, leaderboard_card
 from bot.ui.stats import CHART_FILE, stats_card
 from cogs._options import MODE_CHOICES
+from cogs._repeats import Repeats
 from cogs.support._failures import Undelivered
 from cogs.support._language import in_public
 from cogs.support.app import App, AppCog
@@ -31,20 +31,12 @@ from cogs.support.reply import Reply
 
 _FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's integers
 _TREND_BOXES = 500
-_REPEAT_SECONDS = 60
-"""A page that is in the channel already, and no older than this, is answered privately."""
-
-
-@dataclass
-class _Post:
-    at: float
-    message_id: int | None = None
 
 
 class LeaderboardCog(AppCog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._posted: dict[Hashable, _Post] = {}
+        self._repeats = Repeats()
 
     async def cog_load(self) -> None:
         self.app.gate.route(BoardControl, self._switch)
@@ -70,21 +62,12 @@ class LeaderboardCog(AppCog):
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
             question = self._question(reply, board, mode, period)
-            page, now = await self._page(reply, question, 1), time.monotonic()
-            self._posted = {
-                shown: post for shown, post in self._posted.items() if now - post.at < _REPEAT_SECONDS
-            }
-            if (shown := (reply.channel_id, question, *page.lines)) in self._posted:
-                await reply.send(self._card(reply, question, page, public=False))
-                return
-            post = self._posted[shown] = _Post(now)
-            try:
-                post.message_id = await reply.send(
-                    self._card(reply, question, page, public=True), public=True
-                )
-            finally:
-                if not post.message_id:
-                    self._posted.pop(shown, None)
+            page = await self._page(reply, question, 1)
+
+            async def send(public: bool) -> int | None:
+                return await reply.send(await self._card(reply, question, page, public=public), public=public)
+
+            await self._repeats.post((reply.channel_id, question, *page.lines), send)
 
     @app_commands.command(description=_commands.STATS)
     @app_commands.describe(player=_commands.WHOSE, mode=_commands.PLAYED_MODE)
@@ -98,17 +81,25 @@ class LeaderboardCog(AppCog):
                 raise BotsHaveNoRecord
             question = self._question(reply, Board.DAILY, mode, Period.ALL_TIME)
             stats = await self._stats(question, user.id)
-            has_played = stats.lines or stats.other_modes or stats.dailies
-            public = bool(has_played) and not self.app.store.exclusions.has(reply.guild_id, user.id)
             await prepare(question.mode, [None])
-            par = solve(question.mode).value(question.mode.full)
-            with self._language(reply, public):
-                notes, own = [await self._head_to_head(reply, user)], user.id == reply.user_id
-                card = partial(stats_card, user.display_name, question.mode, stats, par, own=own, notes=notes)
-                if not (
-                    stats.scores and await _send_chart(reply, card(chart=True), question.mode, stats, public)
-                ):
-                    await reply.send(card(), public=public)
+            send = partial(self._send_stats, reply, user, question.mode, stats)
+            has_played = stats.lines or stats.other_modes or stats.dailies
+            if has_played and not self.app.store.exclusions.has(reply.guild_id, user.id):
+                await self._repeats.post((reply.channel_id, user.id, question.mode, repr(stats)), send)
+            else:
+                await send(False)
+
+    async def _send_stats(
+        self, reply: Reply, user: discord.User | discord.Member, mode: Mode, stats: Stats, public: bool
+    ) -> int | None:
+        with self._language(reply, public):
+            notes, own = [await self._head_to_head(reply, user)], user.id == reply.user_id
+            card = partial(
+                stats_card, user.display_name, mode, stats, solve(mode).value(mode.full), own=own, notes=notes
+            )
+            if not (stats.scores and await _send_chart(reply, card(chart=True), mode, stats, public)):
+                await reply.send(card(), public=public)
+        return reply.sent_id
 
     async def _stats(self, question: BoardQuery, user_id: int) -> Stats:
         store, guild_id, mode = self.app.store, question.guild_id, question.mode
@@ -153,15 +144,24 @@ class LeaderboardCog(AppCog):
         """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
         page = await self._page(reply, question, number)
         if reply.user_id != asker:
-            await reply.send(self._card(reply, question, page, public=False))
+            await reply.send(await self._card(reply, question, page, public=False))
             return
-        self._posted = {
-            shown: post for shown, post in self._posted.items() if post.message_id != reply.card_id
-        }
-        await reply.edit(self._card(reply, question, page, public=not reply.is_card_private))
+        self._repeats.forget(reply.card_id)
+        await reply.edit(await self._card(reply, question, page, public=not reply.is_card_private))
 
-    def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
-        is_excluded = self.app.store.exclusions.has(reply.guild_id, reply.user_id)
+    async def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
+        store, whose = self.app.store, (reply.guild_id, question.today)
+        is_excluded = store.exclusions.has(reply.guild_id, reply.user_id)
+        if question.board is Board.DAILY and not (
+            page.own or is_excluded
+        ):  # a reset may have taken their attempt
+            ticket = daily.ticket_for(store.secret, *whose, reply.user_id)
+            is_playing = any(
+                t.kind is Kind.DAILY
+                for t in self.app.tables.in_play.of_player(reply.user_id)
+                if not t.uncounted
+            )
+            is_excluded = not is_playing and await store.dailies.is_used(*whose, ticket)
         with self._language(reply, public):
             return leaderboard_card(question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded)
 

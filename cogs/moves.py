@@ -1,11 +1,21 @@
 """Every click on a lobby or a turn, in any kind of game."""
 
 from bot.game import exits, lobby, turns
-from bot.game.errors import HostIsHere, NotHost, NotSeated, NotYourTurn, NotYourTurnAs, Refusal, UnknownButton
+from bot.game.errors import (
+    HostIsHere,
+    NotHost,
+    NotSeated,
+    NotYourTurn,
+    NotYourTurnAs,
+    PlaceTaken,
+    Refusal,
+    UnknownButton,
+)
 from bot.game.game import Level
 from bot.game.table import Table
 from bot.tables import Action
 from bot.ui import notices
+from bot.ui._busy import own_game_card
 from bot.ui.buttons import AskLeave, ConfirmLeave, Move, Verb
 from cogs.support.app import AppCog
 from cogs.support.drawing import Aside
@@ -34,6 +44,9 @@ class MovesCog(AppCog):
             else:
                 revision = None if move.verb in _SAFE_TO_REPEAT else move.revision
                 table, aside = await tables.act(table.id, self._action(move, reply, table), revision), None
+        except PlaceTaken as taken:
+            await reply.send(own_game_card(taken.table, table.id))
+            return
         except Refusal as refusal:
             table, aside = await tables.get(table.id), None
             if _must_be_told(move, table, reply.user_id):
@@ -50,9 +63,10 @@ class MovesCog(AppCog):
             raise NotSeated
 
     async def _leave(self, reply: Reply, button: ConfirmLeave) -> None:
-        table = await self.app.tables.act(button.game, lambda game, _: turns.leave(game, reply.user_id))
+        with self.app.answers.confirming(reply.card_id):
+            table = await self.app.tables.act(button.game, lambda game, _: turns.leave(game, reply.user_id))
         self.app.screens.redraw(table)
-        await reply.conclude(notices.stopped(table, reply.user_id, moderator=False))
+        await reply.conclude(notices.stopped(table, reply.user_id, moderator=reply.is_moderator))
 
     def _in_detail(self, refusal: Refusal, move: Move, table: Table, user_id: int) -> Refusal:
         seat = table.game.seat_of(user_id)

@@ -6,12 +6,12 @@ from discord import app_commands
 from bot.game.boards import PAGE_SIZE
 from bot.game.errors import BadMinutes, NobodyElseHere, PartyIsOn
 from bot.game.game import MAX_ROUNDS, Rules
-from bot.game.party import MAX_MINUTES, Party, Stage
+from bot.game.party import MAX_MINUTES, Party, Stage, Standings
 from bot.game.place import Place, Venue
 from bot.ui import _commands
 from bot.ui._words import current
 from bot.ui.buttons import PartyMove, PartyVerb, StandingsPage
-from bot.ui.party import last_page, party_is_on_card, standings_card
+from bot.ui.party import close_party_card, entry_closed, last_page, party_is_on_card, standings_card
 from cogs._opening import place_after
 from cogs._options import MODE_CHOICES
 from cogs.support._permissions import require_user_may_post
@@ -23,7 +23,6 @@ class PartyCog(AppCog):
     async def cog_load(self) -> None:
         self.app.gate.route(PartyMove, self._click)
         self.app.gate.route(StandingsPage, self._standings)
-        self.app.gate.before_click.append(self.app.scoreboards.catch_up)
         self.app.parties.watchers.append(self._follow)
 
     @app_commands.command(description=_commands.PARTY)
@@ -69,9 +68,16 @@ class PartyCog(AppCog):
             case PartyVerb.PLAY:
                 entry = await parties.enter(party.id, reply.interaction.id, reply.seat)
                 await self.app.screens.post(reply, entry)
+            case PartyVerb.LAST_CALL if _would_end_unplayed(party, standings, reply):
+                await reply.send(close_party_card(party, standings, reply.user_id))
             case PartyVerb.LAST_CALL:
                 await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
                 await scoreboards.refresh(reply, await parties.advance(party.id))
+            case PartyVerb.YES_CLOSE:
+                with self.app.answers.confirming(reply.card_id):
+                    await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
+                await parties.advance(party.id)
+                await reply.conclude(entry_closed())
             case PartyVerb.STANDINGS:
                 if not party.place.may_post:  # only a click on the scoreboard can reach it there
                     await scoreboards.refresh(reply, party)
@@ -95,11 +101,23 @@ class PartyCog(AppCog):
 
     async def _standings(self, reply: Reply, button: StandingsPage) -> None:
         party, standings = await self.app.parties.get(button.game)
+        now = self.app.clock()
         if button.page:
             await reply.edit(
-                standings_card(party, standings, min(button.page, last_page(standings)), reply.user_id)
+                standings_card(
+                    party, standings, min(button.page, last_page(standings)), reply.user_id, now=now
+                )
             )
             return
         own = standings.of(reply.user_id)
-        position = standings.finished.index(own) if own and own in standings.finished else 0
-        await reply.send(standings_card(party, standings, position // PAGE_SIZE + 1, reply.user_id))
+        position = standings.listed.index(own) if own and own in standings.listed else 0
+        await reply.send(standings_card(party, standings, position // PAGE_SIZE + 1, reply.user_id, now=now))
+
+
+def _would_end_unplayed(party: Party, standings: Standings, reply: Reply) -> bool:
+    """Whether `Last call` would end a party at once that is empty, or that its opener has yet to play."""
+    if party.stage is not Stage.OPEN or standings.playing:
+        return False
+    if reply.user_id == party.opener_id:
+        return standings.of(reply.user_id) is None
+    return reply.is_moderator and not standings.entrants

@@ -31,7 +31,7 @@ class Box:
     flips: tuple[Tiles, ...] = ()
     ending: Ending | None = None
     targets: tuple[int, ...] = ()
-    """Each score the player was told they needed. It changes only if a rival leaves."""
+    """Each score that the card said to beat. It changes if a rival leaves, or with a party's lead."""
 
     @classmethod
     def fresh(cls, mode: Mode) -> "Box":

@@ -235,3 +235,11 @@ class BadHour(Refusal):
 
 class ReadOnlyHere(Refusal):
     """The button would post for someone who may not post in this channel."""
+
+
+class AlreadyCancelled(Refusal):
+    """`Cancel` arrived before this `Yes`."""
+
+
+class NotInServer(Refusal):
+    """The person challenged is no member of this server."""

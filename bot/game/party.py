@@ -96,23 +96,35 @@ class Standings:
         self._everyone = list(entrants)
         self.entrants = [each for each in self._everyone if not (each.user_id and is_excluded(each.user_id))]
         finished = (each for each in self.entrants if each.phase is Phase.FINISHED)
-        self.finished = sorted(finished, key=lambda each: (each.total, each.game_id))
+        self.finished = sorted(finished, key=lambda each: (each.total, not each.has_played, each.game_id))
         """Best first."""
         self.playing = sum(each.phase is Phase.PLAYING for each in self._everyone)
+
+    @property
+    def listed(self) -> list[Entrant]:
+        """Those who have finished, and then the rest."""
+        return self.finished + [
+            each for each in self.entrants if each.phase not in (Phase.FINISHED, Phase.CLOSED)
+        ]
 
     def of(self, user_id: int) -> Entrant | None:
         return next((each for each in self._everyone if each.user_id == user_id), None)
 
-    def rank(self, total: int) -> int:
-        """Where a total would stand among the finished ones. Ties rank 1, 1, 3."""
-        return bisect_left(self.finished, total, key=lambda each: each.total) + 1
+    def rank(self, total: int, has_played: bool = True) -> int:
+        """Where a total would stand. Ties rank 1, 1, 3, and whoever never rolled comes behind all who did."""
+        merit = (total, not has_played)
+        return bisect_left(self.finished, merit, key=lambda each: (each.total, not each.has_played)) + 1
+
+    def target(self, total: int) -> int | None:
+        """The most that someone on `total` can add and still lead, or else tie. None if neither is open."""
+        if not self.finished or total > self.finished[0].total:
+            return None
+        return max(self.finished[0].total - total - 1, 0)
 
     @property
     def winners(self) -> list[Entrant]:
-        """If nobody rolled, nobody won."""
-        if not any(each.has_played for each in self.finished):
-            return []
-        return [each for each in self.finished if each.total == self.finished[0].total]
+        """Nobody wins without rolling."""
+        return [each for each in self.finished if each.has_played and each.total == self.finished[0].total]
 
     @property
     def is_contest(self) -> bool:

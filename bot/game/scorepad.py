@@ -29,6 +29,11 @@ def plays_last(game: Game) -> bool:
     return game.round == game.rules.rounds and all(seat.absence for seat in game.seats[game.turn + 1 :])
 
 
+def _is_open_to_a_return(game: Game) -> bool:
+    """Whether someone who let a turn run out could still come back and play one."""
+    return any(seat.absence is Absence.IDLE for seat in game.seats[game.turn + 1 :])
+
+
 def need(game: Game) -> Need | None:
     """The score that beats every rival whose round is settled, or None if there is none to chase."""
     mode = game.rules.mode
@@ -44,7 +49,7 @@ def need(game: Game) -> Need | None:
     if game.rules.instant_win and gap <= 1:
         return Need(0, Prize.WIN)
     if gap > 0:
-        return Need(gap - 1, Prize.WIN if plays_last(game) else Prize.LEAD)
+        return Need(gap - 1, Prize.WIN if plays_last(game) and not _is_open_to_a_return(game) else Prize.LEAD)
     return Need(0, Prize.TIE) if gap == 0 else None
 
 

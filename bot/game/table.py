@@ -51,6 +51,7 @@ class Table:
     party_id: int | None = None
     language: str | None = None
     """That of whoever opened it."""
+    is_challenge: bool = False
 
     @classmethod
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":

@@ -55,7 +55,7 @@ def may_come_back(game: Game, seat: int) -> bool:
 def leave(game: Game, user_id: int) -> Game:
     """Take a player out. Their box scores as it stands, and the game goes on."""
     seat = _require_seat(game, user_id)
-    has_finished = game.round == game.rules.rounds and seat < game.turn and not game.seats[seat].absence
+    has_finished = game.round == game.rules.rounds and seat < game.turn
     is_last = all(other.absence for other in game.people if other.user_id != user_id)
     return _excuse(game, seat, Absence.DONE if has_finished or is_last else Absence.FORFEITED)
 
@@ -108,6 +108,10 @@ def _next_box(game: Game) -> Game:
 
 def _note_target(game: Game) -> Game:
     need = scorepad.need(game)
-    if need is None or need.score in game.box.targets:
+    return game if need is None else _chasing(game, need.score)
+
+
+def _chasing(game: Game, target: int) -> Game:
+    if target in game.box.targets:
         return game
-    return game.with_box(replace(game.box, targets=(*game.box.targets, need.score)))
+    return game.with_box(replace(game.box, targets=(*game.box.targets, target)))

@@ -11,11 +11,12 @@ class Records:
         self._database = database
 
     async def head_to_head(self, guild_id: int, user_id: int, other_id: int) -> HeadToHead:
-        """A game that both won, or that a bot won, is a tie."""
+        """The better place wins. A game stored with no places is a tie if a bot won it."""
+        lead = "ifnull(other.place - own.place, own.won - other.won)"
         (row,) = await self._database.lookup(
-            f"""SELECT total(own.won > other.won), total(own.won < other.won), total(own.won = other.won)
+            f"""SELECT total({lead} > 0), total({lead} < 0), total({lead} = 0)
             FROM (
-                SELECT game_id, won FROM results
+                SELECT game_id, won, place FROM results
                 WHERE user_id = :user AND guild_id = :guild AND {ANY_MODE} AND score IS NULL
             ) AS own
             CROSS JOIN results AS other

@@ -25,6 +25,7 @@ FIXED = (
     "series_id",
     "party_id",
     "language",
+    "is_challenge",
 )
 CHANGING = (
     "phase",
@@ -57,6 +58,7 @@ def fixed(table: Table) -> Row:
         table.series_id,
         table.party_id,
         table.language,
+        table.is_challenge,
     )
 
 
@@ -91,7 +93,7 @@ def read_table(rows: list[Row]) -> Table:
     game = Game(rules, seats, Phase(row.pop("phase")), notation.read_boxes(rules.mode, row.pop("boxes")))
     for column, read in _READERS.items():
         row[column] = row[column] and read(row[column])
-    return Table(game=game, **row)
+    return Table(game=game, is_challenge=bool(row.pop("is_challenge")), **row)
 
 
 def _read_highlight(text: str) -> Highlight:

@@ -51,8 +51,8 @@ def _box(row: Row) -> dict[str, object]:
 
 
 def _group_game(row: Row) -> dict[str, object]:
-    game, guild, mode, at, won = row
-    return {**_where(game, guild), "mode": mode, "at": _time(at), "won": bool(won)}
+    game, guild, mode, at, won, place = row
+    return {**_where(game, guild), "mode": mode, "at": _time(at), "won": bool(won), "place": place}
 
 
 def _daily(row: Row) -> dict[str, object]:
@@ -90,7 +90,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
     "names": ("SELECT guild_id, name FROM players WHERE user_id = ?", _name),
     "hidden_from_boards": ("SELECT guild_id, name FROM exclusions WHERE user_id = ?", _name),
     "boxes": (_RESULTS.format("score, given_away", "box"), _box),
-    "group_games": (_RESULTS.format("won", "game"), _group_game),
+    "group_games": (_RESULTS.format("won, place", "game"), _group_game),
     "dailies": ("SELECT game_id, guild_id, day, total, shared FROM dailies WHERE user_id = ?", _daily),
     "parties_open": (
         "SELECT id, guild_id FROM parties WHERE opener_id = ? AND NOT is_shown",

@@ -9,6 +9,7 @@ import aiosqlite
 
 from bot.game.calendar import DAY, Calendar, Period
 from bot.game.results import BoxResult, Result
+from bot.game.scorepad import standings
 from bot.game.table import Table
 from bot.storage._sql import insert
 from bot.storage.database import Database, Parameters, fetch
@@ -36,6 +37,7 @@ class Entry(NamedTuple):
     score: int | None = None
     given_away: int | None = None
     won: bool | None = None
+    place: int | None = None
 
 
 def entry_for(table: Table, result: Result, at: float, day: date) -> Entry:
@@ -43,7 +45,8 @@ def entry_for(table: Table, result: Result, at: float, day: date) -> Entry:
     if isinstance(result, BoxResult):
         given_away = round(result.given_away * THOUSANDTHS)
         return Entry(table.id, "box", result.number, *where, result.score, given_away)
-    return Entry(table.id, "game", result.seat, *where, won=result.won)
+    place = next(place for place, seat in standings(table.game) if seat == result.seat)
+    return Entry(table.id, "game", result.seat, *where, won=result.won, place=place)
 
 
 def period_key(period: Period, today: date) -> str:

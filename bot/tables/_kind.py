@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import replace
 
-from bot.game import lobby, timing, turns
+from bot.game import exits, lobby, timing, turns
 from bot.game.chance import Dice
 from bot.game.errors import UnknownButton
 from bot.game.game import Game, Seat
@@ -22,6 +22,8 @@ class TableKind(ABC):
     is_kept = False
     """Whether a finished game stays in the database. Otherwise it is swept away a day later."""
     gives_hints = False
+    can_be_stopped = False
+    """Whether `/shutbox stop` reaches it."""
     is_slow = False
     """Whether it runs for days, so that it is seldom the game on its player's mind."""
     has_fixed_end = False
@@ -49,6 +51,10 @@ class TableKind(ABC):
         """The game after its deadline."""
         return turns.time_out(table.game)
 
+    def stop(self, game: Game, user_id: int, *, moderator: bool) -> Game:
+        """The game after `/shutbox stop`."""
+        return exits.stop(game, user_id, moderator=moderator)
+
     def again(self, table: Table, seat: Seat) -> Game:
         """The game that `Play again` opens for whoever pressed it."""
         raise UnknownButton
@@ -56,6 +62,10 @@ class TableKind(ABC):
     def guests_may_start_at(self, table: Table) -> float:
         """Only the host restarts a lobby's clock, so its deadline tells when they were last there."""
         return table.deadline - self.allowance(table) + timing.HOST_AWAY_SECONDS
+
+    def with_target(self, table: Table, game: Game) -> Game:
+        """The game with the score to beat noted on its box, where that comes from outside the table."""
+        return game
 
     def dated(self, table: Table, now: float) -> Table:
         """For a game with one attempt each: the table with whatever says which attempt it is."""

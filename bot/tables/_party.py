@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from bot._agenda import Agenda
 from bot.game import lobby, timing, turns
@@ -41,6 +41,8 @@ class PartyEntry(TableKind):
     """An entrant's own boxes. They count as at any table, and the party says when time is up."""
 
     counts = is_kept = True
+    standings_of: Callable[[int | None], Standings | None] | None = None
+    """Gives a live party's standings. `Parties` sets it."""
 
     def slot(self, table: Table) -> Hashable:
         return table.kind, table.party_id, table.game.seats[0].user_id
@@ -48,6 +50,12 @@ class PartyEntry(TableKind):
     def begin(self, table: Table) -> Game:
         """With no roll yet, so that a stray tap on Play counts no box."""
         return lobby.deal(table.game, self._dice)
+
+    def with_target(self, table: Table, game: Game) -> Game:
+        """Chasing the score that the card shows is free in a review, as at a table."""
+        standings = self.standings_of and not game.is_over and self.standings_of(table.party_id)
+        target = standings.target(game.total(0)) if standings else None
+        return game if target is None else turns._chasing(game, target)
 
     def allowance(self, table: Table) -> float:
         return 2 * MAX_MINUTES * 60  # longer than any party
@@ -84,6 +92,7 @@ class Parties:
         self._agenda, self._locks = Agenda(), Locks()
         self.watchers: list[Callable[[Party, Party], None]] = []
         """Each is told whenever a scoreboard should change, with the party before and after."""
+        cast(PartyEntry, tables.kinds[Kind.PARTY]).standings_of = self._live_standings
         tables.watchers.append(lambda _, table: self._follow(table))
 
     async def restore(self) -> list[Party]:
@@ -138,13 +147,13 @@ class Parties:
         return await self._homes.note(party_id, message_id, self._change)
 
     async def enter(self, party_id: int, game_id: int, seat: Seat) -> Table:
-        """A person's one entry: begun, resumed, or already finished."""
+        """A person's one entry: begun, resumed, or already finished. Its opener may enter after last call."""
         room, user_id = await self._room(party_id), seat.user_id or 0
         party = room.party
         if own := self._standings(room).of(user_id):
             return await self._tables.get(own.game_id)
         if user_id not in room.arriving:
-            if party.stage is not Stage.OPEN:
+            if party.stage is not Stage.OPEN and not (party.is_on and user_id == party.opener_id):
                 raise EntryClosed
             if len(room.entrants) + len(room.arriving) >= MAX_ENTRANTS:
                 raise PartyFull
@@ -315,6 +324,9 @@ class Parties:
 
     def _schedule(self, room: _Room) -> None:
         self._agenda.note(room.party.id, room.party.deadline if self._is_waiting(room) else 0)
+
+    def _live_standings(self, party_id: int | None) -> Standings | None:
+        return self._standings(room) if (room := self._rooms.get(party_id or 0)) else None
 
     def _standings(self, room: _Room) -> Standings:
         if room.standings is None:

@@ -7,13 +7,16 @@ from bot.tables._kind import TableKind
 
 
 class Practice(TableKind):
-    gives_hints = True
+    gives_hints = can_be_stopped = True
 
     def allowance(self, table: Table) -> float:
         return timing.PRACTICE_SECONDS
 
     def run_out(self, table: Table) -> Game:
         return turns.close(table.game)
+
+    def stop(self, game: Game, user_id: int, *, moderator: bool) -> Game:
+        return game if game.is_over else turns.close(game)
 
     def again(self, table: Table, seat: Seat) -> Game:
         return lobby.deal(Game(table.game.rules, (seat,)), self._dice)

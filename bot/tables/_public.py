@@ -11,7 +11,7 @@ from bot.tables._kind import TableKind
 
 
 class Public(TableKind):
-    is_public = counts = is_kept = True
+    is_public = counts = is_kept = can_be_stopped = True
 
     def __init__(self, store: Store, dice: Dice, turn_seconds: int, solo_seconds: int) -> None:
         super().__init__(store, dice)
@@ -37,4 +37,9 @@ class Public(TableKind):
         return turns.time_out(table.game) if table.message_id else turns.close(table.game)
 
     def again(self, table: Table, seat: Seat) -> Game:
-        return lobby.again(table.game, seat, self._dice)
+        """After a challenge, either player's is a challenge to the other."""
+        game = table.game
+        others = [Seat(each.user_id, each.name) for each in game.people if each.user_id != seat.user_id]
+        if table.is_challenge and game.boxes and len(others) == 1 and others[0].user_id:
+            return lobby.challenge(Game(game.rules, (seat,)), others[0])
+        return lobby.again(game, seat, self._dice)

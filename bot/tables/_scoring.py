@@ -17,7 +17,8 @@ async def score(store: Store, before: Game, table: Table, now: float) -> tuple[T
     game = table.game
     if before.phase is not Phase.PLAYING or (len(game.boxes) == len(before.boxes) and not game.is_over):
         return table, []
-    await prepare(game.rules.mode, (None, *before.box.targets))
+    ended = game.boxes[len(before.boxes) - 1 :]
+    await prepare(game.rules.mode, (None, *(ended[0].targets if ended else ())))
     day = store.servers[table.guild_id].calendar.date_at(now)
     entries = [
         entry_for(table, result, now, day)

@@ -109,7 +109,8 @@ class Tables(DeprecatedMethods):
                 return replace(table, game=kind.run_out(table))
             if revision is not None and not table.is_as_at(revision):
                 return table
-            return replace(table, game=action(table.game, kind.dice(table)))
+            game = action(kind.with_target(table, table.game), kind.dice(table))
+            return table if game is table.game else replace(table, game=game)
 
         return await self.amend(game_id, apply)
 
@@ -194,8 +195,10 @@ class Tables(DeprecatedMethods):
         kind = self.kind_of(table)
         entries: list[Entry] = []
         if before is None or table.game is not before.game:
-            if opponents.is_bots_turn(table.game):
-                game = await run_solver(partial(opponents.play_bots, table.game, self._chance))
+            game = kind.with_target(table, table.game)
+            if opponents.is_bots_turn(game):
+                game = await run_solver(partial(opponents.play_bots, game, self._chance))
+            if game is not table.game:
                 table = replace(table, game=game)
             table = kind.next_revision(before, table, self._clock())
             if before and kind.counts:

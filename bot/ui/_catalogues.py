@@ -3,17 +3,17 @@
 import gettext
 import io
 import logging
-import pickle
 import re
 from collections.abc import Callable, Container
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
-from pathlib import Path
 from string import Formatter
 from typing import TYPE_CHECKING
 
 from babel import localedata, parse_locale
+
+from bot._locale_names import names_in
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -59,9 +59,9 @@ def survey() -> tuple[dict[str, Traversable], list[str]]:
 
 
 def own_name(code: str) -> str:
-    """A language's name for itself. `babel.Locale` would keep 1.6 MB of data for each that it names."""
+    """A language's name for itself."""
     language, _, region = code.partition("-")
-    data = pickle.loads(Path(localedata.resolve_locale_filename(language)).read_bytes())
+    data = names_in(language)
     name, region = data["languages"].get(language, code), data["territories"].get(region)
     return f"{name[0].upper()}{name[1:]}" + (f" ({region})" if region else "")
 

@@ -79,10 +79,18 @@ def _post_status(status: PostStatus, post: DailyPost) -> list[str | None]:
     return [last, say("The next is due {time}.", time=text.relative(due_at)) if post.is_on else None]
 
 
-def exclusions_card(excluded: Sequence[tuple[int | None, str]], changed: str | None, *, undone: bool) -> View:
+def exclusions_card(
+    excluded: Sequence[tuple[int | None, str]],
+    changed: str | None,
+    *,
+    undone: bool,
+    was_excluded: bool = True,
+) -> View:
     """`changed` is the name of the player just excluded or brought back."""
     said = None
-    if changed is not None and undone:
+    if changed is not None and undone and not was_excluded:
+        said = say("{name} was not excluded, so nothing has changed.", name=text.person(changed))
+    elif changed is not None and undone:
         said = say("{name} is back on the boards, with every result.", name=text.person(changed))
     elif changed is not None:
         said = say(

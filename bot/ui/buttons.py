@@ -66,6 +66,30 @@ class ConfirmLeave(NamedTuple):
     game: int
 
 
+class ConfirmStop(NamedTuple):
+    """A moderator's, for somebody else's game."""
+
+    game: int
+
+
+class PlaySolo(NamedTuple):
+    mode: str
+    rounds: int
+    instant_win: int
+
+
+class TakeSeat(NamedTuple):
+    """`Join`, on a card other than the lobby's own."""
+
+    game: int
+
+
+class ShowGame(NamedTuple):
+    game: int
+    lobby: int = 0
+    """A lobby to close in its favour, if nobody else has joined that."""
+
+
 class Errand(StrEnum):
     """The command that had to ask which game was meant."""
 
@@ -85,6 +109,8 @@ class PartyVerb(StrEnum):
     LAST_CALL = "last_call"
     STANDINGS = "standings"
     AGAIN = "again"
+    YES_CLOSE = "yes_close"
+    """`Last call`, confirmed."""
     SHOW = "show"
     """Post the scoreboard afresh."""
 
@@ -202,6 +228,10 @@ KINDS: dict[str, Any] = {
     "party_review": PartyReview,
     "leave": AskLeave,
     "leave_yes": ConfirmLeave,
+    "stop_yes": ConfirmStop,
+    "solo": PlaySolo,
+    "seat": TakeSeat,
+    "show": ShowGame,
     "choose": ChooseGame,
     "help": OpenHelp,
     "help_page": HelpPage,

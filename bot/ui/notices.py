@@ -1,24 +1,28 @@
 """Short messages that are not refusals."""
 
+from collections import Counter
 from collections.abc import Mapping
+from zoneinfo import ZoneInfo
 
 from discord import ButtonStyle
+from discord.utils import snowflake_time
 
 from bot.game.game import Absence, Phase
 from bot.game.place import Place
-from bot.game.table import Table
+from bot.game.table import Kind, Table
 from bot.game.timing import awaited
 from bot.ui import _modes
-from bot.ui._names import seat_name, seat_names
-from bot.ui._words import say, translatable
-from bot.ui.buttons import Cancel, ChooseGame, ConfirmLeave, Errand
-from bot.ui.layout import Accent, View, button, card, lines, menu, rows
+from bot.ui._looks import LOOKS
+from bot.ui._names import plain, seat_name, seat_names
+from bot.ui._words import day_name, say, translatable
+from bot.ui.buttons import Cancel, ChooseGame, ConfirmLeave, ConfirmStop, Errand
+from bot.ui.layout import Accent, Button, View, button, card, lines, menu, rows
 
 MADE_PRIVATE = translatable(
     "Only you can see this, so friends cannot join. Discord hides an app's messages where you lack the "
     "**Use External Apps** permission, or cannot post. Ask an admin for it, or to add the bot to the server."
 )
-_MOST_MENUS, _MOST_OPTIONS, _LONGEST_OPTION = 8, 25, 100
+_MOST_MENUS, _MOST_OPTIONS, _LONGEST_OPTION = 8, 25, 48
 
 
 def link_to(place: Place, message_id: int | None) -> str:
@@ -56,24 +60,38 @@ def under_way_card() -> View:
     return note_card(say("Your request is saved. The bot will finish it as soon as it can."))
 
 
+def already_confirmed() -> str:
+    return say("It is too late to cancel: you had already confirmed.")
+
+
 def rematch_line(rematch: Table) -> str:
-    if rematch.game.phase is not Phase.LOBBY:
-        return say("[The next game]({link}) has begun.", link=link(rematch))
-    seated = len(rematch.game.people)
-    return say("[The rematch]({link}) is open. Seats taken: {taken}", link=link(rematch), taken=seated)
+    """A result is not redrawn as its rematch fills, starts and ends, so this says none of that."""
+    return say("[Go to the next game]({link})", link=link(rematch))
+
+
+def seated(table: Table) -> str:
+    return say("You have a seat: {link}", link=link(table))
 
 
 def leave_card(table: Table, user_id: int) -> View:
+    if table.game.is_group:
+        then = say("It goes on without you. With a turn still to play, you forfeit.")
+    else:
+        then = say("It ends now, and is scored as it stands.")
+    yes = button(say("Yes, leave"), ConfirmLeave(table.id), ButtonStyle.danger)
+    return question_card(user_id, yes, say("Leave this game?"), plain(table_label(table)), then)
+
+
+def stop_card(table: Table, user_id: int) -> View:
+    """For a moderator, before they end somebody else's game."""
+    yes = button(say("Yes, end it"), ConfirmStop(table.id), ButtonStyle.danger)
+    then = say("Nobody wins, and the box in play does not count.")
+    return question_card(user_id, yes, say("End this game?"), plain(table_label(table)), then)
+
+
+def question_card(user_id: int, yes: Button, question: str, *detail: str) -> View:
     return card(
-        Accent.RED,
-        lines(
-            f"### {say('Leave this game?')}",
-            say("It goes on without you. With a box still to play, you forfeit."),
-        ),
-        *rows(
-            button(say("Cancel"), Cancel(user_id)),
-            button(say("Yes, leave"), ConfirmLeave(table.id), ButtonStyle.danger),
-        ),
+        Accent.RED, lines(f"### {question}", *detail), *rows(button(say("Cancel"), Cancel(user_id)), yes)
     )
 
 
@@ -82,13 +100,30 @@ def party_stopped() -> str:
 
 
 def table_label(table: Table) -> str:
-    return f"{_modes.name(table.game.rules.mode)} · {', '.join(seat_names(table.game))}"
+    names = ", ".join(seat_names(table.game))
+    return f"{say(LOOKS[table.kind].title)} · {_modes.name(table.game.rules.mode)} · {names}"
+
+
+def menu_labels(labels: Mapping[int, str], zone: str) -> dict[int, str]:
+    """Short enough for a menu. Games that would read alike are told apart by when they were opened."""
+    short = {
+        game: label if len(label) <= _LONGEST_OPTION else f"{label[: _LONGEST_OPTION - 1]}…"
+        for game, label in labels.items()
+    }
+    alike = Counter(short.values())
+    opened = {game: snowflake_time(game).astimezone(ZoneInfo(zone)) for game in short}
+    return {
+        game: f"{label} · {day_name(opened[game].date())} {opened[game]:%H:%M}" if alike[label] > 1 else label
+        for game, label in short.items()
+    }
 
 
 def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
     """`labels` is by game, the likeliest first. They are shown as typed, since a menu has no markup."""
-    numbered = enumerate(list(labels.items())[: _MOST_MENUS * _MOST_OPTIONS], 1)
-    options = [(game, f"{n}. {label}"[: _LONGEST_OPTION // 2]) for n, (game, label) in numbered]
+    options, seen = [], Counter[str]()
+    for game, label in list(labels.items())[: _MOST_MENUS * _MOST_OPTIONS]:
+        seen[label] += 1
+        options.append((game, label if seen[label] == 1 else f"{label} ({seen[label]})"))
     menus = [
         menu(
             control._replace(part=first),
@@ -122,6 +157,8 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
     """What `/shutbox stop` did."""
     game, seat = table.game, table.game.seat_of(user_id)
     match game.phase:
+        case Phase.CLOSED if table.kind is Kind.PRACTICE:
+            return say("Your practice game is closed.")
         case Phase.CLOSED:
             return say("The lobby is closed.")
         case Phase.STOPPED:

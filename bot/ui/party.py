@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.game.boards import PAGE_SIZE
 from bot.game.errors import PartyIsOn
 from bot.game.game import Phase
-from bot.game.party import GRACE_SECONDS, Entrant, Party, Stage, Standings
+from bot.game.party import Entrant, Party, Stage, Standings
 from bot.game.rules import CLASSIC
 from bot.game.table import Table
 from bot.ui import _modes, text
@@ -18,6 +18,7 @@ from bot.ui.buttons import OpenHelp, PartyMove, PartyReview, PartyVerb, Standing
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows, rule
 from bot.ui.leaderboard import MEDALS
+from bot.ui.notices import question_card
 from bot.ui.refusals import explain
 
 _MOST_NAMES = 5
@@ -71,61 +72,52 @@ def party_is_on_card(party: Party) -> View:
 
 
 def last_page(standings: Standings) -> int:
-    return max(1, ceil(len(standings.finished) / PAGE_SIZE))
+    return max(1, ceil(len(standings.listed) / PAGE_SIZE))
 
 
-def standings_card(party: Party, standings: Standings, page: int, user_id: int) -> View:
-    listed, own = standings.finished[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], standings.of(user_id)
+def standings_card(party: Party, standings: Standings, page: int, user_id: int, *, now: float = 0) -> View:
+    listed, own = standings.listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], standings.of(user_id)
     title, last = [say("Standings")], last_page(standings)
     if last > 1:
         title.append(say("page {number} of {total}", number=page, total=last))
-    if own is None:
-        place = say("You have not entered this party.")
-    elif own.phase is Phase.FINISHED:
-        place = _place(party, standings, own.total)
-    else:
-        place = say("You have not finished your boxes.")
+    is_ranked = own is not None and own.phase is Phase.FINISHED
     return card(
         Accent.GOLD,
         lines(
             _heading(party),
             f"### {' · '.join(title)}",
-            *_ranked(standings, listed, user_id) or [say("Nobody has finished yet.")],
-            None if party.is_over else _progress(standings),
+            *_ranked(standings, listed, user_id) or [say("Nobody had entered.")],
+            None if party.is_over else text.small(say("As it stood at {time}", time=text.time_of_day(now))),
+            _place(party, standings, own, now) if own and is_ranked else None,
         ),
-        rule(),
-        lines(place),
         *pager(page, last, [StandingsPage(party.id, max(page - 1, 0)), StandingsPage(party.id, page + 1)]),
     )
 
 
-def entrant_notes(party: Party, standings: Standings, table: Table) -> list[str | None]:
-    """Where an entrant stands, and what they need to lead."""
+def entrant_notes(party: Party, standings: Standings, table: Table, *, now: float = 0) -> list[str | None]:
+    """What an entrant has to beat, or where they stand. Only a click redraws it, so each stays true."""
     game, total = table.game, table.game.total(0)
     if game.is_over:
-        return [_place(party, standings, total)] if game.phase is Phase.FINISHED else []
-    if not standings.finished:
-        where = [say("Nobody has finished yet, so the lead is open.")]
-    elif total < (best := standings.finished[0].total):
-        where = [
-            say(
-                "The leader has {best}. Score **{score} or less** from here to lead.",
-                best=best,
-                score=best - total - 1,
-            )
-        ]
-    elif total == best:
-        where = [say("The leader has {best}. Score **0** from here to tie.", best=best)]
-    else:
-        where = [
-            say(
-                "The leader has {best}. You can still reach **rank {rank}**.",
-                best=best,
-                rank=standings.rank(total),
-            )
-        ]
-    time = text.relative(party.deadline + GRACE_SECONDS * (party.stage is Stage.OPEN))
-    return [*where, text.small(say("The party ends {time} at the latest", time=time))]
+        return [_place(party, standings, Entrant.at(table), now)] if game.phase is Phase.FINISHED else []
+    if (target := standings.target(total)) is None:
+        return []
+    if (best := standings.finished[0].total) == total:
+        return [say("Score **0** from here to match {best}.", best=best)]
+    return [say("Score **{score} or less** from here to beat {best}.", best=best, score=target)]
+
+
+def close_party_card(party: Party, standings: Standings, user_id: int) -> View:
+    why = (
+        say("You have not played, and everyone else has finished.")
+        if standings.entrants
+        else say("Nobody has entered.")
+    )
+    yes = _move(party, say("Yes, end it"), PartyVerb.YES_CLOSE, ButtonStyle.danger)
+    return question_card(user_id, yes, say("End this party now?"), why)
+
+
+def entry_closed() -> str:
+    return say("Entry is closed.")
 
 
 def label(party: Party) -> str:
@@ -148,7 +140,9 @@ def _end(party: Party, standings: Standings) -> View:
     else:
         verdict = f"### 🏆 {say('{names} share the win', names=_some(standings, winners))}"
     podium = [
-        each for each in standings.finished[:PAGE_SIZE] if winners and standings.rank(each.total) in MEDALS
+        each
+        for each in standings.finished[:PAGE_SIZE]
+        if each.has_played and winners and standings.rank(each.total) in MEDALS
     ]
     players = plural(
         "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", len(standings.entrants)
@@ -183,21 +177,25 @@ def _progress(standings: Standings) -> str:
     )
 
 
-def _place(party: Party, standings: Standings, total: int) -> str:
-    rank = standings.rank(total)  # an excluded player's may be one past the end
-    figures = {"rank": rank, "total": max(rank, len(standings.finished)), "score": total}
+def _place(party: Party, standings: Standings, own: Entrant, now: float) -> str:
+    rank = standings.rank(own.total, own.has_played)  # an excluded player's may be one past the end
+    figures = {"rank": rank, "total": max(rank, len(standings.finished)), "score": own.total}
     if party.is_over or not (party.stage is Stage.OPEN or standings.playing):
         return say("🏅 Your {score} ranks **{rank}** of {total}.", **figures)
-    return say("🏅 Your {score} ranks **{rank}** of {total} so far.", **figures)
+    return say(
+        "🏅 At {time}, your {score} ranked **{rank}** of {total}.", time=text.time_of_day(now), **figures
+    )
 
 
 def _ranked(standings: Standings, entrants: Sequence[Entrant], own: int | None = None) -> list[str]:
     ranked = []
-    for entrant, name in zip(entrants, _names(standings, entrants), strict=True):
-        rank, bold = standings.rank(entrant.total), "**" * (own is not None and entrant.user_id == own)
-        ranked.append(
-            f"**{rank}.** {bold}{name}{bold} · **{number(entrant.total)}** {MEDALS.get(rank, '')}".rstrip()
-        )
+    for entrant, plain in zip(entrants, _names(standings, entrants), strict=True):
+        name = f"**{plain}**" if own is not None and entrant.user_id == own else plain
+        rank = standings.rank(entrant.total, entrant.has_played)
+        if entrant.phase is Phase.FINISHED:
+            ranked.append(f"**{rank}.** {name} · **{number(entrant.total)}** {MEDALS.get(rank, '')}".rstrip())
+        else:
+            ranked.append(f"• {name} · {say('not finished')}")
     return ranked
 
 

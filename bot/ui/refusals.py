@@ -78,10 +78,7 @@ _WORDS: dict[type[Refusal], str] = {
     errors.NoSuchGame: translatable(
         "That game was cleared away. Use `/shutbox start` or `/shutbox practice`."
     ),
-    errors.NoGameHere: translatable(
-        "There is no game in this channel. `/shutbox start` opens one.\n"
-        "A practice or daily game is private, and needs no stopping."
-    ),
+    errors.NoGameHere: translatable("There is no game in this channel. `/shutbox start` opens one."),
     errors.DailyUsed: translatable(
         "You have had today's daily box, and its result was deleted. Come back tomorrow."
     ),
@@ -133,8 +130,12 @@ _WORDS: dict[type[Refusal], str] = {
     errors.ReadOnlyHere: translatable(
         "You cannot post in this channel, so the bot will not post for you. Use the command where you can."
     ),
+    errors.AlreadyCancelled: translatable("You had already cancelled, so nothing has changed."),
+    errors.NotInServer: translatable("That person is not in this server, so they could not answer."),
     errors.BadHour: translatable("The hour must be 0 to 23. Nothing has changed."),
-    BadTurnTime: translatable("A turn must be {shortest} to {longest} seconds. Nothing has changed."),
+    BadTurnTime: translatable(
+        "A turn must be {shortest} to {longest} seconds, or 0 for the default. Nothing has changed."
+    ),
 }
 
 
@@ -193,12 +194,9 @@ def _in_the_way(table: Table) -> str:
         return say("You already have a practice game open. If it is out of sight, use `/shutbox practice`.")
     if table.game.phase is Phase.LOBBY or table.game.is_group:
         return say(
-            "This channel already has a table: {link}\n"
-            "`/shutbox board` brings it down here. For a second game, use a thread.",
-            link=link(table),
+            "This channel already has a table: {link}\nFor a second group, use a thread.", link=link(table)
         )
     return say(
-        "You already have a game of your own here: {link}\n"
-        "Finish it first. `/shutbox board` brings it down, and `/shutbox stop` scores it as it stands.",
+        "You already have a game of your own here: {link}\nFinish it first, or end it with `/shutbox stop`.",
         link=link(table),
     )

@@ -75,9 +75,6 @@ def _total(game: Game, seat: int) -> str:
 
 
 def _needs(game: Game, need: Need) -> str:
-    """Those yet to play this round show a box fewer, so after the first round it names the one to beat."""
-    rival = scorepad.rival(game)
-    name = "" if rival is None else text.seat_name(game, rival)
     if need.prize is Prize.TIE:
         return say("shut the box to tie")
     if need.prize is Prize.WIN:
@@ -85,9 +82,7 @@ def _needs(game: Game, need: Need) -> str:
             return say("winning as the box stands")
         return say("{score} or less wins", score=need.score) if need.score else say("shut the box to win")
     if game.box.score <= need.score:
-        return say("ahead of {name}", name=name)
-    if game.round > 1:
-        return say("{score} or less stays ahead of {name}", score=need.score, name=name)
+        return say("leading as the box stands")
     return (
         say("{score} or less takes the lead", score=need.score) if need.score else say("shut the box to lead")
     )
@@ -95,9 +90,7 @@ def _needs(game: Game, need: Need) -> str:
 
 def _why_decided(game: Game, seat: int) -> str:
     if len(scorepad.contenders(game)) == 1:
-        return say(
-            "{name} wins, as everyone else has left. Play on for the score.", name=text.seat_name(game, seat)
-        )
+        return say("Everyone else has left. Play on to win.")
     return say("{name} can no longer be caught. Play on for the score.", name=text.seat_name(game, seat))
 
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
 
+from discord.utils import utcnow
 from typing_extensions import deprecated
 
 from bot.game.rules import Roll, Tiles
@@ -83,6 +84,11 @@ def duration(seconds: int) -> str:
 def relative(at: float) -> str:
     """Discord keeps this up to date by itself: "in 2 minutes"."""
     return f"<t:{round(at)}:R>"
+
+
+def time_of_day(at: float) -> str:
+    """In each reader's own time zone."""
+    return f"<t:{round(at or utcnow().timestamp())}:t>"
 
 
 def small(line: str | None) -> str | None:

@@ -64,7 +64,9 @@ def turn_card(
         yes = button(
             say("Yes, give up"), Move(table.id, table.revision, Verb.YES_GIVE_UP), ButtonStyle.danger
         )
-        return card(Accent.RED, *top, rule(), lines(*question, clock), *rows(keep, yes))
+        return card(
+            Accent.RED, *top, rule(), lines(*question, clock), *rows(keep, yes), *rows(*_for_others(table))
+        )
     return card(
         Accent.FELT,
         *top,
@@ -111,9 +113,15 @@ def _moves(table: Table, box: Box) -> list[Button]:
 
 
 def _extras(table: Table) -> list[Button]:
-    game, extras = table.game, [button(say("Give up"), Move(table.id, table.revision, Verb.GIVE_UP))]
+    extras = [button(say("Give up"), Move(table.id, table.revision, Verb.GIVE_UP))]
     if LOOKS[table.kind].has_hint:
         extras.append(button(say("Hint"), Hint(table.id, table.revision), ButtonStyle.success))
+    return [*extras, *_for_others(table)]
+
+
+def _for_others(table: Table) -> list[Button]:
+    """The buttons that someone other than the current player may want."""
+    game, extras = table.game, list[Button]()
     if len(game.seats) == 1:
         return extras
     if any(turns.may_come_back(game, seat) for seat in range(len(game.seats))):

@@ -13,7 +13,9 @@ from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
+from cogs._answers import Answers
 from cogs._daily_post import DailyPosts
+from cogs._double_taps import DoubleTaps
 from cogs._erasure import ErasureQueue
 from cogs._options import (
     IN_SERVERS as IN_SERVERS,
@@ -54,6 +56,10 @@ class App:
             store, self.tables, self.outbox, self.screens.editor, self.background, clock
         )
         self.erasures = ErasureQueue(store, self.tables, self.parties, self.screens, self.background, clock)
+        self.answers = Answers()
+        if settings.rate_limit:  # scripts turn both off together
+            self.gate.filters.append(DoubleTaps(self.tables, self.screens).filter)
+        self.gate.filters.append(self.scoreboards.filter)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:
         """The mode that a command named, or else the server's default."""

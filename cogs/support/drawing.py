@@ -150,7 +150,7 @@ class TableCards:
 
     async def _at_the_party(self, table: Table) -> list[str | None]:
         if table.kind is Kind.PARTY and table.party_id:
-            return entrant_notes(*await self._parties.get(table.party_id), table)
+            return entrant_notes(*await self._parties.get(table.party_id), table, now=self._clock())
         return []
 
     async def _tally(self, table: Table) -> dict[int, int]:

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import discord
@@ -17,6 +18,7 @@ from cogs.support.limits import FloodLimit
 from cogs.support.reply import Reply
 
 B = TypeVar("B", bound=buttons.Id)
+_Handle = Callable[[], Awaitable[None]]
 
 REMEMBERED_INTERACTIONS = 4096
 
@@ -31,8 +33,8 @@ class Gate:
         self._seen: set[int] = set()
         self._seen_in_order: deque[int] = deque()
         self.locale_of: Callable[[discord.Interaction], str] = lambda interaction: interaction.locale.value
-        self.before_click: list[Callable[[Reply], Awaitable[None]]] = []
-        """Each is called before a click's own handler."""
+        self.filters: list[Callable[[Reply, buttons.Id, _Handle], Awaitable[None]]] = []
+        """Each click passes through these in order. Each is given the rest of the way, to take or not."""
         self._in_flight = 0
         self._drained: asyncio.Event | None = None
 
@@ -50,9 +52,10 @@ class Gate:
             reply.game_id = getattr(button, "game", None)
             if getattr(button, "owner", reply.user_id) != reply.user_id:
                 raise NotYourButton
-            for prepare in self.before_click:
-                await prepare(reply)
-            await self._routes[type(button)](reply, button)
+            handle: _Handle = partial(self._routes[type(button)], reply, button)
+            for each in reversed(self.filters):
+                handle = partial(each, reply, button, handle)
+            await handle()
 
     async def admit(self, interaction: discord.Interaction) -> bool:
         """Whether to act on an interaction. One that is turned away has had its answer."""

@@ -42,6 +42,8 @@ class Reply:
         """Whether Discord shows a placeholder that has yet to be filled."""
         self.is_original = True
         """Whether the answer is the message that this interaction's token reaches."""
+        self.sent_id: int | None = None
+        """The last new message of the answer."""
         self.was_made_private = False
         """Whether Discord showed a public answer to its asker alone."""
         self._timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_AFTER_SECONDS, self.acknowledge)
@@ -119,6 +121,10 @@ class Reply:
             body["allowed_mentions"] = discord.AllowedMentions(
                 everyone=False, roles=False, users=[discord.Object(ping)]
             )
+        self.sent_id = await self._send(body, file, public)
+        return self.sent_id
+
+    async def _send(self, body: dict[str, Any], file: discord.File | None, public: bool) -> int | None:
         files, interaction = [file] if file else discord.utils.MISSING, self.interaction
         if not await self._is_acknowledged():
             first = self._response.send_message(**body, files=files, ephemeral=not public)

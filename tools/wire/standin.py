@@ -175,6 +175,8 @@ class StandIn:
             if option["type"] in (_USER_OPTION, _CHANNEL_OPTION):
                 option["value"] = str(option["value"])
         data["resolved"] = {"users": users, "channels": channels}
+        if guild:
+            data["resolved"]["members"] = {each: payloads.member(int(each)) for each in users}
         return await self.interact(self.event(2, data, user, channel, admin))
 
     def _channel(self, channel: int) -> Json:

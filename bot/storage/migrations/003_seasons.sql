@@ -21,3 +21,8 @@ CREATE TABLE outbox (
     unsure_since REAL,    -- the first try that may have arrived
     failed_at    REAL     -- the last try that failed
 ) WITHOUT ROWID;
+
+-- Whether it began as a challenge, so that Play again makes another.
+ALTER TABLE games ADD COLUMN is_challenge INTEGER NOT NULL DEFAULT 0;
+-- For a seat in a game at a table, where it came. Between two people, the better place wins.
+ALTER TABLE results ADD COLUMN place INTEGER;
