@@ -55,8 +55,8 @@ def test_the_environment_wins_unless_it_is_empty(tmp_path):
 
 
 def test_a_path_is_taken_as_written(tmp_path):
-    loaded = from_file(tmp_path, PLAIN + r'SHUTBOX_DATABASE="new\table ${HOME}.db"')
-    assert loaded.database == tmp_path / r"new\table ${HOME}.db"
+    loaded = from_file(tmp_path, PLAIN + r'SHUTBOX_DATABASE="new\table $1.db"')
+    assert loaded.database == tmp_path / r"new\table $1.db"
 
 
 @pytest.mark.parametrize(

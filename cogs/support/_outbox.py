@@ -102,7 +102,7 @@ class Outbox:
                 return await work()
             except (Undelivered, NotSaved) as error:
                 if not has_failed:
-                    log_failure(error, f"{doing} (to be tried again)", None)
+                    log_failure(error, doing, None)
                 has_failed = True
             await self._background.pause(next(waits))
 

@@ -52,7 +52,8 @@ class TableCards:
         self, store: Store, clock: Clock, tables: Tables | None = None, parties: Parties | None = None
     ) -> None:
         """With no `tables` or `parties`, it reads games from the store, and links to no rematch."""
-        self.art, self._store, self._clock = Art(), store, clock
+        self.art = Art()
+        self._store, self._clock = store, clock
         self._tables = tables or Tables(store, HonestDice(), clock, Settings.turn_seconds)
         self._parties = parties or Parties(store, self._tables, clock)
         self._closed_channels: set[int] = set()

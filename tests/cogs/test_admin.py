@@ -184,3 +184,22 @@ async def test_an_excluded_player_can_share_and_is_hidden_in_that_server_alone(w
     shared = await world.click(world.ada, result, "Share")
     assert (shared.ephemeral, "135" in text(shared)) == (False, True)
     assert len(await world.board(asker=abroad, channel=there)) == 1
+
+
+async def test_a_turn_time_of_0_goes_back_to_the_default(world):
+    await world.slash(world.admin, "shutbox-admin settings", turn_seconds=600)
+    assert "2 minutes" in text(await world.slash(world.admin, "shutbox-admin settings", turn_seconds=0))
+    assert world.query("SELECT turn_seconds FROM servers") == [(None,)]
+
+
+async def test_undoing_an_exclusion_that_never_was_says_so(world):
+    assert "was not excluded" in text(
+        await world.slash(world.admin, "shutbox-admin exclude", player=world.ada, undo=True)
+    )
+
+
+async def test_after_a_reset_the_daily_board_invites_only_those_who_can_play(world):
+    await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    await world.click(world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset")
+    boards = [text(await world.slash(user, "leaderboard", board="daily")) for user in (world.ada, world.bob)]
+    assert ["/shutbox daily" in board for board in boards] == [False, True]

@@ -2,7 +2,7 @@ import discord
 import pytest
 
 from bot.game.rules import MODES
-from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, text
+from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, pings, text
 
 NINE = ([(6, 3), (4, 4), (1, 1)], [])
 
@@ -362,11 +362,10 @@ async def test_board_asks_which_when_the_channel_has_a_table_and_a_party(world):
 
 async def test_one_persons_challenges_ping_another_once_an_hour(world):
     async def is_pinged(challenger):
-        before = len(world.env.http_requests)
         table = await world.slash(challenger, "start", opponent=world.bob)
-        (sent,) = [call for call in world.env.http_requests[before:] if call.path.endswith("/callback")]
+        sent = pings(world)
         await world.click(challenger, table, "Withdraw")
-        return bool(sent.json["data"]["allowed_mentions"].get("users"))
+        return bool(sent)
 
     assert [await is_pinged(user) for user in (world.ada, world.ada, world.cy)] == [True, False, True]
     await world.stall(HOUR - 10)
@@ -379,3 +378,29 @@ async def test_a_rolled_box_counts_when_given_up_and_an_unrolled_one_only_in_tha
     table = await world.solo(world.ada, (ROLLED[0], ["9"]), rounds=2)
     assert "81" in text(await world.give_up(world.ada, table, times=2))
     assert await world.board() == ["• Ada · 36.00 in 1 box"]
+
+
+async def test_beside_a_table_one_can_play_solo_with_the_options_given_or_join(world):
+    lobby = await world.slash(world.ada, "start")
+    offer = await world.slash(world.bob, "start", mode="thai", rounds=2)
+    solo = await world.click(world.bob, offer, "Play solo")
+    assert (offer.ephemeral, solo.ephemeral) == (True, False)
+    assert all(each in text(solo) for each in ("Bob's turn", "Thai", "1 of 2", "Rolled"))
+    assert "Continue my game" in buttons(await world.click(world.bob, offer, "Play solo"))
+    assert "You have a seat" in text(await world.click(world.bob, offer, "Join"))
+    assert "Bob" in text(lobby)
+    assert "Join" not in buttons(await world.slash(world.bob, "start"))
+
+
+async def test_starting_alone_beside_ones_own_game_offers_that_and_frees_the_channel(world):
+    await world.solo(world.ada, ROLLED)
+    lobby = await world.slash(world.ada, "start")
+    game = await world.click(world.ada, await world.click(world.ada, lobby, "Start"), "Continue my game")
+    assert ("Rolled 6 + 3" in text(game), "Start" in buttons(lobby)) == (True, False)
+    assert not (await world.slash(world.bob, "start")).ephemeral
+
+
+async def test_someone_who_is_not_in_the_server_cannot_be_challenged(world):
+    refusal = await world.slash(world.ada, "start", opponent=world.env.create_user("Stranger"))
+    assert (refusal.ephemeral, "not in this server" in text(refusal)) == (True, True)
+    assert not (await world.slash(world.bob, "start")).ephemeral

@@ -212,3 +212,10 @@ async def test_the_running_average_is_of_the_last_twenty_boxes(world):
     for script, count in [(SHUT, 1), (STUCK_ON_11, 1), (STUCK_ON_43, 10), (STUCK_ON_43, 9)]:
         await boxes(world, world.ada, script, count)
     assert "41.4" in str((await world.slash(world.ada, "stats")).components)
+
+
+async def test_the_same_stats_are_posted_once_a_minute(world):
+    await world.solo(world.ada, STUCK_ON_43)
+    assert [(await world.slash(world.ada, "stats")).ephemeral for _ in range(2)] == [False, True]
+    await world.stall(60)
+    assert not (await world.slash(world.ada, "stats")).ephemeral

@@ -222,3 +222,32 @@ async def test_the_level_buttons_and_remove_bot_act_on_the_bot_added_last(world)
     assert re.findall(r"(Easy|Steady|Perfect) bot", text(table))[:2] == ["Easy", "Perfect"]
     await world.click(world.ada, table, "Remove bot")
     assert set(re.findall(r"(Easy|Steady|Perfect) bot", text(table))) == {"Easy"}
+
+
+async def test_leaving_after_timing_out_on_the_last_box_is_no_forfeit(world):
+    table = await world.group(world.ada, world.bob)
+    await world.turn(world.ada, table, ([(6, 3), (4, 4), (6, 1)], ["9", "8", "7"]))
+    await world.skip(121)
+    await world.slash(world.ada, "stop")
+    assert "🏆 Ada" in text(await world.turn(world.bob, table, STUCK_ON_43))
+
+
+async def test_the_question_about_giving_up_keeps_another_players_way_back(world):
+    table = await world.group(world.ada, world.bob, rounds=2)
+    await world.skip(121)
+    assert "I'm back" in buttons(await world.click(world.bob, table, "Give up"))
+
+
+async def test_when_a_bot_wins_the_lower_score_wins_head_to_head(world):
+    table = await world.slash(world.ada, "start")
+    await world.click(world.bob, table, "Join")
+    await world.click(world.ada, table, "Add bot")
+    world.dice.load((6, 6), (1, 1), (1, 1))
+    await world.click(world.ada, table, "Start")
+    await world.give_up(world.ada, await world.turn(world.ada, table, ([(6, 3), (1, 1)], ["9"])))
+    await world.turn(world.bob, table, ([(1, 1), (1, 1), (6, 3), (4, 4), (6, 1)], ["2"]))
+    assert ("bot wins" in text(table), "Ada (1) · Bob (0)" in text(table), "tie" in text(table)) == (
+        True,
+        True,
+        False,
+    )

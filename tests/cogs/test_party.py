@@ -280,3 +280,49 @@ async def test_any_click_brings_a_scoreboard_that_is_out_of_reach_up_to_date(wor
     await world.wait(3)
     assert "🏆 Bob" in text(board)
     assert all("Discord" in line for line in world.logged())
+
+
+async def test_last_call_asks_before_ending_it_empty_or_unplayed_and_lets_its_opener_in(world):
+    board = await party(world)
+    assert "Nobody has entered" in text(await world.click(world.ada, board, "Last call"))
+    await enter(world, world.bob, board, STUCK_ON_11)
+    assert "You have not played" in text(await world.click(world.ada, board, "Last call"))
+    await world.click(world.cy, board, "Play")
+    await world.ada.click(board, label="Last call")
+    assert "has closed" in text(await world.click(world.mod, board, "Play"))
+    assert "Roll 2 dice" in buttons(await world.click(world.ada, board, "Play"))
+    assert "• Cy" in text(await world.click(world.bob, board, "Standings"))
+
+
+async def test_an_empty_party_closes_once_that_is_confirmed(world):
+    board = await party(world)
+    await world.click(world.ada, await world.click(world.ada, board, "Last call"), "Yes, end it")
+    await world.wait(3)
+    assert list(buttons(board)) == ["Play again"]
+
+
+async def test_nobody_shares_a_win_without_rolling(world):
+    board = await party(world, minutes=1)
+    await enter(world, world.bob, board)
+    await world.give_up(world.cy, await enter(world, world.cy, board, ([(6, 3)], [])))
+    await world.skip(61)
+    await world.skip(91)
+    await world.wait(3)
+    assert [line for line in text(board).splitlines() if "🏆" in line] == ["## 🏆 Cy wins!"]
+
+
+async def test_chasing_the_score_on_the_card_is_free(world):
+    board = await party(world)
+    to_six = (
+        [(6, 3), (4, 4), (6, 1), (5, 5), (4, 1), (6, 6)],
+        ["9", "8", "7", "Roll 2 dice", "4 + 6", "Roll 2 dice", "5", "Roll 2 dice"],
+    )
+    await enter(world, world.ada, board, to_six)
+    card = await enter(
+        world, world.bob, board, ([(6, 3), (6, 1), (3, 3), (5, 5), (6, 6)], ["9", "7", "1 + 5"])
+    )
+    assert "Score 5 or less from here to beat 6" in text(card)
+    await world.click(world.bob, card, "4 + 6")
+    assert "4 + 6 was best for 5 or less" in text(
+        await world.click(world.bob, await world.play_out(world.bob, card), "Review")
+    )

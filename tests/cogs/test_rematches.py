@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, raw, text
+from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, pings, raw, text
 
 ROLLED = ([(6, 3), (4, 4)], [])
 
@@ -70,3 +70,16 @@ async def test_a_rematch_has_the_same_rules_and_the_same_bots(world):
     await world.finish(await world.click(world.ada, table, "Start"), world.ada, world.bob)
     assert "Easy bot" in text(await world.click(world.ada, table, "Play again"))
     assert world.query("SELECT kind, mode, rounds, instant_win FROM games") == [("relaxed", "ten", 2, 1)] * 2
+
+
+@pytest.mark.parametrize("pace", ["live", "relaxed"])
+async def test_play_again_after_a_challenge_challenges_the_same_person(world, pace):
+    table = await world.click(
+        world.bob, await world.slash(world.ada, "start", opponent=world.bob, pace=pace), "Accept"
+    )
+    await world.finish(table, world.ada, world.bob)
+    await world.restart()
+    rematch = await world.click(world.bob, table, "Play again")
+    assert ("Bob challenges Ada" in text(rematch), len(pings(world))) == (True, pace == "relaxed")
+    await world.click(world.ada, table, "Play again")
+    assert "Roll 2 dice" in buttons(rematch)

@@ -105,12 +105,12 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
 async def test_a_challenge_pings_once_and_a_relaxed_handover_once_across_a_kill(discord):
     await discord.launch()
     for _ in range(3):
-        await discord.click(
-            ALICE, answer(await discord.slash(ALICE, "shutbox start", opponent=BOB)), "Withdraw"
-        )
+        challenge = answer(await discord.slash(ALICE, "shutbox start", opponent=BOB))
+        await until(lambda: discord.rest.pings)
+        await discord.click(ALICE, challenge, "Withdraw")
     await discord.slash(ALICE, "shutbox start", opponent=CAROL, pace="relaxed")
     card = answer(await discord.slash(ALICE, "shutbox board"))
-    assert discord.rest.pings == [BOB, CAROL]
+    await until(lambda: discord.rest.pings == [BOB, CAROL])
     await restart(discord)
     card = answer(await discord.click(CAROL, card, "Accept"))
     await until(lambda: len(discord.rest.pings) == 3)
@@ -200,3 +200,11 @@ async def test_a_server_with_the_commands_but_not_the_bot_gets_no_channel_call(d
     assert "cannot ping" in text(answer(await discord.slash(ALICE, "shutbox start", pace="relaxed", **place)))
     settings = await discord.slash(ALICE, "shutbox-admin settings", admin=True, turn_seconds=60, **place)
     assert "Settings saved" in text(answer(settings))
+
+
+async def test_where_the_bot_cannot_send_a_challenge_pings_in_a_plain_follow_up(discord):
+    await discord.launch()
+    reply = await discord.slash(ALICE, "shutbox start", opponent=BOB, guild=None, guest=True)
+    await until(lambda: reply.follow_ups)
+    ping = discord.rest.messages[reply.follow_ups[0]]
+    assert (discord.rest.pings, ping["components"], "challenges you" in ping["content"]) == ([BOB], [], True)

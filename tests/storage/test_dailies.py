@@ -108,10 +108,10 @@ async def test_a_servers_streak_counts_days_on_which_anybody_played(store):
 
 
 async def test_a_change_of_zone_brings_no_second_post_within_twelve_hours(store):
-    assert await store.posts.claim(1, TODAY, "UTC", 7, 0)
-    assert not await store.posts.claim(1, TODAY + DAY, "Pacific/Auckland", 7, 12 * HOUR - 1)
-    assert await store.posts.claim(1, TODAY + DAY, "Pacific/Auckland", 7, 12 * HOUR)
-    assert not await store.posts.claim(1, TODAY, "UTC", 7, 30 * HOUR)
+    await store.posts.record(1, TODAY, "UTC", 0, 7, 8)
+    assert not await store.posts.is_owed(1, TODAY + DAY, "Pacific/Auckland", 12 * HOUR - 1)
+    assert await store.posts.is_owed(1, TODAY + DAY, "Pacific/Auckland", 12 * HOUR)
+    assert not await store.posts.is_owed(1, TODAY, "UTC", 30 * HOUR)
 
 
 async def test_an_exclusion_outlasts_a_deletion_and_is_lifted_by_one_undo(store):

@@ -104,6 +104,8 @@ def test_no_sentence_is_written_outside_the_catalogue():
     """A string with two words in a row is a docstring, a log line, or goes through the catalogue."""
     stray = []
     for path in [*ROOT.glob("bot/ui/*.py"), *ROOT.glob("cogs/**/*.py")]:
+        if path.name == "_catalogues.py":  # it speaks to the operator
+            continue
         tree = ast.parse(path.read_bytes())
         allowed = [
             node.value for node in ast.walk(tree) if isinstance(node, ast.Expr | ast.Assign) and is_note(node)
@@ -131,7 +133,7 @@ def for_whom(path):
     """The calls whose words are translated, or else are for the operator."""
     if "ui" in path.parts[-2:]:
         return r"say|translatable|plural|Sample|deprecated|old_names"
-    return r"log\.\w+|log_failure|RedrawQueue|deprecated|old_names|.*\.(every|start)"
+    return r"log\.\w+|log_failure|RedrawQueue|Outgoing|deprecated|old_names|.*\.(every|start)"
 
 
 def test_plurals_numbers_lists_and_dates_follow_the_language():

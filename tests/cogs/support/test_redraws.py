@@ -20,7 +20,9 @@ class Instant(Background):
 
 
 def refusal(status):
-    return Undelivered(discord.HTTPException(SimpleNamespace(status=status, reason=""), ""))
+    return Undelivered(
+        discord.HTTPException(SimpleNamespace(status=status, reason=""), {"code": 50013 * (status == 403)})
+    )
 
 
 async def test_only_the_newest_of_those_that_wait_is_drawn_with_a_pause_after_each():

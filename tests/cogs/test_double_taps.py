@@ -1,0 +1,33 @@
+import pytest
+
+from tests.world import World, buttons, text
+
+
+@pytest.fixture
+async def guarded(tmp_path, caplog):
+    async with World.open(tmp_path / "db", caplog, rate_limit=240) as world:
+        yield world
+
+
+async def test_a_press_within_half_a_second_only_redraws_and_does_not_restart_the_wait(guarded):
+    world = guarded
+    table = await world.solo(world.ada, ([(6, 3), (4, 4)], []))
+    for _ in range(2):
+        await world.wait(0.2)
+        assert "Rolled 6 + 3" in text(await world.click(world.ada, table, "9"))
+    await world.wait(0.11)
+    assert "Rolled 4 + 4" in text(await world.click(world.ada, table, "9"))
+
+
+async def test_the_only_flip_is_exempt_and_play_again_is_not(guarded):
+    table = await guarded.solo(guarded.ada, ([(1, 1), (1, 1)], ["2", "Play again"]))
+    assert "Review" in buttons(table)
+
+
+async def test_it_covers_the_card_that_was_opened_and_no_other_card_or_person(guarded):
+    world = guarded
+    lobby, party = await world.slash(world.ada, "start"), await world.slash(world.ada, "party")
+    entry = await world.click(world.bob, party, "Play")
+    assert "Rolled" not in text(await world.click(world.bob, entry, "Roll 2 dice"))
+    for user in (world.bob, world.cy):
+        assert user.name in text(await world.click(user, lobby, "Join"))
