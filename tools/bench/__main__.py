@@ -8,12 +8,13 @@ import sqlite3
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from tools.bench import calls, clicks, housework, party, reviews, scale, solver
+from tools.bench import calls, clicks, housework, instructions, party, reviews, scale, solver
 
 PARTS: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
     "solver": solver.speed,
     "opponents": solver.strength,
     "clicks": clicks.compare,
+    "instructions": lambda: instructions.compare(options.contenders),
     "memory": clicks.long_run,
     "calls": calls.per_move,
     "party": party.crowd,
@@ -26,6 +27,13 @@ PARTS: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
 parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
 parser.add_argument("--times", type=int, default=1, help="make the server of `scale` this many times larger")
+parser.add_argument(
+    "--contenders",
+    nargs="+",
+    default=instructions.USUAL,
+    metavar="NAME",
+    help="what `instructions` counts: release, tree, floor, peer, or a folder that holds bot/ and cogs/",
+)
 options: argparse.Namespace = parser.parse_args()
 names = options.parts or list(PARTS)
 if unknown := set(names) - set(PARTS):

@@ -110,16 +110,24 @@ async def shutbox(discord: StandIn, tables: int = AT_ONCE) -> Contender:
     return contender
 
 
-@asynccontextmanager
-async def baseline(name: str) -> AsyncIterator[Contender]:
+def baseline_command(name: str) -> list[str]:
     """A baseline on discord.py as it installs, without the faster JSON library that the bot brings."""
     script = str(Path(__file__).with_name("baselines") / f"{name}.py")
     hidden = (
         f"import runpy, sys; sys.modules['orjson'] = None; runpy.run_path({script!r}, run_name='__main__')"
     )
-    async with StandIn.open([sys.executable, "-c", hidden]) as discord:
+    return [sys.executable, "-c", hidden]
+
+
+def first_button(message: Json) -> str | None:
+    return next(iter(buttons(message)), None)
+
+
+@asynccontextmanager
+async def baseline(name: str) -> AsyncIterator[Contender]:
+    async with StandIn.open(baseline_command(name)) as discord:
         await discord.launch()
-        contender = Contender(discord, "play", lambda message: next(iter(buttons(message)), None), AT_ONCE)
+        contender = Contender(discord, "play", first_button, AT_ONCE)
         await contender.warm_up()
         yield contender
 
