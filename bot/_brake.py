@@ -12,7 +12,7 @@ import discord
 log = logging.getLogger(__name__)
 
 _SPARE_IDENTIFIES = 10
-_LONGEST_HOLD_SECONDS = 45
+_LONGEST_HOLD_SECONDS, _LONGEST_HOLD_ONCE_OPEN = 45, 5
 """discord.py gives a connection 60 s to begin its session. A longer wait is made in several tries."""
 
 
@@ -73,7 +73,7 @@ class Brake:
 
     async def before_identifying(self, shards: int) -> None:
         self._shards, self._will_identify = shards, True
-        await _hold(max(self._identifies.next_at, self._rationed_until))
+        await _hold(max(self._identifies.next_at, self._rationed_until), _LONGEST_HOLD_ONCE_OPEN)
         self._identifies.count(shards)
         self._remaining -= 1
         self._ration()
@@ -105,9 +105,9 @@ class BrakedConnector(aiohttp.TCPConnector):
         return await super().connect(req, *args, **kwargs)
 
 
-async def _hold(until: float) -> None:
+async def _hold(until: float, longest: float = _LONGEST_HOLD_SECONDS) -> None:
     """Wait inside one of discord.py's attempts to connect. After too long, fail it, and it tries again."""
-    limit = time.monotonic() + _LONGEST_HOLD_SECONDS
+    limit = time.monotonic() + longest
     await _sleep_until(min(until, limit))
     if until > limit:
         raise ConnectionAbortedError("held back, so as not to connect too often")

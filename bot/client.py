@@ -23,6 +23,7 @@ from cogs.daily import DailyCog
 from cogs.game import GameCog
 from cogs.hints import HintsCog
 from cogs.leaderboard import LeaderboardCog
+from cogs.lobby_options import LobbyOptionsCog
 from cogs.moves import MovesCog
 from cogs.party import PartyCog
 from cogs.pings import PingsCog
@@ -38,6 +39,7 @@ log = logging.getLogger(__name__)
 COGS = (
     GameCog,
     MovesCog,
+    LobbyOptionsCog,
     RematchesCog,
     PartyCog,
     DailyCog,

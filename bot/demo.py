@@ -1,18 +1,23 @@
-"""`shutbox demo`: the real bot in a browser, on simcord's simulated Discord. Nothing else imports simcord."""
+"""`shutbox demo`: the real bot in a browser, on simcord's simulated Discord."""
 
 import asyncio
 import tempfile
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import discord
 import simcord
 from simcord.preview import Preview
 
+from bot._demo_clock import DemoClock
 from bot.client import ShutBox
 from bot.game.chance import Chance
+from bot.game.server import DailyPost, ServerSettings
 from bot.settings import Settings
 from bot.storage.store import Store
 from bot.ui.emoji import pictures
@@ -33,12 +38,12 @@ async def serve(
     With `dm` it shows that player's DM with the bot, in place of the server's channel.
     """
     with tempfile.TemporaryDirectory() as folder:
-        # The simulated clock stands still, so a limit per minute would never lift, nor a pause end.
-        settings = Settings(database=Path(folder, "demo.db"), rate_limit=0)
+        settings, clock = Settings(database=Path(folder, "demo.db")), DemoClock()
         async with Store.open(settings.database) as store:
             bot = ShutBox(settings, store, chance)
-            bot.app.scoreboards.redraws.pause = 0
+            bot.tree.add_command(clock.command())
             async with simcord.run(bot, shard_count=1, check_errors=False) as env:
+                env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))
                 guild = env.create_guild("Shut the Box")
                 channel = guild.create_text_channel("games")
                 admin = guild.create_role(
@@ -66,10 +71,27 @@ async def serve(
                     channel = people[0].dm_channel
                 else:
                     await members[0].slash(channel, "shutbox start")
+                    await store.servers.change(
+                        guild.id, partial(_with_daily_post, channel.id), bot.app.clock()
+                    )
+                    await store.posts.record(
+                        guild.id, env.now().date(), "UTC", bot.app.clock(), channel.id, None
+                    )
+                    bot.app.daily_posts.reschedule(guild.id)
                 async with env.preview(
                     channel, viewers=people[:1] if dm else members, layout="channel", assets=assets, port=port
                 ) as preview:
-                    yield preview
+                    ticking = asyncio.create_task(clock.run(env, preview))
+                    try:
+                        yield preview
+                    finally:
+                        ticking.cancel()
+                        await asyncio.wait([ticking])
+
+
+def _with_daily_post(channel_id: int, settings: ServerSettings) -> ServerSettings:
+    """From tomorrow on, so that the first thing on the screen is a table."""
+    return replace(settings, daily_post=DailyPost(channel_id, hour=0))
 
 
 async def run(port: int | None, *, open_browser: bool, dm: bool = False) -> None:
@@ -77,7 +99,7 @@ async def run(port: int | None, *, open_browser: bool, dm: bool = False) -> None
         print(
             f"The demo is at {preview.url}\nPress Start, or type / for the commands.\n"
             f"{'' if dm else _IN_THE_SERVER}"
-            "Timers do not run here, and nothing is kept. Ctrl-C stops it.",
+            "/demo tomorrow skips a day. Nothing is kept. Ctrl-C stops it.",
             flush=True,
         )
         if open_browser:

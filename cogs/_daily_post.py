@@ -149,6 +149,7 @@ class DailyPosts:
             best_yesterday=await posts.best(guild_id, day - DAY, _GROUPS, _NAMES),
             perfect_yesterday=await analyse(lambda: daily.perfect_total(seed)),
             streak=await posts.streak(guild_id, day),
+            at=self._clock(),
         )
         with in_public(self._store, guild_id, self._store.servers[guild_id].daily_post.language):
             return daily_post_card(news if with_names else _without_names(news))

@@ -14,10 +14,11 @@ from cogs.support.screens import Screens
 
 GUARD_SECONDS = 0.5
 
-_ONLY_TURN_A_PAGE = (
+_EASILY_UNDONE = (
     buttons.BoardControl,
     buttons.DailyControl,
     buttons.HelpPage,
+    buttons.LobbyOption,
     buttons.ReviewPage,
     buttons.StandingsPage,
 )
@@ -60,7 +61,7 @@ class DoubleTaps:
     async def _absorb(self, reply: Reply, button: Id) -> bool:
         """Answer a press that came too soon to be meant, and do nothing else. False if it is to go ahead."""
         previous = self._latest.get(reply.user_id)
-        if not (previous and previous.guards(reply.card_id)) or isinstance(button, _ONLY_TURN_A_PAGE):
+        if not (previous and previous.guards(reply.card_id)) or isinstance(button, _EASILY_UNDONE):
             return False
         if not isinstance(button, Move | Hint | PlayAgain):
             await reply.acknowledged()

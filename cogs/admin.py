@@ -24,7 +24,7 @@ from bot.game.place import Venue
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN, DailyPost, ServerSettings
 from bot.storage._erasure_requests import ErasureRequest
 from bot.ui import _commands
-from bot.ui._words import current, language_names
+from bot.ui._words import current, language_names, speaking
 from bot.ui.admin import exclusions_card, reset_card, reset_done_card, settings_card
 from bot.ui.buttons import ConfirmReset
 from bot.ui.notices import under_way_card
@@ -123,7 +123,8 @@ class AdminCog(AppCog):
                 self.app.daily_posts.reschedule(guild_id)
             seconds = servers[guild_id].turn_seconds or self.app.settings.turn_seconds
             now, posts = self.app.clock(), await self.app.daily_posts.status(guild_id)
-            await reply.send(settings_card(servers[guild_id], seconds, now, changed=changed, posts=posts))
+            with speaking(self.app.gate.locale_of(interaction)):  # in the demo it follows the setting
+                await reply.send(settings_card(servers[guild_id], seconds, now, changed=changed, posts=posts))
 
     @settings.autocomplete("timezone")
     async def _suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:

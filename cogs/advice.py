@@ -44,7 +44,8 @@ class AdviceCog(AppCog):
         reviews = await analyse(lambda: {number: with_chases(review(box)) for number, box in boxes})
         if not 1 <= page <= last_page(reviews):
             raise NoSuchPage(last_page(reviews))
-        return review_card(table, seat, reviews, page, own=seat == own)
+        teach = await self.app.store.games.newcomers.any_of(table.guild_id, [reply.user_id])
+        return review_card(table, seat, reviews, page, own=seat == own, teach=teach)
 
 
 def _whose_boxes(game: Game, own: int | None) -> int:

@@ -11,7 +11,7 @@ from bot.game.place import Venue
 from bot.game.table import Kind, Table
 from bot.ui import _commands
 from bot.ui._busy import busy_card, own_game_card
-from bot.ui.buttons import ChooseGame, ConfirmStop, Errand, HelpPage, OpenHelp, PlaySolo, ShowGame
+from bot.ui.buttons import ChooseGame, ConfirmStop, Errand, HelpOn, HelpPage, OpenHelp, PlaySolo, ShowGame
 from bot.ui.help import help_card
 from cogs._opening import new_table
 from cogs._options import MODE_CHOICES
@@ -35,6 +35,7 @@ class GameCog(AppCog):
         gate.route(PlaySolo, self._play_solo)
         gate.route(ShowGame, self._show)
         gate.route(OpenHelp, self._open_help)
+        gate.route(HelpOn, self._help_on)
         gate.route(HelpPage, lambda reply, page: reply.edit(help_card(art, page.topic)))
 
     @app_commands.command(description=_commands.START)
@@ -92,10 +93,15 @@ class GameCog(AppCog):
     @app_commands.command(description=_commands.HELP)
     async def help(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            await self._open_help(reply, OpenHelp())
+            await reply.send(help_card(self.app.drawing.art, invite=True))
 
     async def _open_help(self, reply: Reply, _: OpenHelp) -> None:
         await reply.send(help_card(self.app.drawing.art))
+
+    async def _help_on(self, reply: Reply, button: HelpOn) -> None:
+        await reply.send(
+            help_card(self.app.drawing.art, button.topic, self.app.mode(reply.guild_id, button.mode))
+        )
 
     async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> Table:
         return await self.app.tables.open(new_table(reply, kind, game), replacing=replacing)

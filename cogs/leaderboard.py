@@ -21,7 +21,7 @@ from bot.ui._words import current
 from bot.ui.buttons import BoardControl, DailyControl, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import BOARDS, PERIODS, leaderboard_card
-from bot.ui.stats import CHART_FILE, stats_card
+from bot.ui.stats import CHART_FILE, LATEST, stats_card
 from cogs._options import MODE_CHOICES
 from cogs._repeats import Repeats
 from cogs.support._failures import Undelivered
@@ -30,7 +30,6 @@ from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 
 _FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's integers
-_TREND_BOXES = 500
 
 
 class LeaderboardCog(AppCog):
@@ -92,10 +91,18 @@ class LeaderboardCog(AppCog):
     async def _send_stats(
         self, reply: Reply, user: discord.User | discord.Member, mode: Mode, stats: Stats, public: bool
     ) -> int | None:
+        teach = await self.app.store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
         with self._language(reply, public):
             notes, own = [await self._head_to_head(reply, user)], user.id == reply.user_id
             card = partial(
-                stats_card, user.display_name, mode, stats, solve(mode).value(mode.full), own=own, notes=notes
+                stats_card,
+                user.display_name,
+                mode,
+                stats,
+                solve(mode).value(mode.full),
+                own=own,
+                notes=notes,
+                teach=teach,
             )
             if not (stats.scores and await _send_chart(reply, card(chart=True), mode, stats, public)):
                 await reply.send(card(), public=public)
@@ -115,7 +122,7 @@ class LeaderboardCog(AppCog):
             other_modes={name: boxes for name, boxes in modes.items() if name != mode.name},
             dailies=await store.dailies.count(guild_id, user_id),
             best_streak=await store.dailies.best_streak(guild_id, user_id),
-            recent=await store.records.recent_scores(guild_id, mode, user_id, _TREND_BOXES),
+            recent=await store.records.recent_scores(guild_id, mode, user_id, LATEST),
         )
 
     async def _head_to_head(self, reply: Reply, user: discord.User | discord.Member) -> str | None:
@@ -162,8 +169,11 @@ class LeaderboardCog(AppCog):
                 if not t.uncounted
             )
             is_excluded = not is_playing and await store.dailies.is_used(*whose, ticket)
+        teach = await store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
         with self._language(reply, public):
-            return leaderboard_card(question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded)
+            return leaderboard_card(
+                question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
+            )
 
     def _language(self, reply: Reply, public: bool) -> AbstractContextManager[None]:
         return in_public(self.app.store, reply.guild_id, current()) if public else nullcontext()

@@ -25,6 +25,7 @@ class DemoPage:
 
     async def click(self, label: str) -> None:
         """Press the lowest button with this label, and wait for the answer to be drawn."""
+        await self.page.wait_for_timeout(450)  # or the bot takes it for half of a double tap
         async with self.page.expect_response("**/api/action"):
             await self.page.get_by_role("button", name=label, exact=True).last.click()
         await self.settle()

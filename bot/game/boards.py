@@ -104,6 +104,8 @@ class DailyNews:
     best_yesterday: list[ScoreGroup]
     perfect_yesterday: int
     streak: int
+    at: float = 0
+    """When the players were counted."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,8 @@ class DailyResult:
     perfect: int
     next_at: float | None
     """None if the next one is already on."""
+    at: float = 0
+    """When it was compared."""
 
 
 if TYPE_CHECKING:

@@ -73,7 +73,8 @@ class Erasure:
         """Remove a player from every server. Take them out of live games first."""
         user = {"user": user_id}
         await self._clear_results("user_id = :user", user)
-        await self._database.write("DELETE FROM players WHERE user_id = :user", user)
+        for table in ("players", "newcomers"):
+            await self._database.write(f"DELETE FROM {table} WHERE user_id = :user", user)
         await self._database.write(
             "UPDATE exclusions SET user_id = NULL, name = NULL WHERE user_id = :user", user
         )
@@ -98,7 +99,15 @@ class Erasure:
         await self._clear_results("guild_id = :guild", guild)
         games = f"SELECT id FROM games WHERE guild_id = :guild AND {_ENDED} LIMIT {CHUNK}"
         await self._database.repeat(f"DELETE FROM games WHERE id IN ({games})", guild)
-        for table in ("players", "parties", "daily_posts", "exclusions", "daily_tickets", "excused_days"):
+        for table in (
+            "players",
+            "newcomers",
+            "parties",
+            "daily_posts",
+            "exclusions",
+            "daily_tickets",
+            "excused_days",
+        ):
             await self._database.write(f"DELETE FROM {table} WHERE guild_id = :guild", guild)
         await self._database.empty_log()
 

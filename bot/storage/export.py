@@ -89,6 +89,10 @@ _RESULTS = "SELECT game_id, guild_id, mode, at, {} FROM results WHERE user_id = 
 _SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
     "names": ("SELECT guild_id, name FROM players WHERE user_id = ?", _name),
     "hidden_from_boards": ("SELECT guild_id, name FROM exclusions WHERE user_id = ?", _name),
+    "turns_played_up_to_five": (
+        "SELECT guild_id, turns FROM newcomers WHERE user_id = ?",
+        lambda row: {"server_id": str(row[0]), "turns": row[1]},
+    ),
     "boxes": (_RESULTS.format("score, given_away", "box"), _box),
     "group_games": (_RESULTS.format("won, place", "game"), _group_game),
     "dailies": ("SELECT game_id, guild_id, day, total, shared FROM dailies WHERE user_id = ?", _daily),

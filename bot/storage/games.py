@@ -11,6 +11,7 @@ from bot.game.table import Kind, Table
 from bot.storage import _rows, ledger
 from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
+from bot.storage._newcomers import COUNT_A_TURN, Newcomers
 from bot.storage._sql import KNOW_PLACE, insert, place_row, update, upsert
 from bot.storage._unreadable import read_each, set_aside
 from bot.storage.database import Database, Row
@@ -35,6 +36,7 @@ class Games:
     ) -> None:
         """With no `names` it saves those on the seats. With no `exclusions` it reads them at each commit."""
         self._database, self._names, self._exclusions = database, names or Names(database), exclusions
+        self.newcomers = Newcomers(database)
         self._waiting: list[_Waiting] = []
         self._committer: asyncio.Task[None] | None = None
 
@@ -63,10 +65,16 @@ class Games:
 
     async def _commit(self, batch: list[_Waiting]) -> None:
         failure = None
+        turns = [
+            key for change, _ in batch for key in self.newcomers.turns_ended(change.before, change.after)
+        ]
         try:
             exclusions = self._exclusions or await Exclusions.read(self._database)
             async with self._database.transaction() as db:
                 await _write(db, [change for change, _ in batch], self._names, exclusions)
+                if turns:
+                    await db.executemany(COUNT_A_TURN, turns)
+            self.newcomers.forget(turns)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, NotSaved):
                 for waiting in batch:  # one bad change must not take other tables' moves with it
@@ -93,6 +101,10 @@ async def _write(
             rows[_INSERT_GAME].append((*_rows.fixed(table), *_rows.changing(table)))
         else:
             rows[_UPDATE_GAME].append((*_rows.changing(table), table.id))
+        if before and before.game.rules is not game.rules:
+            rows[_UPDATE_RULES].append(
+                (game.rules.mode.name, game.rules.rounds, game.rules.instant_win, table.id)
+            )
         if before is None or before.game.seats != game.seats:
             rows[_SAVE_SEAT] += [(table.id, n, *_rows.seat(seat)) for n, seat in enumerate(game.seats)]
         if before and len(game.seats) < len(before.game.seats):
@@ -129,6 +141,7 @@ _STATEMENTS = (
     KNOW_PLACE,
     _INSERT_GAME := insert("games", _rows.FIXED + _rows.CHANGING),
     _UPDATE_GAME := update("games", _rows.CHANGING),
+    _UPDATE_RULES := update("games", ("mode", "rounds", "instant_win")),
     _SAVE_SEAT := upsert("seats", ("game_id", "number"), _rows.SEAT),
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),

@@ -34,6 +34,7 @@ async def erase_player(
         await store.erasure.erase_player(user_id)
     finally:
         tables.in_play.forget_ended()
+        store.games.newcomers.forget()
 
 
 async def reset_results(store: Store, tables: "Tables", reset: Reset) -> None:

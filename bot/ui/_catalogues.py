@@ -71,12 +71,13 @@ def read(code: str, in_picker: Container[str] = ()) -> Catalogue:
     file, catalogue = survey()[0][code], Catalogue()
     try:
         parsed = _parse(file, code, catalogue.faults)
-        catalogue.form_for = gettext.c2py(parsed.plural_expr)
+        form_for = gettext.c2py(parsed.plural_expr)
         for n in range(200):  # for a rule that divides by zero
-            catalogue.form_for(n)
+            form_for(n)
     except Exception as error:
         catalogue.faults.append(f"{file.name} is left out: it cannot be read ({error})")
     else:
+        catalogue.form_for = form_for
         for message in parsed:
             english, forms = _forms(message.id), _forms(message.string or "")
             if not (english[0] and all(forms)) or message.fuzzy:

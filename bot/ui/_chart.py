@@ -4,86 +4,61 @@ Importing this loads Pillow, and drawing blocks.
 """
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping
 from math import ceil, log10
-from statistics import fmean
 
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.game._spread import perfect_spread
 from bot.game.boards import Stats
 from bot.game.rules import Mode
-from bot.game.solver import solve
-from bot.ui.stats import LATEST, score_bands
+from bot.ui.stats import score_bands
 
 # It has its own dark ground, so it reads alike in both themes. A phone shows it a third of this size.
-WIDTH, PANEL, MARGIN = 900, 380, 36
-WALNUT, GRAIN, MAPLE, EDGE = (62, 38, 21), (92, 57, 32), (243, 205, 143), (163, 106, 48)
+WIDTH, ROW, MARGIN, FONT_SIZE = 900, 54, 30, 40
+WALNUT, GRAIN, MAPLE = (62, 38, 21), (104, 68, 40), (243, 205, 143)
 IVORY, GREEN = (253, 250, 242), (88, 214, 141)
-FONT_SIZE = 44
-
-_Pen = ImageDraw.ImageDraw
+LEFT, RIGHT = 190, WIDTH - 140
 
 
 def draw_chart(mode: Mode, stats: Stats) -> bytes:
-    """A PNG: scores against perfect play's, and below that the trend, once there are two boxes."""
-    has_trend = len(stats.recent) > 1
-    image = Image.new("RGB", (WIDTH, PANEL * (1 + has_trend)), WALNUT)
+    """A PNG: a bar for each band of scores, with its count, and a mark at perfect play's share."""
+    turns, spread = sum(stats.scores.values()), perfect_spread(mode)
+    bands = [
+        (low, high, _within(stats.scores, low, high) / turns, _within(spread, low, high))
+        for low, high in score_bands(mode)
+    ]
+    while max(bands[-1][2:]) < 0.005 and not bands[-1][2]:  # scores that hardly ever come up
+        bands.pop()
+    step = 10 if (most := max(max(band[2:]) for band in bands)) <= 0.4 else 25
+    scale, floor = (RIGHT - LEFT) / (ceil(most * 100 / step) * step), MARGIN + ROW * len(bands)
+    image = Image.new("RGB", (WIDTH, floor + ROW + MARGIN // 2), WALNUT)
     pen = ImageDraw.Draw(image)
     pen.font = ImageFont.load_default(FONT_SIZE)
-    _spread(pen, mode, stats.scores)
-    if has_trend:
-        pen.line((0, PANEL, WIDTH, PANEL), GRAIN, 6)
-        _trend(pen, stats.recent, float(solve(mode).value(mode.full)))
+    for percent in range(0, round((RIGHT - LEFT) / scale) + 1, step):
+        pen.line((x := LEFT + percent * scale, MARGIN, x, floor), GRAIN, 3)
+        pen.text((x, floor + 10), f"{percent}%", IVORY, anchor="mt")
+    for row, (low, high, own, perfect) in enumerate(bands):
+        y = MARGIN + ROW * (row + 0.5)
+        pen.text((LEFT - 20, y), _label(low, high), IVORY, anchor="rm")
+        if own:
+            pen.rounded_rectangle((LEFT, y - 18, LEFT + max(own * 100 * scale, 14), y + 18), 7, MAPLE)
+            pen.text((WIDTH - MARGIN, y), _short(round(own * turns)), MAPLE, anchor="rm")
+        pen.circle((LEFT + perfect * 100 * scale, y), 14, GREEN, WALNUT, 4)
     png = io.BytesIO()
     image.save(png, "PNG", compress_level=3)
     return png.getvalue()
 
 
-def _spread(pen: _Pen, mode: Mode, scores: dict[int, int]) -> None:
-    bands, boxes = score_bands(mode), sum(scores.values())
-    own = [sum(n for score, n in scores.items() if low <= score <= high) / boxes for low, high in bands]
-    best = [
-        sum(p for score, p in perfect_spread(mode).items() if low <= score <= high) for low, high in bands
-    ]
-    floor, step = PANEL - MARGIN - FONT_SIZE, (WIDTH - 2 * MARGIN) / len(bands)
-    scale = (floor - MARGIN) / max(*own, *best)
-    for number, (low, high) in enumerate(bands):
-        middle = MARGIN + step * (number + 0.5)
-        if own[number]:
-            top = floor - max(own[number] * scale, 16)
-            pen.rounded_rectangle((middle - step * 0.42, top, middle + step * 0.42, floor), 10, EDGE)
-            pen.rounded_rectangle((middle - step * 0.42, top, middle + step * 0.42, floor - 8), 10, MAPLE)
-        label = _short(10 ** int(log10(low))) if low and bands[-1][1] > 1000 else str(low)
-        if number % 2 == 0:
-            pen.text((middle, floor + 12), label + "+" * (high > low), IVORY, anchor="mt")
-    points = [(MARGIN + step * (n + 0.5), floor - share * scale) for n, share in enumerate(best)]
-    pen.line(points, WALNUT, 14, "curve")
-    pen.line(points, GREEN, 6, "curve")
-    for point in points:
-        pen.circle(point, 12, GREEN, WALNUT, 3)
+def _within(shares: Mapping[int, float], low: int, high: int) -> float:
+    return sum(share for score, share in shares.items() if low <= score <= high)
 
 
-def _trend(pen: _Pen, scores: Sequence[int], par: float) -> None:
-    means = [fmean(scores[max(end - LATEST, 0) : end]) for end in range(1, len(scores) + 1)]
-    means = means[LATEST - 1 :] if len(means) > 2 * LATEST else means  # the first few swing wildly
-    highest = 2 * ceil(max(*means, par) * 0.55)
-    left, top, floor = MARGIN + 110, PANEL + MARGIN + 10, 2 * PANEL - MARGIN - 10
-
-    def y(score: float) -> float:
-        return floor - (floor - top) * score / highest
-
-    for mark in (0, highest // 2, highest):
-        pen.line((left, y(mark), WIDTH - MARGIN, y(mark)), GRAIN, 3)
-        pen.text((left - 14, y(mark)), _short(mark), IVORY, anchor="rm")
-    for x in range(left, WIDTH - MARGIN - 20, 36):
-        pen.line((x, y(par), x + 22, y(par)), GREEN, 6)
-    points = [
-        (left + (WIDTH - MARGIN - left) * n / (len(means) - 1), y(mean)) for n, mean in enumerate(means)
-    ]
-    pen.line(points, MAPLE, 8, "curve")
-    pen.circle(points[-1], 12, MAPLE)
+def _label(low: int, high: int) -> str:
+    if high > 99:  # such bands go by number of digits
+        return f"{_short(10 ** int(log10(low)))}+"
+    return str(low) if low == high else f"{low}-{high}"
 
 
 def _short(value: int) -> str:
-    return f"{value / 1e6:.0f}M" if value >= 1e6 else f"{value / 1e3:.0f}k" if value >= 1e3 else str(value)
+    return f"{value / 1e6:.0f}M" if value >= 1e6 else f"{value / 1e3:.0f}k" if value >= 1e4 else str(value)

@@ -11,11 +11,6 @@ from functools import lru_cache
 from bot.game.game import Game, Level, Seat
 from bot.ui._words import listed, plural, say, translatable
 
-LEVELS = {
-    Level.EASY: translatable("Easy"),
-    Level.STEADY: translatable("Steady"),
-    Level.PERFECT: translatable("Perfect"),
-}
 _BOTS = {
     Level.EASY: translatable("Easy bot"),
     Level.STEADY: translatable("Steady bot"),

@@ -10,8 +10,10 @@ from discord.utils import utcnow
 
 from bot.game import daily, lobby, opponents, turns
 from bot.game.boards import Board, BoardLine, BoardQuery, DailyNews, DailyResult, Page, ScoreGroup, Stats
+from bot.game.box import Ending
 from bot.game.calendar import Period
 from bot.game.game import Game, Level, Phase, Rules, Seat
+from bot.game.highlights import Feat, Highlight
 from bot.game.party import Entrant, Party, Stage, Standings
 from bot.game.place import Place, Venue
 from bot.game.review import review, with_chases
@@ -20,7 +22,9 @@ from bot.game.server import DailyPost, ServerSettings
 from bot.game.table import Kind, Table
 from bot.storage.erasure import ResetSize
 from bot.ui import admin, notices, privacy
+from bot.ui._busy import busy_card
 from bot.ui._chart import draw_chart
+from bot.ui._lobby_options import options_card
 from bot.ui.buttons import ChooseGame, ConfirmReset, Errand, Topic
 from bot.ui.daily import daily_card, daily_post_card, shared_card
 from bot.ui.emoji import Art
@@ -52,7 +56,7 @@ def samples(
     yield from _records(art, people, rules.mode if rules else CLASSIC)
     yield from _party(art, people, rules or Rules(rounds=3))
     for topic in Topic:
-        yield Sample(f"Help, {topic}", help_card(art, topic))
+        yield Sample(f"Help, {topic}", help_card(art, topic, rules.mode if rules else CLASSIC, invite=True))
     yield Sample("Which game", notices.which_game_card(ChooseGame(0, Errand.STOP), dict(enumerate(names))))
     yield Sample("Privacy", privacy.privacy_card(0))
     yield Sample("Deleting", privacy.confirm_delete_card(0))
@@ -69,7 +73,10 @@ def samples(
 def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     dice = daily.DailyDice(b"samples", 0)
     waiting = Game(rules, (*people[:7], Seat(level=Level.STEADY)))
-    yield Sample("Lobby", lobby_card(_table(waiting), art, guests_may_start_at=_soon(), tally={1: 2}))
+    yield Sample("Lobby, for a newcomer", lobby_card(_table(waiting), art))
+    yield Sample("Lobby", lobby_card(_table(waiting), art, tally={1: 2}, teach=False))
+    yield Sample("Options", options_card(_table(waiting)))
+    yield Sample("Busy channel", busy_card(_table(waiting), 0, rules))
     challenge = lobby.challenge(Game(rules, (people[0],)), people[1])
     yield Sample("Challenge", challenge_card(_table(challenge, Kind.RELAXED), art, unpinged=True))
     started = lobby.start(waiting, 1, dice)
@@ -79,12 +86,19 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     alone = turns.begin(Game(Rules(rules.mode), (people[0],)))
     alone = turns.play(alone, alone.box.roll((6, 3)))
     rolled = turns.play(started, started.box.roll((6, 6)))
-    yield Sample("Turn", turn_card(_table(rolled), art))
+    yield Sample("Turn, for a newcomer", turn_card(_table(alone), art, show_clock=False))
+    flipped = turns.flip(rolled, rolled.player.user_id or 0, rolled.box.legal_flips[0], dice)
+    yield Sample("Turn", turn_card(_table(rolled if flipped.is_over else flipped), art, teach=False))
+    slipped = turns.play(alone, alone.box.flip(alone.box.legal_flips[1]).roll((4, 2)))
+    yield Sample("Practice", turn_card(_table(slipped, Kind.PRACTICE), art, teach=False))
     yield Sample("Turn with a hint", turn_card(_table(alone, Kind.PRACTICE), art, hint=True))
     yield Sample("Giving up", turn_card(_table(rolled), art, giving_up=True))
     yield Sample("Leaving", notices.leave_card(_table(rolled), 0))
     finished = _table(_played(rolled))
-    yield Sample("Result", result_card(finished, art))
+    yield Sample("Result", result_card(finished, art, teach=False))
+    shut = replace(alone.box, standing=frozenset(), flips=(frozenset({9}),), ending=Ending.SHUT)
+    first_shut = replace(_table(turns.play(alone, shut)), highlight=Highlight(Feat.FIRST_SHUT, 0))
+    yield Sample("Shut box", result_card(first_shut, art, teach=False))
     yield Sample("Solo result", result_card(replace(_table(_played(alone)), usual=Fraction(25, 2)), art))
     reviews = {n: with_chases(review(box)) for n, box in enumerate(finished.game.boxes_of(1), 1)}
     yield Sample("Review", review_card(finished, 1, reviews, 1, own=True))
@@ -99,10 +113,10 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     tied = [everyone[n::5] for n in range(min(len(people), 5))]
     groups = [ScoreGroup(20 + n, len(each), each[:4]) for n, each in enumerate(tied)]
     yield Sample("Daily post", daily_post_card(DailyNews(_DAY, 7, len(people), groups, 21, 14)))
-    listed = [BoardLine(n, n, seat.name, 10.5 + n, 20) for n, seat in enumerate(people[:11], 1)]
+    listed = [BoardLine(n, n, seat.name, 8.25 + n, 140 // n) for n, seat in enumerate(people[:11], 1)]
     query = BoardQuery(0, Board.AVERAGE, mode, Period.ALL_TIME, _DAY)
     yield Sample("Leaderboard", leaderboard_card(query, Page(1, 25, listed[:10], listed[-1]), 0, ""))
-    scores = {mode.score(frozenset(range(1, size))): 3 for size in range(1, 7)}
+    scores = {mode.score(frozenset(range(1, size))): 3 + size % 4 for size in range(1, 9)}
     stats = Stats(
         scores,
         dict.fromkeys(Board, listed[0]._replace(value=2)),
@@ -113,7 +127,7 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
         recent=[*scores] * 3,
     )
     yield Sample("Stats", stats_card(people[0].name, mode, stats, Fraction(11), own=True))
-    with_chart = stats_card(people[0].name, mode, stats, Fraction(11), own=True, chart=True)
+    with_chart = stats_card(people[0].name, mode, stats, Fraction(11), own=True, chart=True, teach=False)
     yield Sample("Stats with its chart", with_chart, (CHART_FILE, draw_chart(mode, stats)))
 
 

@@ -126,10 +126,10 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
             f"### {title}",
             say("This removes them in every mode, with their daily streaks:"),
             "• " + plural("{n} player", "{n} players", amount.players) if player is None else None,
-            "• " + plural("{n} box", "{n} boxes", amount.boxes),
+            "• " + plural("{n} turn", "{n} turns", amount.boxes),
             "• " + plural("{n} win", "{n} wins", amount.wins),
             "• " + plural("{n} daily result", "{n} daily results", amount.dailies),
-            text.small(say("It cannot be undone. Games now in play go on, and count nowhere.")),
+            text.small(say("It cannot be undone. Games now in play go on, but stay off the leaderboards.")),
         ),
         *rows(
             button(say("Cancel"), Cancel(confirm.owner)),

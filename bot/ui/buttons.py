@@ -90,6 +90,20 @@ class ShowGame(NamedTuple):
     """A lobby to close in its favour, if nobody else has joined that."""
 
 
+class Option(StrEnum):
+    OPEN = "open"
+    """The button that opens the card. The rest are its menus."""
+    MODE = "mode"
+    ROUNDS = "rounds"
+    INSTANT_WIN = "instant_win"
+    BOTS = "bots"
+
+
+class LobbyOption(NamedTuple):
+    game: int
+    option: Option
+
+
 class Errand(StrEnum):
     """The command that had to ask which game was meant."""
 
@@ -134,6 +148,7 @@ class Topic(StrEnum):
     RULES = "rules"
     MODES = "modes"
     GAMES = "games"
+    PARTY = "party"
     MORE = "more"
 
 
@@ -143,6 +158,13 @@ class OpenHelp(NamedTuple):
 
 class HelpPage(NamedTuple):
     topic: Topic
+
+
+class HelpOn(NamedTuple):
+    """`How to play`, on a card that is about one mode or kind of game."""
+
+    topic: Topic
+    mode: str
 
 
 class Share(NamedTuple):
@@ -232,6 +254,8 @@ KINDS: dict[str, Any] = {
     "solo": PlaySolo,
     "seat": TakeSeat,
     "show": ShowGame,
+    "option": LobbyOption,
+    "help_on": HelpOn,
     "choose": ChooseGame,
     "help": OpenHelp,
     "help_page": HelpPage,

@@ -4,6 +4,7 @@ from discord import ButtonStyle
 
 from bot.game.boards import DailyNews, DailyResult
 from bot.game.box import Box
+from bot.game.calendar import DAY
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui._names import some_of, told_apart
@@ -17,25 +18,18 @@ from bot.ui.result import accent_for, last_turns, total_line
 
 
 def daily_card(table: Table, art: Art, result: DailyResult) -> View:
-    game = table.game
-    if result.next_at:
-        what_next = say("Next daily box {time}", time=text.relative(result.next_at))
-    else:
-        what_next = say("That day is over. `/shutbox daily` opens today's.")
+    game, what_next = table.game, say("Next one {time}", time=text.relative(result.next_at or 0))
     return card(
         accent_for(game),
-        lines(
-            heading(table),
-            total_line(game),
-            say("🏅 Rank **{rank}** of {total}", rank=result.rank, total=result.players)
-            if result.rank
-            else None,
-            _streak(result.streak),
-            say("🤖 The perfect bot scored **{score}**", score=result.perfect),
-            text.small(say("Lower is better.")),
-            text.small(what_next),
-        ),
+        lines(heading(table), total_line(game)),
         *last_turns(game, art),
+        rule(),
+        lines(
+            _rank(result),
+            _streak(result.streak),
+            say("🤖 Perfect play scored **{score}**", score=result.perfect),
+            text.small(what_next if result.next_at else say("That day is over.")),
+        ),
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             button(say("Review"), OpenReview(table.id)),
@@ -50,43 +44,43 @@ def shared_card(table: Table, result: DailyResult) -> View:
         accent_for(game),
         lines(
             heading(table),
-            "### " + say("{name} scored {score}", name=text.seat_name(game, 0), score=game.total(0)),
+            "## " + say("{name} scored {score}", name=text.seat_name(game, 0), score=game.total(0)),
             *map(_bar, game.boxes),
+            text.small(say("Tiles flipped in each round")),
             _streak(result.streak) if result.streak > 1 else None,
-            text.small(say("A row for each box. Filled squares are tiles flipped. Lower scores are better.")),
         ),
         *rows(_play()),
     )
 
 
 def daily_post_card(news: DailyNews) -> View:
-    """Yesterday's results, and nothing about today's but how many have played."""
-    yesterday = [*_groups(news), say("🤖 The perfect bot scored **{score}**", score=news.perfect_yesterday)]
+    """The day before's results. It stays in the channel, so it gives dates and times, and never "today"."""
+    perfect = say("🤖 Perfect play scored **{score}**", score=news.perfect_yesterday)
     streak = plural(
-        "🔥 This server has played **{n} day** in a row",
-        "🔥 This server has played **{n} days** in a row",
-        news.streak,
+        "🔥 Played here **{n} day** in a row", "🔥 Played here **{n} days** in a row", news.streak
     )
+    so_far = say("Players by {time}: {count}", time=text.time_of_day(news.at), count=news.played_today)
     return card(
         Accent.FELT,
         lines(
             f"-# {say('Daily box')} · {day_name(news.day)}",
-            "### " + say("Today's boxes are ready"),
-            say("Three boxes, on the same dice as everyone here. One attempt a day."),
+            "## " + say("A new day, new rolls"),
+            say("Everyone here gets the same rolls, and one attempt."),
             streak if news.streak else None,
-            "-# " + say("Played so far today: {count}", count=news.played_today),
+            text.small(so_far) if news.played_today else None,
         ),
         *rows(_play()),
         rule(),
         lines(
-            f"**{say('Yesterday')}**",
-            *(yesterday if news.played_yesterday else [say("Nobody played."), yesterday[-1]]),
+            f"### {say('Results of {day}', day=day_name(news.day - DAY))}",
+            *(_groups(news) if news.played_yesterday else [say("Nobody played.")]),
+            perfect,
         ),
     )
 
 
 def daily_nudge() -> str:
-    return "-# " + say("Try `/shutbox daily`: the same dice for everyone, once a day.")
+    return "-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day.")
 
 
 def _groups(news: DailyNews) -> list[str]:
@@ -99,6 +93,17 @@ def _groups(news: DailyNews) -> list[str]:
         rank += group.players
     count = plural("{n} player. Lowest total wins.", "{n} players. Lowest total wins.", news.played_yesterday)
     return [*listed, f"-# {count}"]
+
+
+def _rank(result: DailyResult) -> str | None:
+    if result.rank and result.next_at:
+        time = text.time_of_day(result.at)
+        return say(
+            "🏅 Rank **{rank}** of {total} at {time}", rank=result.rank, total=result.players, time=time
+        )
+    return (
+        say("🏅 Rank **{rank}** of {total}", rank=result.rank, total=result.players) if result.rank else None
+    )
 
 
 def _play() -> Button:

@@ -34,15 +34,19 @@ class Art:
         """The whole box, with `prefix` before each row. The spaces keep a screen reader's words apart."""
         return self._drawn(mode, standing, prefix)
 
+    def large_box(self, mode: Mode, standing: Tiles) -> str:
+        """As a heading, which draws emoji larger. Nine then fit a phone only with no gaps between them."""
+        return self._drawn(mode, standing, "## ", "") if self._emoji else self.box(mode, standing)
+
     def dice(self, roll: Roll) -> str:
         return "".join([self._emoji[f"die_{face}"] for face in roll]) if self._emoji else "🎲"
 
-    def _draw(self, mode: Mode, standing: Tiles, prefix: str) -> str:
+    def _draw(self, mode: Mode, standing: Tiles, prefix: str, gap: str = " ") -> str:
         tiles = [self._tile(mode, number, number in standing) for number in range(1, mode.size + 1)]
         if mode.size <= LONGEST_ROW:
-            return prefix + " ".join(tiles)
+            return prefix + gap.join(tiles)
         half = ceil(mode.size / 2)
-        return f"{prefix}{' '.join(tiles[:half])}\n{prefix}{' '.join(tiles[half:])}"
+        return f"{prefix}{gap.join(tiles[:half])}\n{prefix}{gap.join(tiles[half:])}"
 
     def _tile(self, mode: Mode, number: int, is_standing: bool) -> str:
         if self._emoji:

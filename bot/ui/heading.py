@@ -4,20 +4,20 @@ from bot.game.game import Phase
 from bot.game.table import Table
 from bot.ui import _modes
 from bot.ui._looks import LOOKS
-from bot.ui._words import day_name as day_name, plural, say, translatable
+from bot.ui._words import day_name as day_name, plural, say
 
 
 def heading(table: Table) -> str:
     game, rules, look = table.game, table.game.rules, LOOKS[table.kind]
-    parts = [say(look.title), day_name(table.day) if look.is_dated and table.day else _modes.name(rules.mode)]
-    if rules.rounds > 1 and game.phase is Phase.PLAYING:
-        progress = (
-            translatable("round {number} of {total}")
-            if look.has_rounds
-            else translatable("box {number} of {total}")
-        )
-        parts.append(say(progress, number=game.round, total=rules.rounds))
-    elif rules.rounds > 1 and look.has_rounds:
+    parts = [] if look.is_usual and game.phase is Phase.PLAYING else [say(look.title)]
+    has_rounds_left = rules.rounds > 1 and game.phase is Phase.PLAYING
+    if not look.is_dated:
+        parts.append(_modes.name(rules.mode))
+    elif table.day:
+        parts.append(day_name(table.day))
+    if has_rounds_left:
+        parts.append(say("round {number}/{total}", number=game.round, total=rules.rounds))
+    elif rules.rounds > 1 and not look.is_dated:
         parts.append(plural("{n} round", "{n} rounds", rules.rounds))
     if rules.instant_win:
         parts.append(say("instant win"))

@@ -1,7 +1,7 @@
 """How to play: the rules on one short page, and the rest a tap away."""
 
-from bot.game.rules import CLASSIC, MODES
-from bot.ui import _modes, text
+from bot.game.rules import CLASSIC, MODES, Mode
+from bot.ui import _commands, _modes, text
 from bot.ui._words import say, translatable
 from bot.ui.buttons import HelpPage, Topic
 from bot.ui.emoji import Art
@@ -11,38 +11,44 @@ _TABS = {
     Topic.RULES: translatable("Rules"),
     Topic.MODES: translatable("Modes"),
     Topic.GAMES: translatable("Games"),
+    Topic.PARTY: translatable("Party"),
     Topic.MORE: translatable("More"),
 }
 
 
-def help_card(art: Art, topic: Topic = Topic.RULES) -> View:
+def help_card(art: Art, topic: Topic = Topic.RULES, mode: Mode = CLASSIC, *, invite: bool = False) -> View:
+    """`invite` says how to start, for someone who is not at a game already."""
     pages = {
-        Topic.RULES: lambda: _rules(art),
+        Topic.RULES: lambda: [*_rules(art, mode), say("Type `/shutbox start` to play.") if invite else None],
         Topic.MODES: _each_mode,
         Topic.GAMES: _games,
+        Topic.PARTY: lambda: [*_party(), *_rules(art, mode)],
         Topic.MORE: _more,
     }
     tabs = [button(say(label), HelpPage(each)) for each, label in _TABS.items() if each is not topic]
-    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs))
+    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:2]), *rows(*tabs[2:]))
 
 
-def _rules(art: Art) -> list[str | None]:
+def _rules(art: Art, mode: Mode) -> list[str | None]:
+    example = mode.legal_flips(mode.full, (6, 2))[1]
     return [
-        f"### {say('How to play Shut the Box')}",
-        _modes.rules(CLASSIC),
-        art.box(CLASSIC, CLASSIC.full - {3, 5}),
-        f"-# {art.dice((6, 2))} " + say("Rolled {roll}, flipped **{tiles}**", roll=8, tiles="3 + 5"),
-        say("Open tiles count against you. **Lowest score wins.**"),
+        f"### {say('How to play')}",
+        say("The box holds tiles 1 to {last}.", last=mode.size),
+        _modes.rules(mode),
+        art.large_box(mode, mode.full - example),
+        f"-# {art.dice((6, 2))} "
+        + say("Rolled {roll}, flipped **{tiles}**", roll=text.roll((6, 2)), tiles=text.flip(example)),
+        f"{_modes.scoring(mode)} {say('**Lowest score wins.**')}",
         say("Flip them all to **shut the box**, and score 0."),
-        text.small(say("With no tile above 6 open, you may roll one die.")),
-        say("Type `/shutbox start` to play."),
+        text.small(say("With no tile above 6 open, you may roll one die.")) if mode.allows_one_die else None,
+        text.small(say("Each player takes one turn a round, on a fresh box.")),
     ]
 
 
 def _each_mode() -> list[str | None]:
     return [
         f"### {say('Modes')}",
-        say("Choose one with the `mode` option of `/shutbox start`. Each has its own leaderboard."),
+        text.small(say("Choose one under **Options** in a lobby. Each has its own leaderboard.")),
         *(f"- {_modes.summary(mode)}" for mode in MODES.values()),
     ]
 
@@ -57,11 +63,25 @@ def _games() -> list[str | None]:
         "`/shutbox start pace:relaxed`",
         text.small(say("Each turn may take 24 hours.")),
         "`/shutbox party`",
-        text.small(say("Everyone plays at once, with a live scoreboard")),
+        text.small(say(_commands.PARTY)),
         "`/shutbox daily`",
-        text.small(say("Three boxes, on the same dice as everyone here. One attempt a day.")),
+        text.small(say(_commands.DAILY)),
         "`/shutbox practice`",
-        text.small(say("Private, with hints. It counts nowhere.")),
+        text.small(say(_commands.PRACTICE)),
+    ]
+
+
+def _party() -> list[str | None]:
+    return [
+        f"### {say('How a party works')}",
+        say(
+            "Everyone plays at once. **Play** opens a box that only you can see, "
+            "and your total goes on the scoreboard."
+        ),
+        say(
+            "**Last call** stops anyone else from entering. "
+            "Those still playing then have 90 seconds to finish."
+        ),
     ]
 
 
@@ -69,11 +89,11 @@ def _more() -> list[str | None]:
     return [
         f"### {say('More')}",
         f"**{say('Review')}**",
-        text.small(say("After a game, this button shows what each choice cost, and what was luck.")),
+        text.small(say("After a game, this button shows what came from mistakes, and what from luck.")),
         "`/shutbox leaderboard` · `stats`",
         text.small(say("Who is best here, and one player's record.")),
         "`/shutbox board` · `stop`",
         text.small(say("Bring your game down the channel, or leave it.")),
         "`/shutbox privacy`",
-        text.small(say("See, download or delete what is stored about you")),
+        text.small(say(_commands.PRIVACY)),
     ]

@@ -7,16 +7,16 @@ from bot.game.boards import Board, BoardLine, BoardQuery, Page
 from bot.game.calendar import Period, Span
 from bot.ui import _modes, text
 from bot.ui._names import told_apart
-from bot.ui._words import plural, say, translatable
+from bot.ui._words import number, plural, say, translatable
 from bot.ui.buttons import BoardControl, DailyControl, Id, Switch
 from bot.ui.heading import day_name
-from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
+from bot.ui.layout import Accent, Part, View, card, gap, lines, menu, pager, rule
 
 BOARDS = {
     Board.AVERAGE: translatable("Best average"),
     Board.WINS: translatable("Most wins"),
     Board.SHUTS: translatable("Most boxes shut"),
-    Board.SKILL: translatable("Skill"),
+    Board.SKILL: translatable("Fewest mistakes"),
     Board.DAILY: translatable("Daily box"),
 }
 PERIODS = {
@@ -32,27 +32,33 @@ _SPANS = {
     Span.MONTH: translatable("This month"),
 }
 _STANDINGS_RULE = translatable(
-    "Each day: 1 point for playing, and 1 for each player you beat. Most points wins."
+    "Each day earns 1 point for playing, and 1 for each player beaten. Most points wins."
 )
 _MEANINGS = {
-    Board.AVERAGE: translatable("Mean score per box. Lower is better."),
-    Board.WINS: translatable("Games with two or more people."),
-    Board.SHUTS: translatable("Every tile flipped."),
-    Board.SKILL: translatable("Points given away per box against perfect play. Lower is better."),
-    Board.DAILY: translatable("Three boxes, the same dice for all. Lower is better."),
+    Board.AVERAGE: translatable("Average score per turn. Lower is better."),
+    Board.WINS: translatable("Wins in games with two or more people."),
+    Board.SHUTS: translatable("Turns in which every tile was flipped."),
+    Board.SKILL: translatable("Points that mistakes add per turn. Lower is better."),
+    Board.DAILY: translatable("Total of three rounds. Lower is better."),
 }
 _WAYS_ON = {
-    Board.AVERAGE: translatable("Play one box with {command} to be listed."),
+    Board.AVERAGE: translatable("Play {command} to be listed."),
     Board.WINS: translatable("Beat a friend with {command} to be listed."),
     Board.SHUTS: translatable("Flip every tile in a game of {command} to be listed."),
-    Board.SKILL: translatable("Play one box with {command} to be listed."),
-    Board.DAILY: translatable("Finish today's `/shutbox daily` to be listed."),
+    Board.SKILL: translatable("Play {command} to be listed."),
+    Board.DAILY: translatable("Play {command} to be listed."),
 }
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def leaderboard_card(
-    question: BoardQuery, page: Page, asker: int, asker_name: str, *, is_excluded: bool = False
+    question: BoardQuery,
+    page: Page,
+    asker: int,
+    asker_name: str,
+    *,
+    is_excluded: bool = False,
+    teach: bool = True,
 ) -> View:
     """An excluded asker is not told how to get on the board, as they cannot."""
     board, span, is_daily = question.board, question.span, question.board is Board.DAILY
@@ -61,27 +67,29 @@ def leaderboard_card(
     else:
         scope = [_modes.name(question.mode), say(PERIODS[question.period])]
     if page.last > 1:
-        scope.append(say("page {number} of {total}", number=page.number, total=page.last))
+        scope.append(f"{page.number}/{page.last}")
 
     def control(switch: Switch, number: int = 1) -> Id:
         if is_daily and switch is not Switch.BOARD:
             return DailyControl(asker, switch, span, question.mode.name, question.period, number)
         return BoardControl(asker, switch, board, question.mode.name, question.period, number)
 
-    menus = [menu(control(Switch.BOARD), _said(BOARDS), board)]
+    menus = [menu(control(Switch.BOARD), _said(BOARDS), board, say("Leaderboard"), slot=1)]
     if is_daily:
-        menus.append(menu(control(Switch.PERIOD), _said(_SPANS), span))
+        menus.append(menu(control(Switch.PERIOD), _said(_SPANS), span, say("Period"), slot=2))
     else:
-        menus.append(menu(control(Switch.MODE), _said(_modes.NAMES), question.mode.name))
-        menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period))
+        menus.append(menu(control(Switch.MODE), _said(_modes.NAMES), question.mode.name, say("Mode"), slot=3))
+        menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period, say("Period"), slot=4))
+    meaning = _STANDINGS_RULE if _is_standings(question) else _MEANINGS[board]
     return card(
         Accent.GOLD,
         lines(
-            text.small(" · ".join([say("Leaderboard"), *scope])),
-            f"### {say(BOARDS[board])}",
-            text.small(say(_STANDINGS_RULE if _is_standings(question) else _MEANINGS[board])),
+            text.small(" · ".join(scope)),
+            f"## {say(BOARDS[board])}",
+            text.small(say(meaning)) if teach else None,
         ),
         *_body(question, page, asker, asker_name, "" if is_excluded else _way_on(question)),
+        gap(),
         *pager(page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]),
         *menus,
     )
@@ -100,39 +108,41 @@ def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on:
         return [lines(say("Nobody is on this board."), way_on)]
     listed = [*page.lines, page.own] if page.own and page.own not in page.lines else page.lines
     names = told_apart([(line.user_id, line.name) for line in listed])
-    shown = [_line(question, line, name, asker) for line, name in zip(listed, names, strict=True)]
+    places = 2 if question.board.boxes_to_rank else 0
+    figures = text.column(
+        [f"{line.rank}." if line.rank else "" for line in listed],
+        [text.points(line.value, places) for line in listed],
+    )
+    shown = [_line(question, *each, asker) for each in zip(listed, figures, names, strict=True)]
     top, own = shown[: len(page.lines)], shown[len(page.lines) :]
     if (ranked := sum(bool(line.rank) for line in page.lines)) < len(top):
         enough = question.board.boxes_to_rank
-        top.insert(ranked, "-# " + plural("Provisional until {n} box", "Provisional until {n} boxes", enough))
+        top.insert(ranked, "-# " + plural("Not ranked until {n} turn", "Not ranked until {n} turns", enough))
     if page.own is None:
         absent = say("{name} is not on this board.", name=text.person(asker_name))
         own = [f"-# {absent} {way_on}".rstrip()]
-    return [lines(*top), *([rule(), lines(*own)] if own else [])]
+    return [lines(*top, text.small(_key(question))), *([rule(), lines(*own)] if own else [])]
 
 
-def _line(question: BoardQuery, line: BoardLine, name: str, asker: int) -> str:
-    place = f"**{line.rank}.**" if line.rank else "•"
-    medal = f" {MEDALS[line.rank]}" if line.rank in MEDALS else ""
+def _line(question: BoardQuery, line: BoardLine, figures: str, name: str, asker: int) -> str:
     name = f"**{text.plain(name)}**" if line.user_id == asker else text.plain(name)
-    return f"{place} {name} · {_figure(question, line)}{medal}"
+    count = f"({number(line.out_of)})" if _key(question) else ""
+    return " ".join(filter(None, [figures, name, count, MEDALS.get(line.rank or 0)]))
 
 
-def _figure(question: BoardQuery, line: BoardLine) -> str:
-    figure = text.points(line.value, 2 if question.board.boxes_to_rank else 0)
-    if _is_standings(question):
-        points = plural("{n} point", "{n} points", int(line.value))
-        return f"**{points}** · {plural('{n} day', '{n} days', line.out_of)}"
+def _key(question: BoardQuery) -> str | None:
+    """What the count after each name is."""
     if question.board is Board.DAILY:
-        return f"**{figure}**"
-    if question.board is Board.WINS:
-        return plural("**{figure}** in {n} game", "**{figure}** in {n} games", line.out_of, figure=figure)
-    return plural("**{figure}** in {n} box", "**{figure}** in {n} boxes", line.out_of, figure=figure)
+        return say("In brackets: days played") if _is_standings(question) else None
+    return (
+        say("In brackets: games played") if question.board is Board.WINS else say("In brackets: turns played")
+    )
 
 
 def _way_on(question: BoardQuery) -> str:
     if question.board is Board.DAILY and question.span is Span.YESTERDAY:
-        return say("That day is over. `/shutbox daily` opens today's.")
+        return say("That day is over.")
     if question.period is Period.LAST_MONTH and question.board is not Board.DAILY:
         return say("That month is over, but this month's board is open.")
-    return say(_WAYS_ON[question.board], command=f"`/shutbox start mode:{question.mode.name}`")
+    command = "daily" if question.board is Board.DAILY else f"start mode:{question.mode.name}"
+    return say(_WAYS_ON[question.board], command=f"`/shutbox {command}`")

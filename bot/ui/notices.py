@@ -85,7 +85,7 @@ def leave_card(table: Table, user_id: int) -> View:
 def stop_card(table: Table, user_id: int) -> View:
     """For a moderator, before they end somebody else's game."""
     yes = button(say("Yes, end it"), ConfirmStop(table.id), ButtonStyle.danger)
-    then = say("Nobody wins, and the box in play does not count.")
+    then = say("Nobody wins, and the turn in play does not count.")
     return question_card(user_id, yes, say("End this game?"), plain(table_label(table)), then)
 
 
@@ -96,7 +96,7 @@ def question_card(user_id: int, yes: Button, question: str, *detail: str) -> Vie
 
 
 def party_stopped() -> str:
-    return say("You stopped the party. Nobody wins, and the boxes in play do not count.")
+    return say("You stopped the party. Nobody wins, and the turns in play do not count.")
 
 
 def table_label(table: Table) -> str:
@@ -130,6 +130,7 @@ def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
             dict(options[first : first + _MOST_OPTIONS]),
             "",
             say("Choose a game"),
+            slot=first // _MOST_OPTIONS + 1,
         )
         for first in range(0, len(options), _MOST_OPTIONS)
     ]
@@ -162,13 +163,15 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
         case Phase.CLOSED:
             return say("The lobby is closed.")
         case Phase.STOPPED:
-            return say("You stopped the game. Nobody wins, and the box in play does not count.")
+            return say("You stopped the game. Nobody wins, and the turn in play does not count.")
         case Phase.FINISHED if seat is not None and not game.is_group:
             if not any(box.rolls for box in game.boxes_of(seat)):
                 return say("You ended your game before your first roll, so it does not count.")
             said = [say("You ended your game, with a score of {score}.", score=game.total(seat))]
             if not all(box.rolls for box in game.boxes_of(seat)):
-                said.append(say("Boxes you never rolled count in full here, but stay out of your average."))
+                said.append(
+                    say("Rounds you never rolled in count in full here, but stay out of your average.")
+                )
             return "\n".join(said)
         case Phase.FINISHED:
             return say("You left, and that ended the game: {link}", link=link(table))

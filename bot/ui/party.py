@@ -14,7 +14,7 @@ from bot.game.table import Table
 from bot.ui import _modes, text
 from bot.ui._names import some_of, told_apart
 from bot.ui._words import number, plural, say
-from bot.ui.buttons import OpenHelp, PartyMove, PartyReview, PartyVerb, StandingsPage
+from bot.ui.buttons import HelpOn, PartyMove, PartyReview, PartyVerb, StandingsPage, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows, rule
 from bot.ui.leaderboard import MEDALS
@@ -30,16 +30,16 @@ def scoreboard_card(party: Party, standings: Standings, art: Art) -> View:
     mode, time = party.rules.mode, text.relative(party.deadline)
     if party.stage is Stage.OPEN:
         top = [
-            f"### {say('Party! Everyone plays at once')}",
-            art.box(mode, mode.full),
-            say("Press **Play** for your own boxes. **Lowest total wins.**"),
+            f"### {say('Everyone plays at once')}",
+            art.large_box(mode, mode.full),
+            say("Press **Play** for your own box. **Lowest total wins.**"),
             text.small(_modes.summary(mode)) if mode is not CLASSIC else None,
         ]
         clock = say("Entry closes {time}", time=time)
     else:
-        top = [f"### {say('Last call! Finish your boxes')}"]
-        clock = say("The party ends {time}, or once everyone has finished.", time=time)
-    cannot = say("Here this card may fall behind after 15 minutes. **Standings** brings it up to date.")
+        top = [f"### {say('Entry has closed')}"]
+        clock = say("It ends {time}, or once everyone has finished.", time=time)
+    cannot = say("Here this card can fall behind. Any button brings it up to date.")
     last_call = [_move(party, say("Last call"), PartyVerb.LAST_CALL)] if party.stage is Stage.OPEN else []
     return card(
         Accent.FELT,
@@ -55,7 +55,7 @@ def scoreboard_card(party: Party, standings: Standings, art: Art) -> View:
             _move(party, say("Play"), PartyVerb.PLAY, ButtonStyle.success),
             _move(party, say("Standings"), PartyVerb.STANDINGS),
         ),
-        *rows(button(say("How to play"), OpenHelp()), *last_call),
+        *rows(button(say("How to play"), HelpOn(Topic.PARTY, mode.name)), *last_call),
     )
 
 
@@ -79,7 +79,7 @@ def standings_card(party: Party, standings: Standings, page: int, user_id: int, 
     listed, own = standings.listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], standings.of(user_id)
     title, last = [say("Standings")], last_page(standings)
     if last > 1:
-        title.append(say("page {number} of {total}", number=page, total=last))
+        title.append(f"{page}/{last}")
     is_ranked = own is not None and own.phase is Phase.FINISHED
     return card(
         Accent.GOLD,
@@ -132,7 +132,7 @@ def _end(party: Party, standings: Standings) -> View:
         )
     winners = [] if party.stage is Stage.STOPPED else standings.winners
     if party.stage is Stage.STOPPED:
-        verdict = f"### {say('Stopped by a moderator')}\n{say('Nobody wins. Finished boxes still count.')}"
+        verdict = f"### {say('Stopped by a moderator')}\n{say('Nobody wins. Finished turns still count.')}"
     elif not winners:
         verdict = f"### {say('Nobody rolled, so nobody wins')}"
     elif len(winners) == 1:
@@ -166,7 +166,7 @@ def _end(party: Party, standings: Standings) -> View:
 
 
 def _heading(party: Party) -> str:
-    return f"-# {label(party)} · {plural('{n} box each', '{n} boxes each', party.rules.rounds)}"
+    return f"-# {label(party)} · {plural('{n} round', '{n} rounds', party.rules.rounds)}"
 
 
 def _progress(standings: Standings) -> str:
@@ -188,15 +188,15 @@ def _place(party: Party, standings: Standings, own: Entrant, now: float) -> str:
 
 
 def _ranked(standings: Standings, entrants: Sequence[Entrant], own: int | None = None) -> list[str]:
-    ranked = []
-    for entrant, plain in zip(entrants, _names(standings, entrants), strict=True):
-        name = f"**{plain}**" if own is not None and entrant.user_id == own else plain
-        rank = standings.rank(entrant.total, entrant.has_played)
-        if entrant.phase is Phase.FINISHED:
-            ranked.append(f"**{rank}.** {name} · **{number(entrant.total)}** {MEDALS.get(rank, '')}".rstrip())
-        else:
-            ranked.append(f"• {name} · {say('not finished')}")
-    return ranked
+    ranks = [
+        standings.rank(each.total, each.has_played) * (each.phase is Phase.FINISHED) for each in entrants
+    ]
+    totals = [number(each.total) if rank else "–" for each, rank in zip(entrants, ranks, strict=True)]
+    figures = text.column([f"{rank}." if rank else "" for rank in ranks], totals)
+    return [
+        f"{chip} {f'**{name}**' if own and each.user_id == own else name} {MEDALS.get(rank, '')}".rstrip()
+        for each, rank, chip, name in zip(entrants, ranks, figures, _names(standings, entrants), strict=True)
+    ]
 
 
 def _names(standings: Standings, entrants: Sequence[Entrant]) -> list[str]:

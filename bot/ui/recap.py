@@ -31,8 +31,7 @@ def recap(game: Game, art: Art) -> list[str]:
 def last_move(box: Box, art: Art) -> str | None:
     """How the box came to its end."""
     if box.ending is Ending.SHUT:
-        flipped = say("Flipped {tiles}", tiles=text.flip(box.flips[-1]))
-        return f"{art.dice(box.rolls[-1])} {_last_roll(box)}\n{flipped}"
+        return f"{art.dice(box.rolls[-1])} {_last_roll(box)}"
     return f"{art.dice(box.open_roll)} {_last_roll(box)}" if box.open_roll else None
 
 
@@ -52,25 +51,21 @@ def _last_roll(box: Box) -> str:
 
 def _persons_box(name: str, box: Box, art: Art) -> str:
     said = f"### {outcome(name, box)}" if box.ending is Ending.SHUT else f"**{outcome(name, box)}**"
-    left = text.small(text.open_tiles(box.standing)) if box.standing else None
-    return "\n".join(filter(None, [said, art.box(box.mode, box.standing), left, last_move(box, art)]))
+    return "\n".join(filter(None, [said, art.box(box.mode, box.standing), text.small(last_move(box, art))]))
 
 
 def _bots_box(name: str, box: Box) -> str:
-    notes = [say("Flipped {tiles}", tiles=", ".join(map(text.flip, box.flips)))] if box.flips else []
-    if box.standing:
-        notes += [text.open_tiles(box.standing), _last_roll(box)]
-    return "\n-# ".join([f"\n**{outcome(name, box)}**", *notes])
+    return f"**{outcome(name, box)}**" + (f"\n-# {text.open_tiles(box.standing)}" if box.standing else "")
 
 
 def _roll_off(game: Game, art: Art) -> list[str]:
     if not game.seats[0].roll_off:
         return []
     rolls = [
-        f"{art.dice(seat.roll_off[0])} {text.seat_name(game, number)} · "
+        f"-# {art.dice(seat.roll_off[0])} {text.seat_name(game, number)} · "
         + ", ".join(str(sum(roll)) for roll in seat.roll_off[:4])
         + (f" … {sum(seat.roll_off[-1])}" if len(seat.roll_off) > 4 else "")
         for number, seat in enumerate(game.seats)
     ]
-    first = say("{name} rolled highest, and goes first", name=text.seat_name(game, 0))
+    first = say("{name} goes first", name=text.seat_name(game, 0))
     return ["\n".join([f"**{first}**", *rolls])]

@@ -125,7 +125,7 @@ _WORDS: dict[type[Refusal], str] = {
         "An admin has cleared this result, so it cannot be shared. Come back tomorrow."
     ),
     NothingToReview: translatable(
-        "There is no finished box to review in this game. Play one, then look again."
+        "There is no finished turn to review in this game. Play one, then look again."
     ),
     errors.ReadOnlyHere: translatable(
         "You cannot post in this channel, so the bot will not post for you. Use the command where you can."

@@ -6,7 +6,7 @@ from fractions import Fraction
 from discord import ButtonStyle
 
 from bot.game import lobby
-from bot.game.box import Ending
+from bot.game.box import Box, Ending
 from bot.game.game import Absence, Game, Phase
 from bot.game.highlights import Feat
 from bot.game.scorepad import contenders, is_instant_win, winners
@@ -17,17 +17,19 @@ from bot.ui._words import listed, number, say, translatable
 from bot.ui.buttons import OpenReview, PlayAgain, StandingsPage
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
+from bot.ui.hint import slip_line
 from bot.ui.layout import Accent, Part, View, button, card, lines, rows, rule
-from bot.ui.recap import last_move, outcome, recap
+from bot.ui.recap import last_move, outcome
 
+_MOST_BOXES = 3
 _FEATS = {
     Feat.FIRST_SHUT: translatable("✨ A first shut box for {name}!"),
-    Feat.FIRST_PLACE: translatable("👑 {name} takes first place on the leaderboard!"),
+    Feat.FIRST_PLACE: translatable("👑 {name} now tops the leaderboard!"),
     Feat.PERSONAL_BEST: translatable("✨ A personal best for {name}: {score}"),
 }
 
 
-def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = ()) -> View:
+def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = (), teach: bool = True) -> View:
     """`notes` are further lines for the foot of the card."""
     game, accent = table.game, Accent.GREY
     again = say("New table") if game.phase is Phase.CLOSED else say("Play again")
@@ -41,17 +43,20 @@ def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = ()) -> 
     elif game.phase is Phase.STOPPED:
         stopped = (
             f"### {say('Stopped by a moderator')}",
-            say("Nobody wins, and the box in play does not count."),
+            say("Nobody wins, and the turn in play does not count."),
         )
         parts = [lines(heading(table), *stopped, *scorepad.final(game, placed=False), *notes)]
     elif len(game.seats) == 1:
-        accent, parts = (
-            accent_for(game),
-            _alone(table, art, [_against_usual(table), _highlight(table), *notes]),
-        )
+        slip = slip_line(game.box) if LOOKS[table.kind].has_hint else None
+        accent, parts = accent_for(game), [lines(heading(table), *_alone(game, art))]
+        if any(foot := [slip, _highlight(table), _against_usual(table, teach), *notes]):
+            parts += [rule(), lines(*foot)]
     else:
-        standings = (*_verdict(game), *scorepad.final(game, placed=True), _highlight(table), *notes)
-        accent, parts = Accent.GOLD, [lines(heading(table), *standings), *last_turns(game, art)]
+        foot = [*scorepad.final(game, placed=True), _last_roll(game, art), _highlight(table), *notes]
+        accent, parts = (
+            Accent.GOLD,
+            [lines(heading(table), *_verdict(game, art, teach)), rule(), lines(*foot)],
+        )
     return card(accent, *parts, *rows(*buttons))
 
 
@@ -60,60 +65,80 @@ def accent_for(game: Game) -> Accent:
 
 
 def total_line(game: Game) -> str:
-    """A lone player's total over several boxes."""
-    by_box = say("By box: {scores}", scores=" + ".join(number(box.score) for box in game.boxes))
-    return f"## {say('Total: {total}', total=game.total(0))}\n-# {by_box}"
+    """A lone player's total over several rounds."""
+    return f"## {say('Total: {total}', total=game.total(0))}"
 
 
 def last_turns(game: Game, art: Art) -> list[Part]:
-    """How the game ended, below its result."""
-    story = recap(game, art)
-    return [rule(), lines(text.small(say("How it ended")), *story)] if story else []
+    """A lone player's rounds, below their total."""
+    return [lines(*_rounds(game, art))]
 
 
-def _alone(table: Table, art: Art, foot: list[str | None]) -> list[Part]:
-    game, box = table.game, table.game.box
-    if len(game.boxes) > 1:
-        return [lines(heading(table), total_line(game), *foot), *last_turns(game, art)]
-    said, tiles = outcome(text.seat_name(game, 0), box), art.box(box.mode, box.standing)
-    if box.standing:
-        top = [f"### {said}", tiles, text.small(text.open_tiles(box.standing))]
+def _rounds(game: Game, art: Art) -> list[str | None]:
+    """Each with its box, if there are few enough to take in at a glance."""
+    scores = [number(box.score) for box in game.boxes]
+    if len(scores) > _MOST_BOXES:
+        shown = [" · ".join(scores), art.box(game.box.mode, game.box.standing)]
     else:
-        top = [f"## {said}", tiles, say("**Every tile down: a perfect score of 0**")]
-    return [lines(heading(table), *top, last_move(box, art), *foot)]
+        shown = [
+            f"{art.box(box.mode, box.standing)} **{score}**"
+            for box, score in zip(game.boxes, scores, strict=True)
+        ]
+    return [*shown, text.small(last_move(game.box, art))]
 
 
-def _against_usual(table: Table) -> str:
+def _alone(game: Game, art: Art) -> list[str | None]:
+    box, name = game.box, text.seat_name(game, 0)
+    if len(game.boxes) > 1:
+        return [total_line(game), *_rounds(game, art)]
+    return [f"## {outcome(name, box)}", *_box(box, art), text.small(last_move(box, art))]
+
+
+def _box(box: Box, art: Art) -> list[str | None]:
+    if box.standing:
+        return [art.large_box(box.mode, box.standing), text.small(text.open_tiles(box.standing))]
+    return [art.large_box(box.mode, box.standing), say("✨ **Every tile down: a perfect 0** ✨")]
+
+
+def _last_roll(game: Game, art: Art) -> str | None:
+    """Whoever played last has not seen the roll that ended their turn."""
+    if game.player.level or game.box.ending is not Ending.STUCK:
+        return None
+    name, roll = text.seat_name(game, game.turn), game.box.rolls[-1]
+    return f"-# {art.dice(roll)} " + say("{name} was stuck on {roll}", name=name, roll=sum(roll))
+
+
+def _against_usual(table: Table, teach: bool) -> str | None:
     scores = [box.score for box in table.game.boxes if box.rolls]
     if table.usual is None or not scores:
-        return say("Open tiles make the score. Lower is better.")
+        return text.small(say("Open tiles make your score. Lower is better.")) if teach else None
     usual = text.rounded(table.usual, 1)
     gap = text.rounded(Fraction(sum(scores), len(scores)), 1) - usual
     if gap < 0:
-        return say("{gap} better than your usual {usual} a box.", gap=number(-gap), usual=number(usual))
+        return say("{gap} better than your usual {usual}", gap=number(-gap), usual=number(usual))
     if gap > 0:
-        return say(
-            "{gap} worse than your usual {usual} a box. Lower is better.",
-            gap=number(gap),
-            usual=number(usual),
-        )
-    return say("The same as your usual {usual} a box.", usual=number(usual))
+        return say("{gap} worse than your usual {usual}", gap=number(gap), usual=number(usual))
+    return say("The same as your usual {usual}", usual=number(usual))
 
 
-def _verdict(game: Game) -> list[str | None]:
+def _verdict(game: Game, art: Art, teach: bool) -> list[str | None]:
+    """Who won, and the best box that a winner had."""
     won = winners(game)
     names = [text.seat_name(game, seat) for seat in won]
     if not names:
         return [f"### {say('Nobody rolled, so nobody wins')}"]
     if is_instant_win(game):
-        why = say("In this game, shutting the box wins at once.")
+        why = say("A shut box wins at once")
     elif len(contenders(game)) == 1 or min(map(game.total, range(len(game.seats)))) < game.total(won[0]):
         why = say("Leaving forfeits the game, whatever the score.")
     else:
-        why = say("Lowest score wins.")
+        why = say("**Lowest score wins.**") if teach else ""
     if len(names) > 1:
-        return [f"### 🏆 {say('{names} share the win', names=listed(names))}", text.small(why)]
-    return [f"## 🏆 {say('{name} wins!', name=names[0])}", text.small(why)]
+        title = f"### 🏆 {say('{names} share the win', names=listed(names))}"
+    else:
+        title = f"## 🏆 {say('{name} wins!', name=names[0])}"
+    best = min((box for seat in won for box in game.boxes_of(seat)), key=lambda box: box.score)
+    return [title, *_box(best, art), text.small(why)]
 
 
 def _why_closed(table: Table) -> str:

@@ -24,33 +24,32 @@ def prize_word(need: Need) -> str:
 
 
 def running(game: Game, need: Need | None) -> list[str]:
-    """A line for each seat, in playing order. Nothing for a single box played alone."""
+    """A line for each seat, in playing order. Nothing for a single turn played alone."""
     if len(game.seats) == 1:
-        so_far = say("Total so far: **{total}**", total=game.total(0)) if len(game.boxes) > 1 else None
-        return [so_far + _boxes(game, 0)] if so_far else []
-    pad, decided = [], scorepad.decided_for(game)
-    for n, seat in enumerate(game.seats):
-        notes = [_total(game, n)] if any(box.is_over for box in game.boxes_of(n)) else []
+        return [say("So far: **{total}**", total=game.total(0))] if len(game.boxes) > 1 else []
+    decided, seats = scorepad.decided_for(game), range(len(game.seats))
+    pad = []
+    for n, total in enumerate(text.column([_total(game, n) for n in seats])):
+        name, absence = text.seat_name(game, n), game.seats[n].absence
         if n == game.turn:
-            notes.append(_needs(game, need) if need and decided is None else say("playing"))
-        elif seat.absence:
-            notes.append(say(_ABSENCES[seat.absence]))
-        name = f"**{text.seat_name(game, n)}**" if n == game.turn else text.seat_name(game, n)
-        pad.append(" · ".join([name, *(notes or [say("waiting")])]) + _boxes(game, n))
+            pad.append(
+                f"{total} **{name}**" + (f" · {_needs(game, need)}" if need and decided is None else "")
+            )
+        else:
+            pad.append(f"{total} {name}" + (f" · {say(_ABSENCES[absence])}" if absence else ""))
     return pad if decided is None else [*pad, _why_decided(game, decided)]
 
 
 def final(game: Game, *, placed: bool) -> list[str]:
     """A line for each seat: best first and with its place, or else, for a stopped game, in playing order."""
+    order = scorepad.standings(game) if placed else list(enumerate(range(len(game.seats))))
+    places = [[f"{place}." for place, _ in order]] if placed else []
     pad = []
-    for place, n in scorepad.standings(game) if placed else enumerate(range(len(game.seats))):
-        absence, notes = game.seats[n].absence, [_total(game, n)] if game.boxes_of(n) else []
-        if absence:
-            notes.append(say(_ABSENCES[absence]))
-        elif not placed and n == len(game.boxes) % len(game.seats):
-            notes.append(say("stopped in mid-turn"))
-        line = " · ".join([text.seat_name(game, n), *(notes or [say("had no turn")])]) + _boxes(game, n)
-        pad.append(f"**{place}.** {line}" if placed else line)
+    for figures, (_, n) in zip(text.column(*places, [_total(game, n) for _, n in order]), order, strict=True):
+        absence = game.seats[n].absence
+        pad.append(
+            f"{figures} {text.seat_name(game, n)}" + (f" · {say(_ABSENCES[absence])}" if absence else "")
+        )
     return pad
 
 
@@ -58,20 +57,18 @@ def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     """The wins of those at the table, over a game and its rematches."""
     people = [(n, wins.get(seat.user_id, 0)) for n, seat in enumerate(game.seats) if seat.user_id]
     scores = [f"{text.seat_name(game, n)} (**{won}**)" for n, won in sorted(people, key=lambda p: -p[1])]
-    return say("Wins in this series: {wins}", wins=" · ".join(scores)) if wins else None
+    return say("Series: {wins}", wins=" · ".join(scores)) if wins else None
 
 
 def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
     parts = [f"{name} (**{number(record.wins)}**)", f"{other} (**{number(record.losses)}**)"]
     if record.ties:
         parts.append(plural("{n} tie", "{n} ties", record.ties))
-    return say("Wins head to head: {wins}", wins=" · ".join(parts)) if any(record) else None
+    return say("Head to head: {wins}", wins=" · ".join(parts)) if any(record) else None
 
 
 def _total(game: Game, seat: int) -> str:
-    if game.rules.rounds == 1:
-        return say("scored **{score}**", score=game.total(seat))
-    return say("total **{total}**", total=game.total(seat))
+    return number(game.total(seat)) if any(box.is_over for box in game.boxes_of(seat)) else "–"
 
 
 def _needs(game: Game, need: Need) -> str:
@@ -79,21 +76,14 @@ def _needs(game: Game, need: Need) -> str:
         return say("shut the box to tie")
     if need.prize is Prize.WIN:
         if game.box.score <= need.score:
-            return say("winning as the box stands")
+            return say("winning now")
         return say("{score} or less wins", score=need.score) if need.score else say("shut the box to win")
     if game.box.score <= need.score:
-        return say("leading as the box stands")
-    return (
-        say("{score} or less takes the lead", score=need.score) if need.score else say("shut the box to lead")
-    )
+        return say("leading now")
+    return say("{score} or less leads", score=need.score) if need.score else say("shut the box to lead")
 
 
 def _why_decided(game: Game, seat: int) -> str:
     if len(scorepad.contenders(game)) == 1:
         return say("Everyone else has left. Play on to win.")
     return say("{name} can no longer be caught. Play on for the score.", name=text.seat_name(game, seat))
-
-
-def _boxes(game: Game, seat: int) -> str:
-    scores = [number(box.score) for box in game.boxes_of(seat) if box.is_over]
-    return "\n-# " + say("By box: {scores}", scores=" + ".join(scores)) if len(scores) > 1 else ""

@@ -12,11 +12,11 @@ from bot.game.boards import Board, Stats
 from bot.game.rules import MODES, Mode
 from bot.ui import _modes, text
 from bot.ui._words import number, plural, say
-from bot.ui.layout import Accent, Part, View, card, lines
+from bot.ui.layout import Accent, Part, View, card, gap, lines, rule
 
 CHART_FILE = "stats.png"
 LATEST = 20
-"""The running average is over this many boxes."""
+"""The recent average is over this many turns."""
 BANDS = 9
 LINE_WIDTH = 26
 """Characters of a code block that fit a phone without wrapping."""
@@ -31,85 +31,92 @@ def stats_card(
     own: bool,
     notes: Sequence[str | None] = (),
     chart: bool = False,
+    teach: bool = True,
 ) -> View:
     """With `chart`, send the picture along under the name `CHART_FILE`."""
-    title = [
-        text.small(" · ".join([say("Stats"), _modes.name(mode), say("All time")])),
-        f"### {text.person(name)}",
-    ]
+    title = [text.small(f"{say('Stats')} · {_modes.name(mode)}"), f"### {text.person(name)}"]
+    daily = _figures(_daily(stats))
+    foot = [*([f"**{say('Daily games')}**", *daily] if daily else []), _other_modes(stats), *notes]
+    rest = [rule(), lines(*foot)] if any(foot) else []
     wins = stats.lines.get(Board.WINS)
-    won = say("Wins · **{count}**", count=int(wins.value) if wins else 0) + _rank(stats, Board.WINS)
-    elsewhere = [*_elsewhere(stats), *notes]
+    won = (number(int(wins.value) if wins else 0), say("Wins") + _rank(stats, Board.WINS))
     if not stats.scores or Board.SKILL not in stats.lines:
         start = f"`/shutbox start mode:{mode.name}`"
         if own:
-            pointer = say("No boxes in this mode yet. Play one with {command}.", command=start)
+            pointer = say("Nothing in this mode yet. Play it with {command}.", command=start)
         else:
-            pointer = say("No boxes in this mode yet. Invite them with {command}.", command=start)
-        return card(Accent.WOOD, lines(*title, won if wins else None, *elsewhere, text.small(pointer)))
+            pointer = say("Nothing in this mode yet. Invite them with {command}.", command=start)
+        return card(Accent.WOOD, lines(*title, *_figures([won] if wins else []), text.small(pointer)), *rest)
 
-    boxes = sum(stats.scores.values())
-    average = text.rounded(Fraction(sum(score * times for score, times in stats.scores.items()), boxes), 2)
-    skill = text.rounded(stats.lines[Board.SKILL].value, 2)
-    luck = text.rounded(par, 2) + skill - average
-    if luck >= 0:
-        fortune = say("Good luck · the dice saved **{points}** points a box", points=number(luck))
-    else:
-        fortune = say("Bad luck · the dice cost **{points}** points a box", points=number(-luck))
+    turns = sum(stats.scores.values())
+    average = text.rounded(Fraction(sum(score * times for score, times in stats.scores.items()), turns), 2)
+    mistakes, perfect = text.rounded(stats.lines[Board.SKILL].value, 2), text.rounded(par, 2)
+    luck, latest = average - perfect - mistakes, stats.recent[-LATEST:]
+    record = [
+        (number(perfect), say("perfect play's average")),
+        (text.signed(mistakes), say("from mistakes") + _rank(stats, Board.SKILL)),
+        (text.signed(luck), say("from bad luck") if luck >= 0 else say("from good luck")),
+    ]
+    counts = [
+        (number(turns), say("Turns")),
+        (number(min(stats.scores)), say("Best score")),
+        (number(stats.scores.get(0, 0)), say("Boxes shut") + _rank(stats, Board.SHUTS)),
+        won,
+    ]
+    if turns > LATEST == len(latest):
+        counts.append(
+            (text.points(Fraction(sum(latest), LATEST), 2), say("Last {count} turns", count=LATEST))
+        )
+    figures = _figures(record + counts)
     return card(
         Accent.WOOD,
         lines(
             *title,
-            say("Average · **{score}**", score=number(average)) + _rank(stats, Board.AVERAGE),
-            text.small(say("Lower is better. Perfect play averages {score}.", score=text.points(par, 2))),
+            f"## {say('Average {score}', score=number(average))}{_rank(stats, Board.AVERAGE)}",
+            text.small(say("Lower is better.")) if teach else None,
+            *figures[: len(record)],
+            _unranked(stats),
         ),
-        *(_chart(stats, number(average), par) if chart else _text_chart(mode, stats)),
-        lines(
-            say("Boxes · **{count}** · best score **{score}**", count=boxes, score=min(stats.scores)),
-            say("Boxes shut · **{count}**", count=stats.scores.get(0, 0)) + _rank(stats, Board.SHUTS),
-            won,
-            say("Skill · **{points}**", points=number(skill)) + _rank(stats, Board.SKILL),
-            text.small(say("Points given away per box. 0 is perfect.")),
-            fortune,
-            *elsewhere,
-        ),
+        *(_chart(number(average), par) if chart else _text_chart(mode, stats)),
+        lines(*figures[len(record) :]),
+        *rest,
     )
 
 
-def _chart(stats: Stats, average: str, par: Fraction) -> list[Part]:
-    latest = stats.recent[-LATEST:]
+def _figures(rows: list[tuple[str, str]]) -> list[str]:
+    chips = text.column([figure for figure, _ in rows])
+    return [f"{chip} {words}" for chip, (_, words) in zip(chips, rows, strict=True)]
+
+
+def _chart(average: str, par: Fraction) -> list[Part]:
     point = say(
-        "A chart of scores. The average is {average}, against {par} for perfect play, and lately it is "
-        "{lately}. Lower is better.",
+        "A chart of how often each score came up. The average is {average}, against {par} for perfect play.",
         average=average,
         par=text.points(par, 2),
-        lately=text.points(Fraction(sum(latest), len(latest) or 1), 2),
     )
     return [
+        gap(),
         ui.MediaGallery(MediaGalleryItem(f"attachment://{CHART_FILE}", description=point)),
-        lines(
-            text.small(say("Bars: how often each score came up. Green is perfect play.")),
-            text.small(say("Below: the running average, oldest first.")) if len(stats.recent) > 1 else None,
-        ),
+        lines(text.small(say("Turns by score. Green: perfect play."))),
     ]
 
 
 def _text_chart(mode: Mode, stats: Stats) -> list[Part]:
-    return [lines(text.small(say("Boxes by score")), "```", *histogram(mode, stats.scores), "```")]
+    return [lines(text.small(say("Turns by score")), "```", *histogram(mode, stats.scores), "```")]
 
 
-def _elsewhere(stats: Stats) -> list[str | None]:
-    modes = [f"{_modes.name(MODES[name])} **{number(boxes)}**" for name, boxes in stats.other_modes.items()]
+def _daily(stats: Stats) -> list[tuple[str, str]]:
+    if not stats.dailies:
+        return []
     return [
-        say("Daily boxes · **{count}**", count=stats.dailies) if stats.dailies else None,
-        plural("Daily streak · **{n} day**", "Daily streak · **{n} days**", stats.streak)
-        if stats.streak
-        else None,
-        plural("Best streak · **{n} day**", "Best streak · **{n} days**", stats.best_streak)
-        if stats.best_streak
-        else None,
-        say("Boxes in other modes: {modes}", modes=" · ".join(modes)) if modes else None,
+        (number(stats.dailies), say("Days played")),
+        (number(stats.streak), say("Streak (best {days})", days=stats.best_streak)),
     ]
+
+
+def _other_modes(stats: Stats) -> str | None:
+    modes = [f"{_modes.name(MODES[name])} {number(turns)}" for name, turns in stats.other_modes.items()]
+    return text.small(say("Other turns: {modes}", modes=" · ".join(modes))) if modes else None
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
@@ -137,10 +144,11 @@ def score_bands(mode: Mode) -> list[tuple[int, int]]:
 
 def _rank(stats: Stats, board: Board) -> str:
     line = stats.lines.get(board)
-    if line is None:
-        return ""
-    if line.rank:
-        return " · " + say("rank {rank}", rank=line.rank)
-    if line.out_of >= board.boxes_to_rank:  # an admin has excluded them
-        return ""
-    return " · " + plural("ranked from {n} box", "ranked from {n} boxes", board.boxes_to_rank)
+    return f" · #{number(line.rank)}" if line and line.rank else ""
+
+
+def _unranked(stats: Stats) -> str | None:
+    line = stats.lines.get(Board.AVERAGE)
+    if line is None or (short := Board.AVERAGE.boxes_to_rank - line.out_of) <= 0:
+        return None
+    return text.small(plural("Ranked after {n} more turn", "Ranked after {n} more turns", short))

@@ -1,5 +1,6 @@
 """Numbers and moves as players read them."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -57,8 +58,12 @@ def points(value: float | Fraction, places: int = 1) -> str:
     return number(rounded(value, places))
 
 
+def signed(value: Decimal) -> str:
+    return f"{'−' if value < 0 else '+'}{number(abs(value))}"
+
+
 def cost(value: Fraction) -> str:
-    """Points given away. A cost that is real never reads as nothing."""
+    """Points that a choice adds. A cost that is real never reads as nothing."""
     if value and not rounded(value, 2):
         return say("under {figure}", figure=points(0.01, 2))
     return points(value, 2)
@@ -89,6 +94,13 @@ def relative(at: float) -> str:
 def time_of_day(at: float) -> str:
     """In each reader's own time zone."""
     return f"<t:{round(at or utcnow().timestamp())}:t>"
+
+
+def column(*columns: Sequence[str]) -> list[str]:
+    """For each row, its figures as one chip of code. All are of one width, so that they line up."""
+    widths = [max(map(len, each), default=0) for each in columns]
+    padded = (map(str.rjust, row, widths) for row in zip(*columns, strict=True))
+    return [f"`{' '.join(row)}`".replace(" ", "\N{NO-BREAK SPACE}") for row in padded]
 
 
 def small(line: str | None) -> str | None:

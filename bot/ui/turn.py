@@ -18,8 +18,8 @@ from bot.ui._words import current, plural, say
 from bot.ui.buttons import AskLeave, Hint, Move, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
-from bot.ui.hint import hint_lines
-from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.hint import hint_lines, slip_line
+from bot.ui.layout import Accent, Button, View, button, card, gap, lines, rows, rule
 from bot.ui.lobby import no_pings
 from bot.ui.recap import recap
 
@@ -41,21 +41,25 @@ def turn_card(
     giving_up: bool = False,
     notes: Sequence[str | None] = (),
     pings: bool = True,
+    teach: bool = True,
+    show_clock: bool = True,
 ) -> View:
     """Solve for `odds_target` first, or this may be slow. `giving_up` asks that in place of the moves."""
     game, box, look = table.game, table.game.box, LOOKS[table.kind]
     needed, story = need(game), [] if box.rolls else recap(game, art)
-    position = _position(game, art, teach=not giving_up)
+    position = _position(game, art, teach and not giving_up)
     top = (
         [lines(heading(table), *story), rule(), lines(*position)]
         if story
         else [lines(heading(table), *position)]
     )
-    clock = look.clock and text.small(say(look.clock, time=text.relative(table.deadline)))
+    clock = (
+        look.clock and text.small(say(look.clock, time=text.relative(table.deadline))) if show_clock else None
+    )
     if giving_up:
         question = (
-            f"### {say('Give up this box?')}",
-            say("It would score **{score}**. Lower is better.", score=box.score),
+            f"### {say('Give up this turn?')}",
+            say("The open tiles would score **{score}**.", score=box.score),
         )
         # The safe answer takes the place of Give up, so that a double tap loses nothing.
         keep = button(
@@ -67,32 +71,28 @@ def turn_card(
         return card(
             Accent.RED, *top, rule(), lines(*question, clock), *rows(keep, yes), *rows(*_for_others(table))
         )
-    return card(
-        Accent.FELT,
-        *top,
-        *rows(*_moves(table, box)),
-        lines(
-            *(hint_lines(box) if hint else ()),
-            *scorepad.running(game, needed),
-            *notes,
-            _odds(game, needed),
-            clock,
-            text.small(no_pings(table, pings)),
-        ),
-        *rows(*_extras(table)),
-    )
+    foot = [
+        *(hint_lines(box) if hint else [slip_line(box)] if look.has_hint else ()),
+        *scorepad.running(game, needed),
+        *notes,
+        _odds(game, needed) if box.flips else None,
+        clock,
+        text.small(no_pings(table, pings)),
+    ]
+    between = lines(*foot) if any(foot) else gap()
+    return card(Accent.FELT, *top, *rows(*_moves(table, box)), between, *rows(*_extras(table)))
 
 
 def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
     box, roll = game.box, game.box.open_roll
-    is_first = teach and not box.flips and not any(earlier.flips for earlier in game.boxes_of(game.turn))
+    is_watched = teach or game.is_group
     return [
         "### " + say("{name}'s turn", name=text.seat_name(game, game.turn)),
-        art.box(box.mode, box.standing),
+        art.large_box(box.mode, box.standing),
         _open_line(box.mode, box.standing, current()),
-        say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if box.flips else None,
+        "-# " + say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if is_watched and box.flips else None,
         f"### {art.dice(roll)} {say('Rolled {roll}', roll=text.roll(roll))}" if roll else None,
-        _modes.what_to_pick(box.mode, sum(roll)) if roll and is_first else None,
+        _modes.what_to_pick(box.mode, sum(roll)) if roll and teach else None,
         say("No tile above 6 is open. **One die or two?**") if teach and len(box.legal_dice) > 1 else None,
     ]
 
@@ -137,10 +137,10 @@ def _odds(game: Game, needed: Need | None) -> str:
     target, box = odds_target(game), game.box
     chance = _chance(box.mode, target, box.standing, box.open_roll, current())
     if needed and needed.score == target and needed.prize is Prize.WIN and decided_for(game) is None:
-        return "-# " + say("{chance} chance to win", chance=chance)
+        return "-# " + say("Chance to win: {chance}", chance=chance)
     if target:
-        return "-# " + say("{chance} chance of {score} or less", chance=chance, score=target)
-    return "-# " + say("{chance} chance to shut the box", chance=chance)
+        return "-# " + say("Chance of {score} or less: {chance}", chance=chance, score=target)
+    return "-# " + say("Chance to shut: {chance}", chance=chance)
 
 
 @lru_cache(maxsize=2048)

@@ -26,7 +26,8 @@ class Cards(ABC, Generic[G]):
     """A game's newest public message is its home. An older copy only links to it."""
 
     def __init__(self, drawing: TableCards, editor: Editor, background: Background, pause: float) -> None:
-        self._drawing, self.editor = drawing, editor
+        self._drawing = drawing
+        self.editor = editor
         self.redraws = RedrawQueue(background, pause, "redrawing a card")
 
     @abstractmethod

@@ -34,6 +34,8 @@ from cogs.support._language import in_public
 from cogs.support._permissions import bot_may_post
 
 _DAILY_NUDGE_EVERY = 5
+_CLOCK_MATTERS_SECONDS = 30 * 60
+"""Someone playing alone is shown their clock once it has no more than this on it."""
 
 
 class Aside(Enum):
@@ -84,12 +86,14 @@ class TableCards:
             return notices.moved_to_card(notices.link_to(table.place, table.message_id))
 
     async def _draw(self, table: Table, aside: Aside | None) -> View:
-        game = table.game
-        pings = (
-            self._store.servers[table.guild_id].turn_pings and table.channel_id not in self._closed_channels
-        )
+        game, store, kind = table.game, self._store, self._tables.kind_of(table)
+        pings = store.servers[table.guild_id].turn_pings and table.channel_id not in self._closed_channels
+        teach = await store.games.newcomers.any_of(table.guild_id, [seat.user_id for seat in game.seats])
+        if kind.gives_hints:
+            await prepare(game.rules.mode, [None])
         if game.phase is Phase.PLAYING:
-            await prepare(game.rules.mode, [odds_target(game), None] if aside else [odds_target(game)])
+            await prepare(game.rules.mode, [odds_target(game)])
+            time_left = table.deadline - self._clock() if kind.has_fixed_end else kind.allowance(table)
             return turn_card(
                 table,
                 self.art,
@@ -97,17 +101,19 @@ class TableCards:
                 giving_up=aside is Aside.GIVING_UP,
                 notes=await self._at_the_party(table),
                 pings=pings,
+                teach=teach,
+                show_clock=game.is_group or kind.is_slow or time_left <= _CLOCK_MATTERS_SECONDS,
             )
-        if game.phase is Phase.LOBBY and lobby.challenged(game):
-            return challenge_card(table, self.art, unpinged=aside is Aside.UNPINGED, pings=pings)
         if game.phase is Phase.LOBBY:
-            may_start_at = self._tables.kind_of(table).guests_may_start_at(table)
-            return lobby_card(
-                table, self.art, guests_may_start_at=may_start_at, tally=await self._tally(table), pings=pings
-            )
+            tally, unpinged = await self._tally(table), aside is Aside.UNPINGED
+            if lobby.challenged(game):
+                return challenge_card(
+                    table, self.art, unpinged=unpinged, tally=tally, pings=pings, teach=teach
+                )
+            return lobby_card(table, self.art, tally=tally, pings=pings, teach=teach)
         if table.kind is Kind.DAILY and table.day and game.phase is Phase.FINISHED:
             return daily_card(table, self.art, await self.daily_result(table, table.day))
-        return result_card(table, self.art, notes=await self._afterword(table))
+        return result_card(table, self.art, notes=await self._afterword(table), teach=teach)
 
     async def daily_result(self, table: Table, day: date) -> DailyResult:
         store, calendar = self._store, self._store.servers[table.guild_id].calendar
@@ -118,19 +124,20 @@ class TableCards:
             streak=await store.dailies.streak(table.guild_id, user_id, today) if user_id else 0,
             perfect=daily.perfect_total(daily.seed_for(store.secret, table.guild_id, day)),
             next_at=calendar.end_of(day) if day >= today else None,
+            at=self._clock(),
         )
 
     async def _afterword(self, table: Table) -> list[str | None]:
         game, notes = table.game, await self._at_the_party(table)
         if game.is_group and game.phase is Phase.FINISHED:
-            notes.append(scorepad.tally(game, await self._tally(table)))
+            notes.append(text.small(scorepad.tally(game, await self._tally(table))))
             people = [
                 (seat.user_id, text.seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level
             ]
             match people:
                 case [(int(first), name), (int(second), other)]:
                     record = await self._store.records.head_to_head(table.guild_id, first, second)
-                    notes.append(scorepad.head_to_head(name, other, record))
+                    notes.append(text.small(scorepad.head_to_head(name, other, record)))
         elif (
             table.usual is not None
             and table.id % _DAILY_NUDGE_EVERY == 0

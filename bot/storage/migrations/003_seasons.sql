@@ -26,3 +26,16 @@ CREATE TABLE outbox (
 ALTER TABLE games ADD COLUMN is_challenge INTEGER NOT NULL DEFAULT 0;
 -- For a seat in a game at a table, where it came. Between two people, the better place wins.
 ALTER TABLE results ADD COLUMN place INTEGER;
+
+-- How many turns someone has played in a community, of any kind, counted only up to five.
+CREATE TABLE newcomers (
+    user_id  INTEGER NOT NULL,
+    guild_id INTEGER NOT NULL,
+    turns    INTEGER NOT NULL,
+    PRIMARY KEY (user_id, guild_id)
+) WITHOUT ROWID;
+INSERT INTO newcomers (user_id, guild_id, turns)
+SELECT user_id, guild_id, min(sum(turns), 5) FROM (
+    SELECT user_id, guild_id, boxes AS turns FROM totals WHERE period = 'all'
+    UNION ALL SELECT user_id, guild_id, 3 * count(*) FROM dailies GROUP BY user_id, guild_id
+) GROUP BY user_id, guild_id;

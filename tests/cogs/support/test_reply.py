@@ -1,5 +1,8 @@
 """Work that outlasts the time to answer is acknowledged first, and finished with the right visibility."""
 
+import gc
+
+import discord
 import pytest
 
 from cogs.support import reply
@@ -47,3 +50,17 @@ async def test_the_apology_for_a_refused_public_answer_is_private(slow):
     apology = await slow.slash(slow.ada, "start")
     assert (apology.ephemeral, "went wrong" in text(apology), len(slow.logged())) == (True, True, 1)
     assert slow.channel.history(viewer=slow.cy) == []
+
+
+async def test_discord_py_still_lets_a_reply_and_a_card_be_freed_without_the_collector(world):
+    """Both rest on what it does not document: building an InteractionResponse, and how a view is linked."""
+    table = await world.solo(world.ada, ([(6, 3)], []))
+    kinds = (discord.InteractionResponse, discord.ui.Button, discord.ui.Container)
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(each, kinds) for each in gc.get_objects())
+        await world.click(world.ada, table, *["Give up", "Keep playing"] * 3)
+        assert sum(isinstance(each, kinds) for each in gc.get_objects()) == before
+    finally:
+        gc.enable()
