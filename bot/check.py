@@ -39,6 +39,12 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
             return exit_codes.UNAVAILABLE if is_sound else exit_codes.CONFIG
         _report("Token", f"belongs to {application.name}. {settings.token_source}")
         is_sound &= _check_portal(application, commands)
+        if application.bot_public and not application.privacy_policy_url:
+            _warn(
+                "Portal",
+                "anyone can add this bot, but it has no privacy policy, which Discord's terms ask for. "
+                "Set Privacy Policy URL under General Information, or turn off Public Bot.",
+            )
         if channel_id:
             from bot._check_channel import try_each_screen  # it loads Pillow
 

@@ -7,15 +7,14 @@ import logging
 import os
 import re
 import signal
-import stat
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot import __version__, exit_codes, logs, settings
-from bot.storage import files, schema
-from bot.storage.errors import UnusableDatabase
+from bot import __version__, _operator, exit_codes, logs, settings
+from bot._operator import fail
+from bot.storage.errors import NotSaved, UnusableDatabase
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +27,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         code: int = options.command(options)
     except (settings.BadSetting, UnusableDatabase) as error:
-        return _fail(str(error), exit_codes.CONFIG)
+        return fail(str(error), exit_codes.CONFIG)
+    except NotSaved as error:
+        return fail(f"Cannot write to the database: {error}.", exit_codes.CONFIG)
     except OSError as error:
-        return _fail(
+        return fail(
             f"Cannot use {error.filename or 'this folder'}: {error.strerror or error}.", exit_codes.CONFIG
         )
     except KeyboardInterrupt:
@@ -63,10 +64,29 @@ def _parser() -> argparse.ArgumentParser:
     )
     check.set_defaults(command=_check)
 
+    status = commands.add_parser("status", help="say whether the bot is running, connected and able to save")
+    status.add_argument("--json", action="store_true", help="print it for a program to read")
+    status.set_defaults(command=_operator.status)
+
     backup = commands.add_parser("backup", help="copy the database, even while games go on")
     backup.add_argument("file", metavar="FILE", type=Path, help="where to write the copy")
     backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    backup.set_defaults(command=_backup)
+    backup.set_defaults(command=_operator.backup)
+
+    restore = commands.add_parser("restore", help="put a backup in the database's place, keeping the old one")
+    restore.add_argument("file", metavar="FILE", type=Path, help="the backup")
+    restore.set_defaults(command=_operator.restore)
+
+    export = commands.add_parser("export", help="write all that is stored about a player to a JSON file")
+    export.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
+    export.add_argument("file", metavar="FILE", type=Path, help="where to write it")
+    export.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+    export.set_defaults(command=_operator.export)
+
+    forget = commands.add_parser("forget", help="delete all that is stored about a player")
+    forget.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
+    forget.add_argument("--yes", action="store_true", help="do not ask first")
+    forget.set_defaults(command=_operator.forget)
     return parser
 
 
@@ -94,7 +114,7 @@ def _demo(options: argparse.Namespace) -> int:
             '  make demo\n  pipx install --force ".[demo]"\n  uv tool install --reinstall ".[demo]"\n'
             '  python -m pip install ".[demo]"'
         )
-        return _fail(f"The demo is not installed. {advice}", exit_codes.UNAVAILABLE)
+        return fail(f"The demo is not installed. {advice}", exit_codes.UNAVAILABLE)
     logs.set_up("ERROR")
     from simcord import SetupError
 
@@ -103,37 +123,19 @@ def _demo(options: argparse.Namespace) -> int:
     try:
         asyncio.run(run(options.port, open_browser=not options.no_browser, dm=options.dm))
     except (OSError, SetupError) as error:
-        return _fail(f"The demo could not start: {error}", exit_codes.UNAVAILABLE)
+        return fail(f"The demo could not start: {error}", exit_codes.UNAVAILABLE)
     return 0
 
 
-def _backup(options: argparse.Namespace) -> int:
-    source, target = settings.load(os.environ, Path.cwd(), needs_token=False).database, options.file
-    if not files.inspect(source, len(schema.migrations())):
-        advice = "Run this in the bot's folder, or set SHUTBOX_DATABASE."
-        return _fail(f"There is no database at {source}.\n{advice}", exit_codes.CONFIG)
-    try:
-        if objection := _objection(source, target, options.overwrite):
-            return _fail(objection, exit_codes.CANNOT_CREATE)
-        files.copy(source, target)
-    except OSError as error:
-        return _fail(f"Cannot write {target}: {error.strerror}.", exit_codes.CANNOT_CREATE)
-    except UnusableDatabase as error:
-        return _fail(str(error), exit_codes.CANNOT_CREATE)
-    print(f"Backed up {source} to {target}")
-    return 0
-
-
-def _objection(source: Path, target: Path, overwrite: bool) -> str | None:
-    try:
-        is_folder = stat.S_ISDIR(target.stat().st_mode)
-    except FileNotFoundError:
-        is_folder, overwrite = False, True
-    if str(target.resolve()) in [f"{source.resolve()}{part}" for part in files.PARTS]:
-        return f"{target} is part of the live database. Name another file."
-    if is_folder:
-        return f"{target} is a folder. Name a file inside it."
-    return None if overwrite else f"{target} exists. Name another file, or add --overwrite."
+def _user(text: str) -> int:
+    """An id, or a mention."""
+    found = re.fullmatch(r"(?:<@!?)?([0-9]{1,19})>?", text.strip())
+    if not found or not 0 < int(found[1]) < 1 << 63:
+        raise argparse.ArgumentTypeError(
+            "that is not a Discord user id, which is a long number. "
+            "Turn on Developer Mode in Discord, right-click the person, and choose Copy User ID"
+        )
+    return int(found[1])
 
 
 def _channel(text: str) -> int:
@@ -148,11 +150,6 @@ def _port(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
     return int(text)
-
-
-def _fail(message: str, code: int) -> int:
-    print(message, file=sys.stderr)
-    return code
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from bot.game.chance import Chance
 from bot.game.errors import UnknownCommand
 from bot.game.timing import Clock
 from bot.settings import Settings
+from bot.storage.errors import NotSaved
+from bot.storage.notes import STALE_CARDS
 from bot.storage.store import Store
 from bot.ui import _commands
 from cogs.admin import AdminCog
@@ -111,8 +113,12 @@ class ShutBox(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.app.tables.restore()
-        for table in self.app.tables.in_play.all() if self.app.store.database.was_restored else ():
-            self.app.screens.redraw(table)
+        store = self.app.store
+        if store.database.was_restored or await store.notes.get(STALE_CARDS):
+            for table in self.app.tables.in_play.all():
+                self.app.screens.redraw(table)
+            with suppress(NotSaved):
+                await store.notes.set(STALE_CARDS, "")
         for party in await self.app.parties.restore():
             self.app.scoreboards.redraw(party)
         # Discord refuses every command if one offers an install that the portal has switched off.

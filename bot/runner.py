@@ -10,7 +10,9 @@ from typing import NoReturn
 
 import discord
 
+from bot import __version__
 from bot._brake import Brake
+from bot._requests import finish_deletions
 from bot._unreachable import (
     TOKEN_REJECTED as TOKEN_REJECTED,
     UNREACHABLE as UNREACHABLE,
@@ -18,6 +20,7 @@ from bot._unreachable import (
     describe as describe,
     token_rejected,
 )
+from bot._watch import Watch
 from bot.client import ShutBox
 from bot.settings import BadSetting, Settings
 from bot.storage.errors import NotSaved
@@ -42,18 +45,22 @@ async def run(settings: Settings) -> None:
     _calm_the_collector()
     if settings.ignores_saved_token:
         log.warning("%s", settings.token_source)
-    async with Store.open(settings.database) as store:
-        await _cool_off(store, stop)
-        await _stay_connected(settings, store, stop)
+    log.info("Starting Shut the Box %s", __version__)
+    watch = Watch(settings)
+    async with Store.open(settings.database) as store, watch.running():
+        await _cool_off(settings, store, stop)
+        await _stay_connected(settings, store, stop, watch)
     log.info("Stopped")
 
 
-async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event) -> None:
+async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event, watch: Watch) -> None:
     brake, delay, advised = Brake(), 1, None
     while not stop.is_set():
         began = time.monotonic()
         try:
-            await _serve(ShutBox(settings, store, brake=brake), settings.token, stop)
+            bot = ShutBox(settings, store, brake=brake)
+            watch.follow(bot.app)
+            await _serve(bot, settings.token, stop)
         except discord.LoginFailure:
             raise BadSetting(token_rejected(settings)) from None
         except UNREACHABLE as error:
@@ -61,13 +68,13 @@ async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event)
             log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), delay)
             if (what_to_do := advice(error)) and what_to_do != advised:
                 log.error("%s", advised := what_to_do)
-            await _wait(stop, delay)
+            await _wait(settings, store, stop, delay)
             delay = min(delay * 2, LONGEST_RETRY_SECONDS)
         except Exception as error:
             if _close_code(error) != _MORE_SHARDS_NEEDED:
                 await _fail(settings, store, error)
             log.warning("Discord wants more shards. Connecting afresh in %d s", COOL_OFF_SECONDS)
-            await _wait(stop, COOL_OFF_SECONDS)
+            await _wait(settings, store, stop, COOL_OFF_SECONDS)
 
 
 async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
@@ -116,19 +123,24 @@ async def _fail(settings: Settings, store: Store, error: Exception) -> NoReturn:
     raise error
 
 
-async def _cool_off(store: Store, stop: asyncio.Event) -> None:
+async def _cool_off(settings: Settings, store: Store, stop: asyncio.Event) -> None:
     since = time.time() - float(await store.notes.get("failed_at") or 0)
     if 0 <= since < COOL_OFF_SECONDS:
         remaining = COOL_OFF_SECONDS - since
         log.warning(
             "The last run failed. Waiting %.0f s, as Discord resets a token that restarts fast", remaining
         )
-        await _wait(stop, remaining)
+        await _wait(settings, store, stop, remaining)
 
 
-async def _wait(stop: asyncio.Event, seconds: float) -> None:
-    with suppress(TimeoutError):
-        await asyncio.wait_for(stop.wait(), seconds)
+async def _wait(settings: Settings, store: Store, stop: asyncio.Event, seconds: float) -> None:
+    """Between connections. With no cogs to do it, this carries out what `shutbox forget` asks for."""
+    until = time.monotonic() + seconds
+    while not stop.is_set() and (remaining := until - time.monotonic()) > 0:
+        with suppress(NotSaved):
+            await finish_deletions(settings, store)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), min(remaining, 1))
 
 
 def _calm_the_collector() -> None:

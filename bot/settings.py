@@ -18,6 +18,8 @@ NAMES = (
     "SHUTBOX_RATE_LIMIT",
     "SHUTBOX_LOG_LEVEL",
     "SHUTBOX_PROXY",
+    "SHUTBOX_BACKUPS",
+    "SHUTBOX_HEARTBEAT_URL",
 )
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 LARGEST_NUMBER = 1_000_000
@@ -53,6 +55,8 @@ class Settings:
     """A sentence that says where the token came from."""
     ignores_saved_token: bool = field(default=False, compare=False)
     has_turn_seconds: bool = field(default=False, compare=False)
+    backups: int = 7
+    heartbeat_url: str | None = field(default=None, repr=False)
 
     @property
     def solo_seconds(self) -> int:
@@ -87,6 +91,8 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
         token_source=source,
         ignores_saved_token=is_ignored,
         has_turn_seconds=bool(values["SHUTBOX_TURN_SECONDS"]),
+        backups=_number(values, "SHUTBOX_BACKUPS", defaults.backups, least=0),
+        heartbeat_url=_heartbeat_url(values["SHUTBOX_HEARTBEAT_URL"]),
     )
 
 
@@ -168,6 +174,18 @@ def _proxy(value: str) -> str | None:
     scheme, login, host, port = found.groups("")
     login = login and f"{quote(unquote(login), safe=':')}@"
     return f"{scheme.lower() or 'http'}://{login}{host}{port and ':'}{port}"
+
+
+def _heartbeat_url(value: str) -> str | None:
+    found = re.fullmatch(
+        r"(?i)https?://(?:[^/\s]+@)?(?:[\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?(?:[/?]\S*)?", value
+    )
+    if value and (not found or int(found[1] or 0) > 65535):
+        raise BadSetting(
+            "SHUTBOX_HEARTBEAT_URL must be a whole address that starts with https:// or http://.\n"
+            "Copy it again from your monitor, or remove it to send no heartbeat."
+        )
+    return value or None
 
 
 def _number(values: Mapping[str, str], name: str, default: int, least: int) -> int:

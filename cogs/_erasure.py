@@ -5,10 +5,9 @@ import asyncio
 from bot.game.timing import Clock
 from bot.locks import Locks
 from bot.storage._erasure_requests import ErasureRequest
-from bot.storage.erasure import Reset
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
-from bot.tables._erasure import erase_player, reset_results, unseat
+from bot.tables._erasure import carry_out
 from cogs.support.background import Background
 from cogs.support.screens import Screens
 
@@ -27,13 +26,11 @@ class ErasureQueue:
         self._background, self._clock = background, clock
         self._running: dict[int, asyncio.Task[None]] = {}
         self._recording = Locks()
-        self.may_be_unfinished = True
 
     async def confirm(self, request: ErasureRequest) -> bool:
         """Record a request, or raise `NotSaved`. Then carry it out, and say whether that is done yet."""
         async with self._recording.hold(request.card_id):
             await self._store.requests.record(request)
-        self.may_be_unfinished = True
         task = (await self.resume()).get(request.card_id)
         if task:
             await asyncio.wait([task])
@@ -53,18 +50,8 @@ class ErasureQueue:
                 self._running[request.card_id] = self._background.start(
                     work, "deleting (to be tried again)", 0
                 )
-        self.may_be_unfinished = bool(unfinished)
         return self._running
 
     async def _carry_out(self, request: ErasureRequest) -> None:
-        if request.guild_id:
-            reset = Reset(request.guild_id, request.user_id, request.before)
-            await self._parties.discount(reset)
-            await reset_results(self._store, self._tables, reset)
-        elif request.user_id:
-            # First, so that no entry to a party can finish after its name is taken off.
-            await unseat(self._tables, request.user_id, self._screens.redraw)
-            await self._parties.forget_player(request.user_id)
-            await erase_player(self._store, self._tables, request.user_id, self._screens.redraw)
-            self._parties.forget_ended()
+        await carry_out(request, self._store, self._tables, self._parties, self._screens.redraw)
         await self._store.requests.finish(request.card_id, self._clock())

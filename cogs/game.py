@@ -36,7 +36,7 @@ class GameCog(AppCog):
         gate.route(ShowGame, self._show)
         gate.route(OpenHelp, self._open_help)
         gate.route(HelpOn, self._help_on)
-        gate.route(HelpPage, lambda reply, page: reply.edit(help_card(art, page.topic)))
+        gate.route(HelpPage, lambda reply, page: reply.edit(help_card(art, page.topic, about=self.app.about)))
 
     @app_commands.command(description=_commands.START)
     @app_commands.describe(
@@ -93,7 +93,7 @@ class GameCog(AppCog):
     @app_commands.command(description=_commands.HELP)
     async def help(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            await reply.send(help_card(self.app.drawing.art, invite=True))
+            await reply.send(help_card(self.app.drawing.art, invite=True, about=self.app.about))
 
     async def _open_help(self, reply: Reply, _: OpenHelp) -> None:
         await reply.send(help_card(self.app.drawing.art))

@@ -40,7 +40,7 @@ class PrivacyCog(AppCog):
     @app_commands.command(name="privacy", description=_commands.PRIVACY)
     async def show(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            await reply.send(privacy.privacy_card(reply.user_id))
+            await reply.send(privacy.privacy_card(reply.user_id, self.app.about))
 
     async def _download(self, reply: Reply, _: Download) -> None:
         if reply.user_id in self._downloading:

@@ -16,8 +16,8 @@ from cogs._downtime import STALL_SECONDS as STALL_SECONDS, Downtime
 from cogs.support._failures import log_failure
 from cogs.support.app import App, AppCog
 
-_MARK_SECONDS = 10
-"""How often the bot notes that it is up while games are on, so that after a crash it knows its downtime."""
+_MARK_SECONDS, _IDLE_MARK_SECONDS = 10, 30
+"""How often the bot notes that it is up, with games on and without, so that it knows its downtime."""
 
 
 class TimersCog(AppCog):
@@ -38,11 +38,13 @@ class TimersCog(AppCog):
     async def cog_load(self) -> None:
         up_at = await self.app.store.notes.get("up_at")
         self._downtime = Downtime(self.app.client, self._deadlines, self.app.clock() - float(up_at or 0))
+        self.app.is_connected = lambda: self._downtime.is_connected
         self.app.tables.watchers.append(self._note_extension)
         self.every(1, self._tick, "running the clocks")
 
     async def cog_unload(self) -> None:
         await super().cog_unload()
+        self.app.is_connected = lambda: False
         await self._deadlines.finish_batch()
         self._marked_at = float("-inf")
         await self._mark()
@@ -126,7 +128,7 @@ class TimersCog(AppCog):
         now, deadlines = time.monotonic(), self._deadlines
         is_up = self._downtime.is_connected and not deadlines.outages
         has_games = self.app.tables.in_play.by_id or self.app.parties.has_live()
-        if not (is_up and has_games and now >= self._marked_at + _MARK_SECONDS):
+        if not is_up or now < self._marked_at + (_MARK_SECONDS if has_games else _IDLE_MARK_SECONDS):
             return
         self._marked_at, since = now, self._unwritable_since
         self._unwritable_since = since or now

@@ -21,7 +21,7 @@ class UpkeepCog(AppCog):
     _is_tidying = False
 
     async def cog_load(self) -> None:
-        self.every(10, self._catch_up, "finishing a deletion")
+        self.every(5, self._catch_up, "finishing a deletion")
         self.every(10, self.app.store.names.save, "saving new names")
 
     async def cog_unload(self) -> None:
@@ -38,15 +38,17 @@ class UpkeepCog(AppCog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """An outage is a different event, and changes nothing here."""
+        log.info("Server %d removed the bot, which is now in %d", guild.id, len(self.app.client.guilds))
         await self.app.store.servers.set_removed([guild.id], self.app.clock())
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        log.info("Server %d added the bot, which is now in %d", guild.id, len(self.app.client.guilds))
         await self.app.store.servers.set_removed([guild.id], None)
 
     async def _catch_up(self) -> None:
-        if self.app.erasures.may_be_unfinished:
-            await self.app.erasures.resume()
+        """It also finds the deletions that `shutbox forget` records."""
+        await self.app.erasures.resume()
         if self.app.store.database.log_needs_emptying:
             await self.app.store.database.empty_log()
 

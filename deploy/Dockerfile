@@ -14,4 +14,5 @@ ENV PATH=/opt/shutbox/bin:$PATH SHUTBOX_DATABASE=/data/shutbox.db
 USER shutbox
 WORKDIR /data
 VOLUME /data
+HEALTHCHECK --interval=30s --timeout=10s --start-period=2m CMD ["shutbox", "status"]
 ENTRYPOINT ["shutbox"]

@@ -3,13 +3,15 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
 
-from bot.storage import files, schema
+from bot._health import Health
+from bot.storage import _lock, files, schema
+from bot.storage._lock import Holder
 from bot.storage.errors import NotSaved, UnusableDatabase
 
 Row = Sequence[Any]
@@ -17,6 +19,8 @@ Parameters = Sequence[object] | Mapping[str, object]
 
 LOCK_WAIT_SECONDS = 0.5
 """How long to wait for another program's lock. A player must hear of a failure within 3 s."""
+_PATIENCE_SECONDS = 10
+"""The same wait, for a command or a bot that is only starting."""
 
 
 async def fetch(connection: aiosqlite.Connection, sql: str, parameters: Parameters = ()) -> list[Row]:
@@ -42,23 +46,31 @@ class Database:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, path: Path) -> AsyncIterator["Database"]:
+    async def open(cls, path: Path, holder: Holder = Holder.BOT) -> AsyncIterator["Database"]:
         """Claim, check and migrate the file, or raise `UnusableDatabase`."""
-        async with AsyncExitStack() as stack:
-            stack.callback(files.claim(path).close)
+        with closing(await asyncio.to_thread(_lock.take, path, holder)):
+            Health.forget(path)
             was_restored = files._is_backup(path)
             await asyncio.to_thread(schema.upgrade, path, schema.migrations())
+            async with cls.visit(path) as database:
+                database.was_restored = was_restored
+                await database._wait_for_locks(True)
+                yield database
+
+    @classmethod
+    @asynccontextmanager
+    async def visit(cls, path: Path) -> AsyncIterator["Database"]:
+        """Connect to a file of the newest format without claiming it, as a command does beside a bot."""
+        async with AsyncExitStack() as stack:
             connections = []
             try:
                 for pragmas in (_WRITER, _READER, _READER):
-                    opening = aiosqlite.connect(path, isolation_level=None, timeout=LOCK_WAIT_SECONDS)
+                    opening = aiosqlite.connect(path, isolation_level=None, timeout=_PATIENCE_SECONDS)
                     connections.append(await stack.enter_async_context(opening))
                     await connections[-1].executescript(pragmas)
             except sqlite3.Error as error:
                 raise UnusableDatabase(f"Cannot open {path} for writing: {files.cause(error)}.") from error
-            database = cls(connections[0], connections[1], connections[2])
-            database.was_restored = was_restored
-            yield database
+            yield cls(connections[0], connections[1], connections[2])
 
     async def lookup(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         """Read a few rows by key. A click may wait for this."""
@@ -132,4 +144,4 @@ _WRITER = """
     PRAGMA secure_delete = ON;
     PRAGMA journal_size_limit = 16777216;
 """
-_READER = "PRAGMA query_only = ON"
+_READER = f"PRAGMA query_only = ON; PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000)}"

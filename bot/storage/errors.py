@@ -1,5 +1,8 @@
 """How storage fails."""
 
+import errno
+import sqlite3
+
 
 class UnusableDatabase(Exception):
     """The file cannot be used as it is. The message tells the operator why, and what to do."""
@@ -11,3 +14,21 @@ class DatabaseInUse(UnusableDatabase):
 
 class NotSaved(Exception):
     """A write failed, as on a full disk or a locked file, and none of it took effect."""
+
+
+def sqlite_code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def is_busy(error: Exception) -> bool:
+    """Whether SQLite failed only because another connection holds a lock."""
+    return sqlite_code(error) == sqlite3.SQLITE_BUSY
+
+
+def cause(error: Exception) -> str:
+    """Why a file could not be used. SQLite's own words for a full disk are often "disk I/O error"."""
+    if sqlite_code(error) == sqlite3.SQLITE_IOERR or getattr(error, "errno", None) == errno.EFBIG:
+        return f"the disk is full, over a quota or size limit, or failing ({error})"
+    if sqlite_code(error) == sqlite3.SQLITE_READONLY:
+        return "it is read-only. Let this user write to it and to its folder"
+    return getattr(error, "strerror", None) or str(error)

@@ -29,6 +29,15 @@ async def stream_player(database: Database, user_id: int) -> AsyncGenerator[str]
     yield "}\n"
 
 
+async def count_records(database: Database, user_id: int) -> dict[str, int]:
+    """The size of each section that is not empty."""
+    counts = {
+        name: (await database.report(f"SELECT count(*) FROM ({sql})", (user_id,)))[0][0]
+        for name, (sql, _) in _SECTIONS.items()
+    }
+    return {name: count for name, count in counts.items() if count}
+
+
 @deprecated("It holds everything in memory. Use `stream_player`.")
 async def export_player(database: Database, user_id: int) -> dict[str, object]:
     return dict(json.loads("".join([piece async for piece in stream_player(database, user_id)])))

@@ -1,4 +1,4 @@
-"""The database as a file: claiming it, checking it and copying it. These calls block."""
+"""The database as a file: checking it and copying it. These calls block."""
 
 import errno
 import glob
@@ -6,48 +6,34 @@ import os
 import sqlite3
 import stat
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bot.storage.errors import DatabaseInUse, UnusableDatabase
+from bot.storage import _lock
+from bot.storage.errors import (
+    DatabaseInUse as DatabaseInUse,
+    UnusableDatabase,
+    cause as cause,
+    is_busy as is_busy,
+    sqlite_code,
+)
 
 APPLICATION_ID = int.from_bytes(b"SHUT")
 OLDEST_SQLITE = (3, 25)
 """Upserts came in 3.24, and window functions in 3.25."""
-PARTS = ("", "-wal", "-shm", ".lock")
+PARTS = ("", "-wal", "-shm", ".lock", ".status")
 """The endings of the files that make up a live database."""
 
 _PARTIAL = ".shutbox.partial"
 _SMALLEST_PAGE = 512
+_PAGES_PER_STEP = 2000
 _ROOM_TO_START = 256 * 1024
 
 
 def claim(path: Path) -> sqlite3.Connection:
-    """Keep other bots off the database until the returned connection closes or this process dies.
-
-    The lock is SQLite's own, on an empty file beside the database, so it works on every system.
-    """
-    _status(path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock = sqlite3.connect(f"{path.resolve()}.lock", timeout=0, isolation_level=None)
-    except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(
-            f"Cannot write to the folder {path.parent}: {cause(error)}.\n"
-            "Set SHUTBOX_DATABASE to a file in a folder that this user can write to."
-        ) from error
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        lock.close()
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise UnusableDatabase(f"Cannot lock {path}.lock: {cause(error)}.") from error
-        raise DatabaseInUse(
-            f"Another Shut the Box bot is already running on {path}.\n"
-            "Stop that one first, or give this one its own SHUTBOX_DATABASE and its own token."
-        ) from error
-    return lock
+    """Keep other bots off the database until the returned connection closes or this process dies."""
+    return _lock.take(path, _lock.Holder.BOT)
 
 
 def inspect(path: Path, newest: int) -> int:
@@ -103,22 +89,18 @@ def try_writing(path: Path) -> None:
             raise UnusableDatabase(f"Cannot write to {path}: {cause(error)}.") from error
 
 
-def is_busy(error: Exception) -> bool:
-    """Whether SQLite failed only because another connection holds a lock."""
-    return _code(error) == sqlite3.SQLITE_BUSY
+def copy(
+    source: Path, target: Path, *, checked: bool = False, is_wanted: Callable[[], bool] = lambda: True
+) -> None:
+    """Write a consistent copy while the bot plays on. `target` appears whole or not at all.
 
+    With `checked`, a copy that is damaged anywhere is refused. `is_wanted` is asked as it goes.
+    """
 
-def cause(error: Exception) -> str:
-    """Why a file could not be used. SQLite's own words for a full disk are often "disk I/O error"."""
-    if _code(error) == sqlite3.SQLITE_IOERR or getattr(error, "errno", None) == errno.EFBIG:
-        return f"the disk is full, over a quota or size limit, or failing ({error})"
-    if _code(error) == sqlite3.SQLITE_READONLY:
-        return "it is read-only. Let this user write to it and to its folder"
-    return getattr(error, "strerror", None) or str(error)
+    def go_on(*_: int) -> None:
+        if not is_wanted():
+            raise InterruptedError(errno.EINTR, "it was interrupted")
 
-
-def copy(source: Path, target: Path) -> None:
-    """Write a consistent copy while the bot plays on. `target` appears whole or not at all."""
     partial = target.with_name(f"{target.name[:50]}.{os.getpid()}{_PARTIAL}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -127,8 +109,14 @@ def copy(source: Path, target: Path) -> None:
         try:
             with closing(_read_only(source)) as db, closing(sqlite3.connect(partial)) as backup:
                 backup.execute("PRAGMA locking_mode = EXCLUSIVE")  # which shows that it is not abandoned
-                db.backup(backup)
+                # In one read transaction, or each move that is saved would start the copy over.
+                db.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+                db.backup(backup, pages=_PAGES_PER_STEP, progress=go_on)
+                db.rollback()
                 backup.execute("PRAGMA journal_mode = DELETE")
+                backup.set_progress_handler(lambda: not is_wanted(), 1_000_000)
+                if checked and (health := backup.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+                    raise sqlite3.DatabaseError(f"it is damaged ({health.splitlines()[-1]})")
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
@@ -184,10 +172,6 @@ def _is_locked(path: Path) -> bool:
 _ELSEWHERE = "It has not been changed.\nSet SHUTBOX_DATABASE to another file."
 
 
-def _code(error: Exception) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
 def _status(path: Path) -> os.stat_result | None:
     try:
         return path.stat()
@@ -207,7 +191,7 @@ def _read_only(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         db.close()
-        if _code(error) not in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
+        if sqlite_code(error) not in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
             raise
         db = sqlite3.connect(f"{uri}?mode=rw", uri=True)
         db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA query_only = ON")

@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.storage._daily_post import DailyPostStore
 from bot.storage._erasure_requests import ErasureRequests
 from bot.storage._exclusions import Exclusions
+from bot.storage._lock import Holder
 from bot.storage._names import Names
 from bot.storage._outbox import OutboxStore
 from bot.storage._party import PartyStore
@@ -43,9 +44,9 @@ class Store:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, path: Path) -> AsyncIterator["Store"]:
+    async def open(cls, path: Path, holder: Holder = Holder.BOT) -> AsyncIterator["Store"]:
         """Open the database at `path`, creating it if need be, or raise `UnusableDatabase`."""
-        async with Database.open(path) as database:
+        async with Database.open(path, holder) as database:
             notes = Notes(database)
             if (secret := await notes.get("secret")) is None:
                 try:

@@ -46,6 +46,8 @@ class Deadlines:
         self.outages: list[Outage] = []
         """Those whose time has yet to be given back. Until it is, no deadline passes."""
         self.last_failed_save = float("-inf")
+        self.can_save = True
+        """Whether the latest save reached the disk."""
         self._guarded: list[tuple[Callable[[], Sequence[Timed]], _GiveBack]] = []
         self._giving_back = asyncio.Lock()
         self._repaid: set[int] = set()
@@ -71,8 +73,9 @@ class Deadlines:
         try:
             yield
         except NotSaved:
-            self.last_failed_save = self._clock()
+            self.last_failed_save, self.can_save = self._clock(), False
             raise
+        self.can_save = True
 
     async def give_back(self) -> None:
         """Add the time of each outage to the clocks that it stopped."""

@@ -8,11 +8,33 @@ from typing import TYPE_CHECKING
 from bot.game import exits
 from bot.game.game import Phase
 from bot.game.table import Table
+from bot.storage._erasure_requests import ErasureRequest
 from bot.storage.erasure import Reset
 from bot.storage.store import Store
 
 if TYPE_CHECKING:
+    from bot.tables._party import Parties
     from bot.tables._tables import Tables
+
+
+async def carry_out(
+    request: ErasureRequest,
+    store: Store,
+    tables: "Tables",
+    parties: "Parties",
+    on_leaving: Callable[[Table], None],
+) -> None:
+    """Do a recorded deletion or reset. `on_leaving` is told of each table that a player is taken from."""
+    if request.guild_id:
+        reset = Reset(request.guild_id, request.user_id, request.before)
+        await parties.discount(reset)
+        await reset_results(store, tables, reset)
+    elif request.user_id:
+        # First, so that no entry to a party can finish after its name is taken off.
+        await unseat(tables, request.user_id, on_leaving)
+        await parties.forget_player(request.user_id)
+        await erase_player(store, tables, request.user_id, on_leaving)
+        parties.forget_ended()
 
 
 async def unseat(tables: "Tables", user_id: int, on_leaving: Callable[[Table], None]) -> None:

@@ -22,6 +22,7 @@ from bot.game.server import DailyPost, ServerSettings
 from bot.game.table import Kind, Table
 from bot.storage.erasure import ResetSize
 from bot.ui import admin, notices, privacy
+from bot.ui._about import About
 from bot.ui._busy import busy_card
 from bot.ui._chart import draw_chart
 from bot.ui._lobby_options import options_card
@@ -55,10 +56,14 @@ def samples(
     yield from _tables(art, people, rules or Rules(rounds=2))
     yield from _records(art, people, rules.mode if rules else CLASSIC)
     yield from _party(art, people, rules or Rules(rounds=3))
+    about = About("https://example.com/privacy", "https://example.com/terms", backups=7)
     for topic in Topic:
-        yield Sample(f"Help, {topic}", help_card(art, topic, rules.mode if rules else CLASSIC, invite=True))
+        yield Sample(
+            f"Help, {topic}",
+            help_card(art, topic, rules.mode if rules else CLASSIC, invite=True, about=about),
+        )
     yield Sample("Which game", notices.which_game_card(ChooseGame(0, Errand.STOP), dict(enumerate(names))))
-    yield Sample("Privacy", privacy.privacy_card(0))
+    yield Sample("Privacy", privacy.privacy_card(0, about))
     yield Sample("Deleting", privacy.confirm_delete_card(0))
     yield Sample(
         "Settings",

@@ -1,7 +1,9 @@
 """How to play: the rules on one short page, and the rest a tap away."""
 
+from bot import __version__
 from bot.game.rules import CLASSIC, MODES, Mode
 from bot.ui import _commands, _modes, text
+from bot.ui._about import About
 from bot.ui._words import say, translatable
 from bot.ui.buttons import HelpPage, Topic
 from bot.ui.emoji import Art
@@ -16,7 +18,14 @@ _TABS = {
 }
 
 
-def help_card(art: Art, topic: Topic = Topic.RULES, mode: Mode = CLASSIC, *, invite: bool = False) -> View:
+def help_card(
+    art: Art,
+    topic: Topic = Topic.RULES,
+    mode: Mode = CLASSIC,
+    *,
+    invite: bool = False,
+    about: About | None = None,
+) -> View:
     """`invite` says how to start, for someone who is not at a game already."""
     pages = {
         Topic.RULES: lambda: [*_rules(art, mode), say("Type `/shutbox start` to play.") if invite else None],
@@ -26,7 +35,8 @@ def help_card(art: Art, topic: Topic = Topic.RULES, mode: Mode = CLASSIC, *, inv
         Topic.MORE: _more,
     }
     tabs = [button(say(label), HelpPage(each)) for each, label in _TABS.items() if each is not topic]
-    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:2]), *rows(*tabs[2:]))
+    foot = [lines(text.small(" · ".join([*about.links(), f"v{__version__}"])))] if about else []
+    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:2]), *rows(*tabs[2:]), *foot)
 
 
 def _rules(art: Art, mode: Mode) -> list[str | None]:

@@ -2,6 +2,8 @@
 
 from discord import ButtonStyle
 
+from bot.ui import text
+from bot.ui._about import About
 from bot.ui._words import say, translatable
 from bot.ui.buttons import AskDelete, Cancel, ConfirmDelete, Download
 from bot.ui.layout import Accent, View, button, card, lines, rows
@@ -9,7 +11,8 @@ from bot.ui.layout import Accent, View, button, card, lines, rows
 DOWNLOAD = translatable("Here is everything stored about you, from every server and chat.")
 
 
-def privacy_card(user_id: int) -> View:
+def privacy_card(user_id: int, about: About | None = None) -> View:
+    about = about or About()
     return card(
         Accent.WOOD,
         lines(
@@ -24,6 +27,8 @@ def privacy_card(user_id: int) -> View:
                 "A server's data is deleted 30 days after it removes the bot. Where the bot is only "
                 "someone's app, it is deleted a year after the last game."
             ),
+            text.small(about.backup_note()),
+            " · ".join(about.links()),
         ),
         *rows(button(say("Download my data"), Download(user_id))),
         *rows(button(say("Delete my data"), AskDelete(user_id), ButtonStyle.danger)),

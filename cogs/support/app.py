@@ -13,6 +13,7 @@ from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
+from bot.ui._about import About
 from cogs._answers import Answers
 from cogs._daily_post import DailyPosts
 from cogs._double_taps import DoubleTaps
@@ -57,9 +58,18 @@ class App:
         )
         self.erasures = ErasureQueue(store, self.tables, self.parties, self.screens, self.background, clock)
         self.answers = Answers()
+        self.is_connected: Callable[[], bool] = lambda: False
+        """Whether every shard is. The timers cog, which follows the gateway, replaces it."""
         if settings.rate_limit:  # scripts turn both off together
             self.gate.filters.append(DoubleTaps(self.tables, self.screens).filter)
         self.gate.filters.append(self.scoreboards.filter)
+
+    @property
+    def about(self) -> About:
+        """The links are those set in the developer portal when the bot started."""
+        if (portal := self.client.application) is None:
+            return About(backups=self.settings.backups)
+        return About(portal.privacy_policy_url, portal.terms_of_service_url, self.settings.backups)
 
     def mode(self, guild_id: int, name: str | None) -> Mode:
         """The mode that a command named, or else the server's default."""

@@ -1,6 +1,7 @@
 """The way in for every command and click, which sees to it that each is answered exactly once."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -35,6 +36,7 @@ class Gate:
         self.locale_of: Callable[[discord.Interaction], str] = lambda interaction: interaction.locale.value
         self.filters: list[Callable[[Reply, buttons.Id, _Handle], Awaitable[None]]] = []
         """Each click passes through these in order. Each is given the rest of the way, to take or not."""
+        self.on_answered: Callable[[float, bool], None] = lambda _seconds, _has_failed: None
         self._in_flight = 0
         self._drained: asyncio.Event | None = None
 
@@ -78,7 +80,7 @@ class Gate:
         self, interaction: discord.Interaction, *, public: bool = False
     ) -> AsyncIterator[Reply]:
         """The body speaks the user's language. Whatever it raises, they get a private answer."""
-        reply = Reply(interaction, public=public)
+        reply, began, has_failed = Reply(interaction, public=public), time.monotonic(), False
         self._in_flight += 1
         with speaking(self.locale_of(interaction)):
             try:
@@ -87,12 +89,14 @@ class Gate:
                 except Refusal as refusal:
                     await reply.send(refusals.explain(refusal))
             except Exception as error:
+                has_failed = True
                 log_failure(error, _describe(interaction), reply.game_id)
                 if apology := _apology(error, reply.is_thinking):
                     with suppress(Undelivered):
                         await reply.send(say(apology))
             finally:
                 reply.close()
+                self.on_answered(time.monotonic() - began, has_failed)
                 self._in_flight -= 1
                 if self._drained and not self._in_flight:
                     self._drained.set()
