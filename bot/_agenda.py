@@ -15,6 +15,11 @@ class Agenda:
             self._times[key] = at
             heapq.heappush(self._heap, (at, key))
 
+    def drop(self, key: int) -> None:
+        self._times.pop(key, None)
+        if len(self._heap) > 2 * len(self._times) + 64:
+            self._heap = sorted((at, key) for key, at in self._times.items())
+
     def take_due(self, now: float) -> list[int]:
         due = []
         while self._heap and self._heap[0][0] <= now:

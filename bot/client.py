@@ -31,6 +31,7 @@ from cogs.party import PartyCog
 from cogs.pings import PingsCog
 from cogs.privacy import PrivacyCog
 from cogs.publishing import PublishingCog
+from cogs.puzzle import PuzzleCog
 from cogs.rematches import RematchesCog
 from cogs.support.app import App
 from cogs.timers import TimersCog
@@ -45,6 +46,7 @@ COGS = (
     RematchesCog,
     PartyCog,
     DailyCog,
+    PuzzleCog,
     HintsCog,
     AdviceCog,
     LeaderboardCog,

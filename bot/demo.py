@@ -19,6 +19,7 @@ from bot.client import ShutBox
 from bot.game.chance import Chance
 from bot.game.server import DailyPost, ServerSettings
 from bot.settings import Settings
+from bot.storage._daily_post import SentPost
 from bot.storage.store import Store
 from bot.ui.emoji import pictures
 
@@ -75,7 +76,7 @@ async def serve(
                         guild.id, partial(_with_daily_post, channel.id), bot.app.clock()
                     )
                     await store.posts.record(
-                        guild.id, env.now().date(), "UTC", bot.app.clock(), channel.id, None
+                        guild.id, env.now().date(), "UTC", bot.app.clock(), SentPost(channel.id, None, None)
                     )
                     bot.app.daily_posts.reschedule(guild.id)
                 async with env.preview(

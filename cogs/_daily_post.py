@@ -1,5 +1,7 @@
-"""Sends each server's daily post once, and keeps its count of players fresh."""
+"""Closes each day, sends each server's daily post once, and keeps its count of players fresh."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -7,26 +9,28 @@ from itertools import count
 
 from bot._agenda import Agenda
 from bot.game import daily
-from bot.game.boards import DailyNews
+from bot.game.boards import DailyNews, ScoreGroup
 from bot.game.calendar import DAY
 from bot.game.place import Place
 from bot.game.server import PostStatus, ServerSettings
-from bot.game.table import Table
+from bot.game.table import Kind, Table
 from bot.game.timing import Clock
+from bot.storage._daily_post import SentPost
 from bot.storage.store import Store
 from bot.tables import Tables
 from bot.thinking import analyse
 from bot.ui._names import numbered_player
-from bot.ui.daily import daily_post_card
+from bot.ui.daily import daily_post_card, role_ping
 from bot.ui.layout import View
+from bot.ui.notices import link_to
 from cogs.support._editor import Edit, Editor
 from cogs.support._failures import despite_automod, log_failure
 from cogs.support._language import in_public
-from cogs.support._outbox import Outbox, Outcome, Outgoing
+from cogs.support._outbox import Outbox, Outcome, Outgoing, Ping
 from cogs.support._redraws import RedrawQueue
 from cogs.support.background import Background
 
-_GROUPS, _NAMES = 5, 4
+_PLACES, _PODIUM, _NAMES, _CHAMPIONS = 5, 3, 4, 8
 _EDIT_PAUSE_SECONDS = _LOOK_AGAIN_SECONDS = 300
 
 
@@ -52,6 +56,13 @@ class DailyPosts:
     def refresh(self, guild_id: int) -> None:
         if self._store.servers[guild_id].daily_post.is_on:
             self._redraws.add(guild_id, partial(self._update, guild_id), 0)
+
+    async def close_days(self, guild_id: int | None = None) -> None:
+        """Store the points of the days that are over, in one community or in all."""
+        servers, now = self._store.servers, self._clock()
+        if guild_id:
+            await self._cut_off(guild_id)
+        await self._store.seasons.settle(lambda each: servers[each].calendar.daily_at(now), guild_id)
 
     async def status(self, guild_id: int) -> PostStatus:
         settings, posts, now = self._store.servers[guild_id], self._store.posts, self._clock()
@@ -84,13 +95,15 @@ class DailyPosts:
         if now < (due := calendar.start_of(day, post.hour)):
             return due
         if not await self._store.posts.is_owed(guild_id, day, calendar.zone, now):
-            is_held_over = not await self._store.posts.find(guild_id, day)  # by a change of zone
-            return now + _LOOK_AGAIN_SECONDS if is_held_over else calendar.end_of(day)
+            if not (sent := await self._store.posts.find(guild_id, day)):  # a change of zone holds it over
+                return now + _LOOK_AGAIN_SECONDS
+            self._ping_role(guild_id, day, sent)
+            return calendar.end_of(day)
 
         async def write(with_names: bool) -> View | None:
             if not _posts_alike(self._store.servers[guild_id], settings):
                 return None
-            await self._close_days(guild_id)
+            await self._cut_off(guild_id)
             return await self._card(guild_id, day, with_names)
 
         then = partial(self._conclude, guild_id, day, settings)
@@ -100,7 +113,24 @@ class DailyPosts:
         )
         return until
 
-    async def _close_days(self, guild_id: int) -> None:
+    def _ping_role(self, guild_id: int, day: date, post: SentPost) -> None:
+        settings, role_id = self._store.servers[guild_id], post.role_id
+        if not (role_id and post.message_id):
+            return
+
+        async def write(_: bool) -> Ping | None:
+            if self._store.servers[guild_id].daily_post.role_id != role_id:
+                return None
+            with in_public(self._store, guild_id, settings.daily_post.language):
+                link = link_to(Place(guild_id, post.channel_id), post.message_id)
+                return Ping(role_ping(role_id, link), role_id=role_id)
+
+        key, until = f"role:{guild_id}:{day}", settings.calendar.end_of(day)
+        self._outbox.send(
+            Outgoing(key, "pinging the daily role", post.channel_id, until, write, is_bulk=True)
+        )
+
+    async def _cut_off(self, guild_id: int) -> None:
         """Score the boxes that midnight has cut off, so that the post leaves nobody out."""
 
         async def expire(table: Table) -> None:
@@ -118,8 +148,11 @@ class DailyPosts:
             return replace(old, daily_post=stopped) if _posts_alike(old, sent_by) else old
 
         if outcome.may_have_arrived:
-            where = (sent_by.daily_post.channel_id or 0, outcome.message_id)
-            await store.posts.record(guild_id, day, sent_by.calendar.zone, now, *where)
+            post = SentPost(
+                sent_by.daily_post.channel_id or 0, outcome.message_id, sent_by.daily_post.role_id
+            )
+            await store.posts.record(guild_id, day, sent_by.calendar.zone, now, post)
+            self._ping_role(guild_id, day, post)
         if refusal and refusal.is_shut_out:
             await store.servers.change(guild_id, stop, now)
         if refusal:
@@ -137,19 +170,24 @@ class DailyPosts:
             await despite_automod(attempt)
 
         match await self._store.posts.find(guild_id, day):
-            case (channel_id, int(message_id)):
+            case (channel_id, int(message_id), _):
                 await self._editor.edit(Place(guild_id, channel_id), message_id, show)
 
     async def _card(self, guild_id: int, day: date, with_names: bool) -> View:
         posts, seed = self._store.posts, daily.seed_for(self._store.secret, guild_id, day - DAY)
+        ended = await posts.uncrowned(guild_id, day)
         news = DailyNews(
             day,
             played_today=await posts.players(guild_id, day),
-            played_yesterday=await posts.players(guild_id, day - DAY),
-            best_yesterday=await posts.best(guild_id, day - DAY, _GROUPS, _NAMES),
+            played_yesterday=await posts.players(guild_id, day - DAY, Kind.DAILY),
+            best_yesterday=await posts.best(guild_id, day - DAY, Kind.DAILY, _PLACES, _NAMES),
             perfect_yesterday=await analyse(lambda: daily.perfect_total(seed)),
             streak=await posts.streak(guild_id, day),
             at=self._clock(),
+            fastest_yesterday=await posts.best(guild_id, day - DAY, Kind.PUZZLE, _PODIUM, _NAMES),
+            leaders=await posts.leaders(guild_id, day, _PODIUM, _PODIUM),
+            ended_month=ended,
+            final_standings=await posts.leaders(guild_id, ended, _PLACES, _CHAMPIONS) if ended else (),
         )
         with in_public(self._store, guild_id, self._store.servers[guild_id].daily_post.language):
             return daily_post_card(news if with_names else _without_names(news))
@@ -160,9 +198,18 @@ def _posts_alike(now: ServerSettings, then: ServerSettings) -> bool:
 
 
 def _without_names(news: DailyNews) -> DailyNews:
-    numbers = count(1)
-    groups = [
-        group._replace(first=[(user, numbered_player(next(numbers))) for user, _ in group.first])
-        for group in news.best_yesterday
-    ]
-    return replace(news, best_yesterday=groups)
+    numbers: dict[int, int] = defaultdict(count(1).__next__)
+
+    def numbered(groups: Sequence[ScoreGroup]) -> list[ScoreGroup]:
+        return [
+            group._replace(first=[(user, numbered_player(numbers[user])) for user, _ in group.first])
+            for group in groups
+        ]
+
+    return replace(
+        news,
+        best_yesterday=numbered(news.best_yesterday),
+        fastest_yesterday=numbered(news.fastest_yesterday),
+        leaders=numbered(news.leaders),
+        final_standings=numbered(news.final_standings),
+    )

@@ -15,9 +15,11 @@ from cogs.support.screens import Screens
 GUARD_SECONDS = 0.5
 
 _EASILY_UNDONE = (
+    buttons.PuzzleFlip,  # the guard would slow a player who has a plan
     buttons.BoardControl,
     buttons.DailyControl,
     buttons.HelpPage,
+    buttons.HelpTab,
     buttons.LobbyOption,
     buttons.ReviewPage,
     buttons.StandingsPage,
@@ -63,7 +65,7 @@ class DoubleTaps:
         previous = self._latest.get(reply.user_id)
         if not (previous and previous.guards(reply.card_id)) or isinstance(button, _EASILY_UNDONE):
             return False
-        if not isinstance(button, Move | Hint | PlayAgain):
+        if not isinstance(button, Move | Hint | PlayAgain | buttons.StartOver):
             await reply.acknowledged()
             return True
         table = await self._tables.get(button.game)

@@ -1,27 +1,32 @@
-"""Keeps each party's scoreboard showing its newest standings."""
+"""Keeps each party's scoreboard showing its newest standings, and tells a long party's end afresh."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from bot.game.boards import BoardLine
 from bot.game.party import Party, Standings
+from bot.game.timing import Clock
 from bot.storage.store import Store
 from bot.tables import Parties
 from bot.ui._names import numbered_player
 from bot.ui.buttons import Id
 from bot.ui.layout import View
-from bot.ui.party import scoreboard_card
+from bot.ui.party import finale_card, scoreboard_card
 from cogs.support._cards import Cards
 from cogs.support._editor import Edit, Editor
 from cogs.support._failures import despite_automod
 from cogs.support._language import in_public
+from cogs.support._outbox import Outbox, Outgoing
 from cogs.support.background import Background
 from cogs.support.drawing import TableCards
 from cogs.support.reply import Reply
 
 _T = TypeVar("_T")
 
-_PAUSE_SECONDS = 2
+_PAUSE_SECONDS, _MOST_IN_TALLY = 2, 5
+_FINALE_SECONDS = 3600
+"""A finale that has not got through by then is no longer news."""
 
 
 class Scoreboards(Cards[Party]):
@@ -79,14 +84,41 @@ class Scoreboards(Cards[Party]):
         return is_reached
 
     async def _deliver(self, party_id: int, deliver: Callable[[View], Awaitable[_T]]) -> _T:
-        party, standings = await self._parties.get(party_id)
+        async def attempt(with_names: bool) -> _T:
+            party, standings, tally = await _facts(self._store, self._parties, party_id, with_names)
+            with in_public(self._store, party.place.community_id, party.language):
+                card = scoreboard_card(party, standings, self._drawing.art, tally)
+            return await deliver(card)
 
-        def attempt(with_names: bool) -> Awaitable[_T]:
-            numbered = (
-                each._replace(name=numbered_player(n)) for n, each in enumerate(standings.entrants, 1)
-            )
-            shown = standings if with_names else Standings(numbered)
-            return deliver(scoreboard_card(party, shown, self._drawing.art))
+        return await despite_automod(attempt)
 
-        with in_public(self._store, party.place.community_id, party.language):
-            return await despite_automod(attempt)
+
+class Finales:
+    def __init__(self, store: Store, parties: Parties, outbox: Outbox, clock: Clock) -> None:
+        self._store, self._parties, self._outbox, self._clock = store, parties, outbox, clock
+        parties.watchers.append(lambda before, party: None if before.is_over else self._send(party))
+
+    async def resume(self) -> None:
+        for party in await self._store.parties.finished_since(self._clock() - _FINALE_SECONDS):
+            self._send(party)
+
+    def _send(self, party: Party) -> None:
+        async def write(with_names: bool) -> View | None:
+            _, standings, tally = await _facts(self._store, self._parties, party.id, with_names)
+            with in_public(self._store, party.place.community_id, party.language):
+                return finale_card(party, standings, tally) if standings.is_contest else None
+
+        if party.is_owed_a_finale:
+            key, until = f"finale:{party.id}", party.deadline + _FINALE_SECONDS
+            self._outbox.send(Outgoing(key, "telling a party's end", party.place.channel_id, until, write))
+
+
+async def _facts(
+    store: Store, parties: Parties, party_id: int, with_names: bool
+) -> tuple[Party, Standings, list[BoardLine]]:
+    party, standings = await parties.get(party_id)
+    if with_names:
+        return party, standings, await store.parties.tally(party, _MOST_IN_TALLY)
+    with in_public(store, party.place.community_id, party.language):
+        numbered = [each._replace(name=numbered_player(n)) for n, each in enumerate(standings.entrants, 1)]
+    return party, Standings(numbered), []

@@ -16,6 +16,8 @@ from bot.game.errors import (
     BotsHaveNoRecord,
     CannotPost,
     NotAdmin,
+    RoleIsEveryone,
+    RoleSetAndCleared,
     ServersOnly,
     UnknownCommand,
     UnknownZone,
@@ -81,6 +83,8 @@ class AdminCog(AppCog):
         daily_hour=_commands.DAILY_HOUR,
         daily_post=_commands.DAILY_POST,
         language=_commands.LANGUAGE,
+        daily_role=_commands.DAILY_ROLE,
+        clear_daily_role=_commands.CLEAR_ROLE,
     )
     @app_commands.choices(default_mode=MODE_CHOICES, language=_LANGUAGE_CHOICES)
     async def settings(
@@ -94,6 +98,8 @@ class AdminCog(AppCog):
         daily_hour: app_commands.Range[int, 0, 23] | None = None,
         daily_post: bool | None = None,
         language: str | None = None,
+        daily_role: discord.Role | None = None,
+        clear_daily_role: bool = False,
     ) -> None:
         async with self.app.gate.answering(interaction) as reply:
             guild_id, servers = _admins_guild(reply), self.app.store.servers
@@ -105,6 +111,7 @@ class AdminCog(AppCog):
             post = await _post_changes(
                 reply, servers[guild_id].daily_post, daily_channel, daily_hour, daily_post
             )
+            post |= _role_change(guild_id, daily_role, clear_daily_role)
 
             def edit(old: ServerSettings) -> ServerSettings:
                 return ServerSettings(
@@ -123,8 +130,13 @@ class AdminCog(AppCog):
                 self.app.daily_posts.reschedule(guild_id)
             seconds = servers[guild_id].turn_seconds or self.app.settings.turn_seconds
             now, posts = self.app.clock(), await self.app.daily_posts.status(guild_id)
+            can_mention = await _can_mention(reply, servers[guild_id].daily_post, daily_role, daily_channel)
             with speaking(self.app.gate.locale_of(interaction)):  # in the demo it follows the setting
-                await reply.send(settings_card(servers[guild_id], seconds, now, changed=changed, posts=posts))
+                await reply.send(
+                    settings_card(
+                        servers[guild_id], seconds, now, changed=changed, posts=posts, can_mention=can_mention
+                    )
+                )
 
     @settings.autocomplete("timezone")
     async def _suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -207,25 +219,47 @@ async def _post_changes(
     if not (channel or is_on):
         return changes
     channel_id = channel.id if channel else old.channel_id or reply.channel_id
-    if missing := await _missing_permissions(reply, channel_id, channel):
+    if missing := missing_to_post(*await _bots_permissions(reply, channel_id, channel)):
         raise CannotPost(channel_id, missing)
     return changes | {"channel_id": channel_id, "refused_with": None, "language": current()}
 
 
-async def _missing_permissions(reply: Reply, channel_id: int, named: _Channel | None) -> list[str]:
-    """Discord sends the bot's permissions for this channel, and for one that is named in an option."""
+def _role_change(guild_id: int, role: discord.Role | None, is_cleared: bool) -> dict[str, Any]:
+    if role and is_cleared:
+        raise RoleSetAndCleared
+    if role and role.id == guild_id:
+        raise RoleIsEveryone
+    return {"role_id": role and role.id} if role or is_cleared else {}
+
+
+async def _can_mention(
+    reply: Reply, post: DailyPost, named: discord.Role | None, channel: _Channel | None
+) -> bool:
+    if post.role_id is None:
+        return True
+    role = named or (reply.interaction.guild and reply.interaction.guild.get_role(post.role_id))
+    if not role or role.mentionable:
+        return bool(role)
+    allowed, _ = await _bots_permissions(reply, post.channel_id or reply.channel_id, channel)
+    return allowed.mention_everyone or allowed.administrator
+
+
+async def _bots_permissions(
+    reply: Reply, channel_id: int, named: _Channel | None
+) -> tuple[discord.Permissions, object]:
+    """With the channel. Discord sends them for this channel, and for one that is named in an option."""
     interaction, data = reply.interaction, dict[str, Any](reply.interaction.data or {})
     sent = data.get("resolved", {}).get("channels", {}).get(str(channel_id), {}).get("app_permissions")
     if reply.place.venue is Venue.GUEST:
-        return missing_to_post(discord.Permissions.none(), named or interaction.channel)
+        return discord.Permissions.none(), named or interaction.channel
     if sent is not None:
-        return missing_to_post(discord.Permissions(int(sent)), named)
+        return discord.Permissions(int(sent)), named
     if channel_id == reply.channel_id:
-        return missing_to_post(interaction.app_permissions, interaction.channel)
+        return interaction.app_permissions, interaction.channel
     client, allowed, channel = interaction.client, discord.Permissions.none(), None
     # A private or archived thread may not be in the cache.
     with suppress(discord.Forbidden, discord.NotFound, discord.ClientException):
         channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
             allowed = channel.permissions_for(channel.guild.me)
-    return missing_to_post(allowed, named or channel)
+    return allowed, named or channel

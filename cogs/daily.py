@@ -1,4 +1,4 @@
-"""The daily box: opening it, sharing the result, and the daily post. Its moves are the moves cog's."""
+"""Opening the daily box, sharing it or a puzzle, and closing each day. Its moves are the moves cog's."""
 
 import discord
 from discord import app_commands
@@ -7,7 +7,7 @@ from bot.game.daily import RULES
 from bot.game.errors import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
 from bot.game.game import Game, Phase
 from bot.game.table import Kind, Table
-from bot.ui import _commands
+from bot.ui import _commands, _puzzle
 from bot.ui._words import current
 from bot.ui.buttons import PlayDaily, Share
 from bot.ui.daily import shared_card
@@ -18,6 +18,8 @@ from cogs.support._permissions import require_user_may_post
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
+_SHARED_CARDS = {Kind.DAILY: shared_card, Kind.PUZZLE: _puzzle.shared_card}
+
 
 class DailyCog(AppCog):
     async def cog_load(self) -> None:
@@ -25,6 +27,7 @@ class DailyCog(AppCog):
         self.app.gate.route(PlayDaily, self._play)
         self.app.tables.watchers.append(self._count_on_the_post)
         self.every(1, self.app.daily_posts.tick, "looking for daily posts to send")
+        self.every(60, self.app.daily_posts.close_days, "closing the day")
 
     @app_commands.command(description=_commands.DAILY)
     async def daily(self, interaction: discord.Interaction) -> None:
@@ -36,7 +39,7 @@ class DailyCog(AppCog):
         await self.app.screens.post(reply, await self.app.tables.attempt(table))
 
     def _count_on_the_post(self, _: Table, table: Table) -> None:
-        if table.kind is Kind.DAILY and table.game.is_over:
+        if table.kind in _SHARED_CARDS and table.game.phase is Phase.FINISHED:
             self.app.daily_posts.refresh(table.guild_id)
 
     async def _share(self, reply: Reply, button: Share) -> None:
@@ -45,7 +48,7 @@ class DailyCog(AppCog):
             return
         require_user_may_post(reply.interaction)
         reply.expect_public()
-        if table.kind is not Kind.DAILY or table.day is None or table.game.phase is not Phase.FINISHED:
+        if table.kind not in _SHARED_CARDS or table.day is None or table.game.phase is not Phase.FINISHED:
             raise UnknownButton
         if table.game.seat_of(reply.user_id) is None:
             raise NotYourButton
@@ -53,7 +56,7 @@ class DailyCog(AppCog):
         if not await dailies.set_shared(table.id, True):
             raise AlreadyShared if result.rank or result.players else ResultCleared
         with in_public(self.app.store, table.guild_id, current()):
-            card = shared_card(table, result)
+            card = _SHARED_CARDS[table.kind](table, result)
         try:
             await reply.send(card, public=True)
         except Undelivered as failure:

@@ -8,10 +8,21 @@ from bot.game.chance import Dice
 from bot.game.errors import ChallengedBot, GameOver, NobodyElseHere, NotInServer, PlaceTaken, UnknownCommand
 from bot.game.game import MAX_ROUNDS, Game, Phase, Rules, Seat
 from bot.game.place import Venue
+from bot.game.rules import CLASSIC
 from bot.game.table import Kind, Table
 from bot.ui import _commands
 from bot.ui._busy import busy_card, own_game_card
-from bot.ui.buttons import ChooseGame, ConfirmStop, Errand, HelpOn, HelpPage, OpenHelp, PlaySolo, ShowGame
+from bot.ui.buttons import (
+    ChooseGame,
+    ConfirmStop,
+    Errand,
+    HelpOn,
+    HelpPage,
+    HelpTab,
+    OpenHelp,
+    PlaySolo,
+    ShowGame,
+)
 from bot.ui.help import help_card
 from cogs._opening import new_table
 from cogs._options import MODE_CHOICES
@@ -29,14 +40,15 @@ class GameCog(AppCog):
         self._which_game = WhichGame(app)
 
     async def cog_load(self) -> None:
-        gate, art = self.app.gate, self.app.drawing.art
+        gate = self.app.gate
         gate.route(ChooseGame, self._which_game.chosen)
         gate.route(ConfirmStop, self._which_game.stop_confirmed)
         gate.route(PlaySolo, self._play_solo)
         gate.route(ShowGame, self._show)
         gate.route(OpenHelp, self._open_help)
         gate.route(HelpOn, self._help_on)
-        gate.route(HelpPage, lambda reply, page: reply.edit(help_card(art, page.topic, about=self.app.about)))
+        gate.route(HelpTab, self._turn_help)
+        gate.route(HelpPage, lambda reply, page: self._turn_help(reply, HelpTab(page.topic, CLASSIC.name)))
 
     @app_commands.command(description=_commands.START)
     @app_commands.describe(
@@ -102,6 +114,10 @@ class GameCog(AppCog):
         await reply.send(
             help_card(self.app.drawing.art, button.topic, self.app.mode(reply.guild_id, button.mode))
         )
+
+    async def _turn_help(self, reply: Reply, tab: HelpTab) -> None:
+        mode = self.app.mode(reply.guild_id, tab.mode)
+        await reply.edit(help_card(self.app.drawing.art, tab.topic, mode, about=self.app.about))
 
     async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> Table:
         return await self.app.tables.open(new_table(reply, kind, game), replacing=replacing)

@@ -1,24 +1,26 @@
 """Leaderboards and stats."""
 
 import io
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 
 import discord
 from discord import app_commands
 
 from bot.game import daily
-from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page, Stats
+from bot.game.boards import PAGE_SIZE, Board, BoardQuery, DailyRecord, Page, Stats
 from bot.game.calendar import Period, Span
 from bot.game.errors import BotsHaveNoRecord, NoSuchPage, UnknownCommand
+from bot.game.game import Game
 from bot.game.rules import Mode
 from bot.game.solver import solve
-from bot.game.table import Kind
+from bot.game.table import Kind, Table
+from bot.storage.errors import NotSaved
 from bot.thinking import analyse, prepare
 from bot.ui import _commands, scorepad, text
 from bot.ui._names import told_apart
 from bot.ui._words import current
-from bot.ui.buttons import BoardControl, DailyControl, Switch
+from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import BOARDS, PERIODS, leaderboard_card
 from bot.ui.stats import CHART_FILE, LATEST, stats_card
@@ -39,7 +41,8 @@ class LeaderboardCog(AppCog):
 
     async def cog_load(self) -> None:
         self.app.gate.route(BoardControl, self._switch)
-        self.app.gate.route(DailyControl, self._switch_daily)
+        self.app.gate.route(DailyControl, partial(self._switch_daily, Board.DAILY))
+        self.app.gate.route(PuzzleControl, partial(self._switch_daily, Board.PUZZLE))
 
     @app_commands.command(description=_commands.LEADERBOARD)
     @app_commands.describe(
@@ -110,11 +113,13 @@ class LeaderboardCog(AppCog):
 
     async def _stats(self, question: BoardQuery, user_id: int) -> Stats:
         store, guild_id, mode = self.app.store, question.guild_id, question.mode
-        boards = [board for board in Board if board is not Board.DAILY]
+        boards = [board for board in Board if not board.is_daily]
         lines = {
             board: await store.rankings.line(question._replace(board=board), user_id) for board in boards
         }
         modes = await store.records.boxes_by_mode(guild_id, user_id)
+        with suppress(NotSaved):  # titles then go by the points as last stored
+            await self.app.daily_posts.close_days(guild_id)
         return Stats(
             scores=await store.rankings.scores(guild_id, mode, user_id),
             lines={board: line for board, line in lines.items() if line},
@@ -123,6 +128,10 @@ class LeaderboardCog(AppCog):
             dailies=await store.dailies.count(guild_id, user_id),
             best_streak=await store.dailies.best_streak(guild_id, user_id),
             recent=await store.records.recent_scores(guild_id, mode, user_id, LATEST),
+            daily=DailyRecord(
+                *await store.dailies.average_and_best_time(guild_id, user_id),
+                await store.seasons.titles(guild_id, user_id, question.today),
+            ),
         )
 
     async def _head_to_head(self, reply: Reply, user: discord.User | discord.Member) -> str | None:
@@ -140,11 +149,11 @@ class LeaderboardCog(AppCog):
         period = reply.choice if control.switch is Switch.PERIOD else control.period
         await self._turn_to(reply, self._question(reply, board, mode, period), control.page, control.asker)
 
-    async def _switch_daily(self, reply: Reply, control: DailyControl) -> None:
+    async def _switch_daily(self, board: Board, reply: Reply, control: DailyControl) -> None:
         span = reply.choice if control.switch is Switch.PERIOD else control.span
         if span not in list(Span):
             raise UnknownCommand
-        question = self._question(reply, Board.DAILY, control.mode, control.period)._replace(span=Span(span))
+        question = self._question(reply, board, control.mode, control.period)._replace(span=Span(span))
         await self._turn_to(reply, question, control.page, control.asker)
 
     async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:
@@ -157,18 +166,11 @@ class LeaderboardCog(AppCog):
         await reply.edit(await self._card(reply, question, page, public=not reply.is_card_private))
 
     async def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
-        store, whose = self.app.store, (reply.guild_id, question.today)
+        store = self.app.store
         is_excluded = store.exclusions.has(reply.guild_id, reply.user_id)
-        if question.board is Board.DAILY and not (
-            page.own or is_excluded
-        ):  # a reset may have taken their attempt
-            ticket = daily.ticket_for(store.secret, *whose, reply.user_id)
-            is_playing = any(
-                t.kind is Kind.DAILY
-                for t in self.app.tables.in_play.of_player(reply.user_id)
-                if not t.uncounted
-            )
-            is_excluded = not is_playing and await store.dailies.is_used(*whose, ticket)
+        if question.board.is_daily and not (page.own or is_excluded):  # a reset may have taken their attempt
+            attempt = Table.at(reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,)))
+            is_excluded = not await self.app.drawing.is_still_to_play(attempt)
         teach = await store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
         with self._language(reply, public):
             return leaderboard_card(
@@ -184,8 +186,10 @@ class LeaderboardCog(AppCog):
         except ValueError:
             raise UnknownCommand from None
         calendar, now = self.app.store.servers[reply.guild_id].calendar, self.app.clock()
-        today = calendar.daily_at(now) if board is Board.DAILY else calendar.date_at(now)
-        return BoardQuery(reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today)
+        today = calendar.daily_at(now) if board.is_daily else calendar.date_at(now)
+        return BoardQuery(
+            reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today, Span.of(period)
+        )
 
     async def _page(self, reply: Reply, question: BoardQuery, number: int) -> Page:
         page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)

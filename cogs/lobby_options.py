@@ -40,7 +40,9 @@ def _changed(game: Game, option: Option, choice: str) -> Game:
             return replace(game, rules=replace(game.rules, instant_win=choice == "1"))
         case Option.BOTS if choice in list(Level):
             return lobby.join(game, Seat(level=Level(choice)))
-        case Option.BOTS:  # if someone has left meanwhile, that seat may now be a person's, and stays
-            kept = [seat for n, seat in enumerate(game.seats) if not (seat.level and str(n) == choice)]
-            return replace(game, seats=tuple(kept))
+        case Option.BOTS:  # by its level, as the seats shift when someone leaves
+            alike = [n for n, seat in enumerate(game.seats) if seat.level == choice.partition(":")[0]]
+            return replace(
+                game, seats=tuple(seat for n, seat in enumerate(game.seats) if n not in alike[-1:])
+            )
     raise UnknownButton

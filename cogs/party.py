@@ -24,6 +24,7 @@ class PartyCog(AppCog):
         self.app.gate.route(PartyMove, self._click)
         self.app.gate.route(StandingsPage, self._standings)
         self.app.parties.watchers.append(self._follow)
+        await self.app.finales.resume()
 
     @app_commands.command(description=_commands.PARTY)
     @app_commands.describe(mode=_commands.MODE, rounds=_commands.PARTY_ROUNDS, minutes=_commands.MINUTES)
@@ -42,10 +43,20 @@ class PartyCog(AppCog):
                 raise NobodyElseHere
             await self._open(reply, reply.place, Rules(self.app.mode(reply.guild_id, mode), rounds), minutes)
 
-    async def _open(self, reply: Reply, place: Place, rules: Rules, minutes: int) -> None:
-        reply.game_id, deadline = reply.interaction.id, self.app.clock() + minutes * 60
+    async def _open(
+        self, reply: Reply, place: Place, rules: Rules, minutes: int, series_id: int | None = None
+    ) -> None:
+        reply.game_id, now = reply.interaction.id, self.app.clock()
         party = Party(
-            reply.interaction.id, place, rules, minutes, reply.user_id, deadline, language=current()
+            reply.interaction.id,
+            place,
+            rules,
+            minutes,
+            reply.user_id,
+            now + minutes * 60,
+            language=current(),
+            opened_at=now,
+            series_id=series_id,
         )
         try:
             await self.app.scoreboards.post(reply, await self.app.parties.open(party))
@@ -55,6 +66,9 @@ class PartyCog(AppCog):
     async def _click(self, reply: Reply, button: PartyMove) -> None:
         parties, scoreboards = self.app.parties, self.app.scoreboards
         clicked, standings = await parties.get(button.game)
+        if button.verb is PartyVerb.NEXT:  # a finale is no copy of the scoreboard
+            await self._play_again(reply, clicked)
+            return
         if not (party := await scoreboards.claim(reply, clicked)):
             return
         is_outdated = (
@@ -83,14 +97,18 @@ class PartyCog(AppCog):
                     await scoreboards.refresh(reply, party)
                 await self._standings(reply, StandingsPage(party.id, 0))
             case PartyVerb.AGAIN:
-                require_user_may_post(reply.interaction)
-                await self._open(reply, place_after(reply, party.place), party.rules, party.minutes)
+                await self._play_again(reply, party)
             case PartyVerb.SHOW:
                 require_user_may_post(reply.interaction)
                 await scoreboards.post(reply, party)
 
+    async def _play_again(self, reply: Reply, party: Party) -> None:
+        require_user_may_post(reply.interaction)
+        place, series_id = place_after(reply, party.place), party.series_id or party.id
+        await self._open(reply, place, party.rules, party.minutes, series_id)
+
     def _follow(self, before: Party, party: Party) -> None:
-        """The timer would end it too, but a second later, and in the demo never."""
+        """The timer would end it too, but a second later."""
         if before.stage is party.stage is Stage.LAST_CALL:
             self.app.background.start(self._end_if_all_have_finished(party), "ending the party", party.id)
 

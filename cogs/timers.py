@@ -22,6 +22,7 @@ _MARK_SECONDS, _IDLE_MARK_SECONDS = 10, 30
 
 class TimersCog(AppCog):
     _downtime: Downtime
+    _up_at: float
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -36,8 +37,8 @@ class TimersCog(AppCog):
         """The revision of each table whose card shows a deadline that has since been put back."""
 
     async def cog_load(self) -> None:
-        up_at = await self.app.store.notes.get("up_at")
-        self._downtime = Downtime(self.app.client, self._deadlines, self.app.clock() - float(up_at or 0))
+        self._up_at = float(await self.app.store.notes.get("up_at") or 0)
+        self._downtime = Downtime(self.app.client, self._deadlines, self.app.clock() - self._up_at)
         self.app.is_connected = lambda: self._downtime.is_connected
         self.app.tables.watchers.append(self._note_extension)
         self.every(1, self._tick, "running the clocks")
@@ -103,6 +104,7 @@ class TimersCog(AppCog):
     async def _give_back_at_once(self) -> None:
         with suppress(NotSaved):  # the next tick tries again, and logs it
             await self._give_back()
+        await self._mark()
 
     async def _give_back(self) -> None:
         if self._deadlines.outages:
@@ -133,8 +135,10 @@ class TimersCog(AppCog):
         self._marked_at, since = now, self._unwritable_since
         self._unwritable_since = since or now
         with suppress(NotSaved), deadlines.saving():  # whoever's move fails will log it
-            await self.app.store.notes.set("up_at", str(self.app.clock()))
-            self._unwritable_since = None
+            up_at = self.app.clock()
+            await self.app.store.dailies.note_absence(self._up_at or up_at, up_at)
+            await self.app.store.notes.set("up_at", str(up_at))
+            self._up_at, self._unwritable_since = up_at, None
             if since:
                 deadlines.outages.append(Outage(now - since))
 

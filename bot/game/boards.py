@@ -12,6 +12,7 @@ from bot.game.calendar import Period, Span
 from bot.game.rules import Mode
 
 PAGE_SIZE = 10
+_MOST_TO_RANK = 30
 
 
 class Board(StrEnum):
@@ -20,15 +21,24 @@ class Board(StrEnum):
     SHUTS = "shuts"
     SKILL = "skill"
     DAILY = "daily"
+    PUZZLE = "puzzle"
+
+    @property
+    def is_daily(self) -> bool:
+        return self in (Board.DAILY, Board.PUZZLE)
 
     @property
     def boxes_to_rank(self) -> int:
-        """A mean over fewer boxes than this is provisional."""
+        """A mean over fewer boxes than this is never ranked."""
         return {Board.AVERAGE: 5, Board.SKILL: 10}.get(self, 0)
+
+    def boxes_needed(self, busiest: int) -> int:
+        """What a rank takes on a board whose busiest player has that many boxes: a tenth of them."""
+        return self.boxes_to_rank and min(max(self.boxes_to_rank, ceil(busiest / 10)), _MOST_TO_RANK)
 
 
 class BoardQuery(NamedTuple):
-    """Which leaderboard is wanted. The daily board has a span in place of a mode and a period."""
+    """Which leaderboard is wanted. A daily board has a span in place of a mode and a period."""
 
     guild_id: int
     board: Board
@@ -36,6 +46,11 @@ class BoardQuery(NamedTuple):
     period: Period
     today: date
     span: Span = Span.TODAY
+
+    @property
+    def is_standings(self) -> bool:
+        """Whether it ranks points over several days."""
+        return self.board.is_daily and not self.span.is_one_day
 
 
 class BoardLine(NamedTuple):
@@ -46,6 +61,8 @@ class BoardLine(NamedTuple):
     value: float
     out_of: int
     """The boxes or games behind the value."""
+    short: int = 0
+    """How many more boxes a rank needs."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +85,14 @@ class HeadToHead(NamedTuple):
     ties: int
 
 
+class DailyRecord(NamedTuple):
+    average: float | None = None
+    """Of the daily box's totals."""
+    best_time: int | None = None
+    titles: Sequence[date] = ()
+    """The first day of each month won, the latest first."""
+
+
 @dataclass(frozen=True)
 class Stats:
     """One player's all-time record in one mode."""
@@ -80,18 +105,20 @@ class Stats:
     other_modes: dict[str, int] = field(default_factory=dict)
     """How many boxes they have played in each."""
     dailies: int = 0
+    """The days on which they finished the daily box or the puzzle."""
     best_streak: int = 0
     recent: Sequence[int] = ()
     """The scores of their latest boxes, oldest first."""
+    daily: DailyRecord = DailyRecord()  # noqa: RUF009 - a tuple
 
 
 class ScoreGroup(NamedTuple):
-    """All who made one total in a daily box."""
+    """All who made one total in a daily box, one time in a puzzle, or one sum of points in a month."""
 
     total: int
     players: int
     first: list[tuple[int, str]]
-    """The ids and names of the first few to finish."""
+    """The ids and names of a few of them."""
 
 
 @dataclass(frozen=True)
@@ -106,11 +133,17 @@ class DailyNews:
     streak: int
     at: float = 0
     """When the players were counted."""
+    fastest_yesterday: Sequence[ScoreGroup] = ()
+    leaders: Sequence[ScoreGroup] = ()
+    """In this month's standings."""
+    ended_month: date | None = None
+    """The month whose champion this post names, if it is the first since that ended."""
+    final_standings: Sequence[ScoreGroup] = ()
 
 
 @dataclass(frozen=True)
 class DailyResult:
-    """How a finished daily box compares."""
+    """How a finished daily box or puzzle compares."""
 
     rank: int | None
     """None if an admin has cleared the result."""
@@ -121,6 +154,8 @@ class DailyResult:
     """None if the next one is already on."""
     at: float = 0
     """When it was compared."""
+    has_other_to_play: bool = False
+    """Whether its player has yet to finish today's other game: the puzzle, or the daily box."""
 
 
 if TYPE_CHECKING:

@@ -33,12 +33,13 @@ class Period(StrEnum):
 
 
 class Span(StrEnum):
-    """Which daily boxes a board covers."""
+    """Which days a daily board covers."""
 
     TODAY = "today"
     YESTERDAY = "yesterday"
     WEEK = "week"
     MONTH = "month"
+    LAST_MONTH = "last_month"
 
     @property
     def is_one_day(self) -> bool:
@@ -47,7 +48,19 @@ class Span(StrEnum):
     def first_day(self, today: date) -> date:
         if self.is_one_day:
             return today - DAY * (self is Span.YESTERDAY)
-        return (Period.THIS_WEEK if self is Span.WEEK else Period.THIS_MONTH).first_day(today)
+        return self.period.first_day(today)
+
+    @property
+    def period(self) -> Period:
+        return _PERIODS.get(self, Period.ALL_TIME)
+
+    @classmethod
+    def of(cls, period: Period) -> "Span":
+        """The daily boards have no all time, and show today in its place."""
+        return next(span for span in cls if span.period is period)
+
+
+_PERIODS = {Span.WEEK: Period.THIS_WEEK, Span.MONTH: Period.THIS_MONTH, Span.LAST_MONTH: Period.LAST_MONTH}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +81,11 @@ class Calendar:
 
     def end_of(self, day: date) -> float:
         return self.start_of(day + DAY)
+
+    def days_within(self, since: float, until: float) -> list[date]:
+        """Those that lie wholly between two times."""
+        first, last = self.date_at(since), self.date_at(until)
+        return [first + n * DAY for n in range(self.start_of(first) < since, (last - first).days)]
 
 
 def days_cut_short(old: Calendar, new: Calendar, now: float) -> list[date]:

@@ -243,3 +243,11 @@ class AlreadyCancelled(Refusal):
 
 class NotInServer(Refusal):
     """The person challenged is no member of this server."""
+
+
+class RoleIsEveryone(Refusal):
+    """The daily post may not ping everyone."""
+
+
+class RoleSetAndCleared(Refusal):
+    """One command both named a role and cleared it."""

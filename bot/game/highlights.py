@@ -1,6 +1,6 @@
 """The one thing worth saying about a finished game, if there is one."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Record(NamedTuple):
 
 
 def highlight(game: Game, before: dict[int, Record]) -> Highlight | None:
-    """`before` holds, by user, the records of the players and of the best-ranked outsider."""
+    """`before` holds, by user, the records of the players, and of the busiest and best-ranked outsiders."""
     after = dict(before)
     found = []
     for number, seat in enumerate(game.seats):
@@ -43,18 +43,22 @@ def highlight(game: Game, before: dict[int, Record]) -> Highlight | None:
             found.append(Highlight(Feat.FIRST_SHUT, number))
         elif record.best is not None and min(scores) < record.best:
             found.append(Highlight(Feat.PERSONAL_BEST, number))
-    leader = _sole_leader(after.items())
-    has_rival = sum(record.boxes >= Board.AVERAGE.boxes_to_rank for record in after.values()) > 1
-    if has_rival and leader is not None and leader != _sole_leader(before.items()):
+    leader = _sole_leader(after)
+    has_rival = len(_ranked(after)) > 1
+    if has_rival and leader is not None and leader != _sole_leader(before):
         leaders_seat = game.seat_of(leader)
         if leaders_seat is not None:
             found.append(Highlight(Feat.FIRST_PLACE, leaders_seat))
     return min(found, key=lambda each: list(Feat).index(each.feat), default=None)
 
 
-def _sole_leader(records: Iterable[tuple[int, Record]]) -> int | None:
-    enough = Board.AVERAGE.boxes_to_rank
-    means = sorted((r.points / r.boxes, user) for user, r in records if r.boxes >= enough)
+def _ranked(records: Mapping[int, Record]) -> list[tuple[float, int]]:
+    enough = Board.AVERAGE.boxes_needed(max((each.boxes for each in records.values()), default=0))
+    return sorted((each.points / each.boxes, user) for user, each in records.items() if each.boxes >= enough)
+
+
+def _sole_leader(records: Mapping[int, Record]) -> int | None:
+    means = _ranked(records)
     if not means or (len(means) > 1 and means[0][0] == means[1][0]):
         return None
     return means[0][1]

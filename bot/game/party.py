@@ -16,6 +16,7 @@ MAX_ENTRANTS = 1000
 MAX_MINUTES = 24 * 60
 GRACE_SECONDS = 90
 """How long those still playing have, once entry closes."""
+_FINALE_AFTER_SECONDS = 180
 
 
 class Stage(StrEnum):
@@ -45,6 +46,15 @@ class Party:
     uncounted: bool = False
     """Whether a reset came in mid-party, so that it counts nowhere."""
     language: str | None = None
+    opened_at: float | None = None
+    series_id: int | None = None
+    """For one that follows by `Play again`, the id of the first."""
+
+    @property
+    def is_owed_a_finale(self) -> bool:
+        """Whether it ran for so long that its scoreboard has probably scrolled away."""
+        ran_for = self.deadline - (self.opened_at or self.deadline)
+        return self.stage is Stage.FINISHED and ran_for > _FINALE_AFTER_SECONDS and self.place.may_post
 
     @property
     def is_over(self) -> bool:

@@ -17,6 +17,8 @@ class DailyPost(NamedTuple):
     """Discord's error code, if a lasting refusal has stopped the posts."""
     language: str | None = None
     """That of the admin who turned it on."""
+    role_id: int | None = None
+    """Pinged with each post."""
 
     @property
     def is_on(self) -> bool:

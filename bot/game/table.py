@@ -18,6 +18,7 @@ class Kind(StrEnum):
     RELAXED = "relaxed"
     PARTY = "party"
     """One entrant's own boxes."""
+    PUZZLE = "puzzle"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Table:
     channel_id: int
     game: Game
     day: date | None = None
-    """Which day's daily box this is."""
+    """Which day's daily box or puzzle this is."""
     revision: int = 0
     """Counts changes to `game`. Buttons carry it, so that each position takes one move."""
     deadline: float = 0
@@ -52,6 +53,9 @@ class Table:
     language: str | None = None
     """That of whoever opened it."""
     is_challenge: bool = False
+    started_at: float | None = None
+    """For a game against the clock, when that began."""
+    tries: int = 1
 
     @classmethod
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":
@@ -69,6 +73,11 @@ class Table:
     def series(self) -> int:
         """What a game and its rematches have in common."""
         return self.series_id or self.id
+
+    @property
+    def seconds_taken(self) -> int:
+        """For a finished game against the clock. A game's deadline becomes the time at which it ended."""
+        return max(int(self.deadline - (self.started_at or self.deadline)), 1)
 
     def is_as_at(self, revision: int) -> bool:
         """Whether a button of that revision still shows the position."""

@@ -4,11 +4,12 @@ import hmac
 
 import aiosqlite
 
-from bot.storage._sql import upsert
+from bot.storage._sql import UNSETTLE, upsert
 from bot.storage.database import Database
 from bot.storage.notes import Notes
 
 _LINK = upsert("exclusions", ("guild_id", "code"), ("user_id", "name"))
+_RECOUNT = UNSETTLE.format(days="SELECT guild_id, day FROM dailies WHERE guild_id = ? AND user_id = ?")
 
 VISIBLE = "user_id NOT IN (SELECT user_id FROM exclusions WHERE guild_id = :guild AND user_id IS NOT NULL)"
 """The SQL condition that leaves the excluded out. Its statement binds `:guild`."""
@@ -46,12 +47,16 @@ class Exclusions:
 
     async def add(self, guild_id: int, user_id: int, name: str) -> None:
         code = self._code(guild_id, user_id)
-        await self._database.write(_LINK, (guild_id, code, user_id, name))
+        async with self._database.transaction() as db:
+            await db.execute(_LINK, (guild_id, code, user_id, name))
+            await db.execute(_RECOUNT, (guild_id, user_id))
         self._users.setdefault(guild_id, {})[code] = user_id
 
     async def remove(self, guild_id: int, user_id: int) -> None:
         code = self._code(guild_id, user_id)
-        await self._database.write("DELETE FROM exclusions WHERE guild_id = ? AND code = ?", (guild_id, code))
+        async with self._database.transaction() as db:
+            await db.execute("DELETE FROM exclusions WHERE guild_id = ? AND code = ?", (guild_id, code))
+            await db.execute(_RECOUNT, (guild_id, user_id))
         self._users.get(guild_id, {}).pop(code, None)
 
     async def recognise(self, db: aiosqlite.Connection, user_id: int, guild_id: int, name: str) -> None:

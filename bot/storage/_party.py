@@ -3,18 +3,20 @@
 import asyncio
 from collections.abc import Sequence
 
+from bot.game.boards import BoardLine
 from bot.game.game import Rules
 from bot.game.party import Entrant, Party, Stage
 from bot.game.place import Place, Venue
 from bot.game.rules import MODES
 from bot.storage import _rows, ledger
+from bot.storage._exclusions import VISIBLE
 from bot.storage._sql import KNOW_PLACE, place_row, upsert
 from bot.storage._unreadable import read_each, set_aside
 from bot.storage.database import Database, Row
 
 _COLUMNS = (
     "id", "guild_id", "channel_id", "venue", "mode", "rounds", "minutes", "opener_id", "deadline", "stage",
-    "message_id", "uncounted", "language",
+    "message_id", "uncounted", "language", "opened_at", "series_id",
 )  # fmt: skip
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM parties"
 SELECT_UNSHOWN = f"""{_SELECT} WHERE NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"""
@@ -34,7 +36,15 @@ class PartyStore:
             party.minutes,
             party.opener_id,
         )
-        state = (party.deadline, party.stage, party.message_id, party.uncounted, party.language)
+        state = (
+            party.deadline,
+            party.stage,
+            party.message_id,
+            party.uncounted,
+            party.language,
+            party.opened_at,
+            party.series_id,
+        )
         async with self._database.transaction() as db:
             await db.execute(KNOW_PLACE, place_row(party.place, party.deadline))
             await db.execute(upsert("parties", _COLUMNS[:1], _COLUMNS[1:]), (*row, *state))
@@ -52,6 +62,27 @@ class PartyStore:
         await set_aside(self._database, "parties", "stage", faults)
         return parties
 
+    async def finished_since(self, at: float) -> list[Party]:
+        rows = await self._database.report(f"{_SELECT} WHERE stage = 'finished' AND deadline > ?", (at,))
+        return read_each(rows, read_party)[0]
+
+    async def tally(self, party: Party, most: int) -> list[BoardLine]:
+        """Who has won most often, over a party and those that it follows by `Play again`."""
+        if party.series_id is None:
+            return []
+        rows = await self._database.report(
+            f"""SELECT user_id, ifnull(name, ''), wins FROM (
+                SELECT user_id, guild_id, count(*) AS wins FROM results
+                WHERE kind = 'game' AND won AND {VISIBLE} AND game_id IN (
+                    SELECT id FROM games WHERE party_id IN (
+                        SELECT id FROM parties WHERE series_id = :series AND id <= :party UNION SELECT :series
+                    )
+                ) GROUP BY +user_id
+            ) LEFT JOIN players USING (user_id, guild_id) ORDER BY wins DESC, user_id LIMIT :most""",
+            {"guild": party.place.community_id, "series": party.series_id, "party": party.id, "most": most},
+        )
+        return [BoardLine(None, user_id, name, wins, 0) for user_id, name, wins in rows]
+
     async def mark_shown(self, party_id: int) -> None:
         await self._database.write("UPDATE parties SET is_shown = TRUE WHERE id = ?", (party_id,))
 
@@ -67,6 +98,6 @@ class PartyStore:
 def read_party(rows: list[Row]) -> Party:
     (row,) = rows
     party_id, guild_id, channel_id, venue, mode, rounds, minutes, opener_id, deadline, stage = row[:10]
-    message_id, uncounted, language = row[10:]
+    message_id, uncounted, *rest = row[10:]
     fixed = (party_id, Place(guild_id, channel_id, Venue(venue)), Rules(MODES[mode], rounds), minutes)
-    return Party(*fixed, opener_id, deadline, Stage(stage), message_id, bool(uncounted), language)
+    return Party(*fixed, opener_id, deadline, Stage(stage), message_id, bool(uncounted), *rest)

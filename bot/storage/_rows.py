@@ -26,6 +26,7 @@ FIXED = (
     "party_id",
     "language",
     "is_challenge",
+    "started_at",
 )
 CHANGING = (
     "phase",
@@ -39,6 +40,7 @@ CHANGING = (
     "uncounted",
     "same_since",
     "usual",
+    "tries",
 )
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
@@ -59,6 +61,7 @@ def fixed(table: Table) -> Row:
         table.party_id,
         table.language,
         table.is_challenge,
+        table.started_at,
     )
 
 
@@ -74,6 +77,7 @@ def changing(table: Table) -> Row:
         table.uncounted,
         table.same_since,
         None if table.usual is None else str(table.usual),
+        table.tries,
     )
 
 

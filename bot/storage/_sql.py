@@ -15,6 +15,12 @@ KNOW_PLACE = """
     WHERE removed_at IS NOT NULL OR guest_at IS NOT excluded.guest_at
 """
 
+UNSETTLE = """
+    INSERT INTO unsettled_days (guild_id, day) {days}
+    ON CONFLICT (guild_id, day) DO UPDATE SET changes = changes + 1
+"""
+"""Run it in any transaction that changes who beat whom on those days, so that they are counted afresh."""
+
 
 def place_row(place: Place, at: float) -> tuple[int, float | None]:
     return place.community_id, None if place.venue is Venue.SERVER else at

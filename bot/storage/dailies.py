@@ -1,10 +1,18 @@
-"""Who has played which daily box. `Games` writes an attempt; this reads it."""
+"""Who has played which daily box or puzzle. `Games` writes an attempt; this reads it."""
 
+from collections.abc import Set
 from datetime import date
 
+from typing_extensions import deprecated
+
 from bot.game import calendar
+from bot.game.calendar import Calendar
+from bot.game.table import Kind
 from bot.storage._exclusions import VISIBLE, Exclusions
+from bot.storage._sql import upsert
 from bot.storage.database import Database, Row
+
+_SHORTEST_DAY_SECONDS = 23 * 3600
 
 
 class Dailies:
@@ -16,50 +24,72 @@ class Dailies:
         sql = "SELECT 1 FROM daily_tickets WHERE guild_id = ? AND day = ? AND ticket = ?"
         return bool(await self._database.lookup(sql, (guild_id, str(day), ticket)))
 
-    async def finished_game(self, guild_id: int, day: date, user_id: int) -> int | None:
-        sql = "SELECT game_id FROM dailies WHERE user_id = ? AND guild_id = ? AND day = ?"
-        rows = await self._database.lookup(sql, (user_id, guild_id, str(day)))
+    async def finished_game(
+        self, guild_id: int, day: date, user_id: int, kind: Kind = Kind.DAILY
+    ) -> int | None:
+        sql = "SELECT game_id FROM dailies WHERE user_id = ? AND guild_id = ? AND day = ? AND kind = ?"
+        rows = await self._database.lookup(sql, (user_id, guild_id, str(day), kind))
         return rows[0][0] if rows else None
 
     async def place(self, game_id: int) -> tuple[int | None, int]:
         """A result's rank on its day, and how many finished that day. No rank if it is cleared or hidden."""
         own = await self._database.lookup(
-            "SELECT guild_id, day, total, user_id FROM dailies WHERE game_id = ?", (game_id,)
+            "SELECT guild_id, day, kind, total, user_id FROM dailies WHERE game_id = ?", (game_id,)
         )
         if not own:
             return None, 0
-        guild_id, day, total, user_id = own[0]
         ((ahead, is_listed, players),) = await self._database.lookup(
             f"""SELECT total(total < :total), total(user_id = :user), count(*) FROM dailies
-            WHERE guild_id = :guild AND day = :day AND {VISIBLE}""",
-            {"total": total, "user": user_id, "guild": guild_id, "day": day},
+            WHERE guild_id = :guild AND day = :day AND kind = :kind AND {VISIBLE}""",
+            dict(zip(("guild", "day", "kind", "total", "user"), own[0], strict=True)),
         )
         return int(ahead) + 1 if is_listed else None, players
 
     async def streak(self, guild_id: int, user_id: int, today: date) -> int:
-        return calendar.streak(*await self._days(guild_id, user_id), today)
+        return calendar.streak(await self._days(guild_id, user_id), await self.excused(guild_id), today)
 
     async def best_streak(self, guild_id: int, user_id: int) -> int:
-        return calendar.best_streak(*await self._days(guild_id, user_id))
+        return calendar.best_streak(await self._days(guild_id, user_id), await self.excused(guild_id))
 
     async def count(self, guild_id: int, user_id: int) -> int:
-        sql = "SELECT count(*) FROM dailies WHERE user_id = ? AND guild_id = ?"
-        return int((await self._database.lookup(sql, (user_id, guild_id)))[0][0])
+        """The days on which a player finished either game."""
+        return len(await self._days(guild_id, user_id))
+
+    async def average_and_best_time(self, guild_id: int, user_id: int) -> tuple[float | None, int | None]:
+        ((average, best_time),) = await self._database.report(
+            """SELECT avg(CASE kind WHEN 'daily' THEN total END), min(CASE kind WHEN 'puzzle' THEN total END)
+            FROM dailies WHERE user_id = ? AND guild_id = ?""",
+            (user_id, guild_id),
+        )
+        return average, best_time
 
     async def set_shared(self, game_id: int, shared: bool) -> bool:
         """Whether this call changed the mark. Of several at once, one does."""
         sql = "UPDATE dailies SET shared = :shared WHERE game_id = :game AND shared != :shared"
         return bool(await self._database.write(sql, {"shared": shared, "game": game_id}))
 
-    async def _days(self, guild_id: int, user_id: int) -> tuple[set[date], set[date]]:
+    async def note_absence(self, since: float, until: float) -> None:
+        """Nobody could play between these times. It is kept if a whole day could lie between them."""
+        if until - since >= _SHORTEST_DAY_SECONDS:
+            await self._database.write(upsert("absences", ["since"], ["until"]), (since, until))
+
+    async def excused(self, guild_id: int) -> Set[date]:
+        """The days that break no streak: a change of zone cut them short, or the bot was away for them."""
         rows = await self._database.lookup(
-            """SELECT day, TRUE FROM dailies WHERE user_id = :user AND guild_id = :guild
-            UNION ALL SELECT day, FALSE FROM excused_days WHERE guild_id = :guild""",
-            {"user": user_id, "guild": guild_id},
+            """SELECT day, NULL, NULL FROM excused_days WHERE guild_id = :guild UNION ALL
+            SELECT ifnull((SELECT zone FROM servers WHERE guild_id = :guild), 'UTC'), since, until
+            FROM absences""",
+            {"guild": guild_id},
         )
-        return played_and_excused(rows)
+        away = (Calendar(zone).days_within(since, until) for zone, since, until in rows if until)
+        return {date.fromisoformat(day) for day, _, until in rows if not until}.union(*away)
+
+    async def _days(self, guild_id: int, user_id: int) -> set[date]:
+        sql = "SELECT day FROM dailies WHERE user_id = ? AND guild_id = ?"
+        return {date.fromisoformat(day) for (day,) in await self._database.lookup(sql, (user_id, guild_id))}
 
 
+@deprecated("The bot reads played and excused days apart.")
 def played_and_excused(rows: list[Row]) -> tuple[set[date], set[date]]:
     """Each row is a day, and whether it was played."""
     played = {date.fromisoformat(day) for day, was_played in rows if was_played}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bot._deprecation import old_names
 from bot.game.calendar import DAY_SECONDS as DAY_SECONDS
 from bot.game.table import Kind
-from bot.storage import ledger
+from bot.storage import _seasons, ledger
 from bot.storage._sql import ANY_MODE
 from bot.storage.database import Database, Parameters
 from bot.storage.ledger import CHUNK
@@ -19,6 +19,9 @@ from bot.storage.ledger import CHUNK
 _ENDED = "phase NOT IN ('lobby', 'playing')"
 _MAY_BE_SWEPT = "(kind NOT IN ('public', 'relaxed', 'daily', 'party', 'puzzle') OR phase = 'closed')"
 """The condition of the index `games_disposable`, which SQLite uses only if it is spelt out."""
+_MATTERS_TO_NOBODY = """guild_id IN (SELECT guild_id FROM exclusions WHERE user_id = :user)
+    OR EXISTS (SELECT 1 FROM games WHERE id = game_id AND venue = 'dm')"""
+"""Of a deleted player's daily results, those that nobody else was ranked against."""
 
 
 class Reset(NamedTuple):
@@ -72,7 +75,9 @@ class Erasure:
     async def erase_player(self, user_id: int) -> None:
         """Remove a player from every server. Take them out of live games first."""
         user = {"user": user_id}
-        await self._clear_results("user_id = :user", user)
+        await ledger.remove_where(self._database, "user_id = :user", user)
+        await _seasons.remove_where(self._database, f"user_id = :user AND ({_MATTERS_TO_NOBODY})", user)
+        await _seasons.make_nameless(self._database, user_id)
         for table in ("players", "newcomers"):
             await self._database.write(f"DELETE FROM {table} WHERE user_id = :user", user)
         await self._database.write(
@@ -107,6 +112,7 @@ class Erasure:
             "exclusions",
             "daily_tickets",
             "excused_days",
+            "unsettled_days",
         ):
             await self._database.write(f"DELETE FROM {table} WHERE guild_id = :guild", guild)
         await self._database.empty_log()
@@ -136,8 +142,7 @@ class Erasure:
 
     async def _clear_results(self, where: str, parameters: Parameters) -> None:
         await ledger.remove_where(self._database, where, parameters)
-        chunk = f"SELECT game_id FROM dailies WHERE {where} LIMIT {CHUNK}"
-        await self._database.repeat(f"DELETE FROM dailies WHERE game_id IN ({chunk})", parameters)
+        await _seasons.remove_where(self._database, where, parameters)
 
 
 if TYPE_CHECKING:

@@ -65,8 +65,18 @@ def _group_game(row: Row) -> dict[str, object]:
 
 
 def _daily(row: Row) -> dict[str, object]:
-    game, guild, day, total, shared = row
-    return {**_where(game, guild), "day": day, "total": total, "shared": bool(shared)}
+    game, guild, day, total, shared, points = row
+    return {**_where(game, guild), "day": day, "total": total, "shared": bool(shared), "points": points}
+
+
+def _puzzle(row: Row) -> dict[str, object]:
+    puzzle = _daily(row[:-1])
+    return {"seconds": puzzle.pop("total"), "tries": row[-1], **puzzle}
+
+
+def _season(row: Row) -> dict[str, object]:
+    guild, month, points, is_top = row
+    return {"server_id": str(guild), "month": month, "points": points, "in_first_place": bool(is_top)}
 
 
 def _game(row: Row) -> dict[str, object]:
@@ -95,6 +105,7 @@ def _time(at: float) -> str:
 
 
 _RESULTS = "SELECT game_id, guild_id, mode, at, {} FROM results WHERE user_id = ? AND kind = '{}'"
+_DAILY = "game_id, guild_id, day, total, shared, points"
 _SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
     "names": ("SELECT guild_id, name FROM players WHERE user_id = ?", _name),
     "hidden_from_boards": ("SELECT guild_id, name FROM exclusions WHERE user_id = ?", _name),
@@ -104,7 +115,20 @@ _SECTIONS: dict[str, tuple[str, Callable[[Row], dict[str, object]]]] = {
     ),
     "boxes": (_RESULTS.format("score, given_away", "box"), _box),
     "group_games": (_RESULTS.format("won, place", "game"), _group_game),
-    "dailies": ("SELECT game_id, guild_id, day, total, shared FROM dailies WHERE user_id = ?", _daily),
+    "dailies": (f"SELECT {_DAILY} FROM dailies WHERE user_id = ? AND kind = 'daily'", _daily),
+    "puzzles": (
+        f"""SELECT {_DAILY}, (SELECT tries FROM games WHERE id = game_id)
+        FROM dailies WHERE user_id = ? AND kind = 'puzzle'""",
+        _puzzle,
+    ),
+    "months": (
+        """SELECT guild_id, period, points, points = (
+            SELECT max(points) FROM seasons WHERE guild_id = own.guild_id AND period = own.period
+            AND length(period) = 7
+        ) FROM (SELECT DISTINCT guild_id, substr(day, 1, 7) AS period, user_id FROM dailies WHERE user_id = ?)
+        AS own JOIN seasons USING (guild_id, period, user_id)""",
+        _season,
+    ),
     "parties_open": (
         "SELECT id, guild_id FROM parties WHERE opener_id = ? AND NOT is_shown",
         lambda row: {**_where(*row)},

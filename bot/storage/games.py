@@ -12,7 +12,7 @@ from bot.storage import _rows, ledger
 from bot.storage._exclusions import Exclusions
 from bot.storage._names import Names
 from bot.storage._newcomers import COUNT_A_TURN, Newcomers
-from bot.storage._sql import KNOW_PLACE, insert, place_row, update, upsert
+from bot.storage._sql import KNOW_PLACE, UNSETTLE, insert, place_row, update, upsert
 from bot.storage._unreadable import read_each, set_aside
 from bot.storage.database import Database, Row
 from bot.storage.errors import NotSaved
@@ -113,8 +113,9 @@ async def _write(
             sql, whose = _TICKETS[table.kind]
             rows[sql].append((*whose(table), ticket))
         counted = {entry.user_id for entry in entries}
-        if _ends_a_daily(before, table) and (user_id := game.seats[0].user_id):
-            rows[_RECORD_DAILY].append((table.id, table.guild_id, str(table.day), user_id, game.total(0)))
+        if (total := _daily_total(before, table)) is not None and (user_id := game.seats[0].user_id):
+            rows[_RECORD_DAILY].append((table.id, *_day(table), table.kind.value, user_id, total))
+            rows[_UNSETTLE_DAY].append(_day(table))
             counted.add(user_id)
         if counted:
             rows[_SAVE_NAME] += [
@@ -130,12 +131,21 @@ async def _write(
     await ledger.add(db, [entry for change in changes for entry in change.entries])
 
 
-def _ends_a_daily(before: Table | None, table: Table) -> bool:
-    was_over = before is not None and before.game.is_over
-    return (
-        table.kind is Kind.DAILY and table.game.phase is Phase.FINISHED and not (was_over or table.uncounted)
-    )
+def _daily_total(before: Table | None, table: Table) -> int | None:
+    """What goes on a daily board, if this change finishes a game that has one."""
+    if table.kind not in _DAILY_TOTALS or table.game.phase is not Phase.FINISHED:
+        return None
+    return None if table.uncounted or (before and before.game.is_over) else _DAILY_TOTALS[table.kind](table)
 
+
+def _day(table: Table) -> Row:
+    return table.guild_id, str(table.day)
+
+
+_DAILY_TOTALS: dict[Kind, Callable[[Table], int | None]] = {
+    Kind.DAILY: lambda table: table.game.total(0),
+    Kind.PUZZLE: lambda table: None if table.game.box.standing else table.seconds_taken,
+}
 
 _STATEMENTS = (
     KNOW_PLACE,
@@ -146,11 +156,12 @@ _STATEMENTS = (
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),
     _USE_PARTY_TICKET := insert("party_tickets", ("party_id", "ticket")),
-    _RECORD_DAILY := insert("dailies", ("game_id", "guild_id", "day", "user_id", "total")),
+    _RECORD_DAILY := insert("dailies", ("game_id", "guild_id", "day", "kind", "user_id", "total")),
+    _UNSETTLE_DAY := UNSETTLE.format(days="VALUES (?, ?)"),
     _SAVE_NAME := insert("players", ("user_id", "guild_id", "name"), "INSERT OR IGNORE"),
 )
 _TICKETS: dict[Kind, tuple[str, Callable[[Table], Row]]] = {
-    Kind.DAILY: (_USE_TICKET, lambda table: (table.guild_id, str(table.day))),
+    **dict.fromkeys(_DAILY_TOTALS, (_USE_TICKET, _day)),
     Kind.PARTY: (_USE_PARTY_TICKET, lambda table: (table.party_id,)),
 }
 """For each kind with one attempt each: where its tickets go, and what they are filed under."""

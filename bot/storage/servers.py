@@ -15,7 +15,7 @@ from bot.storage.database import Database, Row, fetch
 _DEFAULTS = ServerSettings()
 _COLUMNS = (
     "zone", "earliest_daily", "turn_seconds", "mode", "turn_pings", "language",
-    "daily_channel", "daily_hour", "daily_refusal", "daily_language",
+    "daily_channel", "daily_hour", "daily_refusal", "daily_language", "daily_role",
 )  # fmt: skip
 _SAVE = upsert("servers", ["guild_id"], _COLUMNS)
 

@@ -13,6 +13,7 @@ from bot.storage._names import Names
 from bot.storage._outbox import OutboxStore
 from bot.storage._party import PartyStore
 from bot.storage._records import Records
+from bot.storage._seasons import Seasons
 from bot.storage.dailies import Dailies
 from bot.storage.database import Database
 from bot.storage.erasure import Erasure
@@ -35,6 +36,7 @@ class Store:
         self.records = Records(database)
         self.parties = PartyStore(database)
         self.dailies = Dailies(database)
+        self.seasons = Seasons(database)
         self.posts = DailyPostStore(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)

@@ -32,7 +32,7 @@ class Daily(TableKind):
 
     async def finished_attempt(self, table: Table) -> int | None:
         dailies = self._store.dailies
-        finished = await dailies.finished_game(*_whose(table))
+        finished = await dailies.finished_game(*_whose(table), table.kind)
         if not finished and await dailies.is_used(*_whose(table)[:2], self.ticket(table)):
             raise DailyUsed
         return finished

@@ -75,6 +75,8 @@ class LiveTables:
                 self._pings.note(table.id, table.ping_at)
             return
         self.by_id.pop(table.id, None)
+        self._deadlines.drop(table.id)
+        self._pings.drop(table.id)
         self._just_ended[table.id] = table
         if len(self._just_ended) > KEPT_AFTER_THE_END:
             del self._just_ended[next(iter(self._just_ended))]

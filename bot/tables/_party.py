@@ -316,6 +316,7 @@ class Parties:
             self._schedule(room)
             return
         self._rooms.pop(party.id, None)
+        self._agenda.drop(party.id)
         if self._by_channel.get(party.place.channel_id) is room:
             del self._by_channel[party.place.channel_id]
         self._ended[party.id] = room

@@ -23,6 +23,7 @@ from bot.tables._live import LiveTables
 from bot.tables._party import PartyEntry
 from bot.tables._practice import Practice
 from bot.tables._public import Public
+from bot.tables._puzzle import PuzzleAttempt, Puzzles
 from bot.tables._relaxed import Relaxed
 from bot.tables._scoring import score
 from bot.thinking import run_solver
@@ -43,8 +44,10 @@ class Tables(DeprecatedMethods):
             Kind.RELAXED: Relaxed(store, chance, *times),
             Kind.PRACTICE: Practice(store, chance),
             Kind.DAILY: Daily(store, chance),
+            Kind.PUZZLE: PuzzleAttempt(store, chance),
             Kind.PARTY: PartyEntry(store, chance),
         }
+        self.puzzles = Puzzles(store)
         self._homes = Homes(clock)
         self.in_play = LiveTables(self.kind_of, self._homes)
         """The tables held in memory, and the ways to find one."""
@@ -87,12 +90,21 @@ class Tables(DeprecatedMethods):
         """Start a game that a player gets one attempt at, or return the attempt that they have made."""
         kind = self.kind_of(table)
         table = kind.dated(table, self._clock())
-        async with self._slot_locks.hold(slot := kind.slot(table)):
-            if (old := self.in_play.in_slot(slot)) and not (old := await self.expire(old.id)).game.is_over:
-                return old
-            if finished := await kind.finished_attempt(table):
-                return await self.get(finished)
-            return await self._save(None, replace(table, game=kind.begin(table)))
+        async with self._slot_locks.hold(kind.slot(table)):
+            return await self.earlier_attempt(table) or await self._save(
+                None, replace(table, game=kind.begin(table))
+            )
+
+    async def earlier_attempt(self, table: Table) -> Table | None:
+        """The attempt, live or finished, that `attempt` would return in place of starting this one."""
+        kind = self.kind_of(table)
+        table = kind.dated(table, self._clock())
+        if (old := self.in_play.in_slot(kind.slot(table))) and not (
+            old := await self.expire(old.id)
+        ).game.is_over:
+            return old
+        finished = await kind.finished_attempt(table)
+        return await self.get(finished) if finished else None
 
     async def posted(self, game_id: int, message_id: int | None) -> Table:
         """Note the message that shows a table, or with None that it did not arrive. The newest one counts."""

@@ -16,10 +16,14 @@ _ADD = {
 
 
 def options_card(table: Table) -> View:
-    """In the bots' menu, a level adds a bot of that level, and a seat's number removes the bot there."""
+    """In the bots' menu, a level adds such a bot, and a level with a seat's number removes one."""
     game, rules, names = table.game, table.game.rules, seat_names(table.game)
     bots = {str(level): say(words) for level, words in _ADD.items() if len(game.seats) < MAX_SEATS}
-    bots |= {str(n): say("Remove {bot}", bot=names[n]) for n, seat in enumerate(game.seats) if seat.level}
+    bots |= {
+        f"{seat.level}:{n}": say("Remove {bot}", bot=names[n])
+        for n, seat in enumerate(game.seats)
+        if seat.level
+    }
 
     def offer(option: Option, labels: dict[str, str], chosen: str, placeholder: str) -> list[Part]:
         slot = list(Option).index(option)

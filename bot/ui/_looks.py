@@ -27,4 +27,7 @@ LOOKS = {
     Kind.PRACTICE: Look(translatable("Practice"), clock=None, has_hint=True),
     Kind.PARTY: Look(translatable("Party"), clock=None, has_again=False),
     Kind.DAILY: Look(translatable("Daily box"), translatable("Ends {time}"), has_again=False, is_dated=True),
+    Kind.PUZZLE: Look(
+        translatable("Daily puzzle"), translatable("Ends {time}"), has_again=False, is_dated=True
+    ),
 }

@@ -4,24 +4,35 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from discord.utils import utcnow
 
-from bot.game import daily, lobby, opponents, turns
-from bot.game.boards import Board, BoardLine, BoardQuery, DailyNews, DailyResult, Page, ScoreGroup, Stats
+from bot.game import daily, lobby, opponents, puzzle, turns
+from bot.game.boards import (
+    Board,
+    BoardLine,
+    BoardQuery,
+    DailyNews,
+    DailyRecord,
+    DailyResult,
+    Page,
+    ScoreGroup,
+    Stats,
+)
 from bot.game.box import Ending
-from bot.game.calendar import Period
+from bot.game.calendar import DAY, Period, Span
 from bot.game.game import Game, Level, Phase, Rules, Seat
 from bot.game.highlights import Feat, Highlight
 from bot.game.party import Entrant, Party, Stage, Standings
 from bot.game.place import Place, Venue
 from bot.game.review import review, with_chases
-from bot.game.rules import CLASSIC, Mode
+from bot.game.rules import CLASSIC, Mode, Tiles
 from bot.game.server import DailyPost, ServerSettings
 from bot.game.table import Kind, Table
 from bot.storage.erasure import ResetSize
-from bot.ui import admin, notices, privacy
+from bot.ui import _puzzle, admin, notices, privacy
 from bot.ui._about import About
 from bot.ui._busy import busy_card
 from bot.ui._chart import draw_chart
@@ -33,7 +44,7 @@ from bot.ui.help import help_card
 from bot.ui.layout import View
 from bot.ui.leaderboard import leaderboard_card
 from bot.ui.lobby import challenge_card, lobby_card
-from bot.ui.party import scoreboard_card, standings_card
+from bot.ui.party import finale_card, scoreboard_card, standings_card
 from bot.ui.result import result_card
 from bot.ui.review import review_card
 from bot.ui.stats import CHART_FILE, stats_card
@@ -55,6 +66,7 @@ def samples(
     people = [Seat(number, name) for number, name in enumerate(names, 1)]
     yield from _tables(art, people, rules or Rules(rounds=2))
     yield from _records(art, people, rules.mode if rules else CLASSIC)
+    yield from _puzzles(art, people[0])
     yield from _party(art, people, rules or Rules(rounds=3))
     about = About("https://example.com/privacy", "https://example.com/terms", backups=7)
     for topic in Topic:
@@ -68,7 +80,11 @@ def samples(
     yield Sample(
         "Settings",
         admin.settings_card(
-            ServerSettings(daily_post=DailyPost(1, refused_with=50013)), 120, _soon(), changed=True
+            ServerSettings(daily_post=DailyPost(1, refused_with=50013, role_id=1)),
+            120,
+            _soon(),
+            changed=True,
+            can_mention=False,
         ),
     )
     yield Sample("Exclusions", admin.exclusions_card(list(enumerate(names)), names[0], undone=False))
@@ -111,16 +127,31 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
 
 def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     box = replace(_table(_played(turns.begin(Game(daily.RULES, (people[0],)))), Kind.DAILY), day=_DAY)
-    result = DailyResult(rank=2, players=12, streak=3, perfect=30, next_at=_soon())
+    result = DailyResult(rank=2, players=12, streak=3, perfect=30, next_at=_soon(), has_other_to_play=True)
     yield Sample("Daily result", daily_card(box, art, result))
     yield Sample("Shared result", shared_card(box, result))
     everyone = [(n, seat.name) for n, seat in enumerate(people, 1)]
     tied = [everyone[n::5] for n in range(min(len(people), 5))]
     groups = [ScoreGroup(20 + n, len(each), each[:4]) for n, each in enumerate(tied)]
-    yield Sample("Daily post", daily_post_card(DailyNews(_DAY, 7, len(people), groups, 21, 14)))
+    points = [group._replace(total=200 - 17 * n) for n, group in enumerate(groups)]
+    news = DailyNews(_DAY + DAY, 7, len(people), groups, 21, 14, 0, groups[:3], points[:3])
+    yield Sample("Daily post", daily_post_card(news))
+    crowning = replace(news, day=_DAY, leaders=(), ended_month=_DAY - DAY, final_standings=points)
+    yield Sample("Daily post with a champion", daily_post_card(crowning))
     listed = [BoardLine(n, n, seat.name, 8.25 + n, 140 // n) for n, seat in enumerate(people[:11], 1)]
     query = BoardQuery(0, Board.AVERAGE, mode, Period.ALL_TIME, _DAY)
     yield Sample("Leaderboard", leaderboard_card(query, Page(1, 25, listed[:10], listed[-1]), 0, ""))
+    short = [*listed[:-1], listed[-1]._replace(rank=None, out_of=9, short=5)]
+    yield Sample(
+        "Leaderboard, with too few turns", leaderboard_card(query, Page(1, 3, short[-10:], short[-1]), 0, "")
+    )
+    for board, span, value in ((Board.DAILY, Span.LAST_MONTH, -17), (Board.PUZZLE, Span.TODAY, 19)):
+        ranked = [line._replace(value=200 + n * value, out_of=31) for n, line in enumerate(listed[:10])]
+        page = Page(1, len(ranked), ranked, None)
+        yield Sample(
+            f"Leaderboard, {board}",
+            leaderboard_card(query._replace(board=board, span=span), page, 0, "Player 9"),
+        )
     scores = {mode.score(frozenset(range(1, size))): 3 + size % 4 for size in range(1, 9)}
     stats = Stats(
         scores,
@@ -130,10 +161,30 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
         dailies=9,
         best_streak=5,
         recent=[*scores] * 3,
+        daily=DailyRecord(31.5, 42, [_DAY - DAY, _DAY - 99 * DAY]),
     )
     yield Sample("Stats", stats_card(people[0].name, mode, stats, Fraction(11), own=True))
     with_chart = stats_card(people[0].name, mode, stats, Fraction(11), own=True, chart=True, teach=False)
     yield Sample("Stats with its chart", with_chart, (CHART_FILE, draw_chart(mode, stats)))
+
+
+def _puzzles(art: Art, seat: Seat) -> Iterator[Sample]:
+    today = puzzle.Puzzle(CLASSIC, (11, 7, 9, 3, 3, 12))
+    table = replace(_table(today.begin(seat), Kind.PUZZLE), day=_DAY, started_at=_soon() - 162, tries=2)
+
+    def after(*flips: Tiles) -> Table:
+        return replace(table, game=reduce(lambda game, flip: today.flip(game, 1, flip), flips, table.game))
+
+    yield Sample("Puzzle, before Start", _puzzle.opening_card(_DAY, art))
+    yield Sample("Puzzle", _puzzle.puzzle_card(table, today, art, teach=True, show_clock=True))
+    stuck = after(frozenset({2, 9}), frozenset({7}), frozenset({1, 3, 5}))
+    yield Sample("Puzzle, stuck", _puzzle.puzzle_card(stuck, today, art, teach=False, show_clock=False))
+    solved = replace(after(*today.solution), deadline=_soon() - 120)
+    result = DailyResult(rank=2, players=12, streak=3, perfect=0, next_at=_soon(), has_other_to_play=True)
+    yield Sample("Puzzle, solved", _puzzle.solved_card(solved, art, result))
+    yield Sample("Puzzle, shared", _puzzle.shared_card(solved, result))
+    yield Sample("Puzzle, unsolved", _puzzle.unsolved_card(table))
+    yield Sample("Puzzle's solution", _puzzle.solution_card(_DAY, today, art))
 
 
 def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
@@ -145,6 +196,9 @@ def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     for stage in (Stage.OPEN, Stage.LAST_CALL, Stage.FINISHED):
         yield Sample(f"Party, {stage}", scoreboard_card(replace(party, stage=stage), standings, art))
     yield Sample("Party standings", standings_card(party, standings, 1, 1))
+    spread = Standings(each._replace(total=worst - 3 * n) for n, each in enumerate(standings.entrants))
+    tally = [BoardLine(None, n, seat.name, 6 - n, 0) for n, seat in enumerate(people[:5], 1)]
+    yield Sample("Party's finale", finale_card(party, spread, tally))
 
 
 def _soon() -> float:

@@ -8,7 +8,7 @@ import gettext
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache
 from importlib.resources.abc import Traversable
@@ -113,6 +113,15 @@ def day_name(day: date) -> str:
     from babel.dates import format_date
 
     return format_date(day, "medium", _locale())
+
+
+def month_name(day: date, *, short: bool = False) -> str:
+    if _language.get() == ENGLISH:
+        return f"{day:%b %Y}" if short else f"{day:%B %Y}"
+    from babel.dates import format_skeleton
+
+    name = format_skeleton("yMMM" if short else "yMMMM", datetime.combine(day, time(12)), locale=_locale())
+    return name[0].upper() + name[1:]
 
 
 def _places(value: Decimal) -> str:

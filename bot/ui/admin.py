@@ -20,7 +20,13 @@ _MOST_LISTED = 40
 
 
 def settings_card(
-    settings: ServerSettings, turn_seconds: int, now: float, *, changed: bool, posts: PostStatus | None = None
+    settings: ServerSettings,
+    turn_seconds: int,
+    now: float,
+    *,
+    changed: bool,
+    posts: PostStatus | None = None,
+    can_mention: bool = True,
 ) -> View:
     calendar = settings.calendar
     next_daily = text.relative(calendar.end_of(calendar.daily_at(now)))
@@ -44,6 +50,7 @@ def settings_card(
             say("Turn pings · **on**") if settings.turn_pings else say("Turn pings · **off**"),
             *_daily_post(settings.daily_post),
             *map(text.small, _post_status(posts, settings.daily_post) if posts else ()),
+            *_daily_role(settings.daily_post, can_mention),
             say(
                 "Language · **{language}**",
                 language=language_names().get(settings.language or "") or say(AUTO_LANGUAGE),
@@ -66,6 +73,20 @@ def _daily_post(post: DailyPost) -> list[str | None]:
         code=str(post.refused_with),
     )
     return [say("⚠️ Daily post · **stopped**"), text.small(why)]
+
+
+def _daily_role(post: DailyPost, can_mention: bool) -> list[str | None]:
+    if post.role_id is None:
+        return [say("Daily ping · **off**")]
+    warning = say(
+        "⚠️ The bot cannot mention this role, so nobody will be notified. "
+        "In the role's settings, allow anyone to mention it."
+    )
+    return [
+        say("Daily ping · {role}", role=f"<@&{post.role_id}>"),
+        None if can_mention else warning,
+        None if post.is_on else text.small(say("It is pinged only while the daily post is on.")),
+    ]
 
 
 def _post_status(status: PostStatus, post: DailyPost) -> list[str | None]:
@@ -104,6 +125,7 @@ def exclusions_card(
         Accent.WOOD,
         lines(
             said,
+            text.small(_recounted()) if changed is not None and (was_excluded or not undone) else None,
             f"### {say('Excluded players')}",
             *listed or [say("Nobody is excluded.")],
             text.small(say("To bring one back, use `/shutbox-admin exclude` with `undo`."))
@@ -114,7 +136,7 @@ def exclusions_card(
 
 
 def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> View:
-    if not amount.players:
+    if not any(amount):
         return note_card(say("There is nothing to clear."))
     if player is None:
         title = say("Clear this server's results?")
@@ -129,6 +151,8 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
             "• " + plural("{n} turn", "{n} turns", amount.boxes),
             "• " + plural("{n} win", "{n} wins", amount.wins),
             "• " + plural("{n} daily result", "{n} daily results", amount.dailies),
+            None if player is None else _recounted(),
+            say("Every month's standings and titles go too.") if player is None else None,
             text.small(say("It cannot be undone. Games now in play go on, but stay off the leaderboards.")),
         ),
         *rows(
@@ -140,3 +164,7 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
 
 def reset_done_card() -> View:
     return note_card(f"### {say('Results cleared')}", say("New games count from here."))
+
+
+def _recounted() -> str:
+    return say("Everyone's daily points and titles are recounted.")

@@ -7,7 +7,7 @@ Messages keep their buttons for good, so a released word and its fields never ch
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 from bot._deprecation import old_names
 from bot.game.boards import Board
@@ -127,6 +127,8 @@ class PartyVerb(StrEnum):
     """`Last call`, confirmed."""
     SHOW = "show"
     """Post the scoreboard afresh."""
+    NEXT = "next"
+    """`Play again`, on a finale."""
 
 
 class PartyMove(NamedTuple):
@@ -149,6 +151,7 @@ class Topic(StrEnum):
     MODES = "modes"
     GAMES = "games"
     PARTY = "party"
+    DAILY = "daily"
     MORE = "more"
 
 
@@ -165,6 +168,10 @@ class HelpOn(NamedTuple):
 
     topic: Topic
     mode: str
+
+
+class HelpTab(HelpOn):
+    """A turn to another page of help, which keeps to the mode."""
 
 
 class Share(NamedTuple):
@@ -198,6 +205,32 @@ class DailyControl(NamedTuple):
     mode: str
     period: Period
     page: int
+
+
+class PuzzleControl(DailyControl):
+    """The same, on the puzzle's board."""
+
+
+class PuzzleVerb(StrEnum):
+    OPEN = "open"
+    START = "start"
+    SOLUTION = "solution"
+    """Yesterday's."""
+
+
+class PlayPuzzle(NamedTuple):
+    verb: PuzzleVerb
+
+
+class PuzzleFlip(NamedTuple):
+    game: int
+    revision: int
+    tiles: str
+
+
+class StartOver(NamedTuple):
+    game: int
+    revision: int
 
 
 class PlayDaily(NamedTuple):
@@ -245,6 +278,10 @@ KINDS: dict[str, Any] = {
     "cancel": Cancel,
     "daily": PlayDaily,
     "daily_board": DailyControl,
+    "puzzle": PlayPuzzle,
+    "puzzle_flip": PuzzleFlip,
+    "puzzle_board": PuzzleControl,
+    "start_over": StartOver,
     "party": PartyMove,
     "standings": StandingsPage,
     "party_review": PartyReview,
@@ -259,6 +296,7 @@ KINDS: dict[str, Any] = {
     "choose": ChooseGame,
     "help": OpenHelp,
     "help_page": HelpPage,
+    "help_tab": HelpTab,
 }
 _FORMATS: dict[type, str] = {kind: word + ":%s" * len(kind._fields) for word, kind in KINDS.items()}
 
@@ -284,7 +322,7 @@ def _whole_number(field: str) -> int:
 
 
 _PARSERS: dict[str, list[Callable[[str], object]]] = {
-    word: [_whole_number if field is int else field for field in kind.__annotations__.values()]
+    word: [_whole_number if field is int else field for field in get_type_hints(kind).values()]
     for word, kind in KINDS.items()
 }
 

@@ -1,24 +1,26 @@
 """A finished daily box, the summary that its player can share, and the server's daily post."""
 
+from collections.abc import Callable, Mapping, Sequence
+
 from discord import ButtonStyle
 
-from bot.game.boards import DailyNews, DailyResult
+from bot.game.boards import DailyNews, DailyResult, ScoreGroup
 from bot.game.box import Box
 from bot.game.calendar import DAY
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui._names import some_of, told_apart
-from bot.ui._words import day_name, plural, say
-from bot.ui.buttons import OpenReview, PlayDaily, Share
+from bot.ui._words import day_name, month_name, number, plural, say
+from bot.ui.buttons import OpenReview, PlayDaily, PlayPuzzle, PuzzleVerb, Share
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
-from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.layout import Accent, Button, Part, View, button, card, lines, rows, rule
 from bot.ui.leaderboard import MEDALS
 from bot.ui.result import accent_for, last_turns, total_line
 
 
 def daily_card(table: Table, art: Art, result: DailyResult) -> View:
-    game, what_next = table.game, say("Next one {time}", time=text.relative(result.next_at or 0))
+    game = table.game
     return card(
         accent_for(game),
         lines(heading(table), total_line(game)),
@@ -28,11 +30,12 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
             _rank(result),
             _streak(result.streak),
             say("🤖 Perfect play scored **{score}**", score=result.perfect),
-            text.small(what_next if result.next_at else say("That day is over.")),
+            text.small(_next_one(result)),
         ),
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             button(say("Review"), OpenReview(table.id)),
+            *[_puzzle_offer()] * result.has_other_to_play,
         ),
     )
 
@@ -55,27 +58,31 @@ def shared_card(table: Table, result: DailyResult) -> View:
 
 def daily_post_card(news: DailyNews) -> View:
     """The day before's results. It stays in the channel, so it gives dates and times, and never "today"."""
-    perfect = say("🤖 Perfect play scored **{score}**", score=news.perfect_yesterday)
     streak = plural(
         "🔥 Played here **{n} day** in a row", "🔥 Played here **{n} days** in a row", news.streak
     )
     so_far = say("Players by {time}: {count}", time=text.time_of_day(news.at), count=news.played_today)
+    names = _named(news)
     return card(
-        Accent.FELT,
+        Accent.GOLD if news.final_standings else Accent.FELT,
+        *_crowning(news, names),
         lines(
-            f"-# {say('Daily box')} · {day_name(news.day)}",
+            f"-# {day_name(news.day)}",
             "## " + say("A new day, new rolls"),
-            say("Everyone here gets the same rolls, and one attempt."),
+            say("Three rounds and a puzzle, the same for everyone here."),
+            _leaders(news, names),
             streak if news.streak else None,
             text.small(so_far) if news.played_today else None,
         ),
-        *rows(_play()),
+        *rows(_play(), _puzzle_offer()),
         rule(),
-        lines(
-            f"### {say('Results of {day}', day=day_name(news.day - DAY))}",
-            *(_groups(news) if news.played_yesterday else [say("Nobody played.")]),
-            perfect,
-        ),
+        lines(f"### {say('Results of {day}', day=day_name(news.day - DAY))}", *_yesterday(news, names)),
+    )
+
+
+def role_ping(role_id: int, link: str) -> str:
+    return say(
+        "{mention} the new daily box and puzzle are ready: {link}", mention=f"<@&{role_id}>", link=link
     )
 
 
@@ -83,16 +90,65 @@ def daily_nudge() -> str:
     return "-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day.")
 
 
-def _groups(news: DailyNews) -> list[str]:
-    names = iter(told_apart([player for group in news.best_yesterday for player in group.first]))
+def _named(news: DailyNews) -> dict[int, str]:
+    groups = [*news.final_standings, *news.leaders, *news.best_yesterday, *news.fastest_yesterday]
+    players = dict(player for group in groups for player in group.first)
+    return dict(zip(players, map(text.plain, told_apart(list(players.items()))), strict=True))
+
+
+def _who(group: ScoreGroup, names: Mapping[int, str]) -> str:
+    known = [names[user_id] for user_id, _ in group.first]
+    return some_of(known + [""] * (group.players - len(known)), len(known))
+
+
+def _places(
+    groups: Sequence[ScoreGroup], names: Mapping[int, str], written: Callable[[int], str] = number
+) -> list[str]:
     listed, rank = [], 1
-    for group in news.best_yesterday:
-        known = [text.plain(next(names)) for _ in group.first]
-        who = some_of(known + [""] * (group.players - len(known)), len(known))
-        listed.append(f"{MEDALS.get(rank, '▫️')} **{group.total}** · {who}")
+    for group, figure in zip(groups, text.column([written(each.total) for each in groups]), strict=True):
+        who = _who(group, names)
+        if group.players > len(group.first):
+            who = say("{count} tied: {names}", count=group.players, names=who)
+        listed.append(f"{MEDALS.get(rank, '▫️')} {figure} {who}")
         rank += group.players
+    return listed
+
+
+def _crowning(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
+    if not (news.ended_month and news.final_standings):
+        return []
+    best, month = news.final_standings[0], month_name(news.ended_month)
+    if best.players == 1:
+        title = say("{name} is the champion of {month}!", name=_who(best, names), month=month)
+    else:
+        title = say("{names} share the title of champion of {month}!", names=_who(best, names), month=month)
+    points = plural("{n} point", "{n} points", best.total)
+    return [lines(f"### 👑 {title}", f"🥇 **{points}**", *_places(news.final_standings, names)[1:]), rule()]
+
+
+def _leaders(news: DailyNews, names: Mapping[int, str]) -> str:
+    leaders = " · ".join(f"{_who(group, names)} (**{number(group.total)}**)" for group in news.leaders)
+    if not leaders:
+        return say("📅 {month}: nobody has points yet", month=month_name(news.day))
+    return say("📅 {month} leaders: {leaders}", month=month_name(news.day), leaders=leaders)
+
+
+def _yesterday(news: DailyNews, names: Mapping[int, str]) -> list[str | None]:
     count = plural("{n} player. Lowest total wins.", "{n} players. Lowest total wins.", news.played_yesterday)
-    return [*listed, f"-# {count}"]
+    box = [*_places(news.best_yesterday, names), text.small(count)] if news.played_yesterday else []
+    fastest = _places(news.fastest_yesterday, names, text.stopwatch)
+    return [
+        f"**{say('Daily box')}**",
+        *(box or [say("Nobody played.")]),
+        text.small(say("🤖 Perfect play scored **{score}**", score=news.perfect_yesterday)),
+        *([f"**{say('Daily puzzle')}**", *fastest] if fastest else []),
+    ]
+
+
+def _next_one(result: DailyResult) -> str:
+    if result.next_at:
+        return say("Next one {time}", time=text.relative(result.next_at))
+    return say("That day is over.")
 
 
 def _rank(result: DailyResult) -> str | None:
@@ -108,6 +164,14 @@ def _rank(result: DailyResult) -> str | None:
 
 def _play() -> Button:
     return button(say("Play"), PlayDaily(), ButtonStyle.success)
+
+
+def _daily_offer() -> Button:
+    return button(say("Daily box"), PlayDaily(), ButtonStyle.success)
+
+
+def _puzzle_offer() -> Button:
+    return button(say("Puzzle"), PlayPuzzle(PuzzleVerb.OPEN), ButtonStyle.success)
 
 
 def _streak(days: int) -> str | None:

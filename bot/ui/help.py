@@ -5,7 +5,7 @@ from bot.game.rules import CLASSIC, MODES, Mode
 from bot.ui import _commands, _modes, text
 from bot.ui._about import About
 from bot.ui._words import say, translatable
-from bot.ui.buttons import HelpPage, Topic
+from bot.ui.buttons import HelpTab, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows
 
@@ -14,6 +14,7 @@ _TABS = {
     Topic.MODES: translatable("Modes"),
     Topic.GAMES: translatable("Games"),
     Topic.PARTY: translatable("Party"),
+    Topic.DAILY: translatable("Each day"),
     Topic.MORE: translatable("More"),
 }
 
@@ -32,11 +33,14 @@ def help_card(
         Topic.MODES: _each_mode,
         Topic.GAMES: _games,
         Topic.PARTY: lambda: [*_party(), *_rules(art, mode)],
+        Topic.DAILY: _each_day,
         Topic.MORE: _more,
     }
-    tabs = [button(say(label), HelpPage(each)) for each, label in _TABS.items() if each is not topic]
+    tabs = [
+        button(say(label), HelpTab(each, mode.name)) for each, label in _TABS.items() if each is not topic
+    ]
     foot = [lines(text.small(" · ".join([*about.links(), f"v{__version__}"])))] if about else []
-    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:2]), *rows(*tabs[2:]), *foot)
+    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:3]), *rows(*tabs[3:]), *foot)
 
 
 def _rules(art: Art, mode: Mode) -> list[str | None]:
@@ -76,6 +80,8 @@ def _games() -> list[str | None]:
         text.small(say(_commands.PARTY)),
         "`/shutbox daily`",
         text.small(say(_commands.DAILY)),
+        "`/shutbox puzzle`",
+        text.small(say(_commands.PUZZLE)),
         "`/shutbox practice`",
         text.small(say(_commands.PRACTICE)),
     ]
@@ -92,6 +98,19 @@ def _party() -> list[str | None]:
             "**Last call** stops anyone else from entering. "
             "Those still playing then have 90 seconds to finish."
         ),
+    ]
+
+
+def _each_day() -> list[str | None]:
+    return [
+        f"### {say('Each day')}",
+        "`/shutbox daily`",
+        say("Three rounds, with the same rolls for everyone here. Lowest total wins."),
+        "`/shutbox puzzle`",
+        say("Every roll is shown, and the box can be shut. Start over as often as you need. Fastest wins."),
+        f"### {say('Each month')}",
+        say("Each result earns 1 point, and 1 more for each player beaten. Most points wins."),
+        text.small(say("You get one attempt a day at each. Finishing either keeps your streak.")),
     ]
 
 

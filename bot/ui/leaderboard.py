@@ -7,8 +7,8 @@ from bot.game.boards import Board, BoardLine, BoardQuery, Page
 from bot.game.calendar import Period, Span
 from bot.ui import _modes, text
 from bot.ui._names import told_apart
-from bot.ui._words import number, plural, say, translatable
-from bot.ui.buttons import BoardControl, DailyControl, Id, Switch
+from bot.ui._words import month_name, number, plural, say, translatable
+from bot.ui.buttons import BoardControl, DailyControl, Id, PuzzleControl, Switch
 from bot.ui.heading import day_name
 from bot.ui.layout import Accent, Part, View, card, gap, lines, menu, pager, rule
 
@@ -18,6 +18,7 @@ BOARDS = {
     Board.SHUTS: translatable("Most boxes shut"),
     Board.SKILL: translatable("Fewest mistakes"),
     Board.DAILY: translatable("Daily box"),
+    Board.PUZZLE: translatable("Daily puzzle"),
 }
 PERIODS = {
     Period.ALL_TIME: translatable("All time"),
@@ -30,9 +31,10 @@ _SPANS = {
     Span.YESTERDAY: translatable("Yesterday"),
     Span.WEEK: translatable("This week"),
     Span.MONTH: translatable("This month"),
+    Span.LAST_MONTH: translatable("Last month"),
 }
 _STANDINGS_RULE = translatable(
-    "Each day earns 1 point for playing, and 1 for each player beaten. Most points wins."
+    "Each result earns 1 point, and 1 more for each player beaten. Most points wins."
 )
 _MEANINGS = {
     Board.AVERAGE: translatable("Average score per turn. Lower is better."),
@@ -40,13 +42,11 @@ _MEANINGS = {
     Board.SHUTS: translatable("Turns in which every tile was flipped."),
     Board.SKILL: translatable("Points that mistakes add per turn. Lower is better."),
     Board.DAILY: translatable("Total of three rounds. Lower is better."),
+    Board.PUZZLE: translatable("Time from Start to the shut box. Lower is better."),
 }
 _WAYS_ON = {
-    Board.AVERAGE: translatable("Play {command} to be listed."),
     Board.WINS: translatable("Beat a friend with {command} to be listed."),
     Board.SHUTS: translatable("Flip every tile in a game of {command} to be listed."),
-    Board.SKILL: translatable("Play {command} to be listed."),
-    Board.DAILY: translatable("Play {command} to be listed."),
 }
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -61,17 +61,15 @@ def leaderboard_card(
     teach: bool = True,
 ) -> View:
     """An excluded asker is not told how to get on the board, as they cannot."""
-    board, span, is_daily = question.board, question.span, question.board is Board.DAILY
-    if is_daily:
-        scope = [day_name(span.first_day(question.today)) if span.is_one_day else say(_SPANS[span])]
-    else:
-        scope = [_modes.name(question.mode), say(PERIODS[question.period])]
+    board, span, is_daily = question.board, question.span, question.board.is_daily
+    scope = [_days(question)] if is_daily else [_modes.name(question.mode), say(PERIODS[question.period])]
     if page.last > 1:
         scope.append(f"{page.number}/{page.last}")
 
     def control(switch: Switch, number: int = 1) -> Id:
         if is_daily and switch is not Switch.BOARD:
-            return DailyControl(asker, switch, span, question.mode.name, question.period, number)
+            kind = PuzzleControl if board is Board.PUZZLE else DailyControl
+            return kind(asker, switch, span, question.mode.name, question.period, number)
         return BoardControl(asker, switch, board, question.mode.name, question.period, number)
 
     menus = [menu(control(Switch.BOARD), _said(BOARDS), board, say("Leaderboard"), slot=1)]
@@ -80,12 +78,12 @@ def leaderboard_card(
     else:
         menus.append(menu(control(Switch.MODE), _said(_modes.NAMES), question.mode.name, say("Mode"), slot=3))
         menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period, say("Period"), slot=4))
-    meaning = _STANDINGS_RULE if _is_standings(question) else _MEANINGS[board]
+    meaning = _STANDINGS_RULE if question.is_standings else _MEANINGS[board]
     return card(
         Accent.GOLD,
         lines(
             text.small(" · ".join(scope)),
-            f"## {say(BOARDS[board])}",
+            f"## {_title(question)}",
             text.small(say(meaning)) if teach else None,
         ),
         *_body(question, page, asker, asker_name, "" if is_excluded else _way_on(question)),
@@ -95,8 +93,17 @@ def leaderboard_card(
     )
 
 
-def _is_standings(question: BoardQuery) -> bool:
-    return question.board is Board.DAILY and not question.span.is_one_day
+def _title(question: BoardQuery) -> str:
+    if not question.is_standings:
+        return say(BOARDS[question.board])
+    return say("Puzzle points") if question.board is Board.PUZZLE else say("Daily points")
+
+
+def _days(question: BoardQuery) -> str:
+    span, first = question.span, question.span.first_day(question.today)
+    if span is Span.LAST_MONTH:
+        return say("{month}: final standings", month=month_name(first))
+    return day_name(first) if span.is_one_day else say(_SPANS[span])
 
 
 def _said(labels: Mapping[Any, str]) -> dict[Any, str]:
@@ -108,15 +115,14 @@ def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on:
         return [lines(say("Nobody is on this board."), way_on)]
     listed = [*page.lines, page.own] if page.own and page.own not in page.lines else page.lines
     names = told_apart([(line.user_id, line.name) for line in listed])
-    places = 2 if question.board.boxes_to_rank else 0
     figures = text.column(
         [f"{line.rank}." if line.rank else "" for line in listed],
-        [text.points(line.value, places) for line in listed],
+        [_figure(question, line) for line in listed],
     )
     shown = [_line(question, *each, asker) for each in zip(listed, figures, names, strict=True)]
     top, own = shown[: len(page.lines)], shown[len(page.lines) :]
     if (ranked := sum(bool(line.rank) for line in page.lines)) < len(top):
-        enough = question.board.boxes_to_rank
+        enough = page.lines[-1].out_of + page.lines[-1].short
         top.insert(ranked, "-# " + plural("Not ranked until {n} turn", "Not ranked until {n} turns", enough))
     if page.own is None:
         absent = say("{name} is not on this board.", name=text.person(asker_name))
@@ -124,25 +130,43 @@ def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on:
     return [lines(*top, text.small(_key(question))), *([rule(), lines(*own)] if own else [])]
 
 
+def _figure(question: BoardQuery, line: BoardLine) -> str:
+    if question.board is Board.PUZZLE and not question.is_standings:
+        return text.stopwatch(int(line.value))
+    return text.points(line.value, 2 if question.board.boxes_to_rank else 0)
+
+
 def _line(question: BoardQuery, line: BoardLine, figures: str, name: str, asker: int) -> str:
     name = f"**{text.plain(name)}**" if line.user_id == asker else text.plain(name)
     count = f"({number(line.out_of)})" if _key(question) else ""
-    return " ".join(filter(None, [figures, name, count, MEDALS.get(line.rank or 0)]))
+    is_champion = line.rank == 1 and (question.board, question.span) == (Board.DAILY, Span.LAST_MONTH)
+    mark = (
+        "· " + plural("needs {n} more", "needs {n} more", line.short)
+        if line.short
+        else MEDALS.get(line.rank or 0)
+    )
+    return " ".join(filter(None, [figures, name, count, "👑" if is_champion else mark]))
 
 
 def _key(question: BoardQuery) -> str | None:
     """What the count after each name is."""
+    if question.board.is_daily and not question.is_standings:
+        return None
     if question.board is Board.DAILY:
-        return say("In brackets: days played") if _is_standings(question) else None
+        return say("In brackets: daily boxes and puzzles finished")
+    if question.board is Board.PUZZLE:
+        return say("In brackets: puzzles solved")
     return (
         say("In brackets: games played") if question.board is Board.WINS else say("In brackets: turns played")
     )
 
 
 def _way_on(question: BoardQuery) -> str:
-    if question.board is Board.DAILY and question.span is Span.YESTERDAY:
+    board = question.board
+    if board.is_daily and question.span is Span.YESTERDAY:
         return say("That day is over.")
-    if question.period is Period.LAST_MONTH and question.board is not Board.DAILY:
+    if (question.span.period if board.is_daily else question.period) is Period.LAST_MONTH:
         return say("That month is over, but this month's board is open.")
-    command = "daily" if question.board is Board.DAILY else f"start mode:{question.mode.name}"
-    return say(_WAYS_ON[question.board], command=f"`/shutbox {command}`")
+    command = board if board.is_daily else f"start mode:{question.mode.name}"
+    way_on = _WAYS_ON.get(board, translatable("Play {command} to be listed."))
+    return say(way_on, command=f"`/shutbox {command}`")

@@ -5,7 +5,7 @@ from math import ceil
 
 from discord import ButtonStyle
 
-from bot.game.boards import PAGE_SIZE
+from bot.game.boards import PAGE_SIZE, BoardLine
 from bot.game.errors import PartyIsOn
 from bot.game.game import Phase
 from bot.game.party import Entrant, Party, Stage, Standings
@@ -18,15 +18,16 @@ from bot.ui.buttons import HelpOn, PartyMove, PartyReview, PartyVerb, StandingsP
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows, rule
 from bot.ui.leaderboard import MEDALS
-from bot.ui.notices import question_card
+from bot.ui.notices import link_to, question_card
 from bot.ui.refusals import explain
 
 _MOST_NAMES = 5
 
 
-def scoreboard_card(party: Party, standings: Standings, art: Art) -> View:
+def scoreboard_card(party: Party, standings: Standings, art: Art, tally: Sequence[BoardLine] = ()) -> View:
+    """`tally` holds the wins of those who have won most, in the parties that this one follows."""
     if party.is_over:
-        return _end(party, standings)
+        return _end(party, standings, tally)
     mode, time = party.rules.mode, text.relative(party.deadline)
     if party.stage is Stage.OPEN:
         top = [
@@ -48,6 +49,7 @@ def scoreboard_card(party: Party, standings: Standings, art: Art) -> View:
         lines(
             *_ranked(standings, standings.finished[:PAGE_SIZE]) or [say("Nobody has finished yet.")],
             _progress(standings),
+            _tally(tally),
             text.small(clock),
             None if party.place.may_post else text.small(cannot),
         ),
@@ -56,6 +58,25 @@ def scoreboard_card(party: Party, standings: Standings, art: Art) -> View:
             _move(party, say("Standings"), PartyVerb.STANDINGS),
         ),
         *rows(button(say("How to play"), HelpOn(Topic.PARTY, mode.name)), *last_call),
+    )
+
+
+def finale_card(party: Party, standings: Standings, tally: Sequence[BoardLine]) -> View:
+    """The end of a party that has a winner, told again where the channel has got to."""
+    won = len(standings.winners)
+    next_two = [each for each in standings.finished[won : won + 2] if each.has_played]
+    link = say("[Go to the scoreboard]({link})", link=link_to(party.place, party.message_id))
+    return card(
+        Accent.GOLD,
+        lines(
+            _heading(party),
+            _verdict(standings),
+            say("Total: {total}", total=f"**{number(standings.winners[0].total)}**"),
+            *_ranked(standings, next_two),
+            _tally(tally),
+            text.small(link),
+        ),
+        *rows(_move(party, say("Play again"), PartyVerb.NEXT, ButtonStyle.primary)),
     )
 
 
@@ -124,7 +145,7 @@ def label(party: Party) -> str:
     return f"{say('Party')} · {_modes.name(party.rules.mode)}"
 
 
-def _end(party: Party, standings: Standings) -> View:
+def _end(party: Party, standings: Standings, tally: Sequence[BoardLine]) -> View:
     again = _move(party, say("Play again"), PartyVerb.AGAIN, ButtonStyle.primary)
     if not standings.entrants:
         return card(
@@ -135,10 +156,8 @@ def _end(party: Party, standings: Standings) -> View:
         verdict = f"### {say('Stopped by a moderator')}\n{say('Nobody wins. Finished turns still count.')}"
     elif not winners:
         verdict = f"### {say('Nobody rolled, so nobody wins')}"
-    elif len(winners) == 1:
-        verdict = f"## 🏆 {say('{name} wins!', name=_names(standings, winners)[0])}"
     else:
-        verdict = f"### 🏆 {say('{names} share the win', names=_some(standings, winners))}"
+        verdict = _verdict(standings)
     podium = [
         each
         for each in standings.finished[:PAGE_SIZE]
@@ -156,6 +175,7 @@ def _end(party: Party, standings: Standings) -> View:
             *_ranked(standings, podium),
             say("🎉 Shut a box: {names}", names=_some(standings, shut)) if shut else None,
             text.small(players) if winners else None,
+            _tally(tally),
         ),
         *rows(
             again,
@@ -163,6 +183,18 @@ def _end(party: Party, standings: Standings) -> View:
             _move(party, say("Standings"), PartyVerb.STANDINGS),
         ),
     )
+
+
+def _verdict(standings: Standings) -> str:
+    if len(winners := standings.winners) == 1:
+        return f"## 🏆 {say('{name} wins!', name=_names(standings, winners)[0])}"
+    return f"### 🏆 {say('{names} share the win', names=_some(standings, winners))}"
+
+
+def _tally(tally: Sequence[BoardLine]) -> str | None:
+    names = told_apart([(line.user_id, line.name) for line in tally])
+    wins = [f"{text.plain(name)} (**{line.value}**)" for name, line in zip(names, tally, strict=True)]
+    return text.small(say("Series: {wins}", wins=" · ".join(wins))) if wins else None
 
 
 def _heading(party: Party) -> str:

@@ -42,9 +42,9 @@ def confirm_delete_card(user_id: int) -> View:
             f"### {say('Delete your data?')}",
             say(
                 "Your name, results and streaks go, in **every server and chat**, and you leave any game you "
-                "are in. Other players keep their results."
+                "are in. Your daily scores stay with no name or id, so other players keep their points."
             ),
-            "-# " + say("It cannot be undone, and gives no second try at today's daily box."),
+            "-# " + say("It cannot be undone, and gives no second attempt at today's daily box or puzzle."),
         ),
         # Cancel comes first, where Delete my data was, so that a double tap deletes nothing.
         *rows(

@@ -80,7 +80,7 @@ _WORDS: dict[type[Refusal], str] = {
     ),
     errors.NoGameHere: translatable("There is no game in this channel. `/shutbox start` opens one."),
     errors.DailyUsed: translatable(
-        "You have had today's daily box, and its result was deleted. Come back tomorrow."
+        "You have had today's attempt, and its result was deleted. Come back tomorrow."
     ),
     errors.ChallengedSelf: translatable("You cannot challenge yourself. Leave out `opponent` to play alone."),
     errors.ChallengedBot: translatable(
@@ -120,7 +120,7 @@ _WORDS: dict[type[Refusal], str] = {
     NotYourButton: translatable("That button is for the person who asked. Run the command to get your own."),
     NotAdmin: translatable("You need the **Manage Server** permission for that. Ask an admin."),
     BotsHaveNoRecord: translatable("Bots have no results here. Pick a person as `player`."),
-    AlreadyShared: translatable("You have already shared this result. There is a new daily box every day."),
+    AlreadyShared: translatable("You have already shared this result."),
     ResultCleared: translatable(
         "An admin has cleared this result, so it cannot be shared. Come back tomorrow."
     ),
@@ -132,6 +132,12 @@ _WORDS: dict[type[Refusal], str] = {
     ),
     errors.AlreadyCancelled: translatable("You had already cancelled, so nothing has changed."),
     errors.NotInServer: translatable("That person is not in this server, so they could not answer."),
+    errors.RoleIsEveryone: translatable(
+        "The daily post will not ping everyone. Pick a role that members choose to have. Nothing has changed."
+    ),
+    errors.RoleSetAndCleared: translatable(
+        "Use either `daily_role` or `clear_daily_role`. Nothing has changed."
+    ),
     errors.BadHour: translatable("The hour must be 0 to 23. Nothing has changed."),
     BadTurnTime: translatable(
         "A turn must be {shortest} to {longest} seconds, or 0 for the default. Nothing has changed."

@@ -11,13 +11,15 @@ from discord import MediaGalleryItem, ui
 from bot.game.boards import Board, Stats
 from bot.game.rules import MODES, Mode
 from bot.ui import _modes, text
-from bot.ui._words import number, plural, say
+from bot.ui._names import some_of
+from bot.ui._words import month_name, number, plural, say
 from bot.ui.layout import Accent, Part, View, card, gap, lines, rule
 
 CHART_FILE = "stats.png"
 LATEST = 20
 """The recent average is over this many turns."""
 BANDS = 9
+_MOST_TITLES = 6
 LINE_WIDTH = 26
 """Characters of a code block that fit a phone without wrapping."""
 
@@ -36,7 +38,12 @@ def stats_card(
     """With `chart`, send the picture along under the name `CHART_FILE`."""
     title = [text.small(f"{say('Stats')} · {_modes.name(mode)}"), f"### {text.person(name)}"]
     daily = _figures(_daily(stats))
-    foot = [*([f"**{say('Daily games')}**", *daily] if daily else []), _other_modes(stats), *notes]
+    foot = [
+        *([f"**{say('Daily games')}**", *daily] if daily else []),
+        _titles(stats),
+        _other_modes(stats),
+        *notes,
+    ]
     rest = [rule(), lines(*foot)] if any(foot) else []
     wins = stats.lines.get(Board.WINS)
     won = (number(int(wins.value) if wins else 0), say("Wins") + _rank(stats, Board.WINS))
@@ -108,10 +115,18 @@ def _text_chart(mode: Mode, stats: Stats) -> list[Part]:
 def _daily(stats: Stats) -> list[tuple[str, str]]:
     if not stats.dailies:
         return []
+    average, best_time, _ = stats.daily
     return [
         (number(stats.dailies), say("Days played")),
+        *([(text.points(average), say("Average total"))] if average is not None else []),
+        *([(text.stopwatch(best_time), say("Best time"))] if best_time else []),
         (number(stats.streak), say("Streak (best {days})", days=stats.best_streak)),
     ]
+
+
+def _titles(stats: Stats) -> str | None:
+    months = [month_name(month, short=True) for month in stats.daily.titles]
+    return say("👑 Champion: {months}", months=some_of(months, _MOST_TITLES)) if months else None
 
 
 def _other_modes(stats: Stats) -> str | None:
@@ -149,6 +164,6 @@ def _rank(stats: Stats, board: Board) -> str:
 
 def _unranked(stats: Stats) -> str | None:
     line = stats.lines.get(Board.AVERAGE)
-    if line is None or (short := Board.AVERAGE.boxes_to_rank - line.out_of) <= 0:
+    if line is None or not line.short:
         return None
-    return text.small(plural("Ranked after {n} more turn", "Ranked after {n} more turns", short))
+    return text.small(plural("Ranked after {n} more turn", "Ranked after {n} more turns", line.short))

@@ -86,6 +86,11 @@ def duration(seconds: int) -> str:
     )
 
 
+def stopwatch(seconds: int) -> str:
+    hours, rest = divmod(seconds, 3600)
+    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
+
+
 def relative(at: float) -> str:
     """Discord keeps this up to date by itself: "in 2 minutes"."""
     return f"<t:{round(at)}:R>"

@@ -64,7 +64,8 @@ class Outgoing:
     """The time after which it is pointless."""
     write: Callable[[bool], Awaitable[View | Ping | None]]
     """Gives it as it should be now, with names or without. None says that it is no longer wanted."""
-    then: Callable[[Outcome], Awaitable[None]]
+    then: Callable[[Outcome], Awaitable[None]] | None = None
+    """With none, a refusal is only logged."""
     may_repeat: bool = False
     """Whether two are better than none, when it cannot be known if the first arrived."""
     is_bulk: bool = False
@@ -87,7 +88,10 @@ class Outbox:
         async def conclude() -> None:
             if outcome.message_id:
                 await self._store.save(message.key, message.until, Progress(outcome.message_id))
-            await message.then(outcome)
+            if message.then:
+                await message.then(outcome)
+            elif outcome.refusal:
+                log_failure(outcome.refusal, message.doing, None)
 
         try:
             outcome = await self._insist(lambda: self._try(message), message.doing)

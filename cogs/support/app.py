@@ -23,7 +23,7 @@ from cogs._options import (
     INSTALLED_TO_SERVERS as INSTALLED_TO_SERVERS,
     MODE_CHOICES as MODE_CHOICES,
 )
-from cogs._party import Scoreboards
+from cogs._party import Finales, Scoreboards
 from cogs._pings import Pings
 from cogs.support._failures import log_failure
 from cogs.support._outbox import Outbox
@@ -50,6 +50,7 @@ class App:
             store, self.parties, self.drawing, self.screens.editor, self.background
         )
         self.outbox = Outbox(store, self.background, clock)
+        self.finales = Finales(store, self.parties, self.outbox, clock)
         self.pings = Pings(
             store, self.tables, self.outbox, self.screens, self.drawing, self.background, clock
         )

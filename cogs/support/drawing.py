@@ -12,6 +12,7 @@ from bot._deprecation import old_names
 from bot.dice import HonestDice
 from bot.game import daily, lobby
 from bot.game.boards import DailyResult
+from bot.game.errors import DailyUsed
 from bot.game.game import Phase
 from bot.game.party import Party
 from bot.game.table import Kind, Table
@@ -20,7 +21,7 @@ from bot.settings import Settings
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
 from bot.thinking import prepare
-from bot.ui import notices, scorepad, text
+from bot.ui import _puzzle, notices, scorepad, text
 from bot.ui._looks import LOOKS
 from bot.ui._names import anonymous
 from bot.ui.daily import daily_card, daily_nudge
@@ -91,9 +92,12 @@ class TableCards:
         teach = await store.games.newcomers.any_of(table.guild_id, [seat.user_id for seat in game.seats])
         if kind.gives_hints:
             await prepare(game.rules.mode, [None])
+        time_left = table.deadline - self._clock() if kind.has_fixed_end else kind.allowance(table)
+        show_clock = game.is_group or kind.is_slow or time_left <= _CLOCK_MATTERS_SECONDS
+        if table.kind is Kind.PUZZLE:
+            return await self._puzzle(table, teach, show_clock)
         if game.phase is Phase.PLAYING:
             await prepare(game.rules.mode, [odds_target(game)])
-            time_left = table.deadline - self._clock() if kind.has_fixed_end else kind.allowance(table)
             return turn_card(
                 table,
                 self.art,
@@ -102,7 +106,7 @@ class TableCards:
                 notes=await self._at_the_party(table),
                 pings=pings,
                 teach=teach,
-                show_clock=game.is_group or kind.is_slow or time_left <= _CLOCK_MATTERS_SECONDS,
+                show_clock=show_clock,
             )
         if game.phase is Phase.LOBBY:
             tally, unpinged = await self._tally(table), aside is Aside.UNPINGED
@@ -115,9 +119,18 @@ class TableCards:
             return daily_card(table, self.art, await self.daily_result(table, table.day))
         return result_card(table, self.art, notes=await self._afterword(table), teach=teach)
 
+    async def _puzzle(self, table: Table, teach: bool, show_clock: bool) -> View:
+        if table.game.phase is Phase.PLAYING:
+            puzzle = await self._tables.puzzles.of(table)
+            return _puzzle.puzzle_card(table, puzzle, self.art, teach=teach, show_clock=show_clock)
+        if table.day and table.game.boxes and not table.game.box.standing:
+            return _puzzle.solved_card(table, self.art, await self.daily_result(table, table.day))
+        return _puzzle.unsolved_card(table)
+
     async def daily_result(self, table: Table, day: date) -> DailyResult:
         store, calendar = self._store, self._store.servers[table.guild_id].calendar
         today, user_id = calendar.daily_at(self._clock()), table.game.seats[0].user_id
+        other = Kind.PUZZLE if table.kind is Kind.DAILY else Kind.DAILY
         await prepare(daily.RULES.mode, [None])
         return DailyResult(
             *await store.dailies.place(table.id),
@@ -125,7 +138,16 @@ class TableCards:
             perfect=daily.perfect_total(daily.seed_for(store.secret, table.guild_id, day)),
             next_at=calendar.end_of(day) if day >= today else None,
             at=self._clock(),
+            has_other_to_play=await self.is_still_to_play(replace(table, kind=other, day=today)),
         )
+
+    async def is_still_to_play(self, attempt: Table) -> bool:
+        """Whether a daily attempt has yet to be begun, or to be finished with a result that counts."""
+        try:
+            earlier = await self._tables.earlier_attempt(attempt)
+        except DailyUsed:
+            return False
+        return not (earlier and (earlier.game.is_over or earlier.uncounted))
 
     async def _afterword(self, table: Table) -> list[str | None]:
         game, notes = table.game, await self._at_the_party(table)
