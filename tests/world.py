@@ -39,8 +39,9 @@ def raw(message):
 
 
 def text(message):
-    """What a message says, without bold or custom emoji."""
-    return re.sub(r"<:\w+:\d+>", "", raw(message)).replace("**", "")
+    """What a message says, without bold, custom emoji or the padding that lines figures up."""
+    plain = re.sub(r"<:\w+:\d+>|(?<=`)\xa0+", "", raw(message)).replace("**", "")
+    return re.sub("\xa0+", " ", plain)
 
 
 def buttons(message):
@@ -208,6 +209,11 @@ class World:
         self.dice.load((6, 6), *[(1, 1)] * len(guests))
         return await self.click(host, table, "Start")
 
+    async def add_bots(self, host, table, *levels):
+        card = await self.click(host, table, "Options")
+        for level in levels:
+            await self.choose(host, card, level)
+
     async def finish(self, table, *users):
         """Play a group game to its end."""
         while not player.is_over(as_json(table)):
@@ -229,6 +235,7 @@ class World:
         return table
 
     async def board(self, name="average", asker=None, **options):
-        """A leaderboard's lines of players."""
+        """A leaderboard's lines of players, as "1. Ada · 11.00 (5)", with "•" for one who has no rank."""
         shown = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
-        return [line.rstrip(" 🥇🥈🥉") for line in shown.splitlines() if re.match(r"(\d+\.|•) ", line)]
+        rows = re.findall(r"^`(?:(\d+\.) )?([^`]+)` (.+?)( \([\d,]+\))?(?: [🥇🥈🥉])?$", shown, re.MULTILINE)
+        return [f"{rank or '•'} {name} · {figure}{count}" for rank, figure, name, count in rows]

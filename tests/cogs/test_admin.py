@@ -75,25 +75,25 @@ async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, pla
     await world.solo(eve, SHUT, channel=there)
     question = await world.slash(world.admin, RESET)
     assert question.ephemeral
-    assert "2 players\n• 2 boxes\n• 1 win\n• 1 daily result" in text(question)
+    assert "2 players\n• 2 turns\n• 1 win\n• 1 daily result" in text(question)
     assert len(await world.board()) == 2
     confirm = buttons(question)["Yes, reset"]
     await world.click(world.admin, question, "Yes, reset")
     assert [await world.board(name) for name in ("average", "wins", "daily")] == [[], [], []]
-    assert await world.board(asker=eve, channel=there) == ["• Eve · 0.00 in 1 box"]
+    assert await world.board(asker=eve, channel=there) == ["• Eve · 0.00 (1)"]
     assert "nothing to clear" in text(await world.slash(world.admin, RESET))
 
     await world.solo(world.bob, SHUT)
     await world.press(world.admin, question, confirm)
-    assert await world.board() == ["• Bob · 0.00 in 1 box"]
+    assert await world.board() == ["• Bob · 0.00 (1)"]
 
 
 async def test_one_player_can_be_reset(world, played):
     question = await world.slash(world.admin, RESET, player=world.bob)
-    assert "• 1 box\n• 0 wins\n• 0 daily results" in text(question)
+    assert "• 1 turn\n• 0 wins\n• 0 daily results" in text(question)
     await world.click(world.admin, question, "Yes, reset")
-    assert await world.board() == ["• Ada · 11.00 in 1 box"]
-    assert await world.board("wins") == ["1. Ada · 1 in 1 game"]
+    assert await world.board() == ["• Ada · 11.00 (1)"]
+    assert await world.board("wins") == ["1. Ada · 1 (1)"]
 
 
 async def test_cancelling_or_somebody_elses_confirmation_changes_nothing(world, played):
@@ -120,7 +120,7 @@ async def test_a_reset_clears_up_to_the_yes_and_games_in_play_count_nowhere(worl
         await world.turn(user, table, STUCK_ON_43)
     await world.play_out(world.cy if whose == "server" else world.ada, daily)
     assert "Ada wins" in text(table)
-    assert await world.board() == ["• Bob · 43.00 in 3 boxes"] * (whose == "player")
+    assert await world.board() == ["• Bob · 43.00 (3)"] * (whose == "player")
     assert await world.board("wins") == await world.board("daily") == []
     await world.play_out(world.ada, lobby)
     assert "Ada" in "".join(await world.board())

@@ -35,11 +35,11 @@ async def test_a_review_shows_your_own_boxes_and_a_spectator_sees_the_winners(wo
     await world.turn(world.bob, table, STUCK_ON_11)
     own, other = await world.click(world.ada, table, "Review"), await world.click(world.cy, table, "Review")
     assert own.ephemeral
-    assert "Scored 35, par is 11.0: your choices cost" in text(own)
-    assert "flipped 4 + 6\n-# 1 + 9 was best: 4 + 6 cost 2.52" in text(own)
-    assert "Gave up with 1 2 3 5 7 8 9 open" in text(own)
+    assert "Scored 35\n`11.01` perfect play's average\n`+20.91` from mistakes\n`+3.08`" in text(own)
+    assert "→ 4 + 6\n-# 1 + 9 was better. This added 2.52." in text(own)
+    assert "Gave up with 1 2 3 5 7 8 9 open\n-# Stopping early added 18.39." in text(own)
     assert "Review · Bob" in text(other)
-    assert "Scored 11, par is 11.0: their choices" in text(other)
+    assert "Scored 11\n`11.01` perfect play's average" in text(other)
 
 
 async def test_a_long_review_is_paged(world):
@@ -47,8 +47,8 @@ async def test_a_long_review_is_paged(world):
     review = await world.click(world.ada, table, "Review")
     next_page = buttons(review)["Next"]
     await world.click(world.ada, review, "Next", "Next")
-    assert "page 3 of 3" in text(review)
-    assert "Box 5" in text(review)
+    assert "· 3/3" in text(review)
+    assert "Round 5" in text(review)
     assert list(buttons(review)) == ["Previous"]
     assert "no such page" in text(await world.press(world.ada, review, next_page[:-1] + "4"))
 
@@ -58,14 +58,14 @@ async def test_a_review_includes_a_box_given_up_before_a_roll(world):
     await world.give_up(world.ada, table)
     await world.turn(world.ada, table, STUCK_ON_11)
     review = text(await world.click(world.ada, table, "Review"))
-    assert all(each in review for each in ("Scored 99", "Box 2 · scored 45\n⚠️ Gave up"))
+    assert all(each in review for each in ("Scored 99", "Round 2: scored 45\n⚠️ Gave up"))
 
 
 async def test_skill_counts_choices_and_giving_up_does_not_help(world):
     await world.solo(world.ada, STUCK_ON_43)
     await world.solo(world.bob, ([(1, 1)], ["Give up", "Yes, give up"]))
     ada, bob = await world.board("skill")
-    assert ada == "• Ada · 0.00 in 1 box"
+    assert ada == "• Ada · 0.00 (1)"
     assert float(bob.split()[3]) > 20
 
 
@@ -79,9 +79,9 @@ async def test_a_private_game_is_reviewed_by_its_player_alone(world, kind):
 
 async def test_a_review_marks_a_choice_of_dice_and_a_dropped_roll(world):
     review = text(await world.click(world.ada, await world.solo(world.ada, STUCK_ON_11), "Review"))
-    assert "✅ Rolled 6 + 6 = 12: nothing fits" in review
+    assert "✅ 6 + 6 = 12 → nothing fits" in review
     table = await world.solo(world.ada, (NINE[0], ["Give up", "Yes, give up"]))
-    assert "⚠️ Rolled 6 + 3 = 9, and did not play it" in text(await world.click(world.ada, table, "Review"))
+    assert "⚠️ 6 + 3 = 9 → not played" in text(await world.click(world.ada, table, "Review"))
 
 
 async def test_a_review_names_the_best_way_to_the_score_needed(world):

@@ -39,14 +39,14 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     for shown in (
         "Rank 1 of 2",
         "Streak: 1 day",
-        "The perfect bot scored",
-        "Next daily box <t:1767312000:R>",
+        "Perfect play scored",
+        "Next one <t:1767312000:R>",
     ):
         assert shown in text(bob)
     await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
     assert await world.board("daily") == [f"1. Ada · {total(ada)}", f"1. Bob · {total(ada)}", "3. Cy · 135"]
     assert await world.board() == []
-    assert f"Scored {total(ada)}, par is 33.0" in text(await world.click(world.ada, ada, "Review"))
+    assert f"Scored {total(ada)}\n`33.03` perfect play" in text(await world.click(world.ada, ada, "Review"))
 
 
 async def test_other_choices_meet_the_same_rolls_and_one_die_is_the_first(world):
@@ -98,7 +98,7 @@ async def test_the_day_turns_at_the_servers_own_midnight(world):
     await world.jump(5 * HOUR - 10)
     assert "Share" in buttons(await world.slash(world.ada, "daily"))
     await world.wait(10)
-    assert "1 Jan 2026 · box 1 of 3" in text(await world.slash(world.ada, "daily"))
+    assert "1 Jan 2026 · round 1/3" in text(await world.slash(world.ada, "daily"))
 
 
 async def test_moving_west_and_back_grants_no_second_try(world):
@@ -127,7 +127,7 @@ async def test_sharing_posts_once_and_spoils_nothing(world):
     shared = await world.click(world.ada, result, "Share")
     assert not shared.ephemeral
     _, headline, *bars, _ = text(shared).splitlines()
-    assert headline == f"### Ada scored {total(result)}"
+    assert headline == f"## Ada scored {total(result)}"
     assert [bool(re.fullmatch("🟩+⬜+|🟨+ 🎉", bar)) for bar in bars] == [True] * 3
     await world.restart()
     refusal = await world.click(world.ada, await world.slash(world.ada, "daily"), "Share")
@@ -164,8 +164,8 @@ async def test_a_begun_daily_box_keeps_its_time_when_the_zone_changes(world):
     table = await world.slash(world.ada, "daily")
     await move_to(world, "Asia/Tokyo")
     await world.wait(2)
-    await world.click(world.ada, table, player.choose(as_json(table)))
-    assert "<t:1767312000:R>" in text(table)
+    await world.skip(8 * HOUR - 600)
+    assert "Ends <t:1767312000:R>" in text(await world.slash(world.ada, "daily"))
     assert total(await world.play_out(world.ada, table)) < 135
 
 
@@ -185,4 +185,4 @@ async def test_yesterdays_board_ranks_yesterdays_totals(world):
     await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
     page = await world.slash(world.cy, "leaderboard", board="daily")
     shown = text(await world.choose(world.cy, page, "yesterday"))
-    assert ("Ada · 135" in shown, "Bob" in shown) == (True, False)
+    assert ("`1. 135` Ada" in shown, "Bob" in shown) == (True, False)

@@ -45,20 +45,21 @@ async def test_the_post_has_yesterdays_results_and_counts_todays_players_sparing
         each in said
         for each in (
             "· Ada and Bob\n🥉 135 · Cy\n-# 3 players",
-            "perfect bot scored",
-            "played 1 day in a row",
-            "today: 0",
+            "Results of 1 Jan 2026",
+            "Perfect play scored",
+            "Played here 1 day in a row",
         )
     )
+    assert "Players by" not in said
     assert (len(posts(world)), post.mentions) == (2, [])
     await world.wait(301)
     for user in (world.ada, world.bob, world.cy):
         own = await world.click(user, post, "Play")
         assert own.ephemeral
         await world.play_out(user, own)
-    assert "today: 1" in text(shown(posts(world)[-1]))
+    assert re.search(r"Players by <t:\d+:t>: 1\n", text(shown(posts(world)[-1])))
     await world.wait(301)
-    assert "today: 3" in text(shown(posts(world)[-1]))
+    assert re.search(r"Players by <t:\d+:t>: 3\n", text(shown(posts(world)[-1])))
 
 
 async def test_a_late_bot_posts_that_day_and_nothing_posts_twice(posting):
@@ -134,14 +135,12 @@ async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
     page = await world.slash(world.ada, "leaderboard", board="daily", period="this_month")
     assert "5 Jan 2026" in text(page)
     assert "4 Jan 2026" in text(await world.choose(world.ada, page, "yesterday"))
-    assert "1. Bob · 1 point · 1 day" in text(await world.choose(world.ada, page, "week"))
-    assert "1. Ada · 3 points · 2 days 🥇\n2. Bob · 2 points · 2 days" in text(
-        await world.choose(world.ada, page, "month")
-    )
+    assert "`1. 1` Bob (1)" in text(await world.choose(world.ada, page, "week"))
+    assert "`1. 3` Ada (2) 🥇\n`2. 2` Bob (2)" in text(await world.choose(world.ada, page, "month"))
     assert "Classic · This month" in text(await world.choose(world.ada, page, "average"))
     assert "Thai · This month" in text(await world.choose(world.ada, page, "thai"))
     stats = text(await world.slash(world.ada, "stats"))
-    assert ("Best streak · 2 days" in stats, "Daily streak" in stats) == (True, False)
+    assert "`0` Streak (best 2)" in stats
 
 
 async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cannot_delete_it_away(posting):

@@ -2,7 +2,8 @@ import discord
 import pytest
 
 from bot.game.rules import MODES
-from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, pings, text
+from cogs._double_taps import GUARD_SECONDS
+from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, pings, raw, text
 
 NINE = ([(6, 3), (4, 4), (1, 1)], [])
 
@@ -16,7 +17,7 @@ async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
     await world.click(world.ada, table, "Start")
     assert "Open: 1 2 3 4 5 6 7 8 9 · 45 points" in text(table)
     assert "Rolled 6 + 3 = 9" in text(table)
-    assert "Turn ends <t:1767229200:R>" in text(table)
+    assert "Turn ends" not in text(table)
     assert list(buttons(table))[:3] == ["9", "1 + 8", "2 + 7"]
     await world.restart()
     await world.click(world.ada, table, "9", "8", "7")
@@ -25,57 +26,57 @@ async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
     assert "Ada scored 11" in text(table)
     assert list(buttons(table)) == ["Play again", "Review"]
     await world.restart()
-    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board() == ["• Ada · 11.00 (1)"]
     assert await world.board("wins") == []
 
 
 async def test_a_group_game(world):
     table = await world.group(world.ada, world.bob)
-    assert "Ada rolled highest, and goes first" in text(table)
-    assert "9.8% chance to shut the box" in text(table)
+    assert "Ada goes first" in text(table)
+    assert "Turn ends <t:1767225720:R>" in text(table)
     await world.turn(world.ada, table, STUCK_ON_11)
     for shown in (
         "Ada scored 11",
         "Rolled 6 + 6 = 12",
-        "Open: 2 4 5",
         "Bob's turn",
         "10 or less wins",
-        "52% chance to win",
     ):
         assert shown in text(table)
-    await world.turn(world.bob, table, SHUT)
-    assert "Bob shut the box!" in text(table)
+    assert world.bot.app.drawing.art.box(MODES["classic"], frozenset({2, 4, 5})) in raw(table)
+    await world.turn(world.bob, table, (SHUT[0], SHUT[1][:1]))
+    assert "Chance to win: 88%" in text(table)
+    await world.click(world.bob, table, *SHUT[1][1:])
+    assert "Every tile down" in text(table)
     assert [line for line in text(table).splitlines() if "🏆" in line] == ["## 🏆 Bob wins!"]
-    assert "1. Bob · scored 0\n2. Ada · scored 11" in text(table)
-    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
-    assert await world.board("shuts") == ["1. Bob · 1 in 1 box"]
+    assert "`1. 0` Bob\n`2. 11` Ada" in text(table)
+    assert await world.board("wins") == ["1. Bob · 1 (1)"]
+    assert await world.board("shuts") == ["1. Bob · 1 (1)"]
 
 
 async def test_rounds_add_up_and_ties_share_the_win(world):
     table = await world.group(world.ada, world.bob, rounds=2)
     for user, script in [(world.ada, SHUT), (world.bob, STUCK_ON_11), (world.ada, STUCK_ON_11)]:
         await world.turn(user, table, script)
-    assert "round 2 of 2" in text(table)
+    assert "round 2/2" in text(table)
     assert "shut the box to tie" in text(table)
     await world.turn(world.bob, table, SHUT)
     assert "🏆 Ada and Bob share the win" in text(table)
-    assert await world.board("wins") == ["1. Ada · 1 in 1 game", "1. Bob · 1 in 1 game"]
+    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
 
 
 async def test_instant_win(world):
     table = await world.group(world.ada, world.bob, instant_win=True)
     await world.turn(world.ada, table, SHUT)
-    assert "🏆 Ada wins!\n-# In this game, shutting the box wins at once" in text(table)
-    assert "Bob · had no turn" in text(table)
+    assert all(each in text(table) for each in ("🏆 Ada wins!", "A shut box wins at once", "`2. –` Bob"))
 
 
 @pytest.mark.parametrize("mode", MODES)
 async def test_every_mode_plays_with_bots_and_has_its_own_leaderboard(world, mode):
     table = await world.slash(world.ada, "start", mode=mode, rounds=2)
-    await world.click(world.ada, table, "Add bot", "Easy", "Add bot", "Add bot", "Perfect")
+    await world.add_bots(world.ada, table, "easy", "steady", "perfect")
     await world.play_out(world.ada, table)
-    assert "par is" in text(await world.click(world.ada, table, "Review"))
-    assert "Boxes · 2" in text(await world.slash(world.ada, "stats", mode=mode))
+    assert "perfect play's average" in text(await world.click(world.ada, table, "Review"))
+    assert "`2` Turns" in text(await world.slash(world.ada, "stats", mode=mode))
     assert [len(await world.board(mode=other)) for other in MODES] == [other == mode for other in MODES]
     assert mode in text(await world.click(world.ada, await world.slash(world.ada, "help"), "Modes")).lower()
 
@@ -128,15 +129,15 @@ async def test_stopping_scores_a_rolled_box_and_keeps_unrolled_ones_out_of_the_a
     table = await world.solo(world.ada, ([(6, 3), (4, 4)], ["9"]), rounds=3)
     assert "score of 126" in text(await world.slash(world.ada, "stop"))
     assert "Total: 126" in text(table)
-    assert await world.board() == ["• Ada · 36.00 in 1 box"]
+    assert await world.board() == ["• Ada · 36.00 (1)"]
 
 
 async def test_leaving_does_not_deny_the_other_their_win(world):
     table = await world.group(world.ada, world.bob)
     await world.slash(world.ada, "stop")
     await world.turn(world.bob, table, STUCK_ON_43)
-    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
-    assert await world.board() == ["• Bob · 43.00 in 1 box"]
+    assert await world.board("wins") == ["1. Bob · 1 (1)"]
+    assert await world.board() == ["• Bob · 43.00 (1)"]
 
 
 async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play(world):
@@ -146,8 +147,8 @@ async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play
     await world.slash(world.mod, "stop")
     assert "Stopped by a moderator" in text(table)
     assert "🏆" not in text(table)
-    assert "Bob · stopped in mid-turn" in text(table)
-    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert "`11` Ada\n`–` Bob" in text(table)
+    assert await world.board() == ["• Ada · 11.00 (1)"]
     assert await world.board("wins") == []
 
 
@@ -158,7 +159,7 @@ async def test_a_moderator_cannot_void_their_own_box(world):
     await world.slash(world.mod, "stop")
     await world.wait(1)
     assert "Stopped" in text(table)
-    assert await world.board() == ["• Mod · 45.00 in 1 box"]
+    assert await world.board() == ["• Mod · 45.00 (1)"]
 
 
 @pytest.mark.parametrize("command", ["start", "practice"])
@@ -180,7 +181,7 @@ async def test_a_table_whose_first_message_never_arrived_does_not_hold_the_chann
     world.env.inject_error("POST", "/interactions/*/callback", status=503)
     await world.cy.click(table, label="Play again")
     assert not (await world.slash(world.bob, "start")).ephemeral
-    assert await world.board() == ["• Ada · 43.00 in 1 box"]
+    assert await world.board() == ["• Ada · 43.00 (1)"]
 
 
 @pytest.mark.parametrize(
@@ -227,7 +228,9 @@ async def test_nothing_pings_but_a_turn_ping(world):
 
 async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog):
     async with World.open(tmp_path / "db", caplog, rate_limit=3) as world:
-        table = await world.solo(world.ada, ([(6, 3), (4, 4), (1, 1)], ["9"]))
+        table = await world.solo(world.ada, ([(6, 3), (4, 4), (1, 1)], []))
+        await world.wait(GUARD_SECONDS)
+        await world.click(world.ada, table, "9")
         for answer in (await world.click(world.ada, table, "8"), await world.slash(world.ada, "help")):
             assert answer.ephemeral
             assert "Slow down" in text(answer)
@@ -260,12 +263,16 @@ async def test_board_and_stop_find_the_game_that_is_meant(world):
     assert "Ten" in text(await world.slash(world.cy, "board"))
     assert "goes first" in text(await world.slash(world.admin, "board"))
     question = await world.slash(world.ada, "board")
-    assert [each["label"] for each in options(question)] == ["1. Classic · Ada, Bob", "2. Classic · Ada"]
+    assert [each["label"] for each in options(question)] == [
+        "Shut the Box · Classic · Ada, Bob",
+        "Shut the Box · Classic · Ada",
+    ]
     moved = await world.choose(world.ada, question, options(question)[1]["value"])
     assert (moved.ephemeral, "has moved" in text(solo)) == (False, True)
     question = await world.slash(world.mod, "stop")
     chosen = options(question)[2]["value"]
-    assert "You stopped the game" in text(await world.choose(world.mod, question, chosen))
+    await world.choose(world.mod, question, chosen)
+    assert "You stopped the game" in text(await world.click(world.mod, question, "Yes, end it"))
     await world.wait(1)
     assert "Stopped by a moderator" in text(moved)
 
@@ -314,6 +321,7 @@ async def test_a_moderator_can_reach_more_games_than_one_menu_holds(world):
     games = [await world.solo(world.member(f"Guest{number}"), ROLLED) for number in range(27)]
     question = await world.slash(world.mod, "stop")
     await world.choose(world.mod, question, options(question)[26]["value"])
+    await world.click(world.mod, question, "Yes, end it")
     await world.wait(1)
     assert "Stopped by a moderator" in text(games[0])
 
@@ -322,16 +330,15 @@ async def test_a_moderator_can_reach_more_games_than_one_menu_holds(world):
     ("mode", "rule", "tip"),
     [("classic", "add up to the roll", "add up to 9"), ("thai", "one tile", "either die")],
 )
-async def test_the_lobby_and_a_first_roll_teach_the_mode(world, mode, rule, tip):
+async def test_the_lobby_and_a_roll_teach_the_mode(world, mode, rule, tip):
     table = await world.slash(world.ada, "start", mode=mode)
     assert rule in text(table)
     help_ = await world.click(world.bob, table, "How to play")
-    assert (help_.ephemeral, "roll again" in text(help_)) == (True, True)
-    assert "One attempt a day" in text(await world.click(world.bob, help_, "Games"))
+    assert (help_.ephemeral, rule in text(help_)) == (True, True)
+    assert "the same rolls as everyone" in text(await world.click(world.bob, help_, "Games"))
     assert "Review" in text(await world.click(world.bob, help_, "More"))
     world.dice.load(*NINE[0])
     assert tip in text(await world.click(world.ada, table, "Start"))
-    assert "Pick" not in text(await world.click(world.ada, table, "9"))
 
 
 async def test_the_hosts_stop_closes_a_lobby_with_guests_in_it(world):
@@ -377,7 +384,7 @@ async def test_one_persons_challenges_ping_another_once_an_hour(world):
 async def test_a_rolled_box_counts_when_given_up_and_an_unrolled_one_only_in_that_game(world):
     table = await world.solo(world.ada, (ROLLED[0], ["9"]), rounds=2)
     assert "81" in text(await world.give_up(world.ada, table, times=2))
-    assert await world.board() == ["• Ada · 36.00 in 1 box"]
+    assert await world.board() == ["• Ada · 36.00 (1)"]
 
 
 async def test_beside_a_table_one_can_play_solo_with_the_options_given_or_join(world):
@@ -385,7 +392,7 @@ async def test_beside_a_table_one_can_play_solo_with_the_options_given_or_join(w
     offer = await world.slash(world.bob, "start", mode="thai", rounds=2)
     solo = await world.click(world.bob, offer, "Play solo")
     assert (offer.ephemeral, solo.ephemeral) == (True, False)
-    assert all(each in text(solo) for each in ("Bob's turn", "Thai", "1 of 2", "Rolled"))
+    assert all(each in text(solo) for each in ("Bob's turn", "Thai", "round 1/2", "Rolled"))
     assert "Continue my game" in buttons(await world.click(world.bob, offer, "Play solo"))
     assert "You have a seat" in text(await world.click(world.bob, offer, "Join"))
     assert "Bob" in text(lobby)

@@ -23,8 +23,8 @@ async def test_provisional_players_come_below_ranked_ones_and_leavers_keep_their
     await world.solo(world.ada, SHUT)
     await boxes(world, world.bob, STUCK_ON_43, 5)
     world.guild.remove_member(world.bob)
-    assert await world.board() == ["1. Bob · 43.00 in 5 boxes", "• Ada · 0.00 in 1 box"]
-    assert (await world.board("skill"))[0] == "• Bob · 0.00 in 5 boxes"
+    assert await world.board() == ["1. Bob · 43.00 (5)", "• Ada · 0.00 (1)"]
+    assert (await world.board("skill"))[0] == "• Bob · 0.00 (5)"
 
 
 async def test_servers_are_apart(world):
@@ -41,13 +41,13 @@ async def test_pages_with_the_askers_own_line_always_shown(world):
     await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
     page = await world.slash(world.ada, "leaderboard")
     assert text(page).count("Guest") == 10
-    assert text(page).endswith("• Ada · 45.00 in 1 box")
+    assert text(page).endswith("`45.00` Ada (1)")
     next_page = buttons(page)["Next"]
 
     copy = await world.click(world.bob, page, "Next")
     assert copy.ephemeral
     assert "Bob is not on this board" in text(copy)
-    assert "page 1 of 2" in text(page)
+    assert "· 1/2" in text(page)
 
     await world.click(world.ada, page, "Next")
     assert (text(page).count("Guest"), text(page).count("Ada"), list(buttons(page))) == (1, 1, ["Previous"])
@@ -75,7 +75,7 @@ async def test_periods_and_switching_on_the_message(world):
         assert [name for name in ("Ada", "Bob", "Cy") if name in text(page)] == names
         assert len(await world.board(period=period)) == len(names)
     await world.choose(world.admin, page, "shuts")
-    assert "Last month\n### Most boxes shut" in text(page)
+    assert "Last month\n## Most boxes shut" in text(page)
 
 
 async def test_periods_follow_a_change_of_time_zone(world):
@@ -86,7 +86,7 @@ async def test_periods_follow_a_change_of_time_zone(world):
         await world.slash(world.admin, "shutbox-admin settings", timezone=zone)
         assert len(await world.board(period="this_month")) == this_month
         assert len(await world.board(period="last_month")) == last_month
-        assert await world.board() == ["• Ada · 0.00 in 1 box"]
+        assert await world.board() == ["• Ada · 0.00 (1)"]
 
 
 async def test_stats(world):
@@ -96,21 +96,18 @@ async def test_stats(world):
     await world.give_up(world.bob, table)
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
     stats = text(await world.slash(world.bob, "stats", player=world.ada))
-    expected = [
-        "Boxes · 5",
-        "Average · 43.00 · rank 1",
-        "11.01",
-        "best score 43",
-        "Boxes shut · 0",
-        "Wins · 1 · rank 1",
-    ]
     for line in [
-        *expected,
-        "Skill · 0.00 · ranked from 10 boxes",
-        "the dice cost 31.99 points a box",
-        "Daily streak · 1 day",
+        "## Average 43.00 · #1",
+        "`11.01` perfect play's average",
+        "`+0.00` from mistakes",
+        "`+31.99` from bad luck",
+        "`5` Turns",
+        "`43` Best score",
+        "`0` Boxes shut",
+        "`1` Wins · #1",
+        "`1` Streak (best 1)",
     ]:
-        assert line in stats
+        assert line in stats.splitlines()
 
 
 async def test_stats_have_a_chart_with_alt_text_and_fall_back_to_text(world):
@@ -118,7 +115,7 @@ async def test_stats_have_a_chart_with_alt_text_and_fall_back_to_text(world):
     stats = await world.slash(world.ada, "stats")
     (gallery,) = [part for part in messages.walk(stats.components) if "items" in part]
     assert "The average is 43.00, against 11.01" in gallery["items"][0]["description"]
-    assert Image.open(io.BytesIO(await stats.attachments[0].read())).size == (900, 760)
+    assert Image.open(io.BytesIO(await stats.attachments[0].read())).size == (900, 639)
     world.env.inject_error("POST", "/interactions/*/callback", status=403, code=400001)
     assert "41-45 █" in text(await world.slash(world.ada, "stats"))
 
@@ -151,7 +148,7 @@ async def test_first_place_needs_somebody_to_take_it_from(world):
 
 
 def special(table):
-    return [line for line in text(table).splitlines() if line.startswith(("✨", "👑"))]
+    return [line for line in text(table).splitlines() if line.startswith(("✨ A", "👑"))]
 
 
 async def test_the_end_of_a_game_mentions_one_special_thing(world):
@@ -164,7 +161,7 @@ async def test_the_end_of_a_game_mentions_one_special_thing(world):
     await world.solo(world.ada, STUCK_ON_43)
     await world.solo(world.cy, SHUT)
     table = await boxes(world, world.cy, STUCK_ON_11, 4)
-    assert special(table) == ["👑 Cy takes first place on the leaderboard!"]
+    assert special(table) == ["👑 Cy now tops the leaderboard!"]
     assert special(await world.solo(world.cy, STUCK_ON_11)) == []
 
 
@@ -177,7 +174,7 @@ async def test_stats_show_what_has_been_played(world):
     await world.play_out(world.bob, await world.slash(world.bob, "daily"))
     stats = await world.slash(world.bob, "stats")
     assert not stats.ephemeral
-    assert all(each in text(stats) for each in ("Wins · 1", "Daily boxes · 1", "other modes: Ten 1"))
+    assert all(each in text(stats) for each in ("`1` Wins", "`1` Days played", "Other turns: Ten 1"))
 
 
 @pytest.mark.parametrize(("board", "needed"), [("average", 5), ("skill", 10)])
@@ -211,7 +208,7 @@ async def test_stats_cover_all_time(world):
 async def test_the_running_average_is_of_the_last_twenty_boxes(world):
     for script, count in [(SHUT, 1), (STUCK_ON_11, 1), (STUCK_ON_43, 10), (STUCK_ON_43, 9)]:
         await boxes(world, world.ada, script, count)
-    assert "41.4" in str((await world.slash(world.ada, "stats")).components)
+    assert "`41.40` Last 20 turns" in text(await world.slash(world.ada, "stats"))
 
 
 async def test_the_same_stats_are_posted_once_a_minute(world):

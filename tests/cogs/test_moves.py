@@ -43,16 +43,13 @@ async def test_a_start_that_crosses_a_join_works_and_a_late_joiner_is_told(world
 
 async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(world):
     table = await world.slash(world.ada, "start")
-    await world.click(world.ada, table, "Add bot", "Add bot", "Perfect", "Remove bot")
+    await world.click(world.ada, table, "Add bot")
     world.dice.load((1, 1), (6, 6), (1, 1), (1, 1))
     await world.click(world.ada, table, "Start")
-    assert (
-        "Steady bot scored 43\n-# Flipped 2\n-# Open: 1 3 4 5 6 7 8 9\n-# Rolled 1 + 1 = 2: nothing fits"
-        in text(table)
-    )
+    assert "Steady bot scored 43\n-# Open: 1 3 4 5 6 7 8 9\n" in text(table)
     await world.turn(world.ada, table, STUCK_ON_11)
     assert "🏆 Ada wins" in text(table)
-    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board() == ["• Ada · 11.00 (1)"]
     assert await world.board("wins") == []
     assert "Steady bot" in text(again := await world.click(world.ada, table, "Play again"))
     assert "Give up" in buttons(again)
@@ -92,7 +89,7 @@ async def test_after_a_minute_without_the_host_anyone_seated_may_start(world):
     await world.wait(50)
     await world.click(world.bob, table, "Join", "Leave", "Join")
     assert "you can <t:1767225690:R>" in text(await world.click(world.bob, table, "Start"))
-    assert "Lobby closes <t:1767226230:R>" in text(table)
+    assert "Closes <t:1767226230:R>" in text(table)
     await world.wait(10)
     assert "no seat" in text(await world.click(world.cy, table, "Start"))
     assert "goes first" in text(await world.click(world.bob, table, "Start"))
@@ -109,7 +106,7 @@ async def test_a_player_who_timed_out_can_come_back_for_their_next_turn(world):
     world.dice.load(*STUCK_ON_43[0])
     await world.click(world.bob, await world.press(world.bob, table, roll), "2")
     await world.turn(world.ada, table, SHUT)
-    assert "Ada · total 90\n-# By box: 45 + 45 + 0" in text(table)
+    assert "`90` Ada\n`86` Bob" in text(table)
 
 
 async def test_a_challenge_is_for_one_person_to_accept(world):
@@ -127,7 +124,7 @@ async def test_a_challenge_is_for_one_person_to_accept(world):
         assert (await world.press(world.ada, table, forged)).ephemeral
     await world.restart()
     await world.finish(await world.click(world.bob, table, "Accept"), world.ada, world.bob)
-    assert "head to head" in text(table)
+    assert "Head to head" in text(table)
 
 
 async def test_giving_up_asks_first_and_neither_answer_buys_time(world):
@@ -138,7 +135,7 @@ async def test_giving_up_asks_first_and_neither_answer_buys_time(world):
     for _ in range(2):
         await world.press(world.ada, table, give_up)
     assert list(buttons(table)) == ["Keep playing", "Yes, give up"]
-    assert "It would score 36" in text(table)
+    assert "The open tiles would score 36" in text(table)
     assert "not your turn" in text(await world.click(world.bob, table, "Yes, give up"))
     assert raw(await world.click(world.ada, table, "Keep playing")) == position
     await world.click(world.ada, table, "Give up")
@@ -174,7 +171,7 @@ async def test_the_scorepad_is_true_of_the_totals_it_shows(world):
         (world.ada, STUCK_ON_43),
     ]:
         await world.turn(user, table, script)
-    assert "Ada · total 86\n-# By box: 43 + 43\nBob · total 11 · ahead of Ada\nCy · total 0" in text(table)
+    assert "`86` Ada\n`11` Bob · leading now\n`0` Cy" in text(table)
 
 
 async def test_a_decided_game_and_a_forfeit_say_why(world):
@@ -185,8 +182,9 @@ async def test_a_decided_game_and_a_forfeit_say_why(world):
     await world.turn(world.ada, table, (NINE[0], ["9"]))
     assert "Ada can no longer be caught" in text(table)
     await world.slash(world.ada, "stop")
-    assert "Bob wins, as everyone else has left" in text(table)
-    assert "Bob wins!\n-# Leaving forfeits" in text(await world.turn(world.bob, table, STUCK_ON_43))
+    assert "Everyone else has left. Play on to win." in text(table)
+    await world.turn(world.bob, table, STUCK_ON_43)
+    assert all(each in text(table) for each in ("🏆 Bob wins!", "-# Leaving forfeits"))
 
 
 async def test_a_digital_score_has_separators_and_its_own_line(world):
@@ -216,12 +214,18 @@ async def test_whoever_has_been_seated_longest_hosts(world):
     assert refused == [True, False, True]
 
 
-async def test_the_level_buttons_and_remove_bot_act_on_the_bot_added_last(world):
+async def test_an_old_lobbys_level_buttons_and_remove_bot_act_on_the_bot_added_last(world):
     table = await world.slash(world.ada, "start")
-    await world.click(world.ada, table, "Add bot", "Easy", "Add bot", "Perfect")
-    assert re.findall(r"(Easy|Steady|Perfect) bot", text(table))[:2] == ["Easy", "Perfect"]
-    await world.click(world.ada, table, "Remove bot")
-    assert set(re.findall(r"(Easy|Steady|Perfect) bot", text(table))) == {"Easy"}
+
+    async def bots_after(user, *verbs):
+        for verb in verbs:
+            await world.press(user, table, buttons(table)["Add bot"].replace("add_bot:", verb))
+        return re.findall(r"(Easy|Steady|Perfect) bot", text(table))
+
+    both = ["Easy", "Perfect"]
+    assert await bots_after(world.ada, "add_bot:", "level:easy", "add_bot:", "level:perfect") == both
+    assert await bots_after(world.bob, "level:steady", "remove_bot:") == both
+    assert await bots_after(world.ada, "remove_bot:") == ["Easy"]
 
 
 async def test_leaving_after_timing_out_on_the_last_box_is_no_forfeit(world):

@@ -20,9 +20,9 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     assert not (await world.slash(world.bob, "start")).ephemeral
     assert f"/{board.id}" in text(await world.slash(world.bob, "party"))
     ada = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11)
-    assert (ada.ephemeral, "Your 22 ranks 1 of 1 so far" in text(ada)) == (True, True)
+    assert (ada.ephemeral, "your 22 ranked 1 of 1" in text(ada)) == (True, True)
     bob = await enter(world, world.bob, board, STUCK_ON_11)
-    assert "The leader has 22. Score 10 or less from here to lead" in text(bob)
+    assert "Score 10 or less from here to beat 22" in text(bob)
     await enter(world, world.cy, board, STUCK_ON_43, SHUT)
     await world.restart()
     assert text(await world.click(world.bob, board, "Play")).splitlines()[:-1] == text(bob).splitlines()[:-1]
@@ -30,20 +30,20 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     assert "Only whoever opened" in text(await world.click(world.bob, board, "Last call"))
     await world.ada.click(board, label="Last call")
     await world.wait(3)
-    assert "1. Ada · 22 🥇\n2. Cy · 43 🥈\n-# Finished: 2 · Still playing: 1" in text(board)
+    assert "`1. 22` Ada 🥇\n`2. 43` Cy 🥈\n-# Finished: 2 · Still playing: 1" in text(board)
     assert "has closed" in text(await world.click(world.mod, board, "Play"))
     await world.turn(world.bob, bob, STUCK_ON_11)
     await world.wait(4)
     assert (
-        "🏆 Ada and Bob share the win\n1. Ada · 22 🥇\n1. Bob · 22 🥇\n3. Cy · 43 🥉\n🎉 Shut a box: Cy"
+        "🏆 Ada and Bob share the win\n`1. 22` Ada 🥇\n`1. 22` Bob 🥇\n`3. 43` Cy 🥉\n🎉 Shut a box: Cy"
         in text(board)
     )
     await world.restart()
     assert "Scored 43" in text(await world.click(world.cy, board, "Review"))
-    assert "no finished box" in text(await world.click(world.mod, board, "Review"))
-    assert await world.board("wins") == ["1. Ada · 1 in 1 game", "1. Bob · 1 in 1 game"]
-    assert "• Cy · 21.50 in 2 boxes" in await world.board()
-    assert "2 boxes each" in text(await world.click(world.cy, board, "Play again"))
+    assert "no finished turn" in text(await world.click(world.mod, board, "Review"))
+    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
+    assert "• Cy · 21.50 (2)" in await world.board()
+    assert "2 rounds" in text(await world.click(world.cy, board, "Play again"))
     assert world.query("SELECT * FROM party_tickets") == []
 
 
@@ -52,13 +52,14 @@ async def test_when_time_is_up_boxes_score_as_they_stand_after_a_grace(world):
     ada = await enter(world, world.ada, board, ([(6, 3), (4, 4)], ["9"]))
     await enter(world, world.bob, board)
     await world.wait(62)
-    assert "Last call!" in text(board)
+    assert "Entry has closed" in text(board)
     await world.wait(85)
     assert "Play" in buttons(board)
     await world.wait(8)
-    assert "🏆 Ada wins!\n1. Ada · 81 🥇\n2. Bob · 90" in text(board)
+    assert "🏆 Ada wins!\n`1. 81` Ada 🥇\n-# 2 players" in text(board)
+    assert "`2. 90` Bob" in text(await world.click(world.ada, board, "Standings"))
     assert "ranks 1 of 2." in text(await world.click(world.ada, ada, "8"))
-    assert (await world.board(), await world.board("wins")) == (["• Ada · 36.00 in 1 box"], [])
+    assert (await world.board(), await world.board("wins")) == (["• Ada · 36.00 (1)"], [])
 
 
 async def test_downtime_extends_a_party_and_an_empty_one_closes_quietly(world):
@@ -80,9 +81,10 @@ async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch
     assert "full" in text(await world.click(world.bob, board, "Play"))
     own = await world.click(world.ada, board, "Standings")
     assert own.ephemeral
-    assert all(each in text(own) for each in ("page 2 of 2", "12. Ada · 45", "ranks 12 of 12"))
-    assert text(await world.click(world.ada, own, "Previous")).count("1. Guest") == 10
-    assert "not entered" in text(await world.click(world.bob, board, "Standings"))
+    assert all(each in text(own) for each in ("· 2/2", "`12. 45` Ada", "ranked 12 of 12"))
+    assert text(await world.click(world.ada, own, "Previous")).count("`1. 43` Guest") == 10
+    outsiders = text(await world.click(world.bob, board, "Standings"))
+    assert ("· 1/2" in outsiders, "🏅" in outsiders) == (True, False)
 
 
 async def test_the_scoreboard_is_written_at_most_every_two_seconds_and_its_end_is_retried(world):
@@ -112,7 +114,7 @@ async def test_a_scoreboard_out_of_reach_loses_no_result(world, trouble):
     else:
         world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
     await world.wait(70)
-    assert await world.board("wins") == ["1. Ada · 1 in 1 game"]
+    assert await world.board("wins") == ["1. Ada · 1 (1)"]
     assert len(world.logged()) <= 2
 
 
@@ -127,7 +129,7 @@ async def test_board_moves_a_party_and_a_moderator_stops_it(world):
     assert "stopped the party" in text(await world.slash(world.mod, "stop"))
     await world.wait(3)
     assert ("Stopped by a moderator" in text(board), "🏆" in text(board)) == (True, False)
-    assert await world.board() == ["• Ada · 5.50 in 2 boxes", "• Bob · 43.00 in 1 box"]
+    assert await world.board() == ["• Ada · 5.50 (2)", "• Bob · 43.00 (1)"]
     assert await world.board("wins") == []
 
 
@@ -144,8 +146,8 @@ async def test_deleting_your_data_gives_no_second_entry_and_leaves_no_name(world
     assert "had your entry" in text(await world.click(zelda, board, "Play"))
     await world.mod.click(board, label="Last call")
     await world.wait(3)
-    assert ("Former player · 43" in text(board)) == finished
-    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert ("43` Former player" in text(board)) == finished
+    assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert str(zelda.id) not in world.dump()
 
 
@@ -163,24 +165,24 @@ async def test_a_party_that_meets_a_reset_counts_nowhere_for_those_reset(world, 
     await world.wait(3)
     assert "Ada wins" in text(board)
     assert await world.board("wins") == []
-    assert await world.board() == ["• Bob · 43.00 in 1 box"] * (whose == "player")
+    assert await world.board() == ["• Bob · 43.00 (1)"] * (whose == "player")
 
 
 async def test_an_excluded_player_plays_but_is_off_the_scoreboard_and_takes_nobodys_win(world):
     board = await party(world)
-    assert "ranks 1 of 1" in text(await enter(world, world.bob, board, SHUT))
+    assert "ranked 1 of 1" in text(await enter(world, world.bob, board, SHUT))
     await enter(world, world.ada, board, STUCK_ON_11)
     await enter(world, world.cy, board, STUCK_ON_43)
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     await world.wait(3)
     assert "Bob" not in text(board)
-    assert "Your 0 ranks 1 of 2" in text(await world.click(world.bob, board, "Standings"))
+    assert "your 0 ranked 1 of 2" in text(await world.click(world.bob, board, "Standings"))
     await world.ada.click(board, label="Last call")
     await world.wait(4)
     assert ("Ada wins!" in text(board), "Bob" in text(board)) == (True, False)
-    assert await world.board("wins") == ["1. Ada · 1 in 1 game"]
+    assert await world.board("wins") == ["1. Ada · 1 (1)"]
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob, undo=True)
-    assert await world.board("wins") == ["1. Ada · 1 in 1 game", "1. Bob · 1 in 1 game"]
+    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
 
 
 async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
@@ -210,7 +212,7 @@ async def test_an_entry_lasts_as_long_as_the_longest_party(world):
     await world.wait(60)
     assert "Last call" not in buttons(board)
     await world.turn(world.ada, card, STUCK_ON_11)
-    assert await world.board() == ["• Ada · 11.00 in 1 box"]
+    assert await world.board() == ["• Ada · 11.00 (1)"]
 
 
 async def test_the_scoreboard_shows_the_top_ten(world):
@@ -248,7 +250,7 @@ async def test_a_scoreboard_that_fell_behind_is_redrawn_after_a_restart(world, h
     world.env.inject_error("PATCH", "*", status=503, times=None)
     await enter(world, world.bob, board, STUCK_ON_11)
     if has_ended:
-        await world.ada.click(board, label="Last call")
+        await world.mod.click(board, label="Last call")
     await world.wait(3)
     await world.stop()
     world.env.backend.faults.clear()
@@ -291,7 +293,7 @@ async def test_last_call_asks_before_ending_it_empty_or_unplayed_and_lets_its_op
     await world.ada.click(board, label="Last call")
     assert "has closed" in text(await world.click(world.mod, board, "Play"))
     assert "Roll 2 dice" in buttons(await world.click(world.ada, board, "Play"))
-    assert "• Cy" in text(await world.click(world.bob, board, "Standings"))
+    assert "`–` Cy" in text(await world.click(world.bob, board, "Standings"))
 
 
 async def test_an_empty_party_closes_once_that_is_confirmed(world):

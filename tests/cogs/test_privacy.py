@@ -61,13 +61,11 @@ async def test_deleting_leaves_no_trace_and_others_keep_their_results(world, zel
     await world.slash(zelda, "stop")
     assert "deleted" in text(await delete(world, zelda))
     assert_gone(world, zelda)
-    assert await world.board() == ["• Bob · 11.00 in 1 box"]
-    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert await world.board() == ["• Bob · 11.00 (1)"]
+    assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert "Scored 11" in text(await world.click(world.bob, table, "Review"))
     game = buttons(table)["Review"].split(":")[1]
-    assert "2. Former player · scored 43" in text(
-        await world.press(world.bob, table, f"move:{game}:0:roll:2")
-    )
+    assert "`2. 43` Former player" in text(await world.press(world.bob, table, f"move:{game}:0:roll:2"))
 
 
 async def test_deleting_in_the_middle_of_games(world, zelda):
@@ -86,7 +84,7 @@ async def test_deleting_in_the_middle_of_games(world, zelda):
     assert "cleared away" in text(await world.click(zelda, daily, "Give up"))
     assert world.query("SELECT boxes FROM games WHERE kind = 'daily'") == [("",)]
     await world.turn(world.bob, table, STUCK_ON_43)
-    assert await world.board("wins") == ["1. Bob · 1 in 1 game"]
+    assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert_gone(world, zelda)
 
 

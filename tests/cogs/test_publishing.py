@@ -51,6 +51,6 @@ async def test_each_number_is_offered_in_its_documented_range(world):
         ("start", "rounds"): (1, 10),
         ("party", "rounds"): (1, 10),
         ("party", "minutes"): (1, 24 * 60),
-        ("settings", "turn_seconds"): (30, 3600),
+        ("settings", "turn_seconds"): (0, 3600),
         ("settings", "daily_hour"): (0, 23),
     }

@@ -15,7 +15,7 @@ async def test_playing_alone_again_reuses_the_card_and_counts_nothing_until_a_ro
     assert len(world.channel.history()) == 1
     await world.skip(HOUR)
     assert "ran out of time" in text(table)
-    assert await world.board() == ["• Ada · 43.00 in 1 box"]
+    assert await world.board() == ["• Ada · 43.00 (1)"]
     assert "Bob · host" in text(await world.click(world.bob, table, "Play again"))
 
 
@@ -35,22 +35,25 @@ async def test_every_press_of_play_again_takes_a_seat_at_one_rematch_with_a_tall
         (world.bob, ([], ["Give up", "Yes, give up"])),
     ]:
         await world.turn(user, first, script)
-    assert "head to head: Ada (1) · Bob (0)" in text(first)
+    assert "Head to head: Ada (1) · Bob (0)" in text(first)
     second = await world.click(world.bob, first, "Play again")
     assert f"/{second.id})" in text(first)
     await world.restart()
     for user in (world.ada, world.ada):
-        assert "Seats taken: 2" in text(await world.click(user, first, "Play again"))
+        seated = text(await world.click(user, first, "Play again"))
+        assert seated.startswith("You have a seat")
+        assert seated.endswith(f"/{second.id}")
     await world.wait(1)
-    assert all(each in text(second) for each in ("Thai", "Bob · host", "series: Ada (1) · Bob (0)"))
+    assert "2 of 8 seats" in text(second)
+    assert all(each in text(second) for each in ("Thai", "Bob · host", "Series: Ada (1) · Bob (0)"))
     world.dice.load((6, 6), (1, 1))
     await world.click(world.bob, second, "Start")
     assert "has begun" in text(await world.click(world.cy, first, "Play again"))
     for user in (world.bob, world.ada):
         await world.turn(user, second, ([], ["Give up", "Yes, give up"]))
-    assert "series: Ada (2) · Bob (1)\nWins head to head: Bob (0) · Ada (1) · 1 tie" in text(second)
+    assert "Series: Ada (2) · Bob (1)\n-# Head to head: Bob (0) · Ada (1) · 1 tie" in text(second)
     await world.finish(await world.group(world.ada, world.bob, world.cy), world.ada, world.bob, world.cy)
-    assert "head to head: Ada (1) · Bob (0) · 1 tie" in text(
+    assert "Head to head: Ada (1) · Bob (0) · 1 tie" in text(
         await world.slash(world.bob, "stats", player=world.ada)
     )
 
@@ -65,7 +68,7 @@ async def test_one_player_going_on_alone_does_not_block_the_rematch(world):
 
 async def test_a_rematch_has_the_same_rules_and_the_same_bots(world):
     table = await world.slash(world.ada, "start", mode="ten", rounds=2, instant_win=True, pace="relaxed")
-    await world.click(world.ada, table, "Add bot", "Easy")
+    await world.add_bots(world.ada, table, "easy")
     await world.click(world.bob, table, "Join")
     await world.finish(await world.click(world.ada, table, "Start"), world.ada, world.bob)
     assert "Easy bot" in text(await world.click(world.ada, table, "Play again"))

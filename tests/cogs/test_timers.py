@@ -24,8 +24,8 @@ async def test_an_idle_turn_scores_as_it_stands_and_later_turns_are_skipped(worl
     assert "I'm back" in text(await world.click(world.ada, table, "Roll 2 dice"))
     await world.turn(world.bob, table, STUCK_ON_11)
     await world.turn(world.bob, table, STUCK_ON_11)
-    assert "2. Ada · total 81 · timed out" in text(table)
-    assert "• Ada · 36.00 in 1 box" in await world.board()
+    assert "`2. 81` Ada · timed out" in text(table)
+    assert "• Ada · 36.00 (1)" in await world.board()
 
 
 async def test_somebody_else_leaving_does_not_restart_the_clock(world):
@@ -53,7 +53,7 @@ async def test_a_table_that_cannot_be_redrawn_still_frees_its_channel(world, two
     await world.wait(122)
     assert len(world.logged()) == (code != 10008)
     assert not (await world.slash(world.bob, "start")).ephemeral
-    assert await world.board() == ["• Ada · 45.00 in 1 box"]
+    assert await world.board() == ["• Ada · 45.00 (1)"]
 
 
 async def test_a_deleted_table_can_be_brought_back(world):

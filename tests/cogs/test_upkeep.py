@@ -18,7 +18,7 @@ async def test_a_servers_data_goes_30_days_after_it_removes_the_bot(world):
     await world.restart(downtime=DAY)
     assert_gone(world, eve)
     assert str(other.id) not in world.dump()
-    assert await world.board() == ["• Ada · 0.00 in 1 box"]
+    assert await world.board() == ["• Ada · 0.00 (1)"]
 
 
 async def test_a_removal_while_the_bot_was_off_is_noticed(world):
@@ -52,6 +52,6 @@ async def test_the_newest_name_seen_is_the_one_on_the_boards(world):
     await world.bot.http.edit_member(world.guild.id, world.ada.id, nick="Countess")
     await world.play_out(world.ada, daily)
     await world.restart()
-    assert await world.board(asker=world.bob) == ["• Countess · 0.00 in 1 box"]
+    assert await world.board(asker=world.bob) == ["• Countess · 0.00 (1)"]
     assert "Countess" in (await world.board("daily", asker=world.bob))[0]
     assert "Bob" not in world.dump()

@@ -97,7 +97,7 @@ def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):
                 for each in shown
                 for key in ("content", "label", "placeholder", "description")
             ]
-    assert re.findall(r"[A-Za-z]+", re.sub(r"<[^>]*>|`[^`\n]*`", "", "\n".join(said))) == []
+    assert re.findall(r"[A-Za-z]+", re.sub(r"<[^>]*>|`[^`\n]*`|https://\S+", "", "\n".join(said))) == []
 
 
 def test_no_sentence_is_written_outside_the_catalogue():
@@ -120,7 +120,7 @@ def test_no_sentence_is_written_outside_the_catalogue():
             f"{path.name}: {node.value}"
             for node in ast.walk(tree)
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in inside
-            if re.search(r"[a-z]{2} [a-z]{2}", re.sub(r"`?/shutbox[^`]*", "", node.value))
+            if re.search(r"[a-z]{2} [a-z]{2}", re.sub(r"`?/shutbox[^`]*|^start mode:$", "", node.value))
         ]
     assert stray == []
 
@@ -138,8 +138,8 @@ def for_whom(path):
 
 def test_plurals_numbers_lists_and_dates_follow_the_language():
     with speaking("ru"):
-        assert [plural("{n} box", "{n} boxes", n) for n in (1, 3, 11, 21)] == [
-            "1 коробка", "3 коробки", "11 коробок", "21 коробка",
+        assert [plural("{n} round", "{n} rounds", n) for n in (1, 3, 11, 21)] == [
+            "1 раунд", "3 раунда", "11 раундов", "21 раунд",
         ]  # fmt: skip
     with speaking("de"):
         assert _words.number(Decimal("1234.50")) == "1.234,50"

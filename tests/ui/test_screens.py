@@ -138,8 +138,13 @@ def test_a_chance_is_certain_only_when_it_is(chance, shown):
 
 def test_the_verdict_adds_up_as_shown():
     box = replace(turns.begin(Game(Rules(), (Seat(1),))).box, standing=frozenset({8, 9}))
-    seen = Review(box, (), Fraction("11.04"), Fraction("0.44"), Fraction("5.52"), Fraction(0))
-    assert verdict([seen], "your") == "Scored 17, par is 11.0: your choices cost 0.4, the dice 5.6"
+    seen = Review(box, (), Fraction("11.004"), Fraction("0.444"), Fraction("5.552"), Fraction("0.444"))
+    assert verdict([seen], "your").replace("\xa0", " ").splitlines() == [
+        "### Scored 17",
+        "`11.00` perfect play's average",
+        "`+0.44` from mistakes",
+        "`+5.56` from bad luck",
+    ]
 
 
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
