@@ -52,6 +52,11 @@ def options(message):
     return [option for part in messages.walk(message.components) for option in part.get("options", [])]
 
 
+def menus(message):
+    """Each menu, by its placeholder."""
+    return {part.get("placeholder"): part for part in messages.walk(message.components) if "options" in part}
+
+
 def pings(world):
     return [message for message in world.channel.history() if message.mentions and not message.components]
 
@@ -183,8 +188,8 @@ class World:
         return answer
 
     async def choose(self, user, message, value):
-        menus = [part for part in messages.walk(message.components) if "options" in part]
-        (menu,) = [each for each in menus if value in [option["value"] for option in each["options"]]]
+        parts = [part for part in messages.walk(message.components) if "options" in part]
+        (menu,) = [each for each in parts if value in [option["value"] for option in each["options"]]]
         return self._answer(await user.select(message, [value], custom_id=menu["custom_id"]))
 
     def _answer(self, result):

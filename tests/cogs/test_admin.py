@@ -3,6 +3,7 @@ import re
 import discord
 import pytest
 
+from bot.ui._words import say, speaking
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, pings, text
 
 SETTINGS, RESET, EXCLUDE = "shutbox-admin settings", "shutbox-admin reset", "shutbox-admin exclude"
@@ -203,3 +204,14 @@ async def test_after_a_reset_the_daily_board_invites_only_those_who_can_play(wor
     await world.click(world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset")
     boards = [text(await world.slash(user, "leaderboard", board="daily")) for user in (world.ada, world.bob)]
     assert ["/shutbox daily" in board for board in boards] == [False, True]
+
+
+@pytest.mark.parametrize("follows_the_setting", [True, False], ids=["demo", "discord"])
+async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(world, follows_the_setting):
+    if follows_the_setting:
+        world.bot.app.gate.locale_of = lambda _: world.store.servers[world.guild.id].language or "en-US"
+    for language, name in [("de", "Deutsch"), ("ja", "日本語")]:
+        shown = text(await world.slash(world.admin, SETTINGS, language=language))
+        with speaking(language if follows_the_setting else "en"):
+            assert (shown.splitlines()[0], name in shown) == (f"### {say('Settings saved')}", True)
+        assert ("Settings saved" in shown) != follows_the_setting

@@ -1,3 +1,5 @@
+import re
+
 import discord
 import pytest
 
@@ -411,3 +413,58 @@ async def test_someone_who_is_not_in_the_server_cannot_be_challenged(world):
     refusal = await world.slash(world.ada, "start", opponent=world.env.create_user("Stranger"))
     assert (refusal.ephemeral, "not in this server" in text(refusal)) == (True, True)
     assert not (await world.slash(world.bob, "start")).ephemeral
+
+
+async def test_a_thai_lobbys_help_says_that_a_tile_may_match_either_die(world):
+    help_ = await world.click(world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play")
+    shown = text(help_)
+    assert "Roll two dice, and flip one tile: either die, or their sum" in shown
+    assert re.search(r"Rolled 6 \+ 2 = 8, flipped [268]\n", shown)
+    assert not any(each in shown for each in ("add up to", "roll one die"))
+    assert "equal to either die or their sum" in text(await world.click(world.bob, help_, "Modes"))
+
+
+@pytest.mark.xfail(strict=True, reason="a help tab's id does not carry the mode")
+async def test_a_thai_lobbys_help_is_still_thai_after_a_look_at_another_page(world):
+    help_ = await world.click(world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play")
+    assert "either die" in text(await world.click(world.bob, help_, "Modes", "Rules"))
+
+
+async def test_the_rules_define_their_words_and_only_the_command_says_how_to_start(world):
+    shown = text(await world.slash(world.ada, "help"))
+    for said in ("The box holds tiles 1 to 9", "Roll two dice", "not flipped are open", "/shutbox start"):
+        assert said in shown
+    lobby = await world.slash(world.ada, "start")
+    assert "/shutbox start" not in text(await world.click(world.ada, lobby, "How to play"))
+
+
+async def test_help_explains_a_party_and_last_call(world):
+    board = await world.slash(world.ada, "party", mode="twelve")
+    own = text(await world.click(world.bob, board, "How to play"))
+    general = text(await world.click(world.bob, await world.slash(world.bob, "help"), "Party"))
+    for shown in (own, general):
+        assert all(each in shown for each in ("How a party works", "Last call stops anyone else", "two dice"))
+        assert "/shutbox start" not in shown
+    assert "tiles 1 to 12" in own
+
+
+async def test_the_help_button_of_an_old_card_still_works(world):
+    assert "How to play" in text(await world.press(world.bob, await world.slash(world.ada, "start"), "help"))
+
+
+@pytest.mark.parametrize("winner", [0, 1])
+async def test_a_result_shows_the_winners_box_and_not_the_losers(world, winner):
+    people, art = (world.ada, world.bob), world.bot.app.drawing.art
+    table = await world.group(*people)
+    for number, user in enumerate(people):
+        await world.turn(user, table, STUCK_ON_11 if number == winner else STUCK_ON_43)
+    box = art.large_box(MODES["classic"], frozenset({2, 4, 5}))
+    assert f"🏆 {people[winner].name} wins!\n{box}\n-# Open: 2 4 5\n" in raw(table)
+    assert (raw(table).count("<:tile_"), text(table).count("Open:")) == (box.count("<:tile_"), 1)
+
+
+async def test_over_several_rounds_a_result_shows_the_winners_best_box(world):
+    table = await world.group(world.ada, world.bob, rounds=2)
+    for user, script in zip([world.ada, world.bob] * 2, [STUCK_ON_11, *[STUCK_ON_43] * 3], strict=True):
+        await world.turn(user, table, script)
+    assert ("🏆 Ada wins!" in text(table), re.findall("Open: .*", text(table))) == (True, ["Open: 2 4 5"])

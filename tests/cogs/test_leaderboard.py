@@ -1,9 +1,10 @@
 import io
+import re
 
 import pytest
 from PIL import Image
 
-from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, menus, raw, text
 from tools.wire import messages
 
 
@@ -216,3 +217,30 @@ async def test_the_same_stats_are_posted_once_a_minute(world):
     assert [(await world.slash(world.ada, "stats")).ephemeral for _ in range(2)] == [False, True]
     await world.stall(60)
     assert not (await world.slash(world.ada, "stats")).ephemeral
+
+
+async def test_each_menu_keeps_its_component_id_and_shows_the_choice_as_lines_come_and_go(world):
+    for number in range(11):
+        await world.solo(world.member(f"Guest{number}"), STUCK_ON_43)
+    page, ids, sizes = await world.slash(world.ada, "leaderboard"), {}, set()
+    for choice in ("wins", "skill", "last_month", "thai", "daily", "yesterday", "average"):
+        await world.choose(world.ada, page, choice)
+        parts = list(messages.walk(page.components))
+        assert len({part["id"] for part in parts}) == len(parts)
+        sizes.add(len(parts))
+        shown = []
+        for menu in menus(page).values():
+            values = tuple(option["value"] for option in menu["options"])
+            assert ids.setdefault(values, menu["id"]) == menu["id"]
+            (picked,) = [option["value"] for option in menu["options"] if option.get("default")]
+            shown.append(picked)
+        assert choice in shown
+    assert (len(sizes) > 2, len(ids), len(set(ids.values()))) == (True, 4, 4)
+    assert list(menus(page)) == ["Leaderboard", "Mode", "Period"]
+
+
+async def test_a_boards_figures_line_up(world):
+    await boxes(world, world.ada, STUCK_ON_43, 5)
+    await world.solo(world.bob, SHUT)
+    chips = re.findall("^`(.*?)`", raw(await world.slash(world.ada, "leaderboard")), re.MULTILINE)
+    assert chips == [each.replace(" ", "\xa0") for each in ("1. 43.00", "    0.00")]

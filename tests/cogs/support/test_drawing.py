@@ -1,0 +1,171 @@
+import re
+
+import pytest
+
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, as_json, buttons, text
+from tools.wire import player
+
+NOT_WORDS = r"Ada|Bob|Cy|Steady bot|'s\b|<t:\d+:t>|```.*```"
+
+
+def words(card):
+    """Besides names, numbers and buttons. A countdown reads as "in 2 minutes"."""
+    shown = re.sub(r"<t:\d+:R>", "in minutes", re.sub(NOT_WORDS, "", text(card), flags=re.DOTALL))
+    return len(re.findall("[A-Za-z]+", shown))
+
+
+async def play(world, user, turns, **options):
+    table = await world.solo(user, STUCK_ON_43, rounds=turns, **options)
+    for _ in range(turns - 1):
+        await world.turn(user, table, STUCK_ON_43)
+
+
+async def is_taught(world, user, **options):
+    lobby = await world.slash(user, "start", **options)
+    shown, labels = text(lobby), buttons(lobby)
+    await world.click(user, lobby, "Leave")
+    assert "How to play" in labels
+    return "Roll two dice" in shown
+
+
+async def most_words(world, table, *users):
+    """On any card from here to the end of the game."""
+    counts = []
+    while not player.is_over(as_json(table)):
+        counts.append((words(table), text(table)))
+        (user,) = [each for each in users if f"{each.name}'s turn" in text(table)]
+        await world.click(user, table, player.choose(as_json(table)))
+    return max(counts)
+
+
+@pytest.fixture
+async def regulars(world):
+    for user in (world.ada, world.bob, world.cy):
+        await play(world, user, 5)
+    return world
+
+
+@pytest.mark.parametrize("mode", ["classic", "thai"])
+async def test_a_lobby_of_regulars_has_25_words_and_6_buttons_at_most(regulars, mode):
+    world = regulars
+    lobby = await world.slash(world.ada, "start", mode=mode)
+    for user, label in [(world.bob, "Join"), (world.cy, "Join"), (world.ada, "Add bot")]:
+        await world.click(user, lobby, label)
+    assert words(lobby) <= 25
+    assert list(buttons(lobby)) == ["Join", "Leave", "Start", "Add bot", "Options", "How to play"]
+
+
+@pytest.mark.parametrize("kind", ["solo", "daily"])
+async def test_a_regulars_turn_alone_has_15_words_at_most(world, kind):
+    await play(world, world.ada, 5)
+    world.store.secret = b"the same rolls every run"
+    table = await (
+        world.solo(world.ada, (SHUT[0], [])) if kind == "solo" else world.slash(world.ada, "daily")
+    )
+    count, shown = await most_words(world, table, world.ada)
+    assert count <= 15, shown
+
+
+async def test_a_turn_among_three_regulars_has_25_words_at_most(regulars):
+    world, people = regulars, (regulars.ada, regulars.bob, regulars.cy)
+    table = await world.group(*people)
+    world.dice.load(*STUCK_ON_11[0], *STUCK_ON_43[0], *SHUT[0])
+    count, shown = await most_words(world, table, *people)
+    assert count <= 25, shown
+
+
+async def test_a_regulars_fullest_stats_have_45_words_at_most(regulars):
+    world = regulars
+    for mode in ("classic", "classic", "ten"):
+        await play(world, world.ada, 10, mode=mode)
+    await world.finish(await world.group(world.ada, world.bob), world.ada, world.bob)
+    await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    stats = await world.slash(world.bob, "stats", player=world.ada)
+    assert all(each in text(stats) for each in ("Last 20", "Streak", "Other turns", "Head to head"))
+    assert words(stats) <= 45
+
+
+async def test_each_card_explains_itself_to_a_newcomer_and_not_to_a_regular(world):
+    async def explained(user):
+        table = await world.solo(user, (STUCK_ON_11[0], []))
+        seen = ["Pick tiles that add up to 9" in text(table)]
+        seen.append("One die or two?" in text(await world.click(user, table, *STUCK_ON_11[1][:3])))
+        await world.click(user, table, *STUCK_ON_11[1][3:])
+        seen.append("no choice" in text(await world.click(user, table, "Review")))
+        for command in ("leaderboard", "stats"):
+            seen.append("Lower is better" in text(await world.slash(user, command)))
+        return seen
+
+    await play(world, world.ada, 5)
+    assert (await explained(world.ada), await explained(world.bob)) == ([False] * 5, [True] * 5)
+
+
+async def test_explanations_end_with_the_fifth_turn_of_any_kind_and_in_that_server_alone(world):
+    await play(world, world.ada, 1)
+    await world.play_out(world.ada, await world.slash(world.ada, "practice"))
+    party = await world.slash(world.ada, "party", rounds=1)
+    await world.turn(world.ada, await world.click(world.ada, party, "Play"), STUCK_ON_43)
+    await world.finish(await world.group(world.ada, world.bob), world.ada, world.bob)
+    await world.restart()
+    assert await is_taught(world, world.ada)
+    await world.give_up(world.ada, await world.slash(world.ada, "daily"))
+    assert not await is_taught(world, world.ada)
+    await world.restart()
+    assert (await is_taught(world, world.ada), await is_taught(world, world.bob)) == (False, True)
+    other = world.env.create_guild()
+    assert await is_taught(
+        world, other.add_member(world.ada.user), channel=other.create_text_channel("games")
+    )
+
+
+async def test_a_turn_without_a_roll_teaches_nothing(world):
+    await world.give_up(world.ada, await world.solo(world.ada, STUCK_ON_43, rounds=6), times=5)
+    assert await is_taught(world, world.ada)
+
+
+async def test_one_newcomer_brings_the_explanations_and_a_bot_does_not(world):
+    await play(world, world.ada, 5)
+    lobby = await world.slash(world.ada, "start")
+    steps = [(world.ada, "Add bot"), (world.bob, "Join"), (world.bob, "Leave")]
+    taught = ["Roll two dice" in text(await world.click(user, lobby, label)) for user, label in steps]
+    assert taught == [False, True, False]
+
+
+async def test_someone_who_deletes_their_data_is_new_again(world):
+    await play(world, world.ada, 5)
+    assert not await is_taught(world, world.ada)
+    await world.click(world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete")
+    assert await is_taught(world, world.ada)
+
+
+@pytest.mark.parametrize("is_regular", [False, True])
+async def test_knowing_who_is_new_costs_a_click_no_query(world, is_regular):
+    await play(world, world.ada, 5 if is_regular else 1)
+    await world.restart()
+    table, statements = await world.solo(world.ada, (SHUT[0], [])), []
+    database = world.store.database
+    for connection in (database._writer, database._lookups, database._reports):
+        await connection.set_trace_callback(statements.append)
+    await world.click(world.ada, table, *SHUT[1][:-1])
+    assert statements
+    assert [sql for sql in statements if "newcomers" in sql or sql.lstrip().startswith("SELECT")] == []
+    await world.click(world.ada, table, SHUT[1][-1])
+    assert any("newcomers" in sql for sql in statements) != is_regular
+
+
+async def test_the_odds_wait_for_a_flip(world):
+    table = await world.solo(world.ada, (SHUT[0], []))
+    assert "Chance" not in text(table)
+    assert "Chance to shut: 19%" in text(await world.click(world.ada, table, "9"))
+
+
+@pytest.mark.parametrize(("seconds", "is_shown"), [(1800, True), (1801, False)])
+async def test_someone_playing_alone_sees_a_clock_of_half_an_hour_or_less(world, seconds, is_shown):
+    await world.slash(world.admin, "shutbox-admin settings", turn_seconds=seconds)
+    assert ("Turn ends <t:" in text(await world.solo(world.ada, (SHUT[0], [])))) == is_shown
+
+
+async def test_a_daily_box_shows_its_deadline_once_that_is_near(world):
+    assert "<t:" not in text(await world.slash(world.ada, "daily"))
+    await world.skip(DAY - 900)
+    assert "Ends <t:1767312000:R>" in text(await world.slash(world.ada, "daily"))
