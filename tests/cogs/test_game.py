@@ -424,7 +424,6 @@ async def test_a_thai_lobbys_help_says_that_a_tile_may_match_either_die(world):
     assert "equal to either die or their sum" in text(await world.click(world.bob, help_, "Modes"))
 
 
-@pytest.mark.xfail(strict=True, reason="a help tab's id does not carry the mode")
 async def test_a_thai_lobbys_help_is_still_thai_after_a_look_at_another_page(world):
     help_ = await world.click(world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play")
     assert "either die" in text(await world.click(world.bob, help_, "Modes", "Rules"))

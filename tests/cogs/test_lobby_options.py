@@ -120,7 +120,6 @@ async def test_removing_a_bot_never_removes_the_person_who_now_has_its_seat(worl
     assert "Cy" in text(lobby)
 
 
-@pytest.mark.xfail(strict=True, reason="the menu names a bot by its seat, which moves when someone leaves")
 async def test_the_bot_that_was_named_goes_though_someone_has_left_meanwhile(world, lobby, card):
     await world.click(world.bob, lobby, "Join")
     for level in ("easy", "perfect"):
