@@ -5,6 +5,7 @@ ARGS names the languages, as in: make screenshots ARGS="de ja"
 
 import asyncio
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from bot.ui.emoji import Art, pictures
 from tools.browser import visit
 
 WIDTHS = {"phone": 390, "desktop": 1100}
+_PER_CHANNEL = 40
+"""The demo shows a channel's last 50 messages."""
 NAMES = ("Player 1", "Player 2", "Player 3")
 
 
@@ -38,7 +41,7 @@ async def shoot(folder: Path, language: str) -> None:
     client, art, images = commands.Bot("!", intents=discord.Intents(guilds=True)), Art(), pictures()
     async with simcord.run(client) as env:
         guild = env.create_guild()
-        channel, viewer = guild.create_text_channel("games"), guild.add_member(env.create_user(NAMES[0]))
+        viewer = guild.add_member(env.create_user(NAMES[0]))
         emoji = [await client.create_application_emoji(name=name, image=png) for name, png in images.items()]
         assets = {
             f"https://cdn.simcord.invalid/emojis/{e.id}.png": (f"{e.name}.png", images[e.name]) for e in emoji
@@ -46,16 +49,20 @@ async def shoot(folder: Path, language: str) -> None:
         art.use({each.name: str(each) for each in emoji})
         with speaking(language):
             screens = every_screen(art)
-        for screen in screens:
-            files = [discord.File(io.BytesIO(screen.picture[1]), screen.picture[0])] if screen.picture else []
-            await client.get_partial_messageable(channel.id).send(view=screen.view, files=files)
-        async with env.preview(channel, viewers=[viewer], layout="channel", assets=assets) as preview:
-            for device, width in WIDTHS.items():
-                async with visit(preview.url, width, height=1400) as demo:
-                    for number, screen in enumerate(screens):
-                        name = screen.name.lower().replace(",", "").replace(" ", "-")
-                        message = demo.page.locator("#channel-message-list article").nth(number)
-                        await message.screenshot(path=folder / f"{language}-{device}-{number:02}-{name}.png")
+        for first in range(0, len(screens), _PER_CHANNEL):
+            channel, batch = guild.create_text_channel("games"), screens[first : first + _PER_CHANNEL]
+            for _, view, picture in batch:
+                files = [discord.File(io.BytesIO(picture[1]), picture[0])] if picture else []
+                await client.get_partial_messageable(channel.id).send(view=view, files=files)
+            async with env.preview(channel, viewers=[viewer], layout="channel", assets=assets) as preview:
+                for device, width in WIDTHS.items():
+                    async with visit(preview.url, width, height=1400) as demo:
+                        for n, screen in enumerate(batch):
+                            name = re.sub(r"\W+", "-", screen.name.lower())
+                            message = demo.page.locator("#channel-message-list article").nth(n)
+                            await message.screenshot(
+                                path=folder / f"{language}-{device}-{first + n:02}-{name}.png"
+                            )
 
 
 if __name__ == "__main__":

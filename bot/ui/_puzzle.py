@@ -38,7 +38,7 @@ def puzzle_card(table: Table, puzzle: Puzzle, art: Art, *, teach: bool, show_clo
         for label in map(text.flip, box.legal_flips)
     ]
     if not flips:
-        prompt = say("Nothing fits the **{roll}**. Start over: the clock runs on.", roll=roll)
+        prompt = say("Press **Start over**. Your clock runs on.")
     else:
         prompt = say("Pick tiles that add up to {total}.", total=roll) if teach else ""
     foot = [
@@ -53,7 +53,8 @@ def puzzle_card(table: Table, puzzle: Puzzle, art: Art, *, teach: bool, show_clo
             heading(table),
             art.large_box(box.mode, box.standing),
             text.small(text.open_tiles(box.standing)),
-            "🎲 " + say("Rolls: {rolls}", rolls=" ".join([f"**__{roll}__**", *map(str, later)])),
+            say("Rolls: {rolls}", rolls=" ".join([f"**{roll}**", *map(str, later)])),
+            "### 🎲 " + (say("Now: {roll}", roll=roll) if flips else say("Nothing fits {roll}", roll=roll)),
             prompt,
         ),
         *rows(*flips),

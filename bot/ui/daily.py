@@ -123,11 +123,20 @@ def _crowning(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
     else:
         title = say("{names} share the title of champion of {month}!", names=_who(best, names), month=month)
     points = plural("{n} point", "{n} points", best.total)
-    return [lines(f"### 👑 {title}", f"🥇 **{points}**", *_places(news.final_standings, names)[1:]), rule()]
+    return [
+        lines(
+            f"{'##' if best.players == 1 else '###'} 👑 {title}",
+            f"🥇 **{points}**",
+            *_places(news.final_standings, names)[1:],
+        ),
+        rule(),
+    ]
 
 
 def _leaders(news: DailyNews, names: Mapping[int, str]) -> str:
-    leaders = " · ".join(f"{_who(group, names)} (**{number(group.total)}**)" for group in news.leaders)
+    leaders = " · ".join(
+        f"{_who(group, names)}\N{NO-BREAK SPACE}(**{number(group.total)}**)" for group in news.leaders
+    )
     if not leaders:
         return say("📅 {month}: nobody has points yet", month=month_name(news.day))
     return say("📅 {month} leaders: {leaders}", month=month_name(news.day), leaders=leaders)

@@ -140,11 +140,7 @@ def _line(question: BoardQuery, line: BoardLine, figures: str, name: str, asker:
     name = f"**{text.plain(name)}**" if line.user_id == asker else text.plain(name)
     count = f"({number(line.out_of)})" if _key(question) else ""
     is_champion = line.rank == 1 and (question.board, question.span) == (Board.DAILY, Span.LAST_MONTH)
-    mark = (
-        "· " + plural("needs {n} more", "needs {n} more", line.short)
-        if line.short
-        else MEDALS.get(line.rank or 0)
-    )
+    mark = "· " + plural("{n} to go", "{n} to go", line.short) if line.short else MEDALS.get(line.rank or 0)
     return " ".join(filter(None, [figures, name, count, "👑" if is_champion else mark]))
 
 
@@ -153,7 +149,7 @@ def _key(question: BoardQuery) -> str | None:
     if question.board.is_daily and not question.is_standings:
         return None
     if question.board is Board.DAILY:
-        return say("In brackets: daily boxes and puzzles finished")
+        return say("In brackets: daily games finished")
     if question.board is Board.PUZZLE:
         return say("In brackets: puzzles solved")
     return (

@@ -51,7 +51,8 @@ def _last_roll(box: Box) -> str:
 
 def _persons_box(name: str, box: Box, art: Art) -> str:
     said = f"### {outcome(name, box)}" if box.ending is Ending.SHUT else f"**{outcome(name, box)}**"
-    return "\n".join(filter(None, [said, art.box(box.mode, box.standing), text.small(last_move(box, art))]))
+    notes = [text.open_tiles(box.standing) if box.standing else None, last_move(box, art)]
+    return "\n".join([said, art.box(box.mode, box.standing), *(f"-# {note}" for note in notes if note)])
 
 
 def _bots_box(name: str, box: Box) -> str:

@@ -125,7 +125,9 @@ def _daily(stats: Stats) -> list[tuple[str, str]]:
 
 
 def _titles(stats: Stats) -> str | None:
-    months = [month_name(month, short=True) for month in stats.daily.titles]
+    months = [
+        month_name(month, short=True).replace(" ", "\N{NO-BREAK SPACE}") for month in stats.daily.titles
+    ]
     return say("👑 Champion: {months}", months=some_of(months, _MOST_TITLES)) if months else None
 
 
