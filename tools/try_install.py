@@ -3,12 +3,15 @@
 import asyncio
 import sys
 
+from bot.ui._words import say, speaking
 from bot.ui.emoji import pictures
 from tools.chaos.club import require
 from tools.wire.messages import text
 from tools.wire.payloads import ALICE
-from tools.wire.player import play_out
+from tools.wire.player import play_out, played
 from tools.wire.standin import StandIn, answer, until
+
+_TITLE = "How to play"
 
 
 async def main(command: str) -> None:
@@ -19,10 +22,12 @@ async def main(command: str) -> None:
         await play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox start")))
         await discord.kill()
         await discord.launch()
-        board = text(answer(await discord.slash(ALICE, "shutbox leaderboard")))
-        require("in 1 box" in board, board)
+        board = answer(await discord.slash(ALICE, "shutbox leaderboard"))
+        require(played(board) == {ALICE: 1}, text(board))
         discord.locales[ALICE] = "de"
-        require("So geht" in text(answer(await discord.slash(ALICE, "shutbox help"))), "it speaks no German")
+        rules = text(answer(await discord.slash(ALICE, "shutbox help")))
+        with speaking("de"):
+            require(say(_TITLE) in rules and _TITLE not in rules, f"it speaks no German: {rules}")
         require(
             not discord.rest.faults and "Traceback" not in discord.log, (discord.rest.faults, discord.log)
         )

@@ -24,7 +24,7 @@ PLACES = {
 
 
 async def board(discord, name="average", **place):
-    return text(answer(await discord.slash(ALICE, "shutbox leaderboard", board=name, **place)))
+    return answer(await discord.slash(ALICE, "shutbox leaderboard", board=name, **place))
 
 
 def query(discord, sql, *parameters):
@@ -53,8 +53,8 @@ async def test_friends_play_by_buttons_alone_with_no_channel_call(discord, place
     link = f"/channels/{place['guild'] or '@me'}/{place['channel']}/{rematch['id']}"
     await until(lambda: link in text(discord.current(card)))
     assert "cannot ping" in text(rematch)
-    assert "in 2 boxes" in await board(discord, **place)
-    assert "Nobody is on this board" in await board(discord)
+    assert player.played(await board(discord, **place)) == {ALICE: 2, BOB: 2}
+    assert "Nobody is on this board" in text(await board(discord))
     assert not [route for route in discord.rest.calls if "channels" in route]
 
 
@@ -64,7 +64,7 @@ async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
     card = answer(await discord.click(ALICE, lobby, "Start"))
     await restart(discord, SHUTBOX_TURN_SECONDS="1")
     await until(lambda: query(discord, "SELECT * FROM results"))
-    assert "in 1 box" in await board(discord, **PLACES["chat"])
+    assert player.played(await board(discord, **PLACES["chat"])) == {ALICE: 1}
     assert discord.current(card) == card
     assert "ran out of time" in text(answer(await discord.click(ALICE, card, player.choose(card))))
 
@@ -90,7 +90,7 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
             result = await player.play_out(
                 discord, user, answer(await discord.slash(user, "shutbox daily", **place))
             )
-            assert f" of {1 + (user == BOB)}\n" in text(result)
+            assert f"** of {1 + (user == BOB)} at " in text(result)
     card = answer(
         await discord.click(BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data")
     )
@@ -162,7 +162,7 @@ async def test_user_install_is_offered_only_if_the_portal_allows_it(discord, swi
 async def test_a_party_in_a_chat_keeps_up_by_its_tokens_alone(discord):
     await discord.launch()
     card = answer(await discord.slash(ALICE, "shutbox party", rounds=1, **PLACES["chat"]))
-    assert "may fall behind" in text(card)
+    assert "can fall behind" in text(card)
     entries = await asyncio.gather(*(discord.click(user, card, "Play") for user in (ALICE, BOB, BOB)))
     assert buttons(answer(entries[1])) == buttons(answer(entries[2]))
     await restart(discord)

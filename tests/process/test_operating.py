@@ -5,7 +5,6 @@ import signal
 import pytest
 
 from tools.wire import player
-from tools.wire.messages import text
 from tools.wire.payloads import ALICE, TOKEN
 from tools.wire.rest import Mishap
 from tools.wire.standin import answer, until
@@ -123,9 +122,9 @@ async def test_a_backup_taken_during_play_restores_as_documented(discord):
         file.unlink()
     shutil.copy(discord.home / "backups/copy.db", discord.database)
     await discord.launch()
-    assert "in 1 box" in text(answer(await discord.slash(ALICE, "shutbox leaderboard")))
+    assert player.played(answer(await discord.slash(ALICE, "shutbox leaderboard"))) == {ALICE: 1}
     await player.play_out(discord, ALICE, running)
-    assert "in 2 boxes" in text(answer(await discord.slash(ALICE, "shutbox leaderboard")))
+    assert player.played(answer(await discord.slash(ALICE, "shutbox leaderboard"))) == {ALICE: 2}
 
 
 async def test_a_backup_overwrites_nothing_unasked(discord):

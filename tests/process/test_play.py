@@ -31,7 +31,7 @@ async def test_after_kill_9_the_old_buttons_work_and_the_dice_are_the_same(disco
     await discord.kill()
     await discord.launch()
     await player.play_out(discord, ALICE, moved)
-    assert "in 1 box" in text(answer(await discord.slash(BOB, "shutbox leaderboard")))
+    assert player.played(answer(await discord.slash(BOB, "shutbox leaderboard"))) == {ALICE: 1}
     assert discord.rest.calls["PUT applications/N/commands"] == 1
     assert {each["intents"] for each in discord.gateway.identifies} == {1}
     assert "permissions=274877910016" in discord.log

@@ -78,7 +78,7 @@ async def history(discord):
 
 async def in_play(discord):
     box = await daily(discord, BOB, clicks=0)
-    while "box 2 of 3" not in text(box).lower():
+    while not re.search("box 2 of 3|round 2/3", text(box), re.IGNORECASE):
         box = await play_on(discord, box, 1, BOB)
     group = await table(discord, 3, ALICE, BOB, CAROL, rounds=2, mode="ten")
     return {

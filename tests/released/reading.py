@@ -14,6 +14,7 @@ BOARDS = ("average", "wins", "shuts", "skill", "daily")
 MODES = ("classic", "twelve", "thai", "digital")
 PERIODS = ("all_time", "this_month", "last_month", "this_week")
 MEDALS = "🥇🥈🥉"
+_CHIP = re.compile(r"^`\xa0*(\d+\.)?\xa0+(\d[\d,.]*)` (\**player\d+\**)", re.MULTILINE)
 
 DAY = 86_400
 LEAVER, EXCLUDED, NEWCOMER = ALICE + 3, ALICE + 4, ALICE + 5
@@ -32,10 +33,11 @@ async def play_on(discord, card, clicks=1000, user=ALICE):
 def ranking(shown):
     """The rank, player and figure on each line of a board, however it is worded. No rank is None.
 
-    The rank is a number before the name, or a medal. The figure is the first number after the name.
+    The rank is a number before the name, or a medal. The figure is the first number after the name,
+    or else the second column of a chip of code before it. No-break spaces set those columns apart.
     """
     found = {}
-    for line in re.sub(r"<[^>]*>|[*_`]", "", shown).splitlines():
+    for line in re.sub(r"<[^>]*>|[*_`]", "", _CHIP.sub(r"\1 \3 \2", shown)).splitlines():
         if parts := re.match(r"(.*?)(player\d+)\b(\D*)(\d+(?:,\d{3})*(?:\.\d+)?)", line):
             before, name, between, figure = parts.groups()
             ranks = [*re.findall(r"\d+", before), *(MEDALS.index(c) + 1 for c in line if c in MEDALS)]

@@ -94,12 +94,19 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
 
 
 async def test_every_live_game_plays_to_its_end(upgraded, recorded):
+    moves = "SELECT boxes FROM games WHERE id = ?"
     for name, card in recorded["live"].items():
         game, user = game_on(card), OWNERS.get(name, ALICE)
         if flips := player.flips(card):
-            label = player.choose(card)
+            label, (before,) = player.choose(card), column(upgraded, moves, game)
             moved = answer(await upgraded.click(player.whose_turn(card) or user, card, label))
-            assert " ".join(map(str, sorted(player.standing(card) - flips[label]))) in text(moved), name
+            (after,) = column(upgraded, moves, game)
+            assert after.startswith(f"{before.rsplit('|', 2)[0]}:{label.replace(' ', '')}"), name
+            left = player.standing(card) - flips[label]
+            if after.count("\n") == before.count("\n"):
+                assert " ".join(map(str, sorted(left))) in text(moved), name
+            else:  # the turn is over, and the card gives its score
+                assert str(sum(left)) in re.findall(r"\d+", re.sub("<[^>]*>", "", text(moved))), name
             card = moved
         assert "Review" in buttons(await play_on(upgraded, card, user=user)), name
         assert column(upgraded, "SELECT phase FROM games WHERE id = ?", game) == ["finished"], name
@@ -208,6 +215,11 @@ async def test_the_daily_post_opens_the_same_box_and_comes_again_only_the_next_d
         ("🥈 player1 averages `11.5`", [[2, "player1", 11.5]]),
         ("` 12` <:up:123> player1 — 7 wins", [[12, "player1", 7]]),
         ("• player1 · **8.00** in 1 box", [[None, "player1", 8]]),
+        ("`\xa02.\xa01,011.50` **player1** (28) 🥈", [[2, "player1", 1011.5]]),
+        ("`12.\xa0\xa07` player1", [[12, "player1", 7]]),
+        ("`\xa0\xa0\xa08.00` player1 (1)", [[None, "player1", 8]]),
+        ("`\xa08.00` player1 (1)", [[None, "player1", 8]]),
+        ("`\xa0\xa0\xa0–` player1", []),
         ("-# player1 needs 5 boxes to be listed", []),
     ],
 )
@@ -228,12 +240,43 @@ def offered(node, path=()):
         yield from offered(option, path)
 
 
+def withdrawn(was, now):
+    """The facts that no longer hold. A range may widen, or lose a bound."""
+    values = {(path, key): value for path, key, value in now}
+
+    def is_wider(path, key, old):
+        if key not in ("min_value", "max_value") or (path, key) not in values or old is None:
+            return False
+        new = values[path, key]
+        return new is None or (new < old if key == "min_value" else new > old)
+
+    return {fact for fact in was - now if not is_wider(*fact)}
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "is_kept"),
+    [
+        ((30, 60), (0, 90), True),
+        ((30, 60), (None, None), True),
+        ((0, 60), (1, 60), False),
+        ((30, 60), (0, 59), False),
+        ((None, 60), (0, 60), False),
+    ],
+)
+def test_a_range_may_widen_but_not_narrow(was, now, is_kept):
+    old, new = (
+        set(offered({"name": "seconds", "type": 4, "min_value": least, "max_value": most}))
+        for least, most in (was, now)
+    )
+    assert (not withdrawn(old, new)) == is_kept
+
+
 async def test_no_command_option_or_choice_has_gone_and_none_has_become_required(discord, recorded):
     await discord.launch()
     was, now = (
         {f for c in each for f in offered(c)} for each in (recorded["commands"], discord.rest.commands)
     )
-    assert was - now == set()
+    assert withdrawn(was, now) == set()
     old_commands = {path for path, *_ in was}
     assert not [path for path, *fact in now - was if fact == ["required", True] and path[:-1] in old_commands]
 

@@ -1,12 +1,21 @@
 """Plays Shut the Box from what a message shows, by its fixed words alone."""
 
 import re
+from decimal import Decimal
+from typing import NamedTuple
 
 from tools.wire.messages import Json, buttons, text
 from tools.wire.payloads import ALICE
 from tools.wire.standin import StandIn, answer
 
 _FLIP = re.compile(r"\d+( \+ \d+)*")
+_BOARD_LINE = re.compile(r"^`\s*(?:\d+\.)?\s+([\d.,]+)` \**(player\d+)\** \(([\d,]+)\)", re.MULTILINE)
+
+
+class Listed(NamedTuple):
+    figure: Decimal
+    played: int
+    """Turns, or on the board of wins, games."""
 
 
 def standing(message: Json) -> frozenset[int]:
@@ -32,6 +41,18 @@ def whose_turn(message: Json) -> int | None:
 
 def user_named(name: str) -> int:
     return ALICE - ALICE % 100_000 + int(name.removeprefix("player"))
+
+
+def board(page: Json) -> dict[int, Listed]:
+    """Each player on a page of a leaderboard, as this version draws it."""
+    return {
+        user_named(name): Listed(Decimal(figure.replace(",", "")), int(played.replace(",", "")))
+        for figure, name, played in _BOARD_LINE.findall(text(page))
+    }
+
+
+def played(page: Json) -> dict[int, int]:
+    return {user: line.played for user, line in board(page).items()}
 
 
 def is_over(message: Json) -> bool:
