@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from tools.chaos import stored
 from tools.chaos.club import Club, require
@@ -26,9 +26,19 @@ _BOARDS = {
 }
 
 
+class Wait(NamedTuple):
+    """A relaxed game, at the start of someone's turn."""
+
+    channel: int
+    message: int
+    turn: int
+    user: int
+
+
 class Audit:
-    def __init__(self, club: Club) -> None:
-        self._club, self._discord = club, club.discord
+    def __init__(self, club: Club, *, follows_release: bool = False) -> None:
+        """`follows_release` says that an earlier release began the database."""
+        self._club, self._discord, self._follows_release = club, club.discord, follows_release
         self._moves: dict[int, str] = {}
         self._recorded: set[int] = set()
         """The cards on which a deletion or a reset was recorded."""
@@ -95,37 +105,56 @@ class Audit:
         )
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
-    async def nothing_is_unsent(self) -> None:
+    async def nothing_is_unsent(self, seconds: float = 90) -> None:
         """Each ping and post that is due arrives, but for a post that cannot be known not to have."""
         try:
-            await until(lambda: not self._unsent(), seconds=90, every=0.1)
+            await until(lambda: not self._unsent(), seconds, every=0.1)
         except TimeoutError:
             raise AssertionError(f"never sent: {self._unsent()}") from None
 
-    def _unsent(self) -> list[str]:
-        rest, now = self._discord.rest, time.time() + self._discord.skew
-
-        def said_in(channel: int) -> list[Json]:
-            return [rest.messages[each] for each in rest.posted_in[channel] if each in rest.messages]
-
-        waiting = self.query(
-            """SELECT id, channel_id, boxes FROM games WHERE kind = 'relaxed' AND phase = 'playing'
-            AND message_id AND (SELECT count(*) FROM seats WHERE game_id = id) > 1"""
+    def waits(self) -> list[Wait]:
+        """Each is due a ping."""
+        rows = self.query(
+            """SELECT channel_id, message_id, boxes, number, user_id,
+                (SELECT count(*) FROM seats WHERE game_id = id)
+            FROM games JOIN seats ON game_id = id
+            WHERE kind = 'relaxed' AND phase = 'playing' AND message_id AND user_id"""
         )
-        unsent = [
-            f"the ping for game {game}"
-            for game, channel, boxes in waiting
-            if boxes.splitlines()[-1].startswith("|") and not any(m["content"] for m in said_in(channel))
+        waits = []
+        for channel, message, boxes, seat, user, seats in rows:
+            *before, last = boxes.splitlines()
+            if seats > 1 and seat == len(before) % seats and last.startswith("|"):
+                waits.append(Wait(channel, message, len(before), user))
+        return waits
+
+    def pings_for(self, wait: Wait, after: int = 0) -> list[Json]:
+        """Among the channel's messages, less its first `after`."""
+        return [
+            message
+            for message in self._public_in(wait.channel, after)
+            if f"<@{wait.user}>" in message["content"] and str(wait.message) in message["content"]
         ]
+
+    def _public_in(self, channel: int, after: int = 0) -> list[Json]:
+        rest = self._discord.rest
+        kept = filter(None, map(rest.messages.get, rest.posted_in[channel][after:]))
+        return [message for message in kept if not message["flags"] & EPHEMERAL]
+
+    def _days_posted(self, channel: int) -> list[str]:
+        posts = [message for message in self._public_in(channel) if "Play" in buttons(message)]
+        return [re.findall(r"\d+ \w{3} \d{4}", text(post))[0] for post in posts]
+
+    def _unsent(self) -> list[str]:
+        unsent = [f"the ping for {wait}" for wait in self.waits() if not self.pings_for(wait)]
+        now = time.time() + self._discord.skew
         today = datetime.fromtimestamp(now, UTC).date()
         for guild, channel in self.query("SELECT guild_id, daily_channel FROM servers WHERE daily_channel"):
-            is_dropped = self.query(
-                f"""SELECT 1 FROM outbox WHERE key = 'post:{guild}:{today}' AND unsure_since < {now - 120}
-                UNION SELECT 1 FROM daily_posts WHERE guild_id = {guild} AND day = '{today}' AND NOT EXISTS (
-                    SELECT 1 FROM outbox WHERE key = 'post:{guild}:{today}'
-                )"""  # the second was claimed by an earlier release, or skipped by a restore
-            )
-            if not (is_dropped or any(f"{today.day} {today:%b %Y}" in text(m) for m in said_in(channel))):
+            tries = self.query(f"SELECT unsure_since FROM outbox WHERE key = 'post:{guild}:{today}'")
+            is_dropped = any(since and since < now - 120 for (since,) in tries)
+            if self._follows_release and not tries:  # that claims a post first, and may die before it sends
+                claims = self.query(f"SELECT 1 FROM daily_posts WHERE guild_id = {guild} AND day = '{today}'")
+                is_dropped = bool(claims)
+            if not (is_dropped or f"{today.day} {today:%b %Y}" in self._days_posted(channel)):
                 unsent.append(f"the post for {today}")
         return unsent
 
@@ -167,24 +196,24 @@ class Audit:
     async def _check_boards(self, channel: Regulars, tally: dict[int, Counter[str]]) -> None:
         for board, (column, unit) in _BOARDS.items():
             page = answer(await channel.slash(ALICE, "shutbox leaderboard", board=board))
-            shown = text(page)
+            listed = player.board(page)
             while "Next" in buttons(page):
                 page = answer(await self._discord.click(ALICE, page, "Next"))
-                shown += text(page)
-            lines = re.findall(r"(player\d+) · ([\d.,]+)", shown.replace("*", ""))
-            listed = {player.user_named(name): Decimal(figure.replace(",", "")) for name, figure in lines}
+                listed |= player.board(page)
             expected = {
-                user: _hundredths(own[column], own["boxes"] * unit) if unit else own[column]
+                user: (
+                    _hundredths(own[column], own["boxes"] * unit) if unit else own[column],
+                    own["games" if board == "wins" else "boxes"],
+                )
                 for user, own in tally.items()
                 if own["boxes" if unit else column]
             }
             require(listed == expected, f"the {board} board shows {listed}, and a recount gives {expected}")
 
     def _check_posts(self) -> int:
-        rest, days = self._discord.rest, Counter[str]()
+        days = Counter[str]()
         for channel in self._club.every(DailyPlayers):
-            posts = [rest.messages[each] for each in rest.posted_in[channel.channel] if each in rest.messages]
-            days.update(text(post).splitlines()[0] for post in posts if "Play" in buttons(post))
+            days.update(self._days_posted(channel.channel))
         require(max(days.values(), default=1) == 1, f"a daily post was doubled: {days.most_common(1)}")
         return len(days)
 

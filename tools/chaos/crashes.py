@@ -52,7 +52,7 @@ async def signals(club: Club) -> str:
 
 async def takeover(club: Club, old: release.Release) -> str:
     """A release is killed in mid-play, and this one goes on from its file and its messages."""
-    discord, audit = club.discord, Audit(club)
+    discord, audit = club.discord, Audit(club, follows_release=True)
     discord.command = release.command(await asyncio.to_thread(old.unpack, discord.home / "release"))
     await discord.launch()
     async with club.playing():

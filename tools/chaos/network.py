@@ -6,6 +6,7 @@ from bisect import bisect_left
 
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
+from tools.chaos.regulars import DailyPlayers, Relaxed
 from tools.wire import player
 from tools.wire.gateway import Trouble
 from tools.wire.payloads import ALICE, CHANNEL
@@ -57,30 +58,49 @@ async def misbehaving(club: Club, seconds: float) -> str:
 
 
 async def refused(club: Club, days: int) -> str:
-    """Each day, the first try at a post or a ping goes wrong as often as not, and then the bot is killed."""
+    """Each day a post, and a ping at each table, all go wrong. Every other day the bot is then killed."""
     discord, audit, injected = club.discord, Audit(club), 0
+    (dailies,), tables = club.every(DailyPlayers), club.every(Relaxed)
 
     def misbehave(route: str, _: Interaction | None) -> Mishap | None:
         nonlocal injected
-        if route != "POST channels/N/messages" or club.random.random() < 0.4:
+        if route != "POST channels/N/messages":
             return None
         injected += 1
-        return club.random.choice(REFUSALS)
+        return REFUSALS[injected % len(REFUSALS)]
+
+    async def hand_over(table: Relaxed) -> None:
+        """Play until the next turn begins, and leave its player waiting."""
+        earlier = set(audit.waits())
+        while not any(wait.channel == table.channel for wait in set(audit.waits()) - earlier):
+            await table.step()
+
+    def have_all_failed() -> bool:
+        """All that went wrong on an earlier day has arrived since."""
+        failed = audit.query("SELECT key FROM outbox WHERE failed_at AND message_id IS NULL")
+        return len(failed) == len(tables) + 1
 
     for day in range(days):
         discord.set_clock(time.time() + day * 86_400)
         discord.rest.misbehave = misbehave
+        sent = {table.channel: len(discord.rest.posted_in[table.channel]) for table in tables}
         await discord.launch()
-        async with club.playing(pause=0.05):
-            await asyncio.sleep(1.5)
-        discord.rest.misbehave = lambda *_: None
+        async with asyncio.timeout(60):
+            await asyncio.gather(*map(hand_over, tables))
+        for _ in range(40):
+            await dailies.step()
+        await until(have_all_failed, seconds=60, every=0.1)
         if day % 2:
             await discord.kill()
+        discord.rest.misbehave = lambda *_: None
+        if day % 2:
             await discord.launch()
         await audit.nothing_is_unsent()
+        await until(lambda: not audit.query("SELECT 1 FROM outbox WHERE message_id IS NULL"), seconds=60)
+        pings = {wait: len(audit.pings_for(wait, sent[wait.channel])) for wait in audit.waits()}
+        require(list(pings.values()) == [1] * len(tables), f"not one ping for each turn: {pings}")
         await discord.kill()
     await discord.launch()
-    require(injected, "no call was refused")
     return f"{injected} posts and pings refused or lost, and none missing or doubled; {await audit.all()}"
 
 

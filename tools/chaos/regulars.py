@@ -205,7 +205,9 @@ class Partygoers(Regulars):
         else:
             busy = await asyncio.gather(*(self._play(ALICE + n, card) for n in range(6)))
             if sum(busy) < 3 and "Last call" in buttons(card):
-                await self.click(self.host, card, "Last call")
+                question = (await self.click(self.host, card, "Last call")).message
+                if question and "Yes, end it" in buttons(question):  # for a host who has not played
+                    await self.click(self.host, question, "Yes, end it")
             elif not any(busy):
                 await asyncio.sleep(0.1)
 
