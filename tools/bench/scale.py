@@ -7,6 +7,7 @@ from statistics import median
 
 from bot.game.boards import PAGE_SIZE, Board
 from bot.game.calendar import Period, Span
+from bot.storage import schema
 from bot.ui import buttons
 from tools.bench.contender import Contender, peak_megabytes, shutbox, take_turns
 from tools.bench.history import History
@@ -18,6 +19,7 @@ from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn, answer, until
 
 TABLES = 2_000
+_FORMAT = len(schema.migrations())
 _STATE = """SELECT user_version, (SELECT count(*) FROM pragma_table_info('games')),
     (SELECT count(*) FROM games) FROM pragma_user_version"""
 
@@ -45,11 +47,11 @@ async def _upgrade(discord: StandIn) -> None:
         began, process = time.perf_counter(), await discord.spawn()
         await until(backup.exists, seconds=600, every=0.002)
         with suppress(TimeoutError):
-            await until(lambda: query(discord.database, "PRAGMA user_version") == [(2,)], seconds=pause)
+            await until(lambda: query(discord.database, "PRAGMA user_version") == [(_FORMAT,)], seconds=pause)
         took, peak, pause = time.perf_counter() - began, peak_megabytes(process.pid), pause * 1.5
         await discord.kill(process)
         states.append(query(discord.database, _STATE))
-    require(states[-1][0][::2] == (2, before[0][2]), f"a kill left {states[-1]}")
+    require(states[-1][0][::2] == (_FORMAT, before[0][2]), f"a kill left {states[-1]}")
     require(query(discord.database, "PRAGMA quick_check") == [("ok",)], "the integrity check failed")
     require("Upgrading" in discord.log, "the log does not mention the upgrade")
     print(f"  upgrade of {size / 1e6:,.0f} MB: {took:.1f} s from launch, {peak:.0f} MB of memory")
