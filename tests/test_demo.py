@@ -2,10 +2,13 @@ import asyncio
 import os
 import re
 import sys
+from functools import partial
 
 import pytest
+from playwright.async_api import expect
 
 from bot.demo import serve
+from bot.settings import Settings
 from tools.browser import find_chromium, visit
 from tools.dice import ScriptedDice
 from tools.wire.standin import SHUTBOX
@@ -14,6 +17,10 @@ pytestmark = pytest.mark.skipif(
     not find_chromium() and not os.environ.get("CI"),
     reason="no Chromium on the path to click through the demo",
 )
+
+
+async def shown(page, words):
+    await expect(page.page.locator("#channel-message-list")).to_contain_text(words, timeout=30_000)
 
 
 async def test_a_game_clicked_through_the_demo(tmp_path):
@@ -30,7 +37,7 @@ async def test_a_game_clicked_through_the_demo(tmp_path):
             await page.play_out()
             assert "Play again" in await page.labels()
             await page.slash("shutbox leaderboard")
-            assert re.search(r"Player 1 · [\d.]+ in 1 box", await page.last_message.inner_text())
+            assert re.search(r"\d\.00 Player 1 \(1\)", await page.last_message.inner_text())
     finally:
         demo.terminate()
         code = await asyncio.wait_for(demo.wait(), 30)
@@ -49,7 +56,7 @@ async def test_one_person_can_try_a_challenge_and_a_party_from_several_seats():
         await page.sit_as("Player 1")
         await page.click("Last call")
         await page.play_out()
-        assert "🏆" in await page.page.locator("#channel-message-list").inner_text()
+        await shown(page, "🏆")
         await page.slash("shutbox start", opponent="Player 2")
         await page.sit_as("Player 2")
         await page.click("Accept")
@@ -61,3 +68,20 @@ async def test_the_demo_shows_a_dm():
         assert "add a bot first" in await page.last_message.inner_text()
         await page.click("Start")
         assert "Give up" in await page.labels()
+
+
+async def test_tomorrow_brings_the_daily_post_and_its_puzzle_unasked():
+    async with serve() as demo, visit(demo.url, width=390, height=800) as page:
+        await page.slash("demo tomorrow")
+        await shown(page, "A new day, new rolls")
+        await page.click("Puzzle")
+        await expect(page.last_message.get_by_role("button", name="Start")).to_be_in_viewport()
+        await page.click("Start")
+        await shown(page, "Rolls:")
+
+
+async def test_the_demos_clock_runs_a_turn_out(monkeypatch):
+    monkeypatch.setattr("bot.demo.Settings", partial(Settings, turn_seconds=2))
+    async with serve() as demo, visit(demo.url) as page:
+        await page.click("Start")
+        await shown(page, "ran out of time")
