@@ -7,12 +7,14 @@ import ast
 import io
 import re
 import sys
+import tomllib
 from pathlib import Path
 
 from babel import Locale
 from babel.messages import Catalog, extract, pofile
 
 UI = Path(__file__).parent.parent / "bot" / "ui"
+NOTES = tomllib.loads(Path(__file__).with_name("translator_notes.toml").read_text("utf-8"))
 _KEYWORDS = {"say": None, "translatable": None, "plural": (1, 2)}
 
 
@@ -32,7 +34,8 @@ def sentences() -> Catalog:
             if isinstance(call.args[0], ast.Constant)
         )
         for _, message, _, _ in extract.extract("python", io.BytesIO(source.encode()), _KEYWORDS):
-            template.add(message, locations=[(path.name, 1)])
+            note = NOTES.get(message if isinstance(message, str) else message[0])
+            template.add(message, locations=[(path.name, 1)], auto_comments=[note] if note else [])
     return template
 
 

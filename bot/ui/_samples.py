@@ -150,7 +150,7 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
         page = Page(1, len(ranked), ranked, None)
         yield Sample(
             f"Leaderboard, {board}",
-            leaderboard_card(query._replace(board=board, span=span), page, 0, "Player 9"),
+            leaderboard_card(query._replace(board=board, span=span), page, 0, people[0].name),
         )
     scores = {mode.score(frozenset(range(1, size))): 3 + size % 4 for size in range(1, 9)}
     stats = Stats(

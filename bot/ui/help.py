@@ -39,7 +39,7 @@ def help_card(
     tabs = [
         button(say(label), HelpTab(each, mode.name)) for each, label in _TABS.items() if each is not topic
     ]
-    foot = [lines(text.small(" · ".join([*about.links(), f"v{__version__}"])))] if about else []
+    foot = [lines(text.small(" · ".join([*about.links(), f"`v{__version__}`"])))] if about else []
     return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:3]), *rows(*tabs[3:]), *foot)
 
 

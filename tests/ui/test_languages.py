@@ -51,7 +51,18 @@ def test_placeholders_commands_and_markup_are_kept(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_sentence_names_a_button_by_its_label(language):
-    labels = ("Add bot", "Play", "Standings", "Start", "I'm back", "Decline", "Play again", "Last call")
+    labels = (
+        "Add bot",
+        "Play",
+        "Standings",
+        "Start",
+        "I'm back",
+        "Decline",
+        "Play again",
+        "Last call",
+        "Options",
+        "Start over",
+    )
     with speaking(language):
         for sentence in filter(lambda each: isinstance(each, str), SENTENCES):
             for label in filter(lambda label: f"**{label}**" in sentence, labels):
@@ -156,3 +167,16 @@ def test_plurals_numbers_lists_and_dates_follow_the_language():
 )
 def test_each_of_discords_locales_gets_a_language(locale, language):
     assert _words.language_for(locale) == language
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_note_for_translators_stands_beside_its_sentence(language):
+    noted = {forms(m.id)[0]: " ".join(m.auto_comments) for m in catalogues.read(language) if m.auto_comments}
+    assert noted == catalogues.NOTES
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_game_has_one_name(language):
+    with speaking(language):
+        named = [each for each in SENTENCES if "Shut the Box" in each]
+        assert [each for each in named if say("Shut the Box") not in say(each)] == []
