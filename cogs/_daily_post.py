@@ -19,8 +19,8 @@ from bot.storage._daily_post import SentPost
 from bot.storage.store import Store
 from bot.tables import Tables
 from bot.thinking import analyse
+from bot.ui._daily_post import daily_post_card, role_ping
 from bot.ui._names import numbered_player
-from bot.ui.daily import daily_post_card, role_ping
 from bot.ui.layout import View
 from bot.ui.notices import link_to
 from cogs.support._editor import Edit, Editor

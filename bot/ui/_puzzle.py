@@ -8,9 +8,9 @@ from bot.game.boards import DailyResult
 from bot.game.puzzle import Puzzle, mode_on
 from bot.game.table import Table
 from bot.ui import text
+from bot.ui._each_day import daily_offer, next_one_line, puzzle_offer, rank_line, streak_line
 from bot.ui._words import day_name, plural, say
 from bot.ui.buttons import PlayPuzzle, PuzzleFlip, PuzzleVerb, Share, StartOver
-from bot.ui.daily import _daily_offer, _next_one, _puzzle_offer, _rank, _streak
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
 from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
@@ -69,10 +69,10 @@ def solved_card(table: Table, art: Art, result: DailyResult) -> View:
         Accent.GOLD,
         lines(heading(table), *_time_and_tries(table), art.large_box(box.mode, box.standing)),
         rule(),
-        lines(_rank(result), _streak(result.streak), text.small(_next_one(result))),
+        lines(rank_line(result), streak_line(result.streak), text.small(next_one_line(result))),
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
-            *[_daily_offer()] * result.has_other_to_play,
+            *[daily_offer()] * result.has_other_to_play,
             _solution(),
         ),
     )
@@ -82,7 +82,7 @@ def unsolved_card(table: Table) -> View:
     return card(
         Accent.GREY,
         lines(heading(table), f"### {say('That day is over.')}", say("An unsolved puzzle has no time.")),
-        *rows(_puzzle_offer(), _solution()),
+        *rows(puzzle_offer(), _solution()),
     )
 
 
@@ -94,9 +94,9 @@ def shared_card(table: Table, result: DailyResult) -> View:
             heading(table),
             f"### {text.seat_name(table.game, 0)}",
             *_time_and_tries(table),
-            _streak(result.streak) if result.streak > 1 else None,
+            streak_line(result.streak) if result.streak > 1 else None,
         ),
-        *rows(_puzzle_offer()),
+        *rows(puzzle_offer()),
     )
 
 

@@ -1,21 +1,18 @@
-"""A finished daily box, the summary that its player can share, and the server's daily post."""
-
-from collections.abc import Callable, Mapping, Sequence
+"""A finished daily box, and the summary that its player can share."""
 
 from discord import ButtonStyle
 
-from bot.game.boards import DailyNews, DailyResult, ScoreGroup
+from bot.game.boards import DailyResult
 from bot.game.box import Box
-from bot.game.calendar import DAY
 from bot.game.table import Table
 from bot.ui import text
-from bot.ui._names import some_of, told_apart
-from bot.ui._words import day_name, month_name, number, plural, say
-from bot.ui.buttons import OpenReview, PlayDaily, PlayPuzzle, PuzzleVerb, Share
+from bot.ui._daily_post import daily_post_card as daily_post_card
+from bot.ui._each_day import next_one_line, play_button, puzzle_offer, rank_line, streak_line
+from bot.ui._words import say
+from bot.ui.buttons import OpenReview, Share
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
-from bot.ui.layout import Accent, Button, Part, View, button, card, lines, rows, rule
-from bot.ui.leaderboard import MEDALS
+from bot.ui.layout import View, button, card, lines, rows, rule
 from bot.ui.result import accent_for, last_turns, total_line
 
 
@@ -27,15 +24,15 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
         *last_turns(game, art),
         rule(),
         lines(
-            _rank(result),
-            _streak(result.streak),
+            rank_line(result),
+            streak_line(result.streak),
             say("🤖 Perfect play scored **{score}**", score=result.perfect),
-            text.small(_next_one(result)),
+            text.small(next_one_line(result)),
         ),
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             button(say("Review"), OpenReview(table.id)),
-            *[_puzzle_offer()] * result.has_other_to_play,
+            *[puzzle_offer()] * result.has_other_to_play,
         ),
     )
 
@@ -50,141 +47,14 @@ def shared_card(table: Table, result: DailyResult) -> View:
             "## " + say("{name} scored {score}", name=text.seat_name(game, 0), score=game.total(0)),
             *map(_bar, game.boxes),
             text.small(say("Tiles flipped in each round")),
-            _streak(result.streak) if result.streak > 1 else None,
+            streak_line(result.streak) if result.streak > 1 else None,
         ),
-        *rows(_play()),
-    )
-
-
-def daily_post_card(news: DailyNews) -> View:
-    """The day before's results. It stays in the channel, so it gives dates and times, and never "today"."""
-    streak = plural(
-        "🔥 Played here **{n} day** in a row", "🔥 Played here **{n} days** in a row", news.streak
-    )
-    so_far = say("Players by {time}: {count}", time=text.time_of_day(news.at), count=news.played_today)
-    names = _named(news)
-    return card(
-        Accent.GOLD if news.final_standings else Accent.FELT,
-        *_crowning(news, names),
-        lines(
-            f"-# {day_name(news.day)}",
-            "## " + say("A new day, new rolls"),
-            say("Three rounds and a puzzle, the same for everyone here."),
-            _leaders(news, names),
-            streak if news.streak else None,
-            text.small(so_far) if news.played_today else None,
-        ),
-        *rows(_play(), _puzzle_offer()),
-        rule(),
-        lines(f"### {say('Results of {day}', day=day_name(news.day - DAY))}", *_yesterday(news, names)),
-    )
-
-
-def role_ping(role_id: int, link: str) -> str:
-    return say(
-        "{mention} the new daily box and puzzle are ready: {link}", mention=f"<@&{role_id}>", link=link
+        *rows(play_button()),
     )
 
 
 def daily_nudge() -> str:
     return "-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day.")
-
-
-def _named(news: DailyNews) -> dict[int, str]:
-    groups = [*news.final_standings, *news.leaders, *news.best_yesterday, *news.fastest_yesterday]
-    players = dict(player for group in groups for player in group.first)
-    return dict(zip(players, map(text.plain, told_apart(list(players.items()))), strict=True))
-
-
-def _who(group: ScoreGroup, names: Mapping[int, str]) -> str:
-    known = [names[user_id] for user_id, _ in group.first]
-    return some_of(known + [""] * (group.players - len(known)), len(known))
-
-
-def _places(
-    groups: Sequence[ScoreGroup], names: Mapping[int, str], written: Callable[[int], str] = number
-) -> list[str]:
-    listed, rank = [], 1
-    for group, figure in zip(groups, text.column([written(each.total) for each in groups]), strict=True):
-        who = _who(group, names)
-        if group.players > len(group.first):
-            who = say("{count} tied: {names}", count=group.players, names=who)
-        listed.append(f"{MEDALS.get(rank, '▫️')} {figure} {who}")
-        rank += group.players
-    return listed
-
-
-def _crowning(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
-    if not (news.ended_month and news.final_standings):
-        return []
-    best, month = news.final_standings[0], month_name(news.ended_month)
-    if best.players == 1:
-        title = say("{name} is the champion of {month}!", name=_who(best, names), month=month)
-    else:
-        title = say("{names} share the title of champion of {month}!", names=_who(best, names), month=month)
-    points = plural("{n} point", "{n} points", best.total)
-    return [
-        lines(
-            f"{'##' if best.players == 1 else '###'} 👑 {title}",
-            f"🥇 **{points}**",
-            *_places(news.final_standings, names)[1:],
-        ),
-        rule(),
-    ]
-
-
-def _leaders(news: DailyNews, names: Mapping[int, str]) -> str:
-    leaders = " · ".join(
-        f"{_who(group, names)}\N{NO-BREAK SPACE}(**{number(group.total)}**)" for group in news.leaders
-    )
-    if not leaders:
-        return say("📅 {month}: nobody has points yet", month=month_name(news.day))
-    return say("📅 {month} leaders: {leaders}", month=month_name(news.day), leaders=leaders)
-
-
-def _yesterday(news: DailyNews, names: Mapping[int, str]) -> list[str | None]:
-    count = plural("{n} player. Lowest total wins.", "{n} players. Lowest total wins.", news.played_yesterday)
-    box = [*_places(news.best_yesterday, names), text.small(count)] if news.played_yesterday else []
-    fastest = _places(news.fastest_yesterday, names, text.stopwatch)
-    return [
-        f"**{say('Daily box')}**",
-        *(box or [say("Nobody played.")]),
-        text.small(say("🤖 Perfect play scored **{score}**", score=news.perfect_yesterday)),
-        *([f"**{say('Daily puzzle')}**", *fastest] if fastest else []),
-    ]
-
-
-def _next_one(result: DailyResult) -> str:
-    if result.next_at:
-        return say("Next one {time}", time=text.relative(result.next_at))
-    return say("That day is over.")
-
-
-def _rank(result: DailyResult) -> str | None:
-    if result.rank and result.next_at:
-        time = text.time_of_day(result.at)
-        return say(
-            "🏅 Rank **{rank}** of {total} at {time}", rank=result.rank, total=result.players, time=time
-        )
-    return (
-        say("🏅 Rank **{rank}** of {total}", rank=result.rank, total=result.players) if result.rank else None
-    )
-
-
-def _play() -> Button:
-    return button(say("Play"), PlayDaily(), ButtonStyle.success)
-
-
-def _daily_offer() -> Button:
-    return button(say("Daily box"), PlayDaily(), ButtonStyle.success)
-
-
-def _puzzle_offer() -> Button:
-    return button(say("Puzzle"), PlayPuzzle(PuzzleVerb.OPEN), ButtonStyle.success)
-
-
-def _streak(days: int) -> str | None:
-    return plural("🔥 Streak: **{n} day**", "🔥 Streak: **{n} days**", days) if days else None
 
 
 def _bar(box: Box) -> str:
