@@ -153,7 +153,9 @@ class LeaderboardCog(AppCog):
         span = reply.choice if control.switch is Switch.PERIOD else control.span
         if span not in list(Span):
             raise UnknownCommand
-        question = self._question(reply, board, control.mode, control.period)._replace(span=Span(span))
+        chosen, span = reply.choice if control.switch is Switch.BOARD else board, Span(span)
+        period = control.period if span.is_one_day else span.period
+        question = self._question(reply, chosen, control.mode, period)._replace(span=span)
         await self._turn_to(reply, question, control.page, control.asker)
 
     async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:

@@ -9,7 +9,7 @@ from bot.ui._each_day import play_button, puzzle_offer
 from bot.ui._names import some_of, told_apart
 from bot.ui._words import day_name, month_name, number, plural, say
 from bot.ui.layout import Accent, Part, View, card, lines, rows, rule
-from bot.ui.leaderboard import MEDALS
+from bot.ui.leaderboard import _STANDINGS_RULE, MEDALS
 
 
 def daily_post_card(news: DailyNews) -> View:
@@ -27,6 +27,7 @@ def daily_post_card(news: DailyNews) -> View:
             "## " + say("A new day, new rolls"),
             say("Three rounds and a puzzle, the same for everyone here."),
             _leaders(news, names),
+            text.small(say(_STANDINGS_RULE)) if news.leaders else None,
             streak if news.streak else None,
             text.small(so_far) if news.played_today else None,
         ),
@@ -74,15 +75,9 @@ def _crowning(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
         title = say("{name} is the champion of {month}!", name=_who(best, names), month=month)
     else:
         title = say("{names} share the title of champion of {month}!", names=_who(best, names), month=month)
-    points = plural("{n} point", "{n} points", best.total)
-    return [
-        lines(
-            f"{'##' if best.players == 1 else '###'} 👑 {title}",
-            f"🥇 **{points}**",
-            *_places(news.final_standings, names)[1:],
-        ),
-        rule(),
-    ]
+    size = "##" if best.players == 1 else "###"
+    places = _places(news.final_standings, names)
+    return [lines(f"{size} 👑 {title}", text.small(say("Daily points")), *places), rule()]
 
 
 def _leaders(news: DailyNews, names: Mapping[int, str]) -> str:

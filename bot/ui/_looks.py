@@ -17,6 +17,8 @@ class Look(NamedTuple):
     """Whether its heading gives the day, or else the mode."""
     is_usual: bool = False
     """Whether its title goes without saying, once play has begun."""
+    intro: str | None = None
+    """For a newcomer's first card, in a game that has no lobby to explain it."""
 
 
 _NO_RESULT = translatable("This table closed without a result")
@@ -26,7 +28,13 @@ LOOKS = {
     Kind.RELAXED: Look(translatable("Relaxed game"), closed=_NO_RESULT, needs_pings=True),
     Kind.PRACTICE: Look(translatable("Practice"), clock=None, has_hint=True),
     Kind.PARTY: Look(translatable("Party"), clock=None, has_again=False),
-    Kind.DAILY: Look(translatable("Daily box"), translatable("Ends {time}"), has_again=False, is_dated=True),
+    Kind.DAILY: Look(
+        translatable("Daily box"),
+        translatable("Ends {time}"),
+        has_again=False,
+        is_dated=True,
+        intro=translatable("Three rounds, with the same rolls for everyone here. Lowest total wins."),
+    ),
     Kind.PUZZLE: Look(
         translatable("Daily puzzle"), translatable("Ends {time}"), has_again=False, is_dated=True
     ),

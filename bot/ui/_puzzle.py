@@ -53,8 +53,11 @@ def puzzle_card(table: Table, puzzle: Puzzle, art: Art, *, teach: bool, show_clo
             heading(table),
             art.large_box(box.mode, box.standing),
             text.small(text.open_tiles(box.standing)),
-            say("Rolls: {rolls}", rolls=" ".join([f"**{roll}**", *map(str, later)])),
-            "### 🎲 " + (say("Now: {roll}", roll=roll) if flips else say("Nothing fits {roll}", roll=roll)),
+            text.small(say("Flipped {tiles}", tiles=" · ".join(map(text.flip, box.flips))))
+            if box.flips
+            else None,
+            "🎲 " + say("Rolls: {rolls}", rolls=" ".join([f"**{roll}**", *map(str, later)])),
+            "### " + (say("Now: {roll}", roll=roll) if flips else say("Nothing fits {roll}", roll=roll)),
             prompt,
         ),
         *rows(*flips),

@@ -2,8 +2,10 @@
 
 from bot import __version__
 from bot.game.rules import CLASSIC, MODES, Mode
+from bot.game.table import Kind
 from bot.ui import _commands, _modes, text
 from bot.ui._about import About
+from bot.ui._looks import LOOKS
 from bot.ui._words import say, translatable
 from bot.ui.buttons import HelpTab, Topic
 from bot.ui.emoji import Art
@@ -105,12 +107,12 @@ def _each_day() -> list[str | None]:
     return [
         f"### {say('Each day')}",
         "`/shutbox daily`",
-        say("Three rounds, with the same rolls for everyone here. Lowest total wins."),
+        say(LOOKS[Kind.DAILY].intro or ""),
         "`/shutbox puzzle`",
         say("Every roll is shown, and the box can be shut. Start over as often as you need. Fastest wins."),
         f"### {say('Each month')}",
         say("Each result earns 1 point, and 1 more for each player beaten. Most points wins."),
-        text.small(say("You get one attempt a day at each. Finishing either keeps your streak.")),
+        text.small(say("You get one result a day at each. Finishing either keeps your streak.")),
     ]
 
 

@@ -67,12 +67,20 @@ def leaderboard_card(
         scope.append(f"{page.number}/{page.last}")
 
     def control(switch: Switch, number: int = 1) -> Id:
-        if is_daily and switch is not Switch.BOARD:
+        if is_daily:
             kind = PuzzleControl if board is Board.PUZZLE else DailyControl
             return kind(asker, switch, span, question.mode.name, question.period, number)
         return BoardControl(asker, switch, board, question.mode.name, question.period, number)
 
-    menus = [menu(control(Switch.BOARD), _said(BOARDS), board, say("Leaderboard"), slot=1)]
+    menus = [
+        menu(
+            control(Switch.BOARD),
+            {**_said(BOARDS), board: _title(question)},
+            board,
+            say("Leaderboard"),
+            slot=1,
+        )
+    ]
     if is_daily:
         menus.append(menu(control(Switch.PERIOD), _said(_SPANS), span, say("Period"), slot=2))
     else:

@@ -112,6 +112,7 @@ def _rules(table: Table, art: Art, pings: bool, teach: bool) -> list[str | None]
         explained = [
             _modes.rules(mode),
             f"{_modes.scoring(mode)} {say('**Lowest score wins.**')}",
+            text.small(say("Flip them all to **shut the box**, and score 0.")),
             text.small(say("A shut box wins at once")) if rules.instant_win else None,
             text.small(say("Each turn may take 24 hours.")) if LOOKS[table.kind].needs_pings else None,
         ]

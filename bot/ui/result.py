@@ -25,7 +25,7 @@ _MOST_BOXES = 3
 _FEATS = {
     Feat.FIRST_SHUT: translatable("✨ A first shut box for {name}!"),
     Feat.FIRST_PLACE: translatable("👑 {name} now tops the leaderboard!"),
-    Feat.PERSONAL_BEST: translatable("✨ A personal best for {name}: {score}"),
+    Feat.PERSONAL_BEST: translatable("✨ {name}'s best turn yet: {score}"),
 }
 
 
@@ -113,7 +113,10 @@ def _against_usual(table: Table, teach: bool) -> str | None:
     if table.usual is None or not scores:
         return text.small(say("Open tiles make your score. Lower is better.")) if teach else None
     usual = text.rounded(table.usual, 1)
-    gap = text.rounded(Fraction(sum(scores), len(scores)), 1) - usual
+    mean = text.rounded(Fraction(sum(scores), len(scores)), 1)
+    if len(table.game.boxes) > 1:
+        return say("{mean} a turn, against your usual {usual}", mean=number(mean), usual=number(usual))
+    gap = mean - usual
     if gap < 0:
         return say("{gap} better than your usual {usual}", gap=number(-gap), usual=number(usual))
     if gap > 0:

@@ -48,6 +48,8 @@ def turn_card(
     game, box, look = table.game, table.game.box, LOOKS[table.kind]
     needed, story = need(game), [] if box.rolls else recap(game, art)
     position = _position(game, art, teach and not giving_up)
+    if teach and look.intro and len(game.boxes) == 1 and not box.flips:
+        position.insert(0, say(look.intro))
     top = (
         [lines(heading(table), *story), rule(), lines(*position)]
         if story
