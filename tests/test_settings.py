@@ -74,6 +74,13 @@ def test_a_path_is_taken_as_written(tmp_path):
         pytest.param(f"{PLAIN}OTHER=a{' ' * 60_000}b", "Line 3", id="gap"),
         (f"{PLAIN}SHUTBOX_PROXY=socks5://me:{TOKEN}@proxy:1080", "must be an HTTP proxy"),
         (f"{PLAIN}SHUTBOX_PROXY=http://proxy:99999", "must be an HTTP proxy"),
+        (f"{PLAIN}SHUTBOX_BACKUPS=-1", "SHUTBOX_BACKUPS must be a whole number from 0"),
+        (f"{PLAIN}SHUTBOX_HEARTBEAT_URL=monitor.example/{TOKEN}", "SHUTBOX_HEARTBEAT_URL must be"),
+        (f"{PLAIN}SHUTBOX_HEARTBEAT_URL=ftp://monitor.example/{TOKEN}", "SHUTBOX_HEARTBEAT_URL must be"),
+        (
+            f"{PLAIN}SHUTBOX_HEARTBEAT_URL=http://monitor.example:99999/{TOKEN}",
+            "SHUTBOX_HEARTBEAT_URL must be",
+        ),
         (f"{PLAIN}SHUTBOX_TURN_SECS=5", "Did you mean SHUTBOX_TURN_SECONDS"),
     ],
 )
@@ -134,3 +141,21 @@ def test_a_database_that_is_no_plain_path_is_refused_unless_one_is_there(tmp_pat
     (tmp_path / value).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / value).touch()
     assert load().database == tmp_path / value
+
+
+@pytest.mark.parametrize(("typed", "kept"), [("", 7), ("0", 0), ("30", 30)])
+def test_how_many_backups_are_kept(tmp_path, typed, kept):
+    assert from_file(tmp_path, f"{PLAIN}SHUTBOX_BACKUPS={typed}").backups == kept
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://monitor.example/5bf66975-d4c7-4bf5-bcc8-b8d8a82ea278",
+        "http://uptime_kuma:3001/api/push/Ab3dE?status=up&msg=OK&ping=",
+        "https://me:word@[::1]:8443/ping",
+    ],
+)
+def test_a_heartbeat_address_is_taken_as_a_monitor_gives_it_and_is_never_shown(tmp_path, url):
+    loaded = from_file(tmp_path, f"{PLAIN}SHUTBOX_HEARTBEAT_URL={url}")
+    assert (loaded.heartbeat_url, url in repr(loaded)) == (url, False)
