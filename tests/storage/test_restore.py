@@ -1,0 +1,359 @@
+import asyncio
+import gc
+import itertools
+import os
+import re
+import shutil
+import sqlite3
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+import pytest
+
+from bot.game.calendar import Calendar
+from bot.game.server import DailyPost
+from bot.storage import _restore, files
+from bot.storage._daily_post import SentPost
+from bot.storage._outbox import Progress
+from bot.storage._restore import restore
+from bot.storage.errors import UnusableDatabase
+from bot.storage.store import Store
+from tests.commands import overwrite_pages, query, shutbox, spoil_an_index
+from tests.storage.history import fill
+from tests.world import DAY, HOUR, text
+from tools.wire.release import RELEASES
+
+TODAY, MIDNIGHT = date(2026, 3, 10), datetime(2026, 3, 10, tzinfo=UTC).timestamp()
+NOON = MIDNIGHT + 12 * HOUR
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return tmp_path / "backup.db"
+
+
+@pytest.fixture
+async def path(tmp_path, backup):
+    """A database that has moved on since its backup. Server 1 has a daily post at 09:00."""
+    async with Store.open(made := tmp_path / "data" / "shutbox.db") as store:
+        await fill(store, 2)
+        await store.servers.change(1, lambda old: replace(old, daily_post=DailyPost(5, hour=9)), 0)
+        await store.notes.set("up_at", str(time.time() - 3.5 * DAY))
+        await store.notes.set("which", "backup")
+        files.copy(made, backup)
+        await store.notes.set("which", "present")
+    return made
+
+
+def which(path):
+    assert query(path, "PRAGMA integrity_check") == [("ok",)]
+    return query(path, "SELECT value FROM notes WHERE key = 'which'")[0][0]
+
+
+def contents(folder):
+    """The log and the index that any reader may leave are not counted while the log is empty."""
+    found = {each.name: each.read_bytes() for each in folder.iterdir() if not each.name.endswith("-shm")}
+    return {name: content for name, content in found.items() if content}
+
+
+async def kill_a_bot(path):
+    """Leave the files as a kill does, with the last save only in the log."""
+    async with Store.open(path) as store:
+        await store.notes.set("which", "only in the log")
+        shutil.copytree(path.parent, left := path.parent.with_name("left"))
+    shutil.rmtree(path.parent)
+    left.rename(path.parent)
+
+
+def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
+    before = backup.read_bytes()
+    ran = shutbox(path, "restore", backup)
+    assert (ran.code, which(path), backup.read_bytes()) == (0, "backup", before)
+    assert "Games: 6. Players: 2. Servers and chats: 1." in ran.said
+    assert ("3 days old" in ran.said, "deleted since then are back" in ran.said) == (True, True)
+    aside = Path(re.search(r"is now (\S+)\. ", ran.said)[1])
+    assert which(aside) == "present"
+    assert [each.stat().st_mode & 0o077 for each in (path, aside)] == [0, 0]
+
+
+def test_a_restore_can_be_undone_by_restoring_what_it_set_aside(path, backup):
+    first = restore(backup, path, NOON).old_database
+    second = restore(first, path, NOON).old_database
+    assert [which(each) for each in (path, first, second)] == ["present", "present", "backup"]
+
+
+def make_foreign(file):
+    file.unlink()
+    query(file, "CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (overwrite_pages, "is damaged"),
+        (spoil_an_index, "is damaged"),
+        (lambda file: file.write_bytes(file.read_bytes()[:10_000]), "is damaged"),
+        (lambda file: file.write_text("dear diary\n" * 100), "is not a database"),
+        (make_foreign, "another program's"),
+        (lambda file: query(file, "PRAGMA user_version = 99"), "newer version"),
+        (lambda file: file.write_bytes(b""), "empty"),
+        (lambda file: file.unlink(), "missing"),
+        (lambda file: (file.unlink(), file.mkdir()), "is a folder"),
+    ],
+)
+def test_a_file_that_will_not_do_exits_78_and_changes_nothing(path, backup, spoil, cause):
+    spoil(backup)
+    before = contents(path.parent)
+    ran = shutbox(path, "restore", backup)
+    assert (ran.code, cause in ran.said, str(backup) in ran.said) == (78, True, True)
+    assert "SHUTBOX_DATABASE" not in ran.said
+    assert contents(path.parent) == before
+
+
+@pytest.mark.xfail(strict=True, reason="it says to name another backup, and not to upgrade")
+def test_a_backup_that_is_too_new_says_to_upgrade(path, backup):
+    query(backup, "PRAGMA user_version = 99")
+    assert "upgrade" in shutbox(path, "restore", backup).said.casefold().replace(str(backup), "")
+
+
+async def test_it_refuses_beside_a_running_bot(path, backup):
+    async with Store.open(path):
+        ran = shutbox(path, "restore", backup)
+    assert (ran.code, "Stop it first" in ran.said, which(path)) == (78, True, "present")
+
+
+def test_it_refuses_the_live_database_itself(path):
+    ran = shutbox(path, "restore", path.name)
+    assert (ran.code, "live database" in ran.said, which(path)) == (78, True, "present")
+
+
+def test_it_refuses_while_another_program_has_the_database_open(path, backup, monkeypatch):
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda *a, **options: connect(*a, **options | {"timeout": 0}))
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("SELECT * FROM notes").fetchall()
+        with pytest.raises(UnusableDatabase, match="as it was"):
+            restore(backup, path, NOON)
+    assert (which(path), list(path.parent.glob("*restor*"))) == ("present", [])
+
+
+async def test_what_a_killed_bot_left_in_its_log_goes_aside_and_does_not_undo_the_restore(path, backup):
+    await kill_a_bot(path)
+    assert which(restore(backup, path, NOON).old_database) == "only in the log"
+    async with Store.open(path) as store:
+        assert await store.notes.get("which") == "backup"
+
+
+@pytest.mark.parametrize("spoil", [overwrite_pages, Path.unlink, lambda path: path.write_bytes(b"")])
+async def test_a_ruined_database_goes_aside_with_its_log_byte_for_byte(path, backup, spoil):
+    await kill_a_bot(path)
+    spoil(path)
+    before = contents(path.parent)
+    aside = restore(backup, path, NOON).old_database
+    assert "shutbox.db-wal" in before
+    for name, content in before.items():
+        assert aside.with_name(name.replace(path.name, aside.name)).read_bytes() == content
+    async with Store.open(path) as store:
+        assert await store.notes.get("which") == "backup"
+
+
+def test_it_restores_to_a_new_machine(path, backup):
+    shutil.rmtree(path.parent)
+    ran = shutbox(path, "restore", backup)
+    assert (ran.code, which(path), "old database" in ran.said) == (0, "backup", False)
+
+
+def test_it_needs_no_hard_links(path, backup, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "hardlink_to", refuse)
+    assert (which(restore(backup, path, NOON).old_database), which(path)) == ("present", "backup")
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can give a file away")
+@pytest.mark.parametrize(
+    "ending",
+    ["", pytest.param(".lock", marks=pytest.mark.xfail(strict=True, reason="the lock is left to root"))],
+)
+def test_under_sudo_what_it_makes_belongs_to_the_bots_user(path, backup, ending):
+    shutil.rmtree(path.parent)
+    path.parent.mkdir()
+    os.chown(path.parent, 1234, 1234)
+    restore(backup, path, NOON)
+    assert Path(f"{path}{ending}").stat().st_uid == 1234
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_it(path, backup, release):
+    shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", backup)
+    games = query(backup, "SELECT id, boxes FROM games")
+    assert restore(backup, path, NOON).games == len(games)
+    assert files.inspect(path, 99) == release.format
+    async with Store.open(path):
+        assert query(path, "SELECT id, boxes FROM games") == games
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_it_restores_over_a_database_from_each_release(path, backup, release):
+    shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", path)
+    aside = restore(backup, path, NOON).old_database
+    assert (which(path), files.inspect(aside, 99)) == ("backup", release.format)
+
+
+async def test_cut_off_at_any_line_it_leaves_one_whole_database_and_can_be_run_again(path, backup, tmp_path):
+    await kill_a_bot(path)
+    moments, numbers = {}, itertools.count()
+
+    def photograph(frame, _event, _argument):
+        """What is on disk before a line runs is what a kill at that line leaves."""
+        if frame.f_code.co_filename not in (_restore.__file__, files.__file__):
+            return None
+        state = tuple(sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in path.parent.iterdir()))
+        if state not in moments:
+            moments[state] = shutil.copytree(path.parent, tmp_path / f"moment {next(numbers)}")
+        return photograph
+
+    tracer = sys.gettrace()
+    sys.settrace(photograph)
+    try:
+        restore(backup, path, NOON)
+    finally:
+        sys.settrace(tracer)
+
+    found = []
+    for folder in moments.values():
+        again = shutil.copytree(folder, tmp_path / f"{folder.name} again") / path.name
+        async with Store.open(folder / path.name):
+            found.append(which(folder / path.name))
+        restore(backup, again, NOON)
+        assert which(again) == "backup"
+        assert "only in the log" in map(which, again.parent.glob("*.before-restore-*[0-9]"))
+        assert list(again.parent.glob("*partial*")) + list(again.parent.glob("*.restoring*")) == []
+    assert len(found) > 5
+    assert [each for each, _ in itertools.groupby(found)] == ["only in the log", "backup"]
+
+
+# Today's post
+
+
+async def is_owed(path, day=TODAY, zone="UTC"):
+    async with Store.open(path) as store:
+        return await store.posts.is_owed(1, day, zone, NOON)
+
+
+async def test_a_post_that_went_out_is_remembered_with_its_message(path, backup):
+    async with Store.open(path) as store:
+        await store.posts.record(1, TODAY, "UTC", NOON - HOUR, SentPost(5, 77, None))
+    assert restore(backup, path, NOON).skipped_posts == 0
+    async with Store.open(path) as store:
+        assert (await store.posts.find(1, TODAY)).message_id == 77
+
+
+@pytest.mark.parametrize(
+    ("progress", "owed"),
+    [
+        (Progress(), True),
+        (Progress(failed_at=NOON - 5), True),
+        (Progress(unsure_since=NOON - 5), False),
+        (Progress(message_id=77), False),
+    ],
+)
+async def test_a_post_is_still_sent_only_if_it_is_known_not_to_have_gone(path, backup, progress, owed):
+    async with Store.open(path) as store:
+        await store.outbox.save(f"post:1:{TODAY}", MIDNIGHT + DAY, progress)
+    assert (restore(backup, path, NOON).skipped_posts, await is_owed(path)) == (not owed, owed)
+
+
+@pytest.mark.parametrize("fate", ["missing", "damaged", "started afresh"])
+@pytest.mark.parametrize(("hour", "owed"), [(8, True), (9, False)])
+async def test_with_nothing_to_go_by_a_post_is_skipped_once_its_hour_has_come(path, backup, fate, hour, owed):
+    overwrite_pages(path) if fate == "damaged" else path.unlink()
+    if fate == "started afresh":
+        await is_owed(path)
+    restore(backup, path, MIDNIGHT + hour * HOUR)
+    assert (await is_owed(path), await is_owed(path, date(2026, 3, 11))) == (owed, True)
+
+
+async def test_today_is_the_servers_own(path, backup):
+    async with Store.open(path) as store:
+        await store.servers.change(1, lambda old: replace(old, calendar=Calendar("Asia/Tokyo")), 0)
+    path.replace(backup)
+    restore(backup, path, MIDNIGHT + HOUR)
+    assert not await is_owed(path, zone="Asia/Tokyo")
+
+
+@pytest.mark.xfail(strict=True, reason="the present database is trusted even if it is older than the backup")
+async def test_a_database_older_than_the_backup_cannot_tell_that_the_post_has_not_gone(path, backup):
+    query(path, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(NOON - 30 * DAY))
+    query(backup, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(MIDNIGHT + 60))
+    restore(backup, path, NOON)
+    assert not await is_owed(path)
+
+
+def test_a_skipped_post_is_mentioned(path, backup):
+    query(backup, "UPDATE servers SET daily_hour = 0")
+    path.unlink()
+    assert "so it is skipped. Servers: 1." in shutbox(path, "restore", backup).said
+
+
+# With the real bot on either side
+
+
+async def stop(world):
+    await world.stop()
+    gc.collect()  # a cursor keeps its closed connection's files open, which a real bot's exit does not
+
+
+def now_in(world):
+    with world.env._bot_scope():
+        return world.bot.app.clock()
+
+
+@pytest.mark.parametrize(
+    ("had_posted", "is_lost", "posts"),
+    [(True, False, 1), (True, True, 1), (False, False, 1), (False, True, 0)],
+)
+async def test_todays_post_never_goes_out_twice(world, backup, had_posted, is_lost, posts):
+    path = world.settings.database
+    await world.slash(world.admin, "shutbox-admin settings", daily_channel=world.channel, daily_hour=9)
+    await asyncio.to_thread(files.copy, path, backup)
+    await world.skip((9 if had_posted else 8) * HOUR)
+    await world.wait(2)
+    await stop(world)
+    world.skew += 2 * HOUR
+    if is_lost:
+        path.unlink()
+    restore(backup, path, now_in(world))
+    await world.start()
+    await world.wait(5)
+    assert len(world.channel.history()) == posts
+    await world.skip(DAY)
+    await world.wait(2)
+    assert len(world.channel.history()) == posts + 1
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        ("status",),
+        pytest.param(
+            ("export", "12345", "out.json"),
+            marks=pytest.mark.xfail(strict=True, reason="any visit erases the sign of a restore"),
+        ),
+    ],
+)
+async def test_cards_that_are_ahead_of_the_backup_are_redrawn(world, backup, then):
+    path, lobby = world.settings.database, await world.slash(world.ada, "start")
+    await asyncio.to_thread(files.copy, path, backup)
+    assert "Bob" in text(await world.click(world.bob, lobby, "Join"))
+    await stop(world)
+    restore(backup, path, now_in(world))
+    await asyncio.to_thread(shutbox, path, *then)
+    await world.start()
+    await world.wait(5)
+    assert "Bob" not in text(lobby)
