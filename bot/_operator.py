@@ -46,7 +46,7 @@ def restore(options: Namespace) -> int:
     print(
         f"Restored {options.file} to {path}.\n"
         f"Games: {done.games:,}. Players: {done.players:,}. Servers and chats: {done.communities:,}.\n"
-        f"It is {age} old: it ends at {ended}.\n"
+        f"It is {age} old, and knows of nothing after {ended}.\n"
         "Players who were deleted since then are back. Delete them again with shutbox forget."
     )
     if skipped := done.skipped_posts:
@@ -85,13 +85,16 @@ def forget(options: Namespace) -> int:
     if not (held := asyncio.run(_requests.holdings(loaded.database, options.user))):
         return _unknown(options.user)
     print(f"This deletes user {options.user} from every server and chat, and takes them out of any game:")
-    print("\n".join(f"{count:>9,}  {name.replace('_', ' ')}" for name, count in held.items()))
-    print("Other players keep their results. It cannot be undone.")
+    print("\n".join(f"  {name.replace('_', ' ')}: {count:,}" for name, count in held.items()))
+    print("Their daily scores stay, with no name or id. It cannot be undone.")
     if not options.yes:
         print("Delete? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
-            return fail("Nothing was deleted. To delete without being asked, add --yes.", exit_codes.DECLINED)
-    asyncio.run(_requests.forget(loaded, options.user))
+            return fail(
+                "\nNothing was deleted. To delete without being asked, add --yes.", exit_codes.DECLINED
+            )
+    recorded = "The request is recorded, and will be finished even if you stop this."
+    asyncio.run(_requests.forget(loaded, options.user, lambda: print(recorded, flush=True)))
     print("Deleted. Backups keep the data until they are replaced.")
     return 0
 

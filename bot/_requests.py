@@ -2,21 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from bot.dice import HonestDice
 from bot.settings import Settings
-from bot.storage import schema
+from bot.storage import _stale_cards, schema
 from bot.storage._erasure_requests import ErasureRequest, ErasureRequests
 from bot.storage._inspection import require_database
 from bot.storage._lock import Holder
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.export import count_records, stream_player
-from bot.storage.notes import STALE_CARDS
 from bot.storage.store import Store
 from bot.tables import Parties, Tables
 from bot.tables._erasure import carry_out
@@ -42,11 +41,12 @@ async def export(path: Path, user_id: int, file: TextIO) -> None:
             file.write(piece)
 
 
-async def forget(settings: Settings, user_id: int) -> None:
+async def forget(settings: Settings, user_id: int, on_recorded: Callable[[], None] = lambda: None) -> None:
     """Record the deletion, and wait for the bot to do it. With no bot, do it here."""
     request = ErasureRequest(-time.time_ns(), None, user_id)  # no message has a negative id
     async with _requests(settings) as requests:
         await requests.record(request)
+    on_recorded()
     while True:
         with suppress(DatabaseInUse):
             async with Store.open(settings.database, Holder.COMMAND) as store:
@@ -65,8 +65,10 @@ async def finish_deletions(settings: Settings, store: Store) -> None:
     parties = Parties(store, tables, time.time)
     await tables.restore()
     await parties.restore()
-    await store.notes.set(STALE_CARDS, "yes")
     for request in unfinished:
+        theirs = tables.in_play.of_player(request.user_id or 0)
+        cards = [_stale_cards.Card(t.id, t.message_id, t.place, t.language) for t in theirs if t.message_id]
+        await _stale_cards.add(store.notes, cards)
         await carry_out(request, store, tables, parties, lambda _: None)
         await store.requests.finish(request.card_id, time.time())
 

@@ -13,7 +13,7 @@ from bot import __version__
 from bot._health import Health, LastHour
 from bot.game.timing import Clock
 from bot.settings import Settings
-from bot.storage._backups import back_up
+from bot.storage._backups import back_up, own_copies
 from bot.storage.errors import UnusableDatabase
 from cogs.support._failures import log_failure
 from cogs.support.app import App
@@ -103,14 +103,17 @@ class Watch:
 
     async def back_up(self) -> None:
         settings, today = self._settings, datetime.fromtimestamp(self._clock(), UTC).date()
-        if not settings.backups:
-            return
+        trouble = None
         try:
-            await asyncio.to_thread(
-                back_up, settings.database, today, settings.backups, lambda: not self._is_stopping
-            )
-            self._backup_trouble = None
+            if settings.backups:
+                job = (settings.database, today, settings.backups, lambda: not self._is_stopping)
+                await asyncio.to_thread(back_up, *job)
+            elif old := await asyncio.to_thread(own_copies, settings.database):
+                trouble = (
+                    f"SHUTBOX_BACKUPS is 0, so the old copies in {old[0].parent} stay until you delete them."
+                )
         except UnusableDatabase as error:
-            if not self._backup_trouble:
-                log.warning("%s Trying again every 10 minutes", error)
-            self._backup_trouble = str(error)
+            trouble = f"{error} Trying again every 10 minutes."
+        if trouble and not self._backup_trouble:
+            log.warning("%s", trouble)
+        self._backup_trouble = trouble

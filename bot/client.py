@@ -14,10 +14,9 @@ from bot.game.chance import Chance
 from bot.game.errors import UnknownCommand
 from bot.game.timing import Clock
 from bot.settings import Settings
-from bot.storage.errors import NotSaved
-from bot.storage.notes import STALE_CARDS
 from bot.storage.store import Store
 from bot.ui import _commands
+from cogs._stale_cards import redraw_stale_cards
 from cogs.admin import AdminCog
 from cogs.advice import AdviceCog
 from cogs.cancel import CancelCog
@@ -115,12 +114,7 @@ class ShutBox(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.app.tables.restore()
-        store = self.app.store
-        if store.database.was_restored or await store.notes.get(STALE_CARDS):
-            for table in self.app.tables.in_play.all():
-                self.app.screens.redraw(table)
-            with suppress(NotSaved):
-                await store.notes.set(STALE_CARDS, "")
+        await redraw_stale_cards(self.app)
         for party in await self.app.parties.restore():
             self.app.scoreboards.redraw(party)
         # Discord refuses every command if one offers an install that the portal has switched off.

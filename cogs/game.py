@@ -108,11 +108,16 @@ class GameCog(AppCog):
             await reply.send(help_card(self.app.drawing.art, invite=True, about=self.app.about))
 
     async def _open_help(self, reply: Reply, _: OpenHelp) -> None:
-        await reply.send(help_card(self.app.drawing.art))
+        await reply.send(help_card(self.app.drawing.art, about=self.app.about))
 
     async def _help_on(self, reply: Reply, button: HelpOn) -> None:
         await reply.send(
-            help_card(self.app.drawing.art, button.topic, self.app.mode(reply.guild_id, button.mode))
+            help_card(
+                self.app.drawing.art,
+                button.topic,
+                self.app.mode(reply.guild_id, button.mode),
+                about=self.app.about,
+            )
         )
 
     async def _turn_help(self, reply: Reply, tab: HelpTab) -> None:

@@ -123,7 +123,6 @@ class TestADeletionCutShort:
         assert (shutbox(path, "forget", 1, "--yes").code, seated(path)) == (0, [2])
         assert query(path, "SELECT * FROM erasures WHERE done_at IS NULL") == []
 
-    @pytest.mark.xfail(strict=True, reason="nothing says that the bot will still carry it out")
     def test_says_that_it_is_recorded(self, ran):
         assert "recorded" in ran.said
 
@@ -207,7 +206,6 @@ async def test_a_player_is_taken_from_a_party_which_is_redrawn_and_goes_on(world
         forget_while_running,
         pytest.param(
             forget_while_stopped,
-            marks=pytest.mark.xfail(strict=True, reason="only tables still in play are redrawn at a start"),
         ),
     ],
 )

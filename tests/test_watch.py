@@ -212,7 +212,6 @@ async def test_zero_makes_no_backups(bot, tmp_path):
     assert not (tmp_path / "backups").exists()
 
 
-@pytest.mark.xfail(strict=True, reason="with 0, earlier copies stay for ever and nothing says so")
 async def test_copies_from_before_backups_were_turned_off_are_removed_or_pointed_out(bot, caplog):
     await bot.watch().back_up()
     bot.now += 30 * DAY

@@ -1,5 +1,6 @@
 """The copies that the bot makes by itself, one a day, in `backups/` beside the database. These block."""
 
+import os
 import re
 import shutil
 from collections.abc import Callable
@@ -15,9 +16,11 @@ SPARE_BYTES = 100_000_000
 
 def back_up(database: Path, today: date, kept: int, is_wanted: Callable[[], bool] = lambda: True) -> None:
     """Make today's copy if it is missing, and only then drop the oldest. Raises `UnusableDatabase`."""
-    target = _folder(database) / f"{database.stem}-daily-{today}.db"
+    target = _folder(database) / f"{_name(database)}-daily-{today}.db"
     try:
         if target not in own_copies(database):
+            if os.path.lexists(target):
+                raise UnusableDatabase(f"The backup was skipped: another file is in the way, at {target}.")
             target.parent.mkdir(mode=0o700, exist_ok=True)
             files.discard_partial_copies(target)
             _require_room(database, target)
@@ -32,7 +35,7 @@ def back_up(database: Path, today: date, kept: int, is_wanted: Callable[[], bool
 
 def own_copies(database: Path) -> list[Path]:
     """Oldest first. A file is the bot's own if it has both the name and the header of one."""
-    name = re.compile(rf"{re.escape(database.stem)}-daily-\d{{4}}-\d\d-\d\d\.db")
+    name = re.compile(rf"{re.escape(_name(database))}-daily-\d{{4}}-\d\d-\d\d\.db")
     named = [each for each in _folder(database).glob("*.db") if name.fullmatch(each.name)]
     return sorted(each for each in named if not each.is_symlink() and files._is_backup(each))
 
@@ -52,3 +55,7 @@ def _require_room(database: Path, target: Path) -> None:
 
 def _folder(database: Path) -> Path:
     return database.parent / "backups"
+
+
+def _name(database: Path) -> str:
+    return database.name.removesuffix(".db")

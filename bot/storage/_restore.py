@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.game.calendar import Calendar
-from bot.storage import _lock, files, schema
+from bot.storage import _lock, _stale_cards, files, schema
 from bot.storage._inspection import DISCORD_EPOCH
 from bot.storage._sql import insert
 from bot.storage.database import Row
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause
 
 _POST = ("guild_id", "day", "zone", "at", "channel_id", "message_id")
+_MARK_CARDS = """INSERT INTO notes (key, value) VALUES (?, '[]')
+    ON CONFLICT (key) DO UPDATE SET value = '[]' WHERE value = '' """
 _SECRET = "SELECT value FROM notes WHERE key = 'secret'"
 
 
@@ -36,6 +38,7 @@ class _Posts(NamedTuple):
     """What the present database knows of the daily posts."""
 
     secret: Row
+    up_at: float
     sent: list[Row]
     tried: set[str]
 
@@ -54,6 +57,7 @@ def restore(backup: Path, path: Path, now: float) -> Restored:
             files.copy(backup, staged, checked=True)
             with closing(sqlite3.connect(staged)) as db, db:
                 contents = _contents(db, backup)
+                db.execute(_MARK_CARDS, (_stale_cards.KEY,))
                 skipped = _hold_back_posts(db, _close_present(path), now)
             return Restored(*contents, _swap(staged, path.resolve(), now), skipped)
     except (OSError, sqlite3.Error, UnusableDatabase) as error:
@@ -70,17 +74,21 @@ def _require_sound(backup: Path) -> None:
             str(error).splitlines()[0].partition(" Set SHUTBOX")[0].removesuffix(" It has not been changed.")
         )
     if fault:
-        raise UnusableDatabase(f"{fault}\nNothing has changed. Name another backup.")
+        advice = "Upgrade the bot, or name" if "newer version" in fault else "Name"
+        raise UnusableDatabase(f"{fault}\nNothing has changed. {advice} another backup.")
 
 
 def _contents(db: sqlite3.Connection, backup: Path) -> tuple[int, int, int, float]:
-    games, players, communities, newest, up_at = db.execute(
+    games, players, communities, newest = db.execute(
         """SELECT (SELECT count(*) FROM games), (SELECT count(DISTINCT user_id) FROM seats),
-        (SELECT count(*) FROM servers), (SELECT max(id) FROM games),
-        (SELECT value FROM notes WHERE key = 'up_at')"""
+        (SELECT count(*) FROM servers), (SELECT max(id) FROM games)"""
     ).fetchone()
     played_at = (newest >> 22) / 1000 + DISCORD_EPOCH if newest else 0
-    return games, players, communities, max(played_at, float(up_at or 0)) or backup.stat().st_mtime
+    return games, players, communities, max(played_at, _up_at(db)) or backup.stat().st_mtime
+
+
+def _up_at(db: sqlite3.Connection) -> float:
+    return float(db.execute("SELECT total(value) FROM notes WHERE key = 'up_at'").fetchone()[0])
 
 
 def _close_present(path: Path) -> _Posts | None:
@@ -98,7 +106,7 @@ def _close_present(path: Path) -> _Posts | None:
                         else ()
                     )
                     keys = {key for (key,) in tried}
-                    return _Posts(db.execute(_SECRET).fetchone(), sent, keys)
+                    return _Posts(db.execute(_SECRET).fetchone(), _up_at(db), sent, keys)
     return None
 
 
@@ -108,6 +116,7 @@ def _hold_back_posts(db: sqlite3.Connection, known: _Posts | None, now: float) -
         return 0
     if known and known.secret != db.execute(_SECRET).fetchone():  # a fresh start, which knows nothing
         known = None
+    can_tell = known is not None and known.up_at >= _up_at(db)
     record, skipped = insert("daily_posts", _POST, "INSERT OR IGNORE"), 0
     db.executemany(record, known.sent if known else ())
     for guild_id, zone, earliest, hour, channel_id in db.execute(
@@ -115,7 +124,8 @@ def _hold_back_posts(db: sqlite3.Connection, known: _Posts | None, now: float) -
     ).fetchall():
         calendar = Calendar(zone, date.fromisoformat(earliest))
         day = calendar.daily_at(now)
-        if f"post:{guild_id}:{day}" in known.tried if known else now >= calendar.start_of(day, hour):
+        was_tried = known is not None and f"post:{guild_id}:{day}" in known.tried
+        if was_tried or (not can_tell and now >= calendar.start_of(day, hour)):
             skipped += db.execute(record, (guild_id, str(day), zone, now, channel_id, None)).rowcount
     return skipped
 
@@ -129,7 +139,8 @@ def _swap(staged: Path, path: Path, now: float) -> Path | None:
     if hasattr(os, "chown"):
         with suppress(PermissionError):  # under sudo, the file must still be the bot's
             owner = (path if path.exists() else path.parent).stat()
-            os.chown(staged, owner.st_uid, owner.st_gid)
+            for made in (staged, Path(f"{path}.lock")):
+                os.chown(made, owner.st_uid, owner.st_gid)
     for ending in present:
         if ending:
             Path(f"{path}{ending}").rename(f"{aside}{ending}")

@@ -3,9 +3,6 @@
 from bot.storage._sql import upsert
 from bot.storage.database import Database
 
-STALE_CARDS = "stale_cards"
-"""Set when games have changed with no way to redraw their cards."""
-
 
 class Notes:
     def __init__(self, database: Database) -> None:

@@ -48,6 +48,10 @@ def moved_to_card(url: str) -> View:
     return note_card("-# " + say("This game has moved. [Go to it]({link})", link=url))
 
 
+def cleared_away_card() -> View:
+    return note_card(say("This game was cleared away"))
+
+
 def cancelled_card() -> View:
     return note_card(say("Cancelled. Nothing has changed."))
 

@@ -18,16 +18,15 @@ async def test_every_page_of_help_has_the_links_and_the_version(world):
     set_in_portal(world)
     page = await world.slash(world.ada, "help")
     for label in list(buttons(page)):
-        assert text(page).endswith(f"{LINKS} · v{__version__}")
+        assert text(page).endswith(f"{LINKS} · `v{__version__}`")
         page = await world.click(world.ada, page, label)
-    assert text(page).endswith(f"{LINKS} · v{__version__}")
+    assert text(page).endswith(f"{LINKS} · `v{__version__}`")
 
 
-@pytest.mark.xfail(strict=True, reason="only the command and the tabs pass `about`")
 async def test_help_opened_from_a_table_has_them_too(world):
     set_in_portal(world)
     page = await world.click(world.ada, await world.slash(world.ada, "start"), "How to play")
-    assert text(page).endswith(f"{LINKS} · v{__version__}")
+    assert text(page).endswith(f"{LINKS} · `v{__version__}`")
 
 
 async def test_privacy_has_the_links(world):
@@ -38,7 +37,7 @@ async def test_privacy_has_the_links(world):
 
 
 async def test_with_nothing_set_in_the_portal_there_is_no_gap(world):
-    assert text(await world.slash(world.ada, "help")).endswith(f"\n-# v{__version__}")
+    assert text(await world.slash(world.ada, "help")).endswith(f"\n-# `v{__version__}`")
     assert text(await world.slash(world.ada, "privacy")).endswith("days.")
 
 
@@ -56,7 +55,6 @@ async def test_privacy_says_how_long_deleted_data_stays_in_backups(tmp_path, cap
     assert f"backups for {said}" in shown if said else "backup" not in shown
 
 
-@pytest.mark.xfail(strict=True, reason="the policy does not mention the daily backups")
 def test_the_policy_says_so_too():
     lines = (Path(__file__).parents[2] / "docs/privacy.md").read_text("utf-8").splitlines()
     assert [line for line in lines if "backups" in line and ("7 days" in line or "seven days" in line)]

@@ -110,7 +110,6 @@ def test_only_the_bots_own_files_are_deleted(path):
     assert listing(path) == sorted([*theirs, copy_of(path, 12)])
 
 
-@pytest.mark.xfail(strict=True, reason="a file that is not the bot's own is replaced if it has today's name")
 def test_a_foreign_file_with_todays_name_is_not_overwritten(path):
     copy_of(path, 1).parent.mkdir()
     copy_of(path, 1).write_text("dear diary")
@@ -119,7 +118,6 @@ def test_a_foreign_file_with_todays_name_is_not_overwritten(path):
     assert b"dear diary" in [each.read_bytes() for each in listing(path)]
 
 
-@pytest.mark.xfail(strict=True, reason="copies are named by the database's stem alone")
 async def test_two_databases_in_one_folder_each_get_their_own_copies(tmp_path):
     secrets = {}
     for name in ("shutbox.live", "shutbox.test"):

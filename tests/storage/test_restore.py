@@ -114,7 +114,6 @@ def test_a_file_that_will_not_do_exits_78_and_changes_nothing(path, backup, spoi
     assert contents(path.parent) == before
 
 
-@pytest.mark.xfail(strict=True, reason="it says to name another backup, and not to upgrade")
 def test_a_backup_that_is_too_new_says_to_upgrade(path, backup):
     query(backup, "PRAGMA user_version = 99")
     assert "upgrade" in shutbox(path, "restore", backup).said.casefold().replace(str(backup), "")
@@ -178,7 +177,7 @@ def test_it_needs_no_hard_links(path, backup, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can give a file away")
 @pytest.mark.parametrize(
     "ending",
-    ["", pytest.param(".lock", marks=pytest.mark.xfail(strict=True, reason="the lock is left to root"))],
+    ["", ".lock"],
 )
 def test_under_sudo_what_it_makes_belongs_to_the_bots_user(path, backup, ending):
     shutil.rmtree(path.parent)
@@ -287,7 +286,6 @@ async def test_today_is_the_servers_own(path, backup):
     assert not await is_owed(path, zone="Asia/Tokyo")
 
 
-@pytest.mark.xfail(strict=True, reason="the present database is trusted even if it is older than the backup")
 async def test_a_database_older_than_the_backup_cannot_tell_that_the_post_has_not_gone(path, backup):
     query(path, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(NOON - 30 * DAY))
     query(backup, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(MIDNIGHT + 60))
@@ -343,7 +341,6 @@ async def test_todays_post_never_goes_out_twice(world, backup, had_posted, is_lo
         ("status",),
         pytest.param(
             ("export", "12345", "out.json"),
-            marks=pytest.mark.xfail(strict=True, reason="any visit erases the sign of a restore"),
         ),
     ],
 )
