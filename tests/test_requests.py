@@ -33,7 +33,7 @@ def seated(path):
 def test_forget_says_what_it_will_delete_and_asks(path, typed):
     ran = shutbox(path, "forget", 1, typed=typed)
     before, after = ran.said.split("Delete? [y/N] ")
-    assert re.search(r"\b4 +boxes\n", before)
+    assert re.search(r"boxes: 4\n", before)
     assert re.search(r"\b6 +games\n", before)
     assert (ran.code, "cannot be undone" in before, "Backups keep" in after) == (0, True, True)
     assert seated(path) == [2]
