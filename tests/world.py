@@ -5,11 +5,13 @@ import logging
 import re
 import sqlite3
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from types import SimpleNamespace
 
 import discord
 import simcord
 
 from bot.client import ShutBox, wall_clock
+from bot.game.rules import adding_up
 from bot.settings import Settings
 from bot.storage.store import Store
 from tools.dice import ScriptedDice
@@ -32,6 +34,30 @@ STUCK_ON_43 = ([(1, 1), (1, 1)], ["2"])
 
 def as_json(message):
     return {"content": message.content, "components": message.components, "flags": message.flags.value}
+
+
+def shown(message):
+    """A fetched message, in the shape that `text` reads."""
+    parts = [part.to_dict() for part in message.components]
+    return SimpleNamespace(content="", components=parts, flags=message.flags)
+
+
+def rolls_shown(card):
+    """Those that a puzzle has still to play."""
+    return [int(roll) for roll in re.findall(r"\d+", re.search("Rolls: (.*)", text(card))[1])]
+
+
+def way_to_shut(card):
+    """The buttons that solve a puzzle from what its card shows."""
+
+    def ways(standing, rolls):
+        if not rolls:
+            yield []
+        for flip in (each for roll in rolls[:1] for each in adding_up((roll,)) if each <= standing):
+            for rest in ways(standing - flip, rolls[1:]):
+                yield [" + ".join(map(str, sorted(flip))), *rest]
+
+    return next(ways(player.standing(as_json(card)), rolls_shown(card)))
 
 
 def raw(message):
@@ -111,6 +137,11 @@ class World:
     async def start(self):
         await self.env.restart_bot(await self._new_bot())
 
+    @property
+    def now(self):
+        with self.env._bot_scope():
+            return self.bot.app.clock()
+
     def member(self, name, guild=None, **permissions):
         guild = guild or self.guild
         roles = (
@@ -158,6 +189,12 @@ class World:
         """Let a span too long to tick through pass with the bot up."""
         self.bot.get_cog("TimersCog")._clock_offset += seconds
         await self.jump(seconds)
+
+    async def skip_days(self, days):
+        """A longer step of the clock would count as the bot's absence."""
+        for _ in range(2 * days):
+            await self.skip(DAY / 2)
+            await self.wait(30)
 
     async def stall(self, seconds):
         """Move the monotonic clock as well, in one step, as if the process had been frozen."""
@@ -239,8 +276,23 @@ class World:
             await self.click(user, table, player.choose(as_json(table)))
         return table
 
+    async def start_puzzle(self, user):
+        return await self.click(user, await self.slash(user, "puzzle"), "Start")
+
+    async def solve_puzzle(self, user, seconds=0):
+        card = await self.start_puzzle(user)
+        await self.wait(seconds)
+        return await self.click(user, card, *way_to_shut(card))
+
+    async def delete_data(self, user):
+        return await self.click(user, await self.slash(user, "privacy"), "Delete my data", "Yes, delete")
+
     async def board(self, name="average", asker=None, **options):
         """A leaderboard's lines of players, as "1. Ada · 11.00 (5)", with "•" for one who has no rank."""
-        shown = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
-        rows = re.findall(r"^`(?:(\d+\.) )?([^`]+)` (.+?)( \([\d,]+\))?(?: [🥇🥈🥉])?$", shown, re.MULTILINE)
+        page = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
+        rows = re.findall(
+            r"^`(?:(\d+\.) )?([^`]+)` (.+?)( \([\d,]+\))?(?: [🥇🥈🥉👑]| · needs \d+ more)?$",
+            page,
+            re.MULTILINE,
+        )
         return [f"{rank or '•'} {name} · {figure}{count}" for rank, figure, name, count in rows]

@@ -33,7 +33,7 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     await world.restart()
     bob = await play(world, world.bob)
     assert ada.ephemeral
-    assert list(buttons(ada)) == ["Share", "Review"]
+    assert list(buttons(ada)) == ["Share", "Review", "Puzzle"]
     assert len(rolls(world, world.ada)) == 3
     assert rolls(world, world.ada) == rolls(world, world.bob)
     for shown in (
@@ -87,8 +87,8 @@ async def test_what_is_unfinished_at_midnight_scores_as_it_stands(world, timer_r
 
 
 async def test_a_missed_day_ends_the_streak(world):
-    for wait, streak in [(0, "1 day"), (DAY, "2 days"), (2 * DAY, "1 day")]:
-        await world.jump(wait)
+    for days, streak in [(0, "1 day"), (1, "2 days"), (2, "1 day")]:
+        await world.skip_days(days)
         assert f"Streak: {streak}\n" in text(await play(world, world.ada))
 
 

@@ -1,22 +1,15 @@
 import re
-from types import SimpleNamespace
 
 import discord
 import pytest
 
-from tests.world import DAY, HOUR, buttons, text
+from tests.world import DAY, HOUR, buttons, shown, text
 
 SETTINGS = "shutbox-admin settings"
 
 
 def posts(world, channel=None):
-    return [m for m in (channel or world.channel).history() if list(buttons(shown(m))) == ["Play"]]
-
-
-def shown(message):
-    """A fetched message, in the shape that `text` reads."""
-    parts = [part.to_dict() for part in message.components]
-    return SimpleNamespace(content="", components=parts, flags=message.flags)
+    return [m for m in (channel or world.channel).history() if list(buttons(shown(m))) == ["Play", "Puzzle"]]
 
 
 async def play(world, user):
@@ -25,8 +18,8 @@ async def play(world, user):
 
 @pytest.fixture
 async def posting(world):
-    shown = text(await world.slash(world.admin, SETTINGS, daily_channel=world.channel, daily_hour=9))
-    assert f"09:00 in <#{world.channel.id}>" in shown
+    card = text(await world.slash(world.admin, SETTINGS, daily_channel=world.channel, daily_hour=9))
+    assert f"09:00 in <#{world.channel.id}>" in card
     return world
 
 
@@ -44,12 +37,13 @@ async def test_the_post_has_yesterdays_results_and_counts_todays_players_sparing
     assert all(
         each in said
         for each in (
-            "· Ada and Bob\n🥉 135 · Cy\n-# 3 players",
+            "\n🥉 `135` Cy\n-# 3 players",
             "Results of 1 Jan 2026",
             "Perfect play scored",
             "Played here 1 day in a row",
         )
     )
+    assert re.search(r"🥇 `\d+` (Ada and Bob|Bob and Ada)\n🥉", said)
     assert "Players by" not in said
     assert (len(posts(world)), post.mentions) == (2, [])
     await world.wait(301)
@@ -130,10 +124,10 @@ async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
     await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
     await world.jump(DAY)
     await play(world, world.ada)
-    await world.jump(3 * DAY)  # Monday
+    await world.skip_days(3)  # Monday
     await play(world, world.bob)
     page = await world.slash(world.ada, "leaderboard", board="daily", period="this_month")
-    assert "5 Jan 2026" in text(page)
+    assert "5 Jan 2026" in text(await world.choose(world.ada, page, "today"))
     assert "4 Jan 2026" in text(await world.choose(world.ada, page, "yesterday"))
     assert "`1. 1` Bob (1)" in text(await world.choose(world.ada, page, "week"))
     assert "`1. 3` Ada (2) 🥇\n`2. 2` Bob (2)" in text(await world.choose(world.ada, page, "month"))
@@ -206,7 +200,7 @@ async def test_the_post_is_in_the_servers_language(posting):
     await posting.slash(posting.admin, SETTINGS, language="de")
     await posting.skip(9 * HOUR)
     post = posting.channel.history()[-1]
-    assert list(buttons(shown(post))) == ["Spielen"]
+    assert next(iter(buttons(shown(post)))) == "Spielen"
 
 
 async def test_the_post_can_go_to_a_thread(world):
@@ -248,3 +242,88 @@ async def test_a_channel_that_the_bot_cannot_see_is_refused(world):
     channel = world.guild.create_text_channel("staff", overwrites=hidden)
     await world.env.settle()
     assert "View Channel" in text(await world.slash(world.admin, SETTINGS, daily_channel=channel))
+
+
+def role_pings(world):
+    stored = [world.env.backend.get_message(world.channel.id, each.id) for each in world.channel.history()]
+    assert not any(each.mention_everyone or each.ping_user_ids for each in stored)
+    return [each for each in stored if each.ping_role_ids]
+
+
+@pytest.fixture
+async def role(posting):
+    role = posting.guild.create_role("Players", mentionable=True)
+    card = text(await posting.slash(posting.admin, SETTINGS, daily_role=role))
+    assert (f"Daily ping · <@&{role.id}>" in card, "⚠️" in card) == (True, False)
+    return role
+
+
+async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(world, role):
+    await world.restart(downtime=9 * HOUR)
+    await world.wait(2)
+    (ping,) = role_pings(world)
+    assert (ping.ping_role_ids, ping.components) == ([role.id], [])
+    assert ping.content.endswith(f"/{posts(world)[0].id}")
+    await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+    await world.restart(downtime=HOUR)
+    await world.slash(world.admin, SETTINGS, daily_role=role, daily_hour=10)
+    await world.wait(2)
+    assert len(role_pings(world)) == 1
+    await world.skip(DAY)
+    await world.wait(2)
+    assert "Daily ping · off" in text(await world.slash(world.admin, SETTINGS, clear_daily_role=True))
+    await world.skip(DAY)
+    await world.wait(2)
+    assert (len(posts(world)), len(role_pings(world))) == (3, 2)
+
+
+async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(world, role, monkeypatch):
+    monkeypatch.setattr(world.bot.app.daily_posts, "_ping_role", lambda *_: None)
+    await world.skip(9 * HOUR)
+    assert (len(posts(world)), role_pings(world)) == (1, [])
+    for _ in range(2):
+        await world.restart(downtime=600)
+        await world.wait(2)
+        assert (len(posts(world)), len(role_pings(world))) == (1, 1)
+
+
+async def test_no_ping_goes_without_its_post(world, role):
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await world.skip(9 * HOUR)
+    await world.wait(5)
+    assert (len(world.logged()), role_pings(world)) == (1, [])
+
+
+async def test_a_role_that_is_set_after_the_post_waits_for_the_next(posting):
+    world = posting
+    await world.skip(9 * HOUR)
+    await world.slash(world.admin, SETTINGS, daily_role=world.guild.create_role("Late", mentionable=True))
+    await world.restart()
+    await world.wait(2)
+    assert role_pings(world) == []
+
+
+async def test_everyone_is_refused_and_so_is_setting_and_clearing_at_once(world, role):
+    for options, refusal in [
+        ({"daily_role": world.guild.default_role}, "will not ping everyone"),
+        ({"daily_role": role, "clear_daily_role": True}, "Use either"),
+    ]:
+        assert refusal in text(await world.slash(world.admin, SETTINGS, daily_hour=3, **options))
+    card = text(await world.slash(world.admin, SETTINGS))
+    assert all(each in card for each in ("09:00", f"<@&{role.id}>"))
+
+
+@pytest.mark.parametrize(
+    ("is_mentionable", "may_mention_all", "is_warned"),
+    [(False, False, True), (True, False, False), (False, True, False)],
+)
+async def test_setting_a_role_says_if_the_bot_cannot_mention_it_in_the_posts_channel(
+    world, is_mentionable, may_mention_all, is_warned
+):
+    overwrites = {world.guild.default_role: discord.PermissionOverwrite(mention_everyone=may_mention_all)}
+    channel = world.guild.create_text_channel("news", overwrites=overwrites)
+    role = world.guild.create_role("Players", mentionable=is_mentionable)
+    await world.env.settle()
+    await world.slash(world.admin, SETTINGS, daily_channel=channel)
+    for options in ({"daily_role": role}, {}):
+        assert ("cannot mention" in text(await world.slash(world.admin, SETTINGS, **options))) == is_warned

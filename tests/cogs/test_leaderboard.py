@@ -4,6 +4,7 @@ import re
 import pytest
 from PIL import Image
 
+from tests.storage.history import add_boxes
 from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, menus, raw, text
 from tools.wire import messages
 
@@ -42,7 +43,7 @@ async def test_pages_with_the_askers_own_line_always_shown(world):
     await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
     page = await world.slash(world.ada, "leaderboard")
     assert text(page).count("Guest") == 10
-    assert text(page).endswith("`45.00` Ada (1)")
+    assert text(page).endswith("`45.00` Ada (1) · needs 4 more")
     next_page = buttons(page)["Next"]
 
     copy = await world.click(world.bob, page, "Next")
@@ -244,3 +245,28 @@ async def test_a_boards_figures_line_up(world):
     await world.solo(world.bob, SHUT)
     chips = re.findall("^`(.*?)`", raw(await world.slash(world.ada, "leaderboard")), re.MULTILINE)
     assert chips == [each.replace(" ", "\xa0") for each in ("1. 43.00", "    0.00")]
+
+
+async def test_the_board_stats_and_the_end_of_a_game_agree_on_what_a_rank_takes(world):
+    await add_boxes(world.store, 7, [30] * 80, world.guild.id)
+    await add_boxes(world.store, 8, [0] * 7, world.guild.id)
+    await add_boxes(world.store, world.ada.id, [11] * 6, world.guild.id)
+    assert special(await world.solo(world.ada, STUCK_ON_11)) == []
+    page = text(await world.slash(world.ada, "leaderboard"))
+    assert all(each in page for each in ("Not ranked until 8 turns", "`11.00` Ada (7) · needs 1 more"))
+    stats = text(await world.slash(world.ada, "stats"))
+    assert all(each in stats for each in ("## Average 11.00\n", "Ranked after 1 more turn\n"))
+    assert special(await world.solo(world.ada, STUCK_ON_11)) == ["👑 Ada now tops the leaderboard!"]
+    assert (await world.board())[0] == "1. Ada · 11.00 (8)"
+    assert "## Average 11.00 · #1" in text(await world.slash(world.ada, "stats"))
+
+
+@pytest.mark.parametrize(("rivals_boxes", "is_first"), [(8, True), (9, False)])
+async def test_a_game_that_raises_what_a_rank_takes_is_judged_by_the_new_number(
+    world, rivals_boxes, is_first
+):
+    await add_boxes(world.store, world.ada.id, [11] * 80, world.guild.id)
+    for user, scores in {6: [0] * 8, 7: [1] * rivals_boxes, 8: [30] * 20}.items():
+        await add_boxes(world.store, user, scores, world.guild.id)
+    assert bool(special(await world.solo(world.ada, STUCK_ON_11))) == is_first
+    assert (await world.board())[0].startswith("1. Ada") == is_first

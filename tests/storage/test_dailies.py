@@ -2,31 +2,21 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 
 from bot.game.boards import Board, BoardLine, BoardQuery, ScoreGroup
-from bot.game.calendar import DAY, Period, Span
+from bot.game.calendar import DAY, Calendar, Period, Span
 from bot.game.rules import CLASSIC
-from tests.storage.history import FIRST_DAY, fill
+from bot.game.table import Kind
+from bot.storage._daily_post import SentPost
+from tests.storage.history import FIRST_DAY, fill, finish
 
 TODAY = date(2026, 6, 10)
 HOUR = 3600
-
-
-async def finish(store, results, guild=1):
-    """Each result is a day, a user and a total, in the order they finished."""
-    async with store.database.transaction() as db:
-        for day, user, total in results:
-            await db.execute(
-                "INSERT INTO dailies (guild_id, day, user_id, total) VALUES (?, ?, ?, ?)",
-                (guild, str(day), user, total),
-            )
-            await db.execute(
-                "INSERT OR IGNORE INTO players (guild_id, user_id, name) VALUES (?, ?, ?)",
-                (guild, user, f"P{user}"),
-            )
+MIDNIGHT = Calendar().start_of(TODAY)
 
 
 def recount(results):
@@ -85,16 +75,16 @@ async def test_an_excluded_player_keeps_their_own_figure_without_a_rank(store):
     assert await store.exclusions.names(1) == [(1, "P1"), (3, "P3")]
 
 
-async def test_a_post_names_the_first_to_make_each_best_total(store):
+async def test_a_post_names_some_of_those_who_made_each_best_total(store):
     await finish(
         store, [(TODAY, 9, 0), (TODAY, 5, 4), (TODAY, 3, 4), (TODAY, 4, 4), (TODAY, 2, 7), (TODAY, 1, 8)]
     )
     await store.exclusions.add(1, 9, "P9")
     assert await store.posts.players(1, TODAY) == 5
-    assert await store.posts.best(1, TODAY, groups=2, names=2) == [
-        ScoreGroup(4, 3, [(5, "P5"), (3, "P3")]),
-        ScoreGroup(7, 1, [(2, "P2")]),
-    ]
+    tied, fourth = await store.posts.best(1, TODAY, Kind.DAILY, places=4, names=2)
+    assert (tied.total, tied.players, len(tied.first)) == (4, 3, 2)
+    assert set(tied.first) < {(3, "P3"), (4, "P4"), (5, "P5")}
+    assert fourth == ScoreGroup(7, 1, [(2, "P2")])
 
 
 async def test_a_servers_streak_counts_days_on_which_anybody_played(store):
@@ -108,7 +98,7 @@ async def test_a_servers_streak_counts_days_on_which_anybody_played(store):
 
 
 async def test_a_change_of_zone_brings_no_second_post_within_twelve_hours(store):
-    await store.posts.record(1, TODAY, "UTC", 0, 7, 8)
+    await store.posts.record(1, TODAY, "UTC", 0, SentPost(7, 8, None))
     assert not await store.posts.is_owed(1, TODAY + DAY, "Pacific/Auckland", 12 * HOUR - 1)
     assert await store.posts.is_owed(1, TODAY + DAY, "Pacific/Auckland", 12 * HOUR)
     assert not await store.posts.is_owed(1, TODAY, "UTC", 30 * HOUR)
@@ -124,3 +114,47 @@ async def test_an_exclusion_outlasts_a_deletion_and_is_lifted_by_one_undo(store)
     await store.exclusions.remove(1, 1)
     assert await store.exclusions.names(1) == []
     assert await store.posts.players(1, FIRST_DAY) == 1
+
+
+async def test_which_of_those_who_tie_are_named_changes_by_the_day_and_not_by_the_edit(store):
+    users, days = [10**18 + 7919 * n**3 for n in range(12)], [TODAY + n * DAY for n in range(20)]
+    await finish(store, [(day, user, 11) for day in days for user in users])
+    named = []
+    for day in days * 2:
+        (group,) = await store.posts.best(1, day, Kind.DAILY, places=5, names=3)
+        assert group.players == 12
+        named.append(frozenset(user for user, _ in group.first))
+    assert named[:20] == named[20:]
+    assert (len(set(named)) > 15, frozenset.union(*named)) == (True, set(users))
+
+
+@pytest.mark.parametrize(
+    ("zone", "hours", "excused"),
+    [
+        ("UTC", (0, 24), [0]),
+        ("UTC", (1, 47), []),
+        ("UTC", (-1, 49), [0, 1]),
+        ("Asia/Tokyo", (-1, 25), []),
+        ("Asia/Tokyo", (14, 40), [1]),
+        ("America/New_York", (3, 29), [0]),
+    ],
+)
+async def test_an_absence_excuses_only_the_days_that_it_covers_whole_in_the_servers_zone(
+    store, zone, hours, excused
+):
+    await store.servers.change(1, lambda old: replace(old, calendar=Calendar(zone)), MIDNIGHT - 200 * HOUR)
+    await store.dailies.note_absence(*(MIDNIGHT + each * HOUR for each in hours))
+    assert (
+        sorted((day - TODAY).days for day in await store.dailies.excused(1) if day >= TODAY - DAY) == excused
+    )
+
+
+@pytest.mark.xfail(strict=True, reason="past absences are read in the zone that the server has now")
+async def test_a_change_of_zone_breaks_no_streak_that_an_absence_had_spared(store):
+    await finish(store, [(TODAY + n * DAY, 1, 0) for n in (-1, 1, 2)])
+    await store.dailies.note_absence(MIDNIGHT - HOUR, MIDNIGHT + 25 * HOUR)
+    assert await store.dailies.streak(1, 1, TODAY + 2 * DAY) == 3
+    await store.servers.change(
+        1, lambda old: replace(old, calendar=Calendar("Asia/Tokyo")), MIDNIGHT + 50 * HOUR
+    )
+    assert await store.dailies.streak(1, 1, TODAY + 2 * DAY) == 3

@@ -11,6 +11,7 @@ from bot.game.calendar import Calendar, Period
 from bot.game.rules import CLASSIC
 from bot.storage import ledger
 from bot.storage.erasure import Reset
+from tests.storage.history import add_boxes
 
 NOW = datetime(2026, 6, 1, 12, tzinfo=UTC).timestamp()  # a Monday, and the first of a month
 TODAY = date(2026, 6, 1)
@@ -86,3 +87,21 @@ async def test_overlapping_changes_of_zone_end_with_the_last_ones_seasons(store,
     expected = recount(entries, Board.AVERAGE, since=Calendar("America/Denver").start_of(TODAY))
     assert await listing(store, Board.AVERAGE, Period.THIS_WEEK) == expected
     assert await listing(store, Board.AVERAGE, Period.THIS_MONTH) == expected
+
+
+async def test_a_rank_takes_more_boxes_once_somebody_visible_is_busy_on_that_board(store):
+    async def lines(board, period=Period.ALL_TIME):
+        question = Question(1, board, CLASSIC, period, TODAY)
+        listed = (await store.rankings.page(question, 1, 0)).lines
+        assert [await store.rankings.line(question, line.user_id) for line in listed] == listed
+        return [(line.user_id, line.rank, line.short) for line in listed]
+
+    await add_boxes(store, 1, [20] * 121, day=date(2026, 5, 1))
+    await add_boxes(store, 2, [10] * 13, day=TODAY)
+    await add_boxes(store, 3, [0] * 6, day=TODAY)
+    assert await lines(Board.AVERAGE) == [(2, 1, 0), (1, 2, 0), (3, None, 7)]
+    assert await lines(Board.SKILL) == [(1, 1, 0), (2, 1, 0), (3, None, 7)]
+    assert await lines(Board.SHUTS) == [(3, 1, 0)]
+    assert await lines(Board.AVERAGE, Period.THIS_MONTH) == [(3, 1, 0), (2, 2, 0)]
+    await store.exclusions.add(1, 1, "P1")
+    assert await lines(Board.AVERAGE) == [(3, 1, 0), (2, 2, 0)]

@@ -5,7 +5,8 @@ from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import Period, Span
 from bot.game.highlights import Record
 from bot.game.rules import CLASSIC
-from tests.storage.history import FIRST_DAY, fill
+from bot.storage.erasure import Reset
+from tests.storage.history import FIRST_DAY, fill, finish
 
 
 async def test_games_that_end_together_each_get_their_own_records(store):
@@ -34,14 +35,14 @@ async def test_daily_standings_follow_every_change_to_a_past_day(store):
         ]
 
     async def finish_late(user, total):
-        sql = "INSERT INTO dailies (game_id, guild_id, day, user_id, total) VALUES (?, 1, ?, ?, ?)"
-        await store.database.write(sql, (1000 + user, str(FIRST_DAY), user, total))
+        await store.seasons.settle(lambda _: month.today)
+        await finish(store, [(FIRST_DAY, user, total)])
 
     await fill(store, 3)
     assert await points() == [(1, 3, 3)]
     await finish_late(7, 99)
     assert await points() == [(1, 4, 3), (7, 1, 1)]
-    await store.erasure.erase_player(7)
+    await store.erasure.reset(Reset(1, 7, before=10**9))
     await finish_late(8, 0)
     assert await points() == [(1, 3, 3), (8, 2, 1)]
     await store.exclusions.add(1, 1, "P1")

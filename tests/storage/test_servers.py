@@ -11,7 +11,7 @@ from bot.storage import schema
 from bot.storage.store import Store
 
 CHOSEN = ServerSettings(
-    Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, DailyPost(7, 21, 50013, "de"), "ja"
+    Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, DailyPost(7, 21, 50013, "de", 9), "ja"
 )
 
 
