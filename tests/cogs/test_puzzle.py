@@ -1,0 +1,284 @@
+import json
+import re
+import threading
+from datetime import date
+
+import pytest
+
+from bot.game import puzzle
+from tests.world import (
+    DAY,
+    HOUR,
+    World,
+    as_json,
+    assert_gone,
+    buttons,
+    raw,
+    rolls_shown,
+    text,
+    way_to_shut,
+)
+from tools.wire import player
+
+THURSDAY = date(2026, 1, 1)
+
+
+def flips(card):
+    return [label for label in buttons(card) if label[0].isdigit()]
+
+
+def made(world, day=THURSDAY):
+    return puzzle.make(world.store.secret, world.guild.id, day)
+
+
+async def get_stuck(world, user, card):
+    while flips(card):
+        await world.click(user, card, flips(card)[0])
+
+
+async def give_up_daily(world, user):
+    return await world.give_up(user, await world.slash(user, "daily"), times=3)
+
+
+async def test_the_rolls_are_hidden_and_the_clock_stands_until_start(world):
+    card = await world.slash(world.ada, "puzzle")
+    assert (card.ephemeral, list(buttons(card))) == (True, ["Start", "Yesterday's solution"])
+    assert ("This box can be shut" in text(card), "Rolls:" in text(card)) == (True, False)
+    await world.skip(HOUR)
+    await world.click(world.ada, card, "Start")
+    first, second, *later = made(world).rolls
+    assert f"Rolls: **__{first}__** {' '.join(map(str, (second, *later)))}\n" in raw(card)
+    assert player.standing(as_json(card)) == set(range(1, 11))
+    opening, *rest = way_to_shut(card)
+    await world.click(world.ada, card, opening)
+    assert f"Rolls: **__{second}__** {' '.join(map(str, later))}\n" in raw(card)
+    await world.wait(42)
+    said = text(await world.click(world.ada, card, *rest))
+    assert all(each in said for each in ("Solved in 0:42\n1 try\n", "Rank 1 of 1", "Streak: 1 day"))
+
+
+async def test_everyone_in_a_server_gets_the_same_puzzle_and_another_server_its_own(world):
+    hers = rolls_shown(await world.start_puzzle(world.ada))
+    await world.restart()
+    assert rolls_shown(await world.start_puzzle(world.bob)) == hers
+    other = world.env.create_guild()
+    there = other.add_member(world.ada.user)
+    card = await world.slash(there, "puzzle", channel=other.create_text_channel("games"))
+    await world.click(there, card, "Start")
+    assert tuple(rolls_shown(card)) == puzzle.make(world.store.secret, other.id, THURSDAY).rolls
+
+
+async def test_a_stuck_box_says_so_and_starts_over_with_the_clock_running_through_an_outage(world):
+    card = await world.start_puzzle(world.ada)
+    rolls = rolls_shown(card)
+    assert "Try" not in text(await world.click(world.ada, card, "Start over"))
+    await world.wait(10)
+    await get_stuck(world, world.ada, card)
+    assert f"Nothing fits the {rolls_shown(card)[0]}" in text(card)
+    await world.restart()
+    assert text(await world.slash(world.ada, "puzzle")) == text(card)
+    await world.click(world.ada, card, "Start over")
+    assert (rolls_shown(card), "Try 2" in text(card)) == (rolls, True)
+    await world.click(world.ada, card, flips(card)[0], "Start over")
+    await world.restart(downtime=2 * HOUR)
+    await world.wait(5)
+    again = await world.slash(world.ada, "puzzle")
+    result = text(await world.click(world.ada, again, *way_to_shut(again)))
+    assert "Solved in 2:00:15\n3 tries\n" in result
+    await world.restart()
+    assert text(await world.slash(world.ada, "puzzle")) == result
+
+
+async def test_a_second_start_resumes_the_attempt_and_its_clock(world):
+    first, second = [await world.slash(world.ada, "puzzle") for _ in range(2)]
+    await world.click(world.ada, first, "Start")
+    opening, *rest = way_to_shut(first)
+    await world.click(world.ada, first, opening)
+    await world.wait(20)
+    assert text(await world.click(world.ada, second, "Start")) == text(first)
+    assert "Solved in 0:20" in text(await world.click(world.ada, second, *rest))
+
+
+async def test_an_outdated_click_only_redraws(world):
+    card = await world.start_puzzle(world.ada)
+    old = buttons(card)
+    position = text(await world.click(world.ada, card, flips(card)[0]))
+    for custom_id in old.values():
+        assert text(await world.press(world.ada, card, custom_id)) == position
+
+
+@pytest.mark.parametrize("timer_runs", [True, False])
+async def test_unsolved_at_midnight_it_has_no_time_and_keeps_no_streak(world, timer_runs):
+    card = await world.start_puzzle(world.ada)
+    *opening, last = way_to_shut(card)
+    await world.click(world.ada, card, *opening)
+    if timer_runs:
+        await world.skip_days(1)
+    else:
+        world.skew += DAY
+    assert "An unsolved puzzle has no time" in text(await world.click(world.ada, card, last))
+    assert world.query("SELECT * FROM dailies") == []
+    assert "2 Jan 2026" in text(await world.click(world.ada, card, "Puzzle"))
+    assert "Streak: 1 day" in text(await world.solve_puzzle(world.ada))
+
+
+@pytest.mark.parametrize("is_solved", [True, False])
+@pytest.mark.parametrize("how", ["reset", "delete"])
+async def test_clearing_a_result_grants_no_second_attempt(world, how, is_solved):
+    spare = await world.slash(world.ada, "puzzle")
+    await give_up_daily(world, world.bob)
+    card = await (world.solve_puzzle if is_solved else world.start_puzzle)(world.ada)
+    if how == "delete":
+        await world.delete_data(world.ada)
+    else:
+        await world.click(world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset")
+        if not is_solved:
+            assert "Rank" not in text(await world.click(world.ada, card, *way_to_shut(card)))
+        assert await world.board("puzzle") == []
+    await world.restart()
+    assert "You have had today's" in text(await world.slash(world.ada, "puzzle"))
+    assert "You have had today's" in text(await world.click(world.ada, spare, "Start"))
+    assert "Puzzle" not in buttons(await give_up_daily(world, world.ada))
+    await world.restart(downtime=DAY)
+    assert flips(await world.start_puzzle(world.ada))
+
+
+async def test_sharing_posts_the_time_and_tries_once_and_spoils_nothing(world):
+    result = await world.solve_puzzle(world.ada, 42)
+    shared = await world.click(world.ada, result, "Share")
+    assert raw(shared).splitlines() == [
+        "-# Daily puzzle · 1 Jan 2026",
+        "### Ada",
+        "## 🧩 Solved in 0:42",
+        "**1** try",
+    ]
+    assert (shared.ephemeral, list(buttons(shared))) == (False, ["Puzzle"])
+    own = await world.click(world.bob, shared, "Puzzle")
+    assert (own.ephemeral, "Start" in buttons(own), "Ada" in text(shared)) == (True, True, True)
+    await world.restart()
+    assert "already shared" in text(await world.click(world.ada, result, "Share"))
+    assert not (await world.click(world.ada, await give_up_daily(world, world.ada), "Share")).ephemeral
+
+
+async def test_the_solution_on_offer_is_yesterdays_by_the_servers_midnight(world):
+    await world.slash(world.admin, "shutbox-admin settings", timezone="America/New_York")
+    card = await world.slash(world.ada, "puzzle")
+    for day, wait in [(date(2025, 12, 30), 5 * HOUR - 5), (date(2025, 12, 31), 5)]:
+        await world.skip(wait)
+        solution = await world.click(world.ada, card, "Yesterday's solution")
+        steps = re.findall(r"`(\d+)` → (.*)", text(solution))
+        flipped = [[int(tile) for tile in flip.split("+")] for _, flip in steps]
+        assert tuple(int(roll) for roll, _ in steps) == tuple(map(sum, flipped)) == made(world, day).rolls
+        assert sorted(tile for flip in flipped for tile in flip) == sorted(made(world, day).mode.full)
+        assert (solution.ephemeral, f"{day.day} Dec 2025" in text(solution)) == (True, True)
+
+
+@pytest.mark.xfail(strict=True, reason="an attempt keeps its deadline, but yesterday follows the new zone")
+async def test_a_move_east_shows_nobody_the_solution_to_a_puzzle_that_they_can_still_finish(world):
+    await world.skip(16 * HOUR)
+    card = await world.start_puzzle(world.ada)
+    await world.slash(world.admin, "shutbox-admin settings", timezone="Asia/Tokyo")
+    solution = await world.click(world.ada, await world.slash(world.ada, "puzzle"), "Yesterday's solution")
+    result = await world.click(world.ada, card, *way_to_shut(card)[:1])
+    assert not ("→" in text(solution) and "Start over" in buttons(result))
+
+
+@pytest.mark.xfail(strict=True, reason="a used ticket with no result is taken for a deleted result")
+async def test_a_puzzle_that_ran_out_before_a_move_west_is_not_said_to_be_deleted(world):
+    await world.start_puzzle(world.ada)
+    await world.slash(world.admin, "shutbox-admin settings", timezone="America/New_York")
+    await world.skip_days(1)
+    assert "deleted" not in text(await world.slash(world.ada, "puzzle"))
+
+
+async def test_flips_are_exempt_from_the_guard_against_double_taps_and_start_over_is_not(tmp_path, caplog):
+    async with World.open(tmp_path / "db", caplog, rate_limit=240) as world:
+        card = await world.start_puzzle(world.ada)
+        position = text(await world.click(world.ada, card, flips(card)[0]))
+        assert len(rolls_shown(card)) == len(made(world).rolls) - 1
+        assert text(await world.click(world.ada, card, "Start over")) == position
+        await world.wait(0.6)
+        await world.click(world.ada, card, "Start over")
+        assert "2 tries" in text(await world.click(world.ada, card, *way_to_shut(card)))
+
+
+async def test_each_result_offers_the_other_game_until_it_is_finished(world):
+    box = await give_up_daily(world, world.ada)
+    card = await world.click(world.ada, await world.click(world.ada, box, "Puzzle"), "Start")
+    assert "Puzzle" in buttons(await world.slash(world.ada, "daily"))
+    assert "Daily box" not in buttons(await world.click(world.ada, card, *way_to_shut(card)))
+    assert "Puzzle" not in buttons(await world.slash(world.ada, "daily"))
+    offered = await world.click(world.bob, await world.solve_puzzle(world.bob), "Daily box")
+    assert (offered.ephemeral, "Give up" in buttons(offered)) == (True, True)
+
+
+async def test_the_day_has_one_streak_kept_by_either_game(world):
+    await give_up_daily(world, world.ada)
+    assert "Streak: 1 day" in text(await world.solve_puzzle(world.ada))
+    await world.skip_days(1)
+    assert "Streak: 2 days" in text(await world.solve_puzzle(world.ada))
+    await world.skip_days(1)
+    assert "Streak: 3 days" in text(await give_up_daily(world, world.ada))
+
+
+async def test_times_are_ranked_on_their_own_board_and_on_no_board_of_boxes(world):
+    await give_up_daily(world, world.mod)
+    for user, seconds in [(world.ada, 65), (world.bob, 9)]:
+        await world.solve_puzzle(user, seconds)
+    assert "Rank 1 of 3" in text(await world.solve_puzzle(world.cy, 9))
+    assert await world.board("puzzle") == ["1. Bob · 0:09", "1. Cy · 0:09", "3. Ada · 1:05"]
+    assert await world.board("daily") == ["1. Mod · 135"]
+    assert [await world.board(name) for name in ("average", "skill", "shuts", "wins")] == [[]] * 4
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    assert "Rank 2 of 2" in text(await world.slash(world.ada, "puzzle"))
+    await world.restart(downtime=DAY)
+    page = await world.slash(world.ada, "leaderboard", board="puzzle")
+    assert "Play `/shutbox puzzle` to be listed" in text(page)
+    assert "`1. 0:09` Cy 🥇\n`2. 1:05` Ada" in text(await world.choose(world.ada, page, "yesterday"))
+
+
+async def test_a_dm_has_its_own_puzzle_and_a_deletion_there_leaves_no_row(world):
+    zelda = world.member("Zelda Quux")
+    await world.start_puzzle(zelda)
+    card = (await zelda.user.slash("shutbox puzzle")).response
+    await world.click(zelda.user, card, "Start")
+    assert "Rank 1 of 1" in text(await world.click(zelda.user, card, *way_to_shut(card)))
+    assert await world.board("puzzle") == []
+    await world.skip_days(1)
+    await world.delete_data(zelda)
+    assert world.query("SELECT * FROM dailies") == world.query("SELECT * FROM seasons") == []
+    assert_gone(world, zelda)
+
+
+async def test_a_download_holds_a_puzzle_and_a_deletion_leaves_only_a_nameless_time(world):
+    zelda = world.member("Zelda Quux")
+    card = await world.start_puzzle(zelda)
+    await world.click(zelda, card, flips(card)[0], "Start over")
+    await world.wait(42)
+    await world.click(zelda, card, *way_to_shut(card))
+    await world.solve_puzzle(world.ada, 3)
+    answer = await world.click(zelda, await world.slash(zelda, "privacy"), "Download my data")
+    data = json.loads(await answer.attachments[0].read())
+    assert [(each["day"], each["seconds"], each["tries"]) for each in data["puzzles"]] == [
+        ("2026-01-01", 42, 2)
+    ]
+    assert (data["dailies"], data["boxes"]) == ([], [])
+    question = await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data")
+    assert "stay with no name or id" in text(question)
+    await world.click(zelda, question, "Yes, delete")
+    assert_gone(world, zelda)
+    assert await world.board("puzzle") == ["1. Ada · 0:03", "2. Former player · 0:42"]
+    assert (await world.board("puzzle", period="this_month"))[0] == "1. Ada · 2 (1)"
+
+
+async def test_a_puzzle_is_made_once_and_off_the_event_loop(world, monkeypatch):
+    threads, make = [], puzzle.make
+    monkeypatch.setattr(puzzle, "make", lambda *a: threads.append(threading.current_thread()) or make(*a))
+    for user in (world.ada, world.bob):
+        await world.solve_puzzle(user)
+    assert [thread is threading.current_thread() for thread in threads] == [False]
+
+
+async def test_help_tells_of_the_puzzle_and_the_month(world):
+    page = text(await world.click(world.ada, await world.slash(world.ada, "help"), "Each day"))
+    assert all(each in page for each in ("/shutbox puzzle", "1 more for each player beaten"))
