@@ -15,3 +15,15 @@ def test_an_id_can_be_noted_again_once_it_has_come_up():
     assert agenda.take_due(10) == [1]
     agenda.note(1, 40)
     assert [agenda.take_due(now) for now in (30, 40)] == [[], [1]]
+
+
+def test_a_dropped_id_never_comes_up_and_leaves_nothing_behind():
+    agenda = Agenda()
+    agenda.note(1, 20)
+    agenda.note(2, 10)
+    for key in range(3, 5000):
+        agenda.note(key, 15)
+        agenda.drop(key)
+        assert len(agenda._heap) < 100
+    agenda.drop(9999)
+    assert agenda.take_due(99) == [2, 1]

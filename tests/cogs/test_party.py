@@ -1,7 +1,7 @@
 import pytest
 
 from bot.tables import _party
-from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, shown, text
 
 
 async def enter(world, user, board, *scripts):
@@ -328,3 +328,92 @@ async def test_chasing_the_score_on_the_card_is_free(world):
     assert "4 + 6 was best for 5 or less" in text(
         await world.click(world.bob, await world.play_out(world.bob, card), "Review")
     )
+
+
+def finales(world):
+    cards = [each for each in world.channel.history() if each.components]
+    return [
+        each for each in cards if list(buttons(shown(each))) == ["Play again"] and "🏆" in text(shown(each))
+    ]
+
+
+async def end_after(world, board, seconds, host=None):
+    await world.skip(seconds)
+    await (host or world.ada).click(board, label="Last call")
+    await world.wait(3)
+
+
+async def test_a_long_party_ends_in_one_new_message_that_pings_nobody(world):
+    board = await party(world)
+    for user, script in [(world.ada, STUCK_ON_43), (world.bob, SHUT), (world.cy, STUCK_ON_11)]:
+        await enter(world, user, board, script)
+    await enter(world, world.mod, board, ([(1, 2), (1, 2), (1, 2)], ["1 + 2", "3"]))
+    await end_after(world, board, 181)
+    await world.restart(downtime=600)
+    await world.wait(3)
+    (finale,) = finales(world)
+    assert "🏆 Bob wins!\nTotal: 0\n`2. 11` Cy 🥈\n`3. 39` Mod 🥉\n-# [Go to" in text(shown(finale))
+    assert (finale.mentions, finale.flags.silent, "🏆 Bob wins!" in text(board)) == ([], True, True)
+
+
+@pytest.mark.parametrize("why_not", ["short", "alone", "stopped", "rival excluded"])
+async def test_some_parties_have_no_finale(world, why_not):
+    board = await party(world)
+    for user in (world.ada, world.bob)[: 1 if why_not == "alone" else 2]:
+        await enter(world, user, board, STUCK_ON_43)
+    if why_not == "rival excluded":
+        await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    if why_not == "stopped":
+        await world.skip(200)
+        await world.bot.app.parties.stop(int(buttons(board)["Play"].split(":")[1]))
+        await world.wait(3)
+    else:
+        await end_after(world, board, 175 if why_not == "short" else 200)
+    await world.restart()
+    await world.wait(3)
+    assert ("Play again" in buttons(board), len(world.channel.history())) == (True, 1)
+
+
+@pytest.mark.parametrize(("downtime", "count"), [(60, 1), (DAY, 0)])
+async def test_a_finale_that_a_restart_cut_off_is_sent_while_it_is_news(world, monkeypatch, downtime, count):
+    board = await party(world)
+    for user in (world.ada, world.bob):
+        await enter(world, user, board, STUCK_ON_43)
+    monkeypatch.setattr(world.bot.app.outbox, "send", lambda _: None)
+    await end_after(world, board, 200)
+    assert finales(world) == []
+    await world.restart(downtime)
+    await world.wait(3)
+    assert len(finales(world)) == count
+
+
+async def test_a_finale_leaves_out_the_excluded_and_the_names_of_the_deleted(world):
+    board = await party(world)
+    for user, script in [(world.ada, STUCK_ON_11), (world.bob, SHUT), (world.cy, STUCK_ON_43)]:
+        await enter(world, user, board, script)
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    await world.delete_data(world.cy)
+    await end_after(world, board, 200)
+    assert "🏆 Ada wins!\nTotal: 11\n`2. 43` Former player 🥈\n-#" in text(shown(finales(world)[0]))
+
+
+async def test_parties_that_follow_by_play_again_keep_a_tally(world):
+    async def won_by(winner, loser, board):
+        await enter(world, winner, board, STUCK_ON_11)
+        await enter(world, loser, board, STUCK_ON_43)
+        await end_after(world, board, 200)
+        return board
+
+    first = await won_by(world.ada, world.bob, await party(world))
+    assert "Series" not in text(first)
+    second = await world.click(world.ada, finales(world)[0], "Play again")
+    assert ("Series: Ada (1)" in text(second), "🏆" in text(shown(finales(world)[0]))) == (True, True)
+    await won_by(world.bob, world.ada, second)
+    await world.restart()
+    third = await won_by(world.bob, world.ada, await world.click(world.ada, second, "Play again"))
+    assert all("Series: Bob (2) · Ada (1)" in text(each) for each in (third, shown(finales(world)[-1])))
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    fourth = await world.click(world.ada, third, "Play again")
+    assert "Series: Ada (1)\n" in text(fourth)
+    await end_after(world, fourth, 0)
+    assert "Series" not in text(await party(world))

@@ -89,3 +89,9 @@ async def test_erasing_a_player_takes_them_from_their_seat(tables):
 async def test_a_daily_box_in_a_chat_knows_that_the_bot_cannot_post_there(tables):
     table = await tables.open_daily(1, 5, 5, 7, "Ada", Venue.CHAT)
     assert not table.place.may_post
+
+
+async def test_a_finished_game_leaves_no_deadline_in_memory(tables):
+    await posted(tables, 1, started(2))
+    await tables.act(1, lambda game, _: turns.stop(game))
+    assert tables.in_play._deadlines._times == tables.in_play._pings._times == {}

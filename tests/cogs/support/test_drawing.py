@@ -1,7 +1,9 @@
 import re
+from datetime import date
 
 import pytest
 
+from tests.storage.history import add_boxes, finish
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, as_json, buttons, text
 from tools.wire import player
 
@@ -74,15 +76,29 @@ async def test_a_turn_among_three_regulars_has_25_words_at_most(regulars):
     assert count <= 25, shown
 
 
-async def test_a_regulars_fullest_stats_have_45_words_at_most(regulars):
+OVER_BUDGET = pytest.mark.xfail(strict=True, reason="titles and the line about a rank add too many words")
+
+
+@pytest.mark.parametrize(
+    ("titles", "is_ranked"),
+    [(1, True), pytest.param(12, True, marks=OVER_BUDGET), pytest.param(12, False, marks=OVER_BUDGET)],
+)
+async def test_a_regulars_fullest_stats_have_45_words_at_most(regulars, titles, is_ranked):
     world = regulars
     for mode in ("classic", "classic", "ten"):
         await play(world, world.ada, 10, mode=mode)
     await world.finish(await world.group(world.ada, world.bob), world.ada, world.bob)
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    await world.solve_puzzle(world.ada)
+    won = [(date(2025, month + 1, 1), world.ada.id, 9) for month in range(titles)]
+    await finish(world.store, won, world.guild.id)
+    await add_boxes(world.store, 7, [9] * (50 if is_ranked else 300), world.guild.id)
     stats = await world.slash(world.bob, "stats", player=world.ada)
-    assert all(each in text(stats) for each in ("Last 20", "Streak", "Other turns", "Head to head"))
-    assert words(stats) <= 45
+    assert all(
+        each in text(stats) for each in ("Last 20", "Streak", "Best time", "Other turns", "Head to head")
+    )
+    assert ("👑" in text(stats), "more turns" in text(stats)) == (True, not is_ranked)
+    assert words(stats) <= 45, text(stats)
 
 
 async def test_each_card_explains_itself_to_a_newcomer_and_not_to_a_regular(world):

@@ -1,0 +1,264 @@
+import itertools
+import random
+import sqlite3
+from collections import Counter
+from contextlib import closing, suppress
+from datetime import UTC, date, datetime
+from typing import NamedTuple
+
+import pytest
+
+from bot.game.boards import Board, BoardQuery
+from bot.game.calendar import DAY, Period, Span
+from bot.game.rules import CLASSIC
+from bot.game.table import Kind
+from bot.storage import _seasons, schema
+from bot.storage.erasure import Reset
+from bot.storage.errors import NotSaved
+from bot.storage.export import export_player
+from bot.storage.store import Store
+from tests.storage.history import finish
+
+JANUARY, FEBRUARY, MARCH = (date(2024, month, 1) for month in (1, 2, 3))
+SPANS = (Span.WEEK, Span.MONTH, Span.LAST_MONTH)
+
+
+class Result(NamedTuple):
+    day: date
+    user: int
+    total: int
+    kind: Kind = Kind.DAILY
+
+
+def recount(results, first, last, kinds=(Kind.DAILY, Kind.PUZZLE)):
+    """Each player's points and results, the slow and obvious way."""
+    counted = [each for each in results if first <= each.day <= last and each.kind in kinds]
+    points = Counter()
+    for day, user, total, kind in counted:
+        points[user] += 1 + sum(
+            (each.day, each.kind) == (day, kind) and each.total > total for each in counted
+        )
+    return {user: (points[user], sum(each.user == user for each in counted)) for user in points}
+
+
+def champions(results, month):
+    sums = recount(results, month, (month + 31 * DAY).replace(day=1) - DAY)
+    return {user for user, (points, _) in sums.items() if points == max(sums.values())[0]}
+
+
+def days_of(span, today):
+    first_of_month = today.replace(day=1)
+    return {
+        Span.WEEK: (today - today.weekday() * DAY, today),
+        Span.MONTH: (first_of_month, today),
+        Span.LAST_MONTH: ((first_of_month - DAY).replace(day=1), first_of_month - DAY),
+    }[span]
+
+
+async def standings(store, today, span=Span.MONTH, board=Board.DAILY, guild=1):
+    query = BoardQuery(guild, board, CLASSIC, Period.ALL_TIME, today, span)
+    pages = [await store.rankings.page(query, 1, 0)]
+    pages += [await store.rankings.page(query, number, 0) for number in range(2, pages[0].last + 1)]
+    lines = [line for page in pages for line in page.lines]
+    assert all(line.rank == 1 + sum(other.value > line.value for other in lines) for line in lines)
+    return {line.user_id: (line.value, line.out_of) for line in lines}
+
+
+def nameless(sums):
+    """A deleted player's id is negative, and cannot be foretold."""
+    return sorted((max(user, 0), *figures) for user, figures in sums.items())
+
+
+async def settle(store, today):
+    await store.seasons.settle(lambda _: today)
+
+
+class History:
+    """Does each thing to the store, and to a plain list of results."""
+
+    USERS = range(1, 6)
+
+    def __init__(self, store, seed):
+        self.store, self.chance, self.today = store, random.Random(seed), date(2023, 12, 29)
+        self.results, self.excluded, self.nobody = [], set(), itertools.count(-1, -1)
+
+    @property
+    def visible(self):
+        return [each for each in self.results if each.user not in self.excluded]
+
+    async def play(self, _):
+        day = self.today - DAY * self.chance.choice([0, 0, 1, 3])
+        kind = self.chance.choice([Kind.DAILY, Kind.PUZZLE])
+        done = {each.user for each in self.results if (each.day, each.kind) == (day, kind)}
+        users = [user for user in self.chance.sample(self.USERS, 3) if user not in done]
+        new = [Result(day, user, self.chance.randrange(3), kind) for user in users]
+        await finish(self.store, [each[:3] for each in new], kind=kind)
+        self.results += new
+
+    async def midnight(self, _):
+        self.today += DAY * self.chance.choice([1, 1, 2, 12])
+
+    async def settle(self, user):
+        """Before each of its writes, it may be cut off, or anything else may happen."""
+        seasons, store_points = self.store.seasons, self.store.seasons._store
+
+        async def disturbed(points):
+            await self.check()
+            if (luck := self.chance.random()) < 0.15:
+                raise NotSaved("disk full")
+            if luck < 0.5:
+                await self.chance.choice([self.play, self.exclude, self.undo, self.reset, self.delete])(user)
+            await store_points(points)
+
+        seasons._store = disturbed
+        with suppress(NotSaved):
+            await settle(self.store, self.today)
+        del seasons._store
+
+    async def exclude(self, user):
+        await self.store.exclusions.add(1, user, f"P{user}")
+        self.excluded.add(user)
+
+    async def undo(self, _):
+        for user in sorted(self.excluded)[:1]:
+            await self.store.exclusions.remove(1, user)
+            self.excluded.remove(user)
+
+    async def reset(self, user):
+        whose = user if self.chance.random() < 0.9 else None
+        await self.store.erasure.reset(Reset(1, whose, before=10**9))
+        self.results = [each for each in self.results if whose not in (None, each.user)]
+
+    async def delete(self, user):
+        await self.store.erasure.erase_player(user)
+        if user in self.excluded:
+            self.results = [each for each in self.results if each.user != user]
+            await self.exclude(user)  # as the bot does when it next saves a result of theirs
+        nobody = next(self.nobody)
+        self.results = [each._replace(user=nobody) if each.user == user else each for each in self.results]
+
+    async def titles(self, _):
+        await settle(self.store, self.today)
+        months = sorted({each.day.replace(day=1) for each in self.results} - {self.today.replace(day=1)})
+        for user in self.USERS:
+            won = [month for month in reversed(months) if user in champions(self.visible, month)]
+            assert await self.store.seasons.titles(1, user, self.today) == won
+
+    async def check(self):
+        for span in SPANS:
+            board, kinds = self.chance.choice([(Board.DAILY, list(Kind)), (Board.PUZZLE, [Kind.PUZZLE])])
+            expected = recount(self.visible, *days_of(span, self.today), kinds)
+            assert nameless(await standings(self.store, self.today, span, board)) == nameless(expected)
+
+
+@pytest.mark.parametrize("seed", range(10))
+async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_order(store, seed, monkeypatch):
+    monkeypatch.setattr(_seasons, "CHUNK", 2)
+    history = History(store, seed)
+    steps = {
+        "play": 12,
+        "midnight": 4,
+        "settle": 4,
+        "exclude": 1,
+        "undo": 2,
+        "reset": 1,
+        "delete": 1,
+        "titles": 1,
+    }
+    for step in history.chance.choices(list(steps), list(steps.values()), k=70):
+        await getattr(history, step)(history.chance.choice(history.USERS))
+        await history.check()
+    await history.titles(None)
+    await store.erasure.erase_server(1)
+    for table in ("dailies", "seasons", "unsettled_days"):
+        assert await store.database.report(f"SELECT * FROM {table}") == []
+
+
+@pytest.mark.parametrize("is_settled", [True, False])
+@pytest.mark.parametrize("deleted", [1, 2, 3])
+async def test_a_deletion_changes_nobody_elses_points_or_titles(store, deleted, is_settled):
+    today = FEBRUARY + DAY
+    await finish(store, [(day, user, user) for day in (JANUARY, FEBRUARY, today) for user in (1, 2, 3)])
+    if is_settled:
+        await settle(store, today)
+    others = {1, 2, 3} - {deleted}
+    before = [await standings(store, today, span) for span in SPANS]
+    await store.erasure.erase_player(deleted)
+    for _ in range(2):
+        for span, old in zip(SPANS, before, strict=True):
+            new = await standings(store, today, span)
+            assert {user: new[user] for user in others} == {user: old[user] for user in others}
+            assert (deleted in new, sorted(new.values())) == (False, sorted(old.values()))
+        await settle(store, today)
+    titles = [await store.seasons.titles(1, user, today) for user in (1, 2, 3)]
+    assert titles == [[] if deleted == 1 else [JANUARY], [], []]
+
+
+async def test_a_deleted_player_cannot_be_followed_from_one_server_to_another(store):
+    for guild in (1, 2):
+        await finish(store, [(JANUARY, 7, 0)], guild)
+    await store.erasure.erase_player(7)
+    assert await store.database.report("SELECT count(DISTINCT user_id), max(user_id) < 0 FROM dailies") == [
+        (2, 1)
+    ]
+
+
+async def test_only_a_day_that_is_over_in_its_own_server_is_stored(store):
+    for guild in (1, 2):
+        await finish(store, [(JANUARY, 1, 0), (JANUARY, 2, 5)], guild)
+    await store.seasons.settle({1: JANUARY, 2: JANUARY + DAY}.get)
+    stored = await store.database.report("SELECT guild_id, points FROM dailies ORDER BY game_id")
+    assert stored == [(1, None), (1, None), (2, 2), (2, 1)]
+
+
+async def test_a_months_standings_take_no_more_work_for_having_more_days(store):
+    async def steps(guild, days):
+        counter, today = itertools.count(), JANUARY + 30 * DAY
+        await finish(
+            store, [(JANUARY + n * DAY, u, u % 40) for n in range(days) for u in range(1, 201)], guild
+        )
+        await settle(store, today)
+        await store.database._reports.set_progress_handler(lambda: next(counter) < 0, 100)
+        await store.rankings.page(
+            BoardQuery(guild, Board.DAILY, CLASSIC, Period.ALL_TIME, today, Span.MONTH), 1, 1
+        )
+        return next(counter)
+
+    assert 0 < await steps(1, days=30) < 1.1 * await steps(2, days=1)
+
+
+async def test_a_download_has_each_months_points_and_title(store):
+    await finish(store, [(JANUARY, 1, 0), (JANUARY, 2, 5), (FEBRUARY, 1, 5), (FEBRUARY, 2, 0)])
+    await finish(store, [(JANUARY, 1, 42)], kind=Kind.PUZZLE)
+    await settle(store, MARCH)
+    data = await export_player(store.database, 1)
+    assert data["months"] == [
+        {"server_id": "1", "month": "2024-01", "points": 3, "in_first_place": True},
+        {"server_id": "1", "month": "2024-02", "points": 1, "in_first_place": False},
+    ]
+    assert [each["points"] for each in data["dailies"] + data["puzzles"]] == [2, 1, 1]
+
+
+async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
+    chance, today = random.Random(1), datetime.now(UTC).date()
+    days = [FEBRUARY + n * DAY for n in range(-10, 4)] + [today - DAY, today]
+    results = [Result(d, u, chance.randrange(4)) for d in days for u in range(1, 7) if chance.random() < 0.8]
+    schema.upgrade(path := tmp_path / "db", schema.migrations()[:2])
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executemany(
+            "INSERT INTO dailies (guild_id, day, user_id, total, shared) VALUES (?, ?, ?, ?, 1)",
+            [(guild, str(day), user, total) for guild in (1, 2) for day, user, total, _ in results],
+        )
+        db.execute("INSERT INTO exclusions (guild_id, code, user_id, name) VALUES (1, x'00', 6, 'P6')")
+    visible = {1: [each for each in results if each.user != 6], 2: results}
+    async with Store.open(path) as store:
+        report = store.database.report
+        assert await report("SELECT count(*) FROM dailies WHERE shared") == [(2 * len(results),)]
+        assert await report("SELECT * FROM unsettled_days WHERE day < '2025'") == []
+        for guild, span, day in itertools.product((1, 2), SPANS, (days[13], today)):
+            expected = recount(visible[guild], *days_of(span, day))
+            assert await standings(store, day, span, guild=guild) == expected
+        winners = {user for user in range(1, 7) if JANUARY in await store.seasons.titles(1, user, today)}
+        assert winners == champions(visible[1], JANUARY)
+        await store.erasure.erase_server(2)
+        assert await report("SELECT * FROM seasons WHERE guild_id = 2") == []
