@@ -51,8 +51,9 @@ def test_ten_years_of_puzzles_against_brute_force(monkeypatch):
         made = puzzle.make(b"secret", 1, day)
         assert made.mode.size == (9, 9, 10, 10, 10, 12, 12)[number % 7]
         assert_takes_thought(made)
-        assert tuple(map(sum, made.solution)) == made.rolls
-        assert sorted(tile for flip in made.solution for tile in flip) == sorted(made.mode.full)
+        solution = made.solution
+        assert tuple(map(sum, solution)) == made.rolls
+        assert sorted(tile for flip in solution for tile in flip) == sorted(made.mode.full)
         rolls = tuple(sorted(made.rolls))
         assert number - last_met.get(rolls, -99) > 31
         last_met[rolls] = number
