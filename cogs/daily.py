@@ -1,11 +1,15 @@
 """Opening the daily box, sharing it or a puzzle, and closing each day. Its moves are the moves cog's."""
 
+from dataclasses import replace
+
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from bot.game.daily import RULES
 from bot.game.errors import AlreadyShared, NotYourButton, ResultCleared, UnknownButton
 from bot.game.game import Game, Phase
+from bot.game.server import ServerSettings
 from bot.game.table import Kind, Table
 from bot.ui import _commands, _puzzle
 from bot.ui._words import current
@@ -33,6 +37,14 @@ class DailyCog(AppCog):
     async def daily(self, interaction: discord.Interaction) -> None:
         async with self.app.gate.answering(interaction) as reply:
             await self._play(reply, PlayDaily())
+
+    @commands.Cog.listener()
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        def clear(old: ServerSettings) -> ServerSettings:
+            return replace(old, daily_post=old.daily_post._replace(role_id=None))
+
+        if self.app.store.servers[role.guild.id].daily_post.role_id == role.id:
+            await self.app.store.servers.change(role.guild.id, clear, self.app.clock())
 
     async def _play(self, reply: Reply, _: PlayDaily) -> None:
         table = new_table(reply, Kind.DAILY, Game(RULES, (reply.seat,)))

@@ -1,7 +1,8 @@
 """Leaderboards and stats."""
 
+import asyncio
 import io
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 import discord
@@ -15,7 +16,6 @@ from bot.game.game import Game
 from bot.game.rules import Mode
 from bot.game.solver import solve
 from bot.game.table import Kind, Table
-from bot.storage.errors import NotSaved
 from bot.thinking import analyse, prepare
 from bot.ui import _commands, scorepad, text
 from bot.ui._names import told_apart
@@ -118,8 +118,8 @@ class LeaderboardCog(AppCog):
             board: await store.rankings.line(question._replace(board=board), user_id) for board in boards
         }
         modes = await store.records.boxes_by_mode(guild_id, user_id)
-        with suppress(NotSaved):  # titles then go by the points as last stored
-            await self.app.daily_posts.close_days(guild_id)
+        closing = self.app.background.start(self.app.daily_posts.close_days(guild_id), "closing the day", 0)
+        await asyncio.wait([closing], timeout=1)  # during a long recount, titles go by the points as stored
         return Stats(
             scores=await store.rankings.scores(guild_id, mode, user_id),
             lines={board: line for board, line in lines.items() if line},

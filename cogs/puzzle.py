@@ -33,14 +33,20 @@ class PuzzleCog(AppCog):
         day = today - DAY if button.verb is PuzzleVerb.SOLUTION else today
         puzzle = await tables.puzzles.on(reply.guild_id, day)
         attempt = new_table(reply, Kind.PUZZLE, puzzle.begin(reply.seat), day=day)
-        if button.verb is PuzzleVerb.SOLUTION:
+        # After a change of zone, yesterday's can still be in play.
+        is_in_play = any(
+            (t.kind, t.day) == (Kind.PUZZLE, day)
+            for t in tables.in_play.of_player(reply.user_id)
+            if t.guild_id == reply.guild_id
+        )
+        if button.verb is PuzzleVerb.SOLUTION and not is_in_play:
             await reply.send(solution_card(day, puzzle, art))
         elif button.verb is PuzzleVerb.START:
             await self.app.screens.update(reply, await tables.attempt(attempt))
         elif earlier := await tables.earlier_attempt(attempt):
             await self.app.screens.post(reply, earlier)
         else:
-            await reply.send(opening_card(day, art))
+            await reply.send(opening_card(today, art))
 
     async def _move(self, reply: Reply, move: PuzzleFlip | StartOver) -> None:
         table = await self.app.tables.get(move.game)

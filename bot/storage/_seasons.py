@@ -4,7 +4,6 @@
 it has stored, so standings add the difference, and are right before, during and after its settling.
 """
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -14,6 +13,7 @@ import aiosqlite
 
 from bot.game.calendar import DAY, Period
 from bot.game.table import Kind
+from bot.locks import Locks
 from bot.storage._exclusions import VISIBLE
 from bot.storage._sql import UNSETTLE, insert
 from bot.storage.database import Database, Parameters, fetch
@@ -60,14 +60,14 @@ def bounds(period: Period, today: date) -> dict[str, str]:
 class Seasons:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._settling = asyncio.Lock()
+        self._settling = Locks()
 
     async def settle(self, today_in: Callable[[int], date], guild_id: int | None = None) -> None:
         """Store the points of each day that is over, in one community or in all."""
         sql = "SELECT guild_id, day FROM unsettled_days" + " WHERE guild_id = :guild" * bool(guild_id)
         for guild, day in await self._database.lookup(sql, {"guild": guild_id}):
             if day < str(today_in(guild)):
-                async with self._settling:
+                async with self._settling.hold(guild):
                     await self._settle({"guild": guild, "day": day, "last_day": day})
 
     async def titles(self, guild_id: int, user_id: int, today: date) -> list[date]:

@@ -72,6 +72,10 @@ class Dailies:
         """Nobody could play between these times. It is kept if a whole day could lie between them."""
         if until - since >= _SHORTEST_DAY_SECONDS:
             await self._database.write(upsert("absences", ["since"], ["until"]), (since, until))
+        elif until < since - _SHORTEST_DAY_SECONDS:  # the clock had been ahead, and is put right
+            async with self._database.transaction() as db:
+                await db.execute("DELETE FROM absences WHERE since >= ?", (until,))
+                await db.execute("UPDATE absences SET until = ?1 WHERE until > ?1", (until,))
 
     async def excused(self, guild_id: int) -> Set[date]:
         """The days that break no streak: a change of zone cut them short, or the bot was away for them."""

@@ -51,9 +51,10 @@ class Servers:
                     ((played,),) = await fetch(db, sql, (guild_id,))
                     earliest = date.fromisoformat(played) if played else date.min
                     new = replace(new, calendar=Calendar(new.calendar.zone, earliest))
-                    excused = [
-                        (guild_id, str(day)) for day in days_cut_short(old.calendar, new.calendar, now)
-                    ]
+                    days = days_cut_short(old.calendar, new.calendar, now)
+                    for absence in await fetch(db, "SELECT since, until FROM absences"):
+                        days += old.calendar.days_within(*absence)
+                    excused = [(guild_id, str(day)) for day in days]
                     await db.executemany(
                         "INSERT OR IGNORE INTO excused_days (guild_id, day) VALUES (?, ?)", excused
                     )

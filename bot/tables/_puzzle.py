@@ -11,6 +11,8 @@ from bot.storage.store import Store
 from bot.tables._daily import Daily
 from bot.thinking import analyse
 
+_REMEMBERED = 2000
+
 
 class PuzzleAttempt(Daily):
     def dated(self, table: Table, now: float) -> Table:
@@ -43,7 +45,8 @@ class Puzzles:
     async def on(self, community_id: int, day: date) -> Puzzle:
         if (made := self._made.get(key := (community_id, day))) is None:
             made = self._made[key] = await analyse(lambda: puzzle.make(self._secret, *key))
-            self._made = {each: it for each, it in self._made.items() if abs((each[1] - day).days) <= 2}
+            if len(self._made) > _REMEMBERED:
+                del self._made[next(iter(self._made))]
         return made
 
     async def of(self, table: Table) -> Puzzle:

@@ -63,8 +63,8 @@ def scoreboard_card(party: Party, standings: Standings, art: Art, tally: Sequenc
 
 def finale_card(party: Party, standings: Standings, tally: Sequence[BoardLine]) -> View:
     """The end of a party that has a winner, told again where the channel has got to."""
-    won = len(standings.winners)
-    next_two = [each for each in standings.finished[won : won + 2] if each.has_played]
+    behind = [each for each in standings.finished[len(standings.winners) :] if each.has_played]
+    next_two = [each for each in behind if each.total <= behind[:2][-1].total][:_MOST_NAMES]  # with any tie
     link = say("[Go to the scoreboard]({link})", link=link_to(party.place, party.message_id))
     return card(
         Accent.GOLD,

@@ -79,9 +79,7 @@ _WORDS: dict[type[Refusal], str] = {
         "That game was cleared away. Use `/shutbox start` or `/shutbox practice`."
     ),
     errors.NoGameHere: translatable("There is no game in this channel. `/shutbox start` opens one."),
-    errors.DailyUsed: translatable(
-        "You have had today's attempt, and its result was deleted. Come back tomorrow."
-    ),
+    errors.DailyUsed: translatable("You have had today's attempt. Come back tomorrow."),
     errors.ChallengedSelf: translatable("You cannot challenge yourself. Leave out `opponent` to play alone."),
     errors.ChallengedBot: translatable(
         "A bot account cannot play. Leave out `opponent`, and press **Add bot**."

@@ -19,7 +19,7 @@ CHART_FILE = "stats.png"
 LATEST = 20
 """The recent average is over this many turns."""
 BANDS = 9
-_MOST_TITLES = 6
+_TITLES_IN_WORDS, _MOST_TITLES = 1, 24
 LINE_WIDTH = 26
 """Characters of a code block that fit a phone without wrapping."""
 

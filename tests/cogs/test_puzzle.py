@@ -173,17 +173,13 @@ async def test_the_solution_on_offer_is_yesterdays_by_the_servers_midnight(world
         assert (solution.ephemeral, f"{day.day} Dec 2025" in text(solution)) == (True, True)
 
 
-@pytest.mark.xfail(strict=True, reason="an attempt keeps its deadline, but yesterday follows the new zone")
 async def test_a_move_east_shows_nobody_the_solution_to_a_puzzle_that_they_can_still_finish(world):
     await world.skip(16 * HOUR)
-    card = await world.start_puzzle(world.ada)
+    opening, card = await world.slash(world.ada, "puzzle"), await world.start_puzzle(world.ada)
     await world.slash(world.admin, "shutbox-admin settings", timezone="Asia/Tokyo")
-    solution = await world.click(world.ada, await world.slash(world.ada, "puzzle"), "Yesterday's solution")
-    result = await world.click(world.ada, card, *way_to_shut(card)[:1])
-    assert not ("→" in text(solution) and "Start over" in buttons(result))
+    assert rolls_shown(await world.click(world.ada, opening, "Yesterday's solution")) == rolls_shown(card)
 
 
-@pytest.mark.xfail(strict=True, reason="a used ticket with no result is taken for a deleted result")
 async def test_a_puzzle_that_ran_out_before_a_move_west_is_not_said_to_be_deleted(world):
     await world.start_puzzle(world.ada)
     await world.slash(world.admin, "shutbox-admin settings", timezone="America/New_York")

@@ -149,9 +149,6 @@ async def test_the_daily_boards_obey_the_period(world):
         assert await world.board(board, world.mod, period=period) == lines
 
 
-@pytest.mark.xfail(
-    strict=True, reason="the board menu carries the command's period, not the span chosen since"
-)
 async def test_switching_between_the_daily_boards_keeps_the_month_that_was_chosen(world):
     page = await world.slash(world.ada, "leaderboard", board="daily")
     await world.choose(world.ada, page, "month")
@@ -238,9 +235,6 @@ async def test_a_day_that_the_bot_was_up_for_part_of_breaks_a_streak(world):
     assert "Streak: 1 day" in text(await lose_daily(world, world.ada))
 
 
-@pytest.mark.xfail(
-    strict=True, reason="an absence noted under a wrong clock is kept when the clock is put right"
-)
 async def test_a_clock_that_was_briefly_a_year_ahead_excuses_none_of_that_year(world):
     for step in (365 * DAY, -365 * DAY):
         await world.jump(step)

@@ -149,7 +149,6 @@ async def test_an_absence_excuses_only_the_days_that_it_covers_whole_in_the_serv
     )
 
 
-@pytest.mark.xfail(strict=True, reason="past absences are read in the zone that the server has now")
 async def test_a_change_of_zone_breaks_no_streak_that_an_absence_had_spared(store):
     await finish(store, [(TODAY + n * DAY, 1, 0) for n in (-1, 1, 2)])
     await store.dailies.note_absence(MIDNIGHT - HOUR, MIDNIGHT + 25 * HOUR)

@@ -86,7 +86,6 @@ def test_every_screen_fits_with_the_longest_names(language, mode):
     assert all(checked(screen.view) for screen in screens)
 
 
-@pytest.mark.xfail(strict=True, reason="a sample leaderboard's asker is named in English")
 def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):
     class Digits:
         """Turns every word into digits, so that any letter left on a screen came from elsewhere."""

@@ -76,12 +76,9 @@ async def test_a_turn_among_three_regulars_has_25_words_at_most(regulars):
     assert count <= 25, shown
 
 
-OVER_BUDGET = pytest.mark.xfail(strict=True, reason="titles and the line about a rank add too many words")
-
-
 @pytest.mark.parametrize(
     ("titles", "is_ranked"),
-    [(1, True), pytest.param(12, True, marks=OVER_BUDGET), pytest.param(12, False, marks=OVER_BUDGET)],
+    [(1, True), (12, True), (12, False)],
 )
 async def test_a_regulars_fullest_stats_have_45_words_at_most(regulars, titles, is_ranked):
     world = regulars
