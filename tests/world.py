@@ -291,7 +291,7 @@ class World:
         """A leaderboard's lines of players, as "1. Ada · 11.00 (5)", with "•" for one who has no rank."""
         page = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
         rows = re.findall(
-            r"^`(?:(\d+\.) )?([^`]+)` (.+?)( \([\d,]+\))?(?: [🥇🥈🥉👑]| · needs \d+ more)?$",
+            r"^`(?:(\d+\.) )?([^`]+)` (.+?)( \([\d,]+\))?(?: [🥇🥈🥉👑]| · \d+ to go)?$",
             page,
             re.MULTILINE,
         )

@@ -112,7 +112,7 @@ def _each_day() -> list[str | None]:
         say("Every roll is shown, and the box can be shut. Start over as often as you need. Fastest wins."),
         f"### {say('Each month')}",
         say("Each result earns 1 point, and 1 more for each player beaten. Most points wins."),
-        text.small(say("You get one result a day at each. Finishing either keeps your streak.")),
+        text.small(say("You get one box and one puzzle a day. Finishing either keeps your streak.")),
     ]
 
 

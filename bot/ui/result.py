@@ -25,7 +25,7 @@ _MOST_BOXES = 3
 _FEATS = {
     Feat.FIRST_SHUT: translatable("✨ A first shut box for {name}!"),
     Feat.FIRST_PLACE: translatable("👑 {name} now tops the leaderboard!"),
-    Feat.PERSONAL_BEST: translatable("✨ {name}'s best turn yet: {score}"),
+    Feat.PERSONAL_BEST: translatable("✨ A personal best for {name}: a turn of {score}"),
 }
 
 

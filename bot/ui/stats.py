@@ -11,7 +11,6 @@ from discord import MediaGalleryItem, ui
 from bot.game.boards import Board, Stats
 from bot.game.rules import MODES, Mode
 from bot.ui import _modes, text
-from bot.ui._names import some_of
 from bot.ui._words import month_name, number, plural, say
 from bot.ui.layout import Accent, Part, View, card, gap, lines, rule
 
@@ -19,7 +18,7 @@ CHART_FILE = "stats.png"
 LATEST = 20
 """The recent average is over this many turns."""
 BANDS = 9
-_TITLES_IN_WORDS, _MOST_TITLES = 1, 24
+_MOST_TITLES = 24
 LINE_WIDTH = 26
 """Characters of a code block that fit a phone without wrapping."""
 
@@ -84,7 +83,7 @@ def stats_card(
             *figures[: len(record)],
             _unranked(stats),
         ),
-        *(_chart(number(average), par) if chart else _text_chart(mode, stats)),
+        *(_chart(number(average), par, teach) if chart else _text_chart(mode, stats)),
         lines(*figures[len(record) :]),
         *rest,
     )
@@ -95,7 +94,7 @@ def _figures(rows: list[tuple[str, str]]) -> list[str]:
     return [f"{chip} {words}" for chip, (_, words) in zip(chips, rows, strict=True)]
 
 
-def _chart(average: str, par: Fraction) -> list[Part]:
+def _chart(average: str, par: Fraction, teach: bool) -> list[Part]:
     point = say(
         "A chart of how often each score came up. The average is {average}, against {par} for perfect play.",
         average=average,
@@ -104,7 +103,7 @@ def _chart(average: str, par: Fraction) -> list[Part]:
     return [
         gap(),
         ui.MediaGallery(MediaGalleryItem(f"attachment://{CHART_FILE}", description=point)),
-        lines(text.small(say("Turns by score. Green: perfect play."))),
+        lines(*map(text.small, [say("Turns by score") if teach else None, say("Green: perfect play")])),
     ]
 
 
@@ -125,10 +124,12 @@ def _daily(stats: Stats) -> list[tuple[str, str]]:
 
 
 def _titles(stats: Stats) -> str | None:
-    months = [
-        month_name(month, short=True).replace(" ", "\N{NO-BREAK SPACE}") for month in stats.daily.titles
-    ]
-    return say("👑 Champion: {months}", months=some_of(months, _MOST_TITLES)) if months else None
+    titles = stats.daily.titles
+    if len(titles) == 1:
+        return say("👑 Champion: {months}", months=month_name(titles[0], short=True))
+    months = " · ".join(f"{each:%m/%Y}" for each in titles[:_MOST_TITLES])
+    more = f" +{len(titles) - _MOST_TITLES}" * (len(titles) > _MOST_TITLES)
+    return say("👑 Champion: {months}", months=months + more) if titles else None
 
 
 def _other_modes(stats: Stats) -> str | None:

@@ -287,6 +287,13 @@ async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(world
         assert (len(posts(world)), len(role_pings(world))) == (1, 1)
 
 
+async def test_a_role_that_is_deleted_is_no_longer_pinged(world, role):
+    await world.dispatch("guild_role_delete", world.bot.get_guild(world.guild.id).get_role(role.id))
+    await world.skip(9 * HOUR)
+    await world.wait(2)
+    assert (len(posts(world)), role_pings(world)) == (1, [])
+
+
 async def test_no_ping_goes_without_its_post(world, role):
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     await world.skip(9 * HOUR)

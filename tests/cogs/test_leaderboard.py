@@ -43,7 +43,7 @@ async def test_pages_with_the_askers_own_line_always_shown(world):
     await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
     page = await world.slash(world.ada, "leaderboard")
     assert text(page).count("Guest") == 10
-    assert text(page).endswith("`45.00` Ada (1) · needs 4 more")
+    assert text(page).endswith("`45.00` Ada (1) · 4 to go")
     next_page = buttons(page)["Next"]
 
     copy = await world.click(world.bob, page, "Next")
@@ -155,7 +155,7 @@ def special(table):
 
 async def test_the_end_of_a_game_mentions_one_special_thing(world):
     assert special(await world.solo(world.ada, STUCK_ON_43)) == []
-    assert special(await world.solo(world.ada, STUCK_ON_11)) == ["✨ A personal best for Ada: 11"]
+    assert special(await world.solo(world.ada, STUCK_ON_11)) == ["✨ A personal best for Ada: a turn of 11"]
     assert special(await world.solo(world.ada, STUCK_ON_11)) == []
     assert special(await boxes(world, world.ada, SHUT, 2)) == ["✨ A first shut box for Ada!"]
     assert special(await world.solo(world.ada, SHUT)) == []
@@ -253,7 +253,7 @@ async def test_the_board_stats_and_the_end_of_a_game_agree_on_what_a_rank_takes(
     await add_boxes(world.store, world.ada.id, [11] * 6, world.guild.id)
     assert special(await world.solo(world.ada, STUCK_ON_11)) == []
     page = text(await world.slash(world.ada, "leaderboard"))
-    assert all(each in page for each in ("Not ranked until 8 turns", "`11.00` Ada (7) · needs 1 more"))
+    assert all(each in page for each in ("Not ranked until 8 turns", "`11.00` Ada (7) · 1 to go"))
     stats = text(await world.slash(world.ada, "stats"))
     assert all(each in stats for each in ("## Average 11.00\n", "Ranked after 1 more turn\n"))
     assert special(await world.solo(world.ada, STUCK_ON_11)) == ["👑 Ada now tops the leaderboard!"]

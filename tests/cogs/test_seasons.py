@@ -69,7 +69,10 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
 
     for seconds in (1, 600):
         await restart_at(seconds)
-        assert f"👑 Ada is the champion of {ended}!\n🥇 3 points\n🥈 `1` Bob\n" in latest_post(world)
+        assert (
+            f"👑 Ada is the champion of {ended}!\n-# Daily points\n🥇 `3` Ada\n🥈 `1` Bob\n"
+            in latest_post(world)
+        )
         assert f"{begun}: nobody has points yet" in latest_post(world)
         assert await world.board("daily", period="last_month") == ["1. Ada · 3 (2)", "2. Bob · 1 (1)"]
         assert (await world.board("daily", period="this_month"), len(posts(world))) == ([], 2)
@@ -107,7 +110,7 @@ async def test_a_post_that_discord_refused_leaves_the_champion_to_the_next(world
 async def test_a_tie_shares_the_title(world):
     await scored(world, DECEMBER_31, ada=5, bob=5, cy=9)
     post = await post_now(world)
-    assert re.search("👑 (Ada and Bob|Bob and Ada) share the title.*\n🥇 2 points\n🥉 `1` Cy\n", post)
+    assert re.search("👑 (Ada and Bob|Bob and Ada) share the title.*\n.*\n🥇 `2` \\1\n🥉 `1` Cy\n", post)
     assert [await titles(world, user) for user in (world.ada, world.bob, world.cy)] == ["Dec 2025"] * 2 + [
         None
     ]
@@ -181,7 +184,10 @@ async def test_stats_show_titles_by_month_and_the_daily_record(world):
 async def test_a_deleted_champions_title_passes_to_nobody(world):
     await scored(world, DECEMBER_31, ada=1, bob=2, cy=3)
     await world.delete_data(world.ada)
-    assert "Former player is the champion of December 2025!\n🥇 3 points\n🥈 `2` Bob" in await post_now(world)
+    assert (
+        "Former player is the champion of December 2025!\n-# Daily points\n🥇 `3` Former player\n🥈 `2` Bob"
+        in await post_now(world)
+    )
     assert [await titles(world, user) for user in (world.ada, world.bob)] == [None, None]
 
 
@@ -190,7 +196,10 @@ async def test_an_exclusion_and_a_reset_recount_and_say_so(world):
     assert await titles(world, world.ada) == "Dec 2025"
     assert "recounted" in text(await world.slash(world.admin, EXCLUDE, player=world.ada))
     post = await post_now(world)
-    assert ("Bob is the champion of December 2025!\n🥇 2 points" in post, "Ada" in post) == (True, False)
+    assert ("Bob is the champion of December 2025!\n-# Daily points\n🥇 `2`" in post, "Ada" in post) == (
+        True,
+        False,
+    )
     assert [await titles(world, user) for user in (world.ada, world.bob)] == [None, "Dec 2025"]
     assert "recounted" in text(await world.slash(world.admin, EXCLUDE, player=world.ada, undo=True))
     assert [await titles(world, user) for user in (world.ada, world.bob)] == ["Dec 2025", None]
