@@ -177,7 +177,7 @@ async def test_stats_show_titles_by_month_and_the_daily_record(world):
         "`20.7` Average total",
         "`0:42` Best time",
         "`2` Streak (best 2)",
-        "👑 Champion: Dec 2025 and Oct 2025",
+        "👑 Champion: 12/2025 · 10/2025",
     ]
 
 
