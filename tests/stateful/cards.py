@@ -1,0 +1,95 @@
+"""Each live card is what a fresh drawing would show."""
+
+import re
+from itertools import product
+from unittest.mock import AsyncMock, patch
+
+from bot.ui.buttons import Move, StartOver
+from bot.ui.party import scoreboard_card
+from cogs.support._language import in_public
+from cogs.support.drawing import Aside
+from tools.wire import messages
+
+SEEN = ("content", "label", "custom_id", "style", "disabled", "url", "accent_color", "placeholder")
+
+
+def looks(components, with_times=True):
+    """What a reader sees of a card, a line for each part."""
+    lines = [
+        repr(
+            [part[key] for key in SEEN if part.get(key)]
+            + [(each["label"], each["value"], bool(each.get("default"))) for each in part.get("options", [])]
+        )
+        for part in messages.walk(components)
+    ]
+    return "\n".join(lines if with_times else [re.sub(r"<t:\d+", "<t:", line) for line in lines])
+
+
+class CardCheck:
+    def __init__(self, club):
+        self._club = club
+        self._settings = None
+        self._put_back = {}
+        """By game, its revision or stage at the last outage. Until that changes, its times may be old."""
+        self._excused = {}
+        """By card, how it looked when the server's settings changed. They apply from its next edit."""
+
+    def note_outage(self):
+        app = self._club.app
+        self._put_back |= {table.id: table.revision for table in app.tables.in_play.all()}
+        self._put_back |= {party.id: party.stage for party in app.parties.live()}
+
+    async def check(self):
+        club, app = self._club, self._club.app
+        settings = app.store.servers[club.world.guild.id]
+        if self._settings not in (None, settings):
+            self._excused = {card.id: looks(card.components) for card in club.cards()}
+        self._settings = settings
+        for table in app.tables.in_play.all():
+            if card := self._settled(table):
+                await self._check_table(table, card)
+        for party in app.parties.live():
+            if card := self._settled(party):
+                _, standings = await app.parties.get(party.id)
+                tally = await app.store.parties.tally(party, len(club.people))
+                with in_public(app.store, party.place.community_id, party.language):
+                    fresh = scoreboard_card(party, standings, app.drawing.art, tally)
+                with_times = self._put_back.get(party.id) != party.stage
+                shown, due = looks(card.components, with_times), looks(fresh.to_components(), with_times)
+                assert shown == due, f"scoreboard {card.id} is stale:\n{shown}\nshould be\n{due}"
+
+    async def check_private(self, answer):
+        """Only a click reaches a private card, so it need be true only as it is answered."""
+        moves = [each for each in self._club.meanings(answer) if isinstance(each, Move | StartOver)]
+        tables = self._club.app.tables
+        table = moves and tables.in_play.by_id.get(moves[0].game)
+        was_edited = self._club.env.http_requests[-1].path.endswith("/callback")
+        if table and was_edited and not tables.kind_of(table).is_public:
+            await self._check_table(table, answer)
+
+    def _settled(self, game):
+        card = self._club.card(game.place.channel_id, game.message_id)
+        if (
+            card
+            and not self._club.is_pending(card.id)
+            and self._excused.get(card.id) != looks(card.components)
+        ):
+            return card
+        return None
+
+    async def _check_table(self, table, card):
+        app, with_times = self._club.app, self._put_back.get(table.id) != table.revision
+
+        async def drawn(aside=None):
+            with self._club.env._bot_scope():
+                return looks((await app.drawing.table(table, aside)).to_components(), with_times)
+
+        shown, due = looks(card.components, with_times), await drawn()
+        if shown == due:
+            return
+        # A newcomer's explanations may stay on a card while they learn the game at another table.
+        for aside, is_new in product((None, *Aside), (True, False)):
+            with patch.object(app.store.games.newcomers, "any_of", AsyncMock(return_value=is_new)):
+                if shown == await drawn(aside):
+                    return
+        raise AssertionError(f"card {card.id} is stale:\n{shown}\nshould be\n{due}")

@@ -1,0 +1,161 @@
+"""A few people in two channels. Whatever they do goes on the trail, and is followed by every check."""
+
+import logging
+from collections import Counter
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from simcord.backend.access import can_access_message
+from simcord.results import ResponseMessage
+
+from bot.ui import buttons
+from tests.stateful.cards import CardCheck
+from tests.stateful.dailies import DailyCheck
+from tests.stateful.results import ResultCheck
+from tests.stateful.slots import check_slots
+from tests.stateful.stored import Stored
+from tests.world import World, as_json
+from tools.dice import ScriptedDice
+from tools.wire import messages
+
+
+def controls(card):
+    """The buttons and menus that can be used."""
+    return [
+        part for part in messages.walk(card.components) if "custom_id" in part and not part.get("disabled")
+    ]
+
+
+class Club:
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, caplog, seed):
+        caplog.clear()
+        with (
+            TemporaryDirectory() as folder,
+            patch("bot.storage.store.secrets.token_hex", lambda size: f"{seed:0{2 * size}x}"),  # daily dice
+            patch("tests.world.ScriptedDice", lambda: ScriptedDice(seed=seed)),
+        ):
+            async with World.open(Path(folder) / "shutbox.db", caplog) as world:
+                yield cls(world)
+
+    def __init__(self, world):
+        self.world, self.env, self.trail = world, world.env, []
+        self.mod = world.member("Max", manage_messages=True, manage_guild=True)
+        self.role = world.guild.create_role("Regulars", mentionable=True)
+        self.people = [world.ada, world.bob, world.cy, self.mod]
+        self.channels = [world.channel, world.guild.create_text_channel("more")]
+        self.offered, self.deleted = {}, set()
+        """The id of every button that each card has had, and the cards that were deleted."""
+        self.seen = Counter()
+        """How often each kind of game was played to its end, and each rarer thing was checked."""
+        self.stored = Stored(self)
+        self.card_check = CardCheck(self)
+        self._result_check, self._daily_check = ResultCheck(self), DailyCheck(self)
+
+    # Looking
+
+    @property
+    def app(self):
+        return self.world.bot.app
+
+    def now(self):
+        with self.env._bot_scope():
+            return self.app.clock()
+
+    def excluded(self):
+        has = self.app.store.exclusions.has
+        return {each.id for each in self.people if has(self.world.guild.id, each.id)}
+
+    def person(self, user_id):
+        return next(each for each in self.people if each.id == user_id)
+
+    def channel(self, channel_id):
+        return next(each for each in self.channels if each.id == channel_id)
+
+    def cards(self):
+        """Every message, private or not, oldest first."""
+        stored = [each for c in self.channels for each in self.env.backend.messages.get(c.id, {}).values()]
+        return [ResponseMessage(self.env, each) for each in sorted(stored, key=lambda each: each.id)]
+
+    def card(self, channel_id, card_id):
+        stored = self.env.backend.messages.get(channel_id, {}).get(card_id)
+        return stored and ResponseMessage(self.env, stored)
+
+    def viewers(self, card):
+        stored = self.env.backend.get_message(card.channel_id, card.id)
+        return [each for each in self.people if can_access_message(self.env, card.channel_id, stored, each)]
+
+    def meanings(self, card):
+        """What each control's id says."""
+        return [meaning for part in controls(card) if (meaning := buttons.read(part["custom_id"]))]
+
+    def is_pending(self, card_id):
+        """Whether an edit is waiting its turn."""
+        return any(card_id in each.redraws._waiting for each in (self.app.screens, self.app.scoreboards))
+
+    # Doing
+
+    async def slash(self, user, channel, name, **options):
+        shown = "".join(f" {key}:{getattr(value, 'name', value)}" for key, value in options.items())
+        return await self._interact(
+            f"{user.name} in #{channel.name}: /{name}{shown}", user.slash(channel, name, **options)
+        )
+
+    async def press(self, user, card, custom_id):
+        is_there = custom_id in [part["custom_id"] for part in controls(card)]
+        click = user.click(card, custom_id=custom_id) if is_there else self.world.press(user, card, custom_id)
+        said = f"{user.name} presses {'' if is_there else 'the old '}{custom_id} on {card.id}"
+        return await self._interact(said, click, buttons.read(custom_id))
+
+    async def select(self, user, card, custom_id, values):
+        said = f"{user.name} chooses {[getattr(v, 'name', v) for v in values]} in {custom_id} on {card.id}"
+        return await self._interact(said, user.select(card, values, custom_id=custom_id))
+
+    async def delete(self, card):
+        self.trail.append(f"{self.mod.name} deletes {card.id}")
+        self.deleted.add(card.id)
+        await self.mod.delete(card)
+        await self.check()
+
+    async def pass_time(self, how, seconds):
+        """`how` is World's wait, skip, stall or restart."""
+        self.trail.append(f"world.{how}({seconds})")
+        if how in ("stall", "restart"):
+            self.card_check.note_outage()
+        await getattr(self.world, how)(seconds)
+        await self.check()
+
+    async def _interact(self, said, action, pressed=None):
+        self.trail.append(said)
+        since = len(self.env.http_requests)
+        result = await action
+        first_answers = [each for each in self.env.http_requests[since:] if each.path.endswith("/callback")]
+        assert len(first_answers) == 1, f"{len(first_answers)} first answers"
+        assert getattr(result, "acknowledged", True), "its answer was refused"
+        answer = (
+            result if isinstance(result, ResponseMessage) else (result.followups or [result.response])[-1]
+        )
+        if answer:
+            self.trail[-1] += f" -> {answer.id}"
+            assert not answer.flags.loading, "it is still thinking"
+            assert not messages.faults(as_json(answer))
+        await self.check(pressed)
+        if answer:
+            await self.card_check.check_private(answer)
+        return answer
+
+    async def check(self, pressed=None):
+        errors = [record for record in self.world.caplog.records if record.levelno >= logging.ERROR]
+        assert not errors, self.world.caplog.text
+        self.env.raise_errors()
+        for card in self.cards():
+            ids = [part["custom_id"] for part in controls(card) if part["type"] == messages.BUTTON]
+            self.offered.setdefault(card.id, {}).update(dict.fromkeys(ids))
+        await self.card_check.check()
+        self.stored.read(pressed)
+        check_slots(self)
+        self._result_check.check()
+        await self._daily_check.check()

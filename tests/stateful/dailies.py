@@ -1,0 +1,81 @@
+"""The daily box's and the puzzle's rolls, results and points are what the referee says."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.game.boards import Board, BoardQuery
+from bot.game.calendar import Period, Span
+from bot.game.rules import CLASSIC
+from tests.stateful import referee
+
+
+class DailyCheck:
+    def __init__(self, club):
+        self._club = club
+        self._results, self._ended, self._began_at = {}, set(), {}
+        self._attempts, self._rolls = {}, {}
+        self._excluded, self._ranked = set(), None
+
+    async def check(self):
+        stored = self._club.stored
+        for game in stored.games.values():
+            if game.kind in ("daily", "puzzle") and game.id not in self._ended:
+                self._follow(game)
+        self._erase(stored.deleted, stored.cleared)
+        rows = {game_id: referee.Daily(max(who, 0), *rest) for game_id, who, *rest in stored.dailies}
+        assert rows.keys() == self._results.keys(), f"dailies has {rows}, not {self._results}"
+        for game_id, row in rows.items():
+            due = self._results[game_id]
+            slack = int(due.kind == "puzzle")  # its time is in whole seconds
+            assert row == due._replace(total=pytest.approx(due.total, abs=slack)), f"{row} should be {due}"
+        self._excluded = self._club.excluded()
+        await self._check_points(list(rows.values()))
+
+    def _follow(self, game):
+        club, user_id = self._club, game.seats[0].user_id
+        began_at = self._began_at.setdefault(game.id, club.now())
+        if user_id:
+            first = self._attempts.setdefault((game.kind, game.day, user_id), game.id)
+            assert first == game.id, f"{game.id} is a second attempt"
+        for number, box in enumerate(game.boxes):
+            for nth, roll in enumerate(box.rolls):
+                for die, face in enumerate(roll):
+                    first = self._rolls.setdefault((game.kind, game.day, number, nth, die), face)
+                    assert face == first, f"{game.id} has other dice than the rest of that day"
+        if game.phase == "playing":
+            return
+        self._ended.add(game.id)
+        if game.phase == "finished" and club.stored.counted(game):
+            total = referee.total(game.boxes)
+            if game.kind == "puzzle":
+                assert total == 0, "a puzzle has finished unsolved"
+                total = club.now() - began_at
+            self._results[game.id] = referee.Daily(user_id, game.kind, game.day, total)
+
+    def _erase(self, deleted, cleared):
+        """A deleted player's results stay, with no name, if others were ranked against them."""
+        is_everyone = len(cleared) > 1
+        for game_id, result in list(self._results.items()):
+            if is_everyone or result.who in cleared or (result.who == deleted and deleted in self._excluded):
+                del self._results[game_id]
+            elif result.who == deleted:
+                self._results[game_id] = result._replace(who=0)
+
+    async def _check_points(self, results):
+        club, store = self._club, self._club.app.store
+        guild_id, now = club.world.guild.id, club.now()
+        today = store.servers[guild_id].calendar.daily_at(now)
+        ranked, self._ranked = self._ranked, (results, self._excluded, today, now // 600)
+        if not results or ranked == self._ranked:
+            return
+        spans = {Span.WEEK: today - timedelta(today.weekday()), Span.MONTH: today.replace(day=1)}
+        for span, first in spans.items():
+            for board, kinds in {Board.DAILY: ("daily", "puzzle"), Board.PUZZLE: ("puzzle",)}.items():
+                listed = [each for each in results if each.who not in self._excluded and each.kind in kinds]
+                due = referee.points([each for each in listed if each.day >= str(first)])
+                question = BoardQuery(guild_id, board, CLASSIC, Period.ALL_TIME, today, span)
+                page = await store.rankings.page(question, 1, 0)
+                shown = {line.user_id: line.value for line in page.lines if line.user_id > 0}
+                assert shown == due, f"{board} points for the {span} are {shown}, not {due}"
+        club.seen["points"] += 1
