@@ -94,7 +94,13 @@ class Club:
 
     def is_pending(self, card_id):
         """Whether an edit is waiting its turn."""
-        return any(card_id in each.redraws._waiting for each in (self.app.screens, self.app.scoreboards))
+        queues = [each.redraws for each in (self.app.screens, self.app.scoreboards)]
+        return any(card_id in q._waiting or (card_id in q._running and self.is_pacing()) for q in queues)
+
+    def is_pacing(self):
+        """Whether calls are held back to keep under Discord's rate limit."""
+        with self.env._bot_scope():
+            return self.app.background._channel_pace.backlog > 0
 
     # Doing
 

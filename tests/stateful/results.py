@@ -7,7 +7,7 @@ from tests.stateful import referee
 from tests.world import text
 
 AT_A_TABLE = ("public", "relaxed")
-LONG_PARTY_SECONDS = 180
+LONG_PARTY_SECONDS, FINALE_SECONDS = 180, 3600
 
 
 def _people(game):
@@ -33,7 +33,7 @@ class ResultCheck:
         self._club, self._ended, self._rolled = club, set(), set()
         self._excluded = set()
         self._finales = {}
-        """By party, how many finales it should have had."""
+        """By party, how many finales it is owed, and when that stops being news."""
         self._party_wins = {}
         """By entry, whether it won. None for someone excluded, of whom the rules say nothing."""
         self._trophies = {}
@@ -54,8 +54,7 @@ class ResultCheck:
         self._check_trophies()
         self._check_rows(games)
         self._check_totals()
-        for party_id, due in self._finales.items():
-            assert len(self._finales_of(party_id)) == due, f"party {party_id} should have {due} finale"
+        self._check_finales()
 
     def _end_game(self, game):
         self._ended.add(game.id)
@@ -74,10 +73,11 @@ class ResultCheck:
         won = referee.party_winners(boxes) if party.stage == "finished" else set()
         for card_id in (party.message_id, *self._finales_of(party.id)):
             self._trophies[party.channel_id, card_id] = [listed[each].seats[0] for each in won]
-        self._finales[party.id] = 0
+        self._finales[party.id] = 0, 0
         if won and len(listed.keys() & self._rolled) > 1:
-            self._finales[party.id] = int(party.deadline - party.opened_at > LONG_PARTY_SECONDS)
-            self._club.seen.update(party=1, finale=self._finales[party.id])
+            owed = int(party.deadline - party.opened_at > LONG_PARTY_SECONDS)
+            self._finales[party.id] = owed, party.deadline + FINALE_SECONDS
+            self._club.seen.update(party=1, finale=owed)
             for game in entries:
                 if game.id in self._rolled:
                     self._party_wins[game.id] = game.id in won if game.id in listed else None
@@ -85,6 +85,12 @@ class ResultCheck:
     def _finales_of(self, party_id):
         button = write(PartyMove(party_id, PartyVerb.NEXT))
         return [card_id for card_id, offered in self._club.offered.items() if button in offered]
+
+    def _check_finales(self):
+        for party_id, (owed, until) in self._finales.items():
+            sent = len(self._finales_of(party_id))
+            may_lack = self._club.now() >= until or self._club.is_pacing()
+            assert sent == owed or (sent < owed and may_lack), f"party {party_id} has {sent} finales"
 
     def _check_trophies(self):
         for where in [each for each in self._trophies if not self._club.is_pending(each[1])]:
