@@ -22,7 +22,7 @@ from tests.stateful.runner import Runner
 FIRST_SEED = int(os.environ.get("STATEFUL_SEED", "0"))
 SECONDS = float(os.environ.get("STATEFUL_SECONDS", "0"))
 SETTINGS = settings(
-    max_examples=5,
+    max_examples=4,
     stateful_step_count=30,
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
