@@ -49,17 +49,21 @@ class Scoreboards(Cards[Party]):
         self.editor.remember(reply.card_id, reply.interaction)
         self.redraw(party)
 
-    async def filter(self, reply: Reply, _: Id, handle: Callable[[], Awaitable[None]]) -> None:
+    def filter(self, reply: Reply, _: Id, handle: Callable[[], Awaitable[None]]) -> Awaitable[None]:
         """Before any click: if it is on a scoreboard that only a click can reach, take its token."""
-        card_id = reply.card_id
-        live = self._parties.in_channel(reply.interaction.channel_id or 0)
+
+        async def refresh_first(party_id: int) -> None:
+            await self.refresh(reply, await self._latest(party_id))
+            await handle()
+
+        card_id, live = reply.card_id, self._parties.in_channel(reply.interaction.channel_id or 0)
         if live and live.message_id == card_id:
             is_in_view = live.place.may_post and reply.interaction.app_permissions.view_channel
             if card_id in self._unreached or not (is_in_view or self.editor.has_token(card_id)):
-                await self.refresh(reply, live)
+                return refresh_first(live.id)
         elif party_id := self._unreached.pop(card_id, None):
-            await self.refresh(reply, await self._latest(party_id))
-        await handle()
+            return refresh_first(party_id)
+        return handle()
 
     async def _latest(self, game_id: int) -> Party:
         return (await self._parties.get(game_id))[0]

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import discord
@@ -77,9 +76,7 @@ class Pings:
                 self._challenged_at.pop(pair, None)
 
     def _with_ping_due(self, table: Table) -> Table:
-        return (
-            replace(table, ping_at=self._clock()) if not (table.game.boxes or table.game.is_over) else table
-        )
+        return table.changed(ping_at=self._clock()) if not (table.game.boxes or table.game.is_over) else table
 
     def _follow(self, before: Table, table: Table) -> None:
         if before.ping_id and before.ping_id != table.ping_id:

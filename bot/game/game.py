@@ -107,7 +107,7 @@ class Game:
     @property
     def is_group(self) -> bool:
         """Whether two or more people sat down. Bots do not count."""
-        return len(self.people) > 1
+        return len(self.seats) > 1 and len(self.people) > 1
 
     @property
     def players(self) -> set[int]:

@@ -36,6 +36,8 @@ def _is_open_to_a_return(game: Game) -> bool:
 
 def need(game: Game) -> Need | None:
     """The score that beats every rival whose round is settled, or None if there is none to chase."""
+    if len(game.seats) == 1:
+        return None
     mode = game.rules.mode
     rivals = [
         game.total(number) + (mode.score(mode.full) if number > game.turn else 0)

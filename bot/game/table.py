@@ -1,9 +1,10 @@
 """A game together with where it is played and when its time runs out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 from enum import StrEnum
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any
 
 from bot.game.game import Game
@@ -61,6 +62,13 @@ class Table:
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":
         return cls(game_id, kind, place.community_id, place.channel_id, game, venue=place.venue, **details)
 
+    def changed(self, **changes: Any) -> "Table":
+        """As `dataclasses.replace`, at half its cost. Every move does this twice."""
+        values = list(_values_of(self))
+        for name, value in changes.items():
+            values[_POSITIONS[name]] = value
+        return Table(*values)
+
     def counts_for(self, user_id: int) -> bool:
         seat = self.game.seat_of(user_id)
         return seat is not None and not self.uncounted >> seat & 1
@@ -82,3 +90,7 @@ class Table:
     def is_as_at(self, revision: int) -> bool:
         """Whether a button of that revision still shows the position."""
         return (self.same_since or self.revision) <= revision <= self.revision
+
+
+_POSITIONS = {field.name: position for position, field in enumerate(fields(Table))}
+_values_of = attrgetter(*_POSITIONS)

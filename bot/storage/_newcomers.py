@@ -15,20 +15,20 @@ COUNT_A_TURN = f"""
 
 
 class Newcomers:
-    """Each player is looked up once, and a newcomer again after each turn. So a click costs no query."""
+    """Each player is looked up once, and counted in memory from then on. So a click costs no query."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._is_new: dict[tuple[int, int], bool] = {}
+        self._turns: dict[tuple[int, int], int] = {}
 
     async def any_of(self, guild_id: int, user_ids: Iterable[int | None]) -> bool:
         for user_id in filter(None, user_ids):
-            if (is_new := self._is_new.get(key := (user_id, guild_id))) is None:
-                sql = "SELECT 1 FROM newcomers WHERE user_id = ? AND guild_id = ? AND turns >= ?"
-                is_new = self._is_new[key] = not await self._database.lookup(sql, (*key, TURNS_TO_LEARN))
-                if len(self._is_new) > _REMEMBERED:
-                    del self._is_new[next(iter(self._is_new))]
-            if is_new:
+            if (turns := self._turns.get(key := (user_id, guild_id))) is None:
+                sql = "SELECT ifnull(max(turns), 0) FROM newcomers WHERE user_id = ? AND guild_id = ?"
+                turns = self._turns[key] = (await self._database.lookup(sql, key))[0][0]
+                if len(self._turns) > _REMEMBERED:
+                    del self._turns[next(iter(self._turns))]
+            if turns < TURNS_TO_LEARN:
                 return True
         return False
 
@@ -40,9 +40,14 @@ class Newcomers:
         numbers = range(max(len(was.boxes) - 1, 0) if was else 0, len(game.boxes))
         ended = [n for n in numbers if game.boxes[n].is_over and game.boxes[n].rolls]
         keys = [(user, table.guild_id) for n in ended if (user := game.seats[n % len(game.seats)].user_id)]
-        return [key for key in keys if self._is_new.get(key, True)]
+        return [key for key in keys if self._turns.get(key, 0) < TURNS_TO_LEARN]
 
-    def forget(self, keys: Iterable[tuple[int, int]] | None = None) -> None:
-        """Look these up again, or with None everyone."""
-        for key in list(self._is_new) if keys is None else keys:
-            self._is_new.pop(key, None)
+    def count(self, keys: Iterable[tuple[int, int]]) -> None:
+        """Call it once those rows are saved."""
+        for key in keys:
+            if key in self._turns:
+                self._turns[key] += 1
+
+    def forget(self) -> None:
+        """Look everyone up again."""
+        self._turns.clear()

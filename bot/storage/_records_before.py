@@ -46,40 +46,34 @@ class RecordsBefore:
 
 
 # The 5, 50, 10 and 30 are those of `Board.boxes_needed`: SQLite uses a partial index only if it is spelt out.
-# This game can raise what a rank takes by 1, so the best outsider is found on either side of that.
-_OUTSIDER = """SELECT user_id FROM totals AS other INDEXED BY totals_by_{}
+_FIRST = """SELECT {} FROM totals AS other INDEXED BY totals_by_{}
     WHERE guild_id = guild AND mode = played AND period = 'all' AND {}
-        AND NOT EXISTS (SELECT 1 FROM seats WHERE game_id = game AND +user_id = other.user_id)
         AND NOT EXISTS (SELECT 1 FROM exclusions WHERE guild_id = guild AND user_id = other.user_id)
     ORDER BY {} LIMIT 1"""
-_BUSIEST = _OUTSIDER.format("boxes", "boxes > 50", "boxes DESC")
-_BEST = [
-    _OUTSIDER.format("average", f"boxes >= 5 AND boxes >= min(enough + {change}, 30)", "1.0 * points / boxes")
-    for change in (-1, 0, 1)
+_IS_OUTSIDER = "NOT EXISTS (SELECT 1 FROM seats WHERE game_id = game AND +user_id = other.user_id)"
+_MOST_BOXES = _FIRST.format("boxes", "boxes", "boxes > 50", "boxes DESC")
+_RANKED = f"boxes >= 5 AND boxes >= min((ifnull(({_MOST_BOXES}), 50) + 9) / 10 + {{}}, 30) AND {_IS_OUTSIDER}"
+# The busiest outsider, and the best. This game can move what a rank takes by 1, so each case is covered.
+_OUTSIDERS = [
+    _FIRST.format("user_id", "boxes", f"boxes > 50 AND {_IS_OUTSIDER}", "boxes DESC"),
+    *(_FIRST.format("user_id", "average", _RANKED.format(n), "1.0 * points / boxes") for n in (-1, 0, 1)),
 ]
-_RECORDS = f"""
-    WITH asked (n, game, guild, played) AS (VALUES {{games}}), ending AS (
-        SELECT n, game, guild, played, (9 + ifnull((
-            SELECT boxes FROM totals AS most INDEXED BY totals_by_boxes
-            WHERE guild_id = guild AND mode = played AND period = 'all' AND boxes > 50
-                AND NOT EXISTS (SELECT 1 FROM exclusions WHERE guild_id = guild AND user_id = most.user_id)
-            ORDER BY boxes DESC LIMIT 1
-        ), 50)) / 10 AS enough FROM asked
-    )
+_RECORDS = """
+    WITH ending (n, game, guild, played) AS (VALUES {games})
     SELECT n, t.user_id, t.boxes - count(own.score), t.points - ifnull(sum(own.score), 0), (
         SELECT score FROM results
         WHERE user_id = t.user_id AND guild_id = guild AND mode = played
             AND score IS NOT NULL AND game_id != game
         ORDER BY score LIMIT 1
     )
-    FROM asked
+    FROM ending
     CROSS JOIN seats ON seats.game_id = game
     CROSS JOIN totals AS t
         ON t.guild_id = guild AND t.mode = played AND t.period = 'all' AND t.user_id = seats.user_id
     LEFT JOIN results AS own ON own.game_id = game AND +own.user_id = t.user_id
     GROUP BY n, seats.number
-    UNION ALL
-    SELECT n, user_id, boxes, points, NULL FROM ending
-    CROSS JOIN totals ON guild_id = guild AND mode = played AND period = 'all'
-        AND user_id IN ({", ".join(f"({each})" for each in (_BUSIEST, *_BEST))})
-"""
+""" + "".join(
+    f""" UNION ALL SELECT n, user_id, boxes, points, NULL FROM ending
+    CROSS JOIN totals ON guild_id = guild AND mode = played AND period = 'all' AND user_id = ({outsider})"""
+    for outsider in _OUTSIDERS
+)

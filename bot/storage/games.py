@@ -74,7 +74,7 @@ class Games:
                 await _write(db, [change for change, _ in batch], self._names, exclusions)
                 if turns:
                     await db.executemany(COUNT_A_TURN, turns)
-            self.newcomers.forget(turns)
+            self.newcomers.count(turns)
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, NotSaved):
                 for waiting in batch:  # one bad change must not take other tables' moves with it

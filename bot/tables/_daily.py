@@ -1,6 +1,5 @@
 """The daily box: one private attempt, on the day's dice, which counts on the daily board alone."""
 
-from dataclasses import replace
 from datetime import date
 
 from bot.game import daily
@@ -18,7 +17,7 @@ class Daily(TableKind):
         """It is today's, and keeps its deadline whatever becomes of the time zone."""
         calendar = self._store.servers[table.guild_id].calendar
         day = table.day or calendar.daily_at(now)
-        return replace(table, day=day, deadline=table.deadline or calendar.end_of(day))
+        return table.changed(day=day, deadline=table.deadline or calendar.end_of(day))
 
     def dice(self, table: Table) -> Dice:
         seed, boxes = daily.seed_for(self._store.secret, *_whose(table)[:2]), table.game.boxes

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.game import exits
@@ -41,7 +40,7 @@ async def unseat(tables: "Tables", user_id: int, on_leaving: Callable[[Table], N
     """Take a player, and their name, out of each live table."""
 
     def vanish(table: Table) -> Table:
-        return replace(table, game=exits.vanish(table.game, user_id))
+        return table.changed(game=exits.vanish(table.game, user_id))
 
     for table in tables.in_play.of_player(user_id):
         on_leaving(await tables.amend(table.id, vanish))
@@ -73,6 +72,6 @@ async def stop_counting(tables: "Tables", game_id: int, user_id: int | None) -> 
 
     def mark(table: Table) -> Table:
         seats = sum(1 << n for n, seat in enumerate(table.game.seats) if user_id in (None, seat.user_id))
-        return replace(table, uncounted=table.uncounted | seats) if seats else table
+        return table.changed(uncounted=table.uncounted | seats) if seats else table
 
     await tables.amend(game_id, mark)

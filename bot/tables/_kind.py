@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from dataclasses import replace
 
 from bot.game import exits, lobby, timing, turns
 from bot.game.chance import Dice
@@ -87,11 +86,11 @@ class TableKind(ABC):
         """The table as it is saved after a change to its game, with its clock and its ping set."""
         game, revision = table.game, table.revision + 1
         if before and not timing.restarts_clock(before.game, game):
-            return replace(table, revision=revision, same_since=table.same_since or table.revision)
+            return table.changed(revision=revision, same_since=table.same_since or table.revision)
         deadline = (
             now if game.is_over else table.deadline if self.has_fixed_end else now + self.allowance(table)
         )
         ping_at = now + self.ping_after if timing.awaits_first_roll(game) else None
-        return replace(
-            table, revision=revision, same_since=None, deadline=deadline, ping_at=ping_at, ping_id=None
+        return table.changed(
+            revision=revision, same_since=None, deadline=deadline, ping_at=ping_at, ping_id=None
         )

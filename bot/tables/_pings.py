@@ -1,6 +1,5 @@
 """Records that a turn has had its ping."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.game import timing
@@ -19,6 +18,6 @@ async def note_ping(tables: "Tables", asked: Table, ping_id: int | None) -> bool
     """Save the message that pinged the player in `asked`. False if that turn has moved on."""
 
     def note(table: Table) -> Table:
-        return replace(table, ping_at=None, ping_id=ping_id) if is_same_wait(asked, table) else table
+        return table.changed(ping_at=None, ping_id=ping_id) if is_same_wait(asked, table) else table
 
     return is_same_wait(asked, await tables.amend(asked.id, note))

@@ -31,7 +31,7 @@ class PuzzleAttempt(Daily):
 
     def next_revision(self, before: Table | None, table: Table, now: float) -> Table:
         if before and table.game.boxes and len(table.game.box.flips) < len(before.game.box.flips):
-            table = replace(table, tries=table.tries + 1)
+            table = table.changed(tries=table.tries + 1)
         return super().next_revision(before, table, now)
 
 

@@ -1,6 +1,5 @@
 """What a change to a table adds to the leaderboards."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from bot.game import results
@@ -30,5 +29,5 @@ async def score(store: Store, before: Game, table: Table, now: float) -> tuple[T
         own = records.get(game.seats[0].user_id or 0) if len(game.seats) == 1 else None
         usual = Fraction(own.points, own.boxes) if own and own.boxes else None
         is_hidden = any(store.exclusions.has(table.guild_id, user_id) for user_id in records)
-        table = replace(table, highlight=None if is_hidden else highlight(game, records), usual=usual)
+        table = table.changed(highlight=None if is_hidden else highlight(game, records), usual=usual)
     return table, entries

@@ -1,7 +1,6 @@
 """The one path to disk. A table in memory changes only after the change is saved."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import partial
 
 from bot.game import opponents, timing, turns
@@ -92,7 +91,7 @@ class Tables(DeprecatedMethods):
         table = kind.dated(table, self._clock())
         async with self._slot_locks.hold(kind.slot(table)):
             return await self.earlier_attempt(table) or await self._save(
-                None, replace(table, game=kind.begin(table))
+                None, table.changed(game=kind.begin(table))
             )
 
     async def earlier_attempt(self, table: Table) -> Table | None:
@@ -118,11 +117,11 @@ class Tables(DeprecatedMethods):
         def apply(table: Table) -> Table:
             kind = self.kind_of(table)
             if kind.has_fixed_end and self._is_up(table):
-                return replace(table, game=kind.run_out(table))
+                return table.changed(game=kind.run_out(table))
             if revision is not None and not table.is_as_at(revision):
                 return table
             game = action(kind.with_target(table, table.game), kind.dice(table))
-            return table if game is table.game else replace(table, game=game)
+            return table if game is table.game else table.changed(game=game)
 
         return await self.amend(game_id, apply)
 
@@ -139,8 +138,8 @@ class Tables(DeprecatedMethods):
             allowance = kind.allowance(table)
             fair = max(playable_since + allowance, self.deadlines.reprieve(allowance) or 0)
             if fair > self._clock() and not kind.has_fixed_end:
-                return replace(table, deadline=fair)
-            return replace(table, game=kind.run_out(table))
+                return table.changed(deadline=fair)
+            return table.changed(game=kind.run_out(table))
 
         return await self.amend(game_id, apply)
 
@@ -155,9 +154,9 @@ class Tables(DeprecatedMethods):
                 kind.has_fixed_end
             ):  # one opened under a clock that was days ahead would hold its slot until then
                 is_premature = table.deadline > now + 3 * kind.allowance(table)
-                return replace(table, game=turns.close(table.game)) if is_premature else table
+                return table.changed(game=turns.close(table.game)) if is_premature else table
             deadline = timing.after_downtime(table.deadline, lost, now, kind.allowance(table))
-            return replace(table, deadline=deadline, ping_at=table.ping_at and table.ping_at + min(lost, 0))
+            return table.changed(deadline=deadline, ping_at=table.ping_at and table.ping_at + min(lost, 0))
 
         return await self.amend(game_id, apply)
 
@@ -187,7 +186,7 @@ class Tables(DeprecatedMethods):
                 return old
             if not (replacing or self.in_play.is_unseen(old)):
                 raise PlaceTaken(old)
-            return replace(old, game=turns.close(old.game))
+            return old.changed(game=turns.close(old.game))
 
         if occupant := self.in_play.in_slot(slot):
             await self.amend(occupant.id, make_way)
@@ -211,7 +210,7 @@ class Tables(DeprecatedMethods):
             if opponents.is_bots_turn(game):
                 game = await run_solver(partial(opponents.play_bots, game, self._chance))
             if game is not table.game:
-                table = replace(table, game=game)
+                table = table.changed(game=game)
             table = kind.next_revision(before, table, self._clock())
             if before and kind.counts:
                 table, entries = await score(self._store, before.game, table, self._clock())

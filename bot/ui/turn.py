@@ -19,7 +19,7 @@ from bot.ui.buttons import AskLeave, Hint, Move, Verb
 from bot.ui.emoji import Art
 from bot.ui.heading import heading
 from bot.ui.hint import hint_lines, slip_line
-from bot.ui.layout import Accent, Button, View, button, card, gap, lines, rows, rule
+from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
 from bot.ui.lobby import no_pings
 from bot.ui.recap import recap
 
@@ -81,8 +81,8 @@ def turn_card(
         clock,
         text.small(no_pings(table, pings)),
     ]
-    between = lines(*foot) if any(foot) else gap()
-    return card(Accent.FELT, *top, *rows(*_moves(table, box)), between, *rows(*_extras(table)))
+    between = [lines(*foot)] if any(foot) else []
+    return card(Accent.FELT, *top, *rows(*_moves(table, box)), *between, *rows(*_extras(table)))
 
 
 def _position(game: Game, art: Art, teach: bool) -> list[str | None]:

@@ -138,7 +138,7 @@ class TableCards:
             perfect=daily.perfect_total(daily.seed_for(store.secret, table.guild_id, day)),
             next_at=calendar.end_of(day) if day >= today else None,
             at=self._clock(),
-            has_other_to_play=await self.is_still_to_play(replace(table, kind=other, day=today)),
+            has_other_to_play=await self.is_still_to_play(table.changed(kind=other, day=today)),
         )
 
     async def is_still_to_play(self, attempt: Table) -> bool:
@@ -189,7 +189,7 @@ class TableCards:
 
 def without_names(table: Table) -> Table:
     """For a server whose AutoMod blocks a player's name."""
-    return replace(table, game=replace(table.game, seats=anonymous(table.game.seats)))
+    return table.changed(game=replace(table.game, seats=anonymous(table.game.seats)))
 
 
 if TYPE_CHECKING:
