@@ -82,7 +82,8 @@ def public_classes(package):
 
 
 def fields(kind):
-    return [member.name for member in kind.members.values() if member.is_attribute and member.annotation]
+    declared = (member for member in kind.members.values() if member.is_attribute and member.annotation)
+    return [member.name for member in declared if "property" not in member.labels]
 
 
 def breaks(old_folder, new_folder):

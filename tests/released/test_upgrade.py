@@ -9,6 +9,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
@@ -25,9 +26,10 @@ from tests.released.reading import (
     play_on,
     ranking,
 )
+from tools.chaos import points
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, buttons, text
-from tools.wire.payloads import ALICE, BOB, CAROL, GUILD, Room
+from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, GUILD, Room
 from tools.wire.release import RELEASES
 from tools.wire.standin import answer, until
 
@@ -78,6 +80,11 @@ def trophy(card):
     return {player.user_named(n) for n in re.findall(r"player\d+", "".join(re.findall("🏆.*", text(card))))}
 
 
+def unchanged(boards):
+    """The releases showed today's daily board, whichever period was asked for."""
+    return {key: lines for key, lines in boards.items() if "daily" not in key or "all_time" in key}
+
+
 async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorded):
     old = FOLDER / f"{release}.db"
     assert query(old, "PRAGMA user_version") == [(release.format,)]
@@ -86,11 +93,27 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
             names = {name for (name,) in query(old, "SELECT name FROM pragma_table_info(?)", table)}
             rows = f"SELECT {', '.join(sorted(names - PASSING_COLUMNS))} FROM {table}"
             assert set(query(upgraded.database, rows)) == set(query(old, rows)), table
-    assert await every_board(upgraded) == recorded["boards"]
+    assert unchanged(await every_board(upgraded)) == unchanged(recorded["boards"])
     assert any(recorded["boards"].values())
     for menus in recorded["menus"]:
         assert await every_choice(upgraded, menus["page"]) == menus["boards"]
     assert "Paris" in text(answer(await upgraded.slash(ALICE, "shutbox-admin settings", admin=True)))
+
+
+async def test_past_days_have_their_points_and_the_standings_show_them(upgraded, release):
+    old, today = FOLDER / f"{release}.db", upgraded.today
+    rows = query(old, "SELECT game_id, guild_id, day, 'daily', user_id, total FROM dailies")
+    hidden = query(old, "SELECT guild_id, user_id FROM exclusions") if release.format >= 2 else []
+    results = {row[0]: points.Result(*row[1:]) for row in rows if (row[1], row[4]) not in hidden}
+    earned = points.earned(results)
+    seasons = points.seasons(results, earned)
+    assert len(set(earned.values())) > 2
+    assert dict(query(upgraded.database, "SELECT game_id, points FROM dailies WHERE points")) == earned
+    assert {row[:3]: row[3:] for row in query(upgraded.database, "SELECT * FROM seasons")} == seasons
+    (month, week), (last_month, _) = points.periods(today), points.periods(today - timedelta(today.day))
+    for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
+        expected = {whose[2]: season[:2] for whose, season in seasons.items() if whose[:2] == (GUILD, key)}
+        assert await player.whole_board(upgraded, CHANNEL, board="daily", period=period) == expected != {}
 
 
 async def test_every_live_game_plays_to_its_end(upgraded, recorded):
@@ -182,7 +205,7 @@ async def test_a_chat_keeps_its_boards_and_an_exclusion_holds_until_undone(upgra
         page = answer(await upgraded.slash(ALICE, "shutbox leaderboard", board="average"))
         return {player.user_named(name) for _, name, _ in ranking(text(page))}
 
-    assert await every_board(upgraded, **CHAT) == recorded["chat boards"]
+    assert unchanged(await every_board(upgraded, **CHAT)) == unchanged(recorded["chat boards"])
     assert any(recorded["chat boards"].values())
     assert await listed() == {ALICE, BOB, CAROL}
     await upgraded.slash(ALICE, "shutbox-admin exclude", admin=True, player=EXCLUDED, undo=True)

@@ -64,6 +64,10 @@ def channel(channel_id: int, guild_id: int = GUILD) -> Json:
     }  # fmt: skip
 
 
+def role(role_id: int) -> Json:
+    return {"id": str(role_id), "name": "players", "permissions": "0", "flags": 0, "mentionable": True}
+
+
 def guild() -> Json:
     """The one server that has the bot as a member."""
     everyone = {"id": str(GUILD), "name": "@everyone", "permissions": str(MEMBER_PERMISSIONS), "flags": 0}

@@ -2,7 +2,8 @@
 
 import re
 from decimal import Decimal
-from typing import NamedTuple
+from itertools import combinations
+from typing import Any, NamedTuple
 
 from tools.wire.messages import Json, buttons, text
 from tools.wire.payloads import ALICE
@@ -51,6 +52,15 @@ def board(page: Json) -> dict[int, Listed]:
     }
 
 
+async def whole_board(discord: StandIn, channel: int, **options: Any) -> dict[int, Listed]:
+    page = answer(await discord.slash(ALICE, "shutbox leaderboard", channel=channel, **options))
+    listed = board(page)
+    while "Next" in buttons(page):
+        page = answer(await discord.click(ALICE, page, "Next"))
+        listed |= board(page)
+    return listed
+
+
 def played(page: Json) -> dict[int, int]:
     return {user: line.played for user, line in board(page).items()}
 
@@ -71,6 +81,18 @@ def choose(message: Json) -> str:
         for label in ("Roll 2 dice", "Start", "Accept", "Keep playing", "Play again", "New table")
         if label in labels
     )
+
+
+def solve(message: Json) -> str:
+    """The button that leads on to the solution of a puzzle."""
+
+    def can_shut(tiles: frozenset[int], rolls: list[int]) -> bool:
+        fits = (flip for size in range(1, 5) for flip in combinations(tiles, size) if sum(flip) == rolls[0])
+        return not rolls or any(can_shut(tiles.difference(flip), rolls[1:]) for flip in fits)
+
+    _, *later = map(int, re.findall(r"\d+", re.findall("Rolls: .*", text(message))[0]))
+    good = (label for label, flip in flips(message).items() if can_shut(standing(message) - flip, later))
+    return next(good, "Start over")
 
 
 async def give_up(discord: StandIn, user: int, message: Json) -> Json:

@@ -69,6 +69,8 @@ class Rest:
         self.commands: list[Json] = []
         self.emojis: list[Json] = []
         self.rooms: defaultdict[int, payloads.Room] = defaultdict(payloads.Room)
+        self.guilds = {payloads.GUILD}
+        """The servers that the bot is told it is in, if it asks."""
         self.hidden_channels: set[int] = set()
         """Where the bot lacks View Channel."""
         self.forces_private = self.expects_retries = False
@@ -154,7 +156,10 @@ class Rest:
             case ["users", "@me"]:
                 return payloads.user(payloads.APP)
             case ["users", "@me", "guilds"]:
-                return [{"id": str(payloads.GUILD), "name": "Stand-in", "features": [], "permissions": "0"}]
+                return [
+                    {"id": str(each), "name": "Stand-in", "features": [], "permissions": "0"}
+                    for each in self.guilds
+                ]
             case ["oauth2", "applications", "@me"]:
                 return self.application
             case ["gateway", "bot"]:

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from aiohttp import web
@@ -20,7 +21,7 @@ from tools.wire.rest import ANSWER_SECONDS, NONCE_SECONDS, Interaction, Rest
 
 SHUTBOX = (str(Path(sys.executable).with_name("shutbox")),)
 
-_USER_OPTION, _CHANNEL_OPTION = 6, 7
+_USER_OPTION, _CHANNEL_OPTION, _ROLE_OPTION = 6, 7, 8
 
 
 async def until(condition: Callable[[], object], seconds: float = 30, every: float = 0.01) -> None:
@@ -42,6 +43,8 @@ class StandIn:
         self.locales: dict[int, str] = {}
         self.skew = 0.0
         """How far the bot's wall clock is ahead of this one."""
+        self.start_seconds = 30
+        """How long the bot may take to come up."""
         self.dice_seed: int | None = None
         """Set it before the bot starts, and each person's dice in each channel follow from it."""
         self._events: Counter[tuple[int, int]] = Counter()
@@ -75,6 +78,20 @@ class StandIn:
     def log(self) -> str:
         """All that the processes have printed."""
         return self._output.decode(errors="replace")
+
+    @property
+    def now(self) -> float:
+        """By the bot's wall clock."""
+        return time.time() + self.skew
+
+    @property
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.now, UTC).date()
+
+    def set_uptime(self, seconds: float) -> None:
+        """Put the bot's monotonic clock this far ahead. The first call must come before it starts."""
+        (step := self.home / "uptime.new").write_text(str(seconds))
+        step.replace(self.home / "uptime")
 
     def set_clock(self, now: float) -> None:
         """Step the wall clock of the bot's process. The first call must come before it starts."""
@@ -120,7 +137,7 @@ class StandIn:
         """Start the bot, and wait until it takes commands."""
         self.gateway.sockets.clear()
         self.process = await self.spawn(**settings)
-        await until(lambda: self.is_up or self.process.returncode is not None)
+        await until(lambda: self.is_up or self.process.returncode is not None, self.start_seconds)
         if self.process.returncode is not None:
             raise RuntimeError(f"the bot did not come up:\n{self.log[-1500:]}")
 
@@ -171,10 +188,11 @@ class StandIn:
         channels = {
             str(v): self._channel(int(str(v))) for k, v in options.items() if kinds[k] == _CHANNEL_OPTION
         }
+        roles = {str(v): payloads.role(int(str(v))) for k, v in options.items() if kinds[k] == _ROLE_OPTION}
         for option in leaf["options"]:
-            if option["type"] in (_USER_OPTION, _CHANNEL_OPTION):
+            if option["type"] in (_USER_OPTION, _CHANNEL_OPTION, _ROLE_OPTION):
                 option["value"] = str(option["value"])
-        data["resolved"] = {"users": users, "channels": channels}
+        data["resolved"] = {"users": users, "channels": channels, "roles": roles}
         if guild:
             data["resolved"]["members"] = {each: payloads.member(int(each)) for each in users}
         return await self.interact(self.event(2, data, user, channel, admin))

@@ -1,7 +1,8 @@
 """Points an unmodified discord.py program at the stand-in, and keeps it on loopback.
 
-A file named `clock` in the working directory holds seconds to add to the wall clock. With `STANDIN_SEED`,
-the dice follow from that and from the `seed` of the event being answered.
+A file named `clock` in the working directory holds seconds to add to the wall clock, and one named `uptime`
+to the monotonic clock. With `STANDIN_SEED`, the dice follow from that and from the `seed` of the event being
+answered.
 """
 
 import os
@@ -25,6 +26,10 @@ if port := os.environ.get("STANDIN_PORT"):
     socket.getaddrinfo = _loopback_only
     os.environ["DISCORD_TOKEN"] = os.environ["STANDIN_TOKEN"]
 
+    _wall, _monotonic = time.time, time.monotonic
+    if (_uptime := Path("uptime").resolve()).exists():
+        time.monotonic = lambda: _monotonic() + float(_uptime.read_bytes())
+
     import discord.gateway
     import discord.http
     import yarl
@@ -32,8 +37,9 @@ if port := os.environ.get("STANDIN_PORT"):
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
 
-    if (_step := Path("clock")).exists():
-        discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time() + float(_step.read_text()), UTC)
+    if (_step := Path("clock").resolve()).exists():
+        time.time = lambda: _wall() + float(_step.read_bytes())
+        discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time(), UTC)
 
 if seed := os.environ.get("STANDIN_SEED"):
     import discord.state
