@@ -2,13 +2,14 @@
 
 import argparse
 import asyncio
+import compileall
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from tools.chaos import crashes, disk, network, party
-from tools.chaos.club import EVERYTHING, FRIENDS, TABLES, Club
+from tools.chaos import crashes, disk, network, party, upgrade
+from tools.chaos.club import BY_FORMAT, EVERYTHING, FRIENDS, TABLES, Club
 from tools.chaos.regulars import DailyPlayers, Regulars, Relaxed
-from tools.wire.release import RELEASES
+from tools.wire.release import RELEASES, ROOT
 from tools.wire.standin import StandIn
 
 parser = argparse.ArgumentParser(prog="python -m tools.chaos", description=__doc__)
@@ -22,8 +23,12 @@ short = options.short
 FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str]]]] = {
     "kills": (EVERYTHING, lambda club: crashes.kills(club, options.kills or (10 if short else 200))),
     "party": ((), lambda club: party.ending(club, 2 if short else 20)),
+    **{f"takeover:{old}": (BY_FORMAT[old.format], partial(crashes.takeover, old=old)) for old in RELEASES},
     **{
-        f"takeover:{old}": (TABLES if old.format == 1 else EVERYTHING, partial(crashes.takeover, old=old))
+        f"upgrade:{old}": (
+            BY_FORMAT[old.format],
+            partial(upgrade.under_kills, old=old, count=2 if short else 30),
+        )
         for old in RELEASES
     },
     "signals": (EVERYTHING, crashes.signals),
@@ -39,7 +44,7 @@ FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str
 
 
 def named(wanted: str) -> list[str]:
-    """`takeover` stands for the takeover from each release."""
+    """`takeover` and `upgrade` stand for those from each release."""
     return [name for name in FAULTS if wanted in (name, name.partition(":")[0])]
 
 
@@ -52,4 +57,6 @@ async def main() -> None:
 
 if unknown := [wanted for wanted in options.faults if not named(wanted)]:
     parser.error(f"no such fault: {', '.join(unknown)}. Choose from {', '.join(FAULTS)}")
+for package in ("bot", "cogs"):  # or where Python is told to keep no bytecode, every start compiles it all
+    compileall.compile_dir(ROOT / package, quiet=1)
 asyncio.run(main())

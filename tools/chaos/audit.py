@@ -2,22 +2,23 @@
 
 import asyncio
 import re
-import time
 from collections import Counter
-from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from tools.chaos import stored
 from tools.chaos.club import Club, require
-from tools.chaos.regulars import Confirmation, DailyPlayers, Leavers, Regulars, Resetters, move_on
+from tools.chaos.dailies import DailyAudit
+from tools.chaos.outbox import OutboxAudit
+from tools.chaos.regulars import Confirmation, Leavers, Puzzlers, Regulars, Resetters, Strangers, move_on
 from tools.chaos.stored import Recount
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, Json, buttons, text
-from tools.wire.payloads import ALICE
-from tools.wire.standin import answer, until
+from tools.wire.standin import until
 
 _COLUMNS = ("boxes", "points", "shuts", "given_away", "games", "wins")
+_LIVE = """SELECT message_id FROM games WHERE phase IN ('lobby', 'playing') AND {here}
+    UNION SELECT message_id FROM parties WHERE stage NOT IN ('finished', 'stopped') AND {here}"""
 _BOARDS = {
     "average": ("points", 1),
     "skill": ("given_away", 1000),
@@ -26,42 +27,51 @@ _BOARDS = {
 }
 
 
-class Wait(NamedTuple):
-    """A relaxed game, at the start of someone's turn."""
-
-    channel: int
-    message: int
-    turn: int
-    user: int
-
-
 class Audit:
     def __init__(self, club: Club, *, follows_release: bool = False) -> None:
         """`follows_release` says that an earlier release began the database."""
-        self._club, self._discord, self._follows_release = club, club.discord, follows_release
-        self._moves: dict[int, str] = {}
-        self._recorded: set[int] = set()
+        self._club, self._discord = club, club.discord
+        self.dailies, self.outbox = DailyAudit(club), OutboxAudit(club, follows_release=follows_release)
+        self.recorded: set[int] = set()
         """The cards on which a deletion or a reset was recorded."""
+        self._moves: dict[int, str] = {}
+        self._restored: dict[int, int] = {}
+        """The revision of each game that the last restore left."""
         self._checked: dict[str, Json] = {}
+
+    def start_again(self, recorded: set[int]) -> None:
+        """Take a restored database as given. `recorded` is from before its backup was made."""
+        self.recorded = recorded | {card for (card,) in self.query("SELECT card_id FROM erasures")}
+        self._moves, self._checked = {}, dict(self._discord.rest.messages)
+        self._restored = dict(self.query("SELECT id, revision FROM games"))
+        homes = {str(message) for (message,) in self.query(_LIVE.format(here="message_id"))}
+        for channel in self._club.channels:
+            channel.start_again(homes)
+            channel.confirmed = [each for each in channel.confirmed if each.card in self.recorded]
+        self.dailies.start_again()
+        self.outbox.start_again()
+        self.at_rest()
 
     def query(self, sql: str) -> list[Any]:
         return stored.query(self._discord.database, sql)
 
     def moves(self) -> None:
         """Nothing shown is lost, no click counted twice, and no saved move has changed."""
-        saved = {row[0]: row[1:] for row in self.query("SELECT id, revision, phase, boxes FROM games")}
+        saved = {row[0]: row[1:] for row in self.query("SELECT id, revision, phase, boxes, mode FROM games")}
         for game, moves in self._moves.items():
-            _, phase, boxes = saved[game]
+            _, phase, boxes, _ = saved[game]
             kept = moves.rpartition("\n")[0] if phase == "stopped" else moves  # a stop drops the box in play
             require(boxes.startswith(kept), f"game {game} no longer begins {kept!r}")
         if any(channel.confirmed for channel in self._club.channels):
-            self._recorded |= {card for (card,) in self.query("SELECT card_id FROM erasures")}
+            self.recorded |= {card for (card,) in self.query("SELECT card_id FROM erasures")}
         for channel in self._club.channels:
             for game, clicked in channel.clicked.items():
-                revision, phase, boxes = saved.get(game, (0, "closed", ""))  # the upkeep clears those away
-                most = 1 + len(clicked) + channel.outside_changes + (phase == "closed")
+                revision, phase, boxes, _ = saved.get(game, (0, "closed", "", ""))  # the upkeep clears those
+                most = (
+                    self._restored.get(game, 1) + len(clicked) + channel.outside_changes + (phase == "closed")
+                )
                 require(revision <= most, f"game {game} moved twice on one position")
-                if boxes:
+                if boxes and not isinstance(channel, Puzzlers):  # who start over
                     self._moves[game] = boxes.rsplit("|", 2)[0]
                 else:
                     self._moves.pop(game, None)
@@ -69,6 +79,13 @@ class Audit:
             if self._checked.get(message["id"]) is not message:
                 self._checked[message["id"]] = message
                 _check_card(message, saved)
+        self.dailies.note_results()
+
+    def at_rest(self) -> dict[str, int]:
+        """The checks that hold whenever the bot is killed. Returns how much it has sent unasked."""
+        self.moves()
+        self.dailies.check_stored(self._deleted())
+        return self.outbox.nothing_is_doubled(self.dailies)
 
     def screens_are_current(self) -> None:
         """Every public table shows exactly its saved position."""
@@ -79,15 +96,19 @@ class Audit:
 
     async def all(self, *, of_each: bool = False) -> str:
         """Finish every game, check everything, and say how much was played. `of_each` allows no zero."""
-        await self.nothing_is_unsent()
+        await self.outbox.nothing_is_unsent()
         await asyncio.gather(*map(self._finish, self._club.channels))
         await until(lambda: not self.query("SELECT 1 FROM erasures WHERE done_at IS NULL"))
+        await self.outbox.nothing_is_unsent()
         self.moves()
+        await self.dailies.check_standings()
+        sent, deleted = self.at_rest(), self._deleted()
+        self.dailies.check_cards()
+        self.nothing_is_left_of(deleted)
         require(self.query("PRAGMA integrity_check") == [("ok",)], "the integrity check failed")
         recount, resets = Recount(self._discord.database), self._resets()
         tally = recount.tally({community: max(ids, default=0) for community, ids in resets.items()})
         self._check_totals(tally)
-        require(set(self.query("SELECT game_id, total FROM dailies")) == recount.dailies(), "dailies differ")
         for community, channel in {each.guild or each.channel: each for each in self._club.channels}.items():
             await self._check_boards(channel, {u: own for (c, u), own in tally.items() if c == community})
         require(not self._discord.rest.faults, self._discord.rest.faults)
@@ -96,67 +117,15 @@ class Audit:
             "games": len(recount.games),
             "counted boxes": sum(own["boxes"] for own in tally.values()),
             "parties": self.check_parties(recount),
-            "daily posts": self._check_posts(),
-            "deletions": self._check_deletions(),
+            "puzzles": sum(each.kind == "puzzle" for each in self.dailies.results.values()),
+            **sent,
+            "deletions": len(deleted),
             "resets": sum(map(len, resets.values())),
         }
         require(
             all(counts.values()) if of_each else counts["counted boxes"], f"too little happened: {counts}"
         )
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-
-    async def nothing_is_unsent(self, seconds: float = 90) -> None:
-        """Each ping and post that is due arrives, but for a post that cannot be known not to have."""
-        try:
-            await until(lambda: not self._unsent(), seconds, every=0.1)
-        except TimeoutError:
-            raise AssertionError(f"never sent: {self._unsent()}") from None
-
-    def waits(self) -> list[Wait]:
-        """Each is due a ping."""
-        rows = self.query(
-            """SELECT channel_id, message_id, boxes, number, user_id,
-                (SELECT count(*) FROM seats WHERE game_id = id)
-            FROM games JOIN seats ON game_id = id
-            WHERE kind = 'relaxed' AND phase = 'playing' AND message_id AND user_id"""
-        )
-        waits = []
-        for channel, message, boxes, seat, user, seats in rows:
-            *before, last = boxes.splitlines()
-            if seats > 1 and seat == len(before) % seats and last.startswith("|"):
-                waits.append(Wait(channel, message, len(before), user))
-        return waits
-
-    def pings_for(self, wait: Wait, after: int = 0) -> list[Json]:
-        """Among the channel's messages, less its first `after`."""
-        return [
-            message
-            for message in self._public_in(wait.channel, after)
-            if f"<@{wait.user}>" in message["content"] and str(wait.message) in message["content"]
-        ]
-
-    def _public_in(self, channel: int, after: int = 0) -> list[Json]:
-        rest = self._discord.rest
-        kept = filter(None, map(rest.messages.get, rest.posted_in[channel][after:]))
-        return [message for message in kept if not message["flags"] & EPHEMERAL]
-
-    def _days_posted(self, channel: int) -> list[str]:
-        posts = [message for message in self._public_in(channel) if "Play" in buttons(message)]
-        return [re.findall(r"\d+ \w{3} \d{4}", text(post))[0] for post in posts]
-
-    def _unsent(self) -> list[str]:
-        unsent = [f"the ping for {wait}" for wait in self.waits() if not self.pings_for(wait)]
-        now = time.time() + self._discord.skew
-        today = datetime.fromtimestamp(now, UTC).date()
-        for guild, channel in self.query("SELECT guild_id, daily_channel FROM servers WHERE daily_channel"):
-            tries = self.query(f"SELECT unsure_since FROM outbox WHERE key = 'post:{guild}:{today}'")
-            is_dropped = any(since and since < now - 120 for (since,) in tries)
-            if self._follows_release and not tries:  # that claims a post first, and may die before it sends
-                claims = self.query(f"SELECT 1 FROM daily_posts WHERE guild_id = {guild} AND day = '{today}'")
-                is_dropped = bool(claims)
-            if not (is_dropped or f"{today.day} {today:%b %Y}" in self._days_posted(channel)):
-                unsent.append(f"the post for {today}")
-        return unsent
 
     def check_parties(self, recount: Recount) -> int:
         """Nobody entered twice, and each scoreboard names the winners that the stored moves give."""
@@ -173,8 +142,7 @@ class Audit:
     async def _finish(self, channel: Regulars) -> None:
         """Play on until the channel has nothing left in play, which fails if anything is stuck."""
         here = f"channel_id = {channel.channel} AND message_id"
-        live = f"""SELECT 1 FROM games WHERE phase IN ('lobby', 'playing') AND {here}
-            UNION SELECT 1 FROM parties WHERE stage NOT IN ('finished', 'stopped') AND {here}"""
+        live = _LIVE.format(here=here)
         channel.is_closing_time = True
         for _ in range(500):
             if channel.is_between_games and not self.query(live):
@@ -195,11 +163,7 @@ class Audit:
 
     async def _check_boards(self, channel: Regulars, tally: dict[int, Counter[str]]) -> None:
         for board, (column, unit) in _BOARDS.items():
-            page = answer(await channel.slash(ALICE, "shutbox leaderboard", board=board))
-            listed = player.board(page)
-            while "Next" in buttons(page):
-                page = answer(await self._discord.click(ALICE, page, "Next"))
-                listed |= player.board(page)
+            listed = await player.whole_board(self._discord, **channel.place, board=board)
             expected = {
                 user: (
                     _hundredths(own[column], own["boxes"] * unit) if unit else own[column],
@@ -210,19 +174,14 @@ class Audit:
             }
             require(listed == expected, f"the {board} board shows {listed}, and a recount gives {expected}")
 
-    def _check_posts(self) -> int:
-        days = Counter[str]()
-        for channel in self._club.every(DailyPlayers):
-            days.update(self._days_posted(channel.channel))
-        require(max(days.values(), default=1) == 1, f"a daily post was doubled: {days.most_common(1)}")
-        return len(days)
+    def _deleted(self) -> set[int]:
+        channels = [*self._club.every(Leavers), *self._club.every(Strangers)]
+        return {each.user for channel in channels for each in self._carried_out(channel)}
 
-    def _check_deletions(self) -> int:
-        deleted = [each.user for channel in self._club.every(Leavers) for each in self._carried_out(channel)]
-        for table in ("seats", "players", "results", "totals"):
-            left = {user for (user,) in self.query(f"SELECT DISTINCT user_id FROM {table}")} & set(deleted)
+    def nothing_is_left_of(self, users: set[int]) -> None:
+        for table in ("seats", "players", "newcomers", "results", "totals", "dailies", "seasons"):
+            left = {user for (user,) in self.query(f"SELECT DISTINCT user_id FROM {table}")} & users
             require(not left, f"{table} still holds {left}")
-        return len(deleted)
 
     def _resets(self) -> dict[int, list[int]]:
         """The click on each `Yes, reset` that took effect, by server."""
@@ -230,11 +189,11 @@ class Audit:
 
     def _carried_out(self, channel: Regulars) -> list[Confirmation]:
         """One that was cut off may or may not have been recorded. One that was answered must have been."""
-        for each in channel.confirmed:
+        for each in (each for each in channel.confirmed if each.card not in self.recorded):
             shown = text(self._discord.rest.messages[str(each.card)])
             is_promised = "is deleted" in shown or "Results cleared" in shown
-            require(each.card in self._recorded or not is_promised, f"no record of {shown!r}")
-        return [each for each in channel.confirmed if each.card in self._recorded]
+            require(not is_promised, f"no record of {shown!r}")
+        return [each for each in channel.confirmed if each.card in self.recorded]
 
 
 def _check_card(message: Json, saved: dict[int, Any]) -> None:
@@ -242,10 +201,14 @@ def _check_card(message: Json, saved: dict[int, Any]) -> None:
         game = int(review.split(":")[1])
         require(saved[game][1] not in ("lobby", "playing"), f"game {game} lost its ending")
     elif move := move_on(message):
-        revision, _, boxes = saved[move[0]]
+        revision, _, boxes, mode = saved[move[0]]
         require(revision >= move[1], f"game {move[0]} lost a move that was shown")
         if revision == move[1] and player.flips(message):
             line = boxes.splitlines()[-1]
+            if "Start over" in buttons(message):
+                left = stored.standing(line, {"classic": 9, "ten": 10, "twelve": 12}[mode])
+                require(player.standing(message) == left, f"puzzle {move[0]} does not show {line}")
+                return
             roll = tuple(map(int, line.split("|")[0].split()[-1].split("+")))
             shown = (player.standing(message), player.roll(message))
             require(shown == (stored.standing(line), roll), f"game {move[0]} shows {shown}, not {line}")

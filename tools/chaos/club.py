@@ -16,14 +16,10 @@ R = TypeVar("R", bound=Regulars)
 TABLES = (regulars.Solo, regulars.Pair, regulars.Solo, regulars.PairAndBot) * 3
 """What the first release could play."""
 FRIENDS = (regulars.Rivals, regulars.Relaxed, regulars.Chat) * 2
-EVERYTHING = (
-    regulars.DailyPlayers,
-    *TABLES,
-    *FRIENDS,
-    *[regulars.Partygoers] * 3,
-    regulars.Leavers,
-    regulars.Resetters,
-)
+_CROWDS = (*TABLES, *FRIENDS, *[regulars.Partygoers] * 3, regulars.Leavers, regulars.Resetters)
+BY_FORMAT = {1: TABLES, 2: (regulars.DailyPlayers, *_CROWDS)}
+"""What a release with each format of database could play."""
+EVERYTHING = (regulars.DailyRole, *_CROWDS, regulars.Puzzlers, regulars.Strangers)
 
 
 def require(condition: object, otherwise: object) -> None:

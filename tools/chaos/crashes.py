@@ -3,33 +3,60 @@
 import asyncio
 import signal
 import time
+from datetime import UTC, date, datetime, timedelta
 
 from tools.chaos.audit import Audit
+from tools.chaos.chores import Chores
 from tools.chaos.club import Club, require
 from tools.wire import release
-from tools.wire.standin import SHUTBOX
+from tools.wire.standin import SHUTBOX, StandIn
 
 DAY = 86_400
+_ROUND = 25
+"""Each chore comes once in this many kills."""
 
 
 async def kills(club: Club, count: int) -> str:
-    """A day passes now and then while the bot is down, so that it wakes to a daily post and to its upkeep."""
-    discord, audit, days = club.discord, Audit(club), 0
-    for _ in range(count):
-        days += club.random.random() < 0.1
-        discord.set_clock(time.time() + days * DAY)
-        await discord.launch()
-        async with club.playing():
-            has_ticks = club.random.random() < 0.2  # the timers run once a second
-            await asyncio.sleep(
-                club.random.uniform(0.95, 1.3) if has_ticks else club.random.uniform(0.05, 0.4)
-            )
-            await discord.kill()
+    """Days and months pass while the bot is down, and the chores come round. Some of those are cut off."""
+    discord, audit = club.discord, Audit(club)
+    chores, span = Chores(club, audit), min(count, _ROUND)
+    rota = {span * 3 // 10: chores.forget, span * 6 // 10: chores.back_up, span * 8 // 10: chores.restore}
+    _go_to(discord, _first_of_next_month(discord.today) - timedelta(1))
+    for number in range(count):
+        lap, step = divmod(number, span)
+        if step == span // 2 and lap % 2 == 0:
+            _go_to(discord, _first_of_next_month(discord.today))
+        elif number > span // 2 and club.random.random() < 0.1:
+            _go_to(discord, discord.today + timedelta(1))
+        if chore := rota.get(step):
+            await chore(is_cut=lap % 3 == 1 if chore == chores.back_up else lap % 2 == 1)
+        else:
+            await _short_life(club)
         audit.moves()
+        if step % 10 == 9:
+            audit.at_rest()
         club.take_replies()
         discord.rest.forget_calls()
     await discord.launch()
-    return f"{count:,} kills in {len(club.channels)} channels; {await audit.all(of_each=count >= 100)}"
+    done = "".join(f"{times} {what}, " for what, times in sorted(chores.counts.items()) if times)
+    return f"{count:,} kills in {len(club.channels)} channels; {done}{await audit.all(of_each=count >= 100)}"
+
+
+async def _short_life(club: Club) -> None:
+    await club.discord.launch()
+    async with club.playing():
+        has_ticks = club.random.random() < 0.2  # the timers run once a second
+        await asyncio.sleep(club.random.uniform(0.95, 1.3) if has_ticks else club.random.uniform(0.05, 0.4))
+        await club.discord.kill()
+
+
+def _go_to(discord: StandIn, day: date) -> None:
+    """Early on, so that no midnight comes unasked."""
+    discord.set_clock(datetime(day.year, day.month, day.day, 1, tzinfo=UTC).timestamp())
+
+
+def _first_of_next_month(day: date) -> date:
+    return (day.replace(day=1) + timedelta(31)).replace(day=1)
 
 
 async def signals(club: Club) -> str:
@@ -50,9 +77,9 @@ async def signals(club: Club) -> str:
     return f"exit 0 after SIGTERM and Ctrl-C within {slowest:.1f} s; {await audit.all()}"
 
 
-async def takeover(club: Club, old: release.Release) -> str:
-    """A release is killed in mid-play, and this one goes on from its file and its messages."""
-    discord, audit = club.discord, Audit(club, follows_release=True)
+async def play_release(club: Club, old: release.Release, audit: Audit) -> None:
+    """Run a release, and kill it in mid-play."""
+    discord = club.discord
     discord.command = release.command(await asyncio.to_thread(old.unpack, discord.home / "release"))
     await discord.launch()
     async with club.playing():
@@ -60,9 +87,15 @@ async def takeover(club: Club, old: release.Release) -> str:
         await discord.kill()
     audit.moves()
     require(audit.query("PRAGMA user_version") == [(old.format,)], f"that was not release {old}")
+    discord.command = SHUTBOX
+
+
+async def takeover(club: Club, old: release.Release) -> str:
+    """A release is killed in mid-play, and this one goes on from its file and its messages."""
+    discord, audit = club.discord, Audit(club, follows_release=True)
+    await play_release(club, old, audit)
     live = audit.query("SELECT id FROM games WHERE phase = 'playing' AND message_id")
     require(live, "no game was in play")
-    discord.command = SHUTBOX
     await discord.launch()
     played = await audit.all()
     require(set(live) <= set(audit.query("SELECT id FROM games WHERE phase = 'finished'")), "a game was cut")

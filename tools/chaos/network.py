@@ -71,8 +71,8 @@ async def refused(club: Club, days: int) -> str:
 
     async def hand_over(table: Relaxed) -> None:
         """Play until the next turn begins, and leave its player waiting."""
-        earlier = set(audit.waits())
-        while not any(wait.channel == table.channel for wait in set(audit.waits()) - earlier):
+        earlier = set(audit.outbox.waits())
+        while not any(wait.channel == table.channel for wait in set(audit.outbox.waits()) - earlier):
             await table.step()
 
     def have_all_failed() -> bool:
@@ -95,9 +95,9 @@ async def refused(club: Club, days: int) -> str:
         discord.rest.misbehave = lambda *_: None
         if day % 2:
             await discord.launch()
-        await audit.nothing_is_unsent()
+        await audit.outbox.nothing_is_unsent()
         await until(lambda: not audit.query("SELECT 1 FROM outbox WHERE message_id IS NULL"), seconds=60)
-        pings = {wait: len(audit.pings_for(wait, sent[wait.channel])) for wait in audit.waits()}
+        pings = {wait: len(audit.outbox.pings_for(wait, sent[wait.channel])) for wait in audit.outbox.waits()}
         require(list(pings.values()) == [1] * len(tables), f"not one ping for each turn: {pings}")
         await discord.kill()
     await discord.launch()

@@ -5,6 +5,7 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tools.wire import player
@@ -15,12 +16,20 @@ from tools.wire.standin import StandIn
 
 PLAYERS = 12
 ADMIN = ALICE + PLAYERS
+ROLE = GUILD + 200
+_MOVES = ("move:", "start_over:")
 
 
 def move_on(message: Json) -> tuple[int, int] | None:
     """The game and the revision that a message shows, if it takes moves."""
-    ids = [each.split(":") for each in buttons(message).values() if each.startswith("move:")]
+    ids = [each.split(":") for each in buttons(message).values() if each.startswith(_MOVES)]
     return (int(ids[0][1]), int(ids[0][2])) if ids else None
+
+
+def finale_of(message: Json) -> int | None:
+    """The party whose end a message tells, if it is not the scoreboard."""
+    again = buttons(message).get("Play again", "")
+    return int(again.split(":")[1]) if again and "[Go to the scoreboard]" in text(message) else None
 
 
 class Confirmation(NamedTuple):
@@ -45,6 +54,7 @@ class Regulars(ABC):
         self.is_closing_time = False
         self.clicked: defaultdict[int, set[int]] = defaultdict(set)
         """For each game, the revisions on which anyone has clicked."""
+        self._lost: set[str] = set()
 
     @abstractmethod
     async def step(self) -> None:
@@ -59,12 +69,18 @@ class Regulars(ABC):
         return bool((card := self.card()) and player.is_over(card))
 
     def card(self) -> Json | None:
-        """The lowest public message with buttons."""
+        """The lowest public message with buttons, but for a finale."""
         messages = self.discord.rest.messages
         for each in reversed(self.discord.rest.posted_in[self.channel]):
-            if (message := messages.get(each)) and not message["flags"] & EPHEMERAL and buttons(message):
+            message = None if each in self._lost else messages.get(each)
+            if message and not message["flags"] & EPHEMERAL and buttons(message) and not finale_of(message):
                 return message
         return None
+
+    def start_again(self, homes: set[str]) -> None:
+        """After a restore, go back to the cards of the games that it has in play."""
+        self._lost = set(self.discord.rest.posted_in[self.channel]) - homes
+        self.clicked.clear()
 
     async def slash(self, user: int, name: str, **options: Any) -> Interaction:
         reply = await self.discord.slash(user, name, admin=user == ADMIN, **self.place, **options)
@@ -161,6 +177,11 @@ class Leavers(Pair):
         super().__init__(discord, number, seed)
         self.friend = ALICE + 10_000
 
+    def replace_friend(self) -> int:
+        """Returns the one who has left."""
+        self.friend += 1
+        return self.friend - 1
+
     async def step(self) -> None:
         if self.is_closing_time or self.random.random() > 0.05:
             await super().step()
@@ -169,14 +190,17 @@ class Leavers(Pair):
         if card and "Delete my data" in buttons(card):
             card = (await self.click(self.friend, card, "Delete my data")).message
         if card and "Yes, delete" in buttons(card):
-            leaver, self.friend = self.friend, self.friend + 1
-            await self.confirm(leaver, card, "Yes, delete")
+            await self.confirm(self.replace_friend(), card, "Yes, delete")
 
 
 class Resetters(Solo):
     """A server of their own, whose admin keeps clearing its results."""
 
     guild = GUILD + 100
+
+    def __init__(self, discord: StandIn, number: int, seed: int) -> None:
+        super().__init__(discord, number, seed)
+        discord.rest.guilds.add(self.guild)
 
     async def step(self) -> None:
         card = self.card()
@@ -194,6 +218,10 @@ class Partygoers(Regulars):
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self._entries: dict[tuple[str, int], Json | None] = {}
+
+    def start_again(self, homes: set[str]) -> None:
+        super().start_again(homes)
+        self._entries.clear()
 
     async def step(self) -> None:
         if (card := self.card()) is None:
@@ -226,6 +254,7 @@ class DailyPlayers(Regulars):
     """They turn on the daily post, and take turns to open their box from it."""
 
     outside_changes = 1  # midnight
+    settings: Mapping[str, int] = {"daily_hour": 0}
     _has_post = False
     _box: Json | None = None
 
@@ -233,10 +262,14 @@ class DailyPlayers(Regulars):
     def is_between_games(self) -> bool:
         return self._box is None
 
+    def start_again(self, homes: set[str]) -> None:
+        self.clicked.clear()
+        self._has_post, self._box = False, None
+
     async def step(self) -> None:
         if not self._has_post:
             reply = await self.slash(
-                ADMIN, "shutbox-admin settings", daily_channel=self.channel, daily_hour=0
+                ADMIN, "shutbox-admin settings", daily_channel=self.channel, **self.settings
             )
             self._has_post = bool(reply.message and "Settings saved" in text(reply.message))
         elif self._box is None:
@@ -247,3 +280,57 @@ class DailyPlayers(Regulars):
             self._box = reply.message if reply.message and buttons(reply.message) else None
         elif not await self.play_in_private(self.host, self._box):
             self.host, self._box = ALICE + (self.host + 1 - ALICE) % PLAYERS, None
+
+
+class DailyRole(DailyPlayers):
+    """Their post pings a role."""
+
+    settings = {**DailyPlayers.settings, "daily_role": ROLE}  # noqa: RUF012 - it is never changed
+
+
+class Puzzlers(Regulars):
+    """They take turns at the day's puzzle, and go wrong now and then."""
+
+    outside_changes = 1  # midnight
+    _puzzle: Json | None = None
+
+    @property
+    def is_between_games(self) -> bool:
+        return self._puzzle is None
+
+    def start_again(self, homes: set[str]) -> None:
+        self.clicked.clear()
+        self._puzzle = None
+
+    async def step(self) -> None:
+        if self._puzzle is None:
+            self._puzzle = (await self.slash(self.friend, "shutbox puzzle")).message
+        elif "Start" in buttons(card := self.discord.current(self._puzzle)):
+            await self.click(self.friend, card, "Start")
+        elif move_on(card):
+            guesses = list(player.flips(card)) if self.random.random() < 0.1 else []
+            await self.click(self.friend, card, self.random.choice(guesses or [player.solve(card)]))
+        else:
+            self._puzzle = None
+            await self._hand_on()
+
+    async def _hand_on(self) -> None:
+        self.friend = ALICE + (self.friend + 1 - ALICE) % PLAYERS
+
+
+class Strangers(Puzzlers):
+    """One person solves each day's puzzle, until the operator deletes them and another comes."""
+
+    outside_changes = 2  # midnight, and the deletion
+
+    def __init__(self, discord: StandIn, number: int, seed: int) -> None:
+        super().__init__(discord, number, seed)
+        self.friend = ALICE + 20_000
+
+    def replace_friend(self) -> int:
+        """Returns the one who has left."""
+        self.friend, self._puzzle = self.friend + 1, None
+        return self.friend - 1
+
+    async def _hand_on(self) -> None:
+        await asyncio.sleep(0.1)

@@ -18,9 +18,9 @@ def query(database: Path, sql: str) -> list[Any]:
         return db.execute(sql).fetchall()
 
 
-def standing(line: str) -> frozenset[int]:
+def standing(line: str, tiles: int = 9) -> frozenset[int]:
     flipped = re.findall(r":([\d+]+)", line)
-    return frozenset(range(1, 10)) - {int(tile) for flip in flipped for tile in flip.split("+")}
+    return frozenset(range(1, tiles + 1)) - {int(tile) for flip in flipped for tile in flip.split("+")}
 
 
 class Seat(NamedTuple):
@@ -70,14 +70,11 @@ class Recount:
         has_rolls = any(entry.has_a_roll for entry in entries)
         return {entry.seats[0].user for entry in entries if has_rolls and entry.total(0) == best}
 
-    def dailies(self) -> set[tuple[int, int]]:
-        return {(g.id, g.total(0)) for g in self.games if g.kind == "daily" and g.phase == "finished"}
-
     def tally(self, reset_at: dict[int, int]) -> dict[tuple[int, int], Counter[str]]:
         """By community and player, leaving out the games from before each community's last reset."""
         tally: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
         for game in self.games:
-            if game.kind != "daily" and game.id > reset_at.get(game.community, 0):
+            if game.kind not in ("daily", "puzzle") and game.id > reset_at.get(game.community, 0):
                 for seat, figures in (*_boxes(game), *self._wins(game)):
                     if user := game.seats[seat].user:
                         tally[game.community, user].update(figures)

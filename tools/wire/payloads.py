@@ -15,8 +15,12 @@ _DISCORD_EPOCH_MS = 1_420_070_400_000
 _serial = itertools.count()
 
 
+def first_id_at(at: float) -> int:
+    return (int(at * 1000) - _DISCORD_EPOCH_MS) << 22
+
+
 def snowflake() -> str:
-    return str((int(time.time() * 1000) - _DISCORD_EPOCH_MS) << 22 | next(_serial) % (1 << 22))
+    return str(first_id_at(time.time()) | next(_serial) % (1 << 22))
 
 
 def user(user_id: int) -> Json:

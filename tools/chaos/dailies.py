@@ -1,0 +1,116 @@
+"""The audit of daily boxes and puzzles: their results, their points and the standings."""
+
+import re
+from datetime import timedelta
+from decimal import Decimal
+
+from tools.chaos import points, stored
+from tools.chaos.club import Club, require
+from tools.chaos.points import Result
+from tools.chaos.regulars import DailyPlayers
+from tools.wire import player
+from tools.wire.messages import buttons, text
+from tools.wire.payloads import ALICE, GUILD
+from tools.wire.player import Listed
+
+_TILES_BY_WEEKDAY = (9, 9, 10, 10, 10, 12, 12)
+_FINISHED = """SELECT id, guild_id, day, kind, user_id, boxes, deadline - {started}, strftime('%w', day)
+    FROM games JOIN seats ON game_id = id WHERE kind IN ('daily', 'puzzle') AND phase = 'finished'"""
+
+
+class DailyAudit:
+    def __init__(self, club: Club) -> None:
+        self._club, self._discord, self._database = club, club.discord, club.discord.database
+        self.results: dict[int, Result] = {}
+        """By game, from its moves. A deleted player's game goes, and its result must stay."""
+        self._rolls: dict[tuple[int, str], list[str]] = {}
+        self._before_restore: set[str] = set()
+
+    def start_again(self) -> None:
+        """After a restore. Only the results of deleted players are taken on trust."""
+        nameless = "SELECT game_id, guild_id, day, kind, user_id, total FROM dailies WHERE user_id < 0"
+        self.results = {game: Result(*rest) for game, *rest in stored.query(self._database, nameless)}
+        self._before_restore = set(self._discord.rest.messages)
+
+    def note_results(self) -> None:
+        is_new = stored.query(self._database, "PRAGMA user_version")[0][0] > 2
+        finished = stored.query(self._database, _FINISHED.format(started="started_at" if is_new else 0))
+        for game, community, day, kind, user, boxes, seconds, from_sunday in finished:
+            if game in self.results:
+                continue
+            if kind == "puzzle":
+                rolls = _replay(game, boxes, _TILES_BY_WEEKDAY[int(from_sunday) - 1])
+                require(self._rolls.setdefault((community, day), rolls) == rolls, f"{day} had two puzzles")
+                total = max(int(seconds), 1)
+            else:
+                total = sum(sum(stored.standing(line)) for line in boxes.splitlines())
+            self.results[game] = Result(community, day, kind, user, total)
+
+    def check_stored(self, deleted: set[int]) -> None:
+        """It holds at any moment, even when a day's close has been cut off."""
+        rows = stored.query(
+            self._database, "SELECT game_id, points, guild_id, day, kind, user_id, total FROM dailies"
+        )
+        saved = {row[0]: Result(*row[2:]) for row in rows}
+        for game, result in saved.items():
+            if result.user < 0 and (known := self.results.get(game)) and known.user in deleted:
+                self.results[game] = known._replace(user=result.user)
+        require(not (wrong := saved.items() ^ self.results.items()), f"daily results differ: {wrong}")
+        unsettled = set(stored.query(self._database, "SELECT guild_id, day FROM unsettled_days"))
+        kept = {game: worth for game, worth, *_ in rows if worth}
+        for game, worth in points.earned(self.results).items():
+            is_right = kept.get(game) == worth or saved[game][:2] in unsettled
+            require(is_right, f"daily points differ: {saved[game]} has {kept.get(game)}, not {worth}")
+        sql = f"SELECT guild_id, period, user_id, {', '.join(points.Season._fields)} FROM seasons"
+        sums = {(*whose, *season) for whose, season in points.seasons(self.results, kept).items()}
+        require(not (odd := sums ^ set(stored.query(self._database, sql))), f"seasons differ: {odd}")
+
+    def check_cards(self) -> None:
+        """Each time that a player was shown is the one that counts."""
+        messages = self._discord.rest.messages
+        for message in map(messages.__getitem__, messages.keys() - self._before_restore):
+            share = buttons(message).get("Share", ":0")
+            if (result := self.results.get(int(share.split(":")[1]))) and result.kind == "puzzle":
+                (shown,) = re.findall(r"Solved in ([\d:]+)", text(message))
+                seconds = sum(int(part) * 60**n for n, part in enumerate(reversed(shown.split(":"))))
+                require(seconds == result.total, f"a puzzle shows {shown} for {result}")
+
+    async def check_standings(self) -> None:
+        """Asking for stats closes every day that is over."""
+        today = self._discord.today
+        month, week = points.periods(today)
+        last_month, _ = points.periods(today - timedelta(today.day))
+        for channel in self._club.every(DailyPlayers):
+            await channel.slash(ALICE, "shutbox stats")
+            left = stored.query(self._database, f"SELECT day FROM unsettled_days WHERE day < '{today}'")
+            require(not left, f"never closed: {left}")
+            for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
+                named = {user: season for user, season in self.season(key).items() if user > 0}
+                for board, expected in {
+                    "daily": {
+                        user: Listed(Decimal(each.points), each.played) for user, each in named.items()
+                    },
+                    "puzzle": {
+                        user: Listed(Decimal(each.puzzle_points), each.puzzles)
+                        for user, each in named.items()
+                        if each.puzzles
+                    },
+                }.items():
+                    listed = await player.whole_board(
+                        self._discord, channel.channel, board=board, period=period
+                    )
+                    require(listed == expected, f"{board} for {period} shows {listed}, not {expected}")
+
+    def season(self, period: str) -> dict[int, points.Season]:
+        """By player, in the server that has the daily post."""
+        every = points.seasons(self.results, points.earned(self.results))
+        return {whose[2]: season for whose, season in every.items() if whose[:2] == (GUILD, period)}
+
+
+def _replay(game: int, line: str, tiles: int) -> list[str]:
+    """The rolls of a puzzle, whose flips must match them and shut the box."""
+    moves = [move.split(":") for move in line.split("|")[0].split()]
+    numbers = [[list(map(int, part.split("+"))) for part in move] for move in moves]
+    is_shut = sorted(tile for _, flip in numbers for tile in flip) == list(range(1, tiles + 1))
+    require(is_shut and all(sum(roll) == sum(flip) for roll, flip in numbers), f"puzzle {game} is {line}")
+    return [roll for roll, _ in moves]
