@@ -8,7 +8,20 @@ import sqlite3
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from tools.bench import calls, clicks, housework, instructions, party, reviews, scale, solver
+from tools.bench import (
+    calls,
+    clicks,
+    closes,
+    housework,
+    instructions,
+    month,
+    pages,
+    party,
+    reviews,
+    scale,
+    solver,
+    status,
+)
 
 PARTS: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
     "solver": solver.speed,
@@ -20,13 +33,18 @@ PARTS: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
     "party": party.crowd,
     "reviews": reviews.beside_reviews,
     "scale": lambda: scale.large_server(options.times),
+    "pages": lambda: pages.slowest(options.times),
+    "closes": lambda: closes.slowest_move(options.times),
+    "status": lambda: status.speed(options.times),
+    "month": lambda: month.memory(options.days),
     "privacy": housework.privacy,
     "idle": housework.idle,
 }
 
 parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-parser.add_argument("--times", type=int, default=1, help="make the server of `scale` this many times larger")
+parser.add_argument("--times", type=float, default=1, help="make the large server this many times larger")
+parser.add_argument("--days", type=int, default=31, help="how many `month` plays")
 parser.add_argument(
     "--contenders",
     nargs="+",

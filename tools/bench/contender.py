@@ -53,11 +53,12 @@ class Contender:
     def ms_per_click(self) -> float:
         return self.cpu / self.clicks * 1e3
 
-    async def warm_up(self) -> None:
+    async def warm_up(self, clicks: int = 100) -> None:
         for first in range(0, self._count, AT_ONCE):
-            await asyncio.gather(*map(self._open, range(first, first + AT_ONCE)))
-            await asyncio.gather(*(self.play(number, 2) for number in range(first, first + AT_ONCE)))
-        await self.play(0, 100)
+            numbers = range(first, min(first + AT_ONCE, self._count))
+            await asyncio.gather(*map(self._open, numbers))
+            await asyncio.gather(*(self.play(number, 2) for number in numbers))
+        await self.play(0, clicks)
 
     async def burst(self) -> None:
         """Measure one round of clicks on the next 200 tables."""
@@ -104,7 +105,7 @@ class Contender:
 
 
 async def shutbox(discord: StandIn, tables: int = AT_ONCE) -> Contender:
-    await discord.launch(**NO_TIMEOUTS)
+    await discord.launch(**NO_TIMEOUTS, SHUTBOX_BACKUPS="0")
     contender = Contender(discord, "shutbox start", player.choose, tables)
     await contender.warm_up()
     return contender

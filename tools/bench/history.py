@@ -12,7 +12,7 @@ from bot.game import lobby, opponents, results, turns
 from bot.game.game import Game, Level, Rules, Seat
 from bot.storage import notation, schema
 from tools.dice import ScriptedDice
-from tools.wire.payloads import ALICE, CHANNEL, GUILD
+from tools.wire.payloads import ALICE, CHANNEL, GUILD, first_id_at
 
 DAY, DAYS, DISTINCT_GAMES = 86_400, 60, 500
 
@@ -38,6 +38,8 @@ class History(NamedTuple):
     rounds: int = 5
     dailies_a_day: int = 0
     lobbies: int = 0
+    ends: float | None = None
+    """If not now."""
 
     @property
     def boxes(self) -> int:
@@ -46,7 +48,7 @@ class History(NamedTuple):
     def write(self, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)
         schema.upgrade(path, schema.migrations()[:1])
-        dice, now = ScriptedDice(), time.time()
+        dice, now = ScriptedDice(), self.ends or time.time()
         played = [self._play(dice) for _ in range(DISTINCT_GAMES)]
         with closing(sqlite3.connect(path)) as db:
             db.executescript("PRAGMA synchronous = OFF; PRAGMA cache_size = -500000")
@@ -54,9 +56,10 @@ class History(NamedTuple):
                 (boxes, rows), at = dice.pick(played), now - DAYS * DAY * (1 - number / self.games)
                 gap, day = dice.pick(range(1, max(self.players, 2))), _day(at)
                 users = [ALICE + (number + seat * gap) % self.players for seat in range(self.seats)]
-                db.execute(_GAME, (number, GUILD, CHANNEL, self.rounds, "finished", at, boxes))
-                db.executemany(_SEAT, [(number, n, user, _name(user)) for n, user in enumerate(users)])
-                db.executemany(_RESULT, [(number, GUILD, at, day, users[n], *row) for n, *row in rows])
+                game = first_id_at(at)
+                db.execute(_GAME, (game, GUILD, CHANNEL, self.rounds, "finished", at, boxes))
+                db.executemany(_SEAT, [(game, n, user, _name(user)) for n, user in enumerate(users)])
+                db.executemany(_RESULT, [(game, GUILD, at, day, users[n], *row) for n, *row in rows])
             db.execute(_PLAYERS, (GUILD,))
             for period in _PERIODS:
                 db.execute(_TOTALS.format(period=period))

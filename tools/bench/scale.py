@@ -1,19 +1,18 @@
-"""A large server: its upgrade from format 1, and then its clicks, leaderboards and stats."""
+"""A large server: its upgrade from format 1, and then its clicks and stats."""
 
 import asyncio
 import time
 from contextlib import suppress
 from statistics import median
 
-from bot.game.boards import PAGE_SIZE, Board
-from bot.game.calendar import Period, Span
+from bot.game.boards import Board
+from bot.game.calendar import Period
 from bot.storage import schema
 from bot.ui import buttons
 from tools.bench.contender import Contender, peak_megabytes, shutbox, take_turns
-from tools.bench.history import History
+from tools.bench.large import history_of
 from tools.chaos.club import require
 from tools.chaos.stored import query
-from tools.wire.messages import text
 from tools.wire.payloads import ALICE
 from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn, answer, until
@@ -24,8 +23,8 @@ _STATE = """SELECT user_version, (SELECT count(*) FROM pragma_table_info('games'
     (SELECT count(*) FROM games) FROM pragma_user_version"""
 
 
-async def large_server(times: int = 1) -> None:
-    history = History(100_000 * times, 10_000 * times, dailies_a_day=3_000 * times)
+async def large_server(times: float = 1) -> None:
+    history = history_of(times)
     print(f"{history.boxes:,} boxes and {history.players:,} players in one server")
     async with StandIn.open() as small_discord, StandIn.open() as large_discord:
         history.write(large_discord.database)
@@ -33,7 +32,7 @@ async def large_server(times: int = 1) -> None:
         small, large = await shutbox(small_discord), await shutbox(large_discord, TABLES)
         await take_turns(small, large, bursts=30)
         print(f"  CPU/click at {TABLES:,} tables: {large.cpu / small.cpu:.2f} x that of 200 with no history")
-        await _pages(large, history.players)
+        await _queued_pages(large, ALICE + history.players // 2)
         await _stats(large, ALICE + history.players // 2)
 
 
@@ -58,38 +57,14 @@ async def _upgrade(discord: StandIn) -> None:
     print(f"  {len(states) - 2} kills between the backup and the commit each left format 1 whole")
 
 
-async def _pages(large: Contender, players: int) -> None:
-    discord, asker, last = large.discord, ALICE + players // 2, players // PAGE_SIZE
-    message, page = answer(await discord.slash(asker, "shutbox leaderboard")), buttons.Switch.PAGE
-
-    async def turn_to(control: buttons.Id) -> Interaction:
-        return await discord.interact(discord.click_event(asker, message, buttons.write(control)))
-
-    controls: dict[str, list[buttons.Id]] = {
-        "leaderboard": [
-            buttons.BoardControl(asker, page, board, "classic", period, number)
-            for board in Board
-            for period in Period
-            for number in (1, last // 2, last)
-        ],
-        "daily": [
-            buttons.DailyControl(asker, page, span, "classic", Period.ALL_TIME, number)
-            for span in Span
-            for number in (1, last // 4)
-        ],
-    }
-    for name, pages in controls.items():
-        asked = [[await turn_to(control) for _ in range(5)] for control in pages]
-        times = [list(map(_ms, replies)) for replies in asked if not _is_past_the_end(replies[0])]
-        usual = sorted(map(median, times))
-        print(
-            f"  {len(times)} {name} pages: median {median(usual):.0f} ms, slowest {usual[-1]:.0f} ms, "
-            f"slowest first asking {max(each[0] for each in times):.0f} ms"
-        )
+async def _queued_pages(large: Contender, asker: int) -> None:
+    discord = large.discord
+    message = answer(await discord.slash(asker, "shutbox leaderboard"))
+    control = buttons.BoardControl(asker, buttons.Switch.PAGE, Board.AVERAGE, "classic", Period.ALL_TIME, 1)
 
     async def keep_asking() -> None:
         while True:
-            await turn_to(controls["leaderboard"][2])
+            await discord.interact(discord.click_event(asker, message, buttons.write(control)))
 
     alone = median(await large.play(0, 200))
     askers = [asyncio.create_task(keep_asking()) for _ in range(10)]
@@ -113,8 +88,3 @@ async def _stats(large: Contender, asker: int) -> None:
 def _ms(reply: Interaction) -> float:
     answer(reply)
     return reply.answer_seconds * 1e3
-
-
-def _is_past_the_end(reply: Interaction) -> bool:
-    require(not reply.is_private or "page" in text(answer(reply)), reply.message)
-    return reply.is_private
