@@ -43,7 +43,8 @@ class Audit:
         """Take a restored database as given. `recorded` is from before its backup was made."""
         self.recorded = recorded | {card for (card,) in self.query("SELECT card_id FROM erasures")}
         self._moves, self._checked = {}, dict(self._discord.rest.messages)
-        self._restored = dict(self.query("SELECT id, revision FROM games"))
+        # Start takes any revision, so on a card that is ahead of its lobby it uses up a later one.
+        self._restored = dict(self.query("SELECT id, revision + (phase = 'lobby') FROM games"))
         homes = {str(message) for (message,) in self.query(_LIVE.format(here="message_id"))}
         for channel in self._club.channels:
             channel.start_again(homes)
@@ -70,7 +71,11 @@ class Audit:
                 most = (
                     self._restored.get(game, 1) + len(clicked) + channel.outside_changes + (phase == "closed")
                 )
-                require(revision <= most, f"game {game} moved twice on one position")
+                if revision > most:
+                    raise AssertionError(
+                        f"game {game} of {type(channel).__name__} moved twice at once: {saved[game]}, "
+                        f"after clicks on {sorted(clicked)}, restored at {self._restored.get(game)}"
+                    )
                 if boxes and not isinstance(channel, Puzzlers):  # who start over
                     self._moves[game] = boxes.rsplit("|", 2)[0]
                 else:

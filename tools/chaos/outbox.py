@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tools.chaos import stored
 from tools.chaos.club import Club, require
 from tools.chaos.dailies import DailyAudit
-from tools.chaos.regulars import DailyPlayers, Partygoers, finale_of
+from tools.chaos.regulars import DailyPlayers, finale_of
 from tools.wire.messages import EPHEMERAL, Json, buttons, text
 from tools.wire.standin import until
 
@@ -122,7 +122,8 @@ class OutboxAudit:
         return [int(found[1]) for message in sent if (found := _ROLE_PING.match(message["content"]))]
 
     def _finales(self) -> list[Json]:
-        sent = (m for each in self._club.every(Partygoers) for m in self._public_in(each.channel))
+        channels = self._query("SELECT DISTINCT channel_id FROM parties")
+        sent = (message for (channel,) in channels for message in self._public_in(channel))
         return [message for message in sent if message["id"] not in self._undone and finale_of(message)]
 
     def _public_in(self, channel: int, after: int = 0) -> list[Json]:

@@ -9,6 +9,7 @@ from contextlib import closing
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
 from tools.chaos.disk import locked
+from tools.chaos.regulars import finale_of
 from tools.chaos.stored import Recount
 from tools.wire import player
 from tools.wire.messages import buttons, text
@@ -47,11 +48,17 @@ async def ending(club: Club, count: int) -> str:
     def playing() -> int:
         return len(audit.query("SELECT 1 FROM games WHERE phase = 'playing'"))
 
+    def finales() -> list[str]:
+        return [key for key, message in discord.rest.messages.items() if finale_of(message)]
+
     unfinished, endings, met = playing(), set(), set()
     for attempt in range(count):
         shutil.rmtree(data)
         shutil.copytree(kept, data)
         discord.rest.messages[scoreboard["id"]] = shown
+        discord.rest.nonces.clear()
+        for earlier in finales():
+            del discord.rest.messages[earlier]
         await discord.launch()
         if attempt:  # the first time it ends undisturbed
             await asyncio.sleep(0.9)
@@ -60,8 +67,9 @@ async def ending(club: Club, count: int) -> str:
             await discord.kill()
             met |= set(audit.query("SELECT stage, is_shown FROM parties"))
             await discord.launch()
-        await until(lambda: player.is_over(discord.current(scoreboard)))
+        await until(lambda: player.is_over(discord.current(scoreboard)) and finales())
         await discord.kill()
+        require(len(finales()) == 1, "a kill doubled the finale")
         audit.check_parties(Recount(discord.database))
         results = audit.query(
             "SELECT game_id, kind, number, user_id, score, won FROM results ORDER BY 1, 2, 3"
