@@ -152,8 +152,10 @@ class Audit:
         for _ in range(500):
             if channel.is_between_games and not self.query(live):
                 return
+            if channel.is_between_games and channel.is_restored:  # they have lost track of a game
+                await channel.slash(channel.host, "shutbox board")
             await channel.step()
-        raise AssertionError(f"{type(channel).__name__} are stuck on {channel.card()}")
+        raise AssertionError(f"{type(channel).__name__} are stuck: {self.query(live)} {channel.card()}")
 
     def _check_totals(self, tally: dict[tuple[int, int], Counter[str]]) -> None:
         expected = {(*who, *(own[column] for column in _COLUMNS)) for who, own in tally.items()}

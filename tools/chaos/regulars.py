@@ -55,7 +55,7 @@ class Regulars(ABC):
         self.clicked: defaultdict[int, set[int]] = defaultdict(set)
         """For each game, the revisions on which anyone has clicked."""
         self._lost: set[str] = set()
-        self._is_restored = False
+        self.is_restored = False
 
     @abstractmethod
     async def step(self) -> None:
@@ -81,13 +81,13 @@ class Regulars(ABC):
     def start_again(self, homes: set[str]) -> None:
         """After a restore, go back to the cards of the games that it has in play."""
         self._lost = set(self.discord.rest.posted_in[self.channel]) - homes
-        self._is_restored = True
+        self.is_restored = True
         self.clicked.clear()
 
     async def slash(self, user: int, name: str, **options: Any) -> Interaction:
         reply = await self.discord.slash(user, name, admin=user == ADMIN, **self.place, **options)
         self.replies.append(reply)
-        if self._is_restored and name == "shutbox start" and reply.is_private:
+        if self.is_restored and name == "shutbox start" and reply.is_private:
             await self.slash(user, "shutbox board")
         return reply
 
@@ -103,7 +103,7 @@ class Regulars(ABC):
         replies = await asyncio.gather(*(once() for _ in range(1 + (self.random.random() < 0.1))))
         self.replies += replies
         is_gone = (told := replies[0].message) and "cleared away" in text(told)
-        if self._is_restored and is_gone:  # a kill came before the card was redrawn
+        if self.is_restored and is_gone:  # a kill came before the card was redrawn
             self._lost.add(card["id"])
         return replies[0]
 
