@@ -104,7 +104,9 @@ class Regulars(ABC):
         self.replies += replies
         is_gone = (told := replies[0].message) and "cleared away" in text(told)
         if self.is_restored and is_gone:  # a kill came before the card was redrawn
-            self._lost.add(card["id"])
+            found = await self.slash(self.host, "shutbox board")
+            if found.is_private:
+                self._lost.add(card["id"])
         return replies[0]
 
     async def confirm(self, user: int, card: Json, label: str) -> None:
