@@ -107,6 +107,8 @@ class Regulars(ABC):
             found = await self.slash(self.host, "shutbox board")
             if found.is_private:
                 self._lost.add(card["id"])
+        elif self.is_restored and told and "Continue my game" in buttons(told):
+            await self.discord.click(user, told, "Continue my game")
         return replies[0]
 
     async def confirm(self, user: int, card: Json, label: str) -> None:
