@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from bot._paths import beside
+
 LATE_SECONDS = 2.0
 """An answer that takes longer has had to say "thinking" first."""
 
@@ -57,15 +59,15 @@ class Health:
     at: float = field(compare=False)
 
     def write(self, database: Path) -> None:
-        draft = Path(f"{_file(database)}.new")
+        draft = beside(database, ".status.new")
         draft.touch(mode=0o600)
         draft.write_text(json.dumps(asdict(self)), "utf-8")
-        draft.replace(_file(database))
+        draft.replace(beside(database, ".status"))
 
     @classmethod
     def read(cls, database: Path) -> "Health | None":
         try:
-            saved = json.loads(_file(database).read_bytes())
+            saved = json.loads(beside(database, ".status").read_bytes())
             return cls(**{**saved, "answers": Answers(**saved["answers"])})
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             return None
@@ -74,8 +76,4 @@ class Health:
     def forget(database: Path) -> None:
         """So that a bot which is starting is not judged by the last one's words."""
         with suppress(OSError):
-            _file(database).unlink()
-
-
-def _file(database: Path) -> Path:
-    return Path(f"{database.resolve()}.status")
+            beside(database, ".status").unlink()

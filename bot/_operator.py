@@ -11,6 +11,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from bot import _status, exit_codes, logs, settings
+from bot._paths import beside
 from bot.storage import _restore, files
 from bot.storage._inspection import require_database
 from bot.storage.errors import UnusableDatabase
@@ -114,7 +115,7 @@ def _unknown(user_id: int) -> int:
 
 
 def _is_part_of(database: Path, file: Path) -> bool:
-    return str(file.resolve()) in [f"{database.resolve()}{part}" for part in files.PARTS]
+    return beside(file) in [beside(database, part) for part in files.PARTS]
 
 
 def _objection(source: Path, target: Path, overwrite: bool) -> str | None:

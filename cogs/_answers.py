@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bot._recent import Recent
 from bot.game.errors import AlreadyCancelled
 
 _REMEMBERED = 256
@@ -10,24 +11,19 @@ _REMEMBERED = 256
 
 class Answers:
     def __init__(self) -> None:
-        self._by_card: dict[int, bool] = {}
+        self._by_card = Recent[int, bool](_REMEMBERED)
 
     def cancel(self, card_id: int) -> bool:
         """False if it is too late."""
-        return not self._first(card_id, False)
+        return not self._by_card.setdefault(card_id, False)
 
     @contextmanager
     def confirming(self, card_id: int) -> Iterator[None]:
         """Put it around doing what was asked. If that fails, the question is open again."""
-        if not self._first(card_id, True):
+        if not self._by_card.setdefault(card_id, True):
             raise AlreadyCancelled
         try:
             yield
         except Exception:
             self._by_card.pop(card_id, None)
             raise
-
-    def _first(self, card_id: int, answer: bool) -> bool:
-        if len(self._by_card) > _REMEMBERED:
-            del self._by_card[next(iter(self._by_card))]
-        return self._by_card.setdefault(card_id, answer)

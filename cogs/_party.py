@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from bot._recent import Recent
 from bot.game.boards import BoardLine
 from bot.game.party import Party, Standings
 from bot.game.timing import Clock
@@ -24,7 +25,7 @@ from cogs.support.reply import Reply
 
 _T = TypeVar("_T")
 
-_PAUSE_SECONDS, _MOST_IN_TALLY = 2, 5
+_PAUSE_SECONDS, _MOST_IN_TALLY, _REMEMBERED = 2, 5, 1000
 _FINALE_SECONDS = 3600
 """A finale that has not got through by then is no longer news."""
 
@@ -35,7 +36,7 @@ class Scoreboards(Cards[Party]):
     ) -> None:
         super().__init__(drawing, editor, background, _PAUSE_SECONDS)
         self._store, self._parties = store, parties
-        self._unreached: dict[int, int] = {}
+        self._unreached = Recent[int, int](_REMEMBERED)
         """By message, each party whose scoreboard is behind, as its last edit found no way to it."""
         parties.watchers += [self._retire_old_copy, lambda _, party: self.redraw(party)]
 

@@ -1,6 +1,7 @@
 """What is written reads back, and anything else is refused cleanly."""
 
 from contextlib import suppress
+from typing import get_type_hints
 
 import pytest
 from hypothesis import example, given, strategies as st
@@ -18,7 +19,7 @@ def values_of(field):
 
 
 any_button = st.one_of(
-    [st.builds(k, *map(values_of, k.__annotations__.values())) for k in buttons.KINDS.values()]
+    [st.builds(k, *map(values_of, get_type_hints(k).values())) for k in buttons.KINDS.values()]
 )
 
 

@@ -1,6 +1,5 @@
 import asyncio
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -33,8 +32,8 @@ def seated(path):
 def test_forget_says_what_it_will_delete_and_asks(path, typed):
     ran = shutbox(path, "forget", 1, typed=typed)
     before, after = ran.said.split("Delete? [y/N] ")
-    assert re.search(r"boxes: 4\n", before)
-    assert re.search(r"\b6 +games\n", before)
+    assert "boxes: 4\n" in before
+    assert "games: 6\n" in before
     assert (ran.code, "cannot be undone" in before, "Backups keep" in after) == (0, True, True)
     assert seated(path) == [2]
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
+from bot._paths import beside
 from bot.storage import files
 from bot.storage.errors import UnusableDatabase, cause
 
@@ -41,7 +42,7 @@ def own_copies(database: Path) -> list[Path]:
 
 
 def size_on_disk(database: Path) -> int:
-    return sum(part.stat().st_size for part in (database, Path(f"{database.resolve()}-wal")) if part.exists())
+    return sum(part.stat().st_size for part in (database, beside(database, "-wal")) if part.exists())
 
 
 def _require_room(database: Path, target: Path) -> None:

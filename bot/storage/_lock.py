@@ -12,6 +12,7 @@ from enum import StrEnum
 from itertools import count
 from pathlib import Path
 
+from bot._paths import beside
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause, is_busy
 
 log = logging.getLogger(__name__)
@@ -66,4 +67,4 @@ def is_held_by_a_bot(path: Path) -> bool:
 
 
 def _file(path: Path) -> Path:
-    return Path(f"{path.resolve()}.lock")
+    return beside(path, ".lock")

@@ -1,5 +1,6 @@
 """The newest name seen for each player, which reaches the disk later, off the path of a click."""
 
+from bot._recent import Recent
 from bot.storage.database import Database
 
 _REMEMBERED = 20_000
@@ -8,14 +9,12 @@ _REMEMBERED = 20_000
 class Names:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._seen: dict[tuple[int, int], str] = {}
+        self._seen = Recent[tuple[int, int], str](_REMEMBERED)
         self._unsaved: dict[tuple[int, int], str] = {}
 
     def see(self, guild_id: int, user_id: int, name: str) -> None:
         if self._seen.get(key := (guild_id, user_id)) != name:
             self._seen[key] = self._unsaved[key] = name
-            if len(self._seen) > _REMEMBERED:
-                del self._seen[next(iter(self._seen))]
 
     def newest(self, guild_id: int, user_id: int, stored: str) -> str:
         return self._seen.get((guild_id, user_id), stored)

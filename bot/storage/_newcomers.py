@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot._recent import Recent
 from bot.game.table import Table
 from bot.storage.database import Database
 
@@ -19,15 +20,13 @@ class Newcomers:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._turns: dict[tuple[int, int], int] = {}
+        self._turns = Recent[tuple[int, int], int](_REMEMBERED)
 
     async def any_of(self, guild_id: int, user_ids: Iterable[int | None]) -> bool:
         for user_id in filter(None, user_ids):
             if (turns := self._turns.get(key := (user_id, guild_id))) is None:
                 sql = "SELECT ifnull(max(turns), 0) FROM newcomers WHERE user_id = ? AND guild_id = ?"
                 turns = self._turns[key] = (await self._database.lookup(sql, key))[0][0]
-                if len(self._turns) > _REMEMBERED:
-                    del self._turns[next(iter(self._turns))]
             if turns < TURNS_TO_LEARN:
                 return True
         return False

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from bot._paths import beside
 from bot.game.calendar import Calendar
 from bot.storage import _lock, _stale_cards, files, schema
 from bot.storage._inspection import DISCORD_EPOCH
@@ -45,7 +46,7 @@ class _Posts(NamedTuple):
 
 def restore(backup: Path, path: Path, now: float) -> Restored:
     """Raises `UnusableDatabase`. The backup keeps its format, so that an older version can go on from it."""
-    staged = path.resolve().with_name(f"{path.name}.restoring")
+    staged = beside(path, ".restoring")
     _require_sound(backup)
     try:
         lock = _lock.take(path, _lock.Holder.COMMAND)
@@ -59,7 +60,7 @@ def restore(backup: Path, path: Path, now: float) -> Restored:
                 contents = _contents(db, backup)
                 db.execute(_MARK_CARDS, (_stale_cards.KEY,))
                 skipped = _hold_back_posts(db, _close_present(path), now)
-            return Restored(*contents, _swap(staged, path.resolve(), now), skipped)
+            return Restored(*contents, _swap(staged, beside(path), now), skipped)
     except (OSError, sqlite3.Error, UnusableDatabase) as error:
         staged.unlink(missing_ok=True)
         why = cause(error.__cause__ if isinstance(error.__cause__, Exception) else error)

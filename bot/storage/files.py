@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from bot._paths import beside
 from bot.storage import _lock
 from bot.storage.errors import (
     DatabaseInUse as DatabaseInUse,
@@ -78,7 +79,7 @@ def try_writing(path: Path) -> None:
     try:
         with tempfile.TemporaryFile(dir=folder) as scratch:
             scratch.write(bytes(_ROOM_TO_START))
-        for part in (Path(f"{path.resolve()}{ending}") for ending in PARTS):
+        for part in (beside(path, ending) for ending in PARTS):
             if part.exists() and not os.access(part, os.W_OK):
                 raise PermissionError(errno.EACCES, f"this user may not write to {part.name}")
         if path.exists():
@@ -144,7 +145,7 @@ def _is_backup(path: Path) -> bool:
 
 def _require_own_log(path: Path, status: os.stat_result | None) -> None:
     """SQLite would replay a stray log over a restored backup, and delete one whose database has gone."""
-    log = Path(f"{path.resolve()}-wal")
+    log = beside(path, "-wal")
     if not log.is_file():
         return
     if (status and not status.st_size) or (status is None and log.stat().st_size):
@@ -185,7 +186,7 @@ def _status(path: Path) -> os.stat_result | None:
 
 def _read_only(path: Path) -> sqlite3.Connection:
     """On a full disk SQLite cannot make the `-shm` file. A reader that holds the whole lock needs none."""
-    uri = path.resolve().as_uri()
+    uri = beside(path).as_uri()
     db = sqlite3.connect(f"{uri}?mode=ro", uri=True)
     try:
         db.execute("PRAGMA schema_version")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Literal
 
 from bot._agenda import Agenda
+from bot._recent import Recent
 from bot.game import lobby
 from bot.game.table import Table
 from bot.tables._homes import Homes
@@ -17,7 +18,7 @@ class LiveTables:
     def __init__(self, kind_of: Callable[[Table], TableKind], homes: Homes) -> None:
         self._kind_of, self._homes = kind_of, homes
         self.by_id: dict[int, Table] = {}
-        self._just_ended: dict[int, Table] = {}
+        self._just_ended = Recent[int, Table](KEPT_AFTER_THE_END)
         self._index: dict[tuple[str, Hashable], list[int]] = {}
         self._deadlines, self._pings = Agenda(), Agenda()
 
@@ -78,8 +79,6 @@ class LiveTables:
         self._deadlines.drop(table.id)
         self._pings.drop(table.id)
         self._just_ended[table.id] = table
-        if len(self._just_ended) > KEPT_AFTER_THE_END:
-            del self._just_ended[next(iter(self._just_ended))]
 
     def forget_ended(self) -> None:
         """Drop the finished tables. Call it after deleting games from storage."""

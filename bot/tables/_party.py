@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from bot._agenda import Agenda
+from bot._recent import Recent
 from bot.game import lobby, timing, turns
 from bot.game.errors import EntryClosed, EntryUsed, GameOver, NoSuchGame, NotOpener, PartyFull, PartyIsOn
 from bot.game.game import Game, Phase, Seat
@@ -85,7 +86,7 @@ class Parties:
     def __init__(self, store: Store, tables: "Tables", clock: Clock) -> None:
         self._store, self._tables, self._clock = store, tables, clock
         self._rooms: dict[int, _Room] = {}
-        self._ended: dict[int, _Room] = {}
+        self._ended = Recent[int, _Room](_KEPT_AFTER_THE_END)
         self._by_channel: dict[int, _Room] = {}
         self._homes, self._deadlines = Homes(clock), tables.deadlines
         self._deadlines.guard(self.live, self.give_back)
@@ -320,8 +321,6 @@ class Parties:
         if self._by_channel.get(party.place.channel_id) is room:
             del self._by_channel[party.place.channel_id]
         self._ended[party.id] = room
-        if len(self._ended) > _KEPT_AFTER_THE_END:
-            del self._ended[next(iter(self._ended))]
 
     def _schedule(self, room: _Room) -> None:
         self._agenda.note(room.party.id, room.party.deadline if self._is_waiting(room) else 0)

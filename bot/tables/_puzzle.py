@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
+from bot._recent import Recent
 from bot.game import puzzle, turns
 from bot.game.game import Game
 from bot.game.puzzle import Puzzle
@@ -40,13 +41,11 @@ class Puzzles:
 
     def __init__(self, store: Store) -> None:
         self._secret = store.secret
-        self._made: dict[tuple[int, date], Puzzle] = {}
+        self._made = Recent[tuple[int, date], Puzzle](_REMEMBERED)
 
     async def on(self, community_id: int, day: date) -> Puzzle:
         if (made := self._made.get(key := (community_id, day))) is None:
             made = self._made[key] = await analyse(lambda: puzzle.make(self._secret, *key))
-            if len(self._made) > _REMEMBERED:
-                del self._made[next(iter(self._made))]
         return made
 
     async def of(self, table: Table) -> Puzzle:

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 
 import discord
 
+from bot._recent import Recent
 from bot.game.errors import NotYourButton, Refusal, SlowDown, UnknownButton
 from bot.storage.errors import NotSaved
 from bot.ui import buttons, refusals
@@ -31,8 +31,7 @@ class Gate:
         """`on_seen` is told the community, id and name of whoever is let in."""
         self._flood_limit, self._on_seen = flood_limit, on_seen
         self._routes: dict[type, Callable[[Reply, Any], Awaitable[None]]] = {}
-        self._seen: set[int] = set()
-        self._seen_in_order: deque[int] = deque()
+        self._seen = Recent[int, None](REMEMBERED_INTERACTIONS)
         self.locale_of: Callable[[discord.Interaction], str] = lambda interaction: interaction.locale.value
         self.filters: list[Callable[[Reply, buttons.Id, _Handle], Awaitable[None]]] = []
         """Each click passes through these in order. Each is given the rest of the way, to take or not."""
@@ -61,8 +60,9 @@ class Gate:
 
     async def admit(self, interaction: discord.Interaction) -> bool:
         """Whether to act on an interaction. One that is turned away has had its answer."""
-        if self._is_repeat(interaction.id):
+        if interaction.id in self._seen:  # Discord may deliver an event twice
             return False
+        self._seen[interaction.id] = None
         until = None if self._drained else self._flood_limit.blocked_until(interaction.user.id)
         if not (self._drained or until):
             if self._on_seen:
@@ -106,16 +106,6 @@ class Gate:
         self._drained = asyncio.Event()
         if self._in_flight:
             await self._drained.wait()
-
-    def _is_repeat(self, interaction_id: int) -> bool:
-        """Discord may deliver an event twice."""
-        if interaction_id in self._seen:
-            return True
-        self._seen.add(interaction_id)
-        self._seen_in_order.append(interaction_id)
-        if len(self._seen) > REMEMBERED_INTERACTIONS:
-            self._seen.remove(self._seen_in_order.popleft())
-        return False
 
 
 def _apology(error: Exception, is_thinking: bool) -> str | None:

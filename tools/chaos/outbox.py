@@ -13,7 +13,7 @@ from tools.chaos.regulars import DailyPlayers, finale_of
 from tools.wire.messages import EPHEMERAL, Json, buttons, text
 from tools.wire.standin import until
 
-_CHAMPION = re.compile(r"👑.* champion of (\w+ \d{4})!\n🥇 \*\*([\d,]+)")
+_CHAMPION = re.compile(r"👑.* champion of (\w+ \d{4})!\n.*\n🥇 `\s*([\d,]+)")
 _ROLE_PING = re.compile(r"<@&\d+>.*/(\d+)")
 
 
