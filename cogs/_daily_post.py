@@ -174,20 +174,20 @@ class DailyPosts:
                 await self._editor.edit(Place(guild_id, channel_id), message_id, show)
 
     async def _card(self, guild_id: int, day: date, with_names: bool) -> View:
-        posts, seed = self._store.posts, daily.seed_for(self._store.secret, guild_id, day - DAY)
-        ended = await posts.uncrowned(guild_id, day)
+        stored, seed = self._store.news, daily.seed_for(self._store.secret, guild_id, day - DAY)
+        ended = await stored.uncrowned(guild_id, day)
         news = DailyNews(
             day,
-            played_today=await posts.players(guild_id, day),
-            played_yesterday=await posts.players(guild_id, day - DAY, Kind.DAILY),
-            best_yesterday=await posts.best(guild_id, day - DAY, Kind.DAILY, _PLACES, _NAMES),
+            played_today=await stored.players(guild_id, day),
+            played_yesterday=await stored.players(guild_id, day - DAY, Kind.DAILY),
+            best_yesterday=await stored.best(guild_id, day - DAY, Kind.DAILY, _PLACES, _NAMES),
             perfect_yesterday=await analyse(lambda: daily.perfect_total(seed)),
-            streak=await posts.streak(guild_id, day),
+            streak=await stored.streak(guild_id, day),
             at=self._clock(),
-            fastest_yesterday=await posts.best(guild_id, day - DAY, Kind.PUZZLE, _PODIUM, _NAMES),
-            leaders=await posts.leaders(guild_id, day, _PODIUM, _PODIUM),
+            fastest_yesterday=await stored.best(guild_id, day - DAY, Kind.PUZZLE, _PODIUM, _NAMES),
+            leaders=await stored.leaders(guild_id, day, _PODIUM, _PODIUM),
             ended_month=ended,
-            final_standings=await posts.leaders(guild_id, ended, _PLACES, _CHAMPIONS) if ended else (),
+            final_standings=await stored.leaders(guild_id, ended, _PLACES, _CHAMPIONS) if ended else (),
         )
         with in_public(self._store, guild_id, self._store.servers[guild_id].daily_post.language):
             return daily_post_card(news if with_names else _without_names(news))

@@ -98,9 +98,8 @@ class Pings:
             return None
 
         key = f"ping:{table.id}:{len(table.game.boxes)}"
-        until = table.deadline + self._tables.kind_of(table).allowance(
-            table
-        )  # an outage may put the deadline back
+        # An outage may put the deadline back.
+        until = table.deadline + self._tables.kind_of(table).allowance(table)
         then = partial(self._conclude, table)
         self._outbox.send(
             Outgoing(key, "pinging a player", table.channel_id, until, write, then, may_repeat=True)

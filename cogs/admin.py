@@ -1,37 +1,29 @@
 """`/shutbox-admin`: a server's settings, and clearing or hiding its results."""
 
 import asyncio
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import discord
 from discord import app_commands
 
 from bot import zones
 from bot.game.errors import (
-    AmbiguousZone,
-    BadHour,
     BadTurnTime,
     BotsHaveNoRecord,
-    CannotPost,
     NotAdmin,
-    RoleIsEveryone,
-    RoleSetAndCleared,
     ServersOnly,
     UnknownCommand,
-    UnknownZone,
 )
 from bot.game.place import Venue
-from bot.game.server import LONGEST_TURN, SHORTEST_TURN, DailyPost, ServerSettings
+from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
 from bot.storage._erasure_requests import ErasureRequest
 from bot.ui import _commands
-from bot.ui._words import current, language_names, speaking
+from bot.ui._words import language_names, speaking
 from bot.ui.admin import exclusions_card, reset_card, reset_done_card, settings_card
 from bot.ui.buttons import ConfirmReset
 from bot.ui.notices import under_way_card
 from cogs._options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
-from cogs.support._permissions import missing_to_post
+from cogs._settings import Channel, TextChannel, can_mention_role, post_changes, role_change, zone_named
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -42,23 +34,6 @@ _LANGUAGE_CHOICES = [
     app_commands.Choice(name=name, value=code)
     for code, name in {_AUTO: _commands.AUTO_LANGUAGE, **language_names()}.items()
 ][:MOST_CHOICES]
-_Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
-
-
-class _TextChannel(app_commands.Transformer):
-    """A channel that takes messages, as Discord sends it. It need not be in the cache."""
-
-    @property
-    def type(self) -> discord.AppCommandOptionType:
-        return discord.AppCommandOptionType.channel
-
-    @property
-    def channel_types(self) -> list[discord.ChannelType]:
-        kind = discord.ChannelType
-        return [kind.text, kind.news, kind.public_thread, kind.news_thread]
-
-    async def transform(self, _: discord.Interaction, value: _Channel, /) -> _Channel:
-        return value
 
 
 class AdminCog(AppCog):
@@ -94,7 +69,7 @@ class AdminCog(AppCog):
         turn_seconds: app_commands.Range[int, 0, LONGEST_TURN] | None = None,
         default_mode: str | None = None,
         turn_pings: bool | None = None,
-        daily_channel: app_commands.Transform[_Channel, _TextChannel] | None = None,
+        daily_channel: app_commands.Transform[Channel, TextChannel] | None = None,
         daily_hour: app_commands.Range[int, 0, 23] | None = None,
         daily_post: bool | None = None,
         language: str | None = None,
@@ -103,15 +78,15 @@ class AdminCog(AppCog):
     ) -> None:
         async with self.app.gate.answering(interaction) as reply:
             guild_id, servers = _admins_guild(reply), self.app.store.servers
-            zone = None if timezone is None else await _zone(timezone)
+            zone = None if timezone is None else await zone_named(timezone)
             if turn_seconds and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
                 raise BadTurnTime
             if language not in (None, _AUTO, *language_names()):
                 raise UnknownCommand
-            post = await _post_changes(
+            post = await post_changes(
                 reply, servers[guild_id].daily_post, daily_channel, daily_hour, daily_post
             )
-            post |= _role_change(guild_id, daily_role, clear_daily_role)
+            post |= role_change(guild_id, daily_role, clear_daily_role)
 
             def edit(old: ServerSettings) -> ServerSettings:
                 return ServerSettings(
@@ -130,7 +105,9 @@ class AdminCog(AppCog):
                 self.app.daily_posts.reschedule(guild_id)
             seconds = servers[guild_id].turn_seconds or self.app.settings.turn_seconds
             now, posts = self.app.clock(), await self.app.daily_posts.status(guild_id)
-            can_mention = await _can_mention(reply, servers[guild_id].daily_post, daily_role, daily_channel)
+            can_mention = await can_mention_role(
+                reply, servers[guild_id].daily_post, daily_role, daily_channel
+            )
             with speaking(self.app.gate.locale_of(interaction)):  # in the demo it follows the setting
                 await reply.send(
                     settings_card(
@@ -195,71 +172,3 @@ def _admins_guild(reply: Reply) -> int:
     if not (permissions.manage_guild or permissions.administrator):
         raise NotAdmin
     return guild_id
-
-
-async def _zone(typed: str) -> str:
-    match await asyncio.to_thread(zones.candidates, typed):
-        case []:
-            raise UnknownZone(typed)
-        case [zone]:
-            return zone
-        case several:
-            raise AmbiguousZone(typed, several)
-
-
-async def _post_changes(
-    reply: Reply, old: DailyPost, channel: _Channel | None, hour: int | None, is_on: bool | None
-) -> dict[str, Any]:
-    """Turning the post on with no channel named keeps the old one, or else takes this one."""
-    if hour is not None and not 0 <= hour <= 23:
-        raise BadHour
-    changes: dict[str, Any] = {} if hour is None else {"hour": hour}
-    if is_on is False:
-        return changes | {"channel_id": None, "refused_with": None}
-    if not (channel or is_on):
-        return changes
-    channel_id = channel.id if channel else old.channel_id or reply.channel_id
-    if missing := missing_to_post(*await _bots_permissions(reply, channel_id, channel)):
-        raise CannotPost(channel_id, missing)
-    return changes | {"channel_id": channel_id, "refused_with": None, "language": current()}
-
-
-def _role_change(guild_id: int, role: discord.Role | None, is_cleared: bool) -> dict[str, Any]:
-    if role and is_cleared:
-        raise RoleSetAndCleared
-    if role and role.id == guild_id:
-        raise RoleIsEveryone
-    return {"role_id": role and role.id} if role or is_cleared else {}
-
-
-async def _can_mention(
-    reply: Reply, post: DailyPost, named: discord.Role | None, channel: _Channel | None
-) -> bool:
-    if post.role_id is None:
-        return True
-    role = named or (reply.interaction.guild and reply.interaction.guild.get_role(post.role_id))
-    if not role or role.mentionable:
-        return bool(role)
-    allowed, _ = await _bots_permissions(reply, post.channel_id or reply.channel_id, channel)
-    return allowed.mention_everyone or allowed.administrator
-
-
-async def _bots_permissions(
-    reply: Reply, channel_id: int, named: _Channel | None
-) -> tuple[discord.Permissions, object]:
-    """With the channel. Discord sends them for this channel, and for one that is named in an option."""
-    interaction, data = reply.interaction, dict[str, Any](reply.interaction.data or {})
-    sent = data.get("resolved", {}).get("channels", {}).get(str(channel_id), {}).get("app_permissions")
-    if reply.place.venue is Venue.GUEST:
-        return discord.Permissions.none(), named or interaction.channel
-    if sent is not None:
-        return discord.Permissions(int(sent)), named
-    if channel_id == reply.channel_id:
-        return interaction.app_permissions, interaction.channel
-    client, allowed, channel = interaction.client, discord.Permissions.none(), None
-    # A private or archived thread may not be in the cache.
-    with suppress(discord.Forbidden, discord.NotFound, discord.ClientException):
-        channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
-        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-            allowed = channel.permissions_for(channel.guild.me)
-    return allowed, named or channel

@@ -22,6 +22,7 @@ from bot.ui.buttons import (
     OpenHelp,
     PlaySolo,
     ShowGame,
+    Topic,
 )
 from bot.ui.help import help_card
 from cogs._opening import new_table
@@ -45,10 +46,10 @@ class GameCog(AppCog):
         gate.route(ConfirmStop, self._which_game.stop_confirmed)
         gate.route(PlaySolo, self._play_solo)
         gate.route(ShowGame, self._show)
-        gate.route(OpenHelp, self._open_help)
+        gate.route(OpenHelp, lambda reply, _: self._help_on(reply, HelpOn(Topic.RULES, CLASSIC.name)))
         gate.route(HelpOn, self._help_on)
-        gate.route(HelpTab, self._turn_help)
-        gate.route(HelpPage, lambda reply, page: self._turn_help(reply, HelpTab(page.topic, CLASSIC.name)))
+        gate.route(HelpTab, self._help_on)
+        gate.route(HelpPage, lambda reply, page: self._help_on(reply, HelpTab(page.topic, CLASSIC.name)))
 
     @app_commands.command(description=_commands.START)
     @app_commands.describe(
@@ -107,22 +108,10 @@ class GameCog(AppCog):
         async with self.app.gate.answering(interaction) as reply:
             await reply.send(help_card(self.app.drawing.art, invite=True, about=self.app.about))
 
-    async def _open_help(self, reply: Reply, _: OpenHelp) -> None:
-        await reply.send(help_card(self.app.drawing.art, about=self.app.about))
-
-    async def _help_on(self, reply: Reply, button: HelpOn) -> None:
-        await reply.send(
-            help_card(
-                self.app.drawing.art,
-                button.topic,
-                self.app.mode(reply.guild_id, button.mode),
-                about=self.app.about,
-            )
-        )
-
-    async def _turn_help(self, reply: Reply, tab: HelpTab) -> None:
-        mode = self.app.mode(reply.guild_id, tab.mode)
-        await reply.edit(help_card(self.app.drawing.art, tab.topic, mode, about=self.app.about))
+    async def _help_on(self, reply: Reply, page: HelpOn) -> None:
+        mode = self.app.mode(reply.guild_id, page.mode)
+        card = help_card(self.app.drawing.art, page.topic, mode, about=self.app.about)
+        await (reply.edit(card) if isinstance(page, HelpTab) else reply.send(card))
 
     async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> Table:
         return await self.app.tables.open(new_table(reply, kind, game), replacing=replacing)

@@ -1,32 +1,26 @@
 """Leaderboards and stats."""
 
-import asyncio
-import io
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 
 import discord
 from discord import app_commands
 
 from bot.game import daily
-from bot.game.boards import PAGE_SIZE, Board, BoardQuery, DailyRecord, Page, Stats
+from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page
 from bot.game.calendar import Period, Span
 from bot.game.errors import BotsHaveNoRecord, NoSuchPage, UnknownCommand
 from bot.game.game import Game
-from bot.game.rules import Mode
-from bot.game.solver import solve
 from bot.game.table import Kind, Table
-from bot.thinking import analyse, prepare
-from bot.ui import _commands, scorepad, text
-from bot.ui._names import told_apart
+from bot.thinking import prepare
+from bot.ui import _commands
 from bot.ui._words import current
 from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import BOARDS, PERIODS, leaderboard_card
-from bot.ui.stats import CHART_FILE, LATEST, stats_card
 from cogs._options import MODE_CHOICES
 from cogs._repeats import Repeats
-from cogs.support._failures import Undelivered
+from cogs._stats import gather_stats, send_stats
 from cogs.support._language import in_public
 from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
@@ -82,66 +76,14 @@ class LeaderboardCog(AppCog):
             if user.bot:
                 raise BotsHaveNoRecord
             question = self._question(reply, Board.DAILY, mode, Period.ALL_TIME)
-            stats = await self._stats(question, user.id)
+            stats = await gather_stats(self.app, question, user.id)
             await prepare(question.mode, [None])
-            send = partial(self._send_stats, reply, user, question.mode, stats)
+            send = partial(send_stats, self.app, reply, user, question.mode, stats)
             has_played = stats.lines or stats.other_modes or stats.dailies
             if has_played and not self.app.store.exclusions.has(reply.guild_id, user.id):
                 await self._repeats.post((reply.channel_id, user.id, question.mode, repr(stats)), send)
             else:
                 await send(False)
-
-    async def _send_stats(
-        self, reply: Reply, user: discord.User | discord.Member, mode: Mode, stats: Stats, public: bool
-    ) -> int | None:
-        teach = await self.app.store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
-        with self._language(reply, public):
-            notes, own = [await self._head_to_head(reply, user)], user.id == reply.user_id
-            card = partial(
-                stats_card,
-                user.display_name,
-                mode,
-                stats,
-                solve(mode).value(mode.full),
-                own=own,
-                notes=notes,
-                teach=teach,
-            )
-            if not (stats.scores and await _send_chart(reply, card(chart=True), mode, stats, public)):
-                await reply.send(card(), public=public)
-        return reply.sent_id
-
-    async def _stats(self, question: BoardQuery, user_id: int) -> Stats:
-        store, guild_id, mode = self.app.store, question.guild_id, question.mode
-        boards = [board for board in Board if not board.is_daily]
-        lines = {
-            board: await store.rankings.line(question._replace(board=board), user_id) for board in boards
-        }
-        modes = await store.records.boxes_by_mode(guild_id, user_id)
-        closing = self.app.background.start(self.app.daily_posts.close_days(guild_id), "closing the day", 0)
-        await asyncio.wait([closing], timeout=1)  # during a long recount, titles go by the points as stored
-        return Stats(
-            scores=await store.rankings.scores(guild_id, mode, user_id),
-            lines={board: line for board, line in lines.items() if line},
-            streak=await store.dailies.streak(guild_id, user_id, question.today),
-            other_modes={name: boxes for name, boxes in modes.items() if name != mode.name},
-            dailies=await store.dailies.count(guild_id, user_id),
-            best_streak=await store.dailies.best_streak(guild_id, user_id),
-            recent=await store.records.recent_scores(guild_id, mode, user_id, LATEST),
-            daily=DailyRecord(
-                *await store.dailies.average_and_best_time(guild_id, user_id),
-                await store.seasons.titles(guild_id, user_id, question.today),
-            ),
-        )
-
-    async def _head_to_head(self, reply: Reply, user: discord.User | discord.Member) -> str | None:
-        if user.id == reply.user_id:
-            return None
-        record = await self.app.store.records.head_to_head(reply.guild_id, user.id, reply.user_id)
-        name, other = map(
-            text.plain, told_apart([(user.id, user.display_name), (reply.user_id, reply.seat.name)])
-        )
-        return scorepad.head_to_head(name, other, record)
 
     async def _switch(self, reply: Reply, control: BoardControl) -> None:
         board = reply.choice if control.switch is Switch.BOARD else control.board
@@ -174,13 +116,10 @@ class LeaderboardCog(AppCog):
             attempt = Table.at(reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,)))
             is_excluded = not await self.app.drawing.is_still_to_play(attempt)
         teach = await store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
-        with self._language(reply, public):
+        with in_public(store, reply.guild_id, current()) if public else nullcontext():
             return leaderboard_card(
                 question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
             )
-
-    def _language(self, reply: Reply, public: bool) -> AbstractContextManager[None]:
-        return in_public(self.app.store, reply.guild_id, current()) if public else nullcontext()
 
     def _question(self, reply: Reply, board: str, mode: str | None, period: str) -> BoardQuery:
         try:
@@ -198,20 +137,3 @@ class LeaderboardCog(AppCog):
         if not 1 <= number <= page.last:
             raise NoSuchPage(page.last)
         return page
-
-
-async def _send_chart(reply: Reply, card: View, mode: Mode, stats: Stats, public: bool) -> bool:
-    """False if Discord would not take the picture."""
-
-    def draw() -> bytes:
-        from bot.ui._chart import draw_chart  # Pillow is loaded only by a bot that draws
-
-        return draw_chart(mode, stats)
-
-    try:
-        await reply.send(card, public=public, file=discord.File(io.BytesIO(await analyse(draw)), CHART_FILE))
-    except Undelivered as failure:
-        if failure.is_expired or failure.may_have_arrived:
-            raise
-        return False
-    return True

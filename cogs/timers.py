@@ -134,13 +134,16 @@ class TimersCog(AppCog):
             return
         self._marked_at, since = now, self._unwritable_since
         self._unwritable_since = since or now
-        with suppress(NotSaved), deadlines.saving():  # whoever's move fails will log it
-            up_at = self.app.clock()
-            await self.app.store.dailies.note_absence(self._up_at or up_at, up_at)
-            await self.app.store.notes.set("up_at", str(up_at))
-            self._up_at, self._unwritable_since = up_at, None
+        with suppress(NotSaved):  # whoever's move fails will log it
+            await deadlines.saving(self._note_up(self.app.clock()))
+            self._unwritable_since = None
             if since:
                 deadlines.outages.append(Outage(now - since))
+
+    async def _note_up(self, at: float) -> None:
+        await self.app.store.dailies.note_absence(self._up_at or at, at)
+        await self.app.store.notes.set("up_at", str(at))
+        self._up_at = at
 
     async def _expire(self, game: Table | Party) -> None:
         try:

@@ -22,6 +22,9 @@ class Phase(StrEnum):
     """Cleared away without a result."""
 
 
+_LIVE = (Phase.LOBBY, Phase.PLAYING)
+
+
 class Level(StrEnum):
     EASY = "easy"
     STEADY = "steady"
@@ -79,7 +82,7 @@ class Game:
 
     @property
     def is_over(self) -> bool:
-        return self.phase not in (Phase.LOBBY, Phase.PLAYING)
+        return self.phase not in _LIVE
 
     @property
     def box(self) -> Box:

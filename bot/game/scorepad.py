@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from typing_extensions import deprecated
+
 from bot.game.box import Ending
 from bot.game.game import Absence, Game, Phase
 
@@ -83,6 +85,7 @@ def standings(game: Game) -> list[tuple[int, int]]:
     return [(merits.index(merit(number)) + 1, number) for number in order]
 
 
+@deprecated("Use `need`, which gives the score to beat.")
 def rival(game: Game) -> int | None:
     """The best of those who have played this round before the current player."""
     earlier = [n for n in range(game.turn) if game.seats[n].absence is not Absence.FORFEITED]

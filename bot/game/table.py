@@ -1,10 +1,9 @@
 """A game together with where it is played and when its time runs out."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from fractions import Fraction
-from operator import attrgetter
 from typing import Any
 
 from bot.game.game import Game
@@ -22,7 +21,7 @@ class Kind(StrEnum):
     PUZZLE = "puzzle"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
     """Times are Unix seconds."""
 
@@ -63,11 +62,10 @@ class Table:
         return cls(game_id, kind, place.community_id, place.channel_id, game, venue=place.venue, **details)
 
     def changed(self, **changes: Any) -> "Table":
-        """As `dataclasses.replace`, at half its cost. Every move does this twice."""
-        values = list(_values_of(self))
-        for name, value in changes.items():
-            values[_POSITIONS[name]] = value
-        return Table(*values)
+        """As `dataclasses.replace`, but much faster. Every move does this twice."""
+        copy = object.__new__(Table)
+        vars(copy).update(vars(self), **changes)
+        return copy
 
     def counts_for(self, user_id: int) -> bool:
         seat = self.game.seat_of(user_id)
@@ -90,7 +88,3 @@ class Table:
     def is_as_at(self, revision: int) -> bool:
         """Whether a button of that revision still shows the position."""
         return (self.same_since or self.revision) <= revision <= self.revision
-
-
-_POSITIONS = {field.name: position for position, field in enumerate(fields(Table))}
-_values_of = attrgetter(*_POSITIONS)

@@ -67,7 +67,7 @@ def fixed(table: Table) -> Row:
 
 def changing(table: Table) -> Row:
     highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
-    state = (table.game.phase.value, table.revision, table.deadline, table.message_id)
+    state = (str(table.game.phase), table.revision, table.deadline, table.message_id)
     return (
         *state,
         table.ping_at,

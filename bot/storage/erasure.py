@@ -17,7 +17,8 @@ from bot.storage.database import Database, Parameters
 from bot.storage.ledger import CHUNK
 
 _ENDED = "phase NOT IN ('lobby', 'playing')"
-_MAY_BE_SWEPT = "(kind NOT IN ('public', 'relaxed', 'daily', 'party', 'puzzle') OR phase = 'closed')"
+_MAY_BE_SWEPT = """(phase = 'closed' OR (kind != 'public' AND kind != 'relaxed' AND kind != 'daily'
+    AND kind != 'party' AND kind != 'puzzle'))"""
 """The condition of the index `games_disposable`, which SQLite uses only if it is spelt out."""
 _MATTERS_TO_NOBODY = """guild_id IN (SELECT guild_id FROM exclusions WHERE user_id = :user)
     OR EXISTS (SELECT 1 FROM games WHERE id = game_id AND venue = 'dm')"""
@@ -120,8 +121,8 @@ class Erasure:
     async def sweep(self, now: float, disposable: Iterable[Kind] = (Kind.PRACTICE,)) -> None:
         """Remove closed lobbies and `disposable` games a day after they end, and what past days have left."""
         kinds = ", ".join(f"'{kind}'" for kind in disposable)
-        stale = f"""SELECT id FROM games WHERE {_MAY_BE_SWEPT} AND (kind IN ({kinds}) OR phase = 'closed')
-            AND deadline < :before AND {_ENDED} LIMIT {CHUNK}"""
+        stale = f"""SELECT id FROM games INDEXED BY games_disposable WHERE {_MAY_BE_SWEPT}
+            AND (kind IN ({kinds}) OR phase = 'closed') AND deadline < :before AND {_ENDED} LIMIT {CHUNK}"""
         await self._database.repeat(f"DELETE FROM games WHERE id IN ({stale})", {"before": now - DAY_SECONDS})
         still_today_somewhere = datetime.fromtimestamp(now - DAY_SECONDS / 2, UTC).date()
         await self._database.write("DELETE FROM daily_tickets WHERE day < ?", (str(still_today_somewhere),))

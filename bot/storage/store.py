@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.storage._daily_news import DailyNewsStore
 from bot.storage._daily_post import DailyPostStore
 from bot.storage._erasure_requests import ErasureRequests
 from bot.storage._exclusions import Exclusions
@@ -38,6 +39,7 @@ class Store:
         self.dailies = Dailies(database)
         self.seasons = Seasons(database)
         self.posts = DailyPostStore(database)
+        self.news = DailyNewsStore(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)
         self.requests = ErasureRequests(database)

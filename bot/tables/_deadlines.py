@@ -1,8 +1,8 @@
 """The one guard through which every table's and party's deadline passes. It knows about outages."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -67,11 +67,10 @@ class Deadlines:
         until = self.last_failed_save + min(allowance, MOVE_SECONDS)
         return until if 0 < until - self._clock() <= MOVE_SECONDS else None
 
-    @contextmanager
-    def saving(self) -> Iterator[None]:
-        """Put it around each save, so that a failure is known here."""
+    async def saving(self, save: Awaitable[None]) -> None:
+        """Pass each save through it, so that a failure is known here."""
         try:
-            yield
+            await save
         except NotSaved:
             self.last_failed_save, self.can_save = self._clock(), False
             raise

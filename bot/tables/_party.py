@@ -288,8 +288,7 @@ class Parties:
             return after
 
     async def _save(self, room: _Room, party: Party, wins: list[Entry] | None = None) -> None:
-        with self._deadlines.saving():
-            await self._store.parties.save(party, wins or ())
+        await self._deadlines.saving(self._store.parties.save(party, wins or ()))
         before, room.party = room.party, party
         self._keep(room)
         for watcher in self.watchers:

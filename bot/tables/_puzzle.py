@@ -1,6 +1,5 @@
 """The daily puzzle: an attempt like the daily box's, against the clock."""
 
-from dataclasses import replace
 from datetime import date
 
 from bot._recent import Recent
@@ -17,7 +16,7 @@ _REMEMBERED = 2000
 
 class PuzzleAttempt(Daily):
     def dated(self, table: Table, now: float) -> Table:
-        return replace(super().dated(table, now), started_at=now)
+        return super().dated(table, now).changed(started_at=now)
 
     def begin(self, table: Table) -> Game:
         """It comes with its first roll, from `Puzzle.begin`."""

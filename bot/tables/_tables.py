@@ -98,10 +98,10 @@ class Tables(DeprecatedMethods):
         """The attempt, live or finished, that `attempt` would return in place of starting this one."""
         kind = self.kind_of(table)
         table = kind.dated(table, self._clock())
-        if (old := self.in_play.in_slot(kind.slot(table))) and not (
-            old := await self.expire(old.id)
-        ).game.is_over:
-            return old
+        if old := self.in_play.in_slot(kind.slot(table)):
+            old = await self.expire(old.id)
+            if not old.game.is_over:
+                return old
         finished = await kind.finished_attempt(table)
         return await self.get(finished) if finished else None
 
@@ -150,9 +150,8 @@ class Tables(DeprecatedMethods):
             kind, now = self.kind_of(table), self._clock()
             if table.game.is_over:
                 return table
-            if (
-                kind.has_fixed_end
-            ):  # one opened under a clock that was days ahead would hold its slot until then
+            if kind.has_fixed_end:
+                # One opened under a clock that was days ahead would hold its slot until then.
                 is_premature = table.deadline > now + 3 * kind.allowance(table)
                 return table.changed(game=turns.close(table.game)) if is_premature else table
             deadline = timing.after_downtime(table.deadline, lost, now, kind.allowance(table))
@@ -214,10 +213,8 @@ class Tables(DeprecatedMethods):
             table = kind.next_revision(before, table, self._clock())
             if before and kind.counts:
                 table, entries = await score(self._store, before.game, table, self._clock())
-        with self.deadlines.saving():
-            await self._store.games.save(
-                Change(before, table, entries, None if before else kind.ticket(table))
-            )
+        change = Change(before, table, entries, None if before else kind.ticket(table))
+        await self.deadlines.saving(self._store.games.save(change))
         self.in_play.keep(table)
         if before:
             for watcher in self.watchers:

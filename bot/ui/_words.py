@@ -5,8 +5,6 @@ Babel's data, are loaded only when that language is first spoken.
 """
 
 import gettext
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -44,14 +42,17 @@ def current() -> str:
     return _language.get()
 
 
-@contextmanager
-def speaking(locale: str | None) -> Iterator[None]:
+class speaking:  # noqa: N801 - used as a function, like `contextlib.suppress`
     """Speak the language of one of Discord's locales, or with None go on as before."""
-    token = _language.set(language_for(locale) if locale else _language.get())
-    try:
-        yield
-    finally:
-        _language.reset(token)
+
+    def __init__(self, locale: str | None) -> None:
+        self._language = language_for(locale) if locale else _language.get()
+
+    def __enter__(self) -> None:
+        self._before = _language.set(self._language)
+
+    def __exit__(self, *_: object) -> None:
+        _language.reset(self._before)
 
 
 @cache

@@ -33,7 +33,7 @@ class Accent(IntEnum):
 def card(accent: Accent, *parts: Part) -> View:
     """A stopped view: discord.py keeps nothing of it, and clicks are routed by their ids alone."""
     view = View(timeout=None)
-    view.add_item(ui.Container(*parts, accent_colour=accent.value))
+    view.add_item(ui.Container(*parts, accent_colour=int(accent)))
     view.stop()
     return view
 

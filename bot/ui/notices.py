@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from discord import ButtonStyle
 from discord.utils import snowflake_time
+from typing_extensions import deprecated
 
 from bot.game.game import Absence, Phase
 from bot.game.place import Place
@@ -40,6 +41,7 @@ def note_card(*texts: str) -> View:
     return card(Accent.GREY, lines(*texts))
 
 
+@deprecated("Use `moved_to_card`.")
 def moved_card(table: Table) -> View:
     return moved_to_card(link(table))
 

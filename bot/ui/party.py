@@ -234,9 +234,8 @@ def _ranked(standings: Standings, entrants: Sequence[Entrant], own: int | None =
 def _names(standings: Standings, entrants: Sequence[Entrant]) -> list[str]:
     """Told apart from the leaders too, since those are on the same card."""
     cast = list(dict.fromkeys([*entrants, *standings.finished[:PAGE_SIZE]]))
-    return [text.plain(name) for name in told_apart([(each.user_id, each.name) for each in cast])][
-        : len(entrants)
-    ]
+    names = told_apart([(each.user_id, each.name) for each in cast])
+    return [text.plain(name) for name in names[: len(entrants)]]
 
 
 def _some(standings: Standings, entrants: Sequence[Entrant]) -> str:

@@ -53,10 +53,8 @@ def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = (), tea
             parts += [rule(), lines(*foot)]
     else:
         foot = [*scorepad.final(game, placed=True), _last_roll(game, art), _highlight(table), *notes]
-        accent, parts = (
-            Accent.GOLD,
-            [lines(heading(table), *_verdict(game, art, teach)), rule(), lines(*foot)],
-        )
+        accent = Accent.GOLD
+        parts = [lines(heading(table), *_verdict(game, art, teach)), rule(), lines(*foot)]
     return card(accent, *parts, *rows(*buttons))
 
 

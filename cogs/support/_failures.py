@@ -1,8 +1,8 @@
 """How a call to Discord fails, and how any failure is logged."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import aiohttp
@@ -42,13 +42,20 @@ class Undelivered(Exception):
         self.may_have_arrived = is_unanswered or self.is_repeat
 
 
-@contextmanager
-def delivering() -> Iterator[None]:
+class _Delivering:
+    """Every click passes through this, and `contextmanager` is several times slower."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if error and isinstance(error, discord.HTTPException | aiohttp.ClientError | OSError):
+            raise Undelivered(error) from error
+
+
+def delivering() -> AbstractContextManager[None]:
     """Turn every way in which a call to Discord can fail into `Undelivered`."""
-    try:
-        yield
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-        raise Undelivered(error) from error
+    return _Delivering()
 
 
 async def despite_automod(attempt: Callable[[bool], Awaitable[_T]]) -> _T:

@@ -118,6 +118,6 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
     rest.messages[solved["id"]] = reworded(solved, "Solved in ", "Solved in 1")
     with pytest.raises(AssertionError, match="a puzzle shows"):
         audit.dailies.check_cards()
-    rest.messages[post["id"]] = reworded(post, "**", "**1")
+    rest.messages[post["id"]] = reworded(post, " `", " `1")
     with pytest.raises(AssertionError, match="the champion of January 2030 has"):
         audit.outbox.nothing_is_doubled(audit.dailies)

@@ -49,9 +49,12 @@ async def test_no_deadline_passes_until_an_outage_is_over_and_paid_back(runs_out
 
 
 async def test_a_failed_save_leaves_time_for_a_move(runs_out, tables, clock):
-    clock.now += 89
-    with pytest.raises(NotSaved), tables.deadlines.saving():
+    async def fail():
         raise NotSaved
+
+    clock.now += 89
+    with pytest.raises(NotSaved):
+        await tables.deadlines.saving(fail())
     clock.now += 59
     assert not await runs_out()
     clock.now += 1

@@ -1,7 +1,8 @@
 -- The games that may be swept away. It names the kinds that are kept, so a new kind is covered.
 DROP INDEX games_disposable;
-CREATE INDEX games_disposable ON games (deadline)
-    WHERE kind NOT IN ('public', 'relaxed', 'daily', 'party', 'puzzle') OR phase = 'closed';
+-- With NOT IN, SQLite would build a temporary table at every move.
+CREATE INDEX games_disposable ON games (deadline) WHERE phase = 'closed'
+    OR (kind != 'public' AND kind != 'relaxed' AND kind != 'daily' AND kind != 'party' AND kind != 'puzzle');
 
 -- Saving a setting used to clear guest_at, so a server without the bot was taken for one that had
 -- removed it. Its latest game says which it is. With no game it gets the longer of the two terms.
