@@ -1,7 +1,6 @@
 """Translates what Discord's command picker shows. Names and values stay English."""
 
 import asyncio
-import gettext
 
 import discord
 from discord import app_commands
@@ -31,14 +30,14 @@ def catalogue_faults() -> list[str]:
 
 
 class Translator(app_commands.Translator):
-    """It keeps its own catalogues, so that they are freed when the sync is done."""
+    """It keeps only the picker's part of each catalogue, and only until the sync is done."""
 
     def __init__(self) -> None:
-        self._catalogues: dict[str, gettext.NullTranslations] = {}
+        self._catalogues: dict[str, dict[str, str]] = {}
 
     async def load(self) -> None:
         for language in _words.catalogue_files():
-            self._catalogues[language] = await asyncio.to_thread(_catalogues.read, language, _IN_PICKER)
+            self._catalogues[language] = await asyncio.to_thread(_picker_words, language)
 
     async def translate(
         self,
@@ -46,12 +45,10 @@ class Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        catalogue = self._catalogues.get(_words.language_for(locale.value))
-        if catalogue is None or context.location not in _TRANSLATED:
-            return None
-        translated = catalogue.gettext(string.message)
-        return (
-            translated
-            if translated != string.message and len(translated) <= _catalogues.LONGEST_IN_PICKER
-            else None
-        )
+        words = self._catalogues.get(_words.language_for(locale.value), {})
+        return words.get(string.message) if context.location in _TRANSLATED else None
+
+
+def _picker_words(language: str) -> dict[str, str]:
+    entries = _catalogues.read(language, _IN_PICKER).entries
+    return {english: forms[0] for english, forms in entries.items() if english in _IN_PICKER}

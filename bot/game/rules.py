@@ -12,6 +12,12 @@ HIGHEST_FACE = 6
 
 
 @cache
+def _one_copy(tiles: Tiles) -> Tiles:
+    """There are at most 4,096 sets of tiles, and every game and cache can share them."""
+    return tiles
+
+
+@cache
 def adding_up(roll: Roll) -> tuple[Tiles, ...]:
     """Every set of tiles that adds up to the roll: fewest tiles first, then lowest first."""
     total = sum(roll)
@@ -51,7 +57,8 @@ class Mode:
 
     def every_box(self) -> list[Tiles]:
         """Every set of tiles that can stand, fewest tiles first."""
-        return [frozenset(tiles) for size in range(self.size + 1) for tiles in combinations(self.full, size)]
+        sets = (tiles for size in range(self.size + 1) for tiles in combinations(self.full, size))
+        return [_one_copy(frozenset(tiles)) for tiles in sets]
 
     def legal_flips(self, standing: Tiles, roll: Roll) -> list[Tiles]:
         """The flips that fit the roll, in a fixed order that says nothing of their merit."""

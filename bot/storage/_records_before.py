@@ -39,8 +39,8 @@ class RecordsBefore:
             for n, table in enumerate(each.table for each in questions)
             for value in (n, table.id, table.guild_id, table.game.rules.mode.name)
         ]
-        sql = _RECORDS.format(games=", ".join(["(?, ?, ?, ?)"] * len(questions)))
-        rows = await self._database.lookup(sql, values)
+        # Padded to one size, as SQLite keeps each statement that it has compiled, and this one is large.
+        rows = await self._database.lookup(_RECORDS, [*values, *[None] * (4 * _AT_ONCE - len(values))])
         for n, question in enumerate(questions):
             question.answer = {row[1]: Record(*row[2:]) for row in rows if row[0] == n}
 
@@ -58,8 +58,8 @@ _OUTSIDERS = [
     _FIRST.format("user_id", "boxes", f"boxes > 50 AND {_IS_OUTSIDER}", "boxes DESC"),
     *(_FIRST.format("user_id", "average", _RANKED.format(n), "1.0 * points / boxes") for n in (-1, 0, 1)),
 ]
-_RECORDS = """
-    WITH ending (n, game, guild, played) AS (VALUES {games})
+_RECORDS = f"""
+    WITH ending (n, game, guild, played) AS (VALUES {", ".join(["(?, ?, ?, ?)"] * _AT_ONCE)})
     SELECT n, t.user_id, t.boxes - count(own.score), t.points - ifnull(sum(own.score), 0), (
         SELECT score FROM results
         WHERE user_id = t.user_id AND guild_id = guild AND mode = played

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-LONGEST_IN_PICKER, _LONGEST = 100, 600
+_LONGEST_IN_PICKER, _LONGEST = 100, 600
 _AS_DISCORD_HAS_IT = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "nb": "no", "nb-NO": "no"}
 
 
@@ -82,7 +82,7 @@ def read(code: str, in_picker: Container[str] = ()) -> Catalogue:
             english, forms = _forms(message.id), _forms(message.string or "")
             if not (english[0] and all(forms)) or message.fuzzy:
                 continue
-            limit = LONGEST_IN_PICKER if english[0] in in_picker else _LONGEST
+            limit = _LONGEST_IN_PICKER if english[0] in in_picker else _LONGEST
             if fault := next(filter(None, (_slip(english, form, limit) for form in forms)), None):
                 catalogue.faults.append(f'{file.name}: "{english[0]}" stays in English, as {fault}')
             else:
