@@ -108,5 +108,13 @@ class Chores:
 
 
 def _contents(database: Path) -> list[object]:
-    tables = ("games", "seats", "totals", "dailies", "seasons", "erasures", "notes")
+    tables = (
+        "games",
+        "seats",
+        "totals",
+        "dailies",
+        "seasons",
+        "erasures",
+        "notes WHERE key != 'stale_cards'",
+    )
     return [stored.query(database, f"SELECT * FROM {table}") for table in tables]
