@@ -52,13 +52,26 @@ def _parameters(question: BoardQuery) -> dict[str, object]:
 
 _NAME = "ifnull((SELECT name FROM players WHERE user_id = {} AND guild_id = :guild), '')"
 
-# The board is worked out once. Of those asked for, only the first and the asker are ranked by counting.
+# The board is worked out once. Past page 1 it is counted into bands of merit, and only the page's are sorted.
+# Of those asked for, only the first and the asker are ranked by counting.
+_BAND = "provisional * 1024 + CAST(merit * (SELECT * FROM scale) AS INTEGER)"
 _PAGE = """
     WITH board AS (
         SELECT user_id, {out_of} < :enough AS provisional, {merit} AS merit, {out_of} AS out_of
         FROM {rows} AND {visible}
-    ), listed AS (
-        SELECT * FROM board ORDER BY provisional, merit, out_of DESC, user_id LIMIT {size} OFFSET :skipped
+    ),
+    scale AS (SELECT 255.0 / max(max(abs(merit)), 1) FROM board),
+    bands AS (SELECT {band} AS band, count(*) AS players FROM board GROUP BY 1),
+    wanted AS (
+        SELECT min(band) AS low, max(band) AS high, ifnull(min(so_far - players), 0) AS above
+        FROM (SELECT *, sum(players) OVER (ORDER BY band) AS so_far FROM bands)
+        WHERE so_far > :skipped AND so_far - players < :skipped + {size}
+    ),
+    listed AS (
+        SELECT * FROM board
+        WHERE :skipped = 0 OR {band} BETWEEN (SELECT low FROM wanted) AND (SELECT high FROM wanted)
+        ORDER BY provisional, merit, out_of DESC, user_id
+        LIMIT {size} OFFSET CASE WHEN :skipped THEN :skipped - (SELECT above FROM wanted) ELSE 0 END
     )
     SELECT is_own, provisional, merit, -out_of, user_id,
         {name},
@@ -85,7 +98,9 @@ class Rankings:
         """Page `number`, from 1. A page past the end has no lines."""
         enough, skipped = await self._enough(question), (number - 1) * PAGE_SIZE
         name = _NAME.format("found.user_id")
-        sql = _PAGE.format(**_source(question)._asdict(), size=PAGE_SIZE, visible=VISIBLE, name=name)
+        sql = _PAGE.format(
+            **_source(question)._asdict(), size=PAGE_SIZE, visible=VISIBLE, name=name, band=_BAND
+        )
         parameters = {**_parameters(question), "enough": enough, "skipped": skipped, "user": asker}
         *found, (*_, players) = sorted(map(tuple, await self._database.report(sql, parameters)))
         lines: list[BoardLine] = []
