@@ -147,10 +147,10 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     )
     for board, span, value in ((Board.DAILY, Span.LAST_MONTH, -17), (Board.PUZZLE, Span.TODAY, 19)):
         ranked = [line._replace(value=200 + n * value, out_of=31) for n, line in enumerate(listed[:10])]
-        page = Page(1, len(ranked), ranked, None)
+        page = Page(1, len(ranked), ranked, ranked[0])
         yield Sample(
             f"Leaderboard, {board}",
-            leaderboard_card(query._replace(board=board, span=span), page, 0, people[0].name),
+            leaderboard_card(query._replace(board=board, span=span), page, 1, people[0].name),
         )
     scores = {mode.score(frozenset(range(1, size))): 3 + size % 4 for size in range(1, 9)}
     stats = Stats(
