@@ -10,7 +10,7 @@ from typing_extensions import deprecated
 
 from bot.game.game import Absence, Phase
 from bot.game.place import Place
-from bot.game.table import Kind, Table
+from bot.game.table import Table
 from bot.game.timing import awaited
 from bot.ui import _modes
 from bot.ui._looks import LOOKS
@@ -164,10 +164,8 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
     """What `/shutbox stop` did."""
     game, seat = table.game, table.game.seat_of(user_id)
     match game.phase:
-        case Phase.CLOSED if table.kind is Kind.PRACTICE:
-            return say("Your practice game is closed.")
         case Phase.CLOSED:
-            return say("The lobby is closed.")
+            return say(LOOKS[table.kind].stopped)
         case Phase.STOPPED:
             return say("You stopped the game. Nobody wins, and the turn in play does not count.")
         case Phase.FINISHED if seat is not None and not game.is_group:

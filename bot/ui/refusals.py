@@ -21,8 +21,9 @@ from bot.game.errors import (
 from bot.game.game import MAX_RELAXED_GAMES, MAX_ROUNDS, MAX_SEATS, Phase
 from bot.game.party import MAX_ENTRANTS, MAX_MINUTES
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN
-from bot.game.table import Kind, Table
+from bot.game.table import Table
 from bot.ui import text
+from bot.ui._looks import LOOKS
 from bot.ui._words import plural, say, translatable
 from bot.ui.notices import link, link_to
 
@@ -194,8 +195,8 @@ def explain(refusal: Refusal) -> str:
 
 
 def _in_the_way(table: Table) -> str:
-    if table.kind is Kind.PRACTICE:
-        return say("You already have a practice game open. If it is out of sight, use `/shutbox practice`.")
+    if words := LOOKS[table.kind].in_the_way:
+        return say(words)
     if table.game.phase is Phase.LOBBY or table.game.is_group:
         return say(
             "This channel already has a table: {link}\nFor a second group, use a thread.", link=link(table)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot import __version__
+from bot.settings import Settings
 from tests.world import World, buttons, text
 
 POLICY, TERMS = "https://example.com/privacy", "https://example.com/terms"
@@ -57,7 +58,7 @@ async def test_privacy_says_how_long_deleted_data_stays_in_backups(tmp_path, cap
 
 def test_the_policy_says_so_too():
     lines = (Path(__file__).parents[2] / "docs/privacy.md").read_text("utf-8").splitlines()
-    assert [line for line in lines if "backups" in line and ("7 days" in line or "seven days" in line)]
+    assert [line for line in lines if "backups" in line and f"{Settings.backups} days" in line]
 
 
 async def test_the_log_has_a_line_when_a_server_adds_or_removes_the_bot_and_none_at_a_start(world, caplog):
