@@ -22,11 +22,14 @@ _NO_WAY_IN = {
 
 
 async def try_each_screen(client: discord.Client, channel_id: int) -> AsyncIterator[tuple[str, str, bool]]:
-    """Post, edit and delete each screen. Gives its name, what happened, and whether all was well."""
+    """Post, edit and delete each screen. Gives its name, what happened, and whether all was well.
+
+    A failure of the network is raised.
+    """
     channel, art = client.get_partial_messageable(channel_id), Art()
     try:
         uploaded = {emoji.name: str(emoji) for emoji in await client.fetch_application_emojis()}
-    except UNREACHABLE as error:
+    except discord.HTTPException as error:
         yield "Tile art", f"could not be listed: {describe(error)}", False
         return
     if uploaded.keys() >= pictures().keys():
@@ -36,17 +39,13 @@ async def try_each_screen(client: discord.Client, channel_id: int) -> AsyncItera
     for sample in samples(art):
         try:
             await _try(channel, sample)
-        except UNREACHABLE as error:
-            code = error.code if isinstance(error, discord.HTTPException) else 0
-            if sample.picture and code == 50013:
+        except discord.HTTPException as error:
+            if (code := error.code) == 50013 and sample.picture:
                 yield sample.name, "skipped: it needs Attach Files, which the invite does not ask for", True
             elif code in _NO_WAY_IN:
                 in_thread = code == 50013 and await _is_thread(client, channel_id)
-                yield (
-                    "Channel",
-                    _NO_WAY_IN[code].format(permission="Send Messages" + " in Threads" * in_thread),
-                    False,
-                )
+                permission = "Send Messages" + " in Threads" * in_thread
+                yield "Channel", _NO_WAY_IN[code].format(permission=permission), False
                 return
             else:
                 yield sample.name, f"Discord refused to {error.__notes__[-1]} it: {describe(error)}", False

@@ -48,8 +48,12 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
         if channel_id:
             from bot._check_channel import try_each_screen  # it loads Pillow
 
-            async for screen, finding, passed in try_each_screen(client, channel_id):
-                is_sound &= _report(screen, finding, passed=passed)
+            try:
+                async for screen, finding, passed in try_each_screen(client, channel_id):
+                    is_sound &= _report(screen, finding, passed=passed)
+            except UNREACHABLE as error:
+                _report("Channel", f"not tested: cannot reach Discord ({describe(error)}).", passed=False)
+                return exit_codes.UNAVAILABLE if is_sound else exit_codes.CONFIG
     print(f"\nInvite link, for a server: {invite_link(application.id)}")
     print(f"Install link, for DMs and group chats: {user_install_link(application.id)}")
     if not application.user_integration_config:

@@ -7,7 +7,7 @@ with its process. A bot's lock keeps readers out and a command's does not, which
 import logging
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
@@ -27,6 +27,8 @@ def take(path: Path, holder: Holder) -> sqlite3.Connection:
     """Hold the database until the connection closes. It waits for a command, and refuses beside a bot."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):
+            path.stat()  # SQLite would not say what is wrong with the path
         lock = sqlite3.connect(_file(path), timeout=0, isolation_level=None, check_same_thread=False)
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import discord
 from typing_extensions import deprecated
 
+from bot._health import LATE_SECONDS
 from bot.game.errors import ServersOnly
 from bot.game.game import Game, Seat
 from bot.game.place import Place, Venue
@@ -19,7 +20,7 @@ from cogs.support._failures import Undelivered as Undelivered, delivering as del
 
 _T = TypeVar("_T")
 
-ACKNOWLEDGE_AFTER_SECONDS = 2.0
+ACKNOWLEDGE_AFTER_SECONDS = LATE_SECONDS
 """Discord allows 3 s. Nearly every answer is ready long before this, and takes a single call."""
 
 

@@ -107,3 +107,6 @@ async def test_check_tries_each_screen_in_a_channel_and_leaves_none_behind(disco
     discord.rest.hidden_channels.add(CHANNEL)
     assert await discord.run("check", "--channel", str(CHANNEL)) == 78
     assert discord.log.count("cannot see that channel") == 1
+    discord.rest.hidden_channels.clear()
+    discord.rest.misbehave = lambda route, _: Mishap(response_lost=True) if "POST" in route else None
+    assert await discord.run("check", "--channel", str(CHANNEL)) == 69

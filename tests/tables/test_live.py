@@ -9,7 +9,7 @@ from bot.game.game import Game, Phase, Rules, Seat
 from bot.game.place import Venue
 from bot.game.table import Kind, Table
 from bot.storage.erasure import Reset
-from bot.tables import PlaceTaken, _live
+from bot.tables import PlaceTaken
 from tests.games import started
 
 ADA = Seat(7, "Ada")
@@ -69,7 +69,7 @@ async def test_a_reset_reaches_only_its_own_servers_earlier_games(tables):
 
 
 async def test_only_the_latest_finished_games_stay_in_memory(tables, monkeypatch):
-    monkeypatch.setattr(_live, "KEPT_AFTER_THE_END", 1)
+    monkeypatch.setattr(tables.in_play._just_ended, "_most", 1)
     ended = []
     for number in (10, 11):
         await posted(tables, number, started(1))

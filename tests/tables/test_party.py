@@ -125,12 +125,12 @@ async def test_an_exclusion_redraws_a_live_scoreboard_and_no_finished_one(partie
     assert redrawn == [11]
 
 
-async def test_a_party_long_over_is_read_back_whole(parties, new, monkeypatch):
-    monkeypatch.setattr(_party, "_KEPT_AFTER_THE_END", 1)
+async def test_a_party_long_over_is_read_back_whole(parties, new):
     await parties.open(replace(new(10), place=Place(3, 3, Venue.CHAT), language="de"))
     first = await parties.stop(10)
-    await parties.open(new(11))
-    await parties.stop(11)
+    for number in range(100, 100 + _party._KEPT_AFTER_THE_END):
+        await parties.open(new(number))
+        await parties.stop(number)
     read, _ = await parties.get(10)
     assert (read, read is first) == (first, False)
     with pytest.raises(NoSuchGame):
