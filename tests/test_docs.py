@@ -38,3 +38,8 @@ def test_every_link_within_the_manual_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_the_policy_says_how_long_deleted_data_stays_in_backups():
+    lines = (ROOT / "docs/privacy.md").read_text("utf-8").splitlines()
+    assert [line for line in lines if "backups" in line and f"{settings.Settings.backups} days" in line]

@@ -1,10 +1,8 @@
 import logging
-from pathlib import Path
 
 import pytest
 
 from bot import __version__
-from bot.settings import Settings
 from tests.world import World, buttons, text
 
 POLICY, TERMS = "https://example.com/privacy", "https://example.com/terms"
@@ -54,11 +52,6 @@ async def test_privacy_says_how_long_deleted_data_stays_in_backups(tmp_path, cap
     async with World.open(tmp_path / "shutbox.db", caplog, backups=backups) as world:
         shown = text(await world.slash(world.ada, "privacy"))
     assert f"backups for {said}" in shown if said else "backup" not in shown
-
-
-def test_the_policy_says_so_too():
-    lines = (Path(__file__).parents[2] / "docs/privacy.md").read_text("utf-8").splitlines()
-    assert [line for line in lines if "backups" in line and f"{Settings.backups} days" in line]
 
 
 async def test_the_log_has_a_line_when_a_server_adds_or_removes_the_bot_and_none_at_a_start(world, caplog):
