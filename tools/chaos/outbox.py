@@ -33,6 +33,8 @@ class OutboxAudit:
         self._before_restore: set[str] = set()
         self._undone: set[str] = set()
         """The finales of parties whose end a restore has taken back."""
+        self._recorded: set[str] = set()
+        """The daily posts that the bot knows to have arrived."""
 
     def start_again(self) -> None:
         self._before_restore = set(self._discord.rest.messages)
@@ -43,10 +45,15 @@ class OutboxAudit:
         """And each champion has the points that a recount gives. Returns how many there were of each."""
         posts = [post for each in self._club.every(DailyPlayers) for post in self._posts(each.channel)]
         crownings = {post["id"]: found for post in posts if (found := _CHAMPION.search(text(post)))}
+        self._recorded |= {str(post) for (post,) in self._query("SELECT message_id FROM daily_posts")}
+        # A post that a kill kept the bot from hearing of may not have arrived, so the next names them again.
+        last = {found[1]: post for post, found in crownings.items()}
+        known = [f[1] for post, f in crownings.items() if post in self._recorded or post == last[f[1]]]
         counts = {
             "daily posts": _once("daily post", map(_day_of, posts)),
             "role pings": _once("role ping", self._pinged_posts()),
-            "champions": _once("champion's line", (found[1] for found in crownings.values())),
+            "champions": _once("champion's line", known),
+            "champions named again": len(crownings) - len(known),
             "finales": _once("finale", map(finale_of, self._finales())),
         }
         for post in crownings.keys() - self._before_restore:
