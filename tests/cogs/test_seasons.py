@@ -7,6 +7,7 @@ import pytest
 
 from bot.game.calendar import Calendar
 from bot.game.table import Kind
+from tests.cogs.support.test_outbox import fail
 from tests.cogs.test_daily_post import SETTINGS, posts
 from tests.storage.history import finish
 from tests.world import DAY, HOUR, shown, text
@@ -105,6 +106,21 @@ async def test_a_post_that_discord_refused_leaves_the_champion_to_the_next(world
     assert (len(world.logged()), posts(world)) == (1, [])
     await world.skip_days(1)
     assert "Ada is the champion of December 2025" in await post_now(world)
+
+
+async def test_a_post_that_may_not_have_arrived_leaves_the_champion_to_the_next(world):
+    await scored(world, DECEMBER_31, ada=1)
+    fail(world, 503)
+    await world.slash(world.admin, SETTINGS, daily_post=True, daily_hour=0)
+    await world.wait(10)
+    await world.stop()
+    world.env.backend.faults.clear()
+    world.skew += HOUR
+    await world.start()
+    await world.wait(3)
+    assert (len(world.logged()), posts(world)) == (1, [])
+    await world.skip_days(1)
+    assert "Ada is the champion of December 2025" in latest_post(world)
 
 
 async def test_a_tie_shares_the_title(world):

@@ -53,9 +53,10 @@ class OutboxAudit:
             "daily posts": _once("daily post", map(_day_of, posts)),
             "role pings": _once("role ping", self._pinged_posts()),
             "champions": _once("champion's line", known),
-            "champions named again": len(crownings) - len(known),
             "finales": _once("finale", map(finale_of, self._finales())),
         }
+        if again := len(crownings) - len(known):
+            counts["champions named again"] = again
         for post in crownings.keys() - self._before_restore:
             month, shown = crownings[post].groups()
             season = dailies.season(f"{datetime.strptime(f'{month} Z', '%B %Y %z'):%Y-%m}")
