@@ -147,6 +147,13 @@ def _calm_the_collector() -> None:
     """By default the garbage collector keeps rescanning the clicks in flight, at a fifth of their cost."""
     gc.freeze()
     gc.set_threshold(50_000, 1, 2)
+    _collect_hourly()
+
+
+def _collect_hourly() -> None:
+    """A quiet bot would take weeks to make enough garbage for that threshold."""
+    gc.collect()
+    asyncio.get_running_loop().call_later(3600, _collect_hourly)
 
 
 def _on_signals(stop: asyncio.Event) -> None:

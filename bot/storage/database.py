@@ -67,7 +67,7 @@ class Database:
                 for pragmas in (_WRITER, _READER, _READER):
                     opening = aiosqlite.connect(path, isolation_level=None, timeout=_PATIENCE_SECONDS)
                     connections.append(await stack.enter_async_context(opening))
-                    await connections[-1].executescript(pragmas)
+                    await connections[-1].executescript(f"{files._SMALL_CACHE}; {pragmas}")
             except sqlite3.Error as error:
                 raise UnusableDatabase(f"Cannot open {path} for writing: {files.cause(error)}.") from error
             yield cls(connections[0], connections[1], connections[2])

@@ -26,6 +26,9 @@ OLDEST_SQLITE = (3, 25)
 PARTS = ("", "-wal", "-shm", ".lock", ".status")
 """The endings of the files that make up a live database."""
 
+_SMALL_CACHE = "PRAGMA cache_size = -400"
+"""In KB. The system caches the file too, and the default of 2 MB a connection would fill over weeks."""
+
 _PARTIAL = ".shutbox.partial"
 _SMALLEST_PAGE = 512
 _PAGES_PER_STEP = 2000
@@ -109,6 +112,8 @@ def copy(
         partial.touch(mode=0o600)
         try:
             with closing(_read_only(source)) as db, closing(sqlite3.connect(partial)) as backup:
+                db.execute(_SMALL_CACHE)
+                backup.execute(_SMALL_CACHE)
                 backup.execute("PRAGMA locking_mode = EXCLUSIVE")  # which shows that it is not abandoned
                 # In one read transaction, or each move that is saved would start the copy over.
                 db.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
