@@ -79,7 +79,7 @@ async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, pla
     assert "2 players\n• 2 turns\n• 1 win\n• 1 daily result" in text(question)
     assert len(await world.board()) == 2
     confirm = buttons(question)["Yes, reset"]
-    await world.click(world.admin, question, "Yes, reset")
+    assert "Results cleared" in text(await world.click(world.admin, question, "Yes, reset"))
     assert [await world.board(name) for name in ("average", "wins", "daily")] == [[], [], []]
     assert await world.board(asker=eve, channel=there) == ["• Eve · 0.00 (1)"]
     assert "nothing to clear" in text(await world.slash(world.admin, RESET))

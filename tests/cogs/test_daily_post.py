@@ -1,8 +1,11 @@
 import re
+from dataclasses import replace
 
 import discord
 import pytest
 
+from bot._check_channel import try_each_screen
+from bot.game.server import DailyPost
 from tests.world import DAY, HOUR, buttons, shown, text
 
 SETTINGS = "shutbox-admin settings"
@@ -244,6 +247,39 @@ async def test_a_channel_that_the_bot_cannot_see_is_refused(world):
     assert "View Channel" in text(await world.slash(world.admin, SETTINGS, daily_channel=channel))
 
 
+@pytest.mark.parametrize("way", ["named", "typed there", "resumed", "check"])
+async def test_a_thread_that_is_not_in_the_cache_is_asked_for_a_threads_permission(world, way):
+    denied = {world.guild.default_role: discord.PermissionOverwrite(send_messages_in_threads=False)}
+    channel = world.guild.create_text_channel("news", overwrites=denied)
+    await world.env.settle()
+    await world.bot.get_channel(channel.id).create_thread(name="a", type=discord.ChannelType.public_thread)
+    await world.env.settle()
+    world.bot.get_guild(world.guild.id)._threads.clear()
+    if way == "check":
+        said = str([each async for each in try_each_screen(world.bot, channel.threads[0].id)])
+    elif way == "resumed":
+        stopped = DailyPost(channel.threads[0].id, refused_with=50013)
+        await world.store.servers.change(world.guild.id, lambda old: replace(old, daily_post=stopped), 0)
+        said = text(await world.slash(world.admin, SETTINGS, daily_post=True))
+    elif way == "named":
+        said = text(await world.slash(world.admin, SETTINGS, daily_channel=channel.threads[0]))
+    else:
+        said = text(await world.slash(world.admin, SETTINGS, channel.threads[0], daily_post=True))
+    assert "Send Messages in Threads" in said
+
+
+async def test_a_post_whose_names_automod_blocks_goes_with_numbers(posting):
+    world = posting
+    await world.solve_puzzle(world.ada, 5)
+    await world.solve_puzzle(world.bob, 9)
+    await world.skip(9 * HOUR)
+    world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    await world.skip(DAY)
+    await world.wait(2)
+    post = text(shown(posts(world)[1]))
+    assert ("`0:05` Player 1\n🥈 `0:09` Player 2" in post, "Ada" in post) == (True, False)
+
+
 def role_pings(world):
     stored = [world.env.backend.get_message(world.channel.id, each.id) for each in world.channel.history()]
     assert not any(each.mention_everyone or each.ping_user_ids for each in stored)
@@ -275,6 +311,14 @@ async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(w
     await world.skip(DAY)
     await world.wait(2)
     assert (len(posts(world)), len(role_pings(world))) == (3, 2)
+
+
+async def test_the_role_is_pinged_in_the_language_of_the_post(world, role):
+    world.bot.app.gate.locale_of = lambda _: "de"
+    await world.slash(world.admin, SETTINGS, daily_post=True)
+    await world.skip(9 * HOUR)
+    await world.wait(2)
+    assert "Tagesrätsel" in role_pings(world)[0].content
 
 
 async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(world, role, monkeypatch):

@@ -356,6 +356,15 @@ async def test_a_long_party_ends_in_one_new_message_that_pings_nobody(world):
     assert (finale.mentions, finale.flags.silent, "🏆 Bob wins!" in text(board)) == ([], True, True)
 
 
+async def test_a_finale_whose_names_automod_blocks_goes_with_numbers(world):
+    board = await party(world)
+    for user, script in [(world.ada, STUCK_ON_43), (world.bob, STUCK_ON_11)]:
+        await enter(world, user, board, script)
+    world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    await end_after(world, board, 200)
+    assert "🏆 Player 2 wins!\nTotal: 11\n`2. 43` Player 1" in text(shown(finales(world)[0]))
+
+
 @pytest.mark.parametrize("why_not", ["short", "alone", "stopped", "rival excluded"])
 async def test_some_parties_have_no_finale(world, why_not):
     board = await party(world)

@@ -208,3 +208,11 @@ async def test_where_the_bot_cannot_send_a_challenge_pings_in_a_plain_follow_up(
     await until(lambda: reply.follow_ups)
     ping = discord.rest.messages[reply.follow_ups[0]]
     assert (discord.rest.pings, ping["components"], "challenges you" in ping["content"]) == ([BOB], [], True)
+
+
+async def test_the_daily_channel_is_judged_by_the_permissions_that_discord_sends(discord):
+    discord.rest.hidden_channels.add(CHANNEL + 9)
+    await discord.launch()
+    for channel, said in [(CHANNEL + 9, "View Channel"), (CHANNEL + 8, "Settings saved")]:
+        reply = await discord.slash(ALICE, "shutbox-admin settings", admin=True, daily_channel=channel)
+        assert said in text(reply.message)

@@ -13,6 +13,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 import pytest
+from discord.utils import time_snowflake
 
 from bot.game.calendar import Calendar
 from bot.game.server import DailyPost
@@ -67,6 +68,13 @@ async def kill_a_bot(path):
         shutil.copytree(path.parent, left := path.parent.with_name("left"))
     shutil.rmtree(path.parent)
     left.rename(path.parent)
+
+
+def test_a_backup_is_as_new_as_its_newest_game(path, backup):
+    query(backup, "DELETE FROM notes WHERE key = 'up_at'")
+    opened = time_snowflake(datetime.fromtimestamp(NOON, UTC))
+    query(backup, "UPDATE games SET id = ? WHERE id = (SELECT max(id) FROM games)", opened)
+    assert restore(backup, path, NOON + DAY).as_of == NOON
 
 
 def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
