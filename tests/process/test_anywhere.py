@@ -211,8 +211,10 @@ async def test_where_the_bot_cannot_send_a_challenge_pings_in_a_plain_follow_up(
 
 
 async def test_the_daily_channel_is_judged_by_the_permissions_that_discord_sends(discord):
-    discord.rest.hidden_channels.add(CHANNEL + 9)
+    discord.rest.hidden_channels.add(CHANNEL)  # which the cache says that it may see
     await discord.launch()
-    for channel, said in [(CHANNEL + 9, "View Channel"), (CHANNEL + 8, "Settings saved")]:
-        reply = await discord.slash(ALICE, "shutbox-admin settings", admin=True, daily_channel=channel)
+    for channel, said in [(CHANNEL, "View Channel"), (CHANNEL + 8, "Settings saved")]:
+        reply = await discord.slash(
+            ALICE, "shutbox-admin settings", channel=CHANNEL + 1, admin=True, daily_channel=channel
+        )
         assert said in text(reply.message)
