@@ -426,3 +426,35 @@ async def test_parties_that_follow_by_play_again_keep_a_tally(world):
     assert "Series: Ada (1)\n" in text(fourth)
     await end_after(world, fourth, 0)
     assert "Series" not in text(await party(world))
+
+
+async def test_a_click_on_a_scoreboard_that_is_up_to_date_takes_one_call(world):
+    board = await party(world)
+    await world.wait(3)
+    before = len(world.env.http_requests)
+    await world.click(world.bob, board, "Standings")
+    await world.wait(3)
+    assert len(world.env.http_requests) - before == 1
+
+
+async def test_a_scoreboard_whose_edit_was_refused_is_redrawn_by_the_next_click(world):
+    board = await party(world)
+    card = await world.click(world.bob, board, "Play")
+    await world.restart()
+    await world.wait(3)
+    world.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013, times=None)
+    await world.turn(world.bob, card, STUCK_ON_11)
+    await world.wait(3)
+    assert (len(world.logged()), "Bob" in text(board)) == (1, False)
+    await world.cy.click(board, label="How to play")
+    await world.wait(3)
+    assert "`1. 11` Bob" in text(board)
+
+
+async def test_an_end_that_was_drawn_through_the_channel_is_not_drawn_again(world):
+    board = await party(world)
+    await enter(world, world.bob, board, STUCK_ON_11)
+    await world.restart()
+    await world.skip(400)
+    await world.wait(3)
+    assert ("Play again" in buttons(board), world.query("SELECT is_shown FROM parties")) == (True, [(1,)])
