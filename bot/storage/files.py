@@ -31,7 +31,7 @@ _SMALL_CACHE = "PRAGMA cache_size = -400"
 
 _PARTIAL = ".shutbox.partial"
 _SMALLEST_PAGE = 512
-_PAGES_PER_STEP = 2000
+_PAGES_PER_STEP = 1000
 _ROOM_TO_START = 256 * 1024
 
 
@@ -104,6 +104,7 @@ def copy(
     def go_on(*_: int) -> None:
         if not is_wanted():
             raise InterruptedError(errno.EINTR, "it was interrupted")
+        os.fsync(written)  # or one great sync at the end would hold up the moves' own
 
     partial = target.with_name(f"{target.name[:50]}.{os.getpid()}{_PARTIAL}")
     try:
@@ -111,7 +112,11 @@ def copy(
         discard_partial_copies(target)
         partial.touch(mode=0o600)
         try:
-            with closing(_read_only(source)) as db, closing(sqlite3.connect(partial)) as backup:
+            with (
+                partial.open("r+b") as written,
+                closing(_read_only(source)) as db,
+                closing(sqlite3.connect(partial)) as backup,
+            ):
                 db.execute(_SMALL_CACHE)
                 backup.execute(_SMALL_CACHE)
                 backup.execute("PRAGMA locking_mode = EXCLUSIVE")  # which shows that it is not abandoned
