@@ -59,14 +59,13 @@ async def ending(club: Club, count: int) -> str:
         discord.rest.nonces.clear()
         for earlier in finales():
             del discord.rest.messages[earlier]
-        await discord.launch()
         if attempt:  # the first time it ends undisturbed
-            await asyncio.sleep(0.9)
-            await until(lambda: playing() < unfinished, seconds=5, every=0.001)
+            discord.process = await discord.spawn()  # it begins to end before it has connected
+            await until(lambda: playing() < unfinished, every=0.001)
             await asyncio.sleep(club.random.choice([0, club.random.uniform(0, 0.02)]))
             await discord.kill()
             met |= set(audit.query("SELECT stage, is_shown FROM parties"))
-            await discord.launch()
+        await discord.launch()
         await until(lambda: player.is_over(discord.current(scoreboard)) and finales())
         await discord.kill()
         require(len(finales()) == 1, "a kill doubled the finale")
