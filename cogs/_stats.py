@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-from contextlib import nullcontext
 from functools import partial
 
 import discord
@@ -13,11 +12,10 @@ from bot.game.solver import solve
 from bot.thinking import analyse
 from bot.ui import scorepad, text
 from bot.ui._names import told_apart
-from bot.ui._words import current
 from bot.ui.layout import View
 from bot.ui.stats import CHART_FILE, LATEST, stats_card
 from cogs.support._failures import Undelivered
-from cogs.support._language import in_public
+from cogs.support._language import in_answer
 from cogs.support.app import App
 from cogs.support.reply import Reply
 
@@ -48,7 +46,7 @@ async def send_stats(
     app: App, reply: Reply, user: discord.abc.User, mode: Mode, stats: Stats, public: bool
 ) -> int | None:
     teach = await app.store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
-    with in_public(app.store, reply.guild_id, current()) if public else nullcontext():
+    with in_answer(app.store, reply.guild_id, public):
         notes, par = [await _head_to_head(app, reply, user)], solve(mode).value(mode.full)
         own = user.id == reply.user_id
         card = partial(stats_card, user.display_name, mode, stats, par, own=own, notes=notes, teach=teach)

@@ -1,6 +1,5 @@
 """Leaderboards and stats."""
 
-from contextlib import nullcontext
 from functools import partial
 
 import discord
@@ -14,14 +13,13 @@ from bot.game.game import Game
 from bot.game.table import Kind, Table
 from bot.thinking import prepare
 from bot.ui import _commands
-from bot.ui._words import current
 from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
 from bot.ui.layout import View
 from bot.ui.leaderboard import BOARDS, PERIODS, leaderboard_card
 from cogs._options import MODE_CHOICES
 from cogs._repeats import Repeats
 from cogs._stats import gather_stats, send_stats
-from cogs.support._language import in_public
+from cogs.support._language import in_answer
 from cogs.support.app import App, AppCog
 from cogs.support.reply import Reply
 
@@ -116,7 +114,7 @@ class LeaderboardCog(AppCog):
             attempt = Table.at(reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,)))
             is_excluded = not await self.app.drawing.is_still_to_play(attempt)
         teach = await store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
-        with in_public(store, reply.guild_id, current()) if public else nullcontext():
+        with in_answer(store, reply.guild_id, public):
             return leaderboard_card(
                 question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
             )

@@ -50,8 +50,7 @@ def _named(news: DailyNews) -> dict[int, str]:
 
 
 def _who(group: ScoreGroup, names: Mapping[int, str]) -> str:
-    known = [names[user_id] for user_id, _ in group.first]
-    return some_of(known + [""] * (group.players - len(known)), len(known))
+    return some_of([names[user_id] for user_id, _ in group.first], group.players)
 
 
 def _places(

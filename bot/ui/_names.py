@@ -54,11 +54,11 @@ def told_apart(people: Sequence[tuple[int | None, str]]) -> list[str]:
     return shown
 
 
-def some_of(names: Sequence[str], most: int) -> str:
-    """A list of names in a sentence, which ends in a count if there are too many."""
-    if len(names) <= most:
+def some_of(names: Sequence[str], total: int) -> str:
+    """The first few of `total` people, in a sentence. If there are more, a count replaces the last name."""
+    if total <= len(names):
         return listed(list(names))
-    return listed([*names[: most - 1], plural("{n} other", "{n} others", len(names) - most + 1)])
+    return listed([*names[:-1], plural("{n} other", "{n} others", total - len(names) + 1)])
 
 
 def seat_names(game: Game) -> list[str]:

@@ -12,9 +12,9 @@ from bot.ui import _modes, text
 from bot.ui._commands import AUTO_LANGUAGE
 from bot.ui._names import told_apart
 from bot.ui._words import language_names, plural, say
-from bot.ui.buttons import Cancel, ConfirmReset
-from bot.ui.layout import Accent, View, button, card, lines, rows
-from bot.ui.notices import note_card
+from bot.ui.buttons import ConfirmReset
+from bot.ui.layout import Accent, View, button, card, lines
+from bot.ui.notices import note_card, question_card
 
 _MOST_LISTED = 40
 
@@ -142,23 +142,18 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
         title = say("Clear this server's results?")
     else:
         title = say("Clear {name}'s results?", name=text.person(player))
-    return card(
-        Accent.RED,
-        lines(
-            f"### {title}",
-            say("This removes them in every mode, with their daily streaks:"),
-            "• " + plural("{n} player", "{n} players", amount.players) if player is None else None,
-            "• " + plural("{n} turn", "{n} turns", amount.boxes),
-            "• " + plural("{n} win", "{n} wins", amount.wins),
-            "• " + plural("{n} daily result", "{n} daily results", amount.dailies),
-            None if player is None else _recounted(),
-            say("Every month's standings and titles go too.") if player is None else None,
-            text.small(say("It cannot be undone. Games now in play go on, but stay off the leaderboards.")),
-        ),
-        *rows(
-            button(say("Cancel"), Cancel(confirm.owner)),
-            button(say("Yes, reset"), confirm, ButtonStyle.danger),
-        ),
+    return question_card(
+        confirm.owner,
+        button(say("Yes, reset"), confirm, ButtonStyle.danger),
+        title,
+        say("This removes them in every mode, with their daily streaks:"),
+        "• " + plural("{n} player", "{n} players", amount.players) if player is None else None,
+        "• " + plural("{n} turn", "{n} turns", amount.boxes),
+        "• " + plural("{n} win", "{n} wins", amount.wins),
+        "• " + plural("{n} daily result", "{n} daily results", amount.dailies),
+        None if player is None else _recounted(),
+        say("Every month's standings and titles go too.") if player is None else None,
+        text.small(say("It cannot be undone. Games now in play go on, but stay off the leaderboards.")),
     )
 
 

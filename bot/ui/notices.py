@@ -95,7 +95,8 @@ def stop_card(table: Table, user_id: int) -> View:
     return question_card(user_id, yes, say("End this game?"), plain(table_label(table)), then)
 
 
-def question_card(user_id: int, yes: Button, question: str, *detail: str) -> View:
+def question_card(user_id: int, yes: Button, question: str, *detail: str | None) -> View:
+    """Cancel comes first, where the button that asked was, so that a double tap does no harm."""
     return card(
         Accent.RED, lines(f"### {question}", *detail), *rows(button(say("Cancel"), Cancel(user_id)), yes)
     )

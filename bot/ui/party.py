@@ -239,8 +239,7 @@ def _names(standings: Standings, entrants: Sequence[Entrant]) -> list[str]:
 
 
 def _some(standings: Standings, entrants: Sequence[Entrant]) -> str:
-    unnamed = [""] * (len(entrants) - _MOST_NAMES)
-    return some_of([*_names(standings, entrants[:_MOST_NAMES]), *unnamed], _MOST_NAMES)
+    return some_of(_names(standings, entrants[:_MOST_NAMES]), len(entrants))
 
 
 def _move(party: Party, words: str, verb: PartyVerb, style: ButtonStyle = ButtonStyle.secondary) -> Button:

@@ -5,8 +5,9 @@ from discord import ButtonStyle
 from bot.ui import text
 from bot.ui._about import About
 from bot.ui._words import say, translatable
-from bot.ui.buttons import AskDelete, Cancel, ConfirmDelete, Download
+from bot.ui.buttons import AskDelete, ConfirmDelete, Download
 from bot.ui.layout import Accent, View, button, card, lines, rows
+from bot.ui.notices import question_card
 
 DOWNLOAD = translatable("Here is everything stored about you, from every server and chat.")
 
@@ -36,21 +37,15 @@ def privacy_card(user_id: int, about: About | None = None) -> View:
 
 
 def confirm_delete_card(user_id: int) -> View:
-    return card(
-        Accent.RED,
-        lines(
-            f"### {say('Delete your data?')}",
-            say(
-                "Your name, results and streaks go, in **every server and chat**, and you leave any game you "
-                "are in. Your daily scores stay with no name or id, so other players keep their points."
-            ),
-            "-# " + say("It cannot be undone, and gives no second attempt at today's daily box or puzzle."),
+    return question_card(
+        user_id,
+        button(say("Yes, delete"), ConfirmDelete(user_id), ButtonStyle.danger),
+        say("Delete your data?"),
+        say(
+            "Your name, results and streaks go, in **every server and chat**, and you leave any game you "
+            "are in. Your daily scores stay with no name or id, so other players keep their points."
         ),
-        # Cancel comes first, where Delete my data was, so that a double tap deletes nothing.
-        *rows(
-            button(say("Cancel"), Cancel(user_id)),
-            button(say("Yes, delete"), ConfirmDelete(user_id), ButtonStyle.danger),
-        ),
+        "-# " + say("It cannot be undone, and gives no second attempt at today's daily box or puzzle."),
     )
 
 
