@@ -1,4 +1,4 @@
-"""Records that a turn has had its ping."""
+"""Whether a turn has had its ping."""
 
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,12 @@ if TYPE_CHECKING:
 def is_same_wait(asked: Table, table: Table) -> bool:
     """Whether a table is still waiting for the person, and the box, that it was in `asked`."""
     return timing.awaited(table.game) is not None and len(table.game.boxes) == len(asked.game.boxes)
+
+
+def with_missing_ping_due(table: Table, now: float) -> Table:
+    """A turn with no ping on record had it refused, or an earlier release gave up on it."""
+    is_missing = timing.awaits_first_roll(table.game) and not (table.ping_at or table.ping_id)
+    return table.changed(ping_at=now) if is_missing else table
 
 
 async def note_ping(tables: "Tables", asked: Table, ping_id: int | None) -> bool:

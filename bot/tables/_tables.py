@@ -20,6 +20,7 @@ from bot.tables._homes import Homes
 from bot.tables._kind import TableKind
 from bot.tables._live import LiveTables
 from bot.tables._party import PartyEntry
+from bot.tables._pings import with_missing_ping_due
 from bot.tables._practice import Practice
 from bot.tables._public import Public
 from bot.tables._puzzle import PuzzleAttempt, Puzzles
@@ -59,7 +60,7 @@ class Tables(DeprecatedMethods):
     async def restore(self) -> None:
         """Pick up the games that were live when the bot last stopped."""
         for table in await self._store.games.load_live():
-            self.in_play.keep(table)
+            self.in_play.keep(with_missing_ping_due(table, self._clock()))
 
     def kind_of(self, table: Table) -> TableKind:
         return self.kinds[table.kind]

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 from tests.world import DAY, HOUR, STUCK_ON_43, pings, text
 
 
@@ -95,3 +98,25 @@ async def test_a_card_that_an_archived_thread_would_not_take_is_redrawn_after_th
     await world.skip(DAY + 5)
     await world.wait(2)
     assert ("Bob's turn" in text(table), pinged(world), len(world.logged())) == (True, ["Bob"], 1)
+
+
+async def test_a_ping_that_an_earlier_release_marked_and_never_sent_is_sent_once(world):
+    await world.group(world.ada, world.bob)
+    await world.stop()
+    with closing(sqlite3.connect(world.settings.database)) as db, db:
+        db.execute("UPDATE games SET ping_at = NULL")
+    await world.start()
+    await world.wait(2)
+    await world.restart()
+    await world.wait(30)
+    assert pinged(world) == ["Ada"]
+
+
+async def test_a_refused_ping_is_tried_again_at_the_next_start(world):
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await world.group(world.ada, world.bob, pace="relaxed")
+    await world.wait(60)
+    assert not pings(world)
+    await world.restart()
+    await world.wait(2)
+    assert pinged(world) == ["Ada"]
