@@ -98,11 +98,10 @@ class Pings:
             return None
 
         key = f"ping:{table.id}:{len(table.game.boxes)}"
-        # An outage may put the deadline back.
-        until = table.deadline + self._tables.kind_of(table).allowance(table)
+        until = self._clock() + self._tables.kind_of(table).allowance(table)  # or later, after an outage
         then = partial(self._conclude, table)
         self._outbox.send(
-            Outgoing(key, "pinging a player", table.channel_id, until, write, then, may_repeat=True)
+            Outgoing(key, "pinging a player", table.channel_id, until, write, then, must_arrive=True)
         )
 
     async def _conclude(self, table: Table, outcome: Outcome) -> None:

@@ -61,13 +61,13 @@ class Outgoing:
     """For the log."""
     channel_id: int
     until: float
-    """The time after which it is pointless."""
+    """The time after which it is pointless, and its record may be swept away."""
     write: Callable[[bool], Awaitable[View | Ping | None]]
     """Gives it as it should be now, with names or without. None says that it is no longer wanted."""
     then: Callable[[Outcome], Awaitable[None]] | None = None
     """With none, a refusal is only logged."""
-    may_repeat: bool = False
-    """Whether two are better than none, when it cannot be known if the first arrived."""
+    must_arrive: bool = False
+    """Whether late, or twice, is better than never. Only `write` or a lasting refusal then ends it."""
     is_bulk: bool = False
     """Whether many servers' are due at once, so that it should leave room for others."""
 
@@ -120,7 +120,7 @@ class Outbox:
         channel, now = await self._background.channel(message.channel_id), self._clock()
         doubt = before.unsure_since
         could_double = doubt is not None and abs(now - doubt) > NONCE_SECONDS
-        if now >= message.until or (could_double and not message.may_repeat):
+        if (now >= message.until or could_double) and not message.must_arrive:
             return Outcome(may_have_arrived=doubt is not None)
 
         async def send(with_names: bool) -> int | None:

@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.world import DAY, HOUR, STUCK_ON_43, pings, text
 
 
@@ -119,4 +121,16 @@ async def test_a_refused_ping_is_tried_again_at_the_next_start(world):
     assert not pings(world)
     await world.restart()
     await world.wait(2)
+    assert pinged(world) == ["Ada"]
+
+
+@pytest.mark.parametrize("pace", ["live", "relaxed"])
+@pytest.mark.parametrize("outage", ["stopped", "asleep"])
+async def test_a_ping_outlasts_an_outage_that_is_longer_than_its_turn(world, pace, outage):
+    world.env.inject_error("POST", "/channels/*/messages", status=401, times=1)
+    await world.group(world.ada, world.bob, pace=pace)
+    await world.wait(20.5 if pace == "live" else 0.5)
+    assert not pings(world)
+    await (world.restart(downtime=3 * DAY) if outage == "stopped" else world.jump(3 * DAY))
+    await world.wait(30)
     assert pinged(world) == ["Ada"]
