@@ -114,7 +114,8 @@ class Finales:
                 return finale_card(party, standings, tally) if standings.is_contest else None
 
         if party.is_owed_a_finale:
-            key, until = f"finale:{party.id}", party.deadline + _FINALE_SECONDS
+            # With the time, as after a restore a party can end again, and with another winner.
+            key, until = f"finale:{party.id}:{party.deadline}", party.deadline + _FINALE_SECONDS
             self._outbox.send(Outgoing(key, "telling a party's end", party.place.channel_id, until, write))
 
 

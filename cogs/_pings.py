@@ -47,6 +47,15 @@ class Pings:
         for table in self._tables.in_play.take_pings(self._clock()):
             self._send(table)
 
+    async def repeat_all(self) -> None:
+        """After a restore, as a turn that has come back may since have had its ping removed."""
+
+        async def repeat(table: Table) -> None:
+            await self._tables.amend(table.id, lambda t: t.changed(ping_at=self._clock(), ping_id=None))
+
+        waiting = [table for table in self._tables.in_play.all() if timing.awaits_first_roll(table.game)]
+        await self._tables.deadlines.in_batches(waiting, repeat)
+
     async def post_challenge(self, reply: Reply, table: Table, after: int = 0) -> None:
         """Post a challenge and ping its opponent. Where the bot cannot send, the ping is a follow-up.
 
@@ -91,13 +100,13 @@ class Pings:
 
         async def write(with_names: bool) -> Ping | None:
             latest = self._tables.in_play.by_id.get(table.id)
-            if latest and latest.ping_at and is_same_wait(table, latest):
+            if latest and latest.ping_at == table.ping_at and is_same_wait(table, latest):
                 return Ping(
                     self._words(latest if with_names else without_names(latest)), timing.awaited(latest.game)
                 )
             return None
 
-        key = f"ping:{table.id}:{len(table.game.boxes)}"
+        key = f"ping:{table.id}:{len(table.game.boxes)}:{table.ping_at}"
         until = self._clock() + self._tables.kind_of(table).allowance(table)  # or later, after an outage
         then = partial(self._conclude, table)
         self._outbox.send(
@@ -106,8 +115,9 @@ class Pings:
 
     async def _conclude(self, table: Table, outcome: Outcome) -> None:
         is_waiting = False
-        with suppress(NoSuchGame):
-            is_waiting = await note_ping(self._tables, table, outcome.message_id)
+        if outcome.message_id or outcome.refusal:  # otherwise it was no longer wanted
+            with suppress(NoSuchGame):
+                is_waiting = await note_ping(self._tables, table, outcome.message_id)
         if not (table.game.boxes or table.series_id or outcome.may_have_arrived):
             self._challenged_at.pop(_pair(table), None)
         if outcome.message_id and not is_waiting:

@@ -14,13 +14,11 @@ from bot._paths import beside
 from bot.game.calendar import Calendar
 from bot.storage import _lock, _stale_cards, files, schema
 from bot.storage._inspection import DISCORD_EPOCH
-from bot.storage._sql import insert
+from bot.storage._sql import insert, upsert
 from bot.storage.database import Row
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause
 
 _POST = ("guild_id", "day", "zone", "at", "channel_id", "message_id")
-_MARK_CARDS = """INSERT INTO notes (key, value) VALUES (?, '[]')
-    ON CONFLICT (key) DO UPDATE SET value = '[]' WHERE value = '' """
 _SECRET = "SELECT value FROM notes WHERE key = 'secret'"
 
 
@@ -58,7 +56,7 @@ def restore(backup: Path, path: Path, now: float) -> Restored:
             files.copy(backup, staged, checked=True)
             with closing(sqlite3.connect(staged)) as db, db:
                 contents = _contents(db, backup)
-                db.execute(_MARK_CARDS, (_stale_cards.KEY,))
+                db.execute(upsert("notes", ["key"], ["value"]), (_stale_cards.RESTORED, now))
                 skipped = _hold_back_posts(db, _close_present(path), now)
             return Restored(*contents, _swap(staged, beside(path), now), skipped)
     except (OSError, sqlite3.Error, UnusableDatabase) as error:

@@ -1,4 +1,4 @@
-"""A note for the next bot to start: games have changed while nothing could redraw their cards."""
+"""Notes for the next bot to start: games have changed while nothing could redraw their cards."""
 
 import json
 from typing import NamedTuple
@@ -7,7 +7,9 @@ from bot.game.place import Place, Venue
 from bot.storage.notes import Notes
 
 KEY = "stale_cards"
-"""While it is set, every live game's card is stale, and so are the cards that it lists."""
+"""It lists the cards that `shutbox forget` has left stale."""
+RESTORED = "restored"
+"""While it is set, every live game's card is stale, and so is its ping."""
 
 
 class Card(NamedTuple):
@@ -17,9 +19,8 @@ class Card(NamedTuple):
     language: str | None
 
 
-async def read(notes: Notes) -> list[Card] | None:
-    if not (saved := await notes.get(KEY)):
-        return None
+async def read(notes: Notes) -> list[Card]:
+    saved = await notes.get(KEY) or "[]"
     return [
         Card(game_id, message_id, Place(community, channel, Venue(venue)), language)
         for game_id, message_id, (community, channel, venue), language in json.loads(saved)
@@ -27,8 +28,9 @@ async def read(notes: Notes) -> list[Card] | None:
 
 
 async def add(notes: Notes, cards: list[Card]) -> None:
-    await notes.set(KEY, json.dumps([*(await read(notes) or ()), *cards]))
+    await notes.set(KEY, json.dumps([*await read(notes), *cards]))
 
 
 async def clear(notes: Notes) -> None:
-    await notes.set(KEY, "")
+    for key in (KEY, RESTORED):
+        await notes.set(key, "")

@@ -113,12 +113,12 @@ class OutboxAudit:
                 if post and role and not (f"role:{guild}:{today}" in dropped or post in self._pinged_posts()):
                     unsent.append(f"the role ping for {today}")
         told = set(map(finale_of, self._finales()))
-        for (party,) in self._query(
-            f"""SELECT id FROM parties
+        for party, ended_at in self._query(
+            f"""SELECT id, deadline FROM parties
             WHERE stage = 'finished' AND deadline > max(opened_at + 180, {now - 3000})
             AND (SELECT count(*) FROM games WHERE party_id = parties.id AND boxes GLOB '[1-6]*') > 1"""
         ):
-            if party not in told and f"finale:{party}" not in dropped:
+            if party not in told and f"finale:{party}:{ended_at}" not in dropped:
                 unsent.append(f"the finale for {party}")
         return unsent
 
