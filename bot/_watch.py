@@ -15,7 +15,7 @@ from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage._backups import back_up, own_copies
 from bot.storage.errors import UnusableDatabase
-from cogs.support._failures import log_failure
+from cogs.support._repeating import repeat
 from cogs.support.app import App
 
 log = logging.getLogger(__name__)
@@ -40,22 +40,16 @@ class Watch:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async def repeat(work: Callable[[], Awaitable[None]], first: float, pause: float) -> None:
+        async def keep_up(work: Callable[[], Awaitable[None]], first: float, pause: float) -> None:
             await asyncio.sleep(first)
-            while True:
-                try:
-                    await work()
-                except Exception as error:
-                    log_failure(error, "watching over the bot", None)
-                    await asyncio.sleep(_BACKUP_SECONDS)
-                await asyncio.sleep(pause)
+            await repeat(work, lambda: asyncio.sleep(pause), "watching over the bot")
 
         jobs = [
             (self.report, 0, 1),
             (self.beat, 0, 1),
             (self.back_up, _FIRST_BACKUP_SECONDS, _BACKUP_SECONDS),
         ]
-        tasks = [asyncio.create_task(repeat(*job)) for job in jobs]
+        tasks = [asyncio.create_task(keep_up(*job)) for job in jobs]
         try:
             yield
         finally:

@@ -187,6 +187,15 @@ async def test_a_monitor_that_hangs_holds_up_neither_the_report_nor_a_stop(bot, 
         await until(lambda: bot.status()["servers"] == 1)
 
 
+async def test_an_error_in_one_report_is_logged_once_and_delays_no_later_one(bot, caplog):
+    watch, guilds, failures = bot.watch(backups=0), bot.client.guilds, []
+    bot.is_connected = lambda: failures.append(1) or len(failures) > 2 or 1 / 0
+    async with asyncio.timeout(8), watch.running():
+        guilds.append(object())
+        await until(lambda: bot.status()["servers"] == 1)
+    assert [record.levelname for record in caplog.records] == ["ERROR"]
+
+
 # Backups
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from discord.ext import commands
 
@@ -25,8 +26,8 @@ from cogs._options import (
 )
 from cogs._party import Finales, Scoreboards
 from cogs._pings import Pings
-from cogs.support._failures import log_failure
 from cogs.support._outbox import Outbox
+from cogs.support._repeating import repeat
 from cogs.support.background import Background
 from cogs.support.drawing import TableCards
 from cogs.support.gate import Gate
@@ -91,21 +92,8 @@ class AppCog(commands.Cog):
 
         The pause follows the monotonic clock. A failure is logged once, until the work next succeeds.
         """
-
-        async def loop() -> None:
-            is_failing = False
-            while True:
-                try:
-                    if await work():
-                        return
-                    is_failing = False
-                except Exception as error:
-                    if not is_failing:
-                        log_failure(error, doing, None)
-                    is_failing = True
-                await self.app.background.pause(seconds)
-
-        self._loops.append(asyncio.create_task(loop()))
+        pause = partial(self.app.background.pause, seconds)
+        self._loops.append(asyncio.create_task(repeat(work, pause, doing)))
 
     async def cog_unload(self) -> None:
         for loop in self._loops:
