@@ -103,17 +103,20 @@ class AdminCog(AppCog):
                     await servers.note_guest(guild_id, self.app.clock())
                 await servers.change(guild_id, edit, self.app.clock())
                 self.app.daily_posts.reschedule(guild_id)
-            seconds = servers[guild_id].turn_seconds or self.app.settings.turn_seconds
-            now, posts = self.app.clock(), await self.app.daily_posts.status(guild_id)
-            can_mention = await can_mention_role(
-                reply, servers[guild_id].daily_post, daily_role, daily_channel
-            )
+            saved, defaults = servers[guild_id], self.app.settings
+            posts = await self.app.daily_posts.status(guild_id)
+            can_mention = await can_mention_role(reply, saved.daily_post, daily_role, daily_channel)
             with speaking(self.app.gate.locale_of(interaction)):  # in the demo it follows the setting
-                await reply.send(
-                    settings_card(
-                        servers[guild_id], seconds, now, changed=changed, posts=posts, can_mention=can_mention
-                    )
+                card = settings_card(
+                    saved,
+                    saved.turn_seconds or defaults.turn_seconds,
+                    self.app.clock(),
+                    changed=changed,
+                    posts=posts,
+                    can_mention=can_mention,
+                    solo_seconds=saved.turn_seconds or defaults.solo_seconds,
                 )
+                await reply.send(card)
 
     @settings.autocomplete("timezone")
     async def _suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:

@@ -53,3 +53,7 @@ def test_every_zone_is_still_accepted_by_its_own_name():
         "localtime",
         "posixrules",
     }
+
+
+def test_a_city_of_just_over_300_000_is_known():
+    assert [zones.find(city) for city in ("Pittsburgh", "Augsburg")] == ["America/New_York", "Europe/Berlin"]

@@ -85,6 +85,7 @@ def samples(
             _soon(),
             changed=True,
             can_mention=False,
+            solo_seconds=3600,
         ),
     )
     yield Sample("Exclusions", admin.exclusions_card(list(enumerate(names)), names[0], undone=False))

@@ -27,6 +27,7 @@ def settings_card(
     changed: bool,
     posts: PostStatus | None = None,
     can_mention: bool = True,
+    solo_seconds: int | None = None,
 ) -> View:
     calendar = settings.calendar
     next_daily = text.relative(calendar.end_of(calendar.daily_at(now)))
@@ -46,6 +47,9 @@ def settings_card(
             if calendar.zone.startswith("Etc/GMT")
             else None,
             say("Turn time · **{duration}**", duration=text.duration(turn_seconds)),
+            text.small(say("In a solo game: {duration}", duration=text.duration(solo_seconds)))
+            if solo_seconds and solo_seconds != turn_seconds
+            else None,
             say("Default mode · **{mode}**", mode=_modes.name(settings.mode)),
             say("Turn pings · **on**") if settings.turn_pings else say("Turn pings · **off**"),
             *_daily_post(settings.daily_post),

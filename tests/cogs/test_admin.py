@@ -215,3 +215,8 @@ async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(
         with speaking(language if follows_the_setting else "en"):
             assert (shown.splitlines()[0], name in shown) == (f"### {say('Settings saved')}", True)
         assert ("Settings saved" in shown) != follows_the_setting
+
+
+async def test_the_card_gives_a_solo_games_turn_time_while_that_differs(world):
+    assert "In a solo game: 60 minutes" in text(await world.slash(world.admin, "shutbox-admin settings"))
+    assert "solo" not in text(await world.slash(world.admin, "shutbox-admin settings", turn_seconds=60))

@@ -134,3 +134,13 @@ async def test_a_ping_outlasts_an_outage_that_is_longer_than_its_turn(world, pac
     await (world.restart(downtime=3 * DAY) if outage == "stopped" else world.jump(3 * DAY))
     await world.wait(30)
     assert pinged(world) == ["Ada"]
+
+
+async def test_the_hour_between_a_persons_challenge_pings_is_counted_from_the_start(world):
+    counts = []
+    for then in (lambda: world.wait(1), world.restart, lambda: world.wait(1)):
+        card = await world.slash(world.ada, "start", opponent=world.bob)
+        counts.append(len(pings(world)))
+        await world.click(world.bob, card, "Decline")
+        await then()
+    assert counts == [1, 0, 1]

@@ -218,3 +218,11 @@ async def test_the_daily_channel_is_judged_by_the_permissions_that_discord_sends
             ALICE, "shutbox-admin settings", channel=CHANNEL + 1, admin=True, daily_channel=channel
         )
         assert said in text(reply.message)
+
+
+async def test_a_chats_day_ends_at_midnight_in_utc_whatever_the_machines_zone(discord):
+    midnight = (int(time.time()) // DAY + 1) * DAY
+    discord.set_clock(midnight - 600)
+    await discord.launch(TZ="Asia/Tokyo")
+    for place in PLACES.values():
+        assert f"<t:{midnight}:R>" in text(answer(await discord.slash(ALICE, "shutbox daily", **place)))

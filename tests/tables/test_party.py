@@ -135,3 +135,10 @@ async def test_a_party_long_over_is_read_back_whole(parties, new):
     assert (read, read is first) == (first, False)
     with pytest.raises(NoSuchGame):
         await parties.get(12)
+
+
+async def test_a_party_takes_a_thousand_entrants_and_no_more(parties, new):
+    await parties.open(new(10))
+    await asyncio.gather(*(parties.enter(10, 100 + n, Seat(100 + n)) for n in range(1000)))
+    with pytest.raises(PartyFull):
+        await parties.enter(10, 20, ADA)
