@@ -9,7 +9,7 @@ from typing import TextIO
 
 from bot.dice import HonestDice
 from bot.settings import Settings
-from bot.storage import _stale_cards, schema
+from bot.storage import _stale_cards, files, schema
 from bot.storage._erasure_requests import ErasureRequest, ErasureRequests
 from bot.storage._inspection import require_database
 from bot.storage._lock import Holder
@@ -23,9 +23,9 @@ from bot.tables._erasure import carry_out
 
 async def holdings(path: Path, user_id: int) -> dict[str, int]:
     """How many records of each sort are stored about a player. Empty if the id is unknown."""
-    if require_database(path) < len(schema.migrations()):
+    if require_database(path) < len(schema.migrations()) or files._is_backup(path):
         try:
-            async with Store.open(path, Holder.COMMAND):  # which upgrades it
+            async with Store.open(path, Holder.COMMAND):  # which upgrades it, and notes a restore
                 pass
         except DatabaseInUse:
             raise UnusableDatabase(

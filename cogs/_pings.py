@@ -48,13 +48,13 @@ class Pings:
             self._send(table)
 
     async def repeat_all(self) -> None:
-        """After a restore, as a turn that has come back may since have had its ping removed."""
+        """A wait that a restore brings back may have had its ping removed. With no restore, none is sent."""
 
         async def repeat(table: Table) -> None:
-            await self._tables.amend(table.id, lambda t: t.changed(ping_at=self._clock(), ping_id=None))
+            await self._tables.amend(table.id, lambda latest: latest.changed(ping_at=self._clock()))
 
-        waiting = [table for table in self._tables.in_play.all() if timing.awaits_first_roll(table.game)]
-        await self._tables.deadlines.in_batches(waiting, repeat)
+        pinged = [t for t in self._tables.in_play.all() if t.ping_id and timing.awaited(t.game)]
+        await self._tables.deadlines.in_batches(pinged, repeat)
 
     async def post_challenge(self, reply: Reply, table: Table, after: int = 0) -> None:
         """Post a challenge and ping its opponent. Where the bot cannot send, the ping is a follow-up.
@@ -100,13 +100,13 @@ class Pings:
 
         async def write(with_names: bool) -> Ping | None:
             latest = self._tables.in_play.by_id.get(table.id)
-            if latest and latest.ping_at == table.ping_at and is_same_wait(table, latest):
+            if latest and latest.ping_at and is_same_wait(table, latest):
                 return Ping(
                     self._words(latest if with_names else without_names(latest)), timing.awaited(latest.game)
                 )
             return None
 
-        key = f"ping:{table.id}:{len(table.game.boxes)}:{table.ping_at}"
+        key = f"ping:{table.id}:{len(table.game.boxes)}:{self._store.restored_at}"
         until = self._clock() + self._tables.kind_of(table).allowance(table)  # or later, after an outage
         then = partial(self._conclude, table)
         self._outbox.send(

@@ -12,19 +12,15 @@ from cogs.support.app import App
 
 
 async def redraw_stale_cards(app: App) -> None:
-    notes = app.store.notes
-    listed = await _stale_cards.read(notes)
-    # A backup that was put in place by hand has no note.
-    was_restored = app.store.database.was_restored or await notes.get(_stale_cards.RESTORED)
-    for table in app.tables.in_play.all() if was_restored else ():
+    if (listed := await _stale_cards.read(app.store.notes)) is None:
+        return
+    for table in app.tables.in_play.all():
         app.screens.redraw(table)
     for card in listed:
         app.background.start(_redraw(app, card), "redrawing a card", card.game_id)
     with suppress(NotSaved):
-        if was_restored:
-            await app.pings.repeat_all()
-        if was_restored or listed:
-            await _stale_cards.clear(notes)
+        await app.pings.repeat_all()
+        await _stale_cards.clear(app.store.notes)
 
 
 async def _redraw(app: App, card: _stale_cards.Card) -> None:

@@ -87,6 +87,10 @@ def pings(world):
     return [message for message in world.channel.history() if message.mentions and not message.components]
 
 
+def nonces(world):
+    return [call.json["nonce"] for call in world.env.http_requests if "nonce" in (call.json or ())]
+
+
 def assert_gone(world, user):
     assert str(user.id) not in world.dump()
     for file in world.settings.database.parent.iterdir():

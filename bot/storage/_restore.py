@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 from bot._paths import beside
 from bot.game.calendar import Calendar
-from bot.storage import _lock, _stale_cards, files, schema
+from bot.storage import _lock, files, schema
 from bot.storage._inspection import DISCORD_EPOCH
 from bot.storage._sql import insert, upsert
 from bot.storage.database import Row
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause
 
 _POST = ("guild_id", "day", "zone", "at", "channel_id", "message_id")
+_OUTBOX = ("until", "message_id", "unsure_since")
+_TRIED = f"SELECT key, {', '.join(_OUTBOX)} FROM outbox WHERE message_id OR unsure_since"
 _SECRET = "SELECT value FROM notes WHERE key = 'secret'"
 
 
@@ -39,7 +41,10 @@ class _Posts(NamedTuple):
     secret: Row
     up_at: float
     sent: list[Row]
-    tried: set[str]
+    tried: dict[str, Row]
+    """By key, each message that has arrived, or may have."""
+    roles: list[Row]
+    """The role that each post was to ping, with its server and day."""
 
 
 def restore(backup: Path, path: Path, now: float) -> Restored:
@@ -56,7 +61,6 @@ def restore(backup: Path, path: Path, now: float) -> Restored:
             files.copy(backup, staged, checked=True)
             with closing(sqlite3.connect(staged)) as db, db:
                 contents = _contents(db, backup)
-                db.execute(upsert("notes", ["key"], ["value"]), (_stale_cards.RESTORED, now))
                 skipped = _hold_back_posts(db, _close_present(path), now)
             return Restored(*contents, _swap(staged, beside(path), now), skipped)
     except (OSError, sqlite3.Error, UnusableDatabase) as error:
@@ -99,25 +103,27 @@ def _close_present(path: Path) -> _Posts | None:
                 db.execute("PRAGMA journal_mode = WAL")
                 with suppress(sqlite3.OperationalError):  # a format that has no posts, or a newer one
                     sent = db.execute(f"SELECT {', '.join(_POST)} FROM daily_posts").fetchall()
-                    tried = (
-                        db.execute("SELECT key FROM outbox WHERE message_id OR unsure_since")
-                        if version > 2
-                        else ()
-                    )
-                    keys = {key for (key,) in tried}
-                    return _Posts(db.execute(_SECRET).fetchone(), _up_at(db), sent, keys)
+                    posts = _Posts(db.execute(_SECRET).fetchone(), _up_at(db), sent, {}, [])
+                    if version > 2:
+                        posts.tried.update((row[0], row) for row in db.execute(_TRIED))
+                        posts.roles.extend(db.execute("SELECT role_id, guild_id, day FROM daily_posts"))
+                    return posts
     return None
 
 
 def _hold_back_posts(db: sqlite3.Connection, known: _Posts | None, now: float) -> int:
     """Carry over the posts that went out, and mark today's as sent wherever it may have been."""
-    if db.execute("PRAGMA user_version").fetchone()[0] < 2:
+    if (version := db.execute("PRAGMA user_version").fetchone()[0]) < 2:
         return 0
     if known and known.secret != db.execute(_SECRET).fetchone():  # a fresh start, which knows nothing
         known = None
     can_tell = known is not None and known.up_at >= _up_at(db)
     record, skipped = insert("daily_posts", _POST, "INSERT OR IGNORE"), 0
     db.executemany(record, known.sent if known else ())
+    if known and version > 2:  # so that each post's role is pinged once
+        db.executemany("UPDATE daily_posts SET role_id = ? WHERE guild_id = ? AND day = ?", known.roles)
+        pings = [row for key, row in known.tried.items() if key.startswith("role:")]
+        db.executemany(upsert("outbox", ["key"], _OUTBOX), pings)
     for guild_id, zone, earliest, hour, channel_id in db.execute(
         "SELECT guild_id, zone, earliest_daily, daily_hour, daily_channel FROM servers WHERE daily_channel"
     ).fetchall():

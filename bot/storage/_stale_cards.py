@@ -1,4 +1,4 @@
-"""Notes for the next bot to start: games have changed while nothing could redraw their cards."""
+"""A note for the next bot to start: games have changed while nothing could redraw their cards."""
 
 import json
 from typing import NamedTuple
@@ -7,9 +7,7 @@ from bot.game.place import Place, Venue
 from bot.storage.notes import Notes
 
 KEY = "stale_cards"
-"""It lists the cards that `shutbox forget` has left stale."""
-RESTORED = "restored"
-"""While it is set, every live game's card is stale, and so is its ping."""
+"""While it is set, every live game's card is stale, and so are the cards that it lists."""
 
 
 class Card(NamedTuple):
@@ -19,8 +17,9 @@ class Card(NamedTuple):
     language: str | None
 
 
-async def read(notes: Notes) -> list[Card]:
-    saved = await notes.get(KEY) or "[]"
+async def read(notes: Notes) -> list[Card] | None:
+    if not (saved := await notes.get(KEY)):
+        return None
     return [
         Card(game_id, message_id, Place(community, channel, Venue(venue)), language)
         for game_id, message_id, (community, channel, venue), language in json.loads(saved)
@@ -28,9 +27,8 @@ async def read(notes: Notes) -> list[Card]:
 
 
 async def add(notes: Notes, cards: list[Card]) -> None:
-    await notes.set(KEY, json.dumps([*await read(notes), *cards]))
+    await notes.set(KEY, json.dumps([*(await read(notes) or ()), *cards]))
 
 
 async def clear(notes: Notes) -> None:
-    for key in (KEY, RESTORED):
-        await notes.set(key, "")
+    await notes.set(KEY, "")

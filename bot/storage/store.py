@@ -1,10 +1,12 @@
 """Every part of storage, opened together."""
 
 import secrets
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.storage import _stale_cards
 from bot.storage._daily_news import DailyNewsStore
 from bot.storage._daily_post import DailyPostStore
 from bot.storage._erasure_requests import ErasureRequests
@@ -30,6 +32,8 @@ class Store:
         self.database = database
         self.secret = secret
         """What the daily dice are derived from. It is made once and never leaves the database."""
+        self.restored_at: str | None = None
+        """When a backup last took the database's place. What happened after it may now happen again."""
         self.names = Names(database)
         self.exclusions = Exclusions(database, secret)
         self.games = Games(database, self.names, self.exclusions)
@@ -52,12 +56,16 @@ class Store:
         """Open the database at `path`, creating it if need be, or raise `UnusableDatabase`."""
         async with Database.open(path, holder) as database:
             notes = Notes(database)
-            if (secret := await notes.get("secret")) is None:
-                try:
+            try:
+                if (secret := await notes.get("secret")) is None:
                     await notes.set("secret", secret := secrets.token_hex(32))
-                except NotSaved as error:
-                    raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
+                if database.was_restored:
+                    await notes.set("restored_at", str(time.time()))
+                    await _stale_cards.add(notes, [])
+            except NotSaved as error:
+                raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
             store = cls(database, bytes.fromhex(secret))
+            store.restored_at = await notes.get("restored_at")
             await store.servers.load()
             await store.exclusions.load()
             yield store

@@ -1,3 +1,4 @@
+import gc
 import re
 from dataclasses import replace
 
@@ -6,6 +7,7 @@ import pytest
 
 from bot._check_channel import try_each_screen
 from bot.game.server import DailyPost
+from bot.storage import _restore, files
 from tests.world import DAY, HOUR, buttons, shown, text
 
 SETTINGS = "shutbox-admin settings"
@@ -378,3 +380,21 @@ async def test_setting_a_role_says_if_the_bot_cannot_mention_it_in_the_posts_cha
     await world.slash(world.admin, SETTINGS, daily_channel=channel)
     for options in ({"daily_role": role}, {}):
         assert ("cannot mention" in text(await world.slash(world.admin, SETTINGS, **options))) == is_warned
+
+
+@pytest.mark.parametrize("pinged_since", [False, True])
+async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(world, role, monkeypatch, pinged_since):
+    path = world.settings.database
+    files.copy(path, backup := path.with_name("copy.db"))
+    monkeypatch.setattr(world.bot.app.daily_posts, "_ping_role", lambda *_: None)
+    await world.skip(9 * HOUR)
+    if pinged_since:
+        files.copy(path, backup)
+        await world.restart()
+        await world.wait(2)
+    await world.stop()
+    gc.collect()  # a cursor keeps the file open until its process ends
+    _restore.restore(backup, path, world.now)
+    await world.start()
+    await world.wait(5)
+    assert (len(posts(world)), len(role_pings(world))) == (1, 1)

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.world import DAY, HOUR, STUCK_ON_43, pings, text
+from tests.world import DAY, HOUR, STUCK_ON_43, nonces, pings, text
 
 
 def pinged(world):
@@ -144,3 +144,15 @@ async def test_the_hour_between_a_persons_challenge_pings_is_counted_from_the_st
         await world.click(world.bob, card, "Decline")
         await then()
     assert counts == [1, 0, 1]
+
+
+@pytest.mark.parametrize("challenge", [False, True])
+async def test_a_ping_keeps_its_nonce_when_the_clock_is_set_back(world, challenge):
+    world.env.inject_error("POST", "/channels/*/messages", status=401, times=1)
+    if challenge:
+        await world.slash(world.ada, "start", opponent=world.bob)
+    else:
+        await world.group(world.ada, world.bob, pace="relaxed")
+    await world.jump(-10)
+    await world.wait(30)
+    assert (len(pings(world)), len(set(nonces(world)))) == (1, 1)

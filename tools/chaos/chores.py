@@ -115,6 +115,6 @@ def _contents(database: Path) -> list[object]:
         "dailies",
         "seasons",
         "erasures",
-        "notes WHERE key != 'restored'",
+        "notes",
     )
     return [stored.query(database, f"SELECT * FROM {table}") for table in tables]

@@ -17,11 +17,12 @@ MISHAPS = (
     Mishap(status=500),
     Mishap(status=503),
     Mishap(status=429),
-    Mishap(status=404, code=10062),
     Mishap(delay=0.7),
     Mishap(delay=3.2),
     Mishap(response_lost=True),
 )
+EXPIRED = Mishap(status=404, code=10062)
+"""Discord says this only of an interaction. On a post it would be a lasting refusal."""
 REFUSALS = (
     Mishap(status=401),
     Mishap(status=403),
@@ -41,7 +42,8 @@ async def misbehaving(club: Club, seconds: float) -> str:
         if club.random.random() > 0.1:
             return None
         injected += 1
-        return club.random.choice(MISHAPS)
+        is_answer = route.startswith("POST interactions")
+        return club.random.choice((*MISHAPS, EXPIRED) if is_answer else MISHAPS)
 
     await discord.launch()
     discord.rest.misbehave, discord.rest.expects_retries = misbehave, True

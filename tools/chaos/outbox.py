@@ -87,11 +87,13 @@ class OutboxAudit:
         return waits
 
     def pings_for(self, wait: Wait, after: int = 0) -> list[Json]:
-        """Among the channel's messages, less its first `after`."""
+        """Among the channel's messages, less its first `after`. The table may have moved since its ping."""
+        noted = self._query(f"SELECT ping_id FROM games WHERE message_id = {wait.message}")
         return [
             message
             for message in self._public_in(wait.channel, after)
-            if f"<@{wait.user}>" in message["content"] and str(wait.message) in message["content"]
+            if f"<@{wait.user}>" in message["content"]
+            and (str(wait.message) in message["content"] or (int(message["id"]),) in noted)
         ]
 
     def _unsent(self) -> list[str]:
