@@ -231,7 +231,8 @@ class StandIn:
             shard = self.gateway.shard_of(event.get("guild_id"))
             await self.gateway.dispatch("INTERACTION_CREATE", event, shard)
         with suppress(TimeoutError):
-            await asyncio.wait_for(interaction.answered.wait(), ANSWER_SECONDS)
+            async with asyncio.timeout(ANSWER_SECONDS):  # Python 3.11's `wait_for` can swallow a cancel
+                await interaction.answered.wait()
         return interaction
 
 
