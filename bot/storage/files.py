@@ -41,7 +41,7 @@ def claim(path: Path) -> sqlite3.Connection:
 
 
 def inspect(path: Path, newest: int) -> int:
-    """The file's format version, or 0 if it is missing or empty. Never writes to the file."""
+    """The file's format version, or 0 if it is missing or empty. Never changes what it holds."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise UnusableDatabase(
             f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs {OLDEST_SQLITE[0]}."
@@ -195,14 +195,18 @@ def _status(path: Path) -> os.stat_result | None:
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
-    """On a full disk SQLite cannot make the `-shm` file. A reader that holds the whole lock needs none."""
+    """On a full disk SQLite cannot make the `-shm` file. A reader that holds the whole lock needs none.
+
+    Such a reader also rolls back the journal that a kill leaves in a change of journal mode.
+    """
     uri = beside(path).as_uri()
     db = sqlite3.connect(f"{uri}?mode=ro", uri=True)
     try:
         db.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         db.close()
-        if sqlite_code(error) not in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
+        is_full = sqlite_code(error) in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
+        if not (is_full or error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK):
             raise
         db = sqlite3.connect(f"{uri}?mode=rw", uri=True)
         db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA query_only = ON")

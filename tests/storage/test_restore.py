@@ -362,3 +362,17 @@ async def test_cards_that_are_ahead_of_the_backup_are_redrawn(world, backup, the
     await world.start()
     await world.wait(5)
     assert "Bob" not in text(lobby)
+
+
+async def test_a_journal_that_a_killed_restore_left_is_rolled_back_at_the_next_start(path):
+    """A change of journal mode is a write with a journal. This makes one that has reached the file."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.executescript(
+            """PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN;
+            UPDATE notes SET value = hex(zeroblob(500000)) WHERE key = 'which'"""
+        )
+        left = {file: file.read_bytes() for file in (path, path.with_name(f"{path.name}-journal"))}
+    for file, content in left.items():
+        file.write_bytes(content)
+    async with Store.open(path) as store:
+        assert await store.notes.get("which") == "present"

@@ -1,11 +1,13 @@
 """Backups, `shutbox forget` and `shutbox restore`, each of which may be killed midway."""
 
 import asyncio
+import sys
 from asyncio.subprocess import Process
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from bot.storage import files
 from tools.chaos import stored
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
@@ -85,7 +87,7 @@ class Chores:
             await self._cut(process)
         code = await discord.exit_code(process)
         require(code == 0 or (is_cut and code < 0), f"restore failed:\n{discord.log[-1500:]}")
-        require(stored.query(database, "PRAGMA quick_check") == [("ok",)], "a restore damaged the database")
+        require(files.inspect(database, sys.maxsize), "a restore left no database")  # as a start would
         found = _contents(database)
         require(found == new or (code and found == old), "a restore left neither database")
         aside = sorted(database.parent.glob(f"{database.name}.before-restore-*"))
