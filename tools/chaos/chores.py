@@ -88,6 +88,7 @@ class Chores:
         code = await discord.exit_code(process)
         require(code == 0 or (is_cut and code < 0), f"restore failed:\n{discord.log[-1500:]}")
         require(files.inspect(database, sys.maxsize), "a restore left no database")  # as a start would
+        require(stored.query(database, "PRAGMA quick_check") == [("ok",)], "a restore damaged the database")
         found = _contents(database)
         require(found == new or (code and found == old), "a restore left neither database")
         aside = sorted(database.parent.glob(f"{database.name}.before-restore-*"))
