@@ -33,13 +33,13 @@ class WhichGame:
 
     async def chosen(self, reply: Reply, menu: ChooseGame) -> None:
         tables, parties = self._here(reply)
-        here: list[Table | Party] = [*tables, *parties, *self._private(reply, menu.errand)]
+        here: list[Table | Party] = [*tables, *parties, *self._private(reply, menu.command)]
         game = next((each for each in here if str(each.id) == reply.choice), None)
         if game is None:
             raise GameOver
-        if menu.errand is Errand.BOARD:
+        if menu.command is Errand.BOARD:
             require_user_may_post(reply.interaction)
-        await self._do(reply, menu.errand, game)
+        await self._do(reply, menu.command, game)
 
     async def stop_confirmed(self, reply: Reply, button: ConfirmStop) -> None:
         if not reply.is_moderator:

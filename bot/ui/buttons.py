@@ -113,7 +113,7 @@ class Errand(StrEnum):
 
 class ChooseGame(NamedTuple):
     owner: int
-    errand: Errand
+    command: Errand
     part: int = 0
     """Which menu, where one cannot hold every game."""
 

@@ -141,7 +141,7 @@ def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
         )
         for first in range(0, len(options), _MOST_OPTIONS)
     ]
-    if control.errand is Errand.STOP:
+    if control.command is Errand.STOP:
         question = say("Which game do you want to stop?")
     else:
         question = say("Which game do you want to bring down here?")

@@ -22,6 +22,7 @@ from tests.released.reading import (
     every_choice,
     play_on,
 )
+from tools.chaos.stored import query
 from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL
@@ -49,6 +50,13 @@ async def daily(discord, user, clicks=1000):
 
 async def enter(discord, party, user, clicks=1000):
     return await play_on(discord, answer(await discord.click(user, party, "Play")), clicks, user)
+
+
+async def puzzle(discord, user, clicks=1000):
+    card = answer(await discord.click(user, answer(await discord.slash(user, "shutbox puzzle")), "Start"))
+    while clicks and "Start over" in buttons(card):
+        card, clicks = answer(await discord.click(user, card, player.solve(card))), clicks - 1
+    return card
 
 
 async def history(discord):
@@ -120,6 +128,22 @@ async def add_format_2(discord, record):
     record["chat boards"] = await every_board(discord, **CHAT)
 
 
+async def add_format_3(discord, record):
+    """Puzzles, a month that is settled, and a relaxed game whose ping is out."""
+    record["finished"]["puzzle"] = await puzzle(discord, ALICE)
+    record["open"]["puzzle"] = await puzzle(discord, BOB, clicks=2)
+    solution = await discord.click(ALICE, record["finished"]["puzzle"], "Yesterday's solution")
+    record["solution"] = text(answer(solution))
+    await discord.slash(ALICE, "shutbox stats")  # which settles every day that is over
+    assert query(discord.database, "SELECT day FROM unsettled_days") == [(str(discord.today),)]
+    await discord.slash(ALICE, "shutbox-admin settings", admin=True, turn_pings=True)
+    record["live"]["pinged"] = await table(discord, 9, BOB, CAROL, pace="relaxed")
+    pinged = f"SELECT ping_id FROM games WHERE channel_id = {CHANNEL + 9} AND ping_id"
+    await until(lambda: query(discord.database, pinged))
+    record["open"]["ping"] = discord.rest.messages[str(query(discord.database, pinged)[0][0])]
+    await discord.slash(ALICE, "shutbox-admin settings", admin=True, turn_pings=False)
+
+
 async def printed(discord, *arguments):
     start = len(discord.log)
     assert await discord.run(*arguments) == 0
@@ -139,6 +163,8 @@ async def make(release):
         record = {"now": NOW, "finished": await history(discord), "live": await in_play(discord), "open": {}}
         if release.format >= 2:
             await add_format_2(discord, record)
+        if release.format >= 3:
+            await add_format_3(discord, record)
         for group in ("finished", "live", "open"):
             record[group] = {name: discord.current(card) for name, card in record[group].items()}
         pages = [

@@ -36,6 +36,9 @@ from tools.wire.standin import answer, until
 since_format_2 = pytest.mark.parametrize(
     "release", [each for each in RELEASES if each.format >= 2], ids=str, indirect=True
 )
+since_format_3 = pytest.mark.parametrize(
+    "release", [each for each in RELEASES if each.format >= 3], ids=str, indirect=True
+)
 OWNERS = {"practice": CAROL, "solo": CAROL, "daily": BOB, "entry": BOB, "challenge": BOB}
 PASSING_TABLES = {"notes", "daily_tickets", "erasures"}
 PASSING_COLUMNS = {"deadline", "ping_at"}
@@ -80,6 +83,10 @@ def trophy(card):
     return {player.user_named(n) for n in re.findall(r"player\d+", "".join(re.findall("🏆.*", text(card))))}
 
 
+def steps(solution):
+    return re.findall(r"(\d+)→([\d+]+)", re.sub(r"[*` \xa0]", "", solution))
+
+
 def unchanged(boards):
     """The releases showed today's daily board, whichever period was asked for."""
     return {key: lines for key, lines in boards.items() if "daily" not in key or "all_time" in key}
@@ -102,14 +109,19 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
 
 async def test_past_days_have_their_points_and_the_standings_show_them(upgraded, release):
     old, today = FOLDER / f"{release}.db", upgraded.today
-    rows = query(old, "SELECT game_id, guild_id, day, 'daily', user_id, total FROM dailies")
+    kind = "kind" if release.format >= 3 else "'daily'"
+    rows = query(old, f"SELECT game_id, guild_id, day, {kind}, user_id, total FROM dailies")
+    await upgraded.slash(ALICE, "shutbox stats")  # which settles every day that is over
     hidden = query(old, "SELECT guild_id, user_id FROM exclusions") if release.format >= 2 else []
     results = {row[0]: points.Result(*row[1:]) for row in rows if (row[1], row[4]) not in hidden}
     earned = points.earned(results)
     seasons = points.seasons(results, earned)
+    closed = {game: n for game, n in earned.items() if release.format < 3 or results[game].day < str(today)}
     assert len(set(earned.values())) > 2
-    assert dict(query(upgraded.database, "SELECT game_id, points FROM dailies WHERE points")) == earned
-    assert {row[:3]: row[3:] for row in query(upgraded.database, "SELECT * FROM seasons")} == seasons
+    assert dict(query(upgraded.database, "SELECT game_id, points FROM dailies WHERE points")) == closed
+    stored = {row[:3]: row[3:] for row in query(upgraded.database, "SELECT * FROM seasons")}
+    assert stored == points.seasons(results, closed)
+    seasons = {whose: season for whose, season in seasons.items() if whose[2] > 0}
     (month, week), (last_month, _) = points.periods(today), points.periods(today - timedelta(today.day))
     for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
         expected = {whose[2]: season[:2] for whose, season in seasons.items() if whose[:2] == (GUILD, key)}
@@ -133,7 +145,31 @@ async def test_every_live_game_plays_to_its_end(upgraded, recorded):
             card = moved
         assert "Review" in buttons(await play_on(upgraded, card, user=user)), name
         assert column(upgraded, "SELECT phase FROM games WHERE id = ?", game) == ["finished"], name
-    assert column(upgraded, "SELECT id FROM games WHERE phase IN ('lobby', 'playing')") == []
+    assert (
+        column(upgraded, "SELECT id FROM games WHERE phase IN ('lobby', 'playing') AND kind != 'puzzle'")
+        == []
+    )
+
+
+@since_format_3
+async def test_a_puzzle_goes_on_and_yesterdays_solution_is_the_same(upgraded, recorded):
+    card, solved = recorded["open"]["puzzle"], recorded["finished"]["puzzle"]
+    while "Start over" in buttons(card):
+        card = answer(await upgraded.click(BOB, card, player.solve(card)))
+    assert "Solved in" in text(card)
+    assert column(upgraded, "SELECT tries FROM games WHERE kind = 'puzzle'") == [1, 1]
+    assert "Solved in" in text(answer(await upgraded.click(ALICE, solved, "Share")))
+    solution = text(answer(await upgraded.click(ALICE, solved, "Yesterday's solution")))
+    assert steps(solution) == steps(recorded["solution"]) != []
+
+
+@since_format_3
+async def test_a_ping_that_is_out_is_not_repeated_and_goes_when_its_player_moves(upgraded, recorded):
+    card, ping = recorded["live"]["pinged"], recorded["open"]["ping"]
+    await upgraded.slash(ALICE, "shutbox-admin settings", admin=True, turn_pings=True)
+    await play_on(upgraded, card, clicks=1)
+    await until(lambda: ping["id"] not in upgraded.rest.messages)
+    assert not upgraded.rest.posted_in[int(card["channel_id"])]
 
 
 async def test_the_buttons_on_its_messages_work(upgraded, recorded):
@@ -220,7 +256,8 @@ async def test_the_daily_post_opens_the_same_box_and_comes_again_only_the_next_d
 
     box = answer(await upgraded.click(NEWCOMER, recorded["open"]["post"], "Play"))
     await play_on(upgraded, box, user=NEWCOMER)
-    today = "SELECT total FROM dailies WHERE user_id = ? AND day = (SELECT max(day) FROM dailies)"
+    today = """SELECT total FROM dailies
+        WHERE user_id = ? AND kind = 'daily' AND day = (SELECT max(day) FROM dailies)"""
     # Both chose their moves by the same rule, so the same dice give the same total.
     assert column(upgraded, today, NEWCOMER) == column(upgraded, today, ALICE) != []
     await asyncio.sleep(3.5)  # the timers start once discord.py has stopped waiting for servers

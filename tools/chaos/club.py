@@ -17,9 +17,9 @@ TABLES = (regulars.Solo, regulars.Pair, regulars.Solo, regulars.PairAndBot) * 3
 """What the first release could play."""
 FRIENDS = (regulars.Rivals, regulars.Relaxed, regulars.Chat) * 2
 _CROWDS = (*TABLES, *FRIENDS, *[regulars.Partygoers] * 3, regulars.Leavers, regulars.Resetters)
-BY_FORMAT = {1: TABLES, 2: (regulars.DailyPlayers, *_CROWDS)}
-"""What a release with each format of database could play."""
 EVERYTHING = (regulars.DailyRole, *_CROWDS, regulars.Puzzlers, regulars.Strangers)
+BY_FORMAT = {1: TABLES, 2: (regulars.DailyPlayers, *_CROWDS), 3: EVERYTHING}
+"""What a release with each format of database could play."""
 
 
 def require(condition: object, otherwise: object) -> None:

@@ -29,6 +29,7 @@ class Release(NamedTuple):
 RELEASES = (
     Release("00b5970", format=1),
     Release("91b1fcd", format=2),
+    Release("0735af0", format=3),
 )
 LAST = RELEASES[-1]
 
