@@ -17,8 +17,9 @@ from bot.storage.database import Database
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.export import count_records, stream_player
 from bot.storage.store import Store
-from bot.tables import Parties, Tables
 from bot.tables._erasure import carry_out
+from bot.tables._party import Parties
+from bot.tables._tables import Tables
 
 
 async def holdings(path: Path, user_id: int) -> dict[str, int]:

@@ -13,13 +13,7 @@ import discord
 from bot import __version__
 from bot._brake import Brake
 from bot._requests import finish_deletions
-from bot._unreachable import (
-    TOKEN_REJECTED as TOKEN_REJECTED,
-    UNREACHABLE as UNREACHABLE,
-    advice,
-    describe as describe,
-    token_rejected,
-)
+from bot._unreachable import UNREACHABLE, advice, describe, token_rejected
 from bot._watch import Watch
 from bot.client import ShutBox
 from bot.settings import BadSetting, Settings

@@ -54,15 +54,10 @@ class Settings:
     token_source: str = field(default="", compare=False)
     """A sentence that says where the token came from."""
     ignores_saved_token: bool = field(default=False, compare=False)
-    has_turn_seconds: bool = field(default=False, compare=False)
+    solo_seconds: int = SOLO_SECONDS
+    """Nobody waits for a solo player, so they get longer, unless the operator has set a turn time."""
     backups: int = 7
     heartbeat_url: str | None = field(default=None, repr=False)
-
-    @property
-    def solo_seconds(self) -> int:
-        """Nobody waits for a solo player, so they get longer, unless the operator has set a turn time."""
-        is_set = self.has_turn_seconds or self.turn_seconds != Settings.turn_seconds
-        return self.turn_seconds if is_set else SOLO_SECONDS
 
 
 def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = True) -> Settings:
@@ -90,7 +85,7 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
         proxy=_proxy(values["SHUTBOX_PROXY"]),
         token_source=source,
         ignores_saved_token=is_ignored,
-        has_turn_seconds=bool(values["SHUTBOX_TURN_SECONDS"]),
+        solo_seconds=_number(values, "SHUTBOX_TURN_SECONDS", defaults.solo_seconds, least=1),
         backups=_number(values, "SHUTBOX_BACKUPS", defaults.backups, least=0),
         heartbeat_url=_heartbeat_url(values["SHUTBOX_HEARTBEAT_URL"]),
     )

@@ -4,9 +4,8 @@ import asyncio
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from bot._deprecation import old_names
 from bot.game.rules import Mode
 from bot.game.solver import is_solved, solve
 
@@ -41,9 +40,3 @@ async def prepare(mode: Mode, targets: Iterable[int | None]) -> None:
     """Return once `solve` is a quick lookup for each of these targets."""
     if missing := [target for target in targets if not is_solved(mode, target)]:
         await run_solver(lambda: [solve(mode, target) for target in missing])
-
-
-if TYPE_CHECKING:
-    think = run_solver
-else:
-    __getattr__ = old_names(__name__, think=(run_solver, "Use run_solver."))

@@ -69,12 +69,6 @@ def candidates(typed: str) -> list[str]:
     return list(distinct.values())
 
 
-def find(typed: str) -> str | None:
-    """The zone that the text means. None if there is none, or several that differ."""
-    found = candidates(typed)
-    return found[0] if len(found) == 1 else None
-
-
 def suggest(typed: str, most: int) -> list[str]:
     """What the text means as it stands, then zones with a name or a city that starts with it or holds it."""
     wanted = _folded(typed)

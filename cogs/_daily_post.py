@@ -17,7 +17,7 @@ from bot.game.table import Kind, Table
 from bot.game.timing import Clock
 from bot.storage._daily_post import SentPost
 from bot.storage.store import Store
-from bot.tables import Tables
+from bot.tables._tables import Tables
 from bot.thinking import analyse
 from bot.ui._daily_post import daily_post_card, role_ping
 from bot.ui._names import numbered_player

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.game.table import Table
-from bot.tables import Tables
+from bot.tables._tables import Tables
 from bot.ui import buttons
 from bot.ui.buttons import Hint, Id, Move, PlayAgain, Verb
 from cogs.support.drawing import Aside

@@ -6,8 +6,9 @@ from bot.game.timing import Clock
 from bot.locks import Locks
 from bot.storage._erasure_requests import ErasureRequest
 from bot.storage.store import Store
-from bot.tables import Parties, Tables
 from bot.tables._erasure import carry_out
+from bot.tables._party import Parties
+from bot.tables._tables import Tables
 from cogs.support.background import Background
 from cogs.support.screens import Screens
 

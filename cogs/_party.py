@@ -9,7 +9,7 @@ from bot.game.boards import BoardLine
 from bot.game.party import Party, Standings
 from bot.game.timing import Clock
 from bot.storage.store import Store
-from bot.tables import Parties
+from bot.tables._party import Parties
 from bot.ui._names import numbered_player
 from bot.ui.buttons import Id
 from bot.ui.layout import View

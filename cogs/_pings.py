@@ -11,8 +11,8 @@ from bot.game.errors import NoSuchGame
 from bot.game.table import Table
 from bot.game.timing import Clock
 from bot.storage.store import Store
-from bot.tables import Tables
 from bot.tables._pings import is_same_wait, note_ping
+from bot.tables._tables import Tables
 from bot.ui import notices
 from cogs.support._failures import delivering
 from cogs.support._language import in_public

@@ -10,8 +10,8 @@ from bot.game.boards import Board, BoardQuery, DailyRecord, Stats
 from bot.game.rules import Mode
 from bot.game.solver import solve
 from bot.thinking import analyse
-from bot.ui import scorepad, text
-from bot.ui._names import told_apart
+from bot.ui import scorepad
+from bot.ui._names import plain, told_apart
 from bot.ui.layout import View
 from bot.ui.stats import CHART_FILE, LATEST, stats_card
 from cogs.support._failures import Undelivered
@@ -60,7 +60,7 @@ async def _head_to_head(app: App, reply: Reply, user: discord.abc.User) -> str |
         return None
     record = await app.store.records.head_to_head(reply.guild_id, user.id, reply.user_id)
     name, other = told_apart([(user.id, user.display_name), (reply.user_id, reply.seat.name)])
-    return scorepad.head_to_head(text.plain(name), text.plain(other), record)
+    return scorepad.head_to_head(plain(name), plain(other), record)
 
 
 async def _send_chart(reply: Reply, card: View, mode: Mode, stats: Stats, public: bool) -> bool:

@@ -45,7 +45,7 @@ class AdviceCog(AppCog):
         if not 1 <= page <= last_page(reviews):
             raise NoSuchPage(last_page(reviews))
         teach = await self.app.store.games.newcomers.any_of(table.guild_id, [reply.user_id])
-        return review_card(table, seat, reviews, page, own=seat == own, teach=teach)
+        return review_card(table, seat, reviews, page, teach=teach)
 
 
 def _whose_boxes(game: Game, own: int | None) -> int:

@@ -13,7 +13,7 @@ from bot.game.errors import (
 )
 from bot.game.game import Level
 from bot.game.table import Table
-from bot.tables import Action
+from bot.tables._tables import Action
 from bot.ui import notices
 from bot.ui._busy import own_game_card
 from bot.ui.buttons import AskLeave, ConfirmLeave, Move, Verb

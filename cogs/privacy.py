@@ -3,12 +3,10 @@
 import asyncio
 import gzip
 import io
-import json
 from contextlib import aclosing
 
 import discord
 from discord import app_commands
-from typing_extensions import deprecated
 
 from bot.game.errors import AlreadyDownloading, DownloadTooLarge
 from bot.storage._erasure_requests import ErasureRequest
@@ -77,11 +75,3 @@ class PrivacyCog(AppCog):
     async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
         is_done = await self.app.erasures.confirm(ErasureRequest(reply.card_id, None, reply.user_id))
         await reply.edit(privacy.deleted_card() if is_done else under_way_card())
-
-
-@deprecated("It holds everything in memory.")
-def as_file(data: object, size_limit: int) -> discord.File:
-    content = json.dumps(data, indent=1, ensure_ascii=False).encode()
-    if len(content) > size_limit:
-        return discord.File(io.BytesIO(gzip.compress(content)), f"{FILE_NAME}.gz")
-    return discord.File(io.BytesIO(content), FILE_NAME)

@@ -11,8 +11,8 @@ from bot._agenda import Agenda
 from bot.game.party import Party
 from bot.game.table import Table
 from bot.storage.errors import NotSaved
-from bot.tables._deadlines import AT_ONCE as AT_ONCE, Outage
-from cogs._downtime import STALL_SECONDS as STALL_SECONDS, Downtime
+from bot.tables._deadlines import Outage
+from cogs._downtime import STALL_SECONDS, Downtime
 from cogs.support._failures import log_failure
 from cogs.support.app import App, AppCog
 

@@ -81,7 +81,7 @@ async def test_tomorrow_brings_the_daily_post_and_its_puzzle_unasked():
 
 
 async def test_the_demos_clock_runs_a_turn_out(monkeypatch):
-    monkeypatch.setattr("bot.demo.Settings", partial(Settings, turn_seconds=2))
+    monkeypatch.setattr("bot.demo.Settings", partial(Settings, turn_seconds=2, solo_seconds=2))
     async with serve() as demo, visit(demo.url) as page:
         await page.click("Start")
         await shown(page, "ran out of time")

@@ -9,10 +9,11 @@ from dataclasses import replace
 import pytest
 
 from bot.game import lobby, turns
+from bot.game.errors import PlaceTaken
 from bot.game.game import Game, Rules, Seat
 from bot.game.table import Kind, Table
 from bot.storage.errors import NotSaved
-from bot.tables import PlaceTaken, Tables
+from bot.tables._tables import Tables
 from tests.games import tiles
 from tools.dice import ScriptedDice
 
@@ -80,7 +81,7 @@ async def test_a_result_is_recorded_once_when_a_click_races_the_timer(tables, st
 
 
 async def test_dailies_opened_at_once_are_one_attempt(tables):
-    opened = await asyncio.gather(*(tables.open_daily(next(ids), 1, 1, ADA, "Ada") for _ in range(5)))
+    opened = await asyncio.gather(*(tables.attempt(replace(new_table(), kind=Kind.DAILY)) for _ in range(5)))
     assert len({table.id for table in opened}) == 1
 
 

@@ -25,12 +25,12 @@ MEANINGS = {
 
 @pytest.mark.parametrize("zone", MEANINGS)
 def test_what_people_type(zone):
-    assert [zones.find(typed) for typed in MEANINGS[zone]] == [zone] * len(MEANINGS[zone])
+    assert [find(typed) for typed in MEANINGS[zone]] == [zone] * len(MEANINGS[zone])
 
 
 @pytest.mark.parametrize(("typed", "hours"), [("CET", [1, 2]), ("UTC+2", [2, 2])])
 def test_a_regions_clock_has_summer_time_and_an_offset_has_none(typed, hours):
-    zone = ZoneInfo(zones.find(typed))
+    zone = ZoneInfo(find(typed))
     assert [
         datetime(2026, month, 1, tzinfo=zone).utcoffset() / timedelta(hours=1) for month in (1, 7)
     ] == hours
@@ -39,7 +39,7 @@ def test_a_regions_clock_has_summer_time_and_an_offset_has_none(typed, hours):
 def test_what_is_ambiguous_gives_its_choices():
     assert set(zones.candidates("IST")) == {"Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"}
     assert {"America/New_York", "America/Chicago", "America/Los_Angeles"} < set(zones.candidates("USA"))
-    assert zones.find("Hyderabad") is None
+    assert find("Hyderabad") is None
 
 
 @pytest.mark.parametrize("typed", ["Mars/Olympus", " ", "UTC+15", "UTC+2:30"])
@@ -48,7 +48,7 @@ def test_what_is_no_zone(typed):
 
 
 def test_every_zone_is_still_accepted_by_its_own_name():
-    assert {zone for zone in available_timezones() if not zones.find(zone)} <= {
+    assert {zone for zone in available_timezones() if not find(zone)} <= {
         "Factory",
         "localtime",
         "posixrules",
@@ -56,4 +56,10 @@ def test_every_zone_is_still_accepted_by_its_own_name():
 
 
 def test_a_city_of_just_over_300_000_is_known():
-    assert [zones.find(city) for city in ("Pittsburgh", "Augsburg")] == ["America/New_York", "Europe/Berlin"]
+    assert [find(city) for city in ("Pittsburgh", "Augsburg")] == ["America/New_York", "Europe/Berlin"]
+
+
+def find(typed):
+    """The one zone that it means."""
+    found = zones.candidates(typed)
+    return found[0] if len(found) == 1 else None

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from bot._deprecation import old_names
 from bot.game.calendar import Period, Span
 from bot.game.rules import Mode
 
@@ -156,12 +155,3 @@ class DailyResult:
     """When it was compared."""
     has_other_to_play: bool = False
     """Whether its player has yet to finish today's other game: the puzzle, or the daily box."""
-
-
-if TYPE_CHECKING:
-    Question = BoardQuery
-    Line = BoardLine
-else:
-    __getattr__ = old_names(
-        __name__, Question=(BoardQuery, "Use BoardQuery."), Line=(BoardLine, "Use BoardLine.")
-    )

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from typing_extensions import deprecated
-
 from bot.game import turns
 from bot.game.chance import Dice
 from bot.game.errors import (
@@ -143,12 +141,6 @@ def again(game: Game, seat: Seat, dice: Dice) -> Game:
     """The same rules and bots again. Whoever played alone is dealt a box; anyone else hosts a lobby."""
     fresh = Game(game.rules, (seat, *(Seat(level=other.level) for other in game.seats if other.level)))
     return deal(fresh, dice) if played_alone(game, seat.user_id) else fresh
-
-
-@deprecated("Use `again`, which does not roll for a lone player.")
-def rematch(game: Game, seat: Seat, dice: Dice) -> Game:
-    game = again(game, seat, dice)
-    return turns.roll(game, seat.user_id or 0, 2, dice) if game.boxes and len(game.seats) == 1 else game
 
 
 def _roll_off(seats: tuple[Seat, ...], dice: Dice) -> tuple[Seat, ...]:

@@ -44,7 +44,6 @@ class Mode:
     """One way to play. Live games, the solver, opponents and reviews all follow from it."""
 
     name: str
-    summary: str
     size: int = 9
     flips_for: Callable[[Roll], tuple[Tiles, ...]] = adding_up
     score: Callable[[Tiles], int] = sum
@@ -69,21 +68,16 @@ class Mode:
         return (2, 1) if self.allows_one_die and max(standing) <= HIGHEST_FACE else (2,)
 
 
-CLASSIC = Mode("classic", "tiles 1 to 9")
+CLASSIC = Mode("classic")
 
 MODES = {
     mode.name: mode
     for mode in (
         CLASSIC,
-        Mode("ten", "tiles 1 to 10", size=10),
-        Mode("twelve", "tiles 1 to 12", size=12),
-        Mode(
-            "thai",
-            "always two dice; flip one tile: either die or their sum",
-            flips_for=either_die_or_both,
-            allows_one_die=False,
-        ),
-        Mode("missionary", "score 1 for each tile left", score=len),
-        Mode("digital", "tiles left are one number: 1 2 5 scores 125", score=as_one_number),
+        Mode("ten", size=10),
+        Mode("twelve", size=12),
+        Mode("thai", flips_for=either_die_or_both, allows_one_die=False),
+        Mode("missionary", score=len),
+        Mode("digital", score=as_one_number),
     )
 }

@@ -3,8 +3,6 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from typing_extensions import deprecated
-
 from bot.game.box import Ending
 from bot.game.game import Absence, Game, Phase
 
@@ -83,13 +81,6 @@ def standings(game: Game) -> list[tuple[int, int]]:
     order = sorted(range(len(game.seats)), key=merit)
     merits = [merit(number) for number in order]
     return [(merits.index(merit(number)) + 1, number) for number in order]
-
-
-@deprecated("Use `need`, which gives the score to beat.")
-def rival(game: Game) -> int | None:
-    """The best of those who have played this round before the current player."""
-    earlier = [n for n in range(game.turn) if game.seats[n].absence is not Absence.FORFEITED]
-    return min(earlier, key=game.total, default=None)
 
 
 def contenders(game: Game) -> list[int]:

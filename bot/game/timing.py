@@ -2,11 +2,8 @@
 
 from collections.abc import Callable
 
-from typing_extensions import deprecated
-
-from bot.game import lobby, turns
+from bot.game import lobby
 from bot.game.game import Game, Phase
-from bot.game.table import Kind, Table
 
 Clock = Callable[[], float]
 """Wall time, in Unix seconds."""
@@ -29,13 +26,6 @@ def after_downtime(deadline: float, lost: float, now: float, allowance: float) -
     return min(max(deadline + lost, now + MOVE_SECONDS), now + allowance)
 
 
-@deprecated("It covers only live public tables and practice. Use `Tables.kind_of(table).allowance`.")
-def allowance(table: Table, turn_seconds: int) -> int:
-    if table.kind is Kind.PRACTICE:
-        return PRACTICE_SECONDS
-    return LOBBY_SECONDS if table.game.phase is Phase.LOBBY else turn_seconds
-
-
 def restarts_clock(before: Game, after: Game) -> bool:
     """Any change does, but for guests coming and going in a lobby, or in another player's turn."""
     if before.phase is after.phase is Phase.LOBBY:
@@ -56,15 +46,3 @@ def awaited(game: Game) -> int | None:
     if game.phase is Phase.LOBBY and (opponent := lobby.challenged(game)):
         return opponent.user_id
     return game.player.user_id if awaits_first_roll(game) else None
-
-
-@deprecated(
-    "It covers only live public tables, practice and the daily box. Use `Tables.kind_of(table).run_out`."
-)
-def run_out(table: Table) -> Game:
-    game = table.game
-    if table.kind is Kind.DAILY:
-        return turns.time_out(game)
-    if table.kind is Kind.PRACTICE or game.phase is Phase.LOBBY or table.message_id is None:
-        return turns.close(game)
-    return turns.time_out(game)

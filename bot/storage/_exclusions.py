@@ -6,7 +6,6 @@ import aiosqlite
 
 from bot.storage._sql import UNSETTLE, upsert
 from bot.storage.database import Database
-from bot.storage.notes import Notes
 
 _LINK = upsert("exclusions", ("guild_id", "code"), ("user_id", "name"))
 _RECOUNT = UNSETTLE.format(days="SELECT guild_id, day FROM dailies WHERE guild_id = ? AND user_id = ?")
@@ -20,13 +19,6 @@ class Exclusions:
         self._database, self._secret = database, secret
         self._users: dict[int, dict[bytes, int | None]] = {}
         """By server and code. The user is None if they have deleted their data and not played since."""
-
-    @classmethod
-    async def read(cls, database: Database) -> "Exclusions":
-        """As they stand on disk now."""
-        exclusions = cls(database, bytes.fromhex(await Notes(database).get("secret") or ""))
-        await exclusions.load()
-        return exclusions
 
     async def load(self) -> None:
         users: dict[int, dict[bytes, int | None]] = {}

@@ -3,21 +3,18 @@
 from collections.abc import Set
 from datetime import date
 
-from typing_extensions import deprecated
-
 from bot.game import calendar
 from bot.game.calendar import Calendar
 from bot.game.table import Kind
-from bot.storage._exclusions import VISIBLE, Exclusions
+from bot.storage._exclusions import VISIBLE
 from bot.storage._sql import upsert
-from bot.storage.database import Database, Row
+from bot.storage.database import Database
 
 _SHORTEST_DAY_SECONDS = 23 * 3600
 
 
 class Dailies:
-    def __init__(self, database: Database, exclusions: Exclusions | None = None) -> None:
-        """`exclusions` is not needed: each query reads them from the database."""
+    def __init__(self, database: Database) -> None:
         self._database = database
 
     async def is_used(self, guild_id: int, day: date, ticket: bytes) -> bool:
@@ -91,10 +88,3 @@ class Dailies:
     async def _days(self, guild_id: int, user_id: int) -> set[date]:
         sql = "SELECT day FROM dailies WHERE user_id = ? AND guild_id = ?"
         return {date.fromisoformat(day) for (day,) in await self._database.lookup(sql, (user_id, guild_id))}
-
-
-@deprecated("The bot reads played and excused days apart.")
-def played_and_excused(rows: list[Row]) -> tuple[set[date], set[date]]:
-    """Each row is a day, and whether it was played."""
-    played = {date.fromisoformat(day) for day, was_played in rows if was_played}
-    return played, {date.fromisoformat(day) for day, was_played in rows if not was_played}

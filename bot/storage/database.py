@@ -12,7 +12,7 @@ import aiosqlite
 from bot._health import Health
 from bot.storage import _lock, files, schema
 from bot.storage._lock import Holder
-from bot.storage.errors import NotSaved, UnusableDatabase
+from bot.storage.errors import NotSaved, UnusableDatabase, cause, is_busy
 
 Row = Sequence[Any]
 Parameters = Sequence[object] | Mapping[str, object]
@@ -29,13 +29,8 @@ async def fetch(connection: aiosqlite.Connection, sql: str, parameters: Paramete
 
 class Database:
     def __init__(
-        self,
-        writer: aiosqlite.Connection,
-        lookups: aiosqlite.Connection,
-        reports: aiosqlite.Connection,
-        path: Path | None = None,
+        self, writer: aiosqlite.Connection, lookups: aiosqlite.Connection, reports: aiosqlite.Connection
     ) -> None:
-        """`path` is not needed: the connections know it."""
         self._writer, self._lookups, self._reports = writer, lookups, reports
         self._writing = asyncio.Lock()
         self._is_locked_out = False
@@ -69,7 +64,7 @@ class Database:
                     connections.append(await stack.enter_async_context(opening))
                     await connections[-1].executescript(f"{files._SMALL_CACHE}; {pragmas}")
             except sqlite3.Error as error:
-                raise UnusableDatabase(f"Cannot open {path} for writing: {files.cause(error)}.") from error
+                raise UnusableDatabase(f"Cannot open {path} for writing: {cause(error)}.") from error
             yield cls(connections[0], connections[1], connections[2])
 
     async def lookup(self, sql: str, parameters: Parameters = ()) -> list[Row]:
@@ -104,9 +99,9 @@ class Database:
                     await self._writer.rollback()
                     raise
             except sqlite3.OperationalError as error:
-                if files.is_busy(error):  # or each write in the queue would wait out the same lock
+                if is_busy(error):  # or each write in the queue would wait out the same lock
                     await self._wait_for_locks(False)
-                raise NotSaved(files.cause(error)) from error
+                raise NotSaved(cause(error)) from error
 
     async def write(self, sql: str, parameters: Parameters = ()) -> int:
         """Run one statement in a transaction of its own, and count the rows it changed."""

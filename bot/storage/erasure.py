@@ -6,10 +6,9 @@ one that a crash interrupted.
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from bot._deprecation import old_names
-from bot.game.calendar import DAY_SECONDS as DAY_SECONDS
+from bot.game.calendar import DAY_SECONDS
 from bot.game.table import Kind
 from bot.storage import _seasons, ledger
 from bot.storage._sql import ANY_MODE
@@ -144,9 +143,3 @@ class Erasure:
     async def _clear_results(self, where: str, parameters: Parameters) -> None:
         await ledger.remove_where(self._database, where, parameters)
         await _seasons.remove_where(self._database, where, parameters)
-
-
-if TYPE_CHECKING:
-    Amount = ResetSize
-else:
-    __getattr__ = old_names(__name__, Amount=(ResetSize, "Use ResetSize."))

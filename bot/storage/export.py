@@ -4,8 +4,6 @@ import json
 from collections.abc import AsyncGenerator, Callable
 from datetime import UTC, datetime
 
-from typing_extensions import deprecated
-
 from bot.storage.database import Database, Row
 from bot.storage.ledger import CHUNK, THOUSANDTHS
 
@@ -36,11 +34,6 @@ async def count_records(database: Database, user_id: int) -> dict[str, int]:
         for name, (sql, _) in _SECTIONS.items()
     }
     return {name: count for name, count in counts.items() if count}
-
-
-@deprecated("It holds everything in memory. Use `stream_player`.")
-async def export_player(database: Database, user_id: int) -> dict[str, object]:
-    return dict(json.loads("".join([piece async for piece in stream_player(database, user_id)])))
 
 
 def _name(row: Row) -> dict[str, object]:

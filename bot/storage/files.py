@@ -11,14 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot._paths import beside
-from bot.storage import _lock
-from bot.storage.errors import (
-    DatabaseInUse as DatabaseInUse,
-    UnusableDatabase,
-    cause as cause,
-    is_busy as is_busy,
-    sqlite_code,
-)
+from bot.storage.errors import UnusableDatabase, cause, is_busy, sqlite_code
 
 APPLICATION_ID = int.from_bytes(b"SHUT")
 OLDEST_SQLITE = (3, 25)
@@ -33,11 +26,6 @@ _PARTIAL = ".shutbox.partial"
 _SMALLEST_PAGE = 512
 _PAGES_PER_STEP = 1000
 _ROOM_TO_START = 256 * 1024
-
-
-def claim(path: Path) -> sqlite3.Connection:
-    """Keep other bots off the database until the returned connection closes or this process dies."""
-    return _lock.take(path, _lock.Holder.BOT)
 
 
 def inspect(path: Path, newest: int) -> int:

@@ -31,11 +31,8 @@ _Waiting = tuple[Change, asyncio.Future[None]]
 
 
 class Games:
-    def __init__(
-        self, database: Database, names: Names | None = None, exclusions: Exclusions | None = None
-    ) -> None:
-        """With no `names` it saves those on the seats. With no `exclusions` it reads them at each commit."""
-        self._database, self._names, self._exclusions = database, names or Names(database), exclusions
+    def __init__(self, database: Database, names: Names, exclusions: Exclusions) -> None:
+        self._database, self._names, self._exclusions = database, names, exclusions
         self.newcomers = Newcomers(database)
         self._waiting: list[_Waiting] = []
         self._committer: asyncio.Task[None] | None = None
@@ -69,9 +66,8 @@ class Games:
             key for change, _ in batch for key in self.newcomers.turns_ended(change.before, change.after)
         ]
         try:
-            exclusions = self._exclusions or await Exclusions.read(self._database)
             async with self._database.transaction() as db:
-                await _write(db, [change for change, _ in batch], self._names, exclusions)
+                await _write(db, [change for change, _ in batch], self._names, self._exclusions)
                 if turns:
                     await db.executemany(COUNT_A_TURN, turns)
             self.newcomers.count(turns)

@@ -7,7 +7,7 @@ from bot.game.highlights import Record
 from bot.game.rules import Mode
 from bot.game.table import Table
 from bot.storage import _seasons
-from bot.storage._exclusions import VISIBLE, Exclusions
+from bot.storage._exclusions import VISIBLE
 from bot.storage._names import Names
 from bot.storage._records_before import RecordsBefore
 from bot.storage.database import Database
@@ -87,11 +87,8 @@ _PAGE = """
 
 
 class Rankings:
-    def __init__(
-        self, database: Database, names: Names | None = None, exclusions: Exclusions | None = None
-    ) -> None:
-        """With no `names` it shows the stored ones. `exclusions` is not needed: each query reads them."""
-        self._database, self._names = database, names or Names(database)
+    def __init__(self, database: Database, names: Names) -> None:
+        self._database, self._names = database, names
         self._before = RecordsBefore(database)
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:

@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 
 from bot.storage import files
-from bot.storage.errors import UnusableDatabase
+from bot.storage.errors import UnusableDatabase, cause
 
 log = logging.getLogger(__name__)
 
@@ -44,5 +44,5 @@ def upgrade(path: Path, scripts: Sequence[str]) -> None:
             db.executescript(f"BEGIN IMMEDIATE;\n{steps};\n{stamp}; COMMIT;")
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(
-            f"Could not set up {path}: {files.cause(error)}. Its contents are as they were."
+            f"Could not set up {path}: {cause(error)}. Its contents are as they were."
         ) from error

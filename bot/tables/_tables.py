@@ -15,7 +15,6 @@ from bot.storage.ledger import Entry
 from bot.storage.store import Store
 from bot.tables._daily import Daily
 from bot.tables._deadlines import Deadlines
-from bot.tables._deprecated import DeprecatedMethods
 from bot.tables._homes import Homes
 from bot.tables._kind import TableKind
 from bot.tables._live import LiveTables
@@ -31,13 +30,13 @@ from bot.thinking import run_solver
 Action = Callable[[Game, Dice], Game]
 
 
-class Tables(DeprecatedMethods):
+class Tables:
     """Every method that changes a table returns once it is saved, or raises and changes nothing."""
 
     def __init__(
         self, store: Store, chance: Chance, clock: Clock, turn_seconds: int, solo_seconds: int | None = None
     ) -> None:
-        self._store, self._chance, self._clock, self._turn_seconds = store, chance, clock, turn_seconds
+        self._store, self._chance, self._clock = store, chance, clock
         times = (turn_seconds, solo_seconds or turn_seconds)
         self.kinds: dict[Kind, TableKind] = {
             Kind.PUBLIC: Public(store, chance, *times),
@@ -126,18 +125,15 @@ class Tables(DeprecatedMethods):
 
         return await self.amend(game_id, apply)
 
-    async def expire(self, game_id: int, playable_since: float = float("-inf")) -> Table:
-        """Time a table out if its time is up. It gets longer if its player could not have moved.
-
-        `playable_since` is deprecated: use `give_back`.
-        """
+    async def expire(self, game_id: int) -> Table:
+        """Time a table out if its time is up. It gets longer if its player could not have moved."""
 
         def apply(table: Table) -> Table:
             if not self._is_up(table):
                 return table
             kind = self.kind_of(table)
             allowance = kind.allowance(table)
-            fair = max(playable_since + allowance, self.deadlines.reprieve(allowance) or 0)
+            fair = self.deadlines.reprieve(allowance) or 0
             if fair > self._clock() and not kind.has_fixed_end:
                 return table.changed(deadline=fair)
             return table.changed(game=kind.run_out(table))

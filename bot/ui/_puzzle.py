@@ -9,6 +9,7 @@ from bot.game.puzzle import Puzzle, mode_on
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui._each_day import daily_offer, next_one_line, puzzle_offer, rank_line, streak_line
+from bot.ui._names import seat_name
 from bot.ui._words import day_name, plural, say
 from bot.ui.buttons import PlayPuzzle, PuzzleFlip, PuzzleVerb, Share, StartOver
 from bot.ui.emoji import Art
@@ -95,7 +96,7 @@ def shared_card(table: Table, result: DailyResult) -> View:
         Accent.GOLD,
         lines(
             heading(table),
-            f"### {text.seat_name(table.game, 0)}",
+            f"### {seat_name(table.game, 0)}",
             *_time_and_tries(table),
             streak_line(result.streak) if result.streak > 1 else None,
         ),

@@ -36,9 +36,10 @@ from bot.ui import _puzzle, admin, notices, privacy
 from bot.ui._about import About
 from bot.ui._busy import busy_card
 from bot.ui._chart import draw_chart
+from bot.ui._daily_post import daily_post_card
 from bot.ui._lobby_options import options_card
 from bot.ui.buttons import ChooseGame, ConfirmReset, Errand, Topic
-from bot.ui.daily import daily_card, daily_post_card, shared_card
+from bot.ui.daily import daily_card, shared_card
 from bot.ui.emoji import Art
 from bot.ui.help import help_card
 from bot.ui.layout import View
@@ -123,7 +124,7 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     yield Sample("Shut box", result_card(first_shut, art, teach=False))
     yield Sample("Solo result", result_card(replace(_table(_played(alone)), usual=Fraction(25, 2)), art))
     reviews = {n: with_chases(review(box)) for n, box in enumerate(finished.game.boxes_of(1), 1)}
-    yield Sample("Review", review_card(finished, 1, reviews, 1, own=True))
+    yield Sample("Review", review_card(finished, 1, reviews, 1))
 
 
 def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:

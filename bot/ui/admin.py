@@ -10,7 +10,7 @@ from bot.game.server import DailyPost, PostStatus, ServerSettings
 from bot.storage.erasure import ResetSize
 from bot.ui import _modes, text
 from bot.ui._commands import AUTO_LANGUAGE
-from bot.ui._names import told_apart
+from bot.ui._names import person, plain, told_apart
 from bot.ui._words import language_names, plural, say
 from bot.ui.buttons import ConfirmReset
 from bot.ui.layout import Accent, View, button, card, lines
@@ -114,15 +114,15 @@ def exclusions_card(
     """`changed` is the name of the player just excluded or brought back."""
     said = None
     if changed is not None and undone and not was_excluded:
-        said = say("{name} was not excluded, so nothing has changed.", name=text.person(changed))
+        said = say("{name} was not excluded, so nothing has changed.", name=person(changed))
     elif changed is not None and undone:
-        said = say("{name} is back on the boards, with every result.", name=text.person(changed))
+        said = say("{name} is back on the boards, with every result.", name=person(changed))
     elif changed is not None:
         said = say(
             "{name} is hidden from the boards and the daily post, and can still play.",
-            name=text.person(changed),
+            name=person(changed),
         )
-    listed = [f"• {text.plain(name)}" for name in told_apart(excluded[:_MOST_LISTED])]
+    listed = [f"• {plain(name)}" for name in told_apart(excluded[:_MOST_LISTED])]
     if (rest := len(excluded) - _MOST_LISTED) > 0:
         listed.append("• " + plural("{n} other", "{n} others", rest))
     return card(
@@ -145,7 +145,7 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
     if player is None:
         title = say("Clear this server's results?")
     else:
-        title = say("Clear {name}'s results?", name=text.person(player))
+        title = say("Clear {name}'s results?", name=person(player))
     return question_card(
         confirm.owner,
         button(say("Yes, reset"), confirm, ButtonStyle.danger),

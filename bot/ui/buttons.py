@@ -7,9 +7,8 @@ Messages keep their buttons for good, so a released word and its fields never ch
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
-from bot._deprecation import old_names
 from bot.game.boards import Board
 from bot.game.calendar import Period, Span
 
@@ -325,9 +324,3 @@ _PARSERS: dict[str, list[Callable[[str], object]]] = {
     word: [_whole_number if field is int else field for field in get_type_hints(kind).values()]
     for word, kind in KINDS.items()
 }
-
-
-if TYPE_CHECKING:
-    Ranking = BoardControl
-else:
-    __getattr__ = old_names(__name__, Ranking=(BoardControl, "Use BoardControl."))

@@ -6,8 +6,8 @@ from bot.game.boards import DailyResult
 from bot.game.box import Box
 from bot.game.table import Table
 from bot.ui import text
-from bot.ui._daily_post import daily_post_card as daily_post_card
 from bot.ui._each_day import next_one_line, play_button, puzzle_offer, rank_line, streak_line
+from bot.ui._names import seat_name
 from bot.ui._words import say
 from bot.ui.buttons import OpenReview, Share
 from bot.ui.emoji import Art
@@ -44,7 +44,7 @@ def shared_card(table: Table, result: DailyResult) -> View:
         accent_for(game),
         lines(
             heading(table),
-            "## " + say("{name} scored {score}", name=text.seat_name(game, 0), score=game.total(0)),
+            "## " + say("{name} scored {score}", name=seat_name(game, 0), score=game.total(0)),
             *map(_bar, game.boxes),
             text.small(say("Tiles flipped in each round")),
             streak_line(result.streak) if result.streak > 1 else None,

@@ -4,7 +4,7 @@ from bot.game.game import Phase
 from bot.game.table import Table
 from bot.ui import _modes
 from bot.ui._looks import LOOKS
-from bot.ui._words import day_name as day_name, plural, say
+from bot.ui._words import day_name, plural, say
 
 
 def heading(table: Table) -> str:

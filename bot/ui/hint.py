@@ -1,12 +1,9 @@
 """The solver's advice during practice."""
 
-from typing_extensions import deprecated
-
 from bot.game.box import Box
 from bot.game.solver import solve
 from bot.ui import text
 from bot.ui._words import say
-from bot.ui.layout import Accent, View, card, lines
 
 
 def hint_lines(box: Box) -> list[str]:
@@ -43,8 +40,3 @@ def slip_line(box: Box) -> str | None:
         best=text.choice(best),
     )
     return text.small(sentence)
-
-
-@deprecated("The hint is now shown on the table's own card.")
-def hint_card(box: Box) -> View:
-    return card(Accent.FELT, lines(*hint_lines(box)))

@@ -6,10 +6,9 @@ from typing import Any
 from bot.game.boards import Board, BoardLine, BoardQuery, Page
 from bot.game.calendar import Period, Span
 from bot.ui import _modes, text
-from bot.ui._names import told_apart
-from bot.ui._words import month_name, number, plural, say, translatable
+from bot.ui._names import person, plain, told_apart
+from bot.ui._words import day_name, month_name, number, plural, say, translatable
 from bot.ui.buttons import BoardControl, DailyControl, Id, PuzzleControl, Switch
-from bot.ui.heading import day_name
 from bot.ui.layout import Accent, Part, View, card, gap, lines, menu, pager, rule
 
 BOARDS = {
@@ -133,7 +132,7 @@ def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on:
         enough = page.lines[-1].out_of + page.lines[-1].short
         top.insert(ranked, "-# " + plural("Not ranked until {n} turn", "Not ranked until {n} turns", enough))
     if page.own is None:
-        absent = say("{name} is not on this board.", name=text.person(asker_name))
+        absent = say("{name} is not on this board.", name=person(asker_name))
         own = [f"-# {absent} {way_on}".rstrip()]
     return [lines(*top, text.small(_key(question))), *([rule(), lines(*own)] if own else [])]
 
@@ -145,7 +144,7 @@ def _figure(question: BoardQuery, line: BoardLine) -> str:
 
 
 def _line(question: BoardQuery, line: BoardLine, figures: str, name: str, asker: int) -> str:
-    name = f"**{text.plain(name)}**" if line.user_id == asker else text.plain(name)
+    name = f"**{plain(name)}**" if line.user_id == asker else plain(name)
     count = f"({number(line.out_of)})" if _key(question) else ""
     is_champion = line.rank == 1 and (question.board, question.span) == (Board.DAILY, Span.LAST_MONTH)
     mark = "· " + plural("{n} to go", "{n} to go", line.short) if line.short else MEDALS.get(line.rank or 0)

@@ -11,6 +11,7 @@ from bot.game.rules import CLASSIC
 from bot.game.table import Table
 from bot.ui import _modes, scorepad, text
 from bot.ui._looks import LOOKS
+from bot.ui._names import seat_name
 from bot.ui._words import say
 from bot.ui.buttons import HelpOn, LobbyOption, Move, Option, Topic, Verb
 from bot.ui.emoji import Art
@@ -22,18 +23,14 @@ def lobby_card(
     table: Table,
     art: Art,
     *,
-    guests_may_start_at: float = 0,
     tally: Mapping[int, int] | None = None,
     pings: bool = True,
     teach: bool = True,
 ) -> View:
-    """`tally` holds each player's wins in the games that this is a rematch of. `teach` adds the rules.
-
-    `guests_may_start_at` is not shown: a guest who presses Start too soon is told it.
-    """
+    """`tally` holds each player's wins in the games that this is a rematch of. `teach` adds the rules."""
     game = table.game
     host, is_full = lobby.host(game), len(game.seats) == MAX_SEATS
-    names = [text.seat_name(game, n) for n in range(len(game.seats))]
+    names = [seat_name(game, n) for n in range(len(game.seats))]
     seats = [
         say("{name} · host", name=name) if seat is host else name
         for name, seat in zip(names, game.seats, strict=True)
@@ -80,7 +77,7 @@ def challenge_card(
     teach: bool = True,
 ) -> View:
     game = table.game
-    challenger, opponent = text.seat_name(game, 0), text.seat_name(game, 1)
+    challenger, opponent = seat_name(game, 0), seat_name(game, 1)
     title = say("{challenger} challenges {opponent}", challenger=challenger, opponent=opponent)
     return card(
         Accent.WOOD,

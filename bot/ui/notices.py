@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 from discord import ButtonStyle
 from discord.utils import snowflake_time
-from typing_extensions import deprecated
 
 from bot.game.game import Absence, Phase
 from bot.game.place import Place
@@ -39,11 +38,6 @@ def link(table: Table) -> str:
 
 def note_card(*texts: str) -> View:
     return card(Accent.GREY, lines(*texts))
-
-
-@deprecated("Use `moved_to_card`.")
-def moved_card(table: Table) -> View:
-    return moved_to_card(link(table))
 
 
 def moved_to_card(url: str) -> View:

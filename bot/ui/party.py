@@ -12,7 +12,7 @@ from bot.game.party import Entrant, Party, Stage, Standings
 from bot.game.rules import CLASSIC
 from bot.game.table import Table
 from bot.ui import _modes, text
-from bot.ui._names import some_of, told_apart
+from bot.ui._names import plain, some_of, told_apart
 from bot.ui._words import number, plural, say
 from bot.ui.buttons import HelpOn, PartyMove, PartyReview, PartyVerb, StandingsPage, Topic
 from bot.ui.emoji import Art
@@ -193,7 +193,7 @@ def _verdict(standings: Standings) -> str:
 
 def _tally(tally: Sequence[BoardLine]) -> str | None:
     names = told_apart([(line.user_id, line.name) for line in tally])
-    wins = [f"{text.plain(name)} (**{line.value}**)" for name, line in zip(names, tally, strict=True)]
+    wins = [f"{plain(name)} (**{line.value}**)" for name, line in zip(names, tally, strict=True)]
     return text.small(say("Series: {wins}", wins=" · ".join(wins))) if wins else None
 
 
@@ -235,7 +235,7 @@ def _names(standings: Standings, entrants: Sequence[Entrant]) -> list[str]:
     """Told apart from the leaders too, since those are on the same card."""
     cast = list(dict.fromkeys([*entrants, *standings.finished[:PAGE_SIZE]]))
     names = told_apart([(each.user_id, each.name) for each in cast])
-    return [text.plain(name) for name in names[: len(entrants)]]
+    return [plain(name) for name in names[: len(entrants)]]
 
 
 def _some(standings: Standings, entrants: Sequence[Entrant]) -> str:

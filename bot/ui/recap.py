@@ -3,6 +3,7 @@
 from bot.game.box import Box, Ending
 from bot.game.game import Game
 from bot.ui import text
+from bot.ui._names import seat_name
 from bot.ui._words import say, translatable
 from bot.ui.emoji import Art
 
@@ -22,9 +23,9 @@ def recap(game: Game, art: Art) -> list[str]:
         if box.ending in (None, Ending.SKIPPED):
             continue
         if not game.seats[seat].level:
-            return [_persons_box(text.seat_name(game, seat), box, art), *bots]
+            return [_persons_box(seat_name(game, seat), box, art), *bots]
         if len(bots) < len(game.seats) - len(game.people):  # one lap, should bots play on alone
-            bots.insert(0, _bots_box(text.seat_name(game, seat), box))
+            bots.insert(0, _bots_box(seat_name(game, seat), box))
     return [*_roll_off(game, art), *bots]
 
 
@@ -63,10 +64,10 @@ def _roll_off(game: Game, art: Art) -> list[str]:
     if not game.seats[0].roll_off:
         return []
     rolls = [
-        f"-# {art.dice(seat.roll_off[0])} {text.seat_name(game, number)} · "
+        f"-# {art.dice(seat.roll_off[0])} {seat_name(game, number)} · "
         + ", ".join(str(sum(roll)) for roll in seat.roll_off[:4])
         + (f" … {sum(seat.roll_off[-1])}" if len(seat.roll_off) > 4 else "")
         for number, seat in enumerate(game.seats)
     ]
-    first = say("{name} goes first", name=text.seat_name(game, 0))
+    first = say("{name} goes first", name=seat_name(game, 0))
     return ["\n".join([f"**{first}**", *rolls])]

@@ -2,21 +2,21 @@
 
 from bot.game import errors
 from bot.game.errors import (
-    AlreadyShared as AlreadyShared,
-    BadTurnTime as BadTurnTime,
-    BotsHaveNoRecord as BotsHaveNoRecord,
-    NoSuchPage as NoSuchPage,
-    NotAdmin as NotAdmin,
-    NothingToReview as NothingToReview,
-    NotYourButton as NotYourButton,
+    AlreadyShared,
+    BadTurnTime,
+    BotsHaveNoRecord,
+    NoSuchPage,
+    NotAdmin,
+    NothingToReview,
+    NotYourButton,
     PlaceTaken,
     Refusal,
-    ResultCleared as ResultCleared,
-    ServersOnly as ServersOnly,
-    SlowDown as SlowDown,
-    UnknownButton as UnknownButton,
-    UnknownCommand as UnknownCommand,
-    UnknownZone as UnknownZone,
+    ResultCleared,
+    ServersOnly,
+    SlowDown,
+    UnknownButton,
+    UnknownCommand,
+    UnknownZone,
 )
 from bot.game.game import MAX_RELAXED_GAMES, MAX_ROUNDS, MAX_SEATS, Phase
 from bot.game.party import MAX_ENTRANTS, MAX_MINUTES
@@ -24,6 +24,7 @@ from bot.game.server import LONGEST_TURN, SHORTEST_TURN
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui._looks import LOOKS
+from bot.ui._names import plain, seat_name
 from bot.ui._words import plural, say, translatable
 from bot.ui.notices import link, link_to
 
@@ -162,9 +163,7 @@ def explain(refusal: Refusal) -> str:
                 time=text.relative(until),
             )
         case errors.NotYourTurnAs(table, seat):
-            return say(
-                "It is not your turn. At this table you are {name}.", name=text.seat_name(table.game, seat)
-            )
+            return say("It is not your turn. At this table you are {name}.", name=seat_name(table.game, seat))
         case NoSuchPage(last):
             return plural(
                 "There is no such page: this has {n} page now. Open it afresh.",
@@ -175,12 +174,12 @@ def explain(refusal: Refusal) -> str:
             return say(
                 "“{typed}” is not a time zone. Type a large city near you, a country, or an offset such as "
                 "`UTC+2`. Nothing has changed.",
-                typed=text.plain(typed[:64]),
+                typed=plain(typed[:64]),
             )
         case errors.AmbiguousZone(typed, choices):
             return say(
                 "“{typed}” could mean any of these: {choices}. Type one of them. Nothing has changed.",
-                typed=text.plain(typed[:64]),
+                typed=plain(typed[:64]),
                 choices=", ".join(f"`{zone}`" for zone in choices),
             )
         case errors.CannotPost(channel_id, missing):

@@ -13,6 +13,7 @@ from bot.game.scorepad import contenders, is_instant_win, winners
 from bot.game.table import Kind, Table
 from bot.ui import scorepad, text
 from bot.ui._looks import LOOKS
+from bot.ui._names import seat_name
 from bot.ui._words import listed, number, say, translatable
 from bot.ui.buttons import OpenReview, PlayAgain, StandingsPage
 from bot.ui.emoji import Art
@@ -86,7 +87,7 @@ def _rounds(game: Game, art: Art) -> list[str | None]:
 
 
 def _alone(game: Game, art: Art) -> list[str | None]:
-    box, name = game.box, text.seat_name(game, 0)
+    box, name = game.box, seat_name(game, 0)
     if len(game.boxes) > 1:
         return [total_line(game), *_rounds(game, art)]
     return [f"## {outcome(name, box)}", *_box(box, art), text.small(last_move(box, art))]
@@ -102,7 +103,7 @@ def _last_roll(game: Game, art: Art) -> str | None:
     """Whoever played last has not seen the roll that ended their turn."""
     if game.player.level or game.box.ending is not Ending.STUCK:
         return None
-    name, roll = text.seat_name(game, game.turn), game.box.rolls[-1]
+    name, roll = seat_name(game, game.turn), game.box.rolls[-1]
     return f"-# {art.dice(roll)} " + say("{name} was stuck on {roll}", name=name, roll=sum(roll))
 
 
@@ -125,7 +126,7 @@ def _against_usual(table: Table, teach: bool) -> str | None:
 def _verdict(game: Game, art: Art, teach: bool) -> list[str | None]:
     """Who won, and the best box that a winner had."""
     won = winners(game)
-    names = [text.seat_name(game, seat) for seat in won]
+    names = [seat_name(game, seat) for seat in won]
     if not names:
         return [f"### {say('Nobody rolled, so nobody wins')}"]
     if is_instant_win(game):
@@ -150,7 +151,7 @@ def _why_closed(table: Table) -> str:
             if lobby.has_lapsed(game)
             else say(LOOKS[table.kind].closed)
         )
-    name = text.seat_name(game, game.seats.index(opponent))
+    name = seat_name(game, game.seats.index(opponent))
     if opponent.absence is Absence.DECLINED:
         return say("{name} declined the challenge", name=name)
     if lobby.has_lapsed(game):
@@ -163,4 +164,4 @@ def _highlight(table: Table) -> str | None:
         return None
     feat, seat = table.highlight
     best = min((box.score for box in table.game.boxes_of(seat)), default=0)
-    return say(_FEATS[feat], name=text.seat_name(table.game, seat), score=best)
+    return say(_FEATS[feat], name=seat_name(table.game, seat), score=best)

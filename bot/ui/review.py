@@ -5,15 +5,13 @@ from decimal import Decimal
 from fractions import Fraction
 from math import ceil
 
-from typing_extensions import deprecated
-
 from bot.game.box import Ending
 from bot.game.review import Chase, Decision, Review, Step
 from bot.game.table import Table
 from bot.ui import text
+from bot.ui._names import seat_name
 from bot.ui._words import number, say, translatable
 from bot.ui.buttons import ReviewPage
-from bot.ui.hint import hint_card as hint_card  # type: ignore[deprecated]
 from bot.ui.layout import Accent, Part, View, card, lines, pager, rule
 
 BOXES_PER_PAGE = 2
@@ -31,10 +29,10 @@ def last_page(reviews: Sized) -> int:
 
 
 def review_card(
-    table: Table, seat: int, reviews: dict[int, Review], page: int, *, own: bool, teach: bool = True
+    table: Table, seat: int, reviews: dict[int, Review], page: int, *, teach: bool = True
 ) -> View:
     """`reviews` holds each of the seat's turns, by its round."""
-    name, last = text.seat_name(table.game, seat), last_page(reviews)
+    name, last = seat_name(table.game, seat), last_page(reviews)
     boxes: list[Part] = []
     for round_, each in list(reviews.items())[(page - 1) * BOXES_PER_PAGE : page * BOXES_PER_PAGE]:
         title = say("**Round {number}: scored {score}**", number=round_, score=each.box.score)
@@ -51,11 +49,6 @@ def review_card(
         *boxes,
         *pager(page, last, [ReviewPage(table.id, page - 1), ReviewPage(table.id, page + 1)]),
     )
-
-
-@deprecated("`review_card` words this itself.")
-def verdict(reviews: list[Review], whose: str) -> str:
-    return _verdict(reviews)
 
 
 def _verdict(reviews: list[Review]) -> str:

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 
-from typing_extensions import deprecated
-
 from bot.game import scorepad
 from bot.game.boards import HeadToHead
 from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
 from bot.ui import text
+from bot.ui._names import seat_name
 from bot.ui._words import number, plural, say, translatable
 
 _ABSENCES = {
@@ -18,11 +17,6 @@ _ABSENCES = {
 }
 
 
-@deprecated("A sentence built from this cannot be translated.")
-def prize_word(need: Need) -> str:
-    return need.prize.name.lower()
-
-
 def running(game: Game, need: Need | None) -> list[str]:
     """A line for each seat, in playing order. Nothing for a single turn played alone."""
     if len(game.seats) == 1:
@@ -30,7 +24,7 @@ def running(game: Game, need: Need | None) -> list[str]:
     decided, seats = scorepad.decided_for(game), range(len(game.seats))
     pad = []
     for n, total in enumerate(text.column([_total(game, n) for n in seats])):
-        name, absence = text.seat_name(game, n), game.seats[n].absence
+        name, absence = seat_name(game, n), game.seats[n].absence
         if n == game.turn:
             pad.append(
                 f"{total} **{name}**" + (f" · {_needs(game, need)}" if need and decided is None else "")
@@ -47,16 +41,14 @@ def final(game: Game, *, placed: bool) -> list[str]:
     pad = []
     for figures, (_, n) in zip(text.column(*places, [_total(game, n) for _, n in order]), order, strict=True):
         absence = game.seats[n].absence
-        pad.append(
-            f"{figures} {text.seat_name(game, n)}" + (f" · {say(_ABSENCES[absence])}" if absence else "")
-        )
+        pad.append(f"{figures} {seat_name(game, n)}" + (f" · {say(_ABSENCES[absence])}" if absence else ""))
     return pad
 
 
 def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     """The wins of those at the table, over a game and its rematches."""
     people = [(n, wins.get(seat.user_id, 0)) for n, seat in enumerate(game.seats) if seat.user_id]
-    scores = [f"{text.seat_name(game, n)} (**{won}**)" for n, won in sorted(people, key=lambda p: -p[1])]
+    scores = [f"{seat_name(game, n)} (**{won}**)" for n, won in sorted(people, key=lambda p: -p[1])]
     return say("Series: {wins}", wins=" · ".join(scores)) if wins else None
 
 
@@ -86,4 +78,4 @@ def _needs(game: Game, need: Need) -> str:
 def _why_decided(game: Game, seat: int) -> str:
     if len(scorepad.contenders(game)) == 1:
         return say("Everyone else has left. Play on to win.")
-    return say("{name} can no longer be caught. Play on for the score.", name=text.seat_name(game, seat))
+    return say("{name} can no longer be caught. Play on for the score.", name=seat_name(game, seat))

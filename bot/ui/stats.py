@@ -11,6 +11,7 @@ from discord import MediaGalleryItem, ui
 from bot.game.boards import Board, Stats
 from bot.game.rules import MODES, Mode
 from bot.ui import _modes, text
+from bot.ui._names import person
 from bot.ui._words import month_name, number, plural, say
 from bot.ui.layout import Accent, Part, View, card, gap, lines, rule
 
@@ -35,7 +36,7 @@ def stats_card(
     teach: bool = True,
 ) -> View:
     """With `chart`, send the picture along under the name `CHART_FILE`."""
-    title = [text.small(f"{say('Stats')} · {_modes.name(mode)}"), f"### {text.person(name)}"]
+    title = [text.small(f"{say('Stats')} · {_modes.name(mode)}"), f"### {person(name)}"]
     daily = _figures(_daily(stats))
     foot = [
         *([f"**{say('Daily games')}**", *daily] if daily else []),

@@ -6,17 +6,10 @@ from fractions import Fraction
 from functools import cache, lru_cache
 
 from discord.utils import utcnow
-from typing_extensions import deprecated
 
 from bot.game.rules import Roll, Tiles
 from bot.game.solver import Choice
-from bot.ui._names import person as person, plain as plain, seat_name as seat_name
-from bot.ui._words import listed as listed, number, percentage, plural, say
-
-
-@deprecated("A sentence built from this cannot be translated.")
-def count(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+from bot.ui._words import number, percentage, plural, say
 
 
 @lru_cache(maxsize=1024)

@@ -14,6 +14,7 @@ from bot.game.solver import SHUT, solve
 from bot.game.table import Table
 from bot.ui import _modes, scorepad, text
 from bot.ui._looks import LOOKS
+from bot.ui._names import seat_name
 from bot.ui._words import current, plural, say
 from bot.ui.buttons import AskLeave, Hint, Move, Verb
 from bot.ui.emoji import Art
@@ -89,7 +90,7 @@ def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
     box, roll = game.box, game.box.open_roll
     is_watched = teach or game.is_group
     return [
-        "### " + say("{name}'s turn", name=text.seat_name(game, game.turn)),
+        "### " + say("{name}'s turn", name=seat_name(game, game.turn)),
         art.large_box(box.mode, box.standing),
         _open_line(box.mode, box.standing, current()),
         "-# " + say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if is_watched and box.flips else None,

@@ -58,18 +58,12 @@ class Cards(ABC, Generic[G]):
             self._redraw(table, table.message_id)
 
     async def _post(
-        self,
-        reply: Reply,
-        game: G,
-        draw: Callable[[Send], Awaitable[int | None]],
-        *,
-        public: bool = True,
-        ping: int | None = None,
+        self, reply: Reply, game: G, draw: Callable[[Send], Awaitable[int | None]], *, public: bool = True
     ) -> G:
         """Answer with a new message, which becomes the game's home if it is public."""
         reply.game_id, message_id = game.id, None
         try:
-            message_id = await draw(partial(reply.send, public=public, ping=ping))
+            message_id = await draw(partial(reply.send, public=public))
             if message_id and reply.is_original:
                 self.editor.remember(message_id, reply.interaction)
         finally:

@@ -13,17 +13,13 @@ from bot.game.rules import MODES, Mode
 from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
-from bot.tables import Parties, Tables
+from bot.tables._party import Parties
+from bot.tables._tables import Tables
 from bot.ui._about import About
 from cogs._answers import Answers
 from cogs._daily_post import DailyPosts
 from cogs._double_taps import DoubleTaps
 from cogs._erasure import ErasureQueue
-from cogs._options import (
-    IN_SERVERS as IN_SERVERS,
-    INSTALLED_TO_SERVERS as INSTALLED_TO_SERVERS,
-    MODE_CHOICES as MODE_CHOICES,
-)
 from cogs._party import Finales, Scoreboards
 from cogs._pings import Pings
 from cogs.support._outbox import Outbox
@@ -46,7 +42,7 @@ class App:
         self.gate = Gate(FloodLimit(settings.rate_limit, lambda: time.monotonic()), store.names.see)
         self.background = Background(client)
         self.drawing = TableCards(store, clock, self.tables, self.parties)
-        self.screens = Screens(client, self.tables, self.drawing, self.background, clock)
+        self.screens = Screens(self.tables, self.drawing, self.background)
         self.scoreboards = Scoreboards(
             store, self.parties, self.drawing, self.screens.editor, self.background
         )

@@ -4,12 +4,9 @@ from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 import discord
 
-from bot._deprecation import old_names
-from bot.dice import HonestDice
 from bot.game import daily, lobby
 from bot.game.boards import DailyResult
 from bot.game.errors import DailyUsed
@@ -17,13 +14,13 @@ from bot.game.game import Phase
 from bot.game.party import Party
 from bot.game.table import Kind, Table
 from bot.game.timing import Clock
-from bot.settings import Settings
 from bot.storage.store import Store
-from bot.tables import Parties, Tables
+from bot.tables._party import Parties
+from bot.tables._tables import Tables
 from bot.thinking import prepare
 from bot.ui import _puzzle, notices, scorepad, text
 from bot.ui._looks import LOOKS
-from bot.ui._names import anonymous
+from bot.ui._names import anonymous, seat_name
 from bot.ui.daily import daily_card, daily_nudge
 from bot.ui.emoji import Art
 from bot.ui.layout import View
@@ -51,14 +48,11 @@ class Aside(Enum):
 
 
 class TableCards:
-    def __init__(
-        self, store: Store, clock: Clock, tables: Tables | None = None, parties: Parties | None = None
-    ) -> None:
-        """With no `tables` or `parties`, it reads games from the store, and links to no rematch."""
+    def __init__(self, store: Store, clock: Clock, tables: Tables, parties: Parties) -> None:
         self.art = Art()
         self._store, self._clock = store, clock
-        self._tables = tables or Tables(store, HonestDice(), clock, Settings.turn_seconds)
-        self._parties = parties or Parties(store, self._tables, clock)
+        self._tables = tables
+        self._parties = parties
         self._closed_channels: set[int] = set()
         """Those with a relaxed game in which the bot was last found unable to post."""
 
@@ -154,7 +148,7 @@ class TableCards:
         if game.is_group and game.phase is Phase.FINISHED:
             notes.append(text.small(scorepad.tally(game, await self._tally(table))))
             people = [
-                (seat.user_id, text.seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level
+                (seat.user_id, seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level
             ]
             match people:
                 case [(int(first), name), (int(second), other)]:
@@ -190,9 +184,3 @@ class TableCards:
 def without_names(table: Table) -> Table:
     """For a server whose AutoMod blocks a player's name."""
     return table.changed(game=replace(table.game, seats=anonymous(table.game.seats)))
-
-
-if TYPE_CHECKING:
-    Drawing = TableCards
-else:
-    __getattr__ = old_names(__name__, Drawing=(TableCards, "Use TableCards."))

@@ -14,7 +14,7 @@ from bot.game.errors import NotYourButton, Refusal, SlowDown, UnknownButton
 from bot.storage.errors import NotSaved
 from bot.ui import buttons, refusals
 from bot.ui._words import say, speaking
-from cogs.support._failures import Undelivered, log as log, log_failure as log_failure
+from cogs.support._failures import Undelivered, log_failure
 from cogs.support.limits import FloodLimit
 from cogs.support.reply import Reply
 

@@ -6,17 +6,14 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 import discord
-from typing_extensions import deprecated
 
 from bot._health import LATE_SECONDS
 from bot.game.errors import ServersOnly
-from bot.game.game import Game, Seat
+from bot.game.game import Seat
 from bot.game.place import Place, Venue
-from bot.game.table import Kind, Table
 from bot.ui.layout import View
 from bot.ui.notices import note_card
-from cogs import _opening
-from cogs.support._failures import Undelivered as Undelivered, delivering as delivering
+from cogs.support._failures import Undelivered, delivering
 
 _T = TypeVar("_T")
 
@@ -90,10 +87,6 @@ class Reply:
         values = self.interaction.data and self.interaction.data.get("values")
         return str(values[0]) if isinstance(values, list) and values else ""
 
-    @deprecated("A reply only answers. Build the `Place` yourself.")
-    def place_after(self, earlier: Place) -> Place:
-        return _opening.place_after(self, earlier)
-
     def home_after(self, sent: int | None, home: int | None) -> int | None:
         """The message just sent, unless only its asker can see it and the game has a home already."""
         return None if self.was_made_private and home else sent
@@ -104,10 +97,6 @@ class Reply:
         A copy that only one person can see never replaces a home.
         """
         return self.card_id != home and not (self.is_card_private and home)
-
-    @deprecated("A reply only answers. Use `Table.at`.")
-    def new_table(self, kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
-        return _opening.new_table(self, kind, game, place, **details)
 
     async def send(
         self,

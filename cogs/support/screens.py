@@ -4,14 +4,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-import discord
-
 from bot.game.table import Table
-from bot.game.timing import Clock
-from bot.tables import Tables
+from bot.tables._tables import Tables
 from bot.ui.layout import View, dismantle
 from cogs.support._cards import Cards, Send
-from cogs.support._editor import TOKEN_SECONDS as TOKEN_SECONDS, Edit, Editor
+from cogs.support._editor import Edit, Editor
 from cogs.support._failures import Undelivered, despite_automod
 from cogs.support.background import Background
 from cogs.support.drawing import Aside, TableCards
@@ -31,20 +28,16 @@ class _Flight:
 class Screens(Cards[Table]):
     def __init__(
         self,
-        client: discord.Client,
         tables: Tables,
         drawing: TableCards,
         background: Background,
-        clock: Clock,
     ) -> None:
         super().__init__(drawing, Editor(background), background, pause=0)
         self._tables = tables
         self._flights: dict[int, _Flight] = {}
         tables.watchers.append(self._retire_old_copy)
 
-    async def post(
-        self, reply: Reply, table: Table, *, aside: Aside | None = None, ping: int | None = None
-    ) -> None:
+    async def post(self, reply: Reply, table: Table, *, aside: Aside | None = None) -> None:
         """Answer with the table in a new message, which becomes its home if it is public."""
 
         self._drawing.note_permissions(table, reply.interaction)
@@ -52,7 +45,7 @@ class Screens(Cards[Table]):
         def draw(send: Send) -> Awaitable[int | None]:
             return self._draw_and_deliver(table, send, aside)
 
-        latest = await self._post(reply, table, draw, public=self._tables.kind_of(table).is_public, ping=ping)
+        latest = await self._post(reply, table, draw, public=self._tables.kind_of(table).is_public)
         if latest.revision != table.revision:  # a move was made while this was on its way
             self.redraw(latest)
 

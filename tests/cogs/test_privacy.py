@@ -7,9 +7,8 @@ import pytest
 
 from bot.storage import ledger
 from bot.storage.errors import NotSaved
-from bot.storage.export import export_player
 from cogs import privacy
-from cogs.privacy import as_file
+from tests.storage.history import export_player
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, assert_gone, buttons, text
 
 
@@ -38,14 +37,6 @@ async def test_a_download_holds_your_data_and_nobody_elses(world, zelda):
     assert len(data["dailies"]) == 1
     assert "Bob" not in content
     assert str(world.bob.id) not in content
-
-
-def test_a_download_too_large_for_discord_is_compressed():
-    file = as_file(["x"] * 1000, size_limit=1000)
-    assert (file.filename, json.loads(gzip.decompress(file.fp.read()))) == (
-        "shutbox-data.json.gz",
-        ["x"] * 1000,
-    )
 
 
 async def test_deleting_leaves_no_trace_and_others_keep_their_results(world, zelda):

@@ -116,7 +116,7 @@ async def test_a_card_does_not_go_on_showing_a_deadline_that_was_put_back(world)
     table = await world.group(world.ada, world.bob)
     await world.restart(downtime=DAY)
     await world.wait(3)
-    assert f"<t:{round(world.bot.app.tables.live()[0].deadline)}:R>" in text(table)
+    assert f"<t:{round(world.bot.app.tables.in_play.all()[0].deadline)}:R>" in text(table)
 
 
 async def test_setting_the_clock_back_stops_no_timer(tmp_path, caplog):
@@ -135,7 +135,7 @@ async def test_setting_the_clock_back_stops_no_timer(tmp_path, caplog):
 
 async def test_an_idle_bot_does_not_look_through_its_tables(world, monkeypatch):
     table = await world.group(world.ada, world.bob)
-    monkeypatch.setattr(world.bot.app.tables, "live", None)
+    monkeypatch.setattr(world.bot.app.tables.in_play, "all", None)
     await world.wait(122)
     assert "ran out of time" in text(table)
 
@@ -149,7 +149,7 @@ async def test_a_routine_resume_does_not_lengthen_a_turn(world, two_minutes):
     assert "ran out of time" in text(table)
 
 
-@pytest.mark.parametrize(("settings", "seconds"), [({}, HOUR), ({"has_turn_seconds": True}, 120)])
+@pytest.mark.parametrize(("settings", "seconds"), [({}, HOUR), ({"solo_seconds": 120}, 120)])
 async def test_a_solo_player_gets_an_hour_unless_a_turn_time_is_set(tmp_path, caplog, settings, seconds):
     async with World.open(tmp_path / "db", caplog, **settings) as world:
         table = await world.solo(world.ada, ROLLED)

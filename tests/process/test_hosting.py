@@ -21,7 +21,7 @@ from tools.wire.standin import answer, until
 ROOT = Path(__file__).parent.parent.parent
 
 
-@pytest.mark.parametrize("way", [["main.py"], ["-m", "bot"], ["-m", "bot.cli"]])
+@pytest.mark.parametrize("way", [["main.py"], ["-m", "bot"]])
 def test_it_runs_from_a_folder_without_being_installed(tmp_path, way):
     for name in ("bot", "cogs"):
         shutil.copytree(ROOT / name, tmp_path / name)

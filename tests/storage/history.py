@@ -2,11 +2,13 @@
 
 import asyncio
 import itertools
+import json
 from datetime import date, timedelta
 
 from bot.game import results
 from bot.game.table import Kind, Table
 from bot.storage._sql import UNSETTLE
+from bot.storage.export import stream_player
 from bot.storage.games import Change
 from bot.storage.ledger import Entry, add, entry_for
 from tests.games import end_on, started
@@ -54,3 +56,7 @@ async def add_boxes(store, user, scores, guild=1, day=FIRST_DAY):
     ]
     async with store.database.transaction() as db:
         await add(db, entries)
+
+
+async def export_player(database, user_id):
+    return json.loads("".join([piece async for piece in stream_player(database, user_id)]))

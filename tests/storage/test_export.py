@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 
 from bot.game.solver import solve
-from bot.storage.export import export_player, stream_player
+from bot.storage.export import stream_player
 from bot.storage.games import Change
 from bot.storage.ledger import CHUNK
-from tests.storage.history import fill
+from tests.storage.history import export_player, fill
 
 MIDNIGHT = "1970-01-01T00:00:00+00:00"
 

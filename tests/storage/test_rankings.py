@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from bot.game.boards import Board, Question
+from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import Calendar, Period
 from bot.game.rules import CLASSIC
 from bot.storage import ledger
@@ -57,7 +57,7 @@ def recount(entries, board, since=0):
 
 
 async def listing(store, board, period=Period.ALL_TIME):
-    question = Question(1, board, CLASSIC, period, TODAY)
+    question = BoardQuery(1, board, CLASSIC, period, TODAY)
     last = (await store.rankings.page(question, 1, 0)).last
     lines = [line for n in range(1, last + 1) for line in (await store.rankings.page(question, n, 0)).lines]
     assert lines == sorted(lines, key=lambda line: line.rank or 999)
@@ -91,7 +91,7 @@ async def test_overlapping_changes_of_zone_end_with_the_last_ones_seasons(store,
 
 async def test_a_rank_takes_more_boxes_once_somebody_visible_is_busy_on_that_board(store):
     async def lines(board, period=Period.ALL_TIME):
-        question = Question(1, board, CLASSIC, period, TODAY)
+        question = BoardQuery(1, board, CLASSIC, period, TODAY)
         listed = (await store.rankings.page(question, 1, 0)).lines
         assert [await store.rankings.line(question, line.user_id) for line in listed] == listed
         return [(line.user_id, line.rank, line.short) for line in listed]

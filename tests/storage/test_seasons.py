@@ -15,9 +15,8 @@ from bot.game.table import Kind
 from bot.storage import _seasons, schema
 from bot.storage.erasure import Reset
 from bot.storage.errors import NotSaved
-from bot.storage.export import export_player
 from bot.storage.store import Store
-from tests.storage.history import finish
+from tests.storage.history import export_player, finish
 
 JANUARY, FEBRUARY, MARCH = (date(2024, month, 1) for month in (1, 2, 3))
 SPANS = (Span.WEEK, Span.MONTH, Span.LAST_MONTH)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.tables import Tables
+from bot.tables._tables import Tables
 from tests.test_tables import Clock
 from tools.dice import ScriptedDice
 

@@ -5,7 +5,7 @@ from bot import thinking
 from bot.game import lobby, turns
 from bot.game.game import Game, Level, Rules, Seat
 from bot.game.table import Kind, Table
-from bot.tables import Tables
+from bot.tables._tables import Tables
 from tools.dice import ScriptedDice
 
 

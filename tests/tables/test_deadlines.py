@@ -7,8 +7,8 @@ from bot.game.party import Party, Stage
 from bot.game.place import Place
 from bot.game.table import Kind, Table
 from bot.storage.errors import NotSaved
-from bot.tables import Parties
 from bot.tables._deadlines import Outage
+from bot.tables._party import Parties
 from tests.games import started
 
 

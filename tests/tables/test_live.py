@@ -5,11 +5,11 @@ import asyncio
 import pytest
 
 from bot.game import lobby, timing, turns
+from bot.game.errors import PlaceTaken
 from bot.game.game import Game, Phase, Rules, Seat
-from bot.game.place import Venue
 from bot.game.table import Kind, Table
 from bot.storage.erasure import Reset
-from bot.tables import PlaceTaken
+from bot.tables._erasure import erase_player, reset_results
 from tests.games import started
 
 ADA = Seat(7, "Ada")
@@ -60,10 +60,10 @@ async def test_after_a_failed_save_there_is_time_for_a_move(tables, clock):
     assert (await tables.expire(10)).game.player.user_id == 2
 
 
-async def test_a_reset_reaches_only_its_own_servers_earlier_games(tables):
+async def test_a_reset_reaches_only_its_own_servers_earlier_games(tables, store):
     for number, server in [(10, 1), (11, 2), (12, 1)]:
         await posted(tables, number, started(2), server, channel=number + 50)
-    await tables.reset(Reset(1, user_id=2, before=12))
+    await reset_results(store, tables, Reset(1, user_id=2, before=12))
     counted = [[user for user in (1, 2, 3) if table.counts_for(user)] for table in tables.in_play.all()]
     assert counted == [[1], [1, 2], [1, 2]]
 
@@ -79,16 +79,11 @@ async def test_only_the_latest_finished_games_stay_in_memory(tables, monkeypatch
     assert [read is kept for read, kept in zip(again, ended, strict=True)] == [False, True]
 
 
-async def test_erasing_a_player_takes_them_from_their_seat(tables):
+async def test_erasing_a_player_takes_them_from_their_seat(tables, store):
     await posted(tables, 10, started(3))
     left = []
-    await tables.erase_player(2, left.append)
+    await erase_player(store, tables, 2, left.append)
     assert [[seat.user_id for seat in table.game.seats] for table in left] == [[1, None, 3]]
-
-
-async def test_a_daily_box_in_a_chat_knows_that_the_bot_cannot_post_there(tables):
-    table = await tables.open_daily(1, 5, 5, 7, "Ada", Venue.CHAT)
-    assert not table.place.may_post
 
 
 async def test_a_finished_game_leaves_no_deadline_in_memory(tables):

@@ -11,7 +11,8 @@ from bot.game.game import Rules, Seat
 from bot.game.party import Party, Stage
 from bot.game.place import Place, Venue
 from bot.storage.erasure import Reset
-from bot.tables import POSTING_SECONDS, _party
+from bot.tables import _party
+from bot.tables._homes import POSTING_SECONDS
 from bot.tables._party import Parties
 
 ADA, BOB = Seat(7, "Ada"), Seat(8, "Bob")

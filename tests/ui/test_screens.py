@@ -14,7 +14,7 @@ from bot.ui import buttons, stats, text
 from bot.ui.emoji import Art, pictures
 from bot.ui.lobby import lobby_card
 from bot.ui.result import result_card
-from bot.ui.review import last_page, review_card, verdict
+from bot.ui.review import _verdict, last_page, review_card
 from bot.ui.turn import turn_card
 from tests.games import random_games
 from tools.dice import ScriptedDice
@@ -80,7 +80,7 @@ def test_the_largest_table_fits(mode, people):
     assert player.is_over(draw(game))
     reviews = {number: review(box) for number, box in enumerate(game.boxes_of(0), 1)}
     for page in range(1, last_page(reviews) + 1):
-        checked(review_card(table_of(game), 0, reviews, page, own=True))
+        checked(review_card(table_of(game), 0, reviews, page))
 
 
 def test_eight_long_names_can_share_a_win():
@@ -139,7 +139,7 @@ def test_a_chance_is_certain_only_when_it_is(chance, shown):
 def test_the_verdict_adds_up_as_shown():
     box = replace(turns.begin(Game(Rules(), (Seat(1),))).box, standing=frozenset({8, 9}))
     seen = Review(box, (), Fraction("11.004"), Fraction("0.444"), Fraction("5.552"), Fraction("0.444"))
-    assert verdict([seen], "your").replace("\xa0", " ").splitlines() == [
+    assert _verdict([seen], "your").replace("\xa0").splitlines() == [
         "### Scored 17",
         "`11.00` perfect play's average",
         "`+0.44` from mistakes",
