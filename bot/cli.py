@@ -12,8 +12,9 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot import __version__, _operator, exit_codes, logs, settings
-from bot._operator import fail
+from bot import __version__, logs, settings
+from bot.console import data, exit_codes
+from bot.console.data import fail
 from bot.storage.errors import NotSaved, UnusableDatabase
 
 log = logging.getLogger(__name__)
@@ -66,34 +67,34 @@ def _parser() -> argparse.ArgumentParser:
 
     status = commands.add_parser("status", help="say whether the bot is running, connected and able to save")
     status.add_argument("--json", action="store_true", help="print it for a program to read")
-    status.set_defaults(command=_operator.status)
+    status.set_defaults(command=data.status)
 
     backup = commands.add_parser("backup", help="copy the database, even while games go on")
     backup.add_argument("file", metavar="FILE", type=Path, help="where to write the copy")
     backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    backup.set_defaults(command=_operator.backup)
+    backup.set_defaults(command=data.backup)
 
     restore = commands.add_parser("restore", help="put a backup in the database's place, keeping the old one")
     restore.add_argument("file", metavar="FILE", type=Path, help="the backup")
-    restore.set_defaults(command=_operator.restore)
+    restore.set_defaults(command=data.restore)
 
     export = commands.add_parser("export", help="write all that is stored about a player to a JSON file")
     export.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
     export.add_argument("file", metavar="FILE", type=Path, help="where to write it")
     export.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    export.set_defaults(command=_operator.export)
+    export.set_defaults(command=data.export)
 
     forget = commands.add_parser("forget", help="delete all that is stored about a player")
     forget.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
     forget.add_argument("--yes", action="store_true", help="do not ask first")
-    forget.set_defaults(command=_operator.forget)
+    forget.set_defaults(command=data.forget)
     return parser
 
 
 def _run(_: argparse.Namespace) -> int:
     loaded = settings.load(os.environ, Path.cwd())
     logs.set_up(loaded.log_level, loaded.token)
-    from bot.runner import run
+    from bot.process.runner import run
 
     asyncio.run(run(loaded))
     return 0
@@ -102,7 +103,7 @@ def _run(_: argparse.Namespace) -> int:
 def _check(options: argparse.Namespace) -> int:
     loaded = settings.load(os.environ, Path.cwd())
     logs.set_up("ERROR", loaded.token)
-    from bot.check import check
+    from bot.console.check import check
 
     return asyncio.run(check(loaded, options.channel))
 
@@ -118,7 +119,7 @@ def _demo(options: argparse.Namespace) -> int:
     logs.set_up("ERROR")
     from simcord import SetupError
 
-    from bot.demo import run
+    from bot.console.demo import run
 
     try:
         asyncio.run(run(options.port, open_browser=not options.no_browser, dm=options.dm))

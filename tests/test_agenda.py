@@ -1,4 +1,4 @@
-from bot._agenda import Agenda
+from bot.agenda import Agenda
 
 
 def test_each_id_comes_up_once_at_the_earliest_time_noted():

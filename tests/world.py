@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import discord
 import simcord
 
-from bot.client import ShutBox, wall_clock
 from bot.game.rules import adding_up
+from bot.process.client import ShutBox, wall_clock
 from bot.settings import Settings
 from bot.storage.store import Store
 from tools.dice import ScriptedDice

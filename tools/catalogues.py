@@ -13,14 +13,15 @@ from pathlib import Path
 from babel import Locale
 from babel.messages import Catalog, extract, pofile
 
-UI = Path(__file__).parent.parent / "bot" / "ui"
+ROOT = Path(__file__).parent.parent
+UI = ROOT / "bot" / "ui"
 NOTES = tomllib.loads(Path(__file__).with_name("translator_notes.toml").read_text("utf-8"))
 _KEYWORDS = {"say": None, "translatable": None, "plural": (1, 2)}
 
 
 def sentences() -> Catalog:
     template = Catalog()
-    for path in sorted(UI.glob("*.py")):
+    for path in sorted([*ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/**/*.py")]):
         # Python 3.11's tokenizer, which Babel uses, cannot see into an f-string. So each call is lifted out.
         calls = [
             n
@@ -35,7 +36,11 @@ def sentences() -> Catalog:
         )
         for _, message, _, _ in extract.extract("python", io.BytesIO(source.encode()), _KEYWORDS):
             note = NOTES.get(message if isinstance(message, str) else message[0])
-            template.add(message, locations=[(path.name, 1)], auto_comments=[note] if note else [])
+            template.add(
+                message,
+                locations=[(path.relative_to(ROOT).as_posix(), 1)],
+                auto_comments=[note] if note else [],
+            )
     return template
 
 

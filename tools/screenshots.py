@@ -13,11 +13,11 @@ import discord
 import simcord
 from discord.ext import commands
 
+from bot.console.samples import Sample, samples
 from bot.game.game import Rules
 from bot.game.rules import MODES
-from bot.ui._samples import Sample, samples
-from bot.ui._words import ENGLISH, speaking
 from bot.ui.emoji import Art, pictures
+from bot.ui.words import ENGLISH, speaking
 from tools.browser import visit
 
 WIDTHS = {"phone": 390, "desktop": 1100}

@@ -3,8 +3,8 @@
 import asyncio
 import sys
 
-from bot.ui._words import say, speaking
 from bot.ui.emoji import pictures
+from bot.ui.words import say, speaking
 from tools.chaos.club import require
 from tools.wire.messages import text
 from tools.wire.payloads import ALICE

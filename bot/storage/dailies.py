@@ -6,9 +6,9 @@ from datetime import date
 from bot.game import calendar
 from bot.game.calendar import Calendar
 from bot.game.table import Kind
-from bot.storage._exclusions import VISIBLE
-from bot.storage._sql import upsert
 from bot.storage.database import Database
+from bot.storage.exclusions import VISIBLE
+from bot.storage.sql import upsert
 
 _SHORTEST_DAY_SECONDS = 23 * 3600
 

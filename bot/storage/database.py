@@ -9,10 +9,10 @@ from typing import Any
 
 import aiosqlite
 
-from bot._health import Health
-from bot.storage import _lock, files, schema
-from bot.storage._lock import Holder
+from bot.process.health import Health
+from bot.storage import files, lock, schema
 from bot.storage.errors import NotSaved, UnusableDatabase, cause, is_busy
+from bot.storage.lock import Holder
 
 Row = Sequence[Any]
 Parameters = Sequence[object] | Mapping[str, object]
@@ -43,7 +43,7 @@ class Database:
     @asynccontextmanager
     async def open(cls, path: Path, holder: Holder = Holder.BOT) -> AsyncIterator["Database"]:
         """Claim, check and migrate the file, or raise `UnusableDatabase`."""
-        with closing(await asyncio.to_thread(_lock.take, path, holder)):
+        with closing(await asyncio.to_thread(lock.take, path, holder)):
             Health.forget(path)
             was_restored = files._is_backup(path)
             await asyncio.to_thread(schema.upgrade, path, schema.migrations())

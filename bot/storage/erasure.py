@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from bot.game.calendar import DAY_SECONDS
 from bot.game.table import Kind
-from bot.storage import _seasons, ledger
-from bot.storage._sql import ANY_MODE
+from bot.storage import ledger, seasons
 from bot.storage.database import Database, Parameters
 from bot.storage.ledger import CHUNK
+from bot.storage.sql import ANY_MODE
 
 _ENDED = "phase NOT IN ('lobby', 'playing')"
 _MAY_BE_SWEPT = """(phase = 'closed' OR (kind != 'public' AND kind != 'relaxed' AND kind != 'daily'
@@ -76,8 +76,8 @@ class Erasure:
         """Remove a player from every server. Take them out of live games first."""
         user = {"user": user_id}
         await ledger.remove_where(self._database, "user_id = :user", user)
-        await _seasons.remove_where(self._database, f"user_id = :user AND ({_MATTERS_TO_NOBODY})", user)
-        await _seasons.make_nameless(self._database, user_id)
+        await seasons.remove_where(self._database, f"user_id = :user AND ({_MATTERS_TO_NOBODY})", user)
+        await seasons.make_nameless(self._database, user_id)
         for table in ("players", "newcomers"):
             await self._database.write(f"DELETE FROM {table} WHERE user_id = :user", user)
         await self._database.write(
@@ -142,4 +142,4 @@ class Erasure:
 
     async def _clear_results(self, where: str, parameters: Parameters) -> None:
         await ledger.remove_where(self._database, where, parameters)
-        await _seasons.remove_where(self._database, where, parameters)
+        await seasons.remove_where(self._database, where, parameters)

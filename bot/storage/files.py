@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bot._paths import beside
 from bot.storage.errors import UnusableDatabase, cause, is_busy, sqlite_code
+from bot.storage.paths import beside
 
 APPLICATION_ID = int.from_bytes(b"SHUT")
 OLDEST_SQLITE = (3, 25)

@@ -8,14 +8,14 @@ import aiosqlite
 
 from bot.game.game import Phase
 from bot.game.table import Kind, Table
-from bot.storage import _rows, ledger
-from bot.storage._exclusions import Exclusions
-from bot.storage._names import Names
-from bot.storage._newcomers import COUNT_A_TURN, Newcomers
-from bot.storage._sql import KNOW_PLACE, UNSETTLE, insert, place_row, update, upsert
-from bot.storage._unreadable import read_each, set_aside
+from bot.storage import game_rows, ledger
 from bot.storage.database import Database, Row
 from bot.storage.errors import NotSaved
+from bot.storage.exclusions import Exclusions
+from bot.storage.newcomers import COUNT_A_TURN, Newcomers
+from bot.storage.players import Names
+from bot.storage.sql import KNOW_PLACE, UNSETTLE, insert, place_row, update, upsert
+from bot.storage.unreadable import read_each, set_aside
 
 
 class Change(NamedTuple):
@@ -46,12 +46,12 @@ class Games:
         await saved
 
     async def load(self, game_id: int) -> Table | None:
-        rows = await self._database.lookup(f"{_rows.SELECT} WHERE id = ? ORDER BY number", (game_id,))
-        return next(iter(read_each(rows, _rows.read_table)[0]), None)
+        rows = await self._database.lookup(f"{game_rows.SELECT} WHERE id = ? ORDER BY number", (game_id,))
+        return next(iter(read_each(rows, game_rows.read_table)[0]), None)
 
     async def load_live(self) -> list[Table]:
         """One that cannot be read is set aside."""
-        tables, faults = read_each(await self._database.report(_rows.SELECT_LIVE), _rows.read_table)
+        tables, faults = read_each(await self._database.report(game_rows.SELECT_LIVE), game_rows.read_table)
         await set_aside(self._database, "games", "phase", faults)
         return tables
 
@@ -94,15 +94,15 @@ async def _write(
         game = table.game
         if before is None:
             rows[KNOW_PLACE].append(place_row(table.place, table.deadline))
-            rows[_INSERT_GAME].append((*_rows.fixed(table), *_rows.changing(table)))
+            rows[_INSERT_GAME].append((*game_rows.fixed(table), *game_rows.changing(table)))
         else:
-            rows[_UPDATE_GAME].append((*_rows.changing(table), table.id))
+            rows[_UPDATE_GAME].append((*game_rows.changing(table), table.id))
         if before and before.game.rules is not game.rules:
             rows[_UPDATE_RULES].append(
                 (game.rules.mode.name, game.rules.rounds, game.rules.instant_win, table.id)
             )
         if before is None or before.game.seats != game.seats:
-            rows[_SAVE_SEAT] += [(table.id, n, *_rows.seat(seat)) for n, seat in enumerate(game.seats)]
+            rows[_SAVE_SEAT] += [(table.id, n, *game_rows.seat(seat)) for n, seat in enumerate(game.seats)]
         if before and len(game.seats) < len(before.game.seats):
             rows[_DROP_SEATS].append((table.id, len(game.seats)))
         if ticket:
@@ -145,10 +145,10 @@ _DAILY_TOTALS: dict[Kind, Callable[[Table], int | None]] = {
 
 _STATEMENTS = (
     KNOW_PLACE,
-    _INSERT_GAME := insert("games", _rows.FIXED + _rows.CHANGING),
-    _UPDATE_GAME := update("games", _rows.CHANGING),
+    _INSERT_GAME := insert("games", game_rows.FIXED + game_rows.CHANGING),
+    _UPDATE_GAME := update("games", game_rows.CHANGING),
     _UPDATE_RULES := update("games", ("mode", "rounds", "instant_win")),
-    _SAVE_SEAT := upsert("seats", ("game_id", "number"), _rows.SEAT),
+    _SAVE_SEAT := upsert("seats", ("game_id", "number"), game_rows.SEAT),
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),
     _USE_PARTY_TICKET := insert("party_tickets", ("party_id", "ticket")),

@@ -11,8 +11,8 @@ from bot.game.calendar import DAY, Calendar, Period
 from bot.game.results import BoxResult, Result
 from bot.game.scorepad import standings
 from bot.game.table import Table
-from bot.storage._sql import insert
 from bot.storage.database import Database, Parameters, fetch
+from bot.storage.sql import insert
 
 THOUSANDTHS = 1000
 """Points given away are stored as whole thousandths, so that totals can be undone exactly."""

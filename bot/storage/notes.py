@@ -1,7 +1,7 @@
 """Small things that one run of the bot leaves for the next."""
 
-from bot.storage._sql import upsert
 from bot.storage.database import Database
+from bot.storage.sql import upsert
 
 
 class Notes:

@@ -6,12 +6,12 @@ from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
 from bot.game.highlights import Record
 from bot.game.rules import Mode
 from bot.game.table import Table
-from bot.storage import _seasons
-from bot.storage._exclusions import VISIBLE
-from bot.storage._names import Names
-from bot.storage._records_before import RecordsBefore
+from bot.storage import seasons
 from bot.storage.database import Database
+from bot.storage.exclusions import VISIBLE
 from bot.storage.ledger import THOUSANDTHS, period_key
+from bot.storage.players import Names
+from bot.storage.records_before import RecordsBefore
 
 
 class _Source(NamedTuple):
@@ -38,14 +38,14 @@ _SOURCES = {
 def _source(question: BoardQuery) -> _Source:
     if not question.is_standings:
         return _SOURCES[question.board]
-    standings = _seasons.standings(puzzles_only=question.board is Board.PUZZLE)
+    standings = seasons.standings(puzzles_only=question.board is Board.PUZZLE)
     return _Source(f"{standings} WHERE TRUE", "-points", "played")
 
 
 def _parameters(question: BoardQuery) -> dict[str, object]:
     guild_id, _, mode, period, today, span = question
     if question.is_standings:
-        return {"guild": guild_id, **_seasons.bounds(span.period, today)}
+        return {"guild": guild_id, **seasons.bounds(span.period, today)}
     day = str(span.first_day(today))
     return {"guild": guild_id, "mode": mode.name, "period": period_key(period, today), "day": day}
 

@@ -9,8 +9,8 @@ from bot.game.rules import MODES
 from bot.game.server import DailyPost, ServerSettings
 from bot.locks import Locks
 from bot.storage import ledger
-from bot.storage._sql import KNOW_PLACE, upsert
 from bot.storage.database import Database, Row, fetch
+from bot.storage.sql import KNOW_PLACE, upsert
 
 _DEFAULTS = ServerSettings()
 _COLUMNS = (

@@ -6,24 +6,24 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from bot.storage import _stale_cards
-from bot.storage._daily_news import DailyNewsStore
-from bot.storage._daily_post import DailyPostStore
-from bot.storage._erasure_requests import ErasureRequests
-from bot.storage._exclusions import Exclusions
-from bot.storage._lock import Holder
-from bot.storage._names import Names
-from bot.storage._outbox import OutboxStore
-from bot.storage._party import PartyStore
-from bot.storage._records import Records
-from bot.storage._seasons import Seasons
+from bot.storage import stale_cards
 from bot.storage.dailies import Dailies
+from bot.storage.daily_news import DailyNewsStore
 from bot.storage.database import Database
 from bot.storage.erasure import Erasure
+from bot.storage.erasure_requests import ErasureRequests
 from bot.storage.errors import NotSaved, UnusableDatabase
+from bot.storage.exclusions import Exclusions
 from bot.storage.games import Games
+from bot.storage.lock import Holder
 from bot.storage.notes import Notes
+from bot.storage.outbox import OutboxStore
+from bot.storage.party import PartyStore
+from bot.storage.players import Names
+from bot.storage.posts import DailyPostStore
 from bot.storage.rankings import Rankings
+from bot.storage.records import Records
+from bot.storage.seasons import Seasons
 from bot.storage.servers import Servers
 
 
@@ -61,7 +61,7 @@ class Store:
                     await notes.set("secret", secret := secrets.token_hex(32))
                 if database.was_restored:
                     await notes.set("restored_at", str(time.time()))
-                    await _stale_cards.add(notes, [])
+                    await stale_cards.add(notes, [])
             except NotSaved as error:
                 raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
             store = cls(database, bytes.fromhex(secret))

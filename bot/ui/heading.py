@@ -2,9 +2,9 @@
 
 from bot.game.game import Phase
 from bot.game.table import Table
-from bot.ui import _modes
-from bot.ui._looks import LOOKS
-from bot.ui._words import day_name, plural, say
+from bot.ui import modes
+from bot.ui.looks import LOOKS
+from bot.ui.words import day_name, plural, say
 
 
 def heading(table: Table) -> str:
@@ -12,7 +12,7 @@ def heading(table: Table) -> str:
     parts = [] if look.is_usual and game.phase is Phase.PLAYING else [say(look.title)]
     has_rounds_left = rules.rounds > 1 and game.phase is Phase.PLAYING
     if not look.is_dated:
-        parts.append(_modes.name(rules.mode))
+        parts.append(modes.name(rules.mode))
     elif table.day:
         parts.append(day_name(table.day))
     if has_rounds_left:

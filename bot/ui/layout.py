@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 from discord import ButtonStyle, SelectOption, ui
 
 from bot.ui import buttons
-from bot.ui._words import say
+from bot.ui.words import say
 
 BUTTONS_PER_ROW = 4
 ROW_WIDTH, BUTTON_PADDING = 42, 5

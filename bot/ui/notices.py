@@ -11,12 +11,12 @@ from bot.game.game import Absence, Phase
 from bot.game.place import Place
 from bot.game.table import Table
 from bot.game.timing import awaited
-from bot.ui import _modes
-from bot.ui._looks import LOOKS
-from bot.ui._names import plain, seat_name, seat_names
-from bot.ui._words import day_name, say, translatable
+from bot.ui import modes
 from bot.ui.buttons import Cancel, ChooseGame, ConfirmLeave, ConfirmStop, Errand
 from bot.ui.layout import Accent, Button, View, button, card, lines, menu, rows
+from bot.ui.looks import LOOKS
+from bot.ui.names import plain, seat_name, seat_names
+from bot.ui.words import day_name, say, translatable
 
 MADE_PRIVATE = translatable(
     "Only you can see this, so friends cannot join. Discord hides an app's messages where you lack the "
@@ -102,7 +102,7 @@ def party_stopped() -> str:
 
 def table_label(table: Table) -> str:
     names = ", ".join(seat_names(table.game))
-    return f"{say(LOOKS[table.kind].title)} · {_modes.name(table.game.rules.mode)} · {names}"
+    return f"{say(LOOKS[table.kind].title)} · {modes.name(table.game.rules.mode)} · {names}"
 
 
 def menu_labels(labels: Mapping[int, str], zone: str) -> dict[int, str]:

@@ -23,10 +23,10 @@ from bot.game.party import MAX_ENTRANTS, MAX_MINUTES
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN
 from bot.game.table import Table
 from bot.ui import text
-from bot.ui._looks import LOOKS
-from bot.ui._names import plain, seat_name
-from bot.ui._words import plural, say, translatable
+from bot.ui.looks import LOOKS
+from bot.ui.names import plain, seat_name
 from bot.ui.notices import link, link_to
+from bot.ui.words import plural, say, translatable
 
 NOT_SAVED = translatable(
     "That was not saved: the bot cannot write to its database just now. Try again in a moment."

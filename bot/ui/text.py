@@ -9,7 +9,7 @@ from discord.utils import utcnow
 
 from bot.game.rules import Roll, Tiles
 from bot.game.solver import Choice
-from bot.ui._words import number, percentage, plural, say
+from bot.ui.words import number, percentage, plural, say
 
 
 @lru_cache(maxsize=1024)

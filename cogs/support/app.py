@@ -13,22 +13,22 @@ from bot.game.rules import MODES, Mode
 from bot.game.timing import Clock
 from bot.settings import Settings
 from bot.storage.store import Store
-from bot.tables._party import Parties
-from bot.tables._tables import Tables
-from bot.ui._about import About
-from cogs._answers import Answers
-from cogs._daily_post import DailyPosts
-from cogs._double_taps import DoubleTaps
-from cogs._erasure import ErasureQueue
-from cogs._party import Finales, Scoreboards
-from cogs._pings import Pings
-from cogs.support._outbox import Outbox
-from cogs.support._repeating import repeat
+from bot.tables.parties import Parties
+from bot.tables.tables import Tables
+from bot.ui.about import About
+from cogs.daily.post import DailyPosts
+from cogs.game.double_taps import DoubleTaps
+from cogs.game.drawing import TableCards
+from cogs.game.messages import Screens
+from cogs.game.pings import Pings
+from cogs.party.scoreboard import Finales, Scoreboards
+from cogs.privacy.erasing import ErasureQueue
 from cogs.support.background import Background
-from cogs.support.drawing import TableCards
 from cogs.support.gate import Gate
 from cogs.support.limits import FloodLimit
-from cogs.support.screens import Screens
+from cogs.support.outbox import Outbox
+from cogs.support.questions import Answers
+from cogs.support.repeating import repeat
 
 
 class App:

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord.ext import tasks  # noqa: TID251 - for one pause at a time
 
-from cogs.support._failures import log_failure
+from cogs.support.failures import log_failure
 from cogs.support.limits import Pace
 
 

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot._recent import Recent
 from bot.game.errors import NotYourButton, Refusal, SlowDown, UnknownButton
+from bot.recent import Recent
 from bot.storage.errors import NotSaved
 from bot.ui import buttons, refusals
-from bot.ui._words import say, speaking
-from cogs.support._failures import Undelivered, log_failure
+from bot.ui.words import say, speaking
+from cogs.support.failures import Undelivered, log_failure
 from cogs.support.limits import FloodLimit
 from cogs.support.reply import Reply
 

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot._health import LATE_SECONDS
 from bot.game.errors import ServersOnly
 from bot.game.game import Seat
 from bot.game.place import Place, Venue
+from bot.process.health import LATE_SECONDS
 from bot.ui.layout import View
 from bot.ui.notices import note_card
-from cogs.support._failures import Undelivered, delivering
+from cogs.support.failures import Undelivered, delivering
 
 _T = TypeVar("_T")
 

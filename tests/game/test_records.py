@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from bot.game._spread import perfect_spread
 from bot.game.calendar import best_streak
 from bot.game.rules import MODES
 from bot.game.solver import solve
+from bot.game.spread import perfect_spread
 
 
 @pytest.mark.parametrize("name", ["classic", "thai", "digital"])

@@ -10,8 +10,9 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from bot import __version__, _unreachable
-from bot.ui._samples import samples
+from bot import __version__
+from bot.console.samples import samples
+from bot.process import unreachable
 from bot.ui.emoji import Art
 from tools.wire import payloads, player
 from tools.wire.payloads import ALICE, CHANNEL, GUILD
@@ -77,7 +78,7 @@ async def test_every_call_goes_through_the_proxy_and_its_password_is_never_logge
 
 def test_a_certificate_failure_comes_with_advice():
     error = aiohttp.ClientConnectorCertificateError(None, ssl.SSLCertVerificationError())
-    assert "Install Certificates.command" in _unreachable.advice(error)
+    assert "Install Certificates.command" in unreachable.advice(error)
 
 
 async def test_check_spots_what_would_stop_the_sync_or_the_invite(discord):

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bot.ui._commands import HELP
-from bot.ui._words import say, speaking
+from bot.ui.picker import HELP
+from bot.ui.words import say, speaking
 from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL

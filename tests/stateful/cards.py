@@ -5,9 +5,9 @@ from itertools import product
 from unittest.mock import AsyncMock, patch
 
 from bot.ui.buttons import Move, StartOver
-from bot.ui.party import scoreboard_card
-from cogs.support._language import in_public
-from cogs.support.drawing import Aside
+from cogs.game.drawing import Aside
+from cogs.party.cards import scoreboard_card
+from cogs.support.language import in_public
 from tools.wire import messages
 
 SEEN = ("content", "label", "custom_id", "style", "disabled", "url", "accent_color", "placeholder")

@@ -7,10 +7,10 @@ from datetime import date, timedelta
 
 from bot.game import results
 from bot.game.table import Kind, Table
-from bot.storage._sql import UNSETTLE
 from bot.storage.export import stream_player
 from bot.storage.games import Change
 from bot.storage.ledger import Entry, add, entry_for
+from bot.storage.sql import UNSETTLE
 from tests.games import end_on, started
 
 FIRST_DAY = date(2024, 1, 1)

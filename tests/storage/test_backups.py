@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.storage import files, schema
-from bot.storage._backups import SPARE_BYTES, back_up, own_copies
+from bot.storage.backups import SPARE_BYTES, back_up, own_copies
 from bot.storage.errors import UnusableDatabase
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, spoil_an_index

@@ -11,7 +11,7 @@ from bot.game.boards import Board, BoardLine, BoardQuery, ScoreGroup
 from bot.game.calendar import DAY, Calendar, Period, Span
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind
-from bot.storage._daily_post import SentPost
+from bot.storage.posts import SentPost
 from tests.storage.history import FIRST_DAY, fill, finish
 
 TODAY = date(2026, 6, 10)

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.storage import _lock
-from bot.storage._lock import Holder, is_held_by_a_bot, take
+from bot.storage import lock
 from bot.storage.database import Database
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
+from bot.storage.lock import Holder, is_held_by_a_bot, take
 from bot.storage.store import Store
 from tools.wire.standin import until
 
@@ -20,7 +20,7 @@ def path(tmp_path):
 @pytest.fixture
 def pauses(monkeypatch):
     """Gains an entry each time that `take` finds itself kept waiting."""
-    pauses, sleep = [], _lock.time.sleep
+    pauses, sleep = [], lock.time.sleep
 
     class Time:
         @staticmethod
@@ -28,7 +28,7 @@ def pauses(monkeypatch):
             pauses.append(seconds)
             sleep(0.001)
 
-    monkeypatch.setattr(_lock, "time", Time)
+    monkeypatch.setattr(lock, "time", Time)
     return pauses
 
 

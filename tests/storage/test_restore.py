@@ -15,13 +15,14 @@ from pathlib import Path
 import pytest
 from discord.utils import time_snowflake
 
+from bot.console.data import restore
 from bot.game.calendar import Calendar
 from bot.game.server import DailyPost
-from bot.storage import _restore, files
-from bot.storage._daily_post import SentPost
-from bot.storage._outbox import Progress
-from bot.storage._restore import restore
+from bot.storage import files, restore
 from bot.storage.errors import UnusableDatabase
+from bot.storage.outbox import Progress
+from bot.storage.posts import SentPost
+from bot.storage.restore import put_back
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, shutbox, spoil_an_index
 from tests.storage.history import fill
@@ -218,7 +219,7 @@ async def test_cut_off_at_any_line_it_leaves_one_whole_database_and_can_be_run_a
 
     def photograph(frame, _event, _argument):
         """What is on disk before a line runs is what a kill at that line leaves."""
-        if frame.f_code.co_filename not in (_restore.__file__, files.__file__):
+        if frame.f_code.co_filename not in (put_back.__code__.co_filename, files.__file__):
             return None
         state = tuple(sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in path.parent.iterdir()))
         if state not in moments:

@@ -12,7 +12,7 @@ from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import DAY, Period, Span
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind
-from bot.storage import _seasons, schema
+from bot.storage import schema, seasons
 from bot.storage.erasure import Reset
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
@@ -152,7 +152,7 @@ class History:
 
 @pytest.mark.parametrize("seed", range(10))
 async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_order(store, seed, monkeypatch):
-    monkeypatch.setattr(_seasons, "CHUNK", 2)
+    monkeypatch.setattr(seasons, "CHUNK", 2)
     history = History(store, seed)
     steps = {
         "play": 12,

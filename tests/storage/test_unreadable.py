@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from bot.storage._inspection import unreadable_games
+from bot.storage.inspection import unreadable_games
 from tests.world import buttons, text
 
 

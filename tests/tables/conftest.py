@@ -1,7 +1,7 @@
 import pytest
 
-from bot.tables._tables import Tables
-from tests.test_tables import Clock
+from bot.tables.tables import Tables
+from tests.tables.test_tables import Clock
 from tools.dice import ScriptedDice
 
 

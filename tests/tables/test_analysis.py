@@ -1,11 +1,11 @@
 import asyncio
 import threading
 
-from bot import thinking
+from bot import workers
 from bot.game import lobby, turns
 from bot.game.game import Game, Level, Rules, Seat
 from bot.game.table import Kind, Table
-from bot.tables._tables import Tables
+from bot.tables.tables import Tables
 from tools.dice import ScriptedDice
 
 
@@ -22,7 +22,7 @@ def give_up(game, _):
 
 async def test_a_move_goes_ahead_while_a_review_is_being_worked_out(store):
     tables, done = await against_a_bot(store), threading.Event()
-    review = asyncio.create_task(thinking.analyse(lambda: done.wait(10)))
+    review = asyncio.create_task(workers.analyse(lambda: done.wait(10)))
     await asyncio.sleep(0)
     assert (await tables.act(1, give_up)).game.is_over
     done.set()
@@ -32,7 +32,7 @@ async def test_a_move_goes_ahead_while_a_review_is_being_worked_out(store):
 async def test_time_spent_on_the_solver_is_no_failure_to_save(store):
     tables = await against_a_bot(store)
     _, *moves = await asyncio.gather(
-        thinking.run_solver(lambda: threading.Event().wait(1.5)),
+        workers.run_solver(lambda: threading.Event().wait(1.5)),
         *(tables.act(1, give_up, 1) for _ in range(2)),
     )
     assert [table.game.is_over for table in moves] == [True, True]

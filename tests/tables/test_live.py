@@ -9,7 +9,7 @@ from bot.game.errors import PlaceTaken
 from bot.game.game import Game, Phase, Rules, Seat
 from bot.game.table import Kind, Table
 from bot.storage.erasure import Reset
-from bot.tables._erasure import erase_player, reset_results
+from bot.tables.erasure import erase_player, reset_results
 from tests.games import started
 
 ADA = Seat(7, "Ada")

@@ -11,9 +11,8 @@ from bot.game.game import Rules, Seat
 from bot.game.party import Party, Stage
 from bot.game.place import Place, Venue
 from bot.storage.erasure import Reset
-from bot.tables import _party
-from bot.tables._homes import POSTING_SECONDS
-from bot.tables._party import Parties
+from bot.tables.homes import POSTING_SECONDS
+from bot.tables.parties import Parties
 
 ADA, BOB = Seat(7, "Ada"), Seat(8, "Bob")
 SERVER, CHANNEL = 1, 2
@@ -53,7 +52,7 @@ async def test_the_newest_scoreboard_counts_whichever_arrives_last(parties, new)
 
 
 async def test_people_who_arrive_at_once_cannot_overfill_it(parties, new, monkeypatch):
-    monkeypatch.setattr(_party, "MAX_ENTRANTS", 2)
+    monkeypatch.setattr("bot.tables.parties.MAX_ENTRANTS", 2)
     await parties.open(new(10))
     entries = [parties.enter(10, 20 + n, seat) for n, seat in enumerate([ADA, BOB, BOB, Seat(9)])]
     *seated, last = await asyncio.gather(*entries, return_exceptions=True)
@@ -129,7 +128,7 @@ async def test_an_exclusion_redraws_a_live_scoreboard_and_no_finished_one(partie
 async def test_a_party_long_over_is_read_back_whole(parties, new):
     await parties.open(replace(new(10), place=Place(3, 3, Venue.CHAT), language="de"))
     first = await parties.stop(10)
-    for number in range(100, 100 + _party._KEPT_AFTER_THE_END):
+    for number in range(100, 100 + 16):
         await parties.open(new(number))
         await parties.stop(number)
     read, _ = await parties.get(10)

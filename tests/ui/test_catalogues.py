@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.ui import _catalogues, _commands, _words
-from cogs._translator import catalogue_faults
+from bot.process.translator import catalogue_faults
+from bot.ui import catalogues, picker, words
 
 HEAD = """# Comment
 msgid ""
@@ -23,11 +23,11 @@ msgstr "Zacznij"
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     def forget():
-        for cached in (_catalogues.survey, _catalogues._log_once, _words._catalogue, _words.language_for):
+        for cached in (catalogues.survey, catalogues._log_once, words._catalogue, words.language_for):
             cached.cache_clear()
-        _words.language_names.cache_clear()
+        words.language_names.cache_clear()
 
-    monkeypatch.setattr(_catalogues, "resources", SimpleNamespace(files=lambda _: tmp_path))
+    monkeypatch.setattr(catalogues, "resources", SimpleNamespace(files=lambda _: tmp_path))
     (tmp_path / "locales").mkdir()
     forget()
     yield tmp_path / "locales"
@@ -47,16 +47,16 @@ def folder(tmp_path, monkeypatch):
 )
 def test_a_bad_entry_stays_in_english_and_is_named(folder, caplog, english, written, cause):
     (folder / "pl.po").write_bytes(f'{HEAD}msgid "{english}"\nmsgstr '.encode() + written)
-    with _words.speaking("pl"):
-        assert (_words.say("Start"), _words.say(english, roll="4")) == ("Zacznij", "Rolled 4")
+    with words.speaking("pl"):
+        assert (words.say("Start"), words.say(english, roll="4")) == ("Zacznij", "Rolled 4")
     (fault,) = catalogue_faults()
     assert (fault.startswith("pl.po"), cause in fault, caplog.messages) == (True, True, [fault])
 
 
 def test_a_description_too_long_for_the_picker_is_named(folder):
-    (folder / "pl.po").write_text(f'{HEAD}msgid "{_commands.HELP}"\nmsgstr "{"x" * 110}"')
+    (folder / "pl.po").write_text(f'{HEAD}msgid "{picker.HELP}"\nmsgstr "{"x" * 110}"')
     assert catalogue_faults() == [
-        f'pl.po: "{_commands.HELP}" stays in English, as it has 110 characters, and may have 1 to 100'
+        f'pl.po: "{picker.HELP}" stays in English, as it has 110 characters, and may have 1 to 100'
     ]
 
 
@@ -80,9 +80,9 @@ def test_a_description_too_long_for_the_picker_is_named(folder):
 )
 def test_files_as_tools_save_and_name_them_work(folder, saved, name, locale, own_name):
     (folder / f"{name}.po").write_bytes(saved)
-    with _words.speaking(locale):
-        assert (_words.say("Start"), _words.say("Join"), _words.number(1)) == ("Zacznij", "Join", "1")
-        assert _words.language_names()[_words.current()] == own_name
+    with words.speaking(locale):
+        assert (words.say("Start"), words.say("Join"), words.number(1)) == ("Zacznij", "Join", "1")
+        assert words.language_names()[words.current()] == own_name
     assert catalogue_faults() == []
 
 
@@ -97,7 +97,7 @@ def test_files_as_tools_save_and_name_them_work(folder, saved, name, locale, own
 )
 def test_a_file_that_cannot_be_read_is_left_out_and_named(folder, name, saved):
     (folder / name).write_bytes(saved)
-    with _words.speaking("pl"):
-        assert _words.plural("{n} box", "{n} boxes", 2) + _words.say("Start") == "2 boxesStart"
+    with words.speaking("pl"):
+        assert words.plural("{n} box", "{n} boxes", 2) + words.say("Start") == "2 boxesStart"
     (fault,) = catalogue_faults()
     assert fault.startswith(f"{name} is left out")

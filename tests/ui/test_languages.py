@@ -8,16 +8,17 @@ from pathlib import Path
 
 import pytest
 
+from bot.console.samples import samples
 from bot.game.game import Rules
 from bot.game.rules import MODES
-from bot.ui import _commands, _modes, _words, leaderboard, refusals
-from bot.ui._samples import samples
-from bot.ui._words import ENGLISH, plural, say, speaking
+from bot.ui import modes, picker, refusals, words
+from bot.ui.words import ENGLISH, plural, say, speaking
+from cogs.leaderboard import board_card
 from tests.ui.test_screens import checked, uploaded_art
 from tools import catalogues
 from tools.wire import messages
 
-LANGUAGES = list(_words.catalogue_files())
+LANGUAGES = list(words.catalogue_files())
 ROOT = Path(__file__).parent.parent.parent
 LONGEST_NAMES = ["`" * 31 + str(number % 10) for number in range(50)]
 SENTENCES = {message.id for message in catalogues.sentences() if message.id}
@@ -71,8 +72,8 @@ def test_a_sentence_names_a_button_by_its_label(language):
 
 @pytest.mark.parametrize("language", [ENGLISH, *LANGUAGES])
 def test_descriptions_and_choices_fit(language):
-    described = [each for name, each in vars(_commands).items() if name.isupper() and isinstance(each, str)]
-    for names in (_commands.PACES, _modes.SUMMARIES, leaderboard.BOARDS, leaderboard.PERIODS):
+    described = [each for name, each in vars(picker).items() if name.isupper() and isinstance(each, str)]
+    for names in (picker.PACES, modes.SUMMARIES, board_card.BOARDS, board_card.PERIODS):
         described += names.values()
     with speaking(language):
         assert [each for each in map(say, described) if not 0 < len(each) <= 100] == []
@@ -96,7 +97,7 @@ def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):
         def ngettext(self, one, many, n):
             return self.gettext(many)
 
-    monkeypatch.setattr(_words, "_catalogue", lambda _: Digits())
+    monkeypatch.setattr(words, "_catalogue", lambda _: Digits())
     with speaking("ja"):  # whose dates and lists have no Latin letters
         screens = list(samples(uploaded_art(), ["1", "2", "3"]))
         said = [say(refusals.UNEXPECTED), *(refusals.explain(kind()) for kind in refusals._WORDS)]
@@ -154,12 +155,12 @@ def test_plurals_numbers_lists_and_dates_follow_the_language():
             "1 раунд", "3 раунда", "11 раундов", "21 раунд",
         ]  # fmt: skip
     with speaking("de"):
-        assert _words.number(Decimal("1234.50")) == "1.234,50"
-        assert _words.percentage(Decimal("9.8")) == "9,8\xa0%"
-        assert _words.listed(["A", "B", "C"]) == "A, B und C"
-        assert _words.day_name(date(2030, 1, 2)) == "02.01.2030"
+        assert words.number(Decimal("1234.50")) == "1.234,50"
+        assert words.percentage(Decimal("9.8")) == "9,8\xa0%"
+        assert words.listed(["A", "B", "C"]) == "A, B und C"
+        assert words.day_name(date(2030, 1, 2)) == "02.01.2030"
     with speaking("tr"):
-        assert _words.percentage(Decimal(15)) == "%15"
+        assert words.percentage(Decimal(15)) == "%15"
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,7 @@ def test_plurals_numbers_lists_and_dates_follow_the_language():
     [("es-419", "es"), ("es-ES", "es"), ("pt-BR", "pt-BR"), ("en-GB", "en"), ("xx", "en"), ("xx-YY", "en")],
 )
 def test_each_of_discords_locales_gets_a_language(locale, language):
-    assert _words.language_for(locale) == language
+    assert words.language_for(locale) == language
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -10,12 +10,13 @@ from bot.game.game import Game, Level, Phase, Rules, Seat
 from bot.game.review import Review, review
 from bot.game.rules import CLASSIC, MODES
 from bot.game.table import Kind, Table
-from bot.ui import buttons, stats, text
+from bot.ui import buttons, text
 from bot.ui.emoji import Art, pictures
-from bot.ui.lobby import lobby_card
-from bot.ui.result import result_card
-from bot.ui.review import _verdict, last_page, review_card
-from bot.ui.turn import turn_card
+from cogs.game.cards.lobby import lobby_card
+from cogs.game.cards.result import result_card
+from cogs.game.cards.review import _verdict, last_page, review_card
+from cogs.game.cards.turn import turn_card
+from cogs.leaderboard import stats_card
 from tests.games import random_games
 from tools.dice import ScriptedDice
 from tools.wire import messages, player
@@ -150,9 +151,9 @@ def test_the_verdict_adds_up_as_shown():
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 def test_the_histogram_fits_a_phone_and_counts_every_box(mode):
     scores = dict.fromkeys(map(mode.score, mode.every_box()), 7)
-    rows = stats.histogram(mode, scores)
+    rows = stats_card.histogram(mode, scores)
     assert len(rows) <= 10
-    assert max(map(len, rows)) <= stats.LINE_WIDTH
+    assert max(map(len, rows)) <= stats_card.LINE_WIDTH
     assert sum(int(row.split()[-1]) for row in rows) == sum(scores.values())
 
 

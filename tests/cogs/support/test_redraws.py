@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import discord
 import pytest
 
-from cogs.support._failures import Undelivered
-from cogs.support._redraws import RedrawQueue
 from cogs.support.background import Background
+from cogs.support.failures import Undelivered
+from cogs.support.redraws import RedrawQueue
 
 
 class Instant(Background):

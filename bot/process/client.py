@@ -1,0 +1,166 @@
+"""The Discord client: its intents, its cogs and its invite link."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.dice import HonestDice
+from bot.game.chance import Chance
+from bot.game.errors import UnknownCommand
+from bot.game.timing import Clock
+from bot.process.brake import Brake, BrakedConnector
+from bot.process.clocks import TimersCog
+from bot.process.publishing import PublishingCog
+from bot.process.stale import redraw_stale_cards
+from bot.settings import Settings
+from bot.storage.store import Store
+from bot.ui import picker
+from cogs.admin.cog import AdminCog
+from cogs.daily.box import DailyCog
+from cogs.daily.puzzle import PuzzleCog
+from cogs.game.cog import GameCog
+from cogs.game.hints import HintsCog
+from cogs.game.lobby_options import LobbyOptionsCog
+from cogs.game.moves import MovesCog
+from cogs.game.pings_cog import PingsCog
+from cogs.game.rematches import RematchesCog
+from cogs.game.review import AdviceCog
+from cogs.leaderboard.cog import LeaderboardCog
+from cogs.party.cog import PartyCog
+from cogs.privacy.cog import PrivacyCog
+from cogs.privacy.sweeping import UpkeepCog
+from cogs.support.app import App
+from cogs.support.cancel import CancelCog
+
+log = logging.getLogger(__name__)
+
+COGS = (
+    GameCog,
+    MovesCog,
+    LobbyOptionsCog,
+    RematchesCog,
+    PartyCog,
+    DailyCog,
+    PuzzleCog,
+    HintsCog,
+    AdviceCog,
+    LeaderboardCog,
+    PrivacyCog,
+    AdminCog,
+    CancelCog,
+    TimersCog,
+    PingsCog,
+    UpkeepCog,
+)
+
+PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
+"""Seeing a channel is for redrawing a table long after its last click; posting is for turn pings."""
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+
+
+def user_install_link(application_id: int) -> str:
+    return f"{discord.utils.oauth_url(application_id, scopes=['applications.commands'])}&integration_type=1"
+
+
+def wall_clock() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+class Tree(app_commands.CommandTree["ShutBox"]):
+    async def interaction_check(self, interaction: discord.Interaction["ShutBox"], /) -> bool:
+        is_typing = interaction.type is discord.InteractionType.autocomplete
+        return is_typing or await self.client.app.gate.admit(interaction)
+
+    async def on_error(
+        self, interaction: discord.Interaction["ShutBox"], error: app_commands.AppCommandError, /
+    ) -> None:
+        """A command handles its own errors, so what arrives here never reached one."""
+        if interaction.type is discord.InteractionType.application_command:
+            async with self.client.app.gate.answering(interaction):
+                raise error.original if isinstance(error, app_commands.CommandInvokeError) else UnknownCommand
+
+
+class ShutBox(commands.AutoShardedBot):
+    """The bot. The caller opens the store before it and closes the store after it."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        chance: Chance | None = None,
+        clock: Clock = wall_clock,
+        *,
+        brake: Brake | None = None,
+    ) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            proxy=settings.proxy,
+            connector=BrakedConnector(brake) if brake else None,
+        )
+        self._brake = brake
+        self.app = App(self, settings, store, chance or HonestDice(), clock)
+
+    async def setup_hook(self) -> None:
+        await self.app.tables.restore()
+        await redraw_stale_cards(self.app)
+        for party in await self.app.parties.restore():
+            self.app.scoreboards.redraw(party)
+        # Discord refuses every command if one offers an install that the portal has switched off.
+        for_users = bool(self.application and self.application.user_integration_config)
+        shutbox = app_commands.Group(
+            name="shutbox",
+            description=picker.SHUTBOX,
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=for_users
+            ),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=for_users),
+        )
+        for cog in COGS:
+            await self.add_cog(cog(self.app))
+        # A group cannot span cogs, so each declares plain commands, and they are gathered here.
+        for command in self.tree.get_commands():
+            if isinstance(command, app_commands.Command):
+                self.tree.remove_command(command.name)
+                shutbox.add_command(command)
+        self.tree.add_command(shutbox)
+        await self.add_cog(PublishingCog(self.app))
+        if self.application_id:
+            log.info("Logged in as %s. Invite it with %s", self.user, invite_link(self.application_id))
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        if self._brake:
+            await self._brake.ration(await self.fetch_session_start_limits())
+        await super().connect(reconnect=reconnect)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await super().before_identify_hook(shard_id, initial=initial)
+        if self._brake:
+            await self._brake.before_identifying(self.shard_count or 1)
+
+    async def on_connect(self) -> None:
+        if self._brake:
+            self._brake.connected()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await self.app.gate.click(interaction)
+
+    async def wind_down(self, seconds: float) -> None:
+        """Stop the timers, and give the answers and redraws under way this long to finish."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await asyncio.gather(self.app.gate.drain(), *(cog.cog_unload() for cog in self.cogs.values()))
+                await self.app.background.finish()
+        self.app.background.cancel()

@@ -1,0 +1,103 @@
+"""Saves and loads parties. Their entrants' tables are saved as any others are."""
+
+import asyncio
+from collections.abc import Sequence
+
+from bot.game.boards import BoardLine
+from bot.game.game import Rules
+from bot.game.party import Entrant, Party, Stage
+from bot.game.place import Place, Venue
+from bot.game.rules import MODES
+from bot.storage import game_rows, ledger
+from bot.storage.database import Database, Row
+from bot.storage.exclusions import VISIBLE
+from bot.storage.sql import KNOW_PLACE, place_row, upsert
+from bot.storage.unreadable import read_each, set_aside
+
+_COLUMNS = (
+    "id", "guild_id", "channel_id", "venue", "mode", "rounds", "minutes", "opener_id", "deadline", "stage",
+    "message_id", "uncounted", "language", "opened_at", "series_id",
+)  # fmt: skip
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM parties"
+SELECT_UNSHOWN = f"""{_SELECT} WHERE NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"""
+
+
+class PartyStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def save(self, party: Party, wins: Sequence[ledger.Entry] = ()) -> None:
+        """A party's end and its wins are one transaction, so they count once."""
+        row = (
+            party.id,
+            *party.place,
+            party.rules.mode.name,
+            party.rules.rounds,
+            party.minutes,
+            party.opener_id,
+        )
+        state = (
+            party.deadline,
+            party.stage,
+            party.message_id,
+            party.uncounted,
+            party.language,
+            party.opened_at,
+            party.series_id,
+        )
+        async with self._database.transaction() as db:
+            await db.execute(KNOW_PLACE, place_row(party.place, party.deadline))
+            await db.execute(upsert("parties", _COLUMNS[:1], _COLUMNS[1:]), (*row, *state))
+            await ledger.add(db, list(wins))
+            if party.is_over:
+                await db.execute("DELETE FROM party_tickets WHERE party_id = ?", (party.id,))
+
+    async def load(self, party_id: int) -> Party | None:
+        rows = await self._database.lookup(f"{_SELECT} WHERE id = ?", (party_id,))
+        return next(iter(read_each(rows, read_party)[0]), None)
+
+    async def load_unshown(self) -> list[Party]:
+        """Those that are live, and those whose end has yet to be drawn."""
+        parties, faults = read_each(await self._database.report(SELECT_UNSHOWN), read_party)
+        await set_aside(self._database, "parties", "stage", faults)
+        return parties
+
+    async def finished_since(self, at: float) -> list[Party]:
+        rows = await self._database.report(f"{_SELECT} WHERE stage = 'finished' AND deadline > ?", (at,))
+        return read_each(rows, read_party)[0]
+
+    async def tally(self, party: Party, most: int) -> list[BoardLine]:
+        """Who has won most often, over a party and those that it follows by `Play again`."""
+        if party.series_id is None:
+            return []
+        rows = await self._database.report(
+            f"""SELECT user_id, ifnull(name, ''), wins FROM (
+                SELECT user_id, guild_id, count(*) AS wins FROM results
+                WHERE kind = 'game' AND won AND {VISIBLE} AND game_id IN (
+                    SELECT id FROM games WHERE party_id IN (
+                        SELECT id FROM parties WHERE series_id = :series AND id <= :party UNION SELECT :series
+                    )
+                ) GROUP BY +user_id
+            ) LEFT JOIN players USING (user_id, guild_id) ORDER BY wins DESC, user_id LIMIT :most""",
+            {"guild": party.place.community_id, "series": party.series_id, "party": party.id, "most": most},
+        )
+        return [BoardLine(None, user_id, name, wins, 0) for user_id, name, wins in rows]
+
+    async def mark_shown(self, party_id: int) -> None:
+        await self._database.write("UPDATE parties SET is_shown = TRUE WHERE id = ?", (party_id,))
+
+    async def entrants(self, party_id: int) -> list[Entrant]:
+        rows = await self._database.lookup(f"{game_rows.SELECT} WHERE party_id = ? ORDER BY id", (party_id,))
+        return await asyncio.to_thread(lambda: [*map(Entrant.at, read_each(rows, game_rows.read_table)[0])])
+
+    async def is_used(self, party_id: int, ticket: bytes) -> bool:
+        sql = "SELECT 1 FROM party_tickets WHERE party_id = ? AND ticket = ?"
+        return bool(await self._database.lookup(sql, (party_id, ticket)))
+
+
+def read_party(rows: list[Row]) -> Party:
+    (row,) = rows
+    party_id, guild_id, channel_id, venue, mode, rounds, minutes, opener_id, deadline, stage = row[:10]
+    message_id, uncounted, *rest = row[10:]
+    fixed = (party_id, Place(guild_id, channel_id, Venue(venue)), Rules(MODES[mode], rounds), minutes)
+    return Party(*fixed, opener_id, deadline, Stage(stage), message_id, bool(uncounted), *rest)

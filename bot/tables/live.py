@@ -1,0 +1,105 @@
+"""The tables held in memory, and the ways to find one."""
+
+from collections.abc import Callable, Hashable
+from typing import Literal
+
+from bot.agenda import Agenda
+from bot.game import lobby
+from bot.game.table import Table
+from bot.recent import Recent
+from bot.tables.homes import Homes
+from bot.tables.kind import TableKind
+
+KEPT_AFTER_THE_END = 256
+"""This many finished tables stay in memory, since Play again and Review usually follow at once."""
+
+
+class LiveTables:
+    def __init__(self, kind_of: Callable[[Table], TableKind], homes: Homes) -> None:
+        self._kind_of, self._homes = kind_of, homes
+        self.by_id: dict[int, Table] = {}
+        self._just_ended = Recent[int, Table](KEPT_AFTER_THE_END)
+        self._index: dict[tuple[str, Hashable], list[int]] = {}
+        self._deadlines, self._pings = Agenda(), Agenda()
+
+    def get(self, game_id: int) -> Table | None:
+        return self.by_id.get(game_id) or self._just_ended.get(game_id)
+
+    def all(self) -> list[Table]:
+        return list(self.by_id.values())
+
+    def in_slot(self, slot: Hashable) -> Table | None:
+        """The slot of a table that holds its channel is that channel's id."""
+        return next(iter(self._find("slot", slot)), None)
+
+    def shown_in(self, channel_id: int) -> list[Table]:
+        """Every public table in a channel, whether or not it holds it."""
+        return [table for table in self._find("channel", channel_id) if self._kind_of(table).is_public]
+
+    def of_player(self, user_id: int) -> list[Table]:
+        return self._find("user", user_id)
+
+    def rematch_of(self, table: Table) -> Table | None:
+        """The live game that has followed a finished one. Someone who went on alone blocks nobody."""
+        alone = lobby.lone_player(table.game)
+        later = [t for t in self._find("series", table.series) if lobby.lone_player(t.game) == alone]
+        return next((each for each in later if each.id != table.id and not self.is_unseen(each)), None)
+
+    def is_unseen(self, table: Table) -> bool:
+        """Whether a public table's first message has failed to arrive."""
+        return self._kind_of(table).is_public and self._homes.never_arrived(table)
+
+    def overdue(self, now: float) -> list[Table]:
+        """The tables past their deadline. Each comes up again until it is dealt with."""
+        tables = [self.by_id[each] for each in self._deadlines.take_due(now) if each in self.by_id]
+        for table in tables:
+            self._deadlines.note(table.id, table.deadline)
+        return [table for table in tables if table.deadline <= now]
+
+    def take_pings(self, now: float) -> list[Table]:
+        """The tables whose player is due a ping. Each comes up once, unless it changes."""
+        tables = [self.by_id[each] for each in self._pings.take_due(now) if each in self.by_id]
+        for table in tables:
+            if table.ping_at and table.ping_at > now:
+                self._pings.note(table.id, table.ping_at)
+        return [table for table in tables if table.ping_at and table.ping_at <= now]
+
+    def keep(self, table: Table) -> None:
+        """Hold a table's newest state, in place of any older one."""
+        old, game = self.by_id.get(table.id), table.game
+        if old is None or old.game.phase is not game.phase or old.game.seats is not game.seats:
+            self._file(old, table)
+        if not game.is_over:
+            self.by_id[table.id] = table
+            self._deadlines.note(table.id, table.deadline)
+            if table.ping_at:
+                self._pings.note(table.id, table.ping_at)
+            return
+        self.by_id.pop(table.id, None)
+        self._deadlines.drop(table.id)
+        self._pings.drop(table.id)
+        self._just_ended[table.id] = table
+
+    def forget_ended(self) -> None:
+        """Drop the finished tables. Call it after deleting games from storage."""
+        self._just_ended.clear()
+
+    def _find(self, by: Literal["slot", "channel", "series", "user"], key: Hashable) -> list[Table]:
+        """Oldest first."""
+        return [self.by_id[each] for each in sorted(self._index.get((by, key), ()))]
+
+    def _file(self, old: Table | None, table: Table) -> None:
+        for key in self._keys(old) if old else ():
+            self._index[key].remove(table.id)
+            if not self._index[key]:
+                del self._index[key]
+        for key in () if table.game.is_over else self._keys(table):
+            self._index.setdefault(key, []).append(table.id)
+
+    def _keys(self, table: Table) -> list[tuple[str, Hashable]]:
+        keys = [
+            ("slot", self._kind_of(table).slot(table)),
+            ("channel", table.channel_id),
+            ("series", table.series),
+        ]
+        return keys + [("user", seat.user_id) for seat in table.game.seats if seat.user_id]

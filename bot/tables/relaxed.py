@@ -1,0 +1,20 @@
+"""A table with a day for each turn, for friends who are not there at the same time."""
+
+from collections.abc import Hashable
+
+from bot.game import timing
+from bot.game.game import MAX_RELAXED_GAMES
+from bot.game.table import Table
+from bot.tables.public import Public
+
+
+class Relaxed(Public):
+    is_slow = True
+    ping_after = 0
+    most_each = MAX_RELAXED_GAMES
+
+    def slot(self, table: Table) -> Hashable:
+        return table.kind, table.id
+
+    def allowance(self, table: Table) -> float:
+        return timing.RELAXED_SECONDS

@@ -1,0 +1,225 @@
+"""The one path to disk. A table in memory changes only after the change is saved."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from bot.game import opponents, timing, turns
+from bot.game.chance import Chance, Dice
+from bot.game.errors import NoSuchGame, PlaceTaken, TooManyGames
+from bot.game.game import Game, Phase
+from bot.game.table import Kind, Table
+from bot.game.timing import Clock
+from bot.locks import Locks
+from bot.storage.games import Change
+from bot.storage.ledger import Entry
+from bot.storage.store import Store
+from bot.tables.daily import Daily
+from bot.tables.homes import Homes
+from bot.tables.kind import TableKind
+from bot.tables.live import LiveTables
+from bot.tables.parties import PartyEntry
+from bot.tables.pings import with_missing_ping_due
+from bot.tables.practice import Practice
+from bot.tables.public import Public
+from bot.tables.puzzle import PuzzleAttempt, Puzzles
+from bot.tables.referee import Deadlines
+from bot.tables.relaxed import Relaxed
+from bot.tables.scoring import score
+from bot.workers import run_solver
+
+Action = Callable[[Game, Dice], Game]
+
+
+class Tables:
+    """Every method that changes a table returns once it is saved, or raises and changes nothing."""
+
+    def __init__(
+        self, store: Store, chance: Chance, clock: Clock, turn_seconds: int, solo_seconds: int | None = None
+    ) -> None:
+        self._store, self._chance, self._clock = store, chance, clock
+        times = (turn_seconds, solo_seconds or turn_seconds)
+        self.kinds: dict[Kind, TableKind] = {
+            Kind.PUBLIC: Public(store, chance, *times),
+            Kind.RELAXED: Relaxed(store, chance, *times),
+            Kind.PRACTICE: Practice(store, chance),
+            Kind.DAILY: Daily(store, chance),
+            Kind.PUZZLE: PuzzleAttempt(store, chance),
+            Kind.PARTY: PartyEntry(store, chance),
+        }
+        self.puzzles = Puzzles(store)
+        self._homes = Homes(clock)
+        self.in_play = LiveTables(self.kind_of, self._homes)
+        """The tables held in memory, and the ways to find one."""
+        self.deadlines = Deadlines(clock)
+        self.deadlines.guard(self.in_play.all, self.give_back)
+        self._locks, self._slot_locks = Locks(), Locks()
+        self.watchers: list[Callable[[Table, Table], None]] = []
+        """Each is told of every saved change, as (before, after)."""
+
+    async def restore(self) -> None:
+        """Pick up the games that were live when the bot last stopped."""
+        for table in await self._store.games.load_live():
+            self.in_play.keep(with_missing_ping_due(table, self._clock()))
+
+    def kind_of(self, table: Table) -> TableKind:
+        return self.kinds[table.kind]
+
+    async def get(self, game_id: int) -> Table:
+        table = self.in_play.get(game_id) or await self._store.games.load(game_id)
+        if table is None:
+            raise NoSuchGame
+        return table
+
+    # Opening
+
+    async def open(self, table: Table, *, replacing: bool = False) -> Table:
+        """Open a table. Follow a public one that has no message yet with `posted`, whether or not it was.
+
+        Raises `PlaceTaken` if another is in its slot, unless `replacing` or that one was never shown.
+        """
+        kind = self.kind_of(table)
+        async with self._slot_locks.hold(slot := kind.slot(table)):
+            await self._clear(slot, replacing)
+            table = await self._seat_and_save(None, table)
+            if kind.is_public and not table.message_id:
+                self._homes.expect(table.id)
+            return table
+
+    async def attempt(self, table: Table) -> Table:
+        """Start a game that a player gets one attempt at, or return the attempt that they have made."""
+        kind = self.kind_of(table)
+        table = kind.dated(table, self._clock())
+        async with self._slot_locks.hold(kind.slot(table)):
+            return await self.earlier_attempt(table) or await self._save(
+                None, table.changed(game=kind.begin(table))
+            )
+
+    async def earlier_attempt(self, table: Table) -> Table | None:
+        """The attempt, live or finished, that `attempt` would return in place of starting this one."""
+        kind = self.kind_of(table)
+        table = kind.dated(table, self._clock())
+        if old := self.in_play.in_slot(kind.slot(table)):
+            old = await self.expire(old.id)
+            if not old.game.is_over:
+                return old
+        finished = await kind.finished_attempt(table)
+        return await self.get(finished) if finished else None
+
+    async def posted(self, game_id: int, message_id: int | None) -> Table:
+        """Note the message that shows a table, or with None that it did not arrive. The newest one counts."""
+        return await self._homes.note(game_id, message_id, self.amend)
+
+    # Playing
+
+    async def act(self, game_id: int, action: Action, revision: int | None = None) -> Table:
+        """Apply an action. If the position has changed since `revision`, just return the table as it is."""
+
+        def apply(table: Table) -> Table:
+            kind = self.kind_of(table)
+            if kind.has_fixed_end and self._is_up(table):
+                return table.changed(game=kind.run_out(table))
+            if revision is not None and not table.is_as_at(revision):
+                return table
+            game = action(kind.with_target(table, table.game), kind.dice(table))
+            return table if game is table.game else table.changed(game=game)
+
+        return await self.amend(game_id, apply)
+
+    async def expire(self, game_id: int) -> Table:
+        """Time a table out if its time is up. It gets longer if its player could not have moved."""
+
+        def apply(table: Table) -> Table:
+            if not self._is_up(table):
+                return table
+            kind = self.kind_of(table)
+            allowance = kind.allowance(table)
+            fair = self.deadlines.reprieve(allowance) or 0
+            if fair > self._clock() and not kind.has_fixed_end:
+                return table.changed(deadline=fair)
+            return table.changed(game=kind.run_out(table))
+
+        return await self.amend(game_id, apply)
+
+    async def give_back(self, game_id: int, lost: float) -> Table:
+        """Put the seconds in which nobody could play back on a table's clock."""
+
+        def apply(table: Table) -> Table:
+            kind, now = self.kind_of(table), self._clock()
+            if table.game.is_over:
+                return table
+            if kind.has_fixed_end:
+                # One opened under a clock that was days ahead would hold its slot until then.
+                is_premature = table.deadline > now + 3 * kind.allowance(table)
+                return table.changed(game=turns.close(table.game)) if is_premature else table
+            deadline = timing.after_downtime(table.deadline, lost, now, kind.allowance(table))
+            return table.changed(deadline=deadline, ping_at=table.ping_at and table.ping_at + min(lost, 0))
+
+        return await self.amend(game_id, apply)
+
+    # Lock, apply, save
+
+    async def amend(self, game_id: int, change: Callable[[Table], Table]) -> Table:
+        """Save what `change` makes of a table, under its lock. Every other change comes through here."""
+        async with self._locks.hold(game_id):
+            before = await self.get(game_id)
+            after = change(before)
+            if after is before:
+                return before
+            if before.game.phase is not Phase.LOBBY or after.game.is_over:
+                return await self._save(before, after)
+            slot_of = self.kind_of(before).slot
+            if (slot := slot_of(after)) == slot_of(before):
+                return await self._seat_and_save(before, after)
+            async with self._slot_locks.hold(slot):
+                await self._clear(slot)
+                return await self._seat_and_save(before, after)
+
+    async def _clear(self, slot: Hashable, replacing: bool = False) -> None:
+        """Free a slot whose lock is held, or raise `PlaceTaken`."""
+
+        def make_way(old: Table) -> Table:
+            if old.game.is_over or self.kind_of(old).slot(old) != slot:
+                return old
+            if not (replacing or self.in_play.is_unseen(old)):
+                raise PlaceTaken(old)
+            return old.changed(game=turns.close(old.game))
+
+        if occupant := self.in_play.in_slot(slot):
+            await self.amend(occupant.id, make_way)
+
+    async def _seat_and_save(self, before: Table | None, table: Table) -> Table:
+        """Save a change that may seat somebody, unless they have too many games of its kind."""
+        if (most := self.kind_of(table).most_each) is None:
+            return await self._save(before, table)
+        async with self._locks.hold(table.kind):
+            for user_id in table.game.players - (before.game.players if before else set()):
+                theirs = [t for t in self.in_play.of_player(user_id) if user_id in t.game.players]
+                if sum(t.kind is table.kind and not self.in_play.is_unseen(t) for t in theirs) >= most:
+                    raise TooManyGames
+            return await self._save(before, table)
+
+    async def _save(self, before: Table | None, table: Table) -> Table:
+        kind = self.kind_of(table)
+        entries: list[Entry] = []
+        if before is None or table.game is not before.game:
+            game = kind.with_target(table, table.game)
+            if opponents.is_bots_turn(game):
+                game = await run_solver(partial(opponents.play_bots, game, self._chance))
+            if game is not table.game:
+                table = table.changed(game=game)
+            table = kind.next_revision(before, table, self._clock())
+            if before and kind.counts:
+                table, entries = await score(self._store, before.game, table, self._clock())
+        change = Change(before, table, entries, None if before else kind.ticket(table))
+        await self.deadlines.saving(self._store.games.save(change))
+        self.in_play.keep(table)
+        if before:
+            for watcher in self.watchers:
+                watcher(before, table)
+        return table
+
+    def _is_up(self, table: Table) -> bool:
+        """Whether a live table's time is up. A fixed end comes whatever has stopped the other clocks."""
+        if table.game.is_over or table.deadline > self._clock():
+            return False
+        return self.kind_of(table).has_fixed_end or self.deadlines.has_passed(table)

@@ -1,0 +1,53 @@
+"""How the cards of each kind of game differ."""
+
+from typing import NamedTuple
+
+from bot.game.table import Kind
+from bot.ui.words import translatable
+
+
+class Look(NamedTuple):
+    title: str
+    clock: str | None = translatable("Turn ends {time}")
+    closed: str = translatable("This game was cleared away")
+    has_again: bool = True
+    has_hint: bool = False
+    needs_pings: bool = False
+    is_dated: bool = False
+    """Whether its heading gives the day, or else the mode."""
+    is_usual: bool = False
+    """Whether its title goes without saying, once play has begun."""
+    intro: str | None = None
+    """For a newcomer's first card, in a game that has no lobby to explain it."""
+    stopped: str = translatable("The lobby is closed.")
+    """For whoever has closed it with `/shutbox stop`."""
+    in_the_way: str | None = None
+    """For a private game, when its player opens a second."""
+
+
+_NO_RESULT = translatable("This table closed without a result")
+
+LOOKS = {
+    Kind.PUBLIC: Look(translatable("Shut the Box"), closed=_NO_RESULT, is_usual=True),
+    Kind.RELAXED: Look(translatable("Relaxed game"), closed=_NO_RESULT, needs_pings=True),
+    Kind.PRACTICE: Look(
+        translatable("Practice"),
+        clock=None,
+        has_hint=True,
+        stopped=translatable("Your practice game is closed."),
+        in_the_way=translatable(
+            "You already have a practice game open. If it is out of sight, use `/shutbox practice`."
+        ),
+    ),
+    Kind.PARTY: Look(translatable("Party"), clock=None, has_again=False),
+    Kind.DAILY: Look(
+        translatable("Daily box"),
+        translatable("Ends {time}"),
+        has_again=False,
+        is_dated=True,
+        intro=translatable("Three rounds, with the same rolls for everyone here. Lowest total wins."),
+    ),
+    Kind.PUZZLE: Look(
+        translatable("Daily puzzle"), translatable("Ends {time}"), has_again=False, is_dated=True
+    ),
+}

@@ -1,0 +1,141 @@
+"""Every sentence that players read passes through here, whole, with its values as placeholders.
+
+The language is a context variable, so two clicks at the same moment never mix. A catalogue, and
+Babel's data, are loaded only when that language is first spoken.
+"""
+
+import gettext
+from contextvars import ContextVar
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import cache
+from importlib.resources.abc import Traversable
+
+from bot.ui import catalogues
+
+ENGLISH = "en"
+
+_language = ContextVar("language", default=ENGLISH)
+
+
+def say(sentence: str, /, **values: object) -> str:
+    """A whole number among the values is written with separators."""
+    if (language := _language.get()) != ENGLISH:
+        sentence = _catalogue(language).gettext(sentence)
+    return _fill(sentence, values) if values else sentence
+
+
+def plural(one: str, many: str, n: int, /, **values: object) -> str:
+    """The sentence for that count, which stands in it as `{n}`."""
+    return _fill(_catalogue(_language.get()).ngettext(one, many, n), {"n": n, **values})
+
+
+def translatable(sentence: str) -> str:
+    """Mark a sentence that is passed to `say` somewhere else."""
+    return sentence
+
+
+# Which language
+
+
+def current() -> str:
+    return _language.get()
+
+
+class speaking:  # noqa: N801 - used as a function, like `contextlib.suppress`
+    """Speak the language of one of Discord's locales, or with None go on as before."""
+
+    def __init__(self, locale: str | None) -> None:
+        self._language = language_for(locale) if locale else _language.get()
+
+    def __enter__(self) -> None:
+        self._before = _language.set(self._language)
+
+    def __exit__(self, *_: object) -> None:
+        _language.reset(self._before)
+
+
+@cache
+def language_for(locale: str) -> str:
+    """es-419 and es-ES both get es, and it gets it-IT. A locale with no catalogue gets English."""
+    language = locale.partition("-")[0]
+    regional = [code for code in catalogue_files() if code.startswith(f"{language}-") and language != "zh"]
+    return next((code for code in (locale, language, *regional) if code in catalogue_files()), ENGLISH)
+
+
+def catalogue_files() -> dict[str, Traversable]:
+    return catalogues.survey()[0]
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """Each language's name for itself."""
+    return {ENGLISH: "English"} | {code: catalogues.own_name(code) for code in catalogue_files()}
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return catalogues.read(language) if language in catalogue_files() else gettext.NullTranslations()
+
+
+# Numbers, lists and dates
+
+
+def number(value: int | Decimal) -> str:
+    """A decimal keeps exactly the places that it has."""
+    if _language.get() == ENGLISH or (isinstance(value, int) and value < 1000):
+        return f"{value:,}"
+    from babel.numbers import format_decimal
+
+    return format_decimal(value, f"#,##0{_places(Decimal(value))}", _locale())
+
+
+def percentage(share: Decimal) -> str:
+    if _language.get() == ENGLISH:
+        return f"{share}%"
+    from babel import Locale
+    from babel.numbers import format_percent
+
+    pattern = Locale.parse(_locale()).percent_formats[None].pattern
+    return format_percent(share / 100, pattern.replace("0", f"0{_places(share)}", 1), _locale())
+
+
+def listed(items: list[str]) -> str:
+    if _language.get() == ENGLISH:
+        return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    from babel.lists import format_list
+
+    return format_list(items, locale=_locale())
+
+
+def day_name(day: date) -> str:
+    if _language.get() == ENGLISH:
+        return f"{day.day} {day:%b %Y}"
+    from babel.dates import format_date
+
+    return format_date(day, "medium", _locale())
+
+
+def month_name(day: date, *, short: bool = False) -> str:
+    if _language.get() == ENGLISH:
+        return f"{day:%b %Y}" if short else f"{day:%B %Y}"
+    from babel.dates import format_skeleton
+
+    name = format_skeleton("yMMM" if short else "yMMMM", datetime.combine(day, time(12)), locale=_locale())
+    return name[0].upper() + name[1:]
+
+
+def _places(value: Decimal) -> str:
+    _, point, digits = str(value).partition(".")
+    return point + "0" * len(digits)
+
+
+def _locale() -> str:
+    return _language.get().replace("-", "_")
+
+
+def _fill(sentence: str, values: dict[str, object]) -> str:
+    for name, value in values.items():
+        if isinstance(value, int) and abs(value) > 999:
+            values[name] = number(value)
+    return sentence.format_map(values)

@@ -1,0 +1,1 @@
+"""`/shutbox-admin`: settings, time zones, resets and exclusions."""

@@ -1,0 +1,177 @@
+"""`/shutbox-admin`: a server's settings, and clearing or hiding its results."""
+
+import asyncio
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from bot.game.errors import (
+    BadTurnTime,
+    BotsHaveNoRecord,
+    NotAdmin,
+    ServersOnly,
+    UnknownCommand,
+)
+from bot.game.place import Venue
+from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
+from bot.storage.erasure_requests import ErasureRequest
+from bot.ui import picker
+from bot.ui.buttons import ConfirmReset
+from bot.ui.notices import under_way_card
+from bot.ui.words import language_names, speaking
+from cogs.admin import zones
+from cogs.admin.cards import exclusions_card, reset_card, reset_done_card, settings_card
+from cogs.admin.options import Channel, TextChannel, can_mention_role, post_changes, role_change, zone_named
+from cogs.support.app import AppCog
+from cogs.support.options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
+from cogs.support.reply import Reply
+
+MOST_CHOICES = 25
+
+_AUTO = "auto"
+_LANGUAGE_CHOICES = [
+    app_commands.Choice(name=name, value=code)
+    for code, name in {_AUTO: picker.AUTO_LANGUAGE, **language_names()}.items()
+][:MOST_CHOICES]
+
+
+class AdminCog(AppCog):
+    admin = app_commands.Group(
+        name="shutbox-admin",
+        description=picker.ADMIN,
+        default_permissions=discord.Permissions(manage_guild=True),
+        allowed_contexts=IN_SERVERS,
+        allowed_installs=INSTALLED_TO_SERVERS,
+    )
+
+    async def cog_load(self) -> None:
+        self.app.gate.route(ConfirmReset, self._confirm_reset)
+
+    @admin.command(description=picker.SETTINGS)
+    @app_commands.describe(
+        timezone=picker.TIMEZONE,
+        turn_seconds=picker.TURN_SECONDS,
+        default_mode=picker.DEFAULT_MODE,
+        turn_pings=picker.TURN_PINGS,
+        daily_channel=picker.DAILY_CHANNEL,
+        daily_hour=picker.DAILY_HOUR,
+        daily_post=picker.DAILY_POST,
+        language=picker.LANGUAGE,
+        daily_role=picker.DAILY_ROLE,
+        clear_daily_role=picker.CLEAR_ROLE,
+    )
+    @app_commands.choices(default_mode=MODE_CHOICES, language=_LANGUAGE_CHOICES)
+    async def settings(
+        self,
+        interaction: discord.Interaction,
+        timezone: str | None = None,
+        turn_seconds: app_commands.Range[int, 0, LONGEST_TURN] | None = None,
+        default_mode: str | None = None,
+        turn_pings: bool | None = None,
+        daily_channel: app_commands.Transform[Channel, TextChannel] | None = None,
+        daily_hour: app_commands.Range[int, 0, 23] | None = None,
+        daily_post: bool | None = None,
+        language: str | None = None,
+        daily_role: discord.Role | None = None,
+        clear_daily_role: bool = False,
+    ) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            guild_id, servers = _admins_guild(reply), self.app.store.servers
+            zone = None if timezone is None else await zone_named(timezone)
+            if turn_seconds and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
+                raise BadTurnTime
+            if language not in (None, _AUTO, *language_names()):
+                raise UnknownCommand
+            post = await post_changes(
+                reply, servers[guild_id].daily_post, daily_channel, daily_hour, daily_post
+            )
+            post |= role_change(guild_id, daily_role, clear_daily_role)
+
+            def edit(old: ServerSettings) -> ServerSettings:
+                return ServerSettings(
+                    replace(old.calendar, zone=zone or old.calendar.zone),
+                    old.turn_seconds if turn_seconds is None else turn_seconds or None,
+                    self.app.mode(guild_id, default_mode),
+                    old.turn_pings if turn_pings is None else turn_pings,
+                    old.daily_post._replace(**post),
+                    None if language == _AUTO else language or old.language,
+                )
+
+            if changed := bool(list(interaction.namespace)):
+                if reply.place.venue is Venue.GUEST:
+                    await servers.note_guest(guild_id, self.app.clock())
+                await servers.change(guild_id, edit, self.app.clock())
+                self.app.daily_posts.reschedule(guild_id)
+            saved, defaults = servers[guild_id], self.app.settings
+            posts = await self.app.daily_posts.status(guild_id)
+            can_mention = await can_mention_role(reply, saved.daily_post, daily_role, daily_channel)
+            with speaking(self.app.gate.locale_of(interaction)):  # in the demo it follows the setting
+                card = settings_card(
+                    saved,
+                    saved.turn_seconds or defaults.turn_seconds,
+                    self.app.clock(),
+                    changed=changed,
+                    posts=posts,
+                    can_mention=can_mention,
+                    solo_seconds=saved.turn_seconds or defaults.solo_seconds,
+                )
+                await reply.send(card)
+
+    @settings.autocomplete("timezone")
+    async def _suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        found = await asyncio.to_thread(zones.suggest, typed, MOST_CHOICES)
+        return [app_commands.Choice(name=zone.replace("_", " "), value=zone) for zone in found]
+
+    @admin.command(description=picker.RESET)
+    @app_commands.describe(player=picker.RESET_PLAYER)
+    async def reset(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            guild_id = _admins_guild(reply)
+            if player and player.bot:
+                raise BotsHaveNoRecord
+            amount = await self.app.store.erasure.measure(guild_id, player.id if player else None)
+            confirm = ConfirmReset(reply.user_id, player.id if player else 0, before=interaction.id)
+            await reply.send(reset_card(amount, player.display_name if player else None, confirm))
+
+    @admin.command(description=picker.EXCLUDE)
+    @app_commands.describe(player=picker.EXCLUDE_PLAYER, undo=picker.UNDO)
+    async def exclude(
+        self, interaction: discord.Interaction, player: discord.User | None = None, undo: bool = False
+    ) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            guild_id, exclusions = _admins_guild(reply), self.app.store.exclusions
+            if player and player.bot:
+                raise BotsHaveNoRecord
+            was_excluded = player is not None and exclusions.has(guild_id, player.id)
+            if player:
+                await (
+                    exclusions.remove(guild_id, player.id)
+                    if undo
+                    else exclusions.add(guild_id, player.id, player.display_name)
+                )
+                self.app.daily_posts.refresh(guild_id)
+                self.app.parties.reconsider(guild_id)
+            changed = player.display_name if player else None
+            await reply.send(
+                exclusions_card(
+                    await exclusions.names(guild_id), changed, undone=undo, was_excluded=was_excluded
+                )
+            )
+
+    async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
+        request = ErasureRequest(
+            reply.card_id, _admins_guild(reply), button.player or None, reply.interaction.id
+        )
+        await reply.edit(reset_done_card() if await self.app.erasures.confirm(request) else under_way_card())
+
+
+def _admins_guild(reply: Reply) -> int:
+    """A server can open the command to anyone, so the permission is checked here as well."""
+    guild_id, permissions = reply.guild_id, reply.interaction.permissions
+    has_commands = reply.place.is_server and reply.interaction.is_guild_integration()
+    if not (has_commands or reply.place.venue is Venue.SERVER):
+        raise ServersOnly
+    if not (permissions.manage_guild or permissions.administrator):
+        raise NotAdmin
+    return guild_id

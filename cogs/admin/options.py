@@ -1,0 +1,109 @@
+"""Checks the options of `/shutbox-admin settings` that name a time zone, a channel or a role."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.game.errors import (
+    AmbiguousZone,
+    BadHour,
+    CannotPost,
+    RoleIsEveryone,
+    RoleSetAndCleared,
+    UnknownZone,
+)
+from bot.game.place import Venue
+from bot.game.server import DailyPost
+from bot.ui.words import current
+from cogs.admin import zones
+from cogs.support.permissions import missing_to_post
+from cogs.support.reply import Reply
+
+Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+class TextChannel(app_commands.Transformer):
+    """A channel that takes messages, as Discord sends it. It need not be in the cache."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kind = discord.ChannelType
+        return [kind.text, kind.news, kind.public_thread, kind.news_thread]
+
+    async def transform(self, _: discord.Interaction, value: Channel, /) -> Channel:
+        return value
+
+
+async def zone_named(typed: str) -> str:
+    match await asyncio.to_thread(zones.candidates, typed):
+        case []:
+            raise UnknownZone(typed)
+        case [zone]:
+            return zone
+        case several:
+            raise AmbiguousZone(typed, several)
+
+
+async def post_changes(
+    reply: Reply, old: DailyPost, channel: Channel | None, hour: int | None, is_on: bool | None
+) -> dict[str, Any]:
+    """Turning the post on with no channel named keeps the old one, or else takes this one."""
+    if hour is not None and not 0 <= hour <= 23:
+        raise BadHour
+    changes: dict[str, Any] = {} if hour is None else {"hour": hour}
+    if is_on is False:
+        return changes | {"channel_id": None, "refused_with": None}
+    if not (channel or is_on):
+        return changes
+    channel_id = channel.id if channel else old.channel_id or reply.channel_id
+    if missing := missing_to_post(*await _bots_permissions(reply, channel_id, channel)):
+        raise CannotPost(channel_id, missing)
+    return changes | {"channel_id": channel_id, "refused_with": None, "language": current()}
+
+
+def role_change(guild_id: int, role: discord.Role | None, is_cleared: bool) -> dict[str, Any]:
+    if role and is_cleared:
+        raise RoleSetAndCleared
+    if role and role.id == guild_id:
+        raise RoleIsEveryone
+    return {"role_id": role and role.id} if role or is_cleared else {}
+
+
+async def can_mention_role(
+    reply: Reply, post: DailyPost, named: discord.Role | None, channel: Channel | None
+) -> bool:
+    if post.role_id is None:
+        return True
+    role = named or (reply.interaction.guild and reply.interaction.guild.get_role(post.role_id))
+    if not role or role.mentionable:
+        return bool(role)
+    allowed, _ = await _bots_permissions(reply, post.channel_id or reply.channel_id, channel)
+    return allowed.mention_everyone or allowed.administrator
+
+
+async def _bots_permissions(
+    reply: Reply, channel_id: int, named: Channel | None
+) -> tuple[discord.Permissions, object]:
+    """With the channel. Discord sends them for this channel, and for one that is named in an option."""
+    interaction, data = reply.interaction, dict[str, Any](reply.interaction.data or {})
+    sent = data.get("resolved", {}).get("channels", {}).get(str(channel_id), {}).get("app_permissions")
+    if reply.place.venue is Venue.GUEST:
+        return discord.Permissions.none(), named or interaction.channel
+    if sent is not None:
+        return discord.Permissions(int(sent)), named
+    if channel_id == reply.channel_id:
+        return interaction.app_permissions, interaction.channel
+    client, allowed, channel = interaction.client, discord.Permissions.none(), None
+    # A private or archived thread may not be in the cache.
+    with suppress(discord.Forbidden, discord.NotFound, discord.ClientException):
+        channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            allowed = channel.permissions_for(channel.guild.me)
+    return allowed, named or channel

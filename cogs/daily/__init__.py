@@ -1,0 +1,1 @@
+"""The daily box, the daily puzzle and the daily post."""

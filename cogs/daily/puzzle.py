@@ -1,0 +1,67 @@
+"""The daily puzzle: opening it, and its moves. Sharing its result is the daily cog's."""
+
+import discord
+from discord import app_commands
+
+from bot.game.calendar import DAY
+from bot.game.errors import UnknownButton
+from bot.game.game import Game
+from bot.game.puzzle import Puzzle
+from bot.game.table import Kind
+from bot.ui import picker
+from bot.ui.buttons import PlayPuzzle, PuzzleFlip, PuzzleVerb, StartOver
+from cogs.daily.puzzle_cards import opening_card, solution_card
+from cogs.support.app import AppCog
+from cogs.support.opening import new_table
+from cogs.support.reply import Reply
+
+
+class PuzzleCog(AppCog):
+    async def cog_load(self) -> None:
+        self.app.gate.route(PlayPuzzle, self._press)
+        self.app.gate.route(PuzzleFlip, self._move)
+        self.app.gate.route(StartOver, self._move)
+
+    @app_commands.command(description=picker.PUZZLE)
+    async def puzzle(self, interaction: discord.Interaction) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            await self._press(reply, PlayPuzzle(PuzzleVerb.OPEN))
+
+    async def _press(self, reply: Reply, button: PlayPuzzle) -> None:
+        tables, art = self.app.tables, self.app.drawing.art
+        today = self.app.store.servers[reply.guild_id].calendar.daily_at(self.app.clock())
+        day = today - DAY if button.verb is PuzzleVerb.SOLUTION else today
+        puzzle = await tables.puzzles.on(reply.guild_id, day)
+        attempt = new_table(reply, Kind.PUZZLE, puzzle.begin(reply.seat), day=day)
+        # After a change of zone, yesterday's can still be in play.
+        is_in_play = any(
+            (t.kind, t.day) == (Kind.PUZZLE, day)
+            for t in tables.in_play.of_player(reply.user_id)
+            if t.guild_id == reply.guild_id
+        )
+        if button.verb is PuzzleVerb.SOLUTION and not is_in_play:
+            await reply.send(solution_card(day, puzzle, art))
+        elif button.verb is PuzzleVerb.START:
+            await self.app.screens.update(reply, await tables.attempt(attempt))
+        elif earlier := await tables.earlier_attempt(attempt):
+            await self.app.screens.post(reply, earlier)
+        else:
+            await reply.send(opening_card(today, art))
+
+    async def _move(self, reply: Reply, move: PuzzleFlip | StartOver) -> None:
+        table = await self.app.tables.get(move.game)
+        if table.kind is not Kind.PUZZLE:
+            raise UnknownButton
+        puzzle = await self.app.tables.puzzles.of(table)
+        table = await self.app.tables.act(
+            table.id, lambda game, _: _played(game, puzzle, move, reply.user_id), move.revision
+        )
+        await self.app.screens.update(reply, table)
+
+
+def _played(game: Game, puzzle: Puzzle, move: PuzzleFlip | StartOver, user_id: int) -> Game:
+    if isinstance(move, StartOver):
+        return puzzle.start_over(game, user_id)
+    if not all(map(str.isdecimal, tiles := move.tiles.split("+"))):
+        raise UnknownButton
+    return puzzle.flip(game, user_id, frozenset(map(int, tiles)))

@@ -1,0 +1,1 @@
+"""A table: its lobby, moves, rematches, reviews and pings."""

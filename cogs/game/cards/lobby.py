@@ -1,0 +1,134 @@
+"""The lobby, and a challenge that awaits its answer."""
+
+from collections.abc import Mapping
+
+from discord import ButtonStyle
+
+from bot.game import lobby
+from bot.game.game import MAX_SEATS
+from bot.game.place import Venue
+from bot.game.rules import CLASSIC
+from bot.game.table import Table
+from bot.ui import modes, text
+from bot.ui.buttons import HelpOn, LobbyOption, Move, Option, Topic, Verb
+from bot.ui.emoji import Art
+from bot.ui.heading import heading
+from bot.ui.layout import Accent, Button, View, button, card, gap, lines, rows, rule
+from bot.ui.looks import LOOKS
+from bot.ui.names import seat_name
+from bot.ui.words import say
+from cogs.game.cards import scorepad
+
+
+def lobby_card(
+    table: Table,
+    art: Art,
+    *,
+    tally: Mapping[int, int] | None = None,
+    pings: bool = True,
+    teach: bool = True,
+) -> View:
+    """`tally` holds each player's wins in the games that this is a rematch of. `teach` adds the rules."""
+    game = table.game
+    host, is_full = lobby.host(game), len(game.seats) == MAX_SEATS
+    names = [seat_name(game, n) for n in range(len(game.seats))]
+    seats = [
+        say("{name} · host", name=name) if seat is host else name
+        for name, seat in zip(names, game.seats, strict=True)
+    ]
+    if game.is_group:
+        prompt = say("The host presses **Start**. If they are away for a minute, any player can.")
+    elif table.place.venue is Venue.DM:
+        prompt = say("Press **Start** to play alone, or add a bot first.")
+    else:
+        prompt = say("Press **Start** to play alone, or wait for friends.")
+    title = say("Rematch: who's in?") if tally else say("Who's playing?")
+    taken = say("{taken} of {seats} seats", taken=len(seats), seats=MAX_SEATS)
+    return card(
+        Accent.WOOD,
+        lines(heading(table), f"### {title}", *_rules(table, art, pings, teach)),
+        rule(),
+        lines(
+            *seats,
+            text.small(scorepad.tally(game, tally or {})),
+            text.small(f"{taken} · {say('Closes {time}', time=text.relative(table.deadline))}"),
+            text.small(prompt) if teach else None,
+        ),
+        gap(),
+        *rows(
+            _move(table, say("Join"), Verb.JOIN, ButtonStyle.primary, disabled=is_full),
+            _move(table, say("Leave"), Verb.LEAVE),
+            _move(table, say("Start"), Verb.START, ButtonStyle.success),
+        ),
+        *rows(
+            _move(table, say("Add bot"), Verb.ADD_BOT, disabled=is_full),
+            button(say("Options"), LobbyOption(table.id, Option.OPEN)),
+            _how_to_play(table),
+        ),
+    )
+
+
+def challenge_card(
+    table: Table,
+    art: Art,
+    *,
+    unpinged: bool = False,
+    tally: Mapping[int, int] | None = None,
+    pings: bool = True,
+    teach: bool = True,
+) -> View:
+    game = table.game
+    challenger, opponent = seat_name(game, 0), seat_name(game, 1)
+    title = say("{challenger} challenges {opponent}", challenger=challenger, opponent=opponent)
+    return card(
+        Accent.WOOD,
+        lines(heading(table), f"### {title}", *_rules(table, art, pings, teach)),
+        rule(),
+        lines(
+            say("{mention}, do you accept?", mention=f"<@{game.seats[1].user_id}>"),
+            text.small(scorepad.tally(game, tally or {})),
+            text.small(say("No ping this time: they had one within the hour.")) if unpinged else None,
+            text.small(say("Closes {time}", time=text.relative(table.deadline))),
+        ),
+        *rows(
+            _move(table, say("Accept"), Verb.ACCEPT, ButtonStyle.success),
+            _move(table, say("Decline"), Verb.DECLINE),
+        ),
+        *rows(_move(table, say("Withdraw"), Verb.WITHDRAW), _how_to_play(table)),
+    )
+
+
+def no_pings(table: Table, pings: bool = True) -> str | None:
+    """`pings` is False if the server has turned them off, or the bot may not post in the channel."""
+    is_missed = LOOKS[table.kind].needs_pings and not (pings and table.place.may_post)
+    return say("The bot cannot ping anyone here, so check back for your turn.") if is_missed else None
+
+
+def _rules(table: Table, art: Art, pings: bool, teach: bool) -> list[str | None]:
+    rules, mode = table.game.rules, table.game.rules.mode
+    if teach:
+        explained = [
+            modes.rules(mode),
+            f"{modes.scoring(mode)} {say('**Lowest score wins.**')}",
+            text.small(say("Flip them all to **shut the box**, and score 0.")),
+            text.small(say("A shut box wins at once")) if rules.instant_win else None,
+            text.small(say("Each turn may take 24 hours.")) if LOOKS[table.kind].needs_pings else None,
+        ]
+    else:
+        explained = [text.small(modes.summary(mode)) if mode is not CLASSIC else None]
+    return [art.large_box(mode, mode.full), *explained, text.small(no_pings(table, pings))]
+
+
+def _how_to_play(table: Table) -> Button:
+    return button(say("How to play"), HelpOn(Topic.RULES, table.game.rules.mode.name))
+
+
+def _move(
+    table: Table,
+    label: str,
+    verb: Verb,
+    style: ButtonStyle = ButtonStyle.secondary,
+    *,
+    disabled: bool = False,
+) -> Button:
+    return button(label, Move(table.id, table.revision, verb), style, disabled=disabled)

@@ -1,0 +1,81 @@
+"""The scorepad, while a game runs and when it has ended."""
+
+from collections.abc import Mapping
+
+from bot.game import scorepad
+from bot.game.boards import HeadToHead
+from bot.game.game import Absence, Game
+from bot.game.scorepad import Need, Prize
+from bot.ui import text
+from bot.ui.names import seat_name
+from bot.ui.words import number, plural, say, translatable
+
+_ABSENCES = {
+    Absence.IDLE: translatable("timed out"),
+    Absence.FORFEITED: translatable("forfeited"),
+    Absence.DONE: translatable("left"),
+}
+
+
+def running(game: Game, need: Need | None) -> list[str]:
+    """A line for each seat, in playing order. Nothing for a single turn played alone."""
+    if len(game.seats) == 1:
+        return [say("So far: **{total}**", total=game.total(0))] if len(game.boxes) > 1 else []
+    decided, seats = scorepad.decided_for(game), range(len(game.seats))
+    pad = []
+    for n, total in enumerate(text.column([_total(game, n) for n in seats])):
+        name, absence = seat_name(game, n), game.seats[n].absence
+        if n == game.turn:
+            pad.append(
+                f"{total} **{name}**" + (f" · {_needs(game, need)}" if need and decided is None else "")
+            )
+        else:
+            pad.append(f"{total} {name}" + (f" · {say(_ABSENCES[absence])}" if absence else ""))
+    return pad if decided is None else [*pad, _why_decided(game, decided)]
+
+
+def final(game: Game, *, placed: bool) -> list[str]:
+    """A line for each seat: best first and with its place, or else, for a stopped game, in playing order."""
+    order = scorepad.standings(game) if placed else list(enumerate(range(len(game.seats))))
+    places = [[f"{place}." for place, _ in order]] if placed else []
+    pad = []
+    for figures, (_, n) in zip(text.column(*places, [_total(game, n) for _, n in order]), order, strict=True):
+        absence = game.seats[n].absence
+        pad.append(f"{figures} {seat_name(game, n)}" + (f" · {say(_ABSENCES[absence])}" if absence else ""))
+    return pad
+
+
+def tally(game: Game, wins: Mapping[int, int]) -> str | None:
+    """The wins of those at the table, over a game and its rematches."""
+    people = [(n, wins.get(seat.user_id, 0)) for n, seat in enumerate(game.seats) if seat.user_id]
+    scores = [f"{seat_name(game, n)} (**{won}**)" for n, won in sorted(people, key=lambda p: -p[1])]
+    return say("Series: {wins}", wins=" · ".join(scores)) if wins else None
+
+
+def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
+    parts = [f"{name} (**{number(record.wins)}**)", f"{other} (**{number(record.losses)}**)"]
+    if record.ties:
+        parts.append(plural("{n} tie", "{n} ties", record.ties))
+    return say("Head to head: {wins}", wins=" · ".join(parts)) if any(record) else None
+
+
+def _total(game: Game, seat: int) -> str:
+    return number(game.total(seat)) if any(box.is_over for box in game.boxes_of(seat)) else "–"
+
+
+def _needs(game: Game, need: Need) -> str:
+    if need.prize is Prize.TIE:
+        return say("shut the box to tie")
+    if need.prize is Prize.WIN:
+        if game.box.score <= need.score:
+            return say("winning now")
+        return say("{score} or less wins", score=need.score) if need.score else say("shut the box to win")
+    if game.box.score <= need.score:
+        return say("leading now")
+    return say("{score} or less leads", score=need.score) if need.score else say("shut the box to lead")
+
+
+def _why_decided(game: Game, seat: int) -> str:
+    if len(scorepad.contenders(game)) == 1:
+        return say("Everyone else has left. Play on to win.")
+    return say("{name} can no longer be caught. Play on for the score.", name=seat_name(game, seat))

@@ -1,0 +1,153 @@
+"""The table while a turn is being played."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from discord import ButtonStyle
+
+from bot.game import turns
+from bot.game.box import Box
+from bot.game.game import Game
+from bot.game.rules import Mode, Roll, Tiles
+from bot.game.scorepad import Need, Prize, decided_for, need
+from bot.game.solver import SHUT, solve
+from bot.game.table import Table
+from bot.ui import modes, text
+from bot.ui.buttons import AskLeave, Hint, Move, Verb
+from bot.ui.emoji import Art
+from bot.ui.heading import heading
+from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.looks import LOOKS
+from bot.ui.names import seat_name
+from bot.ui.words import current, plural, say
+from cogs.game.cards import scorepad
+from cogs.game.cards.hint import hint_lines, slip_line
+from cogs.game.cards.lobby import no_pings
+from cogs.game.cards.recap import recap
+
+_PHONE_LINE = 36
+"""Characters of small text that fit a phone."""
+
+
+def odds_target(game: Game) -> int:
+    """The score that the odds line is about: the one still needed, or else a shut box."""
+    needed = need(game)
+    return needed.score if needed and game.box.score > needed.score else SHUT
+
+
+def turn_card(
+    table: Table,
+    art: Art,
+    *,
+    hint: bool = False,
+    giving_up: bool = False,
+    notes: Sequence[str | None] = (),
+    pings: bool = True,
+    teach: bool = True,
+    show_clock: bool = True,
+) -> View:
+    """Solve for `odds_target` first, or this may be slow. `giving_up` asks that in place of the moves."""
+    game, box, look = table.game, table.game.box, LOOKS[table.kind]
+    needed, story = need(game), [] if box.rolls else recap(game, art)
+    position = _position(game, art, teach and not giving_up)
+    if teach and look.intro and len(game.boxes) == 1 and not box.flips:
+        position.insert(0, say(look.intro))
+    top = (
+        [lines(heading(table), *story), rule(), lines(*position)]
+        if story
+        else [lines(heading(table), *position)]
+    )
+    clock = (
+        look.clock and text.small(say(look.clock, time=text.relative(table.deadline))) if show_clock else None
+    )
+    if giving_up:
+        question = (
+            f"### {say('Give up this turn?')}",
+            say("The open tiles would score **{score}**.", score=box.score),
+        )
+        # The safe answer takes the place of Give up, so that a double tap loses nothing.
+        keep = button(
+            say("Keep playing"), Move(table.id, table.revision, Verb.KEEP_PLAYING), ButtonStyle.primary
+        )
+        yes = button(
+            say("Yes, give up"), Move(table.id, table.revision, Verb.YES_GIVE_UP), ButtonStyle.danger
+        )
+        return card(
+            Accent.RED, *top, rule(), lines(*question, clock), *rows(keep, yes), *rows(*_for_others(table))
+        )
+    foot = [
+        *(hint_lines(box) if hint else [slip_line(box)] if look.has_hint else ()),
+        *scorepad.running(game, needed),
+        *notes,
+        _odds(game, needed) if box.flips else None,
+        clock,
+        text.small(no_pings(table, pings)),
+    ]
+    between = [lines(*foot)] if any(foot) else []
+    return card(Accent.FELT, *top, *rows(*_moves(table, box)), *between, *rows(*_extras(table)))
+
+
+def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
+    box, roll = game.box, game.box.open_roll
+    is_watched = teach or game.is_group
+    return [
+        "### " + say("{name}'s turn", name=seat_name(game, game.turn)),
+        art.large_box(box.mode, box.standing),
+        _open_line(box.mode, box.standing, current()),
+        "-# " + say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if is_watched and box.flips else None,
+        f"### {art.dice(roll)} {say('Rolled {roll}', roll=text.roll(roll))}" if roll else None,
+        modes.what_to_pick(box.mode, sum(roll)) if roll and teach else None,
+        say("No tile above 6 is open. **One die or two?**") if teach and len(box.legal_dice) > 1 else None,
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _open_line(mode: Mode, standing: Tiles, _language: str) -> str:
+    tiles, score = text.open_tiles(standing), plural("{n} point", "{n} points", mode.score(standing))
+    return f"-# {tiles} · {score}" if len(tiles + score) < _PHONE_LINE else f"-# {tiles}\n-# {score}"
+
+
+def _moves(table: Table, box: Box) -> list[Button]:
+    offers = [(Verb.FLIP, text.flip(flip), text.flip(flip).replace(" ", "")) for flip in box.legal_flips]
+    offers += [(Verb.ROLL, text.choice(count), str(count)) for count in box.legal_dice]
+    return [
+        button(label, Move(table.id, table.revision, verb, detail), ButtonStyle.primary)
+        for verb, label, detail in offers
+    ]
+
+
+def _extras(table: Table) -> list[Button]:
+    extras = [button(say("Give up"), Move(table.id, table.revision, Verb.GIVE_UP))]
+    if LOOKS[table.kind].has_hint:
+        extras.append(button(say("Hint"), Hint(table.id, table.revision), ButtonStyle.success))
+    return [*extras, *_for_others(table)]
+
+
+def _for_others(table: Table) -> list[Button]:
+    """The buttons that someone other than the current player may want."""
+    game, extras = table.game, list[Button]()
+    if len(game.seats) == 1:
+        return extras
+    if any(turns.may_come_back(game, seat) for seat in range(len(game.seats))):
+        extras.append(
+            button(say("I'm back"), Move(table.id, table.revision, Verb.COME_BACK), ButtonStyle.success)
+        )
+    if not table.place.may_post:  # friends there may not have the commands
+        extras.append(button(say("Leave"), AskLeave(table.id)))
+    return extras
+
+
+def _odds(game: Game, needed: Need | None) -> str:
+    target, box = odds_target(game), game.box
+    chance = _chance(box.mode, target, box.standing, box.open_roll, current())
+    if needed and needed.score == target and needed.prize is Prize.WIN and decided_for(game) is None:
+        return "-# " + say("Chance to win: {chance}", chance=chance)
+    if target:
+        return "-# " + say("Chance of {score} or less: {chance}", chance=chance, score=target)
+    return "-# " + say("Chance to shut: {chance}", chance=chance)
+
+
+@lru_cache(maxsize=2048)
+def _chance(mode: Mode, target: int, standing: Tiles, roll: Roll | None, _language: str) -> str:
+    """Exact fractions are slow, and the same positions come up again and again."""
+    return text.percent(solve(mode, target).value(standing, roll))

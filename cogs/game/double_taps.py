@@ -1,0 +1,86 @@
+"""A card can redraw between the two halves of a double tap. The second must not press what is now there."""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from bot.game.table import Table
+from bot.tables.tables import Tables
+from bot.ui import buttons
+from bot.ui.buttons import Hint, Id, Move, PlayAgain, Verb
+from cogs.game.drawing import Aside
+from cogs.game.messages import Screens
+from cogs.support.reply import Reply
+
+GUARD_SECONDS = 0.5
+
+_EASILY_UNDONE = (
+    buttons.PuzzleFlip,  # the guard would slow a player who has a plan
+    buttons.BoardControl,
+    buttons.DailyControl,
+    buttons.HelpPage,
+    buttons.HelpTab,
+    buttons.LobbyOption,
+    buttons.ReviewPage,
+    buttons.StandingsPage,
+)
+
+
+@dataclass(slots=True)
+class _Press:
+    card_id: int
+    interaction_id: int
+    opened_id: int | None = None
+    guards_until: float | None = None
+    """None until it has been answered."""
+
+    def guards(self, card_id: int) -> bool:
+        if self.guards_until is None:  # its answer may be on the screen before Discord's word of it is here
+            return card_id == self.card_id or card_id > self.interaction_id
+        return card_id in (self.card_id, self.opened_id) and time.monotonic() < self.guards_until
+
+
+class DoubleTaps:
+    def __init__(self, tables: Tables, screens: Screens) -> None:
+        self._tables, self._screens = tables, screens
+        self._latest: dict[int, _Press] = {}
+        """Each person's latest press, oldest first."""
+
+    async def filter(self, reply: Reply, button: Id, handle: Callable[[], Awaitable[None]]) -> None:
+        if await self._absorb(reply, button):
+            return
+        latest = self._latest
+        latest.pop(reply.user_id, None)
+        press = latest[reply.user_id] = _Press(reply.card_id, reply.interaction.id)
+        try:
+            await handle()
+        finally:
+            now = time.monotonic()
+            press.opened_id, press.guards_until = reply.sent_id, now + GUARD_SECONDS
+            while latest and (latest[oldest := next(iter(latest))].guards_until or now) < now:
+                del latest[oldest]
+
+    async def _absorb(self, reply: Reply, button: Id) -> bool:
+        """Answer a press that came too soon to be meant, and do nothing else. False if it is to go ahead."""
+        previous = self._latest.get(reply.user_id)
+        if not (previous and previous.guards(reply.card_id)) or isinstance(button, _EASILY_UNDONE):
+            return False
+        if not isinstance(button, Move | Hint | PlayAgain | buttons.StartOver):
+            await reply.acknowledged()
+            return True
+        table = await self._tables.get(button.game)
+        if isinstance(button, Move) and self._cannot_be_regretted(table, button):
+            return False
+        is_asking = (
+            isinstance(button, Move) and button.verb is Verb.YES_GIVE_UP and table.is_as_at(button.revision)
+        )
+        if table.message_id in (None, reply.card_id):
+            await self._screens.update(reply, table, Aside.GIVING_UP if is_asking else None)
+        else:
+            await reply.acknowledged()
+        return True
+
+    def _cannot_be_regretted(self, table: Table, move: Move) -> bool:
+        if move.verb is Verb.FLIP and table.game.boxes:
+            return len(table.game.box.legal_flips) == 1
+        return move.verb in (Verb.KEEP_PLAYING, Verb.COME_BACK)

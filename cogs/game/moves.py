@@ -1,0 +1,132 @@
+"""Every click on a lobby or a turn, in any kind of game."""
+
+from bot.game import exits, lobby, turns
+from bot.game.errors import (
+    HostIsHere,
+    NotHost,
+    NotSeated,
+    NotYourTurn,
+    NotYourTurnAs,
+    PlaceTaken,
+    Refusal,
+    UnknownButton,
+)
+from bot.game.game import Level
+from bot.game.table import Table
+from bot.tables.tables import Action
+from bot.ui import notices
+from bot.ui.buttons import AskLeave, ConfirmLeave, Move, Verb
+from cogs.game.cards.busy import own_game_card
+from cogs.game.drawing import Aside
+from cogs.support.app import AppCog
+from cogs.support.reply import Reply
+
+_SAFE_TO_REPEAT = (Verb.JOIN, Verb.LEAVE, Verb.START, Verb.COME_BACK)
+"""These cross other people's clicks all the time, so they work whatever revision was seen."""
+
+
+class MovesCog(AppCog):
+    async def cog_load(self) -> None:
+        self.app.gate.route(Move, self._move)
+        self.app.gate.route(AskLeave, self._ask_leave)
+        self.app.gate.route(ConfirmLeave, self._leave)
+
+    async def _move(self, reply: Reply, move: Move) -> None:
+        tables = self.app.tables
+        table = await tables.get(move.game)
+        if tables.kind_of(table).is_public:
+            if not (claimed := await self.app.screens.claim(reply, table)):
+                return
+            table = claimed
+        try:
+            if move.verb in (Verb.GIVE_UP, Verb.KEEP_PLAYING):
+                aside = _ask(table, move, reply.user_id)
+            else:
+                revision = None if move.verb in _SAFE_TO_REPEAT else move.revision
+                table, aside = await tables.act(table.id, self._action(move, reply, table), revision), None
+        except PlaceTaken as taken:
+            await reply.send(own_game_card(taken.table, table.id))
+            return
+        except Refusal as refusal:
+            table, aside = await tables.get(table.id), None
+            if _must_be_told(move, table, reply.user_id):
+                raise self._in_detail(refusal, move, table, reply.user_id) from None
+        await self.app.screens.update(reply, table, aside)
+
+    async def _ask_leave(self, reply: Reply, button: AskLeave) -> None:
+        table = await self.app.tables.get(button.game)
+        if table.game.is_over:
+            await self.app.screens.update(reply, table)
+        elif exits.is_playing(table.game, reply.user_id):
+            await reply.send(notices.leave_card(table, reply.user_id))
+        else:
+            raise NotSeated
+
+    async def _leave(self, reply: Reply, button: ConfirmLeave) -> None:
+        with self.app.answers.confirming(reply.card_id):
+            table = await self.app.tables.act(button.game, lambda game, _: turns.leave(game, reply.user_id))
+        self.app.screens.redraw(table)
+        await reply.conclude(notices.stopped(table, reply.user_id, moderator=reply.is_moderator))
+
+    def _in_detail(self, refusal: Refusal, move: Move, table: Table, user_id: int) -> Refusal:
+        seat = table.game.seat_of(user_id)
+        if seat is not None and isinstance(refusal, NotYourTurn):
+            return NotYourTurnAs(table, seat)
+        if seat is not None and isinstance(refusal, NotHost) and move.verb is Verb.START:
+            return HostIsHere(self.app.tables.kind_of(table).guests_may_start_at(table))
+        return refusal
+
+    def _action(self, move: Move, reply: Reply, table: Table) -> Action:
+        user = reply.user_id
+        try:
+            match move.verb:
+                case Verb.FLIP:
+                    tiles = frozenset(map(int, move.detail.split("+")))
+                    return lambda game, dice: turns.flip(game, user, tiles, dice)
+                case Verb.ROLL:
+                    count = int(move.detail)
+                    return lambda game, dice: turns.roll(game, user, count, dice)
+                case Verb.SET_LEVEL:
+                    level = Level(move.detail)
+                    return lambda game, _: lobby.set_level(game, user, level)
+        except ValueError:
+            raise UnknownButton from None
+        match move.verb:
+            case Verb.START if self.app.clock() >= self.app.tables.kind_of(table).guests_may_start_at(table):
+                return lambda game, dice: lobby.start_without_host(game, user, dice)
+            case Verb.START:
+                return lambda game, dice: lobby.start(game, user, dice)
+            case Verb.JOIN:
+                return lambda game, _: lobby.join(game, reply.seat)
+            case Verb.ACCEPT:
+                return lambda game, dice: lobby.accept(game, reply.seat, dice)
+        return lambda game, _: _PLAIN_ACTIONS[move.verb](game, user)
+
+
+_PLAIN_ACTIONS = {
+    Verb.YES_GIVE_UP: turns.give_up,
+    Verb.COME_BACK: turns.come_back,
+    Verb.LEAVE: lobby.leave,
+    Verb.ADD_BOT: lobby.add_bot,
+    Verb.REMOVE_BOT: lobby.remove_bot,
+    Verb.DECLINE: lobby.decline,
+    Verb.WITHDRAW: lobby.withdraw,
+}
+
+
+def _ask(table: Table, move: Move, user_id: int) -> Aside | None:
+    """Asking about giving up, and thinking better of it, change nothing. So neither buys time."""
+    if not table.is_as_at(move.revision):
+        return None
+    turns.require_turn(table.game, user_id)
+    return Aside.GIVING_UP if move.verb is Verb.GIVE_UP else None
+
+
+def _must_be_told(move: Move, table: Table, user_id: int) -> bool:
+    """A refused click on an outdated card is only redrawn, unless that would look like success."""
+    seat = table.game.seat_of(user_id)
+    if move.verb is Verb.JOIN and not table.game.is_over and seat is None:
+        return True
+    if move.verb in _SAFE_TO_REPEAT and (move.verb is not Verb.START or table.game.boxes):
+        return table.revision == move.revision
+    return table.is_as_at(move.revision)

@@ -1,0 +1,84 @@
+"""`Play again`: the next game on the same card, or a seat at the one rematch."""
+
+from bot.game import lobby
+from bot.game.box import Ending
+from bot.game.chance import Dice
+from bot.game.errors import AlreadyStarted, RematchIsOn
+from bot.game.game import Game, Phase
+from bot.game.table import Table
+from bot.locks import Locks
+from bot.ui import notices
+from bot.ui.buttons import PlayAgain, TakeSeat
+from cogs.support.app import App, AppCog
+from cogs.support.opening import new_table, place_after
+from cogs.support.permissions import require_user_may_post
+from cogs.support.reply import Reply
+
+
+class RematchesCog(AppCog):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._series = Locks()
+
+    async def cog_load(self) -> None:
+        self.app.gate.route(PlayAgain, self._play_again)
+        self.app.gate.route(TakeSeat, lambda reply, button: self._take_a_seat(reply, button.game))
+
+    async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
+        tables, screens = self.app.tables, self.app.screens
+        old = await tables.get(button.game)
+        if await screens.reopen(reply, old):
+            return
+        is_alone = lobby.played_alone(old.game, reply.user_id)
+        is_open_to_all = not old.game.boxes or (old.game.is_group and not old.is_challenge)
+        is_onlooker = not is_open_to_all and old.game.seat_of(reply.user_id) is None
+        async with self._series.hold(old.series):
+            rematch = None if is_onlooker else tables.in_play.rematch_of(old)
+            table = rematch or await tables.open(self._next(reply, old, is_alone, is_onlooker))
+        reply.game_id = table.id
+        if is_alone and table.message_id == old.message_id and (rematch or not _is_worth_keeping(old)):
+            await screens.update(reply, table)
+        elif rematch:
+            await self._take_a_seat(reply, rematch.id)
+        else:
+            if table.is_challenge and tables.kind_of(table).is_slow:
+                await self.app.pings.post_challenge(reply, table, after=old.id)
+            else:
+                await screens.post(reply, table)
+            if not (is_alone or is_onlooker):
+                screens.redraw(old)  # to link to the rematch
+
+    def _next(self, reply: Reply, old: Table, is_alone: bool, is_onlooker: bool) -> Table:
+        """An onlooker at a solo game or a challenge gets a table of their own."""
+        game = self.app.tables.kind_of(old).again(old, reply.seat)
+        home = old.message_id if is_alone and not _is_worth_keeping(old) else None
+        if home is None and self.app.tables.kind_of(old).is_public:
+            require_user_may_post(reply.interaction)
+        series_id = None if is_onlooker else old.series
+        return new_table(
+            reply, old.kind, game, place_after(reply, old.place), series_id=series_id, message_id=home
+        )
+
+    async def _take_a_seat(self, reply: Reply, game_id: int) -> None:
+        def sit(game: Game, dice: Dice) -> Game:
+            opponent = lobby.challenged(game)
+            if opponent and opponent.user_id == reply.user_id:
+                return lobby.accept(game, reply.seat, dice)
+            is_seated = game.phase is Phase.LOBBY and reply.user_id in game.players
+            return game if is_seated else lobby.join(game, reply.seat)
+
+        try:
+            table = await self.app.tables.act(game_id, sit)
+        except AlreadyStarted:
+            raise RematchIsOn(await self.app.tables.get(game_id)) from None
+        self.app.screens.redraw(table)
+        await reply.send(notices.seated(table))
+
+
+def _is_worth_keeping(table: Table) -> bool:
+    return table.highlight is not None or any(
+        box.ending is Ending.SHUT
+        for number, seat in enumerate(table.game.seats)
+        if not seat.level
+        for box in table.game.boxes_of(number)
+    )

@@ -1,0 +1,175 @@
+"""A page of a leaderboard."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bot.game.boards import Board, BoardLine, BoardQuery, Page
+from bot.game.calendar import Period, Span
+from bot.ui import modes, text
+from bot.ui.buttons import BoardControl, DailyControl, Id, PuzzleControl, Switch
+from bot.ui.layout import Accent, Part, View, card, gap, lines, menu, pager, rule
+from bot.ui.names import person, plain, told_apart
+from bot.ui.words import day_name, month_name, number, plural, say, translatable
+
+BOARDS = {
+    Board.AVERAGE: translatable("Best average"),
+    Board.WINS: translatable("Most wins"),
+    Board.SHUTS: translatable("Most boxes shut"),
+    Board.SKILL: translatable("Fewest mistakes"),
+    Board.DAILY: translatable("Daily box"),
+    Board.PUZZLE: translatable("Daily puzzle"),
+}
+PERIODS = {
+    Period.ALL_TIME: translatable("All time"),
+    Period.THIS_MONTH: translatable("This month"),
+    Period.LAST_MONTH: translatable("Last month"),
+    Period.THIS_WEEK: translatable("This week"),
+}
+_SPANS = {
+    Span.TODAY: translatable("Today"),
+    Span.YESTERDAY: translatable("Yesterday"),
+    Span.WEEK: translatable("This week"),
+    Span.MONTH: translatable("This month"),
+    Span.LAST_MONTH: translatable("Last month"),
+}
+_STANDINGS_RULE = translatable(
+    "Each result earns 1 point, and 1 more for each player beaten. Most points wins."
+)
+_MEANINGS = {
+    Board.AVERAGE: translatable("Average score per turn. Lower is better."),
+    Board.WINS: translatable("Wins in games with two or more people."),
+    Board.SHUTS: translatable("Turns in which every tile was flipped."),
+    Board.SKILL: translatable("Points that mistakes add per turn. Lower is better."),
+    Board.DAILY: translatable("Total of three rounds. Lower is better."),
+    Board.PUZZLE: translatable("Time from Start to the shut box. Lower is better."),
+}
+_WAYS_ON = {
+    Board.WINS: translatable("Beat a friend with {command} to be listed."),
+    Board.SHUTS: translatable("Flip every tile in a game of {command} to be listed."),
+}
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def leaderboard_card(
+    question: BoardQuery,
+    page: Page,
+    asker: int,
+    asker_name: str,
+    *,
+    is_excluded: bool = False,
+    teach: bool = True,
+) -> View:
+    """An excluded asker is not told how to get on the board, as they cannot."""
+    board, span, is_daily = question.board, question.span, question.board.is_daily
+    scope = [_days(question)] if is_daily else [modes.name(question.mode), say(PERIODS[question.period])]
+    if page.last > 1:
+        scope.append(f"{page.number}/{page.last}")
+
+    def control(switch: Switch, number: int = 1) -> Id:
+        if is_daily:
+            kind = PuzzleControl if board is Board.PUZZLE else DailyControl
+            return kind(asker, switch, span, question.mode.name, question.period, number)
+        return BoardControl(asker, switch, board, question.mode.name, question.period, number)
+
+    menus = [
+        menu(
+            control(Switch.BOARD),
+            {**_said(BOARDS), board: _title(question)},
+            board,
+            say("Leaderboard"),
+            slot=1,
+        )
+    ]
+    if is_daily:
+        menus.append(menu(control(Switch.PERIOD), _said(_SPANS), span, say("Period"), slot=2))
+    else:
+        menus.append(menu(control(Switch.MODE), _said(modes.NAMES), question.mode.name, say("Mode"), slot=3))
+        menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period, say("Period"), slot=4))
+    meaning = _STANDINGS_RULE if question.is_standings else _MEANINGS[board]
+    return card(
+        Accent.GOLD,
+        lines(
+            text.small(" · ".join(scope)),
+            f"## {_title(question)}",
+            text.small(say(meaning)) if teach else None,
+        ),
+        *_body(question, page, asker, asker_name, "" if is_excluded else _way_on(question)),
+        gap(),
+        *pager(page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]),
+        *menus,
+    )
+
+
+def _title(question: BoardQuery) -> str:
+    if not question.is_standings:
+        return say(BOARDS[question.board])
+    return say("Puzzle points") if question.board is Board.PUZZLE else say("Daily points")
+
+
+def _days(question: BoardQuery) -> str:
+    span, first = question.span, question.span.first_day(question.today)
+    if span is Span.LAST_MONTH:
+        return say("{month}: final standings", month=month_name(first))
+    return day_name(first) if span.is_one_day else say(_SPANS[span])
+
+
+def _said(labels: Mapping[Any, str]) -> dict[Any, str]:
+    return {value: say(label) for value, label in labels.items()}
+
+
+def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on: str) -> list[Part]:
+    if not page.lines:
+        return [lines(say("Nobody is on this board."), way_on)]
+    listed = [*page.lines, page.own] if page.own and page.own not in page.lines else page.lines
+    names = told_apart([(line.user_id, line.name) for line in listed])
+    figures = text.column(
+        [f"{line.rank}." if line.rank else "" for line in listed],
+        [_figure(question, line) for line in listed],
+    )
+    shown = [_line(question, *each, asker) for each in zip(listed, figures, names, strict=True)]
+    top, own = shown[: len(page.lines)], shown[len(page.lines) :]
+    if (ranked := sum(bool(line.rank) for line in page.lines)) < len(top):
+        enough = page.lines[-1].out_of + page.lines[-1].short
+        top.insert(ranked, "-# " + plural("Not ranked until {n} turn", "Not ranked until {n} turns", enough))
+    if page.own is None:
+        absent = say("{name} is not on this board.", name=person(asker_name))
+        own = [f"-# {absent} {way_on}".rstrip()]
+    return [lines(*top, text.small(_key(question))), *([rule(), lines(*own)] if own else [])]
+
+
+def _figure(question: BoardQuery, line: BoardLine) -> str:
+    if question.board is Board.PUZZLE and not question.is_standings:
+        return text.stopwatch(int(line.value))
+    return text.points(line.value, 2 if question.board.boxes_to_rank else 0)
+
+
+def _line(question: BoardQuery, line: BoardLine, figures: str, name: str, asker: int) -> str:
+    name = f"**{plain(name)}**" if line.user_id == asker else plain(name)
+    count = f"({number(line.out_of)})" if _key(question) else ""
+    is_champion = line.rank == 1 and (question.board, question.span) == (Board.DAILY, Span.LAST_MONTH)
+    mark = "· " + plural("{n} to go", "{n} to go", line.short) if line.short else MEDALS.get(line.rank or 0)
+    return " ".join(filter(None, [figures, name, count, "👑" if is_champion else mark]))
+
+
+def _key(question: BoardQuery) -> str | None:
+    """What the count after each name is."""
+    if question.board.is_daily and not question.is_standings:
+        return None
+    if question.board is Board.DAILY:
+        return say("In brackets: daily games finished")
+    if question.board is Board.PUZZLE:
+        return say("In brackets: puzzles solved")
+    return (
+        say("In brackets: games played") if question.board is Board.WINS else say("In brackets: turns played")
+    )
+
+
+def _way_on(question: BoardQuery) -> str:
+    board = question.board
+    if board.is_daily and question.span is Span.YESTERDAY:
+        return say("That day is over.")
+    if (question.span.period if board.is_daily else question.period) is Period.LAST_MONTH:
+        return say("That month is over, but this month's board is open.")
+    command = board if board.is_daily else f"start mode:{question.mode.name}"
+    way_on = _WAYS_ON.get(board, translatable("Play {command} to be listed."))
+    return say(way_on, command=f"`/shutbox {command}`")

@@ -1,0 +1,137 @@
+"""Leaderboards and stats."""
+
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.game import daily
+from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page
+from bot.game.calendar import Period, Span
+from bot.game.errors import BotsHaveNoRecord, NoSuchPage, UnknownCommand
+from bot.game.game import Game
+from bot.game.table import Kind, Table
+from bot.ui import picker
+from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
+from bot.ui.layout import View
+from bot.workers import prepare
+from cogs.leaderboard.board_card import BOARDS, PERIODS, leaderboard_card
+from cogs.leaderboard.repeats import Repeats
+from cogs.leaderboard.stats import gather_stats, send_stats
+from cogs.support.app import App, AppCog
+from cogs.support.language import in_answer
+from cogs.support.options import MODE_CHOICES
+from cogs.support.reply import Reply
+
+_FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's integers
+
+
+class LeaderboardCog(AppCog):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._repeats = Repeats()
+
+    async def cog_load(self) -> None:
+        self.app.gate.route(BoardControl, self._switch)
+        self.app.gate.route(DailyControl, partial(self._switch_daily, Board.DAILY))
+        self.app.gate.route(PuzzleControl, partial(self._switch_daily, Board.PUZZLE))
+
+    @app_commands.command(description=picker.LEADERBOARD)
+    @app_commands.describe(
+        board=picker.RANK_BY,
+        mode=picker.PLAYED_MODE,
+        period=picker.PERIOD,
+    )
+    @app_commands.choices(
+        board=[app_commands.Choice(name=name, value=board.value) for board, name in BOARDS.items()],
+        mode=MODE_CHOICES,
+        period=[app_commands.Choice(name=name, value=period.value) for period, name in PERIODS.items()],
+    )
+    async def leaderboard(
+        self,
+        interaction: discord.Interaction,
+        board: str = Board.AVERAGE.value,
+        mode: str | None = None,
+        period: str = Period.ALL_TIME.value,
+    ) -> None:
+        async with self.app.gate.answering(interaction, public=True) as reply:
+            question = self._question(reply, board, mode, period)
+            page = await self._page(reply, question, 1)
+
+            async def send(public: bool) -> int | None:
+                return await reply.send(await self._card(reply, question, page, public=public), public=public)
+
+            await self._repeats.post((reply.channel_id, question, *page.lines), send)
+
+    @app_commands.command(description=picker.STATS)
+    @app_commands.describe(player=picker.WHOSE, mode=picker.PLAYED_MODE)
+    @app_commands.choices(mode=MODE_CHOICES)
+    async def stats(
+        self, interaction: discord.Interaction, player: discord.User | None = None, mode: str | None = None
+    ) -> None:
+        async with self.app.gate.answering(interaction, public=True) as reply:
+            user = player or interaction.user
+            if user.bot:
+                raise BotsHaveNoRecord
+            question = self._question(reply, Board.DAILY, mode, Period.ALL_TIME)
+            stats = await gather_stats(self.app, question, user.id)
+            await prepare(question.mode, [None])
+            send = partial(send_stats, self.app, reply, user, question.mode, stats)
+            has_played = stats.lines or stats.other_modes or stats.dailies
+            if has_played and not self.app.store.exclusions.has(reply.guild_id, user.id):
+                await self._repeats.post((reply.channel_id, user.id, question.mode, repr(stats)), send)
+            else:
+                await send(False)
+
+    async def _switch(self, reply: Reply, control: BoardControl) -> None:
+        board = reply.choice if control.switch is Switch.BOARD else control.board
+        mode = reply.choice if control.switch is Switch.MODE else control.mode
+        period = reply.choice if control.switch is Switch.PERIOD else control.period
+        await self._turn_to(reply, self._question(reply, board, mode, period), control.page, control.asker)
+
+    async def _switch_daily(self, board: Board, reply: Reply, control: DailyControl) -> None:
+        span = reply.choice if control.switch is Switch.PERIOD else control.span
+        if span not in list(Span):
+            raise UnknownCommand
+        chosen, span = reply.choice if control.switch is Switch.BOARD else board, Span(span)
+        period = control.period if span.is_one_day else span.period
+        question = self._question(reply, chosen, control.mode, period)._replace(span=span)
+        await self._turn_to(reply, question, control.page, control.asker)
+
+    async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:
+        """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
+        page = await self._page(reply, question, number)
+        if reply.user_id != asker:
+            await reply.send(await self._card(reply, question, page, public=False))
+            return
+        self._repeats.forget(reply.card_id)
+        await reply.edit(await self._card(reply, question, page, public=not reply.is_card_private))
+
+    async def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
+        store = self.app.store
+        is_excluded = store.exclusions.has(reply.guild_id, reply.user_id)
+        if question.board.is_daily and not (page.own or is_excluded):  # a reset may have taken their attempt
+            attempt = Table.at(reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,)))
+            is_excluded = not await self.app.drawing.is_still_to_play(attempt)
+        teach = await store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
+        with in_answer(store, reply.guild_id, public):
+            return leaderboard_card(
+                question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
+            )
+
+    def _question(self, reply: Reply, board: str, mode: str | None, period: str) -> BoardQuery:
+        try:
+            board, period = Board(board), Period(period)
+        except ValueError:
+            raise UnknownCommand from None
+        calendar, now = self.app.store.servers[reply.guild_id].calendar, self.app.clock()
+        today = calendar.daily_at(now) if board.is_daily else calendar.date_at(now)
+        return BoardQuery(
+            reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today, Span.of(period)
+        )
+
+    async def _page(self, reply: Reply, question: BoardQuery, number: int) -> Page:
+        page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)
+        if not 1 <= number <= page.last:
+            raise NoSuchPage(page.last)
+        return page

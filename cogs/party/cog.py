@@ -1,0 +1,141 @@
+"""`/shutbox party`, and the buttons on its scoreboard. An entrant's moves are the moves cog's."""
+
+import discord
+from discord import app_commands
+
+from bot.game.boards import PAGE_SIZE
+from bot.game.errors import BadMinutes, NobodyElseHere, PartyIsOn
+from bot.game.game import MAX_ROUNDS, Rules
+from bot.game.party import MAX_MINUTES, Party, Stage, Standings
+from bot.game.place import Place, Venue
+from bot.ui import picker
+from bot.ui.buttons import PartyMove, PartyVerb, StandingsPage
+from bot.ui.words import current
+from cogs.party.cards import close_party_card, entry_closed, last_page, party_is_on_card, standings_card
+from cogs.support.app import AppCog
+from cogs.support.opening import place_after
+from cogs.support.options import MODE_CHOICES
+from cogs.support.permissions import require_user_may_post
+from cogs.support.reply import Reply
+
+
+class PartyCog(AppCog):
+    async def cog_load(self) -> None:
+        self.app.gate.route(PartyMove, self._click)
+        self.app.gate.route(StandingsPage, self._standings)
+        self.app.parties.watchers.append(self._follow)
+        await self.app.finales.resume()
+
+    @app_commands.command(description=picker.PARTY)
+    @app_commands.describe(mode=picker.MODE, rounds=picker.PARTY_ROUNDS, minutes=picker.MINUTES)
+    @app_commands.choices(mode=MODE_CHOICES)
+    async def party(
+        self,
+        interaction: discord.Interaction,
+        mode: str | None = None,
+        rounds: app_commands.Range[int, 1, MAX_ROUNDS] = 3,
+        minutes: app_commands.Range[int, 1, MAX_MINUTES] = 5,
+    ) -> None:
+        async with self.app.gate.answering(interaction, public=True) as reply:
+            if not 1 <= minutes <= MAX_MINUTES:
+                raise BadMinutes
+            if reply.place.venue is Venue.DM:
+                raise NobodyElseHere
+            await self._open(reply, reply.place, Rules(self.app.mode(reply.guild_id, mode), rounds), minutes)
+
+    async def _open(
+        self, reply: Reply, place: Place, rules: Rules, minutes: int, series_id: int | None = None
+    ) -> None:
+        reply.game_id, now = reply.interaction.id, self.app.clock()
+        party = Party(
+            reply.interaction.id,
+            place,
+            rules,
+            minutes,
+            reply.user_id,
+            now + minutes * 60,
+            language=current(),
+            opened_at=now,
+            series_id=series_id,
+        )
+        try:
+            await self.app.scoreboards.post(reply, await self.app.parties.open(party))
+        except PartyIsOn as refusal:
+            await reply.send(party_is_on_card(refusal.party))
+
+    async def _click(self, reply: Reply, button: PartyMove) -> None:
+        parties, scoreboards = self.app.parties, self.app.scoreboards
+        clicked, standings = await parties.get(button.game)
+        if button.verb is PartyVerb.NEXT:  # a finale is no copy of the scoreboard
+            await self._play_again(reply, clicked)
+            return
+        if not (party := await scoreboards.claim(reply, clicked)):
+            return
+        is_outdated = (
+            party.is_over != (button.verb is PartyVerb.AGAIN) and button.verb is not PartyVerb.STANDINGS
+        )
+        if is_outdated and reply.card_id == party.message_id:
+            await scoreboards.refresh(reply, party)
+            if button.verb is not PartyVerb.PLAY or not standings.of(reply.user_id):
+                return
+        match button.verb:
+            case PartyVerb.PLAY:
+                entry = await parties.enter(party.id, reply.interaction.id, reply.seat)
+                await self.app.screens.post(reply, entry)
+            case PartyVerb.LAST_CALL if _would_end_unplayed(party, standings, reply):
+                await reply.send(close_party_card(party, standings, reply.user_id))
+            case PartyVerb.LAST_CALL:
+                await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
+                await scoreboards.refresh(reply, await parties.advance(party.id))
+            case PartyVerb.YES_CLOSE:
+                with self.app.answers.confirming(reply.card_id):
+                    await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
+                await parties.advance(party.id)
+                await reply.conclude(entry_closed())
+            case PartyVerb.STANDINGS:
+                if not party.place.may_post:  # only a click on the scoreboard can reach it there
+                    await scoreboards.refresh(reply, party)
+                await self._standings(reply, StandingsPage(party.id, 0))
+            case PartyVerb.AGAIN:
+                await self._play_again(reply, party)
+            case PartyVerb.SHOW:
+                require_user_may_post(reply.interaction)
+                await scoreboards.post(reply, party)
+
+    async def _play_again(self, reply: Reply, party: Party) -> None:
+        require_user_may_post(reply.interaction)
+        place, series_id = place_after(reply, party.place), party.series_id or party.id
+        await self._open(reply, place, party.rules, party.minutes, series_id)
+
+    def _follow(self, before: Party, party: Party) -> None:
+        """The timer would end it too, but a second later."""
+        if before.stage is party.stage is Stage.LAST_CALL:
+            self.app.background.start(self._end_if_all_have_finished(party), "ending the party", party.id)
+
+    async def _end_if_all_have_finished(self, party: Party) -> None:
+        _, standings = await self.app.parties.get(party.id)
+        if not standings.playing:
+            await self.app.parties.advance(party.id)
+
+    async def _standings(self, reply: Reply, button: StandingsPage) -> None:
+        party, standings = await self.app.parties.get(button.game)
+        now = self.app.clock()
+        if button.page:
+            await reply.edit(
+                standings_card(
+                    party, standings, min(button.page, last_page(standings)), reply.user_id, now=now
+                )
+            )
+            return
+        own = standings.of(reply.user_id)
+        position = standings.listed.index(own) if own and own in standings.listed else 0
+        await reply.send(standings_card(party, standings, position // PAGE_SIZE + 1, reply.user_id, now=now))
+
+
+def _would_end_unplayed(party: Party, standings: Standings, reply: Reply) -> bool:
+    """Whether `Last call` would end a party at once that is empty, or that its opener has yet to play."""
+    if party.stage is not Stage.OPEN or standings.playing:
+        return False
+    if reply.user_id == party.opener_id:
+        return standings.of(reply.user_id) is None
+    return reply.is_moderator and not standings.entrants

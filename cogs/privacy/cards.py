@@ -1,0 +1,59 @@
+"""What is stored about a player, and deleting it."""
+
+from discord import ButtonStyle
+
+from bot.ui import text
+from bot.ui.about import About
+from bot.ui.buttons import AskDelete, ConfirmDelete, Download
+from bot.ui.layout import Accent, View, button, card, lines, rows
+from bot.ui.notices import question_card
+from bot.ui.words import say, translatable
+
+DOWNLOAD = translatable("Here is everything stored about you, from every server and chat.")
+
+
+def privacy_card(user_id: int, about: About | None = None) -> View:
+    about = about or About()
+    return card(
+        Accent.WOOD,
+        lines(
+            f"### {say('What this bot stores')}",
+            say(
+                "Once you play or are challenged, it keeps your Discord id and display name, your moves and "
+                "results, and when and where you played."
+            ),
+            "\n" + say("Your name and results show only where you played. The bot cannot read messages."),
+            "-# "
+            + say(
+                "A server's data is deleted 30 days after it removes the bot. Where the bot is only "
+                "someone's app, it is deleted a year after the last game."
+            ),
+            text.small(about.backup_note()),
+            " · ".join(about.links()),
+        ),
+        *rows(button(say("Download my data"), Download(user_id))),
+        *rows(button(say("Delete my data"), AskDelete(user_id), ButtonStyle.danger)),
+    )
+
+
+def confirm_delete_card(user_id: int) -> View:
+    return question_card(
+        user_id,
+        button(say("Yes, delete"), ConfirmDelete(user_id), ButtonStyle.danger),
+        say("Delete your data?"),
+        say(
+            "Your name, results and streaks go, in **every server and chat**, and you leave any game you "
+            "are in. Your daily scores stay with no name or id, so other players keep their points."
+        ),
+        "-# " + say("It cannot be undone, and gives no second attempt at today's daily box or puzzle."),
+    )
+
+
+def deleted_card() -> View:
+    return card(
+        Accent.GREY,
+        lines(
+            f"### {say('Your data is deleted')}",
+            say("If you play again, you start afresh. Messages already posted stay."),
+        ),
+    )

@@ -1,0 +1,78 @@
+"""`/shutbox privacy`: seeing, downloading and deleting one's own data."""
+
+import asyncio
+import gzip
+import io
+from contextlib import aclosing
+
+import discord
+from discord import app_commands
+
+from bot.game.errors import AlreadyDownloading, DownloadTooLarge
+from bot.storage.erasure_requests import ErasureRequest
+from bot.storage.export import stream_player
+from bot.ui import picker
+from bot.ui.buttons import AskDelete, ConfirmDelete, Download
+from bot.ui.notices import under_way_card
+from bot.ui.words import say
+from cogs.privacy import cards
+from cogs.support.app import App, AppCog
+from cogs.support.reply import Reply
+
+FILE_NAME = "shutbox-data.json"
+_LARGEST_PLAIN_FILE = 1 << 20
+_LARGEST_FILE = 20 << 20
+"""The file is held in memory, so this applies even where Discord allows more."""
+
+
+class PrivacyCog(AppCog):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._downloading: set[int] = set()
+        self._one_at_a_time = asyncio.Lock()
+
+    async def cog_load(self) -> None:
+        self.app.gate.route(Download, self._download)
+        self.app.gate.route(AskDelete, self._ask)
+        self.app.gate.route(ConfirmDelete, self._delete)
+
+    @app_commands.command(name="privacy", description=picker.PRIVACY)
+    async def show(self, interaction: discord.Interaction) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            await reply.send(cards.privacy_card(reply.user_id, self.app.about))
+
+    async def _download(self, reply: Reply, _: Download) -> None:
+        if reply.user_id in self._downloading:
+            raise AlreadyDownloading
+        self._downloading.add(reply.user_id)
+        try:
+            async with self._one_at_a_time:
+                file = await self._pack(reply)
+            await reply.send(say(cards.DOWNLOAD), file=file)
+        finally:
+            self._downloading.discard(reply.user_id)
+
+    async def _pack(self, reply: Reply) -> discord.File:
+        """JSON, compressed as it is read, and unpacked again if it turns out to be small."""
+        limit, packed = min(reply.interaction.filesize_limit, _LARGEST_FILE), io.BytesIO()
+        async with aclosing(stream_player(self.app.store.database, reply.user_id)) as pieces:
+            with gzip.GzipFile(FILE_NAME, "wb", compresslevel=6, fileobj=packed) as packing:
+                async for piece in pieces:
+                    packing.write(piece.encode())
+                    if packed.tell() > limit:
+                        break
+                size = packing.tell()
+        if packed.tell() > limit:
+            raise DownloadTooLarge
+        if size <= min(limit, _LARGEST_PLAIN_FILE):
+            return discord.File(io.BytesIO(gzip.decompress(packed.getvalue())), FILE_NAME)
+        reply.acknowledge()  # an upload in a first answer would have to land within the 3 s
+        packed.seek(0)
+        return discord.File(packed, f"{FILE_NAME}.gz")
+
+    async def _ask(self, reply: Reply, _: AskDelete) -> None:
+        await reply.edit(cards.confirm_delete_card(reply.user_id))
+
+    async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
+        is_done = await self.app.erasures.confirm(ErasureRequest(reply.card_id, None, reply.user_id))
+        await reply.edit(cards.deleted_card() if is_done else under_way_card())

@@ -1,0 +1,94 @@
+"""The life of the one message that shows a table or a party: posted, claimed, redrawn and moved."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Generic, TypeVar
+
+from bot.game.errors import NoSuchGame
+from bot.game.party import Party
+from bot.game.table import Table
+from bot.ui.layout import View
+from bot.ui.notices import MADE_PRIVATE
+from bot.ui.words import say
+from cogs.game.drawing import TableCards
+from cogs.support.background import Background
+from cogs.support.editor import Edit, Editor
+from cogs.support.redraws import RedrawQueue
+from cogs.support.reply import Reply
+
+G = TypeVar("G", Table, Party)
+Send = Callable[[View], Awaitable[int | None]]
+
+
+class Cards(ABC, Generic[G]):
+    """A game's newest public message is its home. An older copy only links to it."""
+
+    def __init__(self, drawing: TableCards, editor: Editor, background: Background, pause: float) -> None:
+        self._drawing = drawing
+        self.editor = editor
+        self.redraws = RedrawQueue(background, pause, "redrawing a card")
+
+    @abstractmethod
+    async def _latest(self, game_id: int) -> G: ...
+
+    @abstractmethod
+    async def _save_home(self, game_id: int, message_id: int | None) -> G: ...
+
+    @abstractmethod
+    async def _show(self, game: G, card_id: int, edit: Edit) -> None:
+        """Draw the game, and put it on that message."""
+
+    async def claim(self, reply: Reply, game: G) -> G | None:
+        """The game, for a click on its home. One on an older copy is answered with a link, and gives None.
+
+        A copy newer than the saved home becomes the home: Discord's word that it was posted was lost.
+        """
+        if reply.is_on_a_rival_of(game.message_id):
+            game = await self._save_home(game.id, reply.card_id)
+            if reply.card_id != game.message_id:
+                await reply.edit(self._drawing.moved(game))
+                return None
+        return game
+
+    def redraw(self, table: G) -> None:
+        """Redraw a game's home soon, when no click is there to answer."""
+        if table.message_id:
+            self._redraw(table, table.message_id)
+
+    async def _post(
+        self, reply: Reply, game: G, draw: Callable[[Send], Awaitable[int | None]], *, public: bool = True
+    ) -> G:
+        """Answer with a new message, which becomes the game's home if it is public."""
+        reply.game_id, message_id = game.id, None
+        try:
+            message_id = await draw(partial(reply.send, public=public))
+            if message_id and reply.is_original:
+                self.editor.remember(message_id, reply.interaction)
+        finally:
+            if public:
+                game = await self._save_home(game.id, reply.home_after(message_id, game.message_id))
+        if reply.was_made_private:
+            await reply.send(say(MADE_PRIVATE))
+        return game
+
+    def _redraw(self, game: G, card_id: int) -> None:
+        self.redraws.add(card_id, partial(self._edit, game, card_id), game.id)
+
+    async def _edit(self, game: G, card_id: int) -> bool:
+        """False if the message may still be there, and there is no way to it."""
+
+        async def show(edit: Edit) -> None:
+            with suppress(NoSuchGame):
+                latest = await self._latest(game.id)  # it may have moved on while this waited its turn
+                if latest.message_id == game.message_id:
+                    await self._show(latest, card_id, edit)
+                elif card_id == game.message_id:
+                    await edit(self._drawing.moved(latest))
+
+        return await self.editor.edit(game.place, card_id, show, public=bool(game.message_id))
+
+    def _retire_old_copy(self, before: G, after: G) -> None:
+        if before.message_id != after.message_id:
+            self.redraw(before)

@@ -1,0 +1,400 @@
+import gc
+import re
+from dataclasses import replace
+
+import discord
+import pytest
+
+from bot.console.check_channel import try_each_screen
+from bot.game.server import DailyPost
+from bot.storage import files, restore
+from tests.world import DAY, HOUR, buttons, shown, text
+
+SETTINGS = "shutbox-admin settings"
+
+
+def posts(world, channel=None):
+    return [m for m in (channel or world.channel).history() if list(buttons(shown(m))) == ["Play", "Puzzle"]]
+
+
+async def play(world, user):
+    return await world.play_out(user, await world.slash(user, "daily"))
+
+
+@pytest.fixture
+async def posting(world):
+    card = text(await world.slash(world.admin, SETTINGS, daily_channel=world.channel, daily_hour=9))
+    assert f"09:00 in <#{world.channel.id}>" in card
+    return world
+
+
+async def test_the_post_has_yesterdays_results_and_counts_todays_players_sparingly(posting):
+    world = posting
+    for user in (world.ada, world.bob):
+        await play(world, user)
+    await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
+    await world.skip(9 * HOUR - 5)
+    assert posts(world) == []
+    await world.wait(301)
+    await world.skip(DAY)
+    post = posts(world)[-1]
+    said = text(shown(post))
+    assert all(
+        each in said
+        for each in (
+            "\n🥉 `135` Cy\n-# 3 players",
+            "Results of 1 Jan 2026",
+            "Perfect play scored",
+            "Played here 1 day in a row",
+        )
+    )
+    assert re.search(r"🥇 `\d+` (Ada and Bob|Bob and Ada)\n🥉", said)
+    assert "Players by" not in said
+    assert (len(posts(world)), post.mentions) == (2, [])
+    await world.wait(301)
+    for user in (world.ada, world.bob, world.cy):
+        own = await world.click(user, post, "Play")
+        assert own.ephemeral
+        await world.play_out(user, own)
+    assert re.search(r"Players by <t:\d+:t>: 1\n", text(shown(posts(world)[-1])))
+    await world.wait(301)
+    assert re.search(r"Players by <t:\d+:t>: 3\n", text(shown(posts(world)[-1])))
+
+
+async def test_a_late_bot_posts_that_day_and_nothing_posts_twice(posting):
+    world = posting
+    await world.restart(downtime=2 * DAY + 20 * HOUR)
+    await world.wait(2)
+    assert len(posts(world)) == 1
+    await world.restart()
+    for step in (-DAY, DAY):
+        await world.jump(step)
+        await world.restart()
+    for options in (
+        {"daily_hour": 20},
+        {"timezone": "Pacific/Kiritimati", "daily_hour": 0},
+        {"timezone": "Honolulu"},
+    ):
+        await world.slash(world.admin, SETTINGS, **options)
+        await world.wait(2)
+    assert len(posts(world)) == 1
+    await world.slash(world.admin, SETTINGS, daily_post=False)
+    await world.skip(2 * DAY)
+    assert len(posts(world)) == 1
+
+
+async def test_a_stopped_post_goes_out_that_day_once_it_is_turned_on_again(posting):
+    world = posting
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await world.skip(9 * HOUR)
+    await world.restart()
+    await world.wait(2)
+    assert (len(world.logged()), posts(world)) == (1, [])
+    await world.slash(world.admin, SETTINGS, daily_post=True)
+    await world.wait(2)
+    assert len(posts(world)) == 1
+
+
+async def test_a_channel_where_the_bot_cannot_post_is_refused(world):
+    closed = {world.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    channel = world.guild.create_text_channel("news", overwrites=closed)
+    await world.env.settle()
+    assert "Give it this there: Send Messages." in text(
+        await world.slash(world.admin, SETTINGS, daily_channel=channel)
+    )
+    assert "Daily post · off" in text(await world.slash(world.admin, SETTINGS))
+
+
+async def test_a_shared_result_opens_the_pressers_own_box(world):
+    shared = await world.click(world.ada, await play(world, world.ada), "Share")
+    assert "Give up" in buttons(await world.click(world.bob, shared, "Play"))
+
+
+async def test_without_a_post_a_solo_result_now_and_then_points_to_the_daily_box(world):
+    async def nudges():
+        seen = 0
+        for game in range(10):
+            for _ in range(game % 3):  # it goes by the game's id, and simcord's ids are evenly spaced
+                await world.slash(world.ada, "help")
+            seen += "/shutbox daily" in text(await world.solo(world.ada, ([], ["Give up", "Yes, give up"])))
+        return seen
+
+    assert 0 < await nudges() < 5
+    await world.slash(world.admin, SETTINGS, daily_post=True)
+    assert await nudges() == 0
+
+
+async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
+    await play(world, world.ada)  # Thursday
+    await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
+    await world.jump(DAY)
+    await play(world, world.ada)
+    await world.skip_days(3)  # Monday
+    await play(world, world.bob)
+    page = await world.slash(world.ada, "leaderboard", board="daily", period="this_month")
+    assert "5 Jan 2026" in text(await world.choose(world.ada, page, "today"))
+    assert "4 Jan 2026" in text(await world.choose(world.ada, page, "yesterday"))
+    assert "`1. 1` Bob (1)" in text(await world.choose(world.ada, page, "week"))
+    assert "`1. 3` Ada (2) 🥇\n`2. 2` Bob (2)" in text(await world.choose(world.ada, page, "month"))
+    assert "Classic · This month" in text(await world.choose(world.ada, page, "average"))
+    assert "Thai · This month" in text(await world.choose(world.ada, page, "thai"))
+    stats = text(await world.slash(world.ada, "stats"))
+    assert "`0` Streak (best 2)" in stats
+
+
+async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cannot_delete_it_away(posting):
+    world, alt = posting, posting.member("Zelda Quux")
+
+    async def is_listed():
+        boards = [await world.board(name) for name in ("average", "skill", "daily")]
+        (seen,) = {"Zelda" in "".join(board) for board in boards}
+        return seen
+
+    async def plays():
+        await world.solo(alt, ([], ["Give up", "Yes, give up"]))
+        return await play(world, alt)
+
+    await plays()
+    assert "• Zelda Quux" in text(await world.slash(world.admin, "shutbox-admin exclude", player=alt))
+    await world.restart()
+    assert not await is_listed()
+    assert "to be listed" not in text(await world.slash(alt, "leaderboard", board="daily"))
+    assert "Rank 1 of 1" in text(await play(world, world.ada))
+    assert (await world.slash(alt, "stats")).ephemeral
+    await world.slash(world.admin, "shutbox-admin exclude", player=alt, undo=True)
+    assert await is_listed()
+    await world.slash(world.admin, "shutbox-admin exclude", player=alt)
+    await world.click(alt, await world.slash(alt, "privacy"), "Delete my data", "Yes, delete")
+    assert str(alt.id) not in world.dump()
+    await world.restart(downtime=DAY)
+    assert "• Former player" in text(await world.slash(world.admin, "shutbox-admin exclude"))
+    assert "Rank" not in text(await plays())
+    assert not await is_listed()
+    await world.skip(DAY + 9 * HOUR)
+    assert "Nobody played" in text(shown(posts(world)[-1]))
+
+
+def perfect_score(card):
+    (line,) = [line for line in text(card).splitlines() if "perfect" in line.lower()]
+    return re.search(r"\d+", line)[0]
+
+
+async def test_the_post_gives_yesterdays_perfect_score_and_keeps_todays_secret(posting):
+    world = posting
+    world.store.secret = b"two days that differ"
+    yesterdays = perfect_score(await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3))
+    await world.skip(DAY + 9 * HOUR)
+    todays = perfect_score(await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3))
+    assert perfect_score(shown(posts(world)[-1])) == yesterdays != todays
+
+
+@pytest.mark.parametrize(
+    ("settings", "utc_hour"),
+    [({}, 9), ({"daily_hour": 5}, 5), ({"daily_hour": 20, "timezone": "Asia/Tokyo"}, 11)],
+)
+async def test_the_post_comes_at_its_hour_in_the_servers_zone_every_day(world, settings, utc_hour):
+    await world.slash(world.admin, SETTINGS, daily_post=True, **settings)
+    for day, wait in enumerate([utc_hour * HOUR - 10, DAY - 20]):
+        await world.skip(wait)
+        assert len(posts(world)) == day
+        await world.wait(15)
+        assert len(posts(world)) == day + 1
+
+
+async def test_the_post_is_in_the_servers_language(posting):
+    await posting.slash(posting.admin, SETTINGS, language="de")
+    await posting.skip(9 * HOUR)
+    post = posting.channel.history()[-1]
+    assert next(iter(buttons(shown(post)))) == "Spielen"
+
+
+async def test_the_post_can_go_to_a_thread(world):
+    await world.bot.get_channel(world.channel.id).create_thread(
+        name="daily", type=discord.ChannelType.public_thread
+    )
+    await world.slash(world.admin, SETTINGS, daily_channel=(thread := world.channel.threads[0]))
+    await world.skip(9 * HOUR)
+    assert (len(posts(world, thread)), posts(world)) == (1, [])
+
+
+async def test_turning_the_post_off_forgets_its_channel(posting):
+    world, other = posting, posting.guild.create_text_channel("other")
+    for is_on in (False, True):
+        await world.slash(world.admin, SETTINGS, channel=other, daily_post=is_on)
+    await world.skip(9 * HOUR)
+    assert (len(posts(world, other)), posts(world)) == (1, [])
+
+
+@pytest.mark.parametrize("option", ["daily_post", "daily_channel"])
+async def test_a_refused_post_stays_stopped_with_its_cause_until_resumed_in_its_own_channel(posting, option):
+    world, other = posting, posting.guild.create_text_channel("other")
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await world.skip(9 * HOUR)
+    await world.skip(DAY)
+    assert (len(world.logged()), posts(world)) == (1, [])
+    assert "50013" in text(await world.slash(world.admin, SETTINGS))
+    resume = {option: world.channel if option == "daily_channel" else True}
+    await world.slash(world.admin, SETTINGS, channel=other, **resume)
+    await world.wait(2)
+    assert (len(posts(world)), posts(world, other)) == (1, [])
+
+
+async def test_a_channel_that_the_bot_cannot_see_is_refused(world):
+    hidden = {
+        world.guild.default_role: discord.PermissionOverwrite(view_channel=False),
+        world.admin: discord.PermissionOverwrite(view_channel=True),
+    }
+    channel = world.guild.create_text_channel("staff", overwrites=hidden)
+    await world.env.settle()
+    assert "View Channel" in text(await world.slash(world.admin, SETTINGS, daily_channel=channel))
+
+
+@pytest.mark.parametrize("way", ["named", "typed there", "resumed", "check"])
+async def test_a_thread_that_is_not_in_the_cache_is_asked_for_a_threads_permission(world, way):
+    denied = {world.guild.default_role: discord.PermissionOverwrite(send_messages_in_threads=False)}
+    channel = world.guild.create_text_channel("news", overwrites=denied)
+    await world.env.settle()
+    await world.bot.get_channel(channel.id).create_thread(name="a", type=discord.ChannelType.public_thread)
+    await world.env.settle()
+    world.bot.get_guild(world.guild.id)._threads.clear()
+    if way == "check":
+        said = str([each async for each in try_each_screen(world.bot, channel.threads[0].id)])
+    elif way == "resumed":
+        stopped = DailyPost(channel.threads[0].id, refused_with=50013)
+        await world.store.servers.change(world.guild.id, lambda old: replace(old, daily_post=stopped), 0)
+        said = text(await world.slash(world.admin, SETTINGS, daily_post=True))
+    elif way == "named":
+        said = text(await world.slash(world.admin, SETTINGS, daily_channel=channel.threads[0]))
+    else:
+        said = text(await world.slash(world.admin, SETTINGS, channel.threads[0], daily_post=True))
+    assert "Send Messages in Threads" in said
+
+
+async def test_a_post_whose_names_automod_blocks_goes_with_numbers(posting):
+    world = posting
+    await world.solve_puzzle(world.ada, 5)
+    await world.solve_puzzle(world.bob, 9)
+    await world.skip(9 * HOUR)
+    world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    await world.skip(DAY)
+    await world.wait(2)
+    post = text(shown(posts(world)[1]))
+    assert ("`0:05` Player 1\n🥈 `0:09` Player 2" in post, "Ada" in post) == (True, False)
+
+
+def role_pings(world):
+    stored = [world.env.backend.get_message(world.channel.id, each.id) for each in world.channel.history()]
+    assert not any(each.mention_everyone or each.ping_user_ids for each in stored)
+    return [each for each in stored if each.ping_role_ids]
+
+
+@pytest.fixture
+async def role(posting):
+    role = posting.guild.create_role("Players", mentionable=True)
+    card = text(await posting.slash(posting.admin, SETTINGS, daily_role=role))
+    assert (f"Daily ping · <@&{role.id}>" in card, "⚠️" in card) == (True, False)
+    return role
+
+
+async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(world, role):
+    await world.restart(downtime=9 * HOUR)
+    await world.wait(2)
+    (ping,) = role_pings(world)
+    assert (ping.ping_role_ids, ping.components) == ([role.id], [])
+    assert ping.content.endswith(f"/{posts(world)[0].id}")
+    await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+    await world.restart(downtime=HOUR)
+    await world.slash(world.admin, SETTINGS, daily_role=role, daily_hour=10)
+    await world.wait(2)
+    assert len(role_pings(world)) == 1
+    await world.skip(DAY)
+    await world.wait(2)
+    assert "Daily ping · off" in text(await world.slash(world.admin, SETTINGS, clear_daily_role=True))
+    await world.skip(DAY)
+    await world.wait(2)
+    assert (len(posts(world)), len(role_pings(world))) == (3, 2)
+
+
+async def test_the_role_is_pinged_in_the_language_of_the_post(world, role):
+    world.bot.app.gate.locale_of = lambda _: "de"
+    await world.slash(world.admin, SETTINGS, daily_post=True)
+    await world.skip(9 * HOUR)
+    await world.wait(2)
+    assert "Tagesrätsel" in role_pings(world)[0].content
+
+
+async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(world, role, monkeypatch):
+    monkeypatch.setattr(world.bot.app.daily_posts, "_ping_role", lambda *_: None)
+    await world.skip(9 * HOUR)
+    assert (len(posts(world)), role_pings(world)) == (1, [])
+    for _ in range(2):
+        await world.restart(downtime=600)
+        await world.wait(2)
+        assert (len(posts(world)), len(role_pings(world))) == (1, 1)
+
+
+async def test_a_role_that_is_deleted_is_no_longer_pinged(world, role):
+    await world.dispatch("guild_role_delete", world.bot.get_guild(world.guild.id).get_role(role.id))
+    await world.skip(9 * HOUR)
+    await world.wait(2)
+    assert (len(posts(world)), role_pings(world)) == (1, [])
+
+
+async def test_no_ping_goes_without_its_post(world, role):
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    await world.skip(9 * HOUR)
+    await world.wait(5)
+    assert (len(world.logged()), role_pings(world)) == (1, [])
+
+
+async def test_a_role_that_is_set_after_the_post_waits_for_the_next(posting):
+    world = posting
+    await world.skip(9 * HOUR)
+    await world.slash(world.admin, SETTINGS, daily_role=world.guild.create_role("Late", mentionable=True))
+    await world.restart()
+    await world.wait(2)
+    assert role_pings(world) == []
+
+
+async def test_everyone_is_refused_and_so_is_setting_and_clearing_at_once(world, role):
+    for options, refusal in [
+        ({"daily_role": world.guild.default_role}, "will not ping everyone"),
+        ({"daily_role": role, "clear_daily_role": True}, "Use either"),
+    ]:
+        assert refusal in text(await world.slash(world.admin, SETTINGS, daily_hour=3, **options))
+    card = text(await world.slash(world.admin, SETTINGS))
+    assert all(each in card for each in ("09:00", f"<@&{role.id}>"))
+
+
+@pytest.mark.parametrize(
+    ("is_mentionable", "may_mention_all", "is_warned"),
+    [(False, False, True), (True, False, False), (False, True, False)],
+)
+async def test_setting_a_role_says_if_the_bot_cannot_mention_it_in_the_posts_channel(
+    world, is_mentionable, may_mention_all, is_warned
+):
+    overwrites = {world.guild.default_role: discord.PermissionOverwrite(mention_everyone=may_mention_all)}
+    channel = world.guild.create_text_channel("news", overwrites=overwrites)
+    role = world.guild.create_role("Players", mentionable=is_mentionable)
+    await world.env.settle()
+    await world.slash(world.admin, SETTINGS, daily_channel=channel)
+    for options in ({"daily_role": role}, {}):
+        assert ("cannot mention" in text(await world.slash(world.admin, SETTINGS, **options))) == is_warned
+
+
+@pytest.mark.parametrize("pinged_since", [False, True])
+async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(world, role, monkeypatch, pinged_since):
+    path = world.settings.database
+    files.copy(path, backup := path.with_name("copy.db"))
+    monkeypatch.setattr(world.bot.app.daily_posts, "_ping_role", lambda *_: None)
+    await world.skip(9 * HOUR)
+    if pinged_since:
+        files.copy(path, backup)
+        await world.restart()
+        await world.wait(2)
+    await world.stop()
+    gc.collect()  # a cursor keeps the file open until its process ends
+    restore.put_back(backup, path, world.now)
+    await world.start()
+    await world.wait(5)
+    assert (len(posts(world)), len(role_pings(world))) == (1, 1)

@@ -1,0 +1,460 @@
+import pytest
+
+from bot.tables import parties
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, shown, text
+
+
+async def enter(world, user, board, *scripts):
+    card = await world.click(user, board, "Play")
+    for script in scripts:
+        await world.turn(user, card, script)
+    return card
+
+
+async def party(world, **options):
+    return await world.slash(world.ada, "party", **{"rounds": 1, **options})
+
+
+async def test_a_party_from_start_to_the_leaderboard(world):
+    board = await world.slash(world.ada, "party", rounds=2)
+    assert not (await world.slash(world.bob, "start")).ephemeral
+    assert f"/{board.id}" in text(await world.slash(world.bob, "party"))
+    ada = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11)
+    assert (ada.ephemeral, "your 22 ranked 1 of 1" in text(ada)) == (True, True)
+    bob = await enter(world, world.bob, board, STUCK_ON_11)
+    assert "Score 10 or less from here to beat 22" in text(bob)
+    await enter(world, world.cy, board, STUCK_ON_43, SHUT)
+    await world.restart()
+    assert text(await world.click(world.bob, board, "Play")).splitlines()[:-1] == text(bob).splitlines()[:-1]
+    assert "Total: 22" in text(await world.click(world.ada, board, "Play"))
+    assert "Only whoever opened" in text(await world.click(world.bob, board, "Last call"))
+    await world.ada.click(board, label="Last call")
+    await world.wait(3)
+    assert "`1. 22` Ada 🥇\n`2. 43` Cy 🥈\n-# Finished: 2 · Still playing: 1" in text(board)
+    assert "has closed" in text(await world.click(world.mod, board, "Play"))
+    await world.turn(world.bob, bob, STUCK_ON_11)
+    await world.wait(4)
+    assert (
+        "🏆 Ada and Bob share the win\n`1. 22` Ada 🥇\n`1. 22` Bob 🥇\n`3. 43` Cy 🥉\n🎉 Shut a box: Cy"
+        in text(board)
+    )
+    await world.restart()
+    assert "Scored 43" in text(await world.click(world.cy, board, "Review"))
+    assert "no finished turn" in text(await world.click(world.mod, board, "Review"))
+    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
+    assert "• Cy · 21.50 (2)" in await world.board()
+    assert "2 rounds" in text(await world.click(world.cy, board, "Play again"))
+    assert world.query("SELECT * FROM party_tickets") == []
+
+
+async def test_when_time_is_up_boxes_score_as_they_stand_after_a_grace(world):
+    board = await party(world, rounds=2, minutes=1)
+    ada = await enter(world, world.ada, board, ([(6, 3), (4, 4)], ["9"]))
+    await enter(world, world.bob, board)
+    await world.wait(62)
+    assert "Entry has closed" in text(board)
+    await world.wait(85)
+    assert "Play" in buttons(board)
+    await world.wait(8)
+    assert "🏆 Ada wins!\n`1. 81` Ada 🥇\n-# 2 players" in text(board)
+    assert "`2. 90` Bob" in text(await world.click(world.ada, board, "Standings"))
+    assert "ranks 1 of 2." in text(await world.click(world.ada, ada, "8"))
+    assert (await world.board(), await world.board("wins")) == (["• Ada · 36.00 (1)"], [])
+
+
+async def test_downtime_extends_a_party_and_an_empty_one_closes_quietly(world):
+    board = await party(world)
+    await world.wait(100)
+    await world.restart(downtime=DAY)
+    await world.wait(195)
+    assert "Play" in buttons(board)
+    await world.wait(10)
+    assert ("nobody entered" in text(board), len(world.channel.history())) == (True, 1)
+
+
+async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch):
+    monkeypatch.setattr(parties, "MAX_ENTRANTS", 12)
+    board = await party(world)
+    for number in range(11):
+        await enter(world, world.member(f"Guest{number}"), board, STUCK_ON_43)
+    await world.give_up(world.ada, await enter(world, world.ada, board))
+    assert "full" in text(await world.click(world.bob, board, "Play"))
+    own = await world.click(world.ada, board, "Standings")
+    assert own.ephemeral
+    assert all(each in text(own) for each in ("· 2/2", "`12. 45` Ada", "ranked 12 of 12"))
+    assert text(await world.click(world.ada, own, "Previous")).count("`1. 43` Guest") == 10
+    outsiders = text(await world.click(world.bob, board, "Standings"))
+    assert ("· 1/2" in outsiders, "🏅" in outsiders) == (True, False)
+
+
+async def test_the_scoreboard_is_written_at_most_every_two_seconds_and_its_end_is_retried(world):
+    def edits():
+        return sum(call.method == "PATCH" for call in world.env.http_requests)
+
+    board = await party(world)
+    await world.wait(3)
+    before = edits()
+    for user in (world.ada, world.bob, world.cy):
+        await enter(world, user, board, STUCK_ON_43)
+    await world.wait(5)
+    assert (edits() - before, "Finished: 3" in text(board)) == (2, True)
+    world.env.inject_error("PATCH", "*", status=503, times=4)
+    await world.mod.click(board, label="Last call")
+    await world.wait(10)
+    assert "share the win" in text(board)
+
+
+@pytest.mark.parametrize("trouble", ["deleted", "forbidden"])
+async def test_a_scoreboard_out_of_reach_loses_no_result(world, trouble):
+    board = await party(world, minutes=1)
+    await enter(world, world.ada, board, SHUT)
+    await enter(world, world.bob, board, STUCK_ON_43)
+    if trouble == "deleted":
+        await world.mod.delete(board)
+    else:
+        world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
+    await world.wait(70)
+    assert await world.board("wins") == ["1. Ada · 1 (1)"]
+    assert len(world.logged()) <= 2
+
+
+async def test_board_moves_a_party_and_a_moderator_stops_it(world):
+    old = await party(world, rounds=2)
+    await enter(world, world.ada, old, STUCK_ON_11, SHUT)
+    await enter(world, world.bob, old, STUCK_ON_43, ([(6, 3)], []))
+    board = await world.slash(world.cy, "board")
+    await world.wait(3)
+    assert f"/{board.id})" in text(old)
+    assert "Only a moderator" in text(await world.slash(world.ada, "stop"))
+    assert "stopped the party" in text(await world.slash(world.mod, "stop"))
+    await world.wait(3)
+    assert ("Stopped by a moderator" in text(board), "🏆" in text(board)) == (True, False)
+    assert await world.board() == ["• Ada · 5.50 (2)", "• Bob · 43.00 (1)"]
+    assert await world.board("wins") == []
+
+
+@pytest.mark.parametrize("finished", [True, False])
+async def test_deleting_your_data_gives_no_second_entry_and_leaves_no_name(world, finished):
+    zelda = world.member("Zelda Quux")
+    board = await world.slash(zelda, "party", rounds=1)
+    await enter(world, zelda, board, STUCK_ON_43 if finished else ([(6, 3)], []))
+    await enter(world, world.bob, board, SHUT)
+    await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data", "Yes, delete")
+    await world.wait(3)
+    assert "Zelda" not in text(board)
+    await world.restart()
+    assert "had your entry" in text(await world.click(zelda, board, "Play"))
+    await world.mod.click(board, label="Last call")
+    await world.wait(3)
+    assert ("43` Former player" in text(board)) == finished
+    assert await world.board("wins") == ["1. Bob · 1 (1)"]
+    assert str(zelda.id) not in world.dump()
+
+
+@pytest.mark.parametrize("whose", ["server", "player"])
+async def test_a_party_that_meets_a_reset_counts_nowhere_for_those_reset(world, whose):
+    board = await party(world)
+    await enter(world, world.ada, board, SHUT)
+    question = await world.slash(
+        world.admin, "shutbox-admin reset", **{"player": world.ada} if whose == "player" else {}
+    )
+    await world.click(world.admin, question, "Yes, reset")
+    await world.restart()
+    await enter(world, world.bob, board, STUCK_ON_43)
+    await world.mod.click(board, label="Last call")
+    await world.wait(3)
+    assert "Ada wins" in text(board)
+    assert await world.board("wins") == []
+    assert await world.board() == ["• Bob · 43.00 (1)"] * (whose == "player")
+
+
+async def test_an_excluded_player_plays_but_is_off_the_scoreboard_and_takes_nobodys_win(world):
+    board = await party(world)
+    assert "ranked 1 of 1" in text(await enter(world, world.bob, board, SHUT))
+    await enter(world, world.ada, board, STUCK_ON_11)
+    await enter(world, world.cy, board, STUCK_ON_43)
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    await world.wait(3)
+    assert "Bob" not in text(board)
+    assert "your 0 ranked 1 of 2" in text(await world.click(world.bob, board, "Standings"))
+    await world.ada.click(board, label="Last call")
+    await world.wait(4)
+    assert ("Ada wins!" in text(board), "Bob" in text(board)) == (True, False)
+    assert await world.board("wins") == ["1. Ada · 1 (1)"]
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob, undo=True)
+    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
+
+
+async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
+    board = await party(world)
+    await enter(world, world.ada, board, SHUT)
+    await world.ada.click(board, label="Last call")
+    await world.wait(4)
+    await world.restart()
+    reads, read = [], world.store.parties.entrants
+    monkeypatch.setattr(world.store.parties, "entrants", lambda party: reads.append(party) or read(party))
+    for label in ("Standings", "Review", "Standings"):
+        await world.click(world.ada, board, label)
+    assert len(reads) == 1
+
+
+async def test_a_party_is_three_boxes_each_unless_told_otherwise(world):
+    board = await world.slash(world.ada, "party")
+    card = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11, STUCK_ON_11)
+    assert ("33" in text(card), "Give up" in buttons(card)) == (True, False)
+
+
+async def test_an_entry_lasts_as_long_as_the_longest_party(world):
+    board = await party(world, minutes=24 * 60)
+    card = await enter(world, world.ada, board)
+    await world.skip(DAY - 10)
+    assert "Last call" in buttons(board)
+    await world.wait(60)
+    assert "Last call" not in buttons(board)
+    await world.turn(world.ada, card, STUCK_ON_11)
+    assert await world.board() == ["• Ada · 11.00 (1)"]
+
+
+async def test_the_scoreboard_shows_the_top_ten(world):
+    board = await party(world)
+    await world.give_up(world.cy, await enter(world, world.cy, board))
+    for number in range(10):
+        await enter(world, world.member(f"Guest{number}"), board, STUCK_ON_43)
+    await world.wait(3)
+    assert (text(board).count("Guest"), "Cy" in text(board)) == (10, False)
+
+
+async def test_an_entrant_who_never_rolled_gets_no_result(world):
+    board = await party(world)
+    await enter(world, world.ada, board, STUCK_ON_11)
+    await enter(world, world.bob, board, STUCK_ON_43)
+    await enter(world, world.cy, board)
+    await world.ada.click(board, label="Last call")
+    await world.skip(90)
+    recorded = world.query("SELECT user_id, count(*) FROM results GROUP BY user_id")
+    assert dict(recorded) == {world.ada.id: 2, world.bob.id: 2}  # a box and a game each
+
+
+async def test_a_party_in_which_nobody_rolled_has_no_winner(world):
+    board = await party(world)
+    for user in (world.ada, world.bob):
+        await world.give_up(user, await enter(world, user, board))
+    await world.ada.click(board, label="Last call")
+    await world.wait(4)
+    assert ("Play again" in buttons(board), "🏆" in text(board)) == (True, False)
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+async def test_a_scoreboard_that_fell_behind_is_redrawn_after_a_restart(world, has_ended):
+    board = await party(world)
+    world.env.inject_error("PATCH", "*", status=503, times=None)
+    await enter(world, world.bob, board, STUCK_ON_11)
+    if has_ended:
+        await world.mod.click(board, label="Last call")
+    await world.wait(3)
+    await world.stop()
+    world.env.backend.faults.clear()
+    world.logged()
+    assert "Bob" not in text(board)
+    await world.start()
+    await world.wait(3)
+    assert ("Bob" in text(board), "🏆" in text(board)) == (True, has_ended)
+
+
+async def test_a_deleted_scoreboard_can_be_posted_again_from_the_refusal(world):
+    await world.mod.delete(await party(world))
+    refusal = await world.slash(world.bob, "party")
+    board = await world.click(world.bob, refusal, "Show it here")
+    assert (refusal.ephemeral, board.ephemeral, "Last call" in buttons(board)) == (True, False, True)
+
+
+@pytest.mark.parametrize("label", ["Play", "Standings", "How to play", "Last call"])
+async def test_any_click_brings_a_scoreboard_that_is_out_of_reach_up_to_date(world, label):
+    board = await party(world, minutes=1)
+    await enter(world, world.bob, board, STUCK_ON_11)
+    world.env.inject_error("PATCH", "/channels/*", status=403, code=50001, times=None)
+    await world.restart()
+    await world.wait(65)
+    await world.restart()
+    await world.wait(3)
+    assert "🏆" not in text(board)
+    assert (await world.bob.click(board, label=label)).acknowledged
+    await world.wait(3)
+    assert "🏆 Bob" in text(board)
+    assert all("Discord" in line for line in world.logged())
+
+
+async def test_last_call_asks_before_ending_it_empty_or_unplayed_and_lets_its_opener_in(world):
+    board = await party(world)
+    assert "Nobody has entered" in text(await world.click(world.ada, board, "Last call"))
+    await enter(world, world.bob, board, STUCK_ON_11)
+    assert "You have not played" in text(await world.click(world.ada, board, "Last call"))
+    await world.click(world.cy, board, "Play")
+    await world.ada.click(board, label="Last call")
+    assert "has closed" in text(await world.click(world.mod, board, "Play"))
+    assert "Roll 2 dice" in buttons(await world.click(world.ada, board, "Play"))
+    assert "`–` Cy" in text(await world.click(world.bob, board, "Standings"))
+
+
+async def test_an_empty_party_closes_once_that_is_confirmed(world):
+    board = await party(world)
+    await world.click(world.ada, await world.click(world.ada, board, "Last call"), "Yes, end it")
+    await world.wait(3)
+    assert list(buttons(board)) == ["Play again"]
+
+
+async def test_nobody_shares_a_win_without_rolling(world):
+    board = await party(world, minutes=1)
+    await enter(world, world.bob, board)
+    await world.give_up(world.cy, await enter(world, world.cy, board, ([(6, 3)], [])))
+    await world.skip(61)
+    await world.skip(91)
+    await world.wait(3)
+    assert [line for line in text(board).splitlines() if "🏆" in line] == ["## 🏆 Cy wins!"]
+
+
+async def test_chasing_the_score_on_the_card_is_free(world):
+    board = await party(world)
+    to_six = (
+        [(6, 3), (4, 4), (6, 1), (5, 5), (4, 1), (6, 6)],
+        ["9", "8", "7", "Roll 2 dice", "4 + 6", "Roll 2 dice", "5", "Roll 2 dice"],
+    )
+    await enter(world, world.ada, board, to_six)
+    card = await enter(
+        world, world.bob, board, ([(6, 3), (6, 1), (3, 3), (5, 5), (6, 6)], ["9", "7", "1 + 5"])
+    )
+    assert "Score 5 or less from here to beat 6" in text(card)
+    await world.click(world.bob, card, "4 + 6")
+    assert "4 + 6 was best for 5 or less" in text(
+        await world.click(world.bob, await world.play_out(world.bob, card), "Review")
+    )
+
+
+def finales(world):
+    cards = [each for each in world.channel.history() if each.components]
+    return [
+        each for each in cards if list(buttons(shown(each))) == ["Play again"] and "🏆" in text(shown(each))
+    ]
+
+
+async def end_after(world, board, seconds, host=None):
+    await world.skip(seconds)
+    await (host or world.ada).click(board, label="Last call")
+    await world.wait(3)
+
+
+async def test_a_long_party_ends_in_one_new_message_that_pings_nobody(world):
+    board = await party(world)
+    for user, script in [(world.ada, STUCK_ON_43), (world.bob, SHUT), (world.cy, STUCK_ON_11)]:
+        await enter(world, user, board, script)
+    await enter(world, world.mod, board, ([(1, 2), (1, 2), (1, 2)], ["1 + 2", "3"]))
+    await end_after(world, board, 181)
+    await world.restart(downtime=600)
+    await world.wait(3)
+    (finale,) = finales(world)
+    assert "🏆 Bob wins!\nTotal: 0\n`2. 11` Cy 🥈\n`3. 39` Mod 🥉\n-# [Go to" in text(shown(finale))
+    assert (finale.mentions, finale.flags.silent, "🏆 Bob wins!" in text(board)) == ([], True, True)
+
+
+async def test_a_finale_whose_names_automod_blocks_goes_with_numbers(world):
+    board = await party(world)
+    for user, script in [(world.ada, STUCK_ON_43), (world.bob, STUCK_ON_11)]:
+        await enter(world, user, board, script)
+    world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    await end_after(world, board, 200)
+    assert "🏆 Player 2 wins!\nTotal: 11\n`2. 43` Player 1" in text(shown(finales(world)[0]))
+
+
+@pytest.mark.parametrize("why_not", ["short", "alone", "stopped", "rival excluded"])
+async def test_some_parties_have_no_finale(world, why_not):
+    board = await party(world)
+    for user in (world.ada, world.bob)[: 1 if why_not == "alone" else 2]:
+        await enter(world, user, board, STUCK_ON_43)
+    if why_not == "rival excluded":
+        await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    if why_not == "stopped":
+        await world.skip(200)
+        await world.bot.app.parties.stop(int(buttons(board)["Play"].split(":")[1]))
+        await world.wait(3)
+    else:
+        await end_after(world, board, 175 if why_not == "short" else 200)
+    await world.restart()
+    await world.wait(3)
+    assert ("Play again" in buttons(board), len(world.channel.history())) == (True, 1)
+
+
+@pytest.mark.parametrize(("downtime", "count"), [(60, 1), (DAY, 0)])
+async def test_a_finale_that_a_restart_cut_off_is_sent_while_it_is_news(world, monkeypatch, downtime, count):
+    board = await party(world)
+    for user in (world.ada, world.bob):
+        await enter(world, user, board, STUCK_ON_43)
+    monkeypatch.setattr(world.bot.app.outbox, "send", lambda _: None)
+    await end_after(world, board, 200)
+    assert finales(world) == []
+    await world.restart(downtime)
+    await world.wait(3)
+    assert len(finales(world)) == count
+
+
+async def test_a_finale_leaves_out_the_excluded_and_the_names_of_the_deleted(world):
+    board = await party(world)
+    for user, script in [(world.ada, STUCK_ON_11), (world.bob, SHUT), (world.cy, STUCK_ON_43)]:
+        await enter(world, user, board, script)
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    await world.delete_data(world.cy)
+    await end_after(world, board, 200)
+    assert "🏆 Ada wins!\nTotal: 11\n`2. 43` Former player 🥈\n-#" in text(shown(finales(world)[0]))
+
+
+async def test_parties_that_follow_by_play_again_keep_a_tally(world):
+    async def won_by(winner, loser, board):
+        await enter(world, winner, board, STUCK_ON_11)
+        await enter(world, loser, board, STUCK_ON_43)
+        await end_after(world, board, 200)
+        return board
+
+    first = await won_by(world.ada, world.bob, await party(world))
+    assert "Series" not in text(first)
+    second = await world.click(world.ada, finales(world)[0], "Play again")
+    assert ("Series: Ada (1)" in text(second), "🏆" in text(shown(finales(world)[0]))) == (True, True)
+    await won_by(world.bob, world.ada, second)
+    await world.restart()
+    third = await won_by(world.bob, world.ada, await world.click(world.ada, second, "Play again"))
+    assert all("Series: Bob (2) · Ada (1)" in text(each) for each in (third, shown(finales(world)[-1])))
+    await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
+    fourth = await world.click(world.ada, third, "Play again")
+    assert "Series: Ada (1)\n" in text(fourth)
+    await end_after(world, fourth, 0)
+    assert "Series" not in text(await party(world))
+
+
+async def test_a_click_on_a_scoreboard_that_is_up_to_date_takes_one_call(world):
+    board = await party(world)
+    await world.wait(3)
+    before = len(world.env.http_requests)
+    await world.click(world.bob, board, "Standings")
+    await world.wait(3)
+    assert len(world.env.http_requests) - before == 1
+
+
+async def test_a_scoreboard_whose_edit_was_refused_is_redrawn_by_the_next_click(world):
+    board = await party(world)
+    card = await world.click(world.bob, board, "Play")
+    await world.restart()
+    await world.wait(3)
+    world.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013, times=None)
+    await world.turn(world.bob, card, STUCK_ON_11)
+    await world.wait(3)
+    assert (len(world.logged()), "Bob" in text(board)) == (1, False)
+    await world.cy.click(board, label="How to play")
+    await world.wait(3)
+    assert "`1. 11` Bob" in text(board)
+
+
+async def test_an_end_that_was_drawn_through_the_channel_is_not_drawn_again(world):
+    board = await party(world)
+    await enter(world, world.bob, board, STUCK_ON_11)
+    await world.restart()
+    await world.skip(400)
+    await world.wait(3)
+    assert ("Play again" in buttons(board), world.query("SELECT is_shown FROM parties")) == (True, [(1,)])

@@ -1,0 +1,235 @@
+import asyncio
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bot.console import requests
+from bot.storage.errors import NotSaved
+from bot.storage.store import Store
+from tests.commands import query, shutbox
+from tests.storage.history import fill
+from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, assert_gone, buttons, text
+from tools.wire.payloads import ALICE
+from tools.wire.release import RELEASES
+from tools.wire.standin import until
+
+
+@pytest.fixture
+async def path(tmp_path):
+    """User 1 has played 6 games, and 2 of them against user 2."""
+    async with Store.open(made := tmp_path / "data" / "shutbox.db") as store:
+        await fill(store, 2)
+    return made
+
+
+def seated(path):
+    return [user for (user,) in query(path, "SELECT DISTINCT user_id FROM seats WHERE user_id ORDER BY 1")]
+
+
+@pytest.mark.parametrize("typed", ["y\n", "YES\n", " yes \r\n"])
+def test_forget_says_what_it_will_delete_and_asks(path, typed):
+    ran = shutbox(path, "forget", 1, typed=typed)
+    before, after = ran.said.split("Delete? [y/N] ")
+    assert "boxes: 4\n" in before
+    assert "games: 6\n" in before
+    assert (ran.code, "cannot be undone" in before, "Backups keep" in after) == (0, True, True)
+    assert seated(path) == [2]
+
+
+@pytest.mark.parametrize("typed", ["", "\n", "n\n", "yesterday\n"])
+def test_anything_but_yes_deletes_nothing_now_or_later(path, typed):
+    ran = shutbox(path, "forget", 1, typed=typed)
+    assert (ran.code, "Nothing was deleted" in ran.said, "--yes" in ran.said) == (1, True, True)
+    assert (seated(path), query(path, "SELECT * FROM erasures")) == ([1, 2], [])
+
+
+def test_yes_asks_nothing_and_a_second_time_the_id_is_unknown(path):
+    ran = shutbox(path, "forget", "<@1>", "--yes")
+    assert (ran.code, "?" in ran.said, seated(path)) == (0, False, [2])
+    assert query(path, "SELECT user_id FROM erasures") == [(None,)]
+    assert shutbox(path, "forget", 1, "--yes").code == 67
+
+
+COMMANDS = pytest.mark.parametrize(("command", "last"), [("export", "out.json"), ("forget", "--yes")])
+
+
+@COMMANDS
+@pytest.mark.parametrize("user", ["", "ada", "@ada", "0", "1.0", "1 2", "１", "<@&1>", "<#1>", str(1 << 63)])
+def test_a_malformed_id_says_so_and_how_to_find_one(tmp_path, command, last, user):
+    ran = shutbox(tmp_path / "shutbox.db", command, user, last)
+    assert (ran.code, "not a Discord user id" in ran.said, "Copy User ID" in ran.said) == (2, True, True)
+
+
+@COMMANDS
+def test_an_unknown_id_says_so(path, command, last):
+    ran = shutbox(path, command, (1 << 63) - 1, last)
+    assert (ran.code, "is unknown" in ran.said, seated(path)) == (67, True, [1, 2])
+    assert not path.with_name("out.json").exists()
+
+
+@COMMANDS
+def test_in_the_wrong_folder_it_says_so_and_makes_nothing(tmp_path, command, last):
+    ran = shutbox(tmp_path / "data" / "shutbox.db", command, 1, last)
+    assert (ran.code, "There is no database" in ran.said, list(tmp_path.iterdir())) == (78, True, [])
+
+
+@COMMANDS
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_it_works_on_a_database_from_each_release(tmp_path, command, last, release):
+    shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", path := tmp_path / "shutbox.db")
+    assert shutbox(path, command, ALICE, last).code == 0
+    assert (ALICE in seated(path)) == (command == "export")
+
+
+@COMMANDS
+async def test_beside_an_older_bot_it_says_to_restart_that(path, command, last):
+    async with Store.open(path):
+        query(path, "PRAGMA user_version = 2")
+        ran = await asyncio.to_thread(shutbox, path, command, 1, last)
+    assert (ran.code, "older version" in ran.said, seated(path)) == (78, True, [1, 2])
+
+
+def test_an_export_is_private_and_overwrites_nothing_unasked(path, tmp_path):
+    file = tmp_path / "new folder" / "out.json"
+    assert shutbox(path, "export", 1, file).code == 0
+    assert (list(file.parent.iterdir()), file.stat().st_mode & 0o077) == ([file], 0)
+    for target in ([file], [file.parent, "--overwrite"], [path, "--overwrite"], [file / "inside.json"]):
+        assert shutbox(path, "export", 2, *target).code == 73
+    assert (json.loads(file.read_bytes())["user_id"], seated(path)) == ("1", [1, 2])
+    assert shutbox(path, "export", 2, file, "--overwrite").code == 0
+    assert json.loads(file.read_bytes())["user_id"] == "2"
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [NotSaved("the disk is full"), KeyboardInterrupt()],
+    ids=["full disk", "Ctrl-C"],
+)
+class TestADeletionCutShort:
+    @pytest.fixture
+    def ran(self, path, trouble, monkeypatch):
+        async def fail(*_):
+            raise trouble
+
+        with monkeypatch.context() as patched:
+            patched.setattr(requests, "carry_out", fail)
+            return shutbox(path, "forget", 1, "--yes")
+
+    def test_is_not_called_done_and_can_be_run_again(self, path, ran):
+        assert (ran.code in (78, 130), "Deleted." in ran.said) == (True, False)
+        assert (shutbox(path, "forget", 1, "--yes").code, seated(path)) == (0, [2])
+        assert query(path, "SELECT * FROM erasures WHERE done_at IS NULL") == []
+
+    def test_says_that_it_is_recorded(self, ran):
+        assert "recorded" in ran.said
+
+
+# Beside the real bot
+
+
+@pytest.fixture
+def zelda(world):
+    return world.member("Zelda Qüux 🎲")
+
+
+async def forget_while_running(world, user):
+    path = world.settings.database
+    command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", user.id, "--yes"))
+    await until(lambda: world.query("SELECT 1 FROM erasures") or command.done())
+    await world.wait(10)
+    assert (await command).code == 0
+
+
+async def forget_while_stopped(world, user):
+    await world.stop()
+    assert (await asyncio.to_thread(shutbox, world.settings.database, "forget", user.id, "--yes")).code == 0
+    assert_gone(world, user)
+    world.skew += DAY
+    await world.start()
+    await world.wait(5)
+
+
+EITHER_WAY = pytest.mark.parametrize("forget", [forget_while_running, forget_while_stopped])
+
+
+async def test_an_export_is_the_buttons_download_byte_for_byte(world, zelda, tmp_path):
+    table = await world.group(world.bob, zelda)
+    await world.turn(world.bob, table, STUCK_ON_11)
+    await world.turn(zelda, table, STUCK_ON_43)
+    await world.play_out(zelda, await world.slash(zelda, "daily"))
+    await world.slash(zelda, "start")
+    answer = await world.click(zelda, await world.slash(zelda, "privacy"), "Download my data")
+    download = await answer.attachments[0].read()
+    assert zelda.name.encode() in download
+    await asyncio.to_thread(shutbox, world.settings.database, "export", zelda.id, "running.json")
+    await world.stop()
+    await asyncio.to_thread(shutbox, world.settings.database, "export", zelda.id, "stopped.json")
+    await world.start()
+    assert [(tmp_path / name).read_bytes() for name in ("running.json", "stopped.json")] == [download] * 2
+
+
+@EITHER_WAY
+async def test_a_player_is_taken_from_a_table_which_is_redrawn_and_goes_on(world, zelda, forget):
+    await world.solo(zelda, SHUT)
+    await world.play_out(zelda, await world.slash(zelda, "daily"))
+    table = await world.group(zelda, world.bob, world.cy)
+    await forget(world, zelda)
+    assert_gone(world, zelda)
+    assert ("Zelda" in text(table), "Bob's turn" in text(table)) == (False, True)
+    await world.turn(world.bob, table, STUCK_ON_11)
+    assert "🏆 Bob" in text(await world.turn(world.cy, table, STUCK_ON_43))
+
+
+@EITHER_WAY
+async def test_a_player_is_taken_from_a_party_which_is_redrawn_and_goes_on(world, zelda, forget):
+    board = await world.slash(zelda, "party", rounds=1)
+    await world.turn(zelda, await world.click(zelda, board, "Play"), STUCK_ON_43)
+    bob = await world.click(world.bob, board, "Play")
+    await world.wait(5)
+    assert "Zelda" in text(board)
+    await forget(world, zelda)
+    await world.wait(5)
+    assert_gone(world, zelda)
+    assert ("Zelda" in text(board), "Play" in buttons(board)) == (False, True)
+    await world.turn(world.bob, bob, STUCK_ON_11)
+    await world.wait(5)
+    assert "`1. 11` Bob" in text(board)
+
+
+@pytest.mark.parametrize("game", ["lobby", "solo", "duel"])
+@pytest.mark.parametrize(
+    "forget",
+    [
+        forget_while_running,
+        pytest.param(
+            forget_while_stopped,
+        ),
+    ],
+)
+async def test_a_table_that_the_deletion_ends_is_redrawn(world, zelda, forget, game):
+    table = await (world.group(world.bob, zelda) if game == "duel" else world.slash(zelda, "start"))
+    if game == "duel":
+        await world.turn(world.bob, table, STUCK_ON_11)
+    if game == "solo":
+        world.dice.load((6, 3))
+        await world.click(zelda, table, "Start")
+    assert "Zelda" in text(table)
+    await forget(world, zelda)
+    assert "Zelda" not in text(table)
+
+
+async def test_beside_a_bot_it_returns_only_when_the_bot_has_done_it(path, monkeypatch):
+    looks, unfinished = [], requests.ErasureRequests.unfinished
+
+    async def look(requests):
+        looks.append(await unfinished(requests))
+        return looks[-1]
+
+    monkeypatch.setattr(requests.ErasureRequests, "unfinished", look)
+    async with Store.open(path):
+        command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 1, "--yes"))
+        await until(lambda: len(looks) > 1 or command.done())
+        assert (command.done(), seated(path)) == (False, [1, 2])
+    assert ((await command).code, seated(path)) == (0, [2])

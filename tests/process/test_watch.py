@@ -1,0 +1,285 @@
+import asyncio
+import logging
+import shutil
+import socket
+import threading
+from dataclasses import replace
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import aiohttp
+import pytest
+from aiohttp import web
+
+from bot.console import status
+from bot.process import watch
+from bot.process.health import Health
+from bot.process.watch import Watch
+from bot.settings import Settings
+from bot.storage import backups, files
+from tests.world import DAY, HOUR, SHUT
+from tools.wire.standin import until
+
+SECRET = "s3cret-key"
+
+
+class Bot:
+    """All that a `Watch` asks of the app, with a clock that the test moves."""
+
+    def __init__(self, settings):
+        self.settings, self.now = settings, datetime(2026, 3, 10, 12, tzinfo=UTC).timestamp()
+        self.connected = self.can_save = True
+        self.tables, self.gate = SimpleNamespace(deadlines=self), SimpleNamespace()
+        self.client = SimpleNamespace(guilds=[])
+
+    def is_connected(self):
+        return self.connected
+
+    def watch(self, **settings):
+        watch = Watch(replace(self.settings, **settings), lambda: self.now)
+        watch.follow(self)
+        return watch
+
+    def status(self):
+        return status.gather(self.settings, self.now)
+
+    def copies(self):
+        return sorted(each.name for each in self.settings.database.parent.glob("backups/*"))
+
+    async def live(self, seconds, work):
+        for _ in range(seconds):
+            await work()
+            self.now += 1
+
+
+@pytest.fixture
+def bot(store, tmp_path, monkeypatch, caplog):
+    bot = Bot(Settings(database=tmp_path / "shutbox.db"))
+    monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=lambda: bot.now))
+    caplog.set_level(logging.DEBUG, "bot")
+    return bot
+
+
+@pytest.fixture
+async def monitor():
+    """A push monitor on loopback. With no `status` it never answers."""
+    monitor = SimpleNamespace(status=200, heard=[])
+
+    async def hear(request):
+        monitor.heard.append(f"{request.method} {request.raw_path}")
+        if monitor.status is None:
+            await asyncio.Event().wait()
+        return web.Response(status=monitor.status)
+
+    runner = web.ServerRunner(web.Server(hear, access_log=None), shutdown_timeout=0.01)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    monitor.url = f"http://127.0.0.1:{runner.addresses[0][1]}/push/{SECRET}?status=up&msg=OK&ping="
+    yield monitor
+    await runner.cleanup()
+
+
+def warnings(caplog):
+    return [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+# The report
+
+
+async def test_a_quiet_bot_never_looks_frozen_and_a_frozen_one_does_within_a_minute(bot):
+    watch = bot.watch()
+    for _ in range(12):
+        await bot.live(10, watch.report)
+        assert bot.status()["healthy"]
+    assert bot.status()["uptime_seconds"] == 120
+    bot.now += 45
+    assert "frozen" in bot.status()["problems"][0]
+
+
+async def test_trouble_is_reported_at_once_and_a_clock_set_back_is_no_trouble(bot):
+    watch = bot.watch()
+    await watch.report()
+    bot.now -= HOUR
+    await watch.report()
+    assert bot.status()["healthy"]
+    bot.connected = False
+    await watch.report()
+    assert not bot.status()["connected"]
+
+
+async def test_before_there_is_a_client_it_is_not_connected(bot):
+    await Watch(bot.settings, lambda: bot.now).report()
+    assert bot.status()["problems"] == ["The bot is not connected to Discord."]
+
+
+async def test_a_report_that_cannot_be_written_is_tried_again_quietly(bot, tmp_path, caplog):
+    watch = bot.watch()
+    (in_the_way := tmp_path / "shutbox.db.status").mkdir()
+    await watch.report()
+    in_the_way.rmdir()
+    await watch.report()
+    assert (bot.status()["healthy"], warnings(caplog)) == (True, [])
+
+
+# The heartbeat
+
+
+async def test_the_address_is_fetched_as_written_once_a_minute(bot, monitor, caplog):
+    await bot.live(180, bot.watch(heartbeat_url=monitor.url).beat)
+    assert monitor.heard == [f"GET /push/{SECRET}?status=up&msg=OK&ping="] * 3
+    assert warnings(caplog) == []
+
+
+@pytest.mark.parametrize("virtue", ["connected", "can_save"])
+async def test_it_is_silent_while_unhealthy_and_beats_as_soon_as_all_is_well(bot, monitor, virtue):
+    watch = bot.watch(heartbeat_url=monitor.url)
+    setattr(bot, virtue, False)
+    await bot.live(150, watch.beat)
+    assert monitor.heard == []
+    setattr(bot, virtue, True)
+    await watch.beat()
+    assert len(monitor.heard) == 1
+
+
+async def test_with_no_address_nothing_is_fetched(bot, monkeypatch):
+    monkeypatch.setattr(watch, "aiohttp", None)
+    await bot.live(2, bot.watch().beat)
+
+
+async def test_each_spell_of_failure_is_logged_once_and_never_with_the_address(bot, monitor, caplog):
+    watch = bot.watch(heartbeat_url=monitor.url)
+    for monitor.status, logged in ((404, 1), (500, 1), (200, 1), (503, 2)):
+        await bot.live(120, watch.beat)
+        assert len(warnings(caplog)) == logged
+    assert (len(monitor.heard), "HTTP 404" in warnings(caplog)[0]) == (8, True)
+    await watch.report()
+    shown = caplog.text + str(bot.status()) + str(Health.read(bot.settings.database))
+    assert (SECRET in shown, "127.0.0.1" in shown, bot.status()["healthy"]) == (False, False, True)
+
+
+@pytest.mark.parametrize("fault", ["refused", "silent", "not TLS"])
+async def test_a_monitor_that_cannot_be_reached_is_logged_once_without_its_address(
+    bot, monitor, caplog, monkeypatch, fault
+):
+    short = aiohttp.ClientTimeout(0.05)
+    monkeypatch.setattr(aiohttp, "ClientTimeout", lambda _: short)
+    monitor.status = None
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = {
+            "refused": f"http://me:{SECRET}@127.0.0.1:{deaf.getsockname()[1]}/{SECRET}",
+            "silent": monitor.url,
+            "not TLS": monitor.url.replace("http", "https"),
+        }[fault]
+        await bot.live(120, bot.watch(heartbeat_url=url).beat)
+    (logged,) = [record.getMessage() for record in caplog.records if record.name.startswith("bot")]
+    assert ("SHUTBOX_HEARTBEAT_URL" in logged, SECRET in logged, "127.0.0.1" in logged) == (
+        True,
+        False,
+        False,
+    )
+
+
+async def test_a_monitor_that_hangs_holds_up_neither_the_report_nor_a_stop(bot, monitor):
+    monitor.status = None
+    async with asyncio.timeout(8), bot.watch(heartbeat_url=monitor.url, backups=0).running():
+        await until(lambda: monitor.heard)
+        bot.client.guilds.append(object())
+        await until(lambda: bot.status()["servers"] == 1)
+
+
+async def test_an_error_in_one_report_is_logged_once_and_delays_no_later_one(bot, caplog):
+    watch, guilds, failures = bot.watch(backups=0), bot.client.guilds, []
+    bot.is_connected = lambda: failures.append(1) or len(failures) > 2 or 1 / 0
+    async with asyncio.timeout(8), watch.running():
+        guilds.append(object())
+        await until(lambda: bot.status()["servers"] == 1)
+    assert [record.levelname for record in caplog.records] == ["ERROR"]
+
+
+# Backups
+
+
+async def test_there_is_one_backup_a_day_and_seven_are_kept(bot):
+    watch = bot.watch()
+    for _ in range(18):
+        await watch.back_up()
+        bot.now += DAY / 2
+    assert bot.copies() == [f"shutbox-daily-2026-03-{day}.db" for day in range(13, 20)]
+
+
+async def test_a_start_makes_todays_backup_and_goes_on_looking(bot, monkeypatch):
+    monkeypatch.setattr(watch, "_FIRST_BACKUP_SECONDS", 0)
+    monkeypatch.setattr(watch, "_BACKUP_SECONDS", 0.01)
+    async with bot.watch(backups=1).running():
+        await until(lambda: bot.copies() == ["shutbox-daily-2026-03-10.db"])
+        bot.now += DAY
+        await until(lambda: bot.copies() == ["shutbox-daily-2026-03-11.db"])
+
+
+async def test_zero_makes_no_backups(bot, tmp_path):
+    await bot.watch(backups=0).back_up()
+    assert not (tmp_path / "backups").exists()
+
+
+async def test_copies_from_before_backups_were_turned_off_are_removed_or_pointed_out(bot, caplog):
+    await bot.watch().back_up()
+    bot.now += 30 * DAY
+    await bot.watch(backups=0).back_up()
+    assert not bot.copies() or warnings(caplog)
+
+
+async def test_a_short_disk_is_one_warning_and_a_line_in_status_until_there_is_room(bot, caplog, monkeypatch):
+    watch = bot.watch()
+    with monkeypatch.context() as short:
+        short.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=50_000_000))
+        await bot.live(3, watch.back_up)
+        await watch.report()
+        (warning,) = warnings(caplog)
+        assert ("skipped" in warning, "50 MB" in warning, bot.copies()) == (True, True, [])
+        assert ("skipped" in status.screen(bot.status()), bot.status()["healthy"]) == (True, True)
+    await watch.back_up()
+    await watch.report()
+    assert (len(bot.copies()), bot.status()["backup_trouble"]) == (1, None)
+
+
+@pytest.fixture
+def held_copy(monkeypatch):
+    """Holds each backup after its first page, until the test lets it go."""
+    held = SimpleNamespace(begun=threading.Event(), let_go=threading.Event(), ended=threading.Event())
+
+    def back_up(database, today, kept, is_wanted):
+        def wait_and_ask():
+            held.begun.set()
+            assert held.let_go.wait(30)
+            return is_wanted()
+
+        try:
+            backups.back_up(database, today, kept, wait_and_ask)
+        finally:
+            held.ended.set()
+
+    monkeypatch.setattr(files, "_PAGES_PER_STEP", 1)
+    monkeypatch.setattr(watch, "back_up", back_up)
+    yield held
+    held.let_go.set()
+
+
+async def test_a_stop_abandons_the_copy_under_way_and_leaves_nothing(bot, held_copy, monkeypatch, caplog):
+    monkeypatch.setattr(watch, "_FIRST_BACKUP_SECONDS", 0)
+    async with bot.watch().running():
+        await until(held_copy.begun.is_set)
+    held_copy.let_go.set()
+    await until(held_copy.ended.is_set)
+    assert (bot.copies(), warnings(caplog)) == ([], [])
+
+
+async def test_no_move_waits_for_a_backup(world, held_copy):
+    copying = asyncio.create_task(Watch(world.settings).back_up())
+    await until(held_copy.begun.is_set)
+    await world.solo(world.ada, SHUT)
+    assert world.query("SELECT score FROM results") == [(0,)]
+    assert not copying.done()
+    held_copy.let_go.set()
+    await copying
+    assert len(backups.own_copies(world.settings.database)) == 1

@@ -1,0 +1,61 @@
+"""Tables and parties meet the same outages in the same way."""
+
+import pytest
+
+from bot.game.game import Rules, Seat
+from bot.game.party import Party, Stage
+from bot.game.place import Place
+from bot.game.table import Kind, Table
+from bot.storage.errors import NotSaved
+from bot.tables.parties import Parties
+from bot.tables.referee import Outage
+from tests.games import started
+
+
+@pytest.fixture(params=["table", "party"])
+async def runs_out(request, store, tables, clock):
+    """Opens a game that has 90 s left. Gives a way to enforce its deadline, which says if it ran out."""
+    if request.param == "table":
+        await tables.open(Table(10, Kind.PUBLIC, 1, 2, started(2), message_id=5))
+        clock.now += 30
+
+        async def enforce():
+            return (await tables.expire(10)).game.turn == 1
+    else:
+        parties = Parties(store, tables, clock)
+        await parties.open(Party(10, Place(1, 2), Rules(), 5, 7, clock.now + 300))
+        await parties.enter(10, 20, Seat(8, "Bob"))
+        await parties.last_call(10, 7, moderator=False)
+
+        async def enforce():
+            return (await parties.advance(10)).stage is Stage.FINISHED
+
+    return enforce
+
+
+async def test_no_deadline_passes_until_an_outage_is_over_and_paid_back(runs_out, tables, clock):
+    deadlines = tables.deadlines
+    deadlines.is_cut_off = lambda _: True
+    clock.now += 500
+    assert not await runs_out()
+    deadlines.is_cut_off = lambda _: False
+    deadlines.outages.append(Outage(500))
+    assert not await runs_out()
+    await deadlines.give_back()
+    clock.now += 89
+    assert not await runs_out()
+    clock.now += 1
+    assert await runs_out()
+
+
+async def test_a_failed_save_leaves_time_for_a_move(runs_out, tables, clock):
+    async def fail():
+        raise NotSaved
+
+    clock.now += 89
+    with pytest.raises(NotSaved):
+        await tables.deadlines.saving(fail())
+    clock.now += 59
+    assert not await runs_out()
+    clock.now += 1
+    assert await runs_out()
