@@ -1,20 +1,37 @@
 """A dictionary that cannot grow for ever."""
 
+import time
 from collections import OrderedDict
-from typing import TypeVar
+from math import inf
+from typing import Generic, TypeVar
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
 
 
-class Recent(OrderedDict[_K, _V]):
-    """Past `most` keys, it drops the one that was added first."""
+class Recent(Generic[_K, _V]):
+    """It forgets a key `seconds` after it was last set, and past `most` keys the one set longest ago."""
 
-    def __init__(self, most: int) -> None:
-        super().__init__()
-        self._most = most
+    def __init__(self, most: float = inf, *, seconds: float = inf) -> None:
+        self._most, self._seconds = most, seconds
+        self._entries = OrderedDict[_K, tuple[float, _V]]()
 
     def __setitem__(self, key: _K, value: _V) -> None:
-        super().__setitem__(key, value)
-        if len(self) > self._most:
-            self.popitem(last=False)
+        now, entries = time.monotonic(), self._entries
+        entries[key] = now + self._seconds, value
+        entries.move_to_end(key)
+        while len(entries) > self._most or entries[next(iter(entries))][0] <= now:
+            entries.popitem(last=False)
+
+    def get(self, key: _K) -> _V | None:
+        entry = self._entries.get(key)
+        return entry[1] if entry and entry[0] > time.monotonic() else None
+
+    def forget(self, key: _K) -> None:
+        self._entries.pop(key, None)
+
+    def values(self) -> list[_V]:
+        return [value for until, value in self._entries.values() if until > time.monotonic()]
+
+    def clear(self) -> None:
+        self._entries.clear()

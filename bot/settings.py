@@ -1,5 +1,7 @@
 """The operator's settings, from the environment or a `.env` file. No message here repeats a value."""
 
+import codecs
+import io
 import re
 import stat
 from collections.abc import Mapping
@@ -8,7 +10,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from bot import envfile
+from dotenv.parser import parse_stream
+
 from bot.game.timing import SOLO_SECONDS
 
 NAMES = (
@@ -23,6 +26,8 @@ NAMES = (
 )
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 LARGEST_NUMBER = 1_000_000
+LATE_SECONDS = 2.0
+"""Discord allows 3 s for an answer. One that takes longer than this says "thinking" first."""
 
 HOW_TO_GET_A_TOKEN = (
     "1. Open https://discord.com/developers/applications and choose your application.\n"
@@ -37,6 +42,12 @@ _NOT_PATHS = {
     "and not a URL. Write it as data/shutbox.db or /var/lib/shutbox/shutbox.db",
 }
 _QUOTES = "\"'“”„‘’‚«»"
+
+LARGEST_BYTES = 64 * 1024
+_LONG_GAP = re.compile(r"[^\S\r\n]{1000}")  # the parser's time grows with the square of a gap
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_BACKSLASH = "\ue000"  # stands in while parsing, so that "C:\new" keeps its n
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a")) | {0xA0: " "}
 
 
 class BadSetting(Exception):
@@ -54,7 +65,7 @@ class Settings:
     token_source: str = field(default="", compare=False)
     """A sentence that says where the token came from."""
     ignores_saved_token: bool = field(default=False, compare=False)
-    solo_seconds: int = SOLO_SECONDS
+    solo_seconds: int = field(default=SOLO_SECONDS, compare=False)
     """Nobody waits for a solo player, so they get longer, unless the operator has set a turn time."""
     backups: int = 7
     heartbeat_url: str | None = field(default=None, repr=False)
@@ -93,26 +104,47 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
 
 def _read_file(path: Path) -> dict[str, str]:
     try:
-        saved = envfile.read(path) if stat.S_ISREG(path.stat().st_mode) else {}
+        status = path.stat()
+        if stat.S_ISREG(status.st_mode) and status.st_size > LARGEST_BYTES:
+            raise BadSetting(
+                f"{path} is larger than {LARGEST_BYTES // 1024} KB, so it cannot be a file of settings.\n"
+                "Start again from .env.example."
+            )
+        saved = _parse(path) if stat.S_ISREG(status.st_mode) else {}
     except FileNotFoundError:
         return {}
-    except envfile.TooLarge:
-        raise BadSetting(
-            f"{path} is larger than {envfile.LARGEST_BYTES // 1024} KB, so it cannot be a file of settings.\n"
-            "Start again from .env.example."
-        ) from None
     except OSError as error:
         raise BadSetting(f"Cannot read {path}: {error.strerror}.\nLet this user read the file.") from None
-    except envfile.BadLine as bad:
-        raise BadSetting(
-            f"Line {bad.number} of {path} is not a setting.\n"
-            "Write each as NAME=value on one line, close any quotes, and start a comment with #."
-        ) from None
     for name in saved:
         if re.fullmatch(r"SHUTBOX_\w{1,30}", name) and name not in NAMES:
             closest = get_close_matches(name, NAMES, n=1, cutoff=0)[0]
             raise BadSetting(f"{path} sets {name}, which is not a setting.\nDid you mean {closest}?")
     return saved
+
+
+def _parse(path: Path) -> dict[str, str]:
+    """Values by upper-case name. Nothing is interpolated or unescaped, and the last of a name wins."""
+    from charset_normalizer import from_bytes  # 3 MB that a bot set up by its environment never needs
+
+    def bad_line(number: int) -> BadSetting:
+        return BadSetting(
+            f"Line {number} of {path} is not a setting.\n"
+            "Write each as NAME=value on one line, close any quotes, and start a comment with #."
+        )
+
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)  # a second editor may not have kept to it
+    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best())
+    text = text.translate(_INVISIBLE).replace("\\", _BACKSLASH)
+    if gap := _LONG_GAP.search(text):
+        raise bad_line(len(text[: gap.end()].splitlines()))
+    values = {}
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        if binding.error or (binding.key and binding.value is None):
+            source = binding.original.string
+            raise bad_line(binding.original.line + source[: -len(source.lstrip())].count("\n"))
+        if binding.key and binding.value is not None:
+            values[binding.key.upper()] = binding.value.replace(_BACKSLASH, "\\")
+    return values
 
 
 def _clean(value: str) -> str:

@@ -53,3 +53,7 @@ def spoil_an_index(path):
 def overwrite_pages(path):
     data = path.read_bytes()
     path.write_bytes(data[:8192] + b"\xa5" * 8192 + data[16384:])
+
+
+async def rows(database, sql, parameters=()):
+    return [tuple(row) for row in await database.report(sql, parameters)]

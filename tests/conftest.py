@@ -1,11 +1,13 @@
 import logging
 import os
 import sys
+from functools import cache
 
 import pytest
 import simcord
 from hypothesis import Phase, settings
 
+from bot.process import publishing
 from bot.storage.store import Store
 from tests.world import World
 from tools.wire.standin import StandIn
@@ -16,6 +18,8 @@ settings.load_profile("mutants" if "MUTANT_UNDER_TEST" in os.environ else "seede
 
 # simcord looks every 50 ms to see whether the bot has gone idle, and each simulated second would cost that.
 simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
+# Each start would read all the catalogues again.
+publishing._picker_words = cache(publishing._picker_words)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ import simcord
 
 from bot.game.rules import adding_up
 from bot.process.client import ShutBox, wall_clock
+from bot.process.watch import Watch
 from bot.settings import Settings
 from bot.storage.store import Store
 from tools.dice import ScriptedDice
@@ -109,6 +110,7 @@ class World:
             0,
         )
         world.caplog, world.read_records = caplog, []
+        world.locale = lambda: "en-US"  # everyone's
         async with AsyncExitStack() as world.storage, AsyncExitStack() as running:
             # Not simcord.run, which must end in the task it began in. A fixture does not.
             world.env = simcord.Env(await world._new_bot(), shard_count=shards, settle_timeout=SETTLE_SECONDS)
@@ -125,7 +127,16 @@ class World:
 
     async def _new_bot(self):
         self.store = await self.storage.enter_async_context(Store.open(self.settings.database))
-        self.bot = ShutBox(self.settings, self.store, self.dice, lambda: wall_clock() + self.skew)
+        self.watch = Watch(self.settings, lambda: wall_clock() + self.skew)
+        self.bot = ShutBox(
+            self.settings,
+            self.store,
+            self.dice,
+            lambda: wall_clock() + self.skew,
+            locale_of=lambda _: self.locale(),
+            on_answered=self.watch.answers.note,
+        )
+        self.watch.follow(self.bot.app)
         return self.bot
 
     async def restart(self, downtime=0):
@@ -191,7 +202,7 @@ class World:
 
     async def skip(self, seconds):
         """Let a span too long to tick through pass with the bot up."""
-        self.bot.get_cog("TimersCog")._clock_offset += seconds
+        self.bot.get_cog("ClocksCog")._clock_offset += seconds
         await self.jump(seconds)
 
     async def skip_days(self, days):

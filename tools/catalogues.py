@@ -16,7 +16,7 @@ from babel.messages import Catalog, extract, pofile
 ROOT = Path(__file__).parent.parent
 UI = ROOT / "bot" / "ui"
 NOTES = tomllib.loads(Path(__file__).with_name("translator_notes.toml").read_text("utf-8"))
-_KEYWORDS = {"say": None, "translatable": None, "plural": (1, 2)}
+_KEYWORDS = {"say": None, "translatable": None, "Refused": None, "plural": (1, 2)}
 
 
 def sentences() -> Catalog:

@@ -1,18 +1,24 @@
 """`shutbox check`: tests the set-up without starting the bot or leaving anything changed."""
 
 import asyncio
+import io
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from pathlib import Path
 
 import discord
 
 from bot.console import exit_codes
+from bot.console.samples import Sample, samples
 from bot.process.client import invite_link, user_install_link
-from bot.process.translator import catalogue_faults
+from bot.process.publishing import catalogue_faults
 from bot.process.unreachable import UNREACHABLE, advice, describe, token_rejected
 from bot.settings import Settings
 from bot.storage import files, schema
 from bot.storage.errors import UnusableDatabase
 from bot.storage.inspection import unreadable_games
+from bot.ui.emoji import Art, pictures
+from cogs.support.permissions import is_thread
 
 PATIENCE_SECONDS = 20
 _ENTRY_POINT = 4  # a type of command that discord.py has no name for
@@ -46,8 +52,6 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
                 "Set Privacy Policy URL under General Information, or turn off Public Bot.",
             )
         if channel_id:
-            from bot.console.check_channel import try_each_screen
-
             try:
                 async for screen, finding, passed in try_each_screen(client, channel_id):
                     is_sound &= _report(screen, finding, passed=passed)
@@ -109,3 +113,69 @@ def _report(part: str, finding: str, *, passed: bool = True) -> bool:
 def _warn(part: str, finding: str) -> None:
     """Report something that the bot works around."""
     print(f"{'WARN':7}{part}: {finding}")
+
+
+_NOBODY = discord.AllowedMentions.none()
+_NO_WAY_IN = {
+    10003: "there is no such channel. Copy its link again.",
+    50001: "the bot cannot see that channel. Invite it to the server, and give it View Channel there.",
+    50008: "that channel takes no messages. Choose a text channel or a thread.",
+    50013: "the bot cannot post in that channel. Give it {permission} there.",
+    160005: "that thread is locked. Unlock it, or choose another.",
+}
+
+
+async def try_each_screen(client: discord.Client, channel_id: int) -> AsyncIterator[tuple[str, str, bool]]:
+    """Post, edit and delete each screen. Gives its name, what happened, and whether all was well.
+
+    A failure of the network is raised.
+    """
+    channel, art = client.get_partial_messageable(channel_id), Art()
+    try:
+        uploaded = {emoji.name: str(emoji) for emoji in await client.fetch_application_emojis()}
+    except discord.HTTPException as error:
+        yield "Tile art", f"could not be listed: {describe(error)}", False
+        return
+    if uploaded.keys() >= pictures().keys():
+        art.use(uploaded)
+    else:
+        yield "Tile art", "not uploaded yet, so these use plain tiles. Run the bot once to upload it", True
+    for sample in samples(art):
+        try:
+            await _try(channel, sample)
+        except discord.HTTPException as error:
+            if (code := error.code) == 50013 and sample.picture:
+                yield sample.name, "skipped: it needs Attach Files, which the invite does not ask for", True
+            elif code in _NO_WAY_IN:
+                in_thread = code == 50013 and await _is_thread(client, channel_id)
+                permission = "Send Messages" + " in Threads" * in_thread
+                yield "Channel", _NO_WAY_IN[code].format(permission=permission), False
+                return
+            else:
+                yield sample.name, f"Discord refused to {error.__notes__[-1]} it: {describe(error)}", False
+        else:
+            yield sample.name, "posted, edited and deleted", True
+
+
+async def _is_thread(client: discord.Client, channel_id: int) -> bool:
+    with suppress(*UNREACHABLE):
+        return is_thread(await client.fetch_channel(channel_id))
+    return False
+
+
+async def _try(channel: discord.PartialMessageable, sample: Sample) -> None:
+    def files() -> list[discord.File]:
+        return [discord.File(io.BytesIO(sample.picture[1]), sample.picture[0])] if sample.picture else []
+
+    step = "post"
+    try:
+        message = await channel.send(view=sample.view, files=files(), allowed_mentions=_NOBODY, silent=True)
+        try:
+            step = "edit"
+            await message.edit(view=sample.view, attachments=files(), allowed_mentions=_NOBODY)
+            step = "delete"
+        finally:
+            await message.delete()
+    except UNREACHABLE as error:
+        error.add_note(step)
+        raise

@@ -8,16 +8,26 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
+from collections.abc import Callable
+from contextlib import aclosing, suppress
 from pathlib import Path
+from typing import TextIO
 
 from bot import logs, settings
 from bot.console import exit_codes
-from bot.console.status import gather, screen, written_time
-from bot.storage import files
-from bot.storage.errors import UnusableDatabase
+from bot.console.status import duration, gather, screen, written_time
+from bot.settings import Settings
+from bot.storage import files, schema
+from bot.storage.database import Database
+from bot.storage.erasure import Erasures, Scope
+from bot.storage.errors import DatabaseInUse, UnusableDatabase
+from bot.storage.export import count_records, stream_player
+from bot.storage.files import beside
 from bot.storage.inspection import require_database
-from bot.storage.paths import beside
+from bot.storage.lock import Holder
 from bot.storage.restore import put_back
+from bot.storage.store import Store
+from bot.tables.erasure import finish_erasures
 
 
 def status(options: Namespace) -> int:
@@ -61,10 +71,9 @@ def restore(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
-    from bot.console import requests
 
     path, target = _settings().database, options.file
-    if not asyncio.run(requests.holdings(path, options.user)):
+    if not asyncio.run(holdings(path, options.user)):
         return _unknown(options.user)
     try:
         if objection := _objection(path, target, options.overwrite):
@@ -74,7 +83,7 @@ def export(options: Namespace) -> int:
             draft = Path(folder, "draft")
             draft.touch(mode=0o600)
             with draft.open("w", encoding="utf-8") as file:
-                asyncio.run(requests.export(path, options.user, file))
+                asyncio.run(_export(path, options.user, file))
             draft.replace(target)
     except OSError as error:
         return fail(f"Cannot write {target}: {error.strerror}.", exit_codes.CANNOT_CREATE)
@@ -83,10 +92,9 @@ def export(options: Namespace) -> int:
 
 
 def forget(options: Namespace) -> int:
-    from bot.console import requests
 
     loaded = _settings()
-    if not (held := asyncio.run(requests.holdings(loaded.database, options.user))):
+    if not (held := asyncio.run(holdings(loaded.database, options.user))):
         return _unknown(options.user)
     print(f"This deletes user {options.user} from every server and chat, and takes them out of any game:")
     print("\n".join(f"  {name.replace('_', ' ')}: {count:,}" for name, count in held.items()))
@@ -98,7 +106,7 @@ def forget(options: Namespace) -> int:
                 "\nNothing was deleted. To delete without being asked, add --yes.", exit_codes.DECLINED
             )
     recorded = "The request is recorded, and will be finished even if you stop this."
-    asyncio.run(requests.forget(loaded, options.user, lambda: print(recorded, flush=True)))
+    asyncio.run(erase_player(loaded, options.user, lambda: print(recorded, flush=True)))
     print("Deleted. Backups keep the data until they are replaced.")
     return 0
 
@@ -131,3 +139,40 @@ def _objection(source: Path, target: Path, overwrite: bool) -> str | None:
     if is_folder:
         return f"{target} is a folder. Name a file inside it."
     return None if overwrite else f"{target} exists. Name another file, or add --overwrite."
+
+
+async def holdings(path: Path, user_id: int) -> dict[str, int]:
+    """How many records of each sort are stored about a player. Empty if the id is unknown."""
+    if require_database(path) < len(schema.migrations()) or files.is_backup(path):
+        try:
+            async with Store.open(path, Holder.COMMAND):  # which upgrades it, and notes a restore
+                pass
+        except DatabaseInUse:
+            raise UnusableDatabase(
+                f"An older version of the bot is running on {path}.\nRestart it, then try again."
+            ) from None
+    async with Database.visit(path) as database:
+        return await count_records(database, user_id)
+
+
+async def _export(path: Path, user_id: int, file: TextIO) -> None:
+    async with Database.visit(path) as database, aclosing(stream_player(database, user_id)) as pieces:
+        async for piece in pieces:
+            file.write(piece)
+
+
+async def erase_player(
+    loaded: Settings, user_id: int, on_recorded: Callable[[], None] = lambda: None
+) -> None:
+    """Record the deletion, and wait for the bot to do it. With no bot, do it here."""
+    async with Database.visit(loaded.database) as database:
+        await Erasures(database).record(request_id := -time.time_ns(), Scope(user_id=user_id))
+    on_recorded()
+    while True:
+        with suppress(DatabaseInUse):
+            async with Store.open(loaded.database, Holder.COMMAND) as store:
+                await finish_erasures(store, loaded)
+        async with Database.visit(loaded.database) as database:
+            if request_id not in await Erasures(database).unfinished():
+                return
+        await asyncio.sleep(0.5)

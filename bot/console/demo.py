@@ -4,24 +4,28 @@ import asyncio
 import tempfile
 import time
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any, cast
 
 import discord
 import simcord
+from discord import app_commands
+from simcord import Env
 from simcord.preview import Preview
 
-from bot.console.demo_clock import DemoClock
-from bot.game.chance import Chance
+from bot.game.calendar import DAY_SECONDS
+from bot.game.rules import Chance
 from bot.game.server import DailyPost, ServerSettings
 from bot.process.client import ShutBox
 from bot.settings import Settings
 from bot.storage.posts import SentPost
 from bot.storage.store import Store
 from bot.ui.emoji import pictures
+from cogs.daily.post import DailyPostCog
 
 SEATS = ("Player 1", "Player 2", "Player 3")
 _IN_THE_SERVER = (
@@ -41,7 +45,10 @@ async def serve(
     with tempfile.TemporaryDirectory() as folder:
         settings, clock = Settings(database=Path(folder, "demo.db")), DemoClock()
         async with Store.open(settings.database) as store:
-            bot = ShutBox(settings, store, chance)
+            # simcord's people all speak English, so here they follow the server's language setting.
+            bot = ShutBox(
+                settings, store, chance, locale_of=lambda _: store.servers[guild.id].language or "en"
+            )
             bot.tree.add_command(clock.command())
             async with simcord.run(bot, shard_count=1, check_errors=False) as env:
                 env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))
@@ -63,10 +70,8 @@ async def serve(
                     )
                     for emoji in await bot.fetch_application_emojis()
                 }
-                # simcord's people all speak English, so here they follow the server's language setting.
-                bot.app.gate.locale_of = lambda _: store.servers[guild.id].language or "en-US"
                 if not art:
-                    bot.app.drawing.art.use({})
+                    bot.app.art.use({})
                 if dm:
                     await people[0].slash("shutbox start")
                     channel = people[0].dm_channel
@@ -78,7 +83,7 @@ async def serve(
                     await store.posts.record(
                         guild.id, env.now().date(), "UTC", bot.app.clock(), SentPost(channel.id, None, None)
                     )
-                    bot.app.daily_posts.reschedule(guild.id)
+                    cast(DailyPostCog, bot.get_cog("DailyPostCog")).reschedule(guild.id)
                 async with env.preview(
                     channel, viewers=people[:1] if dm else members, layout="channel", assets=assets, port=port
                 ) as preview:
@@ -106,3 +111,74 @@ async def run(port: int | None, *, open_browser: bool, dm: bool = False) -> None
         if open_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
         await preview.wait_closed()
+
+
+_TICK_SECONDS, _RETIME_SECONDS = 0.5, 5
+_LONGEST_STEP_SECONDS = 10
+"""A longer gap, as when the computer has slept, is jumped and not ticked through."""
+
+
+class DemoClock:
+    """Keeps the simulated clock with the real one, and the page with what the bot has done meanwhile.
+
+    simcord runs one operation at a time, and refuses a click that meets another, or that was made on a page
+    since republished. It has no public way round that, so this wraps its handler. It is pinned exactly.
+    """
+
+    def __init__(self) -> None:
+        self._days_to_skip = 0
+        self._in_turn = asyncio.Lock()
+        self._at = time.monotonic()
+        self._changed_at, self._is_unshown = 0.0, False
+
+    def command(self) -> app_commands.Group:
+        demo = app_commands.Group(name="demo", description="Only in this demo")
+
+        @demo.command(description="Skip a day ahead")
+        async def tomorrow(interaction: discord.Interaction) -> None:
+            self._days_to_skip += 1
+            await interaction.response.send_message("⏩ It is now tomorrow.")
+
+        return demo
+
+    async def run(self, env: Env, preview: Preview) -> None:
+        """Until cancelled."""
+        act, retimed_at = preview._action, 0.0
+
+        async def act_in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+            async with self._in_turn:
+                page = preview._get_page(context_id)
+                if "published_revision" in body and time.monotonic() - self._changed_at > 1:
+                    body = {**body, "published_revision": page.revision}  # only its times have changed since
+                await self._catch_up(env)
+                newest = _newest(preview, page)
+                result = await act(context_id, body)
+                if _newest(preview, page) != newest:  # scroll to the answer
+                    page.target_id = _newest(preview, page)
+                    preview._publish(page, reason="navigation")
+                return result
+
+        preview._action = act_in_turn  # type: ignore[method-assign]
+        self._at = time.monotonic()
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            async with self._in_turn:
+                if await self._catch_up(env) or self._at - retimed_at > _RETIME_SECONDS:
+                    await preview.refresh()
+                    retimed_at = self._at
+                    self._changed_at = time.monotonic() if self._is_unshown else self._changed_at
+                    self._is_unshown = False
+
+    async def _catch_up(self, env: Env) -> bool:
+        """Returns whether the bot has done something that the page does not show yet."""
+        now, calls = time.monotonic(), len(env.http_requests)
+        passed, self._at, days, self._days_to_skip = now - self._at, now, self._days_to_skip, 0
+        step = min(passed, _LONGEST_STEP_SECONDS)
+        env.backend.advance_clock(passed - step + days * DAY_SECONDS)
+        await env.advance_time(step)
+        self._is_unshown |= len(env.http_requests) != calls
+        return self._is_unshown
+
+
+def _newest(preview: Preview, page: Any) -> int | None:
+    return preview._initial_target(page.viewer, page.channel_id)

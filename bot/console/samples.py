@@ -24,30 +24,27 @@ from bot.game.boards import (
 from bot.game.box import Ending
 from bot.game.calendar import DAY, Period, Span
 from bot.game.game import Game, Level, Phase, Rules, Seat
-from bot.game.highlights import Feat, Highlight
 from bot.game.party import Entrant, Party, Stage, Standings
-from bot.game.place import Place, Venue
+from bot.game.results import Feat, Highlight
 from bot.game.review import review, with_chases
 from bot.game.rules import CLASSIC, Mode, Tiles
 from bot.game.server import DailyPost, ServerSettings
-from bot.game.table import Kind, Table
+from bot.game.table import Kind, Place, Table, Venue
 from bot.storage.erasure import ResetSize
-from bot.ui import notices
-from bot.ui.about import About
-from bot.ui.buttons import ChooseGame, ConfirmReset, Errand, Topic
+from bot.ui.buttons import ChooseGame, ConfirmReset, GameCommand, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import View
+from bot.ui.notices import About
 from cogs.admin.cards import exclusions_card, reset_card, settings_card
 from cogs.daily import puzzle_cards
 from cogs.daily.box_cards import daily_card, shared_card
 from cogs.daily.post_card import daily_post_card
-from cogs.game.cards.busy import busy_card
-from cogs.game.cards.help import help_card
-from cogs.game.cards.lobby import challenge_card, lobby_card
-from cogs.game.cards.options import options_card
+from cogs.game.cards import notices
+from cogs.game.cards.lobby import busy_card, challenge_card, lobby_card, options_card
 from cogs.game.cards.result import result_card
 from cogs.game.cards.review import review_card
-from cogs.game.cards.turn import turn_card
+from cogs.game.cards.turn import Extra, turn_card
+from cogs.game.help import help_card
 from cogs.leaderboard.board_card import leaderboard_card
 from cogs.leaderboard.chart import draw_chart
 from cogs.leaderboard.stats_card import CHART_FILE, stats_card
@@ -78,7 +75,9 @@ def samples(
             f"Help, {topic}",
             help_card(art, topic, rules.mode if rules else CLASSIC, invite=True, about=about),
         )
-    yield Sample("Which game", notices.which_game_card(ChooseGame(0, Errand.STOP), dict(enumerate(names))))
+    yield Sample(
+        "Which game", notices.which_game_card(ChooseGame(0, GameCommand.STOP), dict(enumerate(names)))
+    )
     yield Sample("Privacy", privacy_card(0, about))
     yield Sample("Deleting", confirm_delete_card(0))
     yield Sample(
@@ -117,8 +116,8 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     yield Sample("Turn", turn_card(_table(rolled if flipped.is_over else flipped), art, teach=False))
     slipped = turns.play(alone, alone.box.flip(alone.box.legal_flips[1]).roll((4, 2)))
     yield Sample("Practice", turn_card(_table(slipped, Kind.PRACTICE), art, teach=False))
-    yield Sample("Turn with a hint", turn_card(_table(alone, Kind.PRACTICE), art, hint=True))
-    yield Sample("Giving up", turn_card(_table(rolled), art, giving_up=True))
+    yield Sample("Turn with a hint", turn_card(_table(alone, Kind.PRACTICE), art, Extra.HINT))
+    yield Sample("Giving up", turn_card(_table(rolled), art, Extra.GIVING_UP))
     yield Sample("Leaving", notices.leave_card(_table(rolled), 0))
     finished = _table(_played(rolled))
     yield Sample("Result", result_card(finished, art, teach=False))
@@ -161,12 +160,9 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     stats = Stats(
         scores,
         dict.fromkeys(Board, listed[0]._replace(value=2)),
-        streak=3,
         other_modes={"thai": 4},
-        dailies=9,
-        best_streak=5,
         recent=[*scores] * 3,
-        daily=DailyRecord(31.5, 42, [_DAY - DAY, _DAY - 99 * DAY]),
+        daily=DailyRecord(9, 3, 5, 31.5, 42, [_DAY - DAY, _DAY - 99 * DAY]),
     )
     yield Sample("Stats", stats_card(people[0].name, mode, stats, Fraction(11), own=True))
     with_chart = stats_card(people[0].name, mode, stats, Fraction(11), own=True, chart=True, teach=False)

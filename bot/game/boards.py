@@ -39,7 +39,7 @@ class Board(StrEnum):
 class BoardQuery(NamedTuple):
     """Which leaderboard is wanted. A daily board has a span in place of a mode and a period."""
 
-    guild_id: int
+    community_id: int
     board: Board
     mode: Mode
     period: Period
@@ -85,6 +85,10 @@ class HeadToHead(NamedTuple):
 
 
 class DailyRecord(NamedTuple):
+    days: int = 0
+    """Those on which the player finished the daily box or the puzzle."""
+    streak: int = 0
+    best_streak: int = 0
     average: float | None = None
     """Of the daily box's totals."""
     best_time: int | None = None
@@ -100,12 +104,8 @@ class Stats:
     """How many boxes ended on each score."""
     lines: dict[Board, BoardLine]
     """The player's line on each board that lists them."""
-    streak: int
     other_modes: dict[str, int] = field(default_factory=dict)
     """How many boxes they have played in each."""
-    dailies: int = 0
-    """The days on which they finished the daily box or the puzzle."""
-    best_streak: int = 0
     recent: Sequence[int] = ()
     """The scores of their latest boxes, oldest first."""
     daily: DailyRecord = DailyRecord()  # noqa: RUF009 - a tuple

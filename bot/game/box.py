@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.game.errors import IllegalMove
-from bot.game.rules import Mode, Roll, Tiles, _one_copy
+from bot.game.rules import Mode, Roll, Tiles, one_copy
 
 
 class Ending(StrEnum):
@@ -71,9 +71,9 @@ class Box:
         """Answer the open roll. The box is shut if no tile is left."""
         if tiles not in self.legal_flips:
             raise IllegalMove
-        standing = _one_copy(self.standing - tiles)
+        standing = one_copy(self.standing - tiles)
         ending = None if standing else Ending.SHUT
-        return Box(self.mode, standing, self.rolls, (*self.flips, _one_copy(tiles)), ending, self.targets)
+        return Box(self.mode, standing, self.rolls, (*self.flips, one_copy(tiles)), ending, self.targets)
 
     def abandon(self, ending: Ending) -> "Box":
         """End the box as it stands."""

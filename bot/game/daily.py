@@ -27,13 +27,13 @@ class DailyDice:
         return first + 1, second + 1
 
 
-def seed_for(secret: bytes, guild_id: int, day: date) -> bytes:
-    return hmac.digest(secret, f"dice:{guild_id}:{day}".encode(), "sha256")
+def seed_for(secret: bytes, community_id: int, day: date) -> bytes:
+    return hmac.digest(secret, f"dice:{community_id}:{day}".encode(), "sha256")
 
 
-def ticket_for(secret: bytes, guild_id: int, day: date, user_id: int) -> bytes:
+def ticket_for(secret: bytes, community_id: int, day: date, user_id: int) -> bytes:
     """Marks an attempt as used without naming the player, so it can outlast a deletion or a reset."""
-    return hmac.digest(secret, f"ticket:{guild_id}:{day}:{user_id}".encode(), "sha256")
+    return hmac.digest(secret, f"ticket:{community_id}:{day}:{user_id}".encode(), "sha256")
 
 
 def perfect_total(seed: bytes) -> int:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bot.game import turns
-from bot.game.chance import Dice
 from bot.game.errors import (
     AlreadySeated,
     AlreadyStarted,
@@ -17,7 +16,7 @@ from bot.game.errors import (
     TableFull,
 )
 from bot.game.game import MAX_SEATS, Absence, Game, Level, Phase, Seat
-from bot.game.rules import Roll
+from bot.game.rules import Dice, Roll
 
 
 def host(game: Game) -> Seat:
@@ -91,7 +90,7 @@ def leave(game: Game, user_id: int) -> Game:
 
 
 def add_bot(game: Game, user_id: int) -> Game:
-    _require_host(game, user_id)
+    require_host(game, user_id)
     return join(game, Seat(level=Level.STEADY))
 
 
@@ -108,7 +107,7 @@ def remove_bot(game: Game, user_id: int) -> Game:
 
 def start(game: Game, user_id: int, dice: Dice) -> Game:
     """Begin play: with a roll-off, or for a lone player with their first roll."""
-    _require_host(game, user_id)
+    require_host(game, user_id)
     game = deal(game, dice)
     return turns.roll(game, user_id, 2, dice) if len(game.seats) == 1 else game
 
@@ -161,7 +160,7 @@ def _require_lobby(game: Game) -> None:
         raise GameOver if game.is_over else AlreadyStarted
 
 
-def _require_host(game: Game, user_id: int) -> None:
+def require_host(game: Game, user_id: int) -> None:
     _require_lobby(game)
     if host(game).user_id != user_id:
         raise NotHost
@@ -175,7 +174,7 @@ def _require_challenged(game: Game, user_id: int | None) -> int:
 
 
 def _require_bot(game: Game, user_id: int) -> int:
-    _require_host(game, user_id)
+    require_host(game, user_id)
     if (number := newest_bot(game)) is None:
         raise IllegalMove
     return number

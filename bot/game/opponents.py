@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from bot.game import scorepad, turns
 from bot.game.box import Box
-from bot.game.chance import Chance, Dice
 from bot.game.game import Game, Level, Phase
-from bot.game.rules import HIGHEST_FACE
+from bot.game.rules import HIGHEST_FACE, Chance, Dice
 from bot.game.solver import Choice, solve
 
 Strategy = Callable[[Box], Choice]

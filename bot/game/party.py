@@ -8,9 +8,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.game.box import Ending
+from bot.game.errors import Refusal
 from bot.game.game import Phase, Rules
-from bot.game.place import Place
-from bot.game.table import Table
+from bot.game.table import Place, Table
 
 MAX_ENTRANTS = 1000
 MAX_MINUTES = 24 * 60
@@ -67,6 +67,13 @@ class Party:
     @property
     def allowance(self) -> int:
         return self.minutes * 60 if self.stage is Stage.OPEN else GRACE_SECONDS
+
+
+@dataclass
+class PartyIsOn(Refusal):
+    """The channel already has a party."""
+
+    party: Party
 
 
 class Entrant(NamedTuple):

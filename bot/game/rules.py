@@ -1,9 +1,10 @@
 """The modes: which flips a roll allows, how many dice are thrown, and how a box scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations
+from typing import Protocol, TypeVar
 
 Tiles = frozenset[int]
 Roll = tuple[int, ...]
@@ -12,7 +13,7 @@ HIGHEST_FACE = 6
 
 
 @cache
-def _one_copy(tiles: Tiles) -> Tiles:
+def one_copy(tiles: Tiles) -> Tiles:
     """There are at most 4,096 sets of tiles, and every game and cache can share them."""
     return tiles
 
@@ -57,7 +58,7 @@ class Mode:
     def every_box(self) -> list[Tiles]:
         """Every set of tiles that can stand, fewest tiles first."""
         sets = (tiles for size in range(self.size + 1) for tiles in combinations(self.full, size))
-        return [_one_copy(frozenset(tiles)) for tiles in sets]
+        return [one_copy(frozenset(tiles)) for tiles in sets]
 
     def legal_flips(self, standing: Tiles, roll: Roll) -> list[Tiles]:
         """The flips that fit the roll, in a fixed order that says nothing of their merit."""
@@ -81,3 +82,16 @@ MODES = {
         Mode("digital", score=as_one_number),
     )
 }
+
+
+T = TypeVar("T")
+
+
+class Dice(Protocol):
+    def throw(self) -> tuple[int, int]:
+        """Throw two dice. A roll of one die uses the first."""
+
+
+class Chance(Dice, Protocol):
+    def pick(self, options: Sequence[T]) -> T:
+        """Choose at random, for the easy opponent."""

@@ -5,7 +5,7 @@ one roll per tile, so every value times 36 ** tiles is a whole number. The solve
 whole numbers: nothing is rounded, and equal choices compare equal.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -103,12 +103,6 @@ def is_solved(mode: Mode, target: int | None = None) -> bool:
     return (mode, target) in _solved
 
 
-def forget_solutions() -> None:
-    """Empty the caches, so that a benchmark can time a cold start."""
-    _solve.cache_clear()
-    _graph.cache_clear()
-
-
 @lru_cache(maxsize=KEPT_SOLUTIONS)
 def _solve(mode: Mode, target: int | None) -> Solution:
     graph, scale = _graph(mode), _WAYS**mode.size
@@ -149,3 +143,22 @@ def _kinds_of_roll(mode: Mode, count: int) -> list[tuple[Roll, int]]:
     alike = Counter(map(mode.flips_for, rolls))
     examples = {mode.flips_for(roll): roll for roll in rolls}
     return [(examples[flips], ways * _WAYS // len(rolls)) for flips, ways in alike.items()]
+
+
+@cache
+def perfect_spread(mode: Mode) -> dict[int, float]:
+    """The chance of each score, when playing for the least expected score."""
+    solution, scores = solve(mode), defaultdict[int, float](float)
+    reached = defaultdict[Tiles, float](float, {mode.full: 1})
+    for standing in reversed(mode.every_box()):
+        if not (standing and (chance := reached[standing])):
+            continue
+        count = solution.best(standing)[0]
+        rolls = list(product(range(1, HIGHEST_FACE + 1), repeat=count if isinstance(count, int) else 2))
+        for roll in rolls:
+            match solution.best(standing, roll):
+                case [frozenset() as flip, *_]:
+                    reached[standing - flip] += chance / len(rolls)
+                case _:
+                    scores[mode.score(standing)] += chance / len(rolls)
+    return {**scores, 0: reached[frozenset()]}

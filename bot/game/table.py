@@ -4,11 +4,37 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
+from bot.game.errors import Refusal
 from bot.game.game import Game
-from bot.game.highlights import Highlight
-from bot.game.place import Place, Venue
+from bot.game.results import Highlight
+
+
+class Venue(StrEnum):
+    SERVER = "server"
+    GUEST = "guest"
+    """A server that has not added the bot. It is there as somebody's own app."""
+    DM = "dm"
+    """The bot's own DM with one person."""
+    CHAT = "chat"
+    """A DM or a group chat between people."""
+
+
+class Place(NamedTuple):
+    community_id: int
+    """Whose leaderboard it counts on: the server, or else the chat. Storage calls it `guild_id`."""
+    channel_id: int
+    venue: Venue = Venue.SERVER
+
+    @property
+    def may_post(self) -> bool:
+        """Whether the bot can write there unasked. Elsewhere it can only answer commands and clicks."""
+        return self.venue in (Venue.SERVER, Venue.DM)
+
+    @property
+    def is_server(self) -> bool:
+        return self.venue in (Venue.SERVER, Venue.GUEST)
 
 
 class Kind(StrEnum):
@@ -27,7 +53,7 @@ class Table:
 
     id: int
     kind: Kind
-    guild_id: int
+    community_id: int
     """The community of `place`."""
     channel_id: int
     game: Game
@@ -73,7 +99,7 @@ class Table:
 
     @property
     def place(self) -> Place:
-        return Place(self.guild_id, self.channel_id, self.venue)
+        return Place(self.community_id, self.channel_id, self.venue)
 
     @property
     def series(self) -> int:
@@ -88,3 +114,10 @@ class Table:
     def is_as_at(self, revision: int) -> bool:
         """Whether a button of that revision still shows the position."""
         return (self.same_since or self.revision) <= revision <= self.revision
+
+
+@dataclass
+class PlaceTaken(Refusal):
+    """Another live table has the slot that this one needs."""
+
+    table: Table

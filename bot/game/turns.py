@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from bot.game import scorepad
 from bot.game.box import Box, Ending
-from bot.game.chance import Dice
 from bot.game.errors import GameOver, IllegalMove, NotAway, NotSeated, NotYourTurn, SittingOut
 from bot.game.game import Absence, Game, Phase
-from bot.game.rules import Tiles
+from bot.game.rules import Dice, Tiles
 
 
 def begin(game: Game) -> Game:
@@ -108,10 +107,10 @@ def _next_box(game: Game) -> Game:
 
 def _note_target(game: Game) -> Game:
     need = scorepad.need(game)
-    return game if need is None else _chasing(game, need.score)
+    return game if need is None else chasing(game, need.score)
 
 
-def _chasing(game: Game, target: int) -> Game:
+def chasing(game: Game, target: int) -> Game:
     if target in game.box.targets:
         return game
     return game.with_box(replace(game.box, targets=(*game.box.targets, target)))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 import discord
@@ -9,53 +10,18 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.dice import HonestDice
-from bot.game.chance import Chance
-from bot.game.errors import UnknownCommand
+from bot.game.rules import Chance
 from bot.game.timing import Clock
 from bot.process.brake import Brake, BrakedConnector
-from bot.process.clocks import TimersCog
+from bot.process.features import build_app, build_cogs
 from bot.process.publishing import PublishingCog
-from bot.process.stale import redraw_stale_cards
 from bot.settings import Settings
 from bot.storage.store import Store
-from bot.ui import picker
-from cogs.admin.cog import AdminCog
-from cogs.daily.box import DailyCog
-from cogs.daily.puzzle import PuzzleCog
-from cogs.game.cog import GameCog
-from cogs.game.hints import HintsCog
-from cogs.game.lobby_options import LobbyOptionsCog
-from cogs.game.moves import MovesCog
-from cogs.game.pings_cog import PingsCog
-from cogs.game.rematches import RematchesCog
-from cogs.game.review import AdviceCog
-from cogs.leaderboard.cog import LeaderboardCog
-from cogs.party.cog import PartyCog
-from cogs.privacy.cog import PrivacyCog
-from cogs.privacy.sweeping import UpkeepCog
-from cogs.support.app import App
-from cogs.support.cancel import CancelCog
+from bot.ui import picker, refusals
+from bot.ui.refusals import Refused
+from cogs.support.gate import Gate, own_locale
 
 log = logging.getLogger(__name__)
-
-COGS = (
-    GameCog,
-    MovesCog,
-    LobbyOptionsCog,
-    RematchesCog,
-    PartyCog,
-    DailyCog,
-    PuzzleCog,
-    HintsCog,
-    AdviceCog,
-    LeaderboardCog,
-    PrivacyCog,
-    AdminCog,
-    CancelCog,
-    TimersCog,
-    PingsCog,
-    UpkeepCog,
-)
 
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
 """Seeing a channel is for redrawing a table long after its last click; posting is for turn pings."""
@@ -84,7 +50,11 @@ class Tree(app_commands.CommandTree["ShutBox"]):
         """A command handles its own errors, so what arrives here never reached one."""
         if interaction.type is discord.InteractionType.application_command:
             async with self.client.app.gate.answering(interaction):
-                raise error.original if isinstance(error, app_commands.CommandInvokeError) else UnknownCommand
+                raise (
+                    error.original
+                    if isinstance(error, app_commands.CommandInvokeError)
+                    else Refused(refusals.OUT_OF_DATE)
+                )
 
 
 class ShutBox(commands.AutoShardedBot):
@@ -98,6 +68,8 @@ class ShutBox(commands.AutoShardedBot):
         clock: Clock = wall_clock,
         *,
         brake: Brake | None = None,
+        locale_of: Callable[[discord.Interaction], str] = own_locale,
+        on_answered: Callable[[float, bool], None] = lambda _seconds, _has_failed: None,
     ) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -110,13 +82,10 @@ class ShutBox(commands.AutoShardedBot):
             connector=BrakedConnector(brake) if brake else None,
         )
         self._brake = brake
-        self.app = App(self, settings, store, chance or HonestDice(), clock)
+        gate = Gate(settings.rate_limit, store.names, locale_of, on_answered)
+        self.app = build_app(self, settings, store, chance or HonestDice(), clock, gate)
 
     async def setup_hook(self) -> None:
-        await self.app.tables.restore()
-        await redraw_stale_cards(self.app)
-        for party in await self.app.parties.restore():
-            self.app.scoreboards.redraw(party)
         # Discord refuses every command if one offers an install that the portal has switched off.
         for_users = bool(self.application and self.application.user_integration_config)
         shutbox = app_commands.Group(
@@ -127,8 +96,8 @@ class ShutBox(commands.AutoShardedBot):
             ),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=for_users),
         )
-        for cog in COGS:
-            await self.add_cog(cog(self.app))
+        for cog in await build_cogs(self.app):
+            await self.add_cog(cog)
         # A group cannot span cogs, so each declares plain commands, and they are gathered here.
         for command in self.tree.get_commands():
             if isinstance(command, app_commands.Command):
@@ -159,6 +128,7 @@ class ShutBox(commands.AutoShardedBot):
 
     async def wind_down(self, seconds: float) -> None:
         """Stop the timers, and give the answers and redraws under way this long to finish."""
+        self.app.background.routine.stop()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await asyncio.gather(self.app.gate.drain(), *(cog.cog_unload() for cog in self.cogs.values()))

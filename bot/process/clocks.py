@@ -8,25 +8,23 @@ import discord
 from discord.ext import commands
 
 from bot.agenda import Agenda
-from bot.game.party import Party
 from bot.game.table import Table
 from bot.storage.errors import NotSaved
-from bot.tables.line import STALL_SECONDS, Downtime
-from bot.tables.referee import Outage
-from cogs.support.app import App, AppCog
+from bot.tables.line import STALL_SECONDS, Outage
+from cogs.game.messages import TableCog, TableMessages
+from cogs.support.app import App
 from cogs.support.failures import log_failure
 
 _MARK_SECONDS, _IDLE_MARK_SECONDS = 10, 30
 """How often the bot notes that it is up, with games on and without, so that it knows its downtime."""
 
 
-class TimersCog(AppCog):
-    _downtime: Downtime
+class ClocksCog(TableCog):
     _up_at: float
 
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._deadlines = app.tables.deadlines
+    def __init__(self, app: App, messages: TableMessages) -> None:
+        super().__init__(app, messages)
+        self._referee, self._line = app.tables.referee, app.tables.referee.line
         self._failing: set[int] = set()
         self._clock_offset = app.clock() - time.monotonic()
         self._slept_at = time.monotonic()
@@ -38,45 +36,43 @@ class TimersCog(AppCog):
 
     async def cog_load(self) -> None:
         self._up_at = float(await self.app.store.notes.get("up_at") or 0)
-        self._downtime = Downtime(self.app.client, self._deadlines, self.app.clock() - self._up_at)
-        self.app.is_connected = lambda: self._downtime.is_connected
+        self._line.open(self.app.clock() - self._up_at)
         self.app.tables.watchers.append(self._note_extension)
         self.every(1, self._tick, "running the clocks")
 
     async def cog_unload(self) -> None:
-        await super().cog_unload()
-        self.app.is_connected = lambda: False
-        await self._deadlines.finish_batch()
+        await self._referee.finish_batch()
         self._marked_at = float("-inf")
         await self._mark()
+        self._line.close()
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._downtime.shard_up(shard_id, resumed=False)
+        self._line.shard_up(shard_id, resumed=False)
         await self._give_back_at_once()
 
     @commands.Cog.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._downtime.shard_down(shard_id)
+        self._line.shard_down(shard_id)
 
     @commands.Cog.listener()
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._downtime.shard_up(shard_id, resumed=True)
+        self._line.shard_up(shard_id, resumed=True)
         await self._give_back_at_once()
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        self._downtime.servers_now_down(shard_id, [g.id for g in self.app.client.guilds if g.unavailable])
+        self._line.servers_now_down(shard_id, [g.id for g in self.app.client.guilds if g.unavailable])
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self._downtime.server_down(guild.id)
+        self._line.server_down(guild.id)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener("on_guild_remove")
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self._downtime.server_up(guild.id)
+        self._line.server_up(guild.id)
         await self._give_back_at_once()
 
     async def _tick(self) -> None:
@@ -84,10 +80,10 @@ class TimersCog(AppCog):
         try:
             await self._give_back()
             await self._mark()
-            due: list[Table | Party] = [*self.app.tables.in_play.overdue(self.app.clock())]
-            due += self.app.parties.overdue()
-            self._failing &= {game.id for game in due}
-            await self._deadlines.in_batches(due, self._expire)
+            failures = await self._referee.expire(self._referee.overdue())
+            for game_id in failures.keys() - self._failing:  # each is tried at every tick, but logged once
+                log_failure(failures[game_id], "timing out", game_id)
+            self._failing = set(failures)
             await self._correct_cards()
         finally:
             self._slept_at = time.monotonic()
@@ -99,7 +95,7 @@ class TimersCog(AppCog):
         lost = offset - self._clock_offset + max(now - self._slept_at - 1, 0)
         self._clock_offset = offset
         if abs(lost) > STALL_SECONDS:
-            self._deadlines.outages.append(Outage(lost))
+            self._line.outages.append(Outage(lost))
 
     async def _give_back_at_once(self) -> None:
         with suppress(NotSaved):  # the next tick tries again, and logs it
@@ -107,8 +103,8 @@ class TimersCog(AppCog):
         await self._mark()
 
     async def _give_back(self) -> None:
-        if self._deadlines.outages:
-            await self._deadlines.give_back()
+        if self._line.outages:
+            await self._referee.give_back()
             self._marked_at = float("-inf")
 
     def _note_extension(self, before: Table, table: Table) -> None:
@@ -122,36 +118,24 @@ class TimersCog(AppCog):
         for game_id in self._cards_outdated.take_due(self.app.clock()):
             revision, table = self._extended.pop(game_id), self.app.tables.in_play.by_id.get(game_id)
             if table and table.revision == revision and not self.app.background.is_busy:
-                self.app.screens.redraw(table)
+                self.messages.redraw(table)
                 await asyncio.sleep(0)  # for the redraw to take its place in the queue
 
     async def _mark(self) -> None:
         """Note that the bot is up. This write also finds out how long the database could not be written."""
-        now, deadlines = time.monotonic(), self._deadlines
-        is_up = self._downtime.is_connected and not deadlines.outages
-        has_games = self.app.tables.in_play.by_id or self.app.parties.has_live()
+        now, has_games = time.monotonic(), self._referee.clocks
+        is_up = self._line.is_connected and not self._line.outages
         if not is_up or now < self._marked_at + (_MARK_SECONDS if has_games else _IDLE_MARK_SECONDS):
             return
         self._marked_at, since = now, self._unwritable_since
         self._unwritable_since = since or now
         with suppress(NotSaved):  # whoever's move fails will log it
-            await deadlines.saving(self._note_up(self.app.clock()))
+            await self._referee.saving(self._note_up(self.app.clock()))
             self._unwritable_since = None
             if since:
-                deadlines.outages.append(Outage(now - since))
+                self._line.outages.append(Outage(now - since))
 
     async def _note_up(self, at: float) -> None:
         await self.app.store.dailies.note_absence(self._up_at or at, at)
         await self.app.store.notes.set("up_at", str(at))
         self._up_at = at
-
-    async def _expire(self, game: Table | Party) -> None:
-        try:
-            if isinstance(game, Party):
-                await self.app.parties.advance(game.id)
-            elif (expired := await self.app.tables.expire(game.id)).revision != game.revision:
-                self.app.screens.redraw(expired)
-        except Exception as error:
-            if game.id not in self._failing:  # it is tried again at every tick, but logged once
-                self._failing.add(game.id)
-                log_failure(error, "timing out", game.id)

@@ -2,19 +2,16 @@
 
 import json
 import time
-from collections import deque
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from bot.storage.paths import beside
-
-LATE_SECONDS = 2.0
-"""An answer that takes longer has had to say "thinking" first."""
+from bot.recent import Recent
+from bot.settings import LATE_SECONDS
+from bot.storage.files import beside
 
 
 @dataclass
-class Answers:
+class AnswerCounts:
     given: int = 0
     late: int = 0
     failed: int = 0
@@ -25,21 +22,19 @@ class LastHour:
     """Counts the answers to commands and clicks, a minute at a time."""
 
     def __init__(self) -> None:
-        self._minutes: deque[tuple[float, Answers]] = deque(maxlen=61)
+        self._minutes = Recent[float, AnswerCounts](seconds=3600)
 
     def note(self, seconds: float, has_failed: bool) -> None:
-        now = time.monotonic()
-        if not self._minutes or now - self._minutes[-1][0] >= 60:
-            self._minutes.append((now, Answers()))
-        minute = self._minutes[-1][1]
+        if (minute := self._minutes.get(key := time.monotonic() // 60)) is None:
+            minute = self._minutes[key] = AnswerCounts()
         minute.given += 1
         minute.late += seconds > LATE_SECONDS
         minute.failed += has_failed
         minute.slowest_seconds = max(minute.slowest_seconds, seconds)
 
-    def total(self) -> Answers:
-        minutes = [answers for at, answers in self._minutes if time.monotonic() - at < 3600]
-        return Answers(
+    def total(self) -> AnswerCounts:
+        minutes = self._minutes.values()
+        return AnswerCounts(
             sum(each.given for each in minutes),
             sum(each.late for each in minutes),
             sum(each.failed for each in minutes),
@@ -54,7 +49,7 @@ class Health:
     is_connected: bool
     can_save: bool
     servers: int
-    answers: Answers
+    answers: AnswerCounts
     backup_trouble: str | None
     at: float = field(compare=False)
 
@@ -68,12 +63,6 @@ class Health:
     def read(cls, database: Path) -> "Health | None":
         try:
             saved = json.loads(beside(database, ".status").read_bytes())
-            return cls(**{**saved, "answers": Answers(**saved["answers"])})
+            return cls(**{**saved, "answers": AnswerCounts(**saved["answers"])})
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             return None
-
-    @staticmethod
-    def forget(database: Path) -> None:
-        """So that a bot which is starting is not judged by the last one's words."""
-        with suppress(OSError):
-            beside(database, ".status").unlink()

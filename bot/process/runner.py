@@ -11,7 +11,6 @@ from typing import NoReturn
 import discord
 
 from bot import __version__
-from bot.console.requests import finish_deletions
 from bot.process.brake import Brake
 from bot.process.client import ShutBox
 from bot.process.unreachable import UNREACHABLE, advice, describe, token_rejected
@@ -19,6 +18,7 @@ from bot.process.watch import Watch
 from bot.settings import BadSetting, Settings
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
+from bot.tables.erasure import finish_erasures
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event,
     while not stop.is_set():
         began = time.monotonic()
         try:
-            bot = ShutBox(settings, store, brake=brake)
+            bot = ShutBox(settings, store, brake=brake, on_answered=watch.answers.note)
             watch.follow(bot.app)
             await _serve(bot, settings.token, stop)
         except discord.LoginFailure:
@@ -132,7 +132,7 @@ async def _wait(settings: Settings, store: Store, stop: asyncio.Event, seconds: 
     until = time.monotonic() + seconds
     while not stop.is_set() and (remaining := until - time.monotonic()) > 0:
         with suppress(NotSaved):
-            await finish_deletions(settings, store)
+            await finish_erasures(store, settings)
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), min(remaining, 1))
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 
@@ -16,7 +16,7 @@ from bot.settings import Settings
 from bot.storage.backups import back_up, own_copies
 from bot.storage.errors import UnusableDatabase
 from cogs.support.app import App
-from cogs.support.repeating import repeat
+from cogs.support.background import Routine
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Watch:
     def __init__(self, settings: Settings, clock: Clock = time.time) -> None:
         self._settings, self._clock, self._started_at = settings, clock, clock()
         self._app: App | None = None
-        self._answers = LastHour()
+        self.answers = LastHour()
         self._reported: Health | None = None
         self._beat_at = float("-inf")
         self._is_unheard = self._is_stopping = False
@@ -36,37 +36,29 @@ class Watch:
 
     def follow(self, app: App) -> None:
         """Call it with each new client's app."""
-        self._app, app.gate.on_answered = app, self._answers.note
+        self._app = app
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async def keep_up(work: Callable[[], Awaitable[None]], first: float, pause: float) -> None:
-            await asyncio.sleep(first)
-            await repeat(work, lambda: asyncio.sleep(pause), "watching over the bot")
-
-        jobs = [
-            (self.report, 0, 1),
-            (self.beat, 0, 1),
-            (self.back_up, _FIRST_BACKUP_SECONDS, _BACKUP_SECONDS),
-        ]
-        tasks = [asyncio.create_task(keep_up(*job)) for job in jobs]
+        routine = Routine(asyncio.sleep)
+        routine.every(1, self.report, "reporting the bot's status")
+        routine.every(1, self.beat, "sending the heartbeat")
+        routine.every(_BACKUP_SECONDS, self.back_up, "backing up", after=_FIRST_BACKUP_SECONDS)
         try:
             yield
         finally:
             self._is_stopping = True
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+            routine.stop()
 
     def health(self) -> Health:
         app = self._app
         return Health(
             __version__,
             self._started_at,
-            is_connected=app is not None and app.is_connected(),
-            can_save=app is None or app.tables.deadlines.can_save,
+            is_connected=app is not None and app.tables.referee.line.is_connected,
+            can_save=app is None or app.tables.referee.can_save,
             servers=len(app.client.guilds) if app else 0,
-            answers=self._answers.total(),
+            answers=self.answers.total(),
             backup_trouble=self._backup_trouble,
             at=self._clock(),
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.storage import files
 from bot.storage.errors import UnusableDatabase, cause
-from bot.storage.paths import beside
+from bot.storage.files import beside
 
 SPARE_BYTES = 100_000_000
 """What a backup must leave free on the disk, for the games."""
@@ -38,7 +38,7 @@ def own_copies(database: Path) -> list[Path]:
     """Oldest first. A file is the bot's own if it has both the name and the header of one."""
     name = re.compile(rf"{re.escape(_name(database))}-daily-\d{{4}}-\d\d-\d\d\.db")
     named = [each for each in _folder(database).glob("*.db") if name.fullmatch(each.name)]
-    return sorted(each for each in named if not each.is_symlink() and files._is_backup(each))
+    return sorted(each for each in named if not each.is_symlink() and files.is_backup(each))
 
 
 def size_on_disk(database: Path) -> int:

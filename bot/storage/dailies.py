@@ -4,61 +4,54 @@ from collections.abc import Set
 from datetime import date
 
 from bot.game import calendar
-from bot.game.calendar import Calendar
+from bot.game.boards import DailyRecord
 from bot.game.table import Kind
 from bot.storage.database import Database
 from bot.storage.exclusions import VISIBLE
+from bot.storage.servers import Servers
 from bot.storage.sql import upsert
 
 _SHORTEST_DAY_SECONDS = 23 * 3600
 
 
 class Dailies:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, servers: Servers) -> None:
+        self._database, self._servers = database, servers
 
-    async def is_used(self, guild_id: int, day: date, ticket: bytes) -> bool:
+    async def is_used(self, community_id: int, day: date, ticket: bytes) -> bool:
         sql = "SELECT 1 FROM daily_tickets WHERE guild_id = ? AND day = ? AND ticket = ?"
-        return bool(await self._database.lookup(sql, (guild_id, str(day), ticket)))
+        return bool(await self._database.lookup(sql, (community_id, str(day), ticket)))
 
     async def finished_game(
-        self, guild_id: int, day: date, user_id: int, kind: Kind = Kind.DAILY
+        self, community_id: int, day: date, user_id: int, kind: Kind = Kind.DAILY
     ) -> int | None:
         sql = "SELECT game_id FROM dailies WHERE user_id = ? AND guild_id = ? AND day = ? AND kind = ?"
-        rows = await self._database.lookup(sql, (user_id, guild_id, str(day), kind))
-        return rows[0][0] if rows else None
+        game_id: int | None = await self._database.value(sql, (user_id, community_id, str(day), kind))
+        return game_id
 
-    async def place(self, game_id: int) -> tuple[int | None, int]:
+    async def place(self, community_id: int, game_id: int) -> tuple[int | None, int]:
         """A result's rank on its day, and how many finished that day. No rank if it is cleared or hidden."""
-        own = await self._database.lookup(
-            "SELECT guild_id, day, kind, total, user_id FROM dailies WHERE game_id = ?", (game_id,)
+        (row,) = await self._database.lookup(
+            f"""WITH own AS (SELECT guild_id, day, kind, total AS mine FROM dailies WHERE game_id = :game)
+            SELECT total(total < mine) AS ahead, total(game_id = :game) AS is_listed, count(*) AS players
+            FROM own CROSS JOIN dailies USING (guild_id, day, kind) WHERE {VISIBLE}""",
+            {"game": game_id, "guild": community_id},
         )
-        if not own:
-            return None, 0
-        ((ahead, is_listed, players),) = await self._database.lookup(
-            f"""SELECT total(total < :total), total(user_id = :user), count(*) FROM dailies
-            WHERE guild_id = :guild AND day = :day AND kind = :kind AND {VISIBLE}""",
-            dict(zip(("guild", "day", "kind", "total", "user"), own[0], strict=True)),
+        return int(row["ahead"]) + 1 if row["is_listed"] else None, row["players"]
+
+    async def record(self, community_id: int, user_id: int, today: date) -> DailyRecord:
+        """All but its titles."""
+        sql = "SELECT day, kind, total FROM dailies WHERE user_id = ? AND guild_id = ?"
+        rows = await self._database.lookup(sql, (user_id, community_id))
+        played, excused = {date.fromisoformat(row["day"]) for row in rows}, await self.excused(community_id)
+        totals = [row["total"] for row in rows if row["kind"] == Kind.DAILY]
+        return DailyRecord(
+            days=len(played),
+            streak=calendar.streak(played, excused, today),
+            best_streak=calendar.best_streak(played, excused),
+            average=sum(totals) / len(totals) if totals else None,
+            best_time=min((row["total"] for row in rows if row["kind"] == Kind.PUZZLE), default=None),
         )
-        return int(ahead) + 1 if is_listed else None, players
-
-    async def streak(self, guild_id: int, user_id: int, today: date) -> int:
-        return calendar.streak(await self._days(guild_id, user_id), await self.excused(guild_id), today)
-
-    async def best_streak(self, guild_id: int, user_id: int) -> int:
-        return calendar.best_streak(await self._days(guild_id, user_id), await self.excused(guild_id))
-
-    async def count(self, guild_id: int, user_id: int) -> int:
-        """The days on which a player finished either game."""
-        return len(await self._days(guild_id, user_id))
-
-    async def average_and_best_time(self, guild_id: int, user_id: int) -> tuple[float | None, int | None]:
-        ((average, best_time),) = await self._database.report(
-            """SELECT avg(CASE kind WHEN 'daily' THEN total END), min(CASE kind WHEN 'puzzle' THEN total END)
-            FROM dailies WHERE user_id = ? AND guild_id = ?""",
-            (user_id, guild_id),
-        )
-        return average, best_time
 
     async def set_shared(self, game_id: int, shared: bool) -> bool:
         """Whether this call changed the mark. Of several at once, one does."""
@@ -74,17 +67,11 @@ class Dailies:
                 await db.execute("DELETE FROM absences WHERE since >= ?", (until,))
                 await db.execute("UPDATE absences SET until = ?1 WHERE until > ?1", (until,))
 
-    async def excused(self, guild_id: int) -> Set[date]:
+    async def excused(self, community_id: int) -> Set[date]:
         """The days that break no streak: a change of zone cut them short, or the bot was away for them."""
-        rows = await self._database.lookup(
-            """SELECT day, NULL, NULL FROM excused_days WHERE guild_id = :guild UNION ALL
-            SELECT ifnull((SELECT zone FROM servers WHERE guild_id = :guild), 'UTC'), since, until
-            FROM absences""",
-            {"guild": guild_id},
-        )
-        away = (Calendar(zone).days_within(since, until) for zone, since, until in rows if until)
-        return {date.fromisoformat(day) for day, _, until in rows if not until}.union(*away)
-
-    async def _days(self, guild_id: int, user_id: int) -> set[date]:
-        sql = "SELECT day FROM dailies WHERE user_id = ? AND guild_id = ?"
-        return {date.fromisoformat(day) for (day,) in await self._database.lookup(sql, (user_id, guild_id))}
+        lookup, zone = self._database.lookup, self._servers[community_id].calendar
+        away = [
+            zone.days_within(row["since"], row["until"]) for row in await lookup("SELECT * FROM absences")
+        ]
+        cut_short = await lookup("SELECT day FROM excused_days WHERE guild_id = ?", (community_id,))
+        return {date.fromisoformat(row["day"]) for row in cut_short}.union(*away)

@@ -9,12 +9,12 @@ from typing import Any
 
 import aiosqlite
 
-from bot.process.health import Health
 from bot.storage import files, lock, schema
 from bot.storage.errors import NotSaved, UnusableDatabase, cause, is_busy
+from bot.storage.files import beside
 from bot.storage.lock import Holder
 
-Row = Sequence[Any]
+Row = sqlite3.Row
 Parameters = Sequence[object] | Mapping[str, object]
 
 LOCK_WAIT_SECONDS = 0.5
@@ -44,8 +44,9 @@ class Database:
     async def open(cls, path: Path, holder: Holder = Holder.BOT) -> AsyncIterator["Database"]:
         """Claim, check and migrate the file, or raise `UnusableDatabase`."""
         with closing(await asyncio.to_thread(lock.take, path, holder)):
-            Health.forget(path)
-            was_restored = files._is_backup(path)
+            with suppress(OSError):  # so that a bot which is starting is not judged by the last one's words
+                beside(path, ".status").unlink()
+            was_restored = files.is_backup(path)
             await asyncio.to_thread(schema.upgrade, path, schema.migrations())
             async with cls.visit(path) as database:
                 database.was_restored = was_restored
@@ -62,7 +63,8 @@ class Database:
                 for pragmas in (_WRITER, _READER, _READER):
                     opening = aiosqlite.connect(path, isolation_level=None, timeout=_PATIENCE_SECONDS)
                     connections.append(await stack.enter_async_context(opening))
-                    await connections[-1].executescript(f"{files._SMALL_CACHE}; {pragmas}")
+                    connections[-1].row_factory = Row
+                    await connections[-1].executescript(f"{files.SMALL_CACHE}; {pragmas}")
             except sqlite3.Error as error:
                 raise UnusableDatabase(f"Cannot open {path} for writing: {cause(error)}.") from error
             yield cls(connections[0], connections[1], connections[2])
@@ -71,6 +73,10 @@ class Database:
         """Read a few rows by key. A click may wait for this."""
         return await fetch(self._lookups, sql, parameters)
 
+    async def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """As `lookup`, for one column of one row. None if there is no such row."""
+        return next((value for (value,) in await self.lookup(sql, parameters)), None)
+
     async def report(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         """Read something large, on a connection that no move waits for."""
         return await fetch(self._reports, sql, parameters)
@@ -78,8 +84,9 @@ class Database:
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[aiosqlite.Connection]:
         """A connection of its own, for reading a great deal as it stood at one moment."""
-        (_, _, path), *_ = await self.lookup("PRAGMA database_list")
+        path = await self.value("SELECT file FROM pragma_database_list WHERE name = 'main'")
         async with aiosqlite.connect(path, isolation_level=None) as db:
+            db.row_factory = Row
             await db.executescript(f"{_READER}; BEGIN")
             yield db
 

@@ -22,41 +22,38 @@ class Exclusions:
 
     async def load(self) -> None:
         users: dict[int, dict[bytes, int | None]] = {}
-        for guild_id, code, user_id in await self._database.report(
-            "SELECT guild_id, code, user_id FROM exclusions"
-        ):
-            users.setdefault(guild_id, {})[code] = user_id
+        for row in await self._database.report("SELECT guild_id, code, user_id FROM exclusions"):
+            users.setdefault(row["guild_id"], {})[row["code"]] = row["user_id"]
         self._users = users
 
-    def has(self, guild_id: int, user_id: int) -> bool:
-        return guild_id in self._users and self._code(guild_id, user_id) in self._users[guild_id]
+    def has(self, community_id: int, user_id: int) -> bool:
+        return community_id in self._users and self._code(community_id, user_id) in self._users[community_id]
 
-    async def names(self, guild_id: int) -> list[tuple[int | None, str]]:
-        sql = (
-            "SELECT user_id, ifnull(name, '') FROM exclusions WHERE guild_id = ? ORDER BY name IS NULL, name"
-        )
-        return [(row[0], row[1]) for row in await self._database.lookup(sql, (guild_id,))]
+    async def names(self, community_id: int) -> list[tuple[int | None, str]]:
+        sql = "SELECT user_id, name FROM exclusions WHERE guild_id = ? ORDER BY name IS NULL, name"
+        rows = await self._database.lookup(sql, (community_id,))
+        return [(row["user_id"], row["name"] or "") for row in rows]
 
-    async def add(self, guild_id: int, user_id: int, name: str) -> None:
-        code = self._code(guild_id, user_id)
+    async def add(self, community_id: int, user_id: int, name: str) -> None:
+        code = self._code(community_id, user_id)
         async with self._database.transaction() as db:
-            await db.execute(_LINK, (guild_id, code, user_id, name))
-            await db.execute(_RECOUNT, (guild_id, user_id))
-        self._users.setdefault(guild_id, {})[code] = user_id
+            await db.execute(_LINK, (community_id, code, user_id, name))
+            await db.execute(_RECOUNT, (community_id, user_id))
+        self._users.setdefault(community_id, {})[code] = user_id
 
-    async def remove(self, guild_id: int, user_id: int) -> None:
-        code = self._code(guild_id, user_id)
+    async def remove(self, community_id: int, user_id: int) -> None:
+        code = self._code(community_id, user_id)
         async with self._database.transaction() as db:
-            await db.execute("DELETE FROM exclusions WHERE guild_id = ? AND code = ?", (guild_id, code))
-            await db.execute(_RECOUNT, (guild_id, user_id))
-        self._users.get(guild_id, {}).pop(code, None)
+            await db.execute("DELETE FROM exclusions WHERE guild_id = ? AND code = ?", (community_id, code))
+            await db.execute(_RECOUNT, (community_id, user_id))
+        self._users.get(community_id, {}).pop(code, None)
 
-    async def recognise(self, db: aiosqlite.Connection, user_id: int, guild_id: int, name: str) -> None:
+    async def recognise(self, db: aiosqlite.Connection, user_id: int, community_id: int, name: str) -> None:
         """Call it in the transaction that saves a player's result, so that a deletion lifts nothing."""
-        if self.has(guild_id, user_id):
-            code = self._code(guild_id, user_id)
-            await db.execute(_LINK, (guild_id, code, user_id, name))
-            self._users[guild_id][code] = user_id
+        if self.has(community_id, user_id):
+            code = self._code(community_id, user_id)
+            await db.execute(_LINK, (community_id, code, user_id, name))
+            self._users[community_id][code] = user_id
 
-    def _code(self, guild_id: int, user_id: int) -> bytes:
-        return hmac.digest(self._secret, f"excluded:{guild_id}:{user_id}".encode(), "sha256")
+    def _code(self, community_id: int, user_id: int) -> bytes:
+        return hmac.digest(self._secret, f"excluded:{community_id}:{user_id}".encode(), "sha256")

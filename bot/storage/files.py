@@ -11,7 +11,12 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.storage.errors import UnusableDatabase, cause, is_busy, sqlite_code
-from bot.storage.paths import beside
+
+
+def beside(database: Path, ending: str = "") -> Path:
+    """SQLite names them after the file that a link leads to. `Path.resolve` would raise for a loop."""
+    return Path(os.path.realpath(database) + ending)
+
 
 APPLICATION_ID = int.from_bytes(b"SHUT")
 OLDEST_SQLITE = (3, 25)
@@ -19,7 +24,7 @@ OLDEST_SQLITE = (3, 25)
 PARTS = ("", "-wal", "-shm", ".lock", ".status")
 """The endings of the files that make up a live database."""
 
-_SMALL_CACHE = "PRAGMA cache_size = -400"
+SMALL_CACHE = "PRAGMA cache_size = -400"
 """In KB. The system caches the file too, and the default of 2 MB a connection would fill over weeks."""
 
 _PARTIAL = ".shutbox.partial"
@@ -36,7 +41,7 @@ def inspect(path: Path, newest: int) -> int:
             f"{OLDEST_SQLITE[1]} or later.\nUse a newer system, or a Python that brings its own."
         )
     status = _status(path)
-    _require_own_log(path, status)
+    require_own_log(path, status)
     if status is None:
         return 0
     if stat.S_ISDIR(status.st_mode):
@@ -45,7 +50,7 @@ def inspect(path: Path, newest: int) -> int:
     if not stat.S_ISREG(status.st_mode) or 0 < status.st_size < _SMALLEST_PAGE:
         raise UnusableDatabase(f"{path} is not a database. {_ELSEWHERE}")
     try:
-        with closing(_read_only(path)) as db:
+        with closing(read_only(path)) as db:
             (application,) = db.execute("PRAGMA application_id").fetchone()
             (version,) = db.execute("PRAGMA user_version").fetchone()
             (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
@@ -102,11 +107,11 @@ def copy(
         try:
             with (
                 partial.open("r+b") as written,
-                closing(_read_only(source)) as db,
+                closing(read_only(source)) as db,
                 closing(sqlite3.connect(partial)) as backup,
             ):
-                db.execute(_SMALL_CACHE)
-                backup.execute(_SMALL_CACHE)
+                db.execute(SMALL_CACHE)
+                backup.execute(SMALL_CACHE)
                 backup.execute("PRAGMA locking_mode = EXCLUSIVE")  # which shows that it is not abandoned
                 # In one read transaction, or each move that is saved would start the copy over.
                 db.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
@@ -132,7 +137,7 @@ def discard_partial_copies(target: Path) -> None:
                     Path(f"{partial}{ending}").unlink(missing_ok=True)
 
 
-def _is_backup(path: Path) -> bool:
+def is_backup(path: Path) -> bool:
     """Whether this is a `copy` that no bot has run on. Its header says that it has no write-ahead log."""
     if not path.is_file():
         return False
@@ -141,7 +146,7 @@ def _is_backup(path: Path) -> bool:
     return header.startswith(b"SQLite") and header[18:] == b"\1\1"
 
 
-def _require_own_log(path: Path, status: os.stat_result | None) -> None:
+def require_own_log(path: Path, status: os.stat_result | None) -> None:
     """SQLite would replay a stray log over a restored backup, and delete one whose database has gone."""
     log = beside(path, "-wal")
     if not log.is_file():
@@ -152,7 +157,7 @@ def _require_own_log(path: Path, status: os.stat_result | None) -> None:
             "Neither has been changed.\n"
             "Put the database back, or restore a backup. To start afresh, move the log away."
         )
-    if log.stat().st_size and _is_backup(path):
+    if log.stat().st_size and is_backup(path):
         raise UnusableDatabase(
             f"{path} is a restored backup, but {log} is the old database's log, and would undo the restore. "
             f"Neither has been changed.\nMove {log.name} away, with {path.name}-shm if it is there."
@@ -182,7 +187,7 @@ def _status(path: Path) -> os.stat_result | None:
         ) from error
 
 
-def _read_only(path: Path) -> sqlite3.Connection:
+def read_only(path: Path) -> sqlite3.Connection:
     """On a full disk SQLite cannot make the `-shm` file. A reader that holds the whole lock needs none.
 
     Such a reader also rolls back the journal that a kill leaves in a change of journal mode.
@@ -198,6 +203,7 @@ def _read_only(path: Path) -> sqlite3.Connection:
             raise
         db = sqlite3.connect(f"{uri}?mode=rw", uri=True)
         db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA query_only = ON")
+    db.row_factory = sqlite3.Row
     return db
 
 

@@ -1,103 +1,77 @@
-"""A table as its row of `games` and its rows of `seats`."""
+"""A table as its rows of `games` and `seats`. A row that cannot be read does not stop the bot."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterable
 from datetime import date
 from fractions import Fraction
+from itertools import groupby
+from typing import TypeVar
 
 from bot.game.game import Absence, Game, Level, Phase, Rules, Seat
-from bot.game.highlights import Feat, Highlight
-from bot.game.place import Venue
+from bot.game.results import Feat, Highlight
 from bot.game.rules import MODES
-from bot.game.table import Kind, Table
+from bot.game.table import Kind, Table, Venue
 from bot.storage import notation
-from bot.storage.database import Row
+from bot.storage.database import Database, Row
+from bot.storage.sql import Values
+
+log = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
 
 FIXED = (
-    "id",
-    "kind",
-    "guild_id",
-    "channel_id",
-    "day",
-    "mode",
-    "rounds",
-    "instant_win",
-    "venue",
-    "series_id",
-    "party_id",
-    "language",
-    "is_challenge",
-    "started_at",
-)
+    "id", "kind", "guild_id", "channel_id", "day", "venue", "series_id", "party_id", "language",
+    "is_challenge", "started_at",
+)  # fmt: skip
+RULES = ("mode", "rounds", "instant_win")
 CHANGING = (
-    "phase",
-    "revision",
-    "deadline",
-    "message_id",
-    "ping_at",
-    "ping_id",
-    "highlight",
-    "boxes",
-    "uncounted",
-    "same_since",
-    "usual",
-    "tries",
-)
+    "phase", "revision", "deadline", "message_id", "ping_at", "ping_id", "highlight", "boxes", "uncounted",
+    "same_since", "usual", "tries",
+)  # fmt: skip
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
-SELECT = f"SELECT {', '.join(FIXED + CHANGING + SEAT)} FROM games LEFT JOIN seats ON game_id = id"
+SELECT = f"SELECT {', '.join(FIXED + RULES + CHANGING + SEAT)} FROM games LEFT JOIN seats ON game_id = id"
 SELECT_LIVE = f"{SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
+SET_ASIDE = "unreadable:"
+"""Put before a live game's `phase` or a party's `stage`, it takes that game out of play and loses nothing."""
 
 
-def fixed(table: Table) -> Row:
-    rules, day = table.game.rules, table.day and table.day.isoformat()
-    where = (table.id, table.kind.value, table.guild_id, table.channel_id, day)
-    return (
-        *where,
-        rules.mode.name,
-        rules.rounds,
-        rules.instant_win,
-        table.venue.value,
-        table.series_id,
-        table.party_id,
-        table.language,
-        table.is_challenge,
-        table.started_at,
-    )
+def fixed(table: Table) -> Values:
+    where = (table.id, table.kind, table.community_id, table.channel_id, table.day and str(table.day))
+    follows = (table.series_id, table.party_id)
+    return *where, table.venue, *follows, table.language, table.is_challenge, table.started_at
 
 
-def changing(table: Table) -> Row:
-    highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
+def rules(table: Table) -> Values:
+    return table.game.rules.mode.name, table.game.rules.rounds, table.game.rules.instant_win
+
+
+def changing(table: Table) -> Values:
     state = (str(table.game.phase), table.revision, table.deadline, table.message_id)
-    return (
-        *state,
-        table.ping_at,
-        table.ping_id,
-        highlight,
-        notation.write_boxes(table.game.boxes),
-        table.uncounted,
-        table.same_since,
-        None if table.usual is None else str(table.usual),
-        table.tries,
-    )
+    highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
+    play = (highlight, notation.write_boxes(table.game.boxes), table.uncounted, table.same_since)
+    usual = None if table.usual is None else str(table.usual)
+    return *state, table.ping_at, table.ping_id, *play, usual, table.tries
 
 
-def seat(taken: Seat) -> Row:
+def seat(taken: Seat) -> Values:
     return (taken.user_id, taken.name, taken.level, taken.absence, notation.write_rolls(taken.roll_off))
 
 
 def read_table(rows: list[Row]) -> Table:
     """Build a table from the rows that `SELECT` gives for it, one for each seat."""
-    row = dict(zip(FIXED + CHANGING, rows[0], strict=False))
-    seats = tuple(
-        Seat(user_id, name, level and Level(level), absence and Absence(absence), notation.read_rolls(rolls))
-        for user_id, name, level, absence, rolls in (each[-len(SEAT) :] for each in rows)
-        if name is not None
-    )
+    row = {column: rows[0][column] for column in FIXED + RULES + CHANGING}
+    seats = tuple(_read_seat(each) for each in rows if each["name"] is not None)
     rules = Rules(MODES[row.pop("mode")], row.pop("rounds"), bool(row.pop("instant_win")))
     game = Game(rules, seats, Phase(row.pop("phase")), notation.read_boxes(rules.mode, row.pop("boxes")))
     for column, read in _READERS.items():
         row[column] = row[column] and read(row[column])
-    return Table(game=game, is_challenge=bool(row.pop("is_challenge")), **row)
+    return Table(game=game, community_id=row.pop("guild_id"), **row)
+
+
+def _read_seat(row: Row) -> Seat:
+    level, absence = row["level"] and Level(row["level"]), row["absence"] and Absence(row["absence"])
+    return Seat(row["user_id"], row["name"], level, absence, notation.read_rolls(row["roll_off"]))
 
 
 def _read_highlight(text: str) -> Highlight:
@@ -108,7 +82,28 @@ def _read_highlight(text: str) -> Highlight:
 _READERS: dict[str, Callable[[str], object]] = {
     "kind": Kind,
     "venue": Venue,
+    "is_challenge": bool,
     "usual": Fraction,
     "day": date.fromisoformat,
     "highlight": _read_highlight,
 }
+
+
+def read_each(rows: Iterable[Row], read: Callable[[list[Row]], _T]) -> tuple[list[_T], dict[int, str]]:
+    """What could be read, and by id why the rest could not."""
+    readable, faults = [], {}
+    for key, group in groupby(rows, key=lambda row: row["id"]):
+        try:
+            readable.append(read(list(group)))
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            faults[key] = repr(error)
+    return readable, faults
+
+
+async def set_aside(database: Database, table: str, column: str, faults: dict[int, str]) -> None:
+    for game_id, fault in faults.items():
+        log.error("game %d: cannot be read (%s), so it is set aside. Its record is kept", game_id, fault)
+        sql = (
+            f"UPDATE {table} SET {column} = :mark || {column} WHERE id = :id AND instr({column}, :mark) != 1"
+        )
+        await database.write(sql, {"mark": SET_ASIDE, "id": game_id})

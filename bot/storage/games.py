@@ -9,13 +9,12 @@ import aiosqlite
 from bot.game.game import Phase
 from bot.game.table import Kind, Table
 from bot.storage import game_rows, ledger
-from bot.storage.database import Database, Row
+from bot.storage.database import Database
 from bot.storage.errors import NotSaved
 from bot.storage.exclusions import Exclusions
-from bot.storage.newcomers import COUNT_A_TURN, Newcomers
-from bot.storage.players import Names
-from bot.storage.sql import KNOW_PLACE, UNSETTLE, insert, place_row, update, upsert
-from bot.storage.unreadable import read_each, set_aside
+from bot.storage.game_rows import read_each, set_aside
+from bot.storage.players import COUNT_A_TURN, Names, Newcomers
+from bot.storage.sql import KNOW_PLACE, UNSETTLE, Values, insert, place_row, update, upsert
 
 
 class Change(NamedTuple):
@@ -89,18 +88,18 @@ class Games:
 async def _write(
     db: aiosqlite.Connection, changes: list[Change], names: Names, exclusions: Exclusions
 ) -> None:
-    rows: dict[str, list[Row]] = {sql: [] for sql in _STATEMENTS}
+    rows: dict[str, list[Values]] = {sql: [] for sql in _STATEMENTS}
     for before, table, entries, ticket in changes:
         game = table.game
         if before is None:
             rows[KNOW_PLACE].append(place_row(table.place, table.deadline))
-            rows[_INSERT_GAME].append((*game_rows.fixed(table), *game_rows.changing(table)))
+            rows[_INSERT_GAME].append(
+                (*game_rows.fixed(table), *game_rows.rules(table), *game_rows.changing(table))
+            )
         else:
             rows[_UPDATE_GAME].append((*game_rows.changing(table), table.id))
         if before and before.game.rules is not game.rules:
-            rows[_UPDATE_RULES].append(
-                (game.rules.mode.name, game.rules.rounds, game.rules.instant_win, table.id)
-            )
+            rows[_UPDATE_RULES].append((*game_rows.rules(table), table.id))
         if before is None or before.game.seats != game.seats:
             rows[_SAVE_SEAT] += [(table.id, n, *game_rows.seat(seat)) for n, seat in enumerate(game.seats)]
         if before and len(game.seats) < len(before.game.seats):
@@ -115,7 +114,7 @@ async def _write(
             counted.add(user_id)
         if counted:
             rows[_SAVE_NAME] += [
-                (s.user_id, table.guild_id, names.newest(table.guild_id, s.user_id, s.name))
+                (s.user_id, table.community_id, names.newest(table.community_id, s.user_id, s.name))
                 for s in game.seats
                 if s.user_id in counted
             ]
@@ -134,8 +133,8 @@ def _daily_total(before: Table | None, table: Table) -> int | None:
     return None if table.uncounted or (before and before.game.is_over) else _DAILY_TOTALS[table.kind](table)
 
 
-def _day(table: Table) -> Row:
-    return table.guild_id, str(table.day)
+def _day(table: Table) -> Values:
+    return table.community_id, str(table.day)
 
 
 _DAILY_TOTALS: dict[Kind, Callable[[Table], int | None]] = {
@@ -145,9 +144,9 @@ _DAILY_TOTALS: dict[Kind, Callable[[Table], int | None]] = {
 
 _STATEMENTS = (
     KNOW_PLACE,
-    _INSERT_GAME := insert("games", game_rows.FIXED + game_rows.CHANGING),
+    _INSERT_GAME := insert("games", game_rows.FIXED + game_rows.RULES + game_rows.CHANGING),
     _UPDATE_GAME := update("games", game_rows.CHANGING),
-    _UPDATE_RULES := update("games", ("mode", "rounds", "instant_win")),
+    _UPDATE_RULES := update("games", game_rows.RULES),
     _SAVE_SEAT := upsert("seats", ("game_id", "number"), game_rows.SEAT),
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),
@@ -156,7 +155,7 @@ _STATEMENTS = (
     _UNSETTLE_DAY := UNSETTLE.format(days="VALUES (?, ?)"),
     _SAVE_NAME := insert("players", ("user_id", "guild_id", "name"), "INSERT OR IGNORE"),
 )
-_TICKETS: dict[Kind, tuple[str, Callable[[Table], Row]]] = {
+_TICKETS: dict[Kind, tuple[str, Callable[[Table], Values]]] = {
     **dict.fromkeys(_DAILY_TOTALS, (_USE_TICKET, _day)),
     Kind.PARTY: (_USE_PARTY_TICKET, lambda table: (table.party_id,)),
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.game.calendar import DAY_SECONDS
 from bot.storage import files, game_rows, party, schema
 from bot.storage.errors import UnusableDatabase, cause
-from bot.storage.unreadable import SET_ASIDE, read_each
+from bot.storage.game_rows import SET_ASIDE, read_each
 
 DISCORD_EPOCH = 1_420_070_400
 """A game's id is Discord's: milliseconds since this time, shifted by 22 bits."""
@@ -41,8 +41,8 @@ def activity(path: Path, now: float) -> Activity:
     counts = "SELECT total(id >= ?1), total(id >= ?2), total(id >= ?3)"
     latest = "SELECT max(game_id) AS id FROM seats WHERE user_id IS NOT NULL GROUP BY user_id"
     try:
-        files._require_own_log(path, path.stat())
-        with closing(files._read_only(path)) as db:
+        files.require_own_log(path, path.stat())
+        with closing(files.read_only(path)) as db:
 
             def row(sql: str, *parameters: object) -> list[int]:
                 return [int(each) for each in db.execute(sql, parameters).fetchone()]
@@ -63,7 +63,7 @@ def activity(path: Path, now: float) -> Activity:
 
 def unreadable_games(path: Path) -> list[int]:
     """The games and parties that the bot has set aside, or will at its next start."""
-    with closing(files._read_only(path)) as db:
+    with closing(files.read_only(path)) as db:
         marked = db.execute("SELECT id FROM games WHERE instr(phase, ?) = 1", (SET_ASIDE,)).fetchall()
         found = {game_id for (game_id,) in marked}
         (version,) = db.execute("PRAGMA user_version").fetchone()

@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     game_id: int
     kind: str
     number: int
-    guild_id: int
+    community_id: int
     user_id: int
     mode: str
     at: float
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 
 
 def entry_for(table: Table, result: Result, at: float, day: date) -> Entry:
-    where = (table.guild_id, result.user_id, table.game.rules.mode.name, at, day.isoformat())
+    where = (table.community_id, result.user_id, table.game.rules.mode.name, at, day.isoformat())
     if isinstance(result, BoxResult):
         given_away = round(result.given_away * THOUSANDTHS)
         return Entry(table.id, "box", result.number, *where, result.score, given_away)
@@ -59,7 +59,7 @@ def period_key(period: Period, today: date) -> str:
 async def add(db: aiosqlite.Connection, entries: list[Entry]) -> None:
     """Record results, inside the caller's transaction."""
     if entries:
-        await db.executemany(insert("results", Entry._fields), entries)
+        await db.executemany(insert("results", _COLUMNS), entries)
         await db.executemany(_ADD_TO_TOTALS, _sums(entries))
 
 
@@ -68,14 +68,19 @@ async def remove_where(database: Database, where: str, parameters: Parameters) -
     await _rework(database, where, parameters, lambda _: None)
 
 
-async def refile(database: Database, guild_id: int, calendar: Calendar, now: float) -> None:
+async def refile(database: Database, community_id: int, calendar: Calendar, now: float) -> None:
     """After a change of zone, move results to the right side of each boundary that a leaderboard shows."""
     today = calendar.date_at(now)
     for first in {period.first_day(day) for period in _SEASONS for day in (today, today + 2 * DAY)}:
         await _rework(
             database,
             "guild_id = :guild AND at BETWEEN :at - :gap AND :at + :gap AND (at >= :at) != (day >= :day)",
-            {"guild": guild_id, "at": calendar.start_of(first), "gap": _WIDEST_ZONE_GAP, "day": str(first)},
+            {
+                "guild": community_id,
+                "at": calendar.start_of(first),
+                "gap": _WIDEST_ZONE_GAP,
+                "day": str(first),
+            },
             lambda entry: entry._replace(day=calendar.date_at(entry.at).isoformat()),
         )
 
@@ -88,15 +93,15 @@ async def prune(database: Database, now: float) -> None:
         WHERE (length(period) = 10 AND period < ?) OR (length(period) = 7 AND period < ?)""",
         (period_key(Period.THIS_WEEK, earliest), period_key(Period.LAST_MONTH, earliest)),
     )
-    rows = "totals WHERE guild_id = :guild AND mode = :mode AND period = :period"
-    for guild_id, mode, period in stale:
+    rows = "totals WHERE guild_id = :guild_id AND mode = :mode AND period = :period"
+    for row in stale:
         await database.repeat(
-            f"DELETE FROM {rows} AND user_id IN (SELECT user_id FROM {rows} LIMIT {CHUNK})",
-            {"guild": guild_id, "mode": mode, "period": period},
+            f"DELETE FROM {rows} AND user_id IN (SELECT user_id FROM {rows} LIMIT {CHUNK})", dict(row)
         )
 
 
-_COLUMNS = ", ".join(Entry._fields)
+_COLUMNS = [field.replace("community", "guild") for field in Entry._fields]
+_SELECT = f"SELECT {', '.join(Entry._fields)} FROM (SELECT *, guild_id AS community_id FROM results)"
 _SEASONS = (Period.THIS_WEEK, Period.THIS_MONTH, Period.LAST_MONTH)
 
 _ADD_TO_TOTALS = """
@@ -125,10 +130,10 @@ async def _rework(
     """Replace or remove matching results until none matches."""
     while True:
         async with database.transaction() as db:
-            rows = await fetch(db, f"SELECT {_COLUMNS} FROM results WHERE {where} LIMIT {CHUNK}", parameters)
+            rows = await fetch(db, f"{_SELECT} WHERE {where} LIMIT {CHUNK}", parameters)
             if not rows:
                 return
-            entries = [Entry(*row) for row in rows]
+            entries = [Entry(**row) for row in rows]
             keys = [entry[:3] for entry in entries]
             await db.executemany("DELETE FROM results WHERE game_id = ? AND kind = ? AND number = ?", keys)
             undone = _sums(entries)
@@ -144,7 +149,7 @@ def _sums(entries: Iterable[Entry]) -> list[tuple[object, ...]]:
         is_box = entry.kind == "box"
         parts = (is_box, entry.score, entry.score == 0, entry.given_away, not is_box, entry.won)
         for period in _periods_of(entry.day):
-            row = sums.setdefault((entry.guild_id, entry.mode, period, entry.user_id), [0] * len(parts))
+            row = sums.setdefault((entry.community_id, entry.mode, period, entry.user_id), [0] * len(parts))
             for column, part in enumerate(parts):
                 row[column] += part or 0
     return [(*key, *row) for key, row in sums.items()]

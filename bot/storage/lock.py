@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause, is_busy
-from bot.storage.paths import beside
+from bot.storage.files import beside
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,20 @@
 """Small things that one run of the bot leaves for the next."""
 
+import json
+from typing import NamedTuple
+
+from bot.game.table import Place, Venue
 from bot.storage.database import Database
 from bot.storage.sql import upsert
+
+
+class StaleCard(NamedTuple):
+    """The card of a game that changed while nothing could redraw it."""
+
+    game_id: int
+    message_id: int
+    place: Place
+    language: str | None
 
 
 class Notes:
@@ -9,8 +22,20 @@ class Notes:
         self._database = database
 
     async def get(self, key: str) -> str | None:
-        rows = await self._database.lookup("SELECT value FROM notes WHERE key = ?", (key,))
-        return rows[0][0] if rows else None
+        value: str | None = await self._database.value("SELECT value FROM notes WHERE key = ?", (key,))
+        return value
 
     async def set(self, key: str, value: str) -> None:
         await self._database.write(upsert("notes", ["key"], ["value"]), (key, value))
+
+    async def stale_cards(self) -> list[StaleCard] | None:
+        """Unless it is None, every live game's card is stale too."""
+        if not (saved := await self.get("stale_cards")):
+            return None
+        return [
+            StaleCard(game_id, message_id, Place(community, channel, Venue(venue)), language)
+            for game_id, message_id, (community, channel, venue), language in json.loads(saved)
+        ]
+
+    async def add_stale_cards(self, cards: list[StaleCard]) -> None:
+        await self.set("stale_cards", json.dumps([*(await self.stale_cards() or ()), *cards]))

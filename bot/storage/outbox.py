@@ -21,7 +21,7 @@ class OutboxStore:
     async def find(self, key: str) -> Progress:
         sql = f"SELECT {', '.join(Progress._fields)} FROM outbox WHERE key = ?"
         rows = await self._database.lookup(sql, (key,))
-        return Progress(*rows[0]) if rows else Progress()
+        return Progress(**rows[0]) if rows else Progress()
 
     async def save(self, key: str, until: float, progress: Progress) -> None:
         sql = upsert("outbox", ["key"], ["until", *Progress._fields])
@@ -30,5 +30,5 @@ class OutboxStore:
     async def last_failure(self, prefix: str) -> float | None:
         """When a message whose key begins so last failed, if it has not arrived since."""
         sql = "SELECT max(failed_at) FROM outbox WHERE key GLOB ? AND message_id IS NULL"
-        at: float | None = (await self._database.lookup(sql, (f"{prefix}*",)))[0][0]
+        at: float | None = await self._database.value(sql, (f"{prefix}*",))
         return at

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from bot.game.boards import BoardLine
 from bot.game.game import Rules
 from bot.game.party import Entrant, Party, Stage
-from bot.game.place import Place, Venue
 from bot.game.rules import MODES
+from bot.game.table import Place, Venue
 from bot.storage import game_rows, ledger
 from bot.storage.database import Database, Row
 from bot.storage.exclusions import VISIBLE
+from bot.storage.game_rows import read_each, set_aside
 from bot.storage.sql import KNOW_PLACE, place_row, upsert
-from bot.storage.unreadable import read_each, set_aside
 
 _COLUMNS = (
     "id", "guild_id", "channel_id", "venue", "mode", "rounds", "minutes", "opener_id", "deadline", "stage",
@@ -28,26 +28,12 @@ class PartyStore:
 
     async def save(self, party: Party, wins: Sequence[ledger.Entry] = ()) -> None:
         """A party's end and its wins are one transaction, so they count once."""
-        row = (
-            party.id,
-            *party.place,
-            party.rules.mode.name,
-            party.rules.rounds,
-            party.minutes,
-            party.opener_id,
-        )
-        state = (
-            party.deadline,
-            party.stage,
-            party.message_id,
-            party.uncounted,
-            party.language,
-            party.opened_at,
-            party.series_id,
-        )
+        opening = (*party.place, party.rules.mode.name, party.rules.rounds, party.minutes, party.opener_id)
+        state = (party.deadline, party.stage, party.message_id, party.uncounted)
+        row = (party.id, *opening, *state, party.language, party.opened_at, party.series_id)
         async with self._database.transaction() as db:
             await db.execute(KNOW_PLACE, place_row(party.place, party.deadline))
-            await db.execute(upsert("parties", _COLUMNS[:1], _COLUMNS[1:]), (*row, *state))
+            await db.execute(upsert("parties", _COLUMNS[:1], _COLUMNS[1:]), row)
             await ledger.add(db, list(wins))
             if party.is_over:
                 await db.execute("DELETE FROM party_tickets WHERE party_id = ?", (party.id,))
@@ -71,7 +57,7 @@ class PartyStore:
         if party.series_id is None:
             return []
         rows = await self._database.report(
-            f"""SELECT user_id, ifnull(name, ''), wins FROM (
+            f"""SELECT user_id, ifnull(name, '') AS name, wins FROM (
                 SELECT user_id, guild_id, count(*) AS wins FROM results
                 WHERE kind = 'game' AND won AND {VISIBLE} AND game_id IN (
                     SELECT id FROM games WHERE party_id IN (
@@ -81,7 +67,7 @@ class PartyStore:
             ) LEFT JOIN players USING (user_id, guild_id) ORDER BY wins DESC, user_id LIMIT :most""",
             {"guild": party.place.community_id, "series": party.series_id, "party": party.id, "most": most},
         )
-        return [BoardLine(None, user_id, name, wins, 0) for user_id, name, wins in rows]
+        return [BoardLine(None, row["user_id"], row["name"], row["wins"], 0) for row in rows]
 
     async def mark_shown(self, party_id: int) -> None:
         await self._database.write("UPDATE parties SET is_shown = TRUE WHERE id = ?", (party_id,))
@@ -96,8 +82,7 @@ class PartyStore:
 
 
 def read_party(rows: list[Row]) -> Party:
-    (row,) = rows
-    party_id, guild_id, channel_id, venue, mode, rounds, minutes, opener_id, deadline, stage = row[:10]
-    message_id, uncounted, *rest = row[10:]
-    fixed = (party_id, Place(guild_id, channel_id, Venue(venue)), Rules(MODES[mode], rounds), minutes)
-    return Party(*fixed, opener_id, deadline, Stage(stage), message_id, bool(uncounted), *rest)
+    (row,) = map(dict, rows)
+    place = Place(row.pop("guild_id"), row.pop("channel_id"), Venue(row.pop("venue")))
+    row |= {"stage": Stage(row["stage"]), "uncounted": bool(row["uncounted"])}
+    return Party(place=place, rules=Rules(MODES[row.pop("mode")], row.pop("rounds")), **row)

@@ -1,13 +1,23 @@
-"""Which daily posts have gone out."""
+"""Which daily posts have gone out, and what one says: who played, who leads, and the server's streak."""
 
 from datetime import date
+from itertools import groupby
 from typing import NamedTuple
+from zlib import crc32
 
-from bot.game.calendar import DAY_SECONDS
+from bot.game import calendar
+from bot.game.boards import ScoreGroup
+from bot.game.calendar import DAY, DAY_SECONDS, Period
+from bot.game.table import Kind
+from bot.storage import seasons
+from bot.storage.dailies import Dailies
 from bot.storage.database import Database
+from bot.storage.exclusions import VISIBLE
 from bot.storage.sql import upsert
 
 _KEPT_POSTS = 8
+_PRIME = 1_000_003
+_SHUFFLED = f"user_id % {_PRIME} * :luck % {_PRIME}"
 
 
 class SentPost(NamedTuple):
@@ -18,36 +28,104 @@ class SentPost(NamedTuple):
 
 
 class DailyPostStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, dailies: Dailies) -> None:
+        self._database, self._dailies = database, dailies
 
-    async def is_owed(self, guild_id: int, day: date, zone: str, now: float) -> bool:
+    async def is_owed(self, community_id: int, day: date, zone: str, now: float) -> bool:
         """False if that day has had its post, by this calendar or by another."""
         return not await self._database.lookup(
             f"""SELECT 1 FROM daily_posts WHERE guild_id = :guild AND (
                 day BETWEEN :day AND date(:day, '+2 days')
                 OR (zone != :zone AND abs(at - :now) < {DAY_SECONDS / 2})
             )""",
-            {"guild": guild_id, "day": str(day), "zone": zone, "now": now},
+            {"guild": community_id, "day": str(day), "zone": zone, "now": now},
         )
 
-    async def record(self, guild_id: int, day: date, zone: str, now: float, post: SentPost) -> None:
+    async def record(self, community_id: int, day: date, zone: str, now: float, post: SentPost) -> None:
         async with self._database.transaction() as db:
             sql = upsert("daily_posts", ("guild_id", "day"), ("zone", "at", *SentPost._fields))
-            await db.execute(sql, (guild_id, str(day), zone, now, *post))
+            await db.execute(sql, (community_id, str(day), zone, now, *post))
             await db.execute(
                 f"""DELETE FROM daily_posts WHERE guild_id = :guild AND day NOT IN (
                     SELECT day FROM daily_posts WHERE guild_id = :guild ORDER BY day DESC LIMIT {_KEPT_POSTS}
                 )""",
-                {"guild": guild_id},
+                {"guild": community_id},
             )
 
-    async def last_sent_at(self, guild_id: int) -> float | None:
+    async def last_sent_at(self, community_id: int) -> float | None:
         sql = "SELECT max(at) FROM daily_posts WHERE guild_id = ? AND message_id"
-        at: float | None = (await self._database.lookup(sql, (guild_id,)))[0][0]
+        at: float | None = await self._database.value(sql, (community_id,))
         return at
 
-    async def find(self, guild_id: int, day: date) -> SentPost | None:
+    async def find(self, community_id: int, day: date) -> SentPost | None:
         sql = f"SELECT {', '.join(SentPost._fields)} FROM daily_posts WHERE guild_id = ? AND day = ?"
-        rows = await self._database.lookup(sql, (guild_id, str(day)))
-        return SentPost(*rows[0]) if rows else None
+        rows = await self._database.lookup(sql, (community_id, str(day)))
+        return SentPost(**rows[0]) if rows else None
+
+    async def players(self, community_id: int, day: date, kind: Kind | None = None) -> int:
+        """With no `kind`, those who finished either game."""
+        sql = f"""SELECT count(DISTINCT user_id) FROM dailies
+            WHERE guild_id = :guild AND day = :day AND kind = ifnull(:kind, kind) AND {VISIBLE}"""
+        return int(await self._database.value(sql, {"guild": community_id, "day": str(day), "kind": kind}))
+
+    async def best(
+        self, community_id: int, day: date, kind: Kind, places: int, names: int
+    ) -> list[ScoreGroup]:
+        results = """SELECT user_id, total AS merit FROM dailies
+            WHERE guild_id = :guild AND day = :day AND kind = :kind"""
+        return await self._top(
+            results, {"guild": community_id, "day": str(day), "kind": kind}, day, places, names
+        )
+
+    async def leaders(self, community_id: int, last_day: date, places: int, names: int) -> list[ScoreGroup]:
+        """In the standings of the month that has run up to `last_day`."""
+        points = f"SELECT user_id, -points AS merit FROM {seasons.standings(puzzles_only=False)} WHERE TRUE"
+        month = {"guild": community_id, **seasons.bounds(Period.THIS_MONTH, last_day)}
+        return await self._top(points, month, last_day, places, names)
+
+    async def uncrowned(self, community_id: int, day: date) -> date | None:
+        """The last day played in the latest month that has ended since the post before this day's."""
+        last_day = await self._database.value(
+            f"""SELECT max(day) FROM dailies WHERE guild_id = :guild AND day < :month AND {VISIBLE}
+            AND day >= (
+                SELECT ifnull(date(max(day), 'start of month'), date(:month, '-1 month')) FROM daily_posts
+                WHERE guild_id = :guild AND day < :day AND message_id
+            )""",
+            {"guild": community_id, "day": str(day), "month": str(day.replace(day=1))},
+        )
+        return date.fromisoformat(last_day) if last_day else None
+
+    async def _top(
+        self, board: str, parameters: dict[str, object], day: date, places: int, names: int
+    ) -> list[ScoreGroup]:
+        """Which of those who tie are named changes from day to day, and not from edit to edit."""
+        rows = await self._database.report(
+            f"""WITH board AS ({board} AND {VISIBLE})
+            SELECT abs(merit) AS total, tied, user_id, ifnull(name, '') AS name FROM (
+                SELECT :guild AS guild_id, merit, user_id, count(*) OVER (PARTITION BY merit) AS tied,
+                    row_number() OVER (PARTITION BY merit ORDER BY {_SHUFFLED}) AS number
+                FROM board
+                WHERE merit <= (SELECT max(merit) FROM (SELECT merit FROM board ORDER BY merit LIMIT :places))
+            ) LEFT JOIN players USING (guild_id, user_id) WHERE number <= :names ORDER BY merit, number""",
+            {
+                **parameters,
+                "places": places,
+                "names": names,
+                "luck": crc32(str(day).encode()) % (_PRIME - 1) + 1,
+            },
+        )
+        grouped = groupby(rows, key=lambda row: (row["total"], row["tied"]))
+        return [ScoreGroup(*key, [(row["user_id"], row["name"]) for row in group]) for key, group in grouped]
+
+    async def streak(self, community_id: int, today: date) -> int:
+        """Days in a row on which somebody played. It steps from day to day, however many did."""
+        rows = await self._database.report(
+            """WITH RECURSIVE days (day) AS (
+                SELECT :tomorrow UNION ALL
+                SELECT (SELECT max(day) FROM dailies WHERE guild_id = :guild AND dailies.day < days.day)
+                FROM days WHERE day IS NOT NULL
+            ) SELECT day FROM days WHERE day < :tomorrow""",
+            {"guild": community_id, "tomorrow": str(today + DAY)},
+        )
+        played = {date.fromisoformat(row["day"]) for row in rows}
+        return calendar.streak(played, await self._dailies.excused(community_id), today)

@@ -3,15 +3,12 @@
 from typing import NamedTuple
 
 from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
-from bot.game.highlights import Record
 from bot.game.rules import Mode
-from bot.game.table import Table
 from bot.storage import seasons
-from bot.storage.database import Database
+from bot.storage.database import Database, Row
 from bot.storage.exclusions import VISIBLE
 from bot.storage.ledger import THOUSANDTHS, period_key
 from bot.storage.players import Names
-from bot.storage.records_before import RecordsBefore
 
 
 class _Source(NamedTuple):
@@ -43,11 +40,11 @@ def _source(question: BoardQuery) -> _Source:
 
 
 def _parameters(question: BoardQuery) -> dict[str, object]:
-    guild_id, _, mode, period, today, span = question
+    community_id, _, mode, period, today, span = question
     if question.is_standings:
-        return {"guild": guild_id, **seasons.bounds(span.period, today)}
+        return {"guild": community_id, **seasons.bounds(span.period, today)}
     day = str(span.first_day(today))
-    return {"guild": guild_id, "mode": mode.name, "period": period_key(period, today), "day": day}
+    return {"guild": community_id, "mode": mode.name, "period": period_key(period, today), "day": day}
 
 
 _NAME = "ifnull((SELECT name FROM players WHERE user_id = {} AND guild_id = :guild), '')"
@@ -73,23 +70,22 @@ _PAGE = """
         ORDER BY provisional, merit, out_of DESC, user_id
         LIMIT {size} OFFSET CASE WHEN :skipped THEN :skipped - (SELECT above FROM wanted) ELSE 0 END
     )
-    SELECT is_own, provisional, merit, -out_of, user_id,
-        {name},
+    SELECT is_own, provisional, merit, out_of, user_id, {name} AS name,
         CASE WHEN is_ranked THEN (
             SELECT count(*) FROM board WHERE merit < found.merit AND NOT provisional
-        ) END
+        ) END AS ahead
     FROM (
         SELECT *, FALSE AS is_own, user_id = (SELECT user_id FROM listed LIMIT 1) AS is_ranked FROM listed
         UNION ALL SELECT *, TRUE, TRUE FROM board WHERE user_id = :user
     ) AS found
     UNION ALL SELECT 2, 0, 0, 0, 0, '', count(*) FROM board
+    ORDER BY is_own, provisional, merit, out_of DESC, user_id
 """
 
 
 class Rankings:
     def __init__(self, database: Database, names: Names) -> None:
         self._database, self._names = database, names
-        self._before = RecordsBefore(database)
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
@@ -99,59 +95,53 @@ class Rankings:
             **_source(question)._asdict(), size=PAGE_SIZE, visible=VISIBLE, name=name, band=_BAND
         )
         parameters = {**_parameters(question), "enough": enough, "skipped": skipped, "user": asker}
-        *found, (*_, players) = sorted(map(tuple, await self._database.report(sql, parameters)))
+        *found, everyone = await self._database.report(sql, parameters)
         lines: list[BoardLine] = []
-        own = None
-        for is_own, is_provisional, merit, count, user_id, name, ahead in found:
-            if ahead is not None:
-                rank = ahead + 1
-            elif abs(merit) != lines[-1].value:
+        for row in found:
+            if row["ahead"] is not None:
+                rank = row["ahead"] + 1
+            elif abs(row["merit"]) != lines[-1].value:
                 rank = skipped + len(lines) + 1
-            name = self._names.newest(question.guild_id, user_id, name)
-            line = BoardLine(
-                None if is_provisional else rank, user_id, name, abs(merit), -count, max(enough + count, 0)
-            )
-            if is_own:
-                own = line
-            else:
-                lines.append(line)
-        return Page(number, players, lines, own)
+            lines.append(self._line(question, row, None if row["provisional"] else rank, enough))
+        own = lines.pop() if found and found[-1]["is_own"] else None
+        return Page(number, everyone["ahead"], lines, own)
 
     async def line(self, question: BoardQuery, user_id: int) -> BoardLine | None:
         """One player's line, if the board lists them. An excluded player's has no rank."""
         rows, merit, out_of = _source(question)
         parameters = {**_parameters(question), "user": user_id}
-        own = await self._database.report(
-            f"SELECT {merit}, {out_of}, {VISIBLE}, {_NAME.format(':user')} FROM {rows} AND user_id = :user",
+        found = await self._database.report(
+            f"""SELECT user_id, {merit} AS merit, {out_of} AS out_of, {VISIBLE} AS is_visible,
+                {_NAME.format(":user")} AS name FROM {rows} AND user_id = :user""",
             parameters,
         )
-        if not own:
+        if not found:
             return None
-        ((value, count, is_visible, name),), enough, rank = own, await self._enough(question), None
-        if is_visible and count >= enough:
+        (own,), enough, rank = found, await self._enough(question), None
+        if own["is_visible"] and own["out_of"] >= enough:
             ((rank,),) = await self._database.report(
                 f"SELECT count(*) + 1 FROM {rows} AND {merit} < :own AND {out_of} >= :enough AND {VISIBLE}",
-                {**parameters, "own": value, "enough": enough},
+                {**parameters, "own": own["merit"], "enough": enough},
             )
-        name = self._names.newest(question.guild_id, user_id, name)
-        return BoardLine(rank, user_id, name, abs(value), count, max(enough - count, 0))
+        return self._line(question, own, rank, enough)
 
-    async def scores(self, guild_id: int, mode: Mode, user_id: int) -> dict[int, int]:
+    def _line(self, question: BoardQuery, row: Row, rank: int | None, enough: int) -> BoardLine:
+        name, count = self._names.newest(question.community_id, row["user_id"], row["name"]), row["out_of"]
+        return BoardLine(rank, row["user_id"], name, abs(row["merit"]), count, max(enough - count, 0))
+
+    async def scores(self, community_id: int, mode: Mode, user_id: int) -> dict[int, int]:
         """How many of a player's boxes ended on each score."""
         rows = await self._database.report(
-            """SELECT score, count(*) FROM results
+            """SELECT score, count(*) AS times FROM results
             WHERE user_id = ? AND guild_id = ? AND mode = ? AND score IS NOT NULL GROUP BY score""",
-            (user_id, guild_id, mode.name),
+            (user_id, community_id, mode.name),
         )
-        return {row[0]: row[1] for row in rows}
-
-    async def records_before(self, table: Table) -> dict[int, Record]:
-        """The records of a table's players and of the outsiders who matter, less that game's own boxes."""
-        return await self._before.before(table)
+        return {row["score"]: row["times"] for row in rows}
 
     async def _enough(self, question: BoardQuery) -> int:
         """The boxes that a rank on this board takes."""
         if not question.board.boxes_to_rank:
             return 0
         sql = f"SELECT ifnull(max(boxes), 0) FROM {_TOTALS} AND boxes > 50 AND {VISIBLE}"
-        return question.board.boxes_needed((await self._database.report(sql, _parameters(question)))[0][0])
+        ((busiest,),) = await self._database.report(sql, _parameters(question))
+        return question.board.boxes_needed(busiest)

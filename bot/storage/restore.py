@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 from bot.game.calendar import Calendar
 from bot.storage import files, lock, schema
-from bot.storage.database import Row
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause
+from bot.storage.files import beside
 from bot.storage.inspection import DISCORD_EPOCH
-from bot.storage.paths import beside
-from bot.storage.sql import insert, upsert
+from bot.storage.sql import Values, insert, upsert
 
 _POST = ("guild_id", "day", "zone", "at", "channel_id", "message_id")
 _OUTBOX = ("until", "message_id", "unsure_since")
@@ -38,12 +37,12 @@ class Restored(NamedTuple):
 class _Posts(NamedTuple):
     """What the present database knows of the daily posts."""
 
-    secret: Row
+    secret: Values
     up_at: float
-    sent: list[Row]
-    tried: dict[str, Row]
+    sent: list[Values]
+    tried: dict[str, Values]
     """By key, each message that has arrived, or may have."""
-    roles: list[Row]
+    roles: list[Values]
     """The role that each post was to ping, with its server and day."""
 
 
@@ -124,14 +123,14 @@ def _hold_back_posts(db: sqlite3.Connection, known: _Posts | None, now: float) -
         db.executemany("UPDATE daily_posts SET role_id = ? WHERE guild_id = ? AND day = ?", known.roles)
         pings = [row for key, row in known.tried.items() if key.startswith("role:")]
         db.executemany(upsert("outbox", ["key"], _OUTBOX), pings)
-    for guild_id, zone, earliest, hour, channel_id in db.execute(
+    for community_id, zone, earliest, hour, channel_id in db.execute(
         "SELECT guild_id, zone, earliest_daily, daily_hour, daily_channel FROM servers WHERE daily_channel"
     ).fetchall():
         calendar = Calendar(zone, date.fromisoformat(earliest))
         day = calendar.daily_at(now)
-        was_tried = known is not None and f"post:{guild_id}:{day}" in known.tried
+        was_tried = known is not None and f"post:{community_id}:{day}" in known.tried
         if was_tried or (not can_tell and now >= calendar.start_of(day, hour)):
-            skipped += db.execute(record, (guild_id, str(day), zone, now, channel_id, None)).rowcount
+            skipped += db.execute(record, (community_id, str(day), zone, now, channel_id, None)).rowcount
     return skipped
 
 

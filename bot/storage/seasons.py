@@ -7,7 +7,7 @@ it has stored, so standings add the difference, and are right before, during and
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import aiosqlite
 
@@ -62,15 +62,15 @@ class Seasons:
         self._database = database
         self._settling = Locks()
 
-    async def settle(self, today_in: Callable[[int], date], guild_id: int | None = None) -> None:
+    async def settle(self, today_in: Callable[[int], date], community_id: int | None = None) -> None:
         """Store the points of each day that is over, in one community or in all."""
-        sql = "SELECT guild_id, day FROM unsettled_days" + " WHERE guild_id = :guild" * bool(guild_id)
-        for guild, day in await self._database.lookup(sql, {"guild": guild_id}):
+        sql = "SELECT guild_id, day FROM unsettled_days" + " WHERE guild_id = :guild" * bool(community_id)
+        for guild, day in await self._database.lookup(sql, {"guild": community_id}):
             if day < str(today_in(guild)):
                 async with self._settling.hold(guild):
                     await self._settle({"guild": guild, "day": day, "last_day": day})
 
-    async def titles(self, guild_id: int, user_id: int, today: date) -> list[date]:
+    async def titles(self, community_id: int, user_id: int, today: date) -> list[date]:
         """The months that a player won, the latest first. Settle their days beforehand."""
         rows = await self._database.report(
             """SELECT period FROM seasons AS own WHERE guild_id = :guild AND user_id = :user AND period IN (
@@ -80,7 +80,7 @@ class Seasons:
                 SELECT max(points) FROM seasons
                 WHERE guild_id = :guild AND period = own.period AND length(period) = 7
             ) ORDER BY period DESC""",
-            {"guild": guild_id, "user": user_id, "this_month": str(today.replace(day=1))},
+            {"guild": community_id, "user": user_id, "this_month": str(today.replace(day=1))},
         )
         return [date.fromisoformat(f"{month}-01") for (month,) in rows]
 
@@ -90,7 +90,7 @@ class Seasons:
         for (changes,) in await database.report(f"SELECT changes FROM unsettled_days WHERE {this_day}", day):
             due = await database.report(f"SELECT game_id, earned FROM ({_EARNED}) UNION ALL {hidden}", day)
             for start in range(0, len(due), CHUNK):
-                await self._store({row[0]: row[1] for row in due[start : start + CHUNK]})
+                await self._store({row["game_id"]: row["earned"] for row in due[start : start + CHUNK]})
             sql = f"DELETE FROM unsettled_days WHERE {this_day} AND changes = :changes"
             await database.write(sql, {**day, "changes": changes})
 
@@ -111,19 +111,18 @@ async def remove_where(database: Database, where: str, parameters: Parameters) -
             await db.executemany(UNSETTLE.format(days="VALUES (?, ?)"), {each[1:3] for each in old})
 
 
-async def make_nameless(database: Database, user_id: int) -> None:
+async def make_nameless(database: Database, where: str, parameters: dict[str, Any]) -> None:
     """Cut a player's daily results loose from them, so that nobody else's points or titles change."""
-    sql = "SELECT DISTINCT guild_id FROM dailies WHERE user_id = ?"
-    for (guild_id,) in await database.report(sql, (user_id,)):
+    for row in await database.report(f"SELECT DISTINCT guild_id FROM dailies WHERE {where}", parameters):
         async with database.transaction() as db:
             ((nobody,),) = await fetch(db, "SELECT -1 - abs(random() / 4)")
-            while old := await _results(db, "user_id = ? AND guild_id = ?", (user_id, guild_id)):
+            while old := await _results(db, f"{where} AND guild_id = {row['guild_id']}", parameters):
                 await _restate(db, old, [each._replace(user_id=nobody) for each in old])
 
 
 class _Result(NamedTuple):
     game_id: int
-    guild_id: int
+    community_id: int
     day: str
     kind: str
     user_id: int
@@ -137,8 +136,9 @@ _ADD = f"""{insert("seasons", ("guild_id", "period", "user_id", *_SUMS))}
 
 
 async def _results(db: aiosqlite.Connection, where: str, parameters: Parameters) -> list[_Result]:
-    sql = f"SELECT {', '.join(_Result._fields)} FROM dailies WHERE {where} LIMIT {CHUNK}"
-    return [_Result(*row) for row in await fetch(db, sql, parameters)]
+    sql = f"""SELECT game_id, guild_id AS community_id, day, kind, user_id, points FROM dailies
+        WHERE {where} LIMIT {CHUNK}"""
+    return [_Result(**row) for row in await fetch(db, sql, parameters)]
 
 
 async def _restate(db: aiosqlite.Connection, old: Iterable[_Result], new: list[_Result]) -> None:
@@ -148,7 +148,7 @@ async def _restate(db: aiosqlite.Connection, old: Iterable[_Result], new: list[_
         for each in (each for each in results if each.points):
             parts = (each.points or 0, 1) * (2 if each.kind == Kind.PUZZLE else 1)
             for period in (Period.THIS_MONTH, Period.THIS_WEEK):
-                row = sums[each.guild_id, period_key(period, date.fromisoformat(each.day)), each.user_id]
+                row = sums[each.community_id, period_key(period, date.fromisoformat(each.day)), each.user_id]
                 for column, part in enumerate(parts):
                     row[column] += sign * part
     changed = [(each.user_id, each.points, each.game_id) for each in new]

@@ -10,13 +10,11 @@ from bot.game.server import DailyPost, ServerSettings
 from bot.locks import Locks
 from bot.storage import ledger
 from bot.storage.database import Database, Row, fetch
-from bot.storage.sql import KNOW_PLACE, upsert
+from bot.storage.sql import KNOW_PLACE, Values, upsert
 
 _DEFAULTS = ServerSettings()
-_COLUMNS = (
-    "zone", "earliest_daily", "turn_seconds", "mode", "turn_pings", "language",
-    "daily_channel", "daily_hour", "daily_refusal", "daily_language", "daily_role",
-)  # fmt: skip
+_POST = ("daily_channel", "daily_hour", "daily_refusal", "daily_language", "daily_role")
+_COLUMNS = ("zone", "earliest_daily", "turn_seconds", "mode", "turn_pings", "language", *_POST)
 _SAVE = upsert("servers", ["guild_id"], _COLUMNS)
 
 
@@ -26,83 +24,81 @@ class Servers:
         self._settings: dict[int, ServerSettings] = {}
         self._changing = Locks()
 
-    def __getitem__(self, guild_id: int) -> ServerSettings:
-        return self._settings.get(guild_id, _DEFAULTS)
+    def __getitem__(self, community_id: int) -> ServerSettings:
+        return self._settings.get(community_id, _DEFAULTS)
 
     async def load(self) -> None:
         rows = await self._database.report(
             f"SELECT guild_id, {', '.join(_COLUMNS)} FROM servers WHERE zone IS NOT NULL"
         )
-        self._settings = {row[0]: _read(row[1:]) for row in rows}
+        self._settings = {row["guild_id"]: _read(row) for row in rows}
 
     def with_daily_post(self) -> list[int]:
-        return [guild_id for guild_id, settings in self._settings.items() if settings.daily_post.is_on]
+        return [
+            community_id for community_id, settings in self._settings.items() if settings.daily_post.is_on
+        ]
 
     async def change(
-        self, guild_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
+        self, community_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
     ) -> ServerSettings:
         """Save new settings. A new zone repeats no daily box, breaks no streak, and redraws the seasons."""
-        async with self._changing.hold(guild_id):
-            old = self[guild_id]
+        async with self._changing.hold(community_id):
+            old = self[community_id]
             new = edit(old)
             async with self._database.transaction() as db:
                 if new.calendar.zone != old.calendar.zone:
                     sql = "SELECT max(day) FROM daily_tickets WHERE guild_id = ?"
-                    ((played,),) = await fetch(db, sql, (guild_id,))
+                    ((played,),) = await fetch(db, sql, (community_id,))
                     earliest = date.fromisoformat(played) if played else date.min
                     new = replace(new, calendar=Calendar(new.calendar.zone, earliest))
                     days = days_cut_short(old.calendar, new.calendar, now)
                     for absence in await fetch(db, "SELECT since, until FROM absences"):
                         days += old.calendar.days_within(*absence)
-                    excused = [(guild_id, str(day)) for day in days]
+                    excused = [(community_id, str(day)) for day in days]
                     await db.executemany(
                         "INSERT OR IGNORE INTO excused_days (guild_id, day) VALUES (?, ?)", excused
                     )
-                await db.execute(_SAVE, (guild_id, *_write(new)))
-            self._settings[guild_id] = new
+                await db.execute(_SAVE, (community_id, *_write(new)))
+            self._settings[community_id] = new
             # Whatever changed, so that repeating the command finishes a refiling that was cut short.
-            await ledger.refile(self._database, guild_id, new.calendar, now)
+            await ledger.refile(self._database, community_id, new.calendar, now)
         return new
 
-    async def note_guest(self, guild_id: int, now: float) -> None:
+    async def note_guest(self, community_id: int, now: float) -> None:
         """A server that has the commands without the bot is kept by its last use, not as one that left."""
-        await self._database.write(KNOW_PLACE, (guild_id, now))
+        await self._database.write(KNOW_PLACE, (community_id, now))
 
     async def known(self) -> dict[int, float | None]:
         """Every server that added the bot and has stored data, and when it removed the bot, if it did."""
-        return {
-            row[0]: row[1]
-            for row in await self._database.report(
-                "SELECT guild_id, removed_at FROM servers WHERE guest_at IS NULL"
-            )
-        }
+        rows = await self._database.report("SELECT guild_id, removed_at FROM servers WHERE guest_at IS NULL")
+        return {row["guild_id"]: row["removed_at"] for row in rows}
 
     async def unvisited(self, since: float) -> list[int]:
         """The chats, and the servers without the bot, that have had no game since then."""
         rows = await self._database.report("SELECT guild_id FROM servers WHERE guest_at < ?", (since,))
-        return [guild_id for (guild_id,) in rows]
+        return [row["guild_id"] for row in rows]
 
-    async def set_removed(self, guild_ids: Iterable[int], at: float | None) -> None:
+    def forget(self, community_id: int) -> None:
+        """Call it once its row is erased."""
+        self._settings.pop(community_id, None)
+
+    async def set_removed(self, community_ids: Iterable[int], at: float | None) -> None:
         """Note when these servers removed the bot, or with None that it is back."""
-        if rows := [(at, guild_id) for guild_id in guild_ids]:
+        if rows := [(at, community_id) for community_id in community_ids]:
             async with self._database.transaction() as db:
                 await db.executemany(
                     "UPDATE servers SET removed_at = ?, guest_at = NULL WHERE guild_id = ?", rows
                 )
 
-    async def forget(self, guild_id: int) -> None:
-        await self._database.write("DELETE FROM servers WHERE guild_id = ?", (guild_id,))
-        self._settings.pop(guild_id, None)
 
-
-def _write(settings: ServerSettings) -> Row:
+def _write(settings: ServerSettings) -> Values:
     calendar = (settings.calendar.zone, settings.calendar.earliest_daily.isoformat())
     play = (settings.turn_seconds, settings.mode.name, settings.turn_pings)
     return (*calendar, *play, settings.language, *settings.daily_post)
 
 
 def _read(row: Row) -> ServerSettings:
-    zone, day, turn_seconds, mode, pings, language, *daily_post = row
-    calendar = Calendar(zone, date.fromisoformat(day))
-    default_mode = MODES.get(mode, _DEFAULTS.mode)
-    return ServerSettings(calendar, turn_seconds, default_mode, bool(pings), DailyPost(*daily_post), language)
+    calendar = Calendar(row["zone"], date.fromisoformat(row["earliest_daily"]))
+    post = DailyPost(*(row[column] for column in _POST))
+    mode = MODES.get(row["mode"], _DEFAULTS.mode)
+    return ServerSettings(calendar, row["turn_seconds"], mode, bool(row["turn_pings"]), post, row["language"])

@@ -1,9 +1,13 @@
 """SQL that several parts of storage share. It always names its columns, so a new one breaks nothing."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from bot.game.place import Place, Venue
 from bot.game.rules import MODES
+from bot.game.table import Place, Venue
+
+Values = tuple[Any, ...]
+"""For a statement's question marks."""
 
 ANY_MODE = f"mode IN ({', '.join(map(repr, MODES))})"
 """Always true. It lets SQLite seek past the mode in a key, where it would otherwise scan."""

@@ -6,12 +6,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from bot.storage import stale_cards
 from bot.storage.dailies import Dailies
-from bot.storage.daily_news import DailyNewsStore
 from bot.storage.database import Database
-from bot.storage.erasure import Erasure
-from bot.storage.erasure_requests import ErasureRequests
+from bot.storage.erasure import Erasures
 from bot.storage.errors import NotSaved, UnusableDatabase
 from bot.storage.exclusions import Exclusions
 from bot.storage.games import Games
@@ -28,25 +25,23 @@ from bot.storage.servers import Servers
 
 
 class Store:
-    def __init__(self, database: Database, secret: bytes) -> None:
+    def __init__(self, database: Database, noted: dict[str, str]) -> None:
         self.database = database
-        self.secret = secret
+        self.secret = bytes.fromhex(noted["secret"])
         """What the daily dice are derived from. It is made once and never leaves the database."""
-        self.restored_at: str | None = None
+        self.restored_at = noted.get("restored_at")
         """When a backup last took the database's place. What happened after it may now happen again."""
         self.names = Names(database)
-        self.exclusions = Exclusions(database, secret)
+        self.servers = Servers(database)
+        self.exclusions = Exclusions(database, self.secret)
         self.games = Games(database, self.names, self.exclusions)
         self.rankings = Rankings(database, self.names)
         self.records = Records(database)
         self.parties = PartyStore(database)
-        self.dailies = Dailies(database)
+        self.dailies = Dailies(database, self.servers)
         self.seasons = Seasons(database)
-        self.posts = DailyPostStore(database)
-        self.news = DailyNewsStore(database)
-        self.servers = Servers(database)
-        self.erasure = Erasure(database)
-        self.requests = ErasureRequests(database)
+        self.posts = DailyPostStore(database, self.dailies)
+        self.erasures = Erasures(database)
         self.notes = Notes(database)
         self.outbox = OutboxStore(database)
 
@@ -57,15 +52,16 @@ class Store:
         async with Database.open(path, holder) as database:
             notes = Notes(database)
             try:
-                if (secret := await notes.get("secret")) is None:
-                    await notes.set("secret", secret := secrets.token_hex(32))
+                if await notes.get("secret") is None:
+                    await notes.set("secret", secrets.token_hex(32))
                 if database.was_restored:
                     await notes.set("restored_at", str(time.time()))
-                    await stale_cards.add(notes, [])
+                    await notes.add_stale_cards([])
             except NotSaved as error:
                 raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
-            store = cls(database, bytes.fromhex(secret))
-            store.restored_at = await notes.get("restored_at")
+            store = cls(
+                database, {row["key"]: row["value"] for row in await database.lookup("SELECT * FROM notes")}
+            )
             await store.servers.load()
             await store.exclusions.load()
             yield store

@@ -4,8 +4,8 @@ from datetime import date
 
 from bot.game import daily
 from bot.game.calendar import DAY_SECONDS
-from bot.game.chance import Dice
 from bot.game.errors import DailyUsed
+from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.tables.kind import TableKind
 
@@ -15,7 +15,7 @@ class Daily(TableKind):
 
     def dated(self, table: Table, now: float) -> Table:
         """It is today's, and keeps its deadline whatever becomes of the time zone."""
-        calendar = self._store.servers[table.guild_id].calendar
+        calendar = self._store.servers[table.community_id].calendar
         day = table.day or calendar.daily_at(now)
         return table.changed(day=day, deadline=table.deadline or calendar.end_of(day))
 
@@ -39,4 +39,4 @@ class Daily(TableKind):
 
 def _whose(table: Table) -> tuple[int, date, int]:
     """The community, the day and the player."""
-    return table.guild_id, table.day or date.min, table.game.seats[0].user_id or 0
+    return table.community_id, table.day or date.min, table.game.seats[0].user_id or 0

@@ -1,77 +1,80 @@
-"""What a deletion or a reset does to the tables in play."""
+"""Sees each deletion and reset through to its end, across crashes and a full disk."""
 
 import asyncio
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import time
 
+from bot.dice import HonestDice
 from bot.game import exits
 from bot.game.game import Phase
 from bot.game.table import Table
-from bot.storage.erasure import Reset
-from bot.storage.erasure_requests import ErasureRequest
+from bot.settings import Settings
+from bot.storage.erasure import Scope
+from bot.storage.notes import StaleCard
 from bot.storage.store import Store
-
-if TYPE_CHECKING:
-    from bot.tables.parties import Parties
-    from bot.tables.tables import Tables
-
-
-async def carry_out(
-    request: ErasureRequest,
-    store: Store,
-    tables: "Tables",
-    parties: "Parties",
-    on_leaving: Callable[[Table], None],
-) -> None:
-    """Do a recorded deletion or reset. `on_leaving` is told of each table that a player is taken from."""
-    if request.guild_id:
-        reset = Reset(request.guild_id, request.user_id, request.before)
-        await parties.discount(reset)
-        await reset_results(store, tables, reset)
-    elif request.user_id:
-        # First, so that no entry to a party can finish after its name is taken off.
-        await unseat(tables, request.user_id, on_leaving)
-        await parties.forget_player(request.user_id)
-        await erase_player(store, tables, request.user_id, on_leaving)
-        parties.forget_ended()
+from bot.tables.line import Line
+from bot.tables.parties import Parties
+from bot.tables.referee import Referee
+from bot.tables.tables import Tables
 
 
-async def unseat(tables: "Tables", user_id: int, on_leaving: Callable[[Table], None]) -> None:
-    """Take a player, and their name, out of each live table."""
+class Eraser:
+    def __init__(self, store: Store, tables: Tables, parties: Parties) -> None:
+        self._store, self._tables, self._parties = store, tables, parties
+        self._in_turn = asyncio.Lock()
 
-    def vanish(table: Table) -> Table:
-        return table.changed(game=exits.vanish(table.game, user_id))
+    async def run(self) -> None:
+        """Carry out whatever is recorded and not yet done."""
+        async with self._in_turn:
+            for request_id, scope in (await self._store.erasures.unfinished()).items():
+                await self.erase(scope)
+                await self._store.erasures.finish(request_id, self._tables.clock())
 
-    for table in tables.in_play.of_player(user_id):
-        on_leaving(await tables.amend(table.id, vanish))
+    async def erase(self, scope: Scope) -> None:
+        """The games in play first, then the disk, then all that memory holds of it."""
+        store, tables = self._store, self._tables
+        covered = [table for table in tables.in_play.all() if scope.covers(table.community_id, table.id)]
+        try:
+            if scope.is_reset:
+                await self._parties.stop_counting(scope)
+                begun = (table for table in covered if table.game.phase is Phase.PLAYING)
+                await asyncio.gather(*(tables.stop_counting(table.id, scope.user_id) for table in begun))
+            elif scope.user_id:
+                await self._unseat(scope)  # first, so that no entry to a party can finish with its name on
+                await self._parties.forget_player(scope)
+                await self._unseat(scope)
+            await store.erasures.erase(scope)
+            if scope.community_id and not scope.is_reset:
+                store.servers.forget(scope.community_id)
+                await store.exclusions.load()
+        finally:
+            self.forget_ended()
+
+    def forget_ended(self) -> None:
+        """Call it after deleting from storage."""
+        self._tables.in_play.forget_ended()
+        self._tables.rooms.ended.clear()
+        self._store.games.newcomers.forget()
+
+    async def _unseat(self, scope: Scope) -> None:
+        def vanish(table: Table) -> Table:
+            return table.changed(game=exits.vanish(table.game, scope.user_id or 0))
+
+        for table in self._tables.in_play.of_player(scope.user_id or 0):
+            if scope.covers(table.community_id, table.id):
+                self._tables.announce(await self._tables.amend(table.id, vanish))
 
 
-async def erase_player(
-    store: Store, tables: "Tables", user_id: int, on_leaving: Callable[[Table], None]
-) -> None:
-    """Unseat a player, then delete all that is stored about them."""
-    try:
-        await unseat(tables, user_id, on_leaving)
-        await store.erasure.erase_player(user_id)
-    finally:
-        tables.in_play.forget_ended()
-        store.games.newcomers.forget()
-
-
-async def reset_results(store: Store, tables: "Tables", reset: Reset) -> None:
-    """Clear results. The games in play go on, and count nowhere for those who were reset."""
-    begun = [t for t in tables.in_play.all() if t.guild_id == reset.guild_id and t.id < reset.before]
-    await asyncio.gather(
-        *(stop_counting(tables, t.id, reset.user_id) for t in begun if t.game.phase is Phase.PLAYING)
-    )
-    await store.erasure.reset(reset)
-
-
-async def stop_counting(tables: "Tables", game_id: int, user_id: int | None) -> None:
-    """Keep the rest of a game off the leaderboards, for one player or with None for all."""
-
-    def mark(table: Table) -> Table:
-        seats = sum(1 << n for n, seat in enumerate(table.game.seats) if user_id in (None, seat.user_id))
-        return table.changed(uncounted=table.uncounted | seats) if seats else table
-
-    await tables.amend(game_id, mark)
+async def finish_erasures(store: Store, settings: Settings) -> None:
+    """Carry out whatever is recorded, in a process that has no games in memory and cannot redraw them."""
+    if not (unfinished := await store.erasures.unfinished()):
+        return
+    tables = Tables(store, HonestDice(), Referee(Line(time.time)), settings)
+    parties = Parties(store, tables)
+    await tables.restore()
+    await parties.restore()
+    theirs = [
+        table for scope in unfinished.values() for table in tables.in_play.of_player(scope.user_id or 0)
+    ]
+    cards = [StaleCard(t.id, t.message_id, t.place, t.language) for t in theirs if t.message_id]
+    await store.notes.add_stale_cards(cards)
+    await Eraser(store, tables, parties).run()

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 
 from bot.game import exits, lobby, timing, turns
-from bot.game.chance import Dice
 from bot.game.errors import UnknownButton
 from bot.game.game import Game, Seat
+from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.storage.store import Store
 
@@ -37,7 +37,7 @@ class TableKind(ABC):
 
     def slot(self, table: Table) -> Hashable:
         """What a live table occupies. No two share a slot."""
-        return table.kind, table.guild_id, table.game.seats[0].user_id
+        return table.kind, table.community_id, table.game.seats[0].user_id
 
     def dice(self, table: Table) -> Dice:
         return self._dice

@@ -1,26 +1,63 @@
 """The tables held in memory, and the ways to find one."""
 
-from collections.abc import Callable, Hashable
-from typing import Literal
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import replace
+from typing import Literal, TypeVar
 
 from bot.agenda import Agenda
 from bot.game import lobby
+from bot.game.party import Party
 from bot.game.table import Table
+from bot.game.timing import Clock
 from bot.recent import Recent
-from bot.tables.homes import Homes
 from bot.tables.kind import TableKind
+
+POSTING_SECONDS = 3
+"""How long a game holds its slot with no word of its first message. Discord accepts none later."""
+
+_G = TypeVar("_G", Table, Party)
+
+
+class FirstMessages:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._expected_since: dict[int, float] = {}
+
+    def expect(self, game_id: int) -> None:
+        """A game's first message is on its way."""
+        self._expected_since[game_id] = self._clock()
+
+    def never_arrived(self, game: Table | Party) -> bool:
+        is_on_its_way = abs(self._clock() - self._expected_since.get(game.id, 0)) < POSTING_SECONDS
+        return not (game.message_id or is_on_its_way)
+
+    async def note(
+        self, game_id: int, message_id: int | None, amend: Callable[[int, Callable[[_G], _G]], Awaitable[_G]]
+    ) -> _G:
+        """Save a message as a game's home, unless it has a newer one. None says that none arrived."""
+
+        def move(game: _G) -> _G:
+            return (
+                replace(game, message_id=message_id) if (message_id or 0) > (game.message_id or 0) else game
+            )
+
+        try:
+            return await amend(game_id, move)
+        finally:
+            self._expected_since.pop(game_id, None)
+
 
 KEPT_AFTER_THE_END = 256
 """This many finished tables stay in memory, since Play again and Review usually follow at once."""
 
 
 class LiveTables:
-    def __init__(self, kind_of: Callable[[Table], TableKind], homes: Homes) -> None:
+    def __init__(self, kind_of: Callable[[Table], TableKind], homes: FirstMessages) -> None:
         self._kind_of, self._homes = kind_of, homes
         self.by_id: dict[int, Table] = {}
         self._just_ended = Recent[int, Table](KEPT_AFTER_THE_END)
         self._index: dict[tuple[str, Hashable], list[int]] = {}
-        self._deadlines, self._pings = Agenda(), Agenda()
+        self._pings = Agenda()
 
     def get(self, game_id: int) -> Table | None:
         return self.by_id.get(game_id) or self._just_ended.get(game_id)
@@ -49,13 +86,6 @@ class LiveTables:
         """Whether a public table's first message has failed to arrive."""
         return self._kind_of(table).is_public and self._homes.never_arrived(table)
 
-    def overdue(self, now: float) -> list[Table]:
-        """The tables past their deadline. Each comes up again until it is dealt with."""
-        tables = [self.by_id[each] for each in self._deadlines.take_due(now) if each in self.by_id]
-        for table in tables:
-            self._deadlines.note(table.id, table.deadline)
-        return [table for table in tables if table.deadline <= now]
-
     def take_pings(self, now: float) -> list[Table]:
         """The tables whose player is due a ping. Each comes up once, unless it changes."""
         tables = [self.by_id[each] for each in self._pings.take_due(now) if each in self.by_id]
@@ -71,12 +101,10 @@ class LiveTables:
             self._file(old, table)
         if not game.is_over:
             self.by_id[table.id] = table
-            self._deadlines.note(table.id, table.deadline)
             if table.ping_at:
                 self._pings.note(table.id, table.ping_at)
             return
         self.by_id.pop(table.id, None)
-        self._deadlines.drop(table.id)
         self._pings.drop(table.id)
         self._just_ended[table.id] = table
 

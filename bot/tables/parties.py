@@ -2,98 +2,43 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from dataclasses import replace
 
-from bot.agenda import Agenda
-from bot.game import lobby, timing, turns
-from bot.game.errors import EntryClosed, EntryUsed, GameOver, NoSuchGame, NotOpener, PartyFull, PartyIsOn
+from bot.game import timing, turns
+from bot.game.errors import EntryClosed, GameOver, NoSuchGame, NotOpener, PartyFull
 from bot.game.game import Game, Phase, Seat
 from bot.game.party import (
     GRACE_SECONDS,
     MAX_ENTRANTS,
-    MAX_MINUTES,
     Entrant,
     Party,
+    PartyIsOn,
     Stage,
     Standings,
-    ticket_for,
 )
 from bot.game.table import Kind, Table
-from bot.game.timing import Clock
 from bot.locks import Locks
-from bot.recent import Recent
-from bot.storage.erasure import Reset
+from bot.storage.erasure import Scope
 from bot.storage.ledger import Entry
 from bot.storage.store import Store
-from bot.tables.erasure import stop_counting
-from bot.tables.homes import Homes
-from bot.tables.kind import TableKind
-
-if TYPE_CHECKING:
-    from bot.tables.tables import Tables
-
-_KEPT_AFTER_THE_END = 16
-
-
-class PartyEntry(TableKind):
-    """An entrant's own boxes. They count as at any table, and the party says when time is up."""
-
-    counts = is_kept = True
-    standings_of: Callable[[int | None], Standings | None] | None = None
-    """Gives a live party's standings. `Parties` sets it."""
-
-    def slot(self, table: Table) -> Hashable:
-        return table.kind, table.party_id, table.game.seats[0].user_id
-
-    def begin(self, table: Table) -> Game:
-        """With no roll yet, so that a stray tap on Play counts no box."""
-        return lobby.deal(table.game, self._dice)
-
-    def with_target(self, table: Table, game: Game) -> Game:
-        """Chasing the score that the card shows is free in a review, as at a table."""
-        standings = self.standings_of and not game.is_over and self.standings_of(table.party_id)
-        target = standings.target(game.total(0)) if standings else None
-        return game if target is None else turns._chasing(game, target)
-
-    def allowance(self, table: Table) -> float:
-        return 2 * MAX_MINUTES * 60  # longer than any party
-
-    def ticket(self, table: Table) -> bytes:
-        return ticket_for(self._store.secret, table.party_id or 0, table.game.seats[0].user_id or 0)
-
-    async def finished_attempt(self, table: Table) -> None:
-        """`Parties` knows the finished entries. Any other used ticket is one whose player was deleted."""
-        if await self._store.parties.is_used(table.party_id or 0, self.ticket(table)):
-            raise EntryUsed
-
-
-@dataclass
-class _Room:
-    """A party with its entrants, as held in memory."""
-
-    party: Party
-    entrants: dict[int, Entrant] = field(default_factory=dict)
-    """By game."""
-    arriving: Counter[int] = field(default_factory=Counter)
-    """The users whose entry is being saved."""
-    standings: Standings | None = None
+from bot.tables.live import FirstMessages
+from bot.tables.party import Room
+from bot.tables.tables import Tables
 
 
 class Parties:
-    def __init__(self, store: Store, tables: "Tables", clock: Clock) -> None:
-        self._store, self._tables, self._clock = store, tables, clock
-        self._rooms: dict[int, _Room] = {}
-        self._ended = Recent[int, _Room](_KEPT_AFTER_THE_END)
-        self._by_channel: dict[int, _Room] = {}
-        self._homes, self._deadlines = Homes(clock), tables.deadlines
-        self._deadlines.guard(self.live, self.give_back)
-        self._agenda, self._locks = Agenda(), Locks()
+    def __init__(self, store: Store, tables: Tables) -> None:
+        self._store, self._tables, self._referee, self._clock = store, tables, tables.referee, tables.clock
+        self._rooms, self._ended, self._standings = (
+            tables.rooms.live,
+            tables.rooms.ended,
+            tables.rooms.standings,
+        )
+        self._by_channel: dict[int, Room] = {}
+        self._homes, self._locks = FirstMessages(self._clock), Locks()
         self.watchers: list[Callable[[Party, Party], None]] = []
         """Each is told whenever a scoreboard should change, with the party before and after."""
-        cast(PartyEntry, tables.kinds[Kind.PARTY]).standings_of = self._live_standings
         tables.watchers.append(lambda _, table: self._follow(table))
 
     async def restore(self) -> list[Party]:
@@ -106,12 +51,6 @@ class Parties:
 
     # Looking
 
-    def live(self) -> list[Party]:
-        return [room.party for room in self._rooms.values()]
-
-    def has_live(self) -> bool:
-        return bool(self._rooms)
-
     def in_channel(self, channel_id: int) -> Party | None:
         room = self._by_channel.get(channel_id)
         return room.party if room else None
@@ -120,26 +59,19 @@ class Parties:
         room = await self._room(party_id)
         return room.party, self._standings(room)
 
-    def overdue(self) -> list[Party]:
-        """The parties that are ready for `advance`. Each comes up again until it is dealt with."""
-        rooms = [self._rooms[each] for each in self._agenda.take_due(self._clock()) if each in self._rooms]
-        for room in rooms:
-            self._schedule(room)
-        return [room.party for room in rooms if self._is_due(room)]
-
     # Changing
 
     async def open(self, party: Party) -> Party:
         """Follow it with `posted`, whether or not it was."""
         async with self._locks.hold(("channel", party.place.channel_id)):
             if (ending := self.in_channel(party.place.channel_id)) and not ending.is_on:
-                await self.advance(ending.id)
+                await self.expire(ending.id)
             if old := self._by_channel.get(party.place.channel_id):
                 if not (old.party.is_on and self._homes.never_arrived(old.party)):
                     raise PartyIsOn(old.party)
                 await self.stop(old.party.id)
             await self._store.parties.save(party)
-            self._keep(_Room(party))
+            self._keep(Room(party))
             self._homes.expect(party.id)
             return party
 
@@ -186,7 +118,7 @@ class Parties:
             return replace(party, stage=Stage.STOPPING)
 
         await self._change(party_id, halt)
-        return await self.advance(party_id)
+        return await self.expire(party_id)
 
     async def give_back(self, party_id: int, lost: float) -> None:
         def extend(party: Party) -> Party:
@@ -195,12 +127,12 @@ class Parties:
 
         await self._change(party_id, extend)
 
-    async def advance(self, party_id: int) -> Party:
+    async def expire(self, party_id: int) -> Party:
         """Take a party through each stage that is due. Every step is saved, so a crash repeats none."""
         async with self._locks.hold(party_id):
             room = await self._room(party_id)
             while self._is_due(room):
-                if self._is_waiting(room) and (until := self._deadlines.reprieve(room.party.allowance)):
+                if self._is_waiting(room) and (until := self._referee.reprieve(room.party.allowance)):
                     await self._save(room, replace(room.party, deadline=until))
                 elif room.party.stage is Stage.OPEN:
                     await self._save(room, self._closed_to_entry(room.party))
@@ -210,26 +142,27 @@ class Parties:
                     await self._end(room)
             return room.party
 
-    async def discount(self, reset: Reset) -> None:
+    async def stop_counting(self, reset: Scope) -> None:
         """Stop the live parties from counting for those whom a reset clears. As at a table, they play on."""
-        for room in list(self._rooms.values()):
-            if room.party.place.community_id != reset.guild_id or room.party.id >= reset.before:
-                continue
+        for room in self._covered(reset):
             if reset.user_id is None:
                 await self._change(room.party.id, lambda party: replace(party, uncounted=True))
             elif own := self._standings(room).of(reset.user_id):
-                await stop_counting(self._tables, own.game_id, reset.user_id)
+                await self._tables.stop_counting(own.game_id, reset.user_id)
 
-    async def forget_player(self, user_id: int) -> None:
+    async def forget_player(self, scope: Scope) -> None:
         """Take a name off every scoreboard. A finished total stays, as at a table."""
-        for room in list(self._rooms.values()):
-            if room.party.opener_id == user_id:
+        for room in self._covered(scope):
+            if room.party.opener_id == scope.user_id:
                 await self._change(room.party.id, lambda party: replace(party, opener_id=None))
             async with self._locks.hold(room.party.id):  # so that no win is being saved for them
-                if own := self._standings(room).of(user_id):
+                if own := self._standings(room).of(scope.user_id or 0):
                     self._note(room, own._replace(user_id=None, name=""))
 
-    def reconsider(self, community_id: int) -> None:
+    def _covered(self, scope: Scope) -> list[Room]:
+        return [r for r in self._rooms.values() if scope.covers(r.party.place.community_id, r.party.id)]
+
+    def refresh_standings(self, community_id: int) -> None:
         """Work out a community's standings afresh. Call it when a player is excluded or brought back."""
         for room in (*self._rooms.values(), *self._ended.values()):
             if room.party.place.community_id == community_id:
@@ -237,13 +170,9 @@ class Parties:
                 for watcher in self.watchers if room.party.is_on else ():
                     watcher(room.party, room.party)
 
-    def forget_ended(self) -> None:
-        """Drop the finished parties held in memory. Call it after deleting from storage."""
-        self._ended.clear()
-
     # The steps
 
-    async def _end(self, room: _Room) -> None:
+    async def _end(self, room: Room) -> None:
         party, is_stopped = room.party, room.party.stage is Stage.STOPPING
         end = turns.stop if is_stopped else turns.time_out
         playing = [each.game_id for each in room.entrants.values() if each.phase is Phase.PLAYING]
@@ -268,13 +197,13 @@ class Parties:
             return party
         return replace(party, stage=Stage.LAST_CALL, deadline=self._clock() + GRACE_SECONDS)
 
-    def _is_due(self, room: _Room) -> bool:
+    def _is_due(self, room: Room) -> bool:
         party = room.party
         if party.is_over or (room.arriving and party.stage is not Stage.OPEN):
             return False
-        return not self._is_waiting(room) or self._deadlines.has_passed(party)
+        return not self._is_waiting(room) or self._referee.has_passed(party)
 
-    def _is_waiting(self, room: _Room) -> bool:
+    def _is_waiting(self, room: Room) -> bool:
         """Whether only its deadline can move it on, as entry is open or somebody is still playing."""
         return room.party.stage is Stage.OPEN or (room.party.is_on and self._standings(room).playing > 0)
 
@@ -287,8 +216,8 @@ class Parties:
                 await self._save(room, after)
             return after
 
-    async def _save(self, room: _Room, party: Party, wins: list[Entry] | None = None) -> None:
-        await self._deadlines.saving(self._store.parties.save(party, wins or ()))
+    async def _save(self, room: Room, party: Party, wins: list[Entry] | None = None) -> None:
+        await self._referee.saving(self._store.parties.save(party, wins or ()))
         before, room.party = room.party, party
         self._keep(room)
         for watcher in self.watchers:
@@ -301,39 +230,27 @@ class Parties:
             if known is None or table.game.is_over:
                 self._note(room, Entrant.at(table))
 
-    def _note(self, room: _Room, entrant: Entrant) -> None:
+    def _note(self, room: Room, entrant: Entrant) -> None:
         room.entrants[entrant.game_id], room.standings = entrant, None
-        if room.party.stage is not Stage.OPEN:
-            self._agenda.note(room.party.id, 0)  # this may have been the last to finish
+        if room.party.stage is Stage.LAST_CALL:  # this may have been the last to finish
+            self._keep(room)
         for watcher in self.watchers:
             watcher(room.party, room.party)
 
-    def _keep(self, room: _Room) -> None:
+    def _keep(self, room: Room) -> None:
         party = room.party
         if not party.is_over:
             self._rooms[party.id] = room
             self._by_channel.setdefault(party.place.channel_id, room)
-            self._schedule(room)
+            self._referee.follow(party, self, party.deadline if self._is_waiting(room) else 0)
             return
         self._rooms.pop(party.id, None)
-        self._agenda.drop(party.id)
+        self._referee.release(party.id)
         if self._by_channel.get(party.place.channel_id) is room:
             del self._by_channel[party.place.channel_id]
         self._ended[party.id] = room
 
-    def _schedule(self, room: _Room) -> None:
-        self._agenda.note(room.party.id, room.party.deadline if self._is_waiting(room) else 0)
-
-    def _live_standings(self, party_id: int | None) -> Standings | None:
-        return self._standings(room) if (room := self._rooms.get(party_id or 0)) else None
-
-    def _standings(self, room: _Room) -> Standings:
-        if room.standings is None:
-            is_excluded = partial(self._store.exclusions.has, room.party.place.community_id)
-            room.standings = Standings(room.entrants.values(), is_excluded)
-        return room.standings
-
-    async def _room(self, party_id: int) -> _Room:
+    async def _room(self, party_id: int) -> Room:
         if room := self._rooms.get(party_id) or self._ended.get(party_id):
             return room
         async with self._locks.hold(("loading", party_id)):  # once, however many ask at the same moment
@@ -346,5 +263,5 @@ class Parties:
                     self._keep(room)
             return room
 
-    async def _load(self, party: Party) -> _Room:
-        return _Room(party, {each.game_id: each for each in await self._store.parties.entrants(party.id)})
+    async def _load(self, party: Party) -> Room:
+        return Room(party, {each.game_id: each for each in await self._store.parties.entrants(party.id)})

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 
 from bot.game import lobby, timing, turns
-from bot.game.chance import Dice
 from bot.game.game import Game, Phase, Seat
+from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.storage.store import Store
 from bot.tables.kind import TableKind
@@ -28,7 +28,7 @@ class Public(TableKind):
         if table.game.phase is Phase.LOBBY:
             return timing.LOBBY_SECONDS
         usual = self._turn_seconds if table.game.is_group else self._solo_seconds
-        return self._store.servers[table.guild_id].turn_seconds or usual
+        return self._store.servers[table.community_id].turn_seconds or usual
 
     def run_out(self, table: Table) -> Game:
         """A game that nobody ever saw counts for nothing."""

@@ -48,4 +48,4 @@ class Puzzles:
         return made
 
     async def of(self, table: Table) -> Puzzle:
-        return await self.on(table.guild_id, table.day or date.min)
+        return await self.on(table.community_id, table.day or date.min)

@@ -1,99 +1,117 @@
-"""The one guard through which every table's and party's deadline passes. It knows about outages."""
+"""Keeps every table's and party's clock: it finds whose time is up, and gives back what outages took."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
+from bot.agenda import Agenda
 from bot.game.errors import NoSuchGame
-from bot.game.place import Place
-from bot.game.timing import MOVE_SECONDS, Clock
+from bot.game.party import Party
+from bot.game.table import Table
+from bot.game.timing import MOVE_SECONDS
 from bot.storage.errors import NotSaved
+from bot.tables.line import Line, Outage
+
+_T = TypeVar("_T")
 
 AT_ONCE = 50
 """Games changed per commit. Clicks are served between one batch and the next."""
 
 
-class Timed(Protocol):
-    """A table or a party."""
+class Keeper(Protocol):
+    """Whoever saves a sort of game: `Tables`, or `Parties`."""
 
-    @property
-    def id(self) -> int: ...
-    @property
-    def place(self) -> Place: ...
-    @property
-    def deadline(self) -> float: ...
+    async def expire(self, game_id: int, /) -> object:
+        """Take the game on, if `Referee.has_passed` says that its time is up."""
 
-
-_G = TypeVar("_G", bound=Timed)
-_GiveBack = Callable[[int, float], Awaitable[object]]
+    async def give_back(self, game_id: int, lost: float, /) -> object:
+        """Put the seconds in which nobody could play back on its clock."""
 
 
-class Outage(NamedTuple):
-    """A span, now over, in which nobody could play."""
-
-    seconds: float
-    """Negative if the system clock was set back."""
-    affects: Callable[[Place], bool] = lambda _: True
+class _Clock(NamedTuple):
+    game: Table | Party
+    keeper: Keeper
+    due_at: float
 
 
-class Deadlines:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self.is_cut_off: Callable[[Place], bool] = lambda _: False
-        """Whether a place cannot be reached just now. The layer that talks to Discord replaces it."""
-        self.outages: list[Outage] = []
-        """Those whose time has yet to be given back. Until it is, no deadline passes."""
-        self.last_failed_save = float("-inf")
+class Referee:
+    def __init__(self, line: Line) -> None:
+        self.line, self.clock = line, line.clock
         self.can_save = True
         """Whether the latest save reached the disk."""
-        self._guarded: list[tuple[Callable[[], Sequence[Timed]], _GiveBack]] = []
+        self.clocks: dict[int, _Clock] = {}
+        self._agenda, self._last_failed_save = Agenda(), float("-inf")
         self._giving_back = asyncio.Lock()
         self._repaid: set[int] = set()
         """The games that have had the first outage back, in case a failed save interrupts the rest."""
         self._batch: asyncio.Future[list[None]] | None = None
 
-    def guard(self, live: Callable[[], Sequence[Timed]], give_back: _GiveBack) -> None:
-        """Look after one sort of game, given how to list the live ones and to add seconds to one's clock."""
-        self._guarded.append((live, give_back))
+    def follow(self, game: Table | Party, keeper: Keeper, due_at: float) -> None:
+        """Call it with each saved state of a live game, and the time at which to look at it."""
+        self.clocks[game.id] = _Clock(game, keeper, due_at)
+        self._agenda.note(game.id, due_at)
 
-    def has_passed(self, game: Timed) -> bool:
+    def release(self, game_id: int) -> None:
+        self.clocks.pop(game_id, None)
+        self._agenda.drop(game_id)
+
+    def has_passed(self, game: Table | Party) -> bool:
         """Whether a game's time is up, with its clock running."""
-        return game.deadline <= self._clock() and not (self.outages or self.is_cut_off(game.place))
+        return game.deadline <= self.clock() and not (self.line.outages or self.line.is_cut_off(game.place))
 
     def reprieve(self, allowance: float) -> float | None:
         """A new deadline in place of one that has passed, if a move may just have failed to save."""
-        until = self.last_failed_save + min(allowance, MOVE_SECONDS)
-        return until if 0 < until - self._clock() <= MOVE_SECONDS else None
+        until = self._last_failed_save + min(allowance, MOVE_SECONDS)
+        return until if 0 < until - self.clock() <= MOVE_SECONDS else None
 
     async def saving(self, save: Awaitable[None]) -> None:
         """Pass each save through it, so that a failure is known here."""
         try:
             await save
         except NotSaved:
-            self.last_failed_save, self.can_save = self._clock(), False
+            self._last_failed_save, self.can_save = self.clock(), False
             raise
         self.can_save = True
+
+    def overdue(self) -> list[Table | Party]:
+        """Each comes up again until it is dealt with."""
+        now = self.clock()
+        clocks = [self.clocks[each] for each in self._agenda.take_due(now)]
+        for game, _, due_at in clocks:
+            self._agenda.note(game.id, due_at)
+        return [game for game, _, due_at in clocks if due_at <= now]
+
+    async def expire(self, games: Iterable[Table | Party]) -> dict[int, Exception]:
+        """Returns the failures by game, so that one holds up no other."""
+        failures = {}
+
+        async def expire(clock: _Clock) -> None:
+            try:
+                await clock.keeper.expire(clock.game.id)
+            except Exception as error:
+                failures[clock.game.id] = error
+
+        await self.in_batches([self.clocks[game.id] for game in games if game.id in self.clocks], expire)
+        return failures
 
     async def give_back(self) -> None:
         """Add the time of each outage to the clocks that it stopped."""
 
-        async def repay(give_back: _GiveBack, seconds: float, game: Timed) -> None:
-            with suppress(NoSuchGame):  # its player has just deleted it
-                await give_back(game.id, seconds)
-            self._repaid.add(game.id)
+        async def repay(outage: Outage, clock: _Clock) -> None:
+            if outage.affects(clock.game.place) and clock.game.id not in self._repaid:
+                with suppress(NoSuchGame):  # its player has just deleted it
+                    await clock.keeper.give_back(clock.game.id, outage.seconds)
+                self._repaid.add(clock.game.id)
 
         async with self._giving_back:
-            while self.outages:
-                seconds, affects = self.outages[0]
-                for live, give_back in self._guarded:
-                    owed = [game for game in live() if affects(game.place) and game.id not in self._repaid]
-                    await self.in_batches(owed, partial(repay, give_back, seconds))
+            while outages := self.line.outages:
+                await self.in_batches(list(self.clocks.values()), partial(repay, outages[0]))
                 self._repaid.clear()
-                del self.outages[0]
+                del outages[0]
 
-    async def in_batches(self, games: Sequence[_G], change: Callable[[_G], Awaitable[None]]) -> None:
+    async def in_batches(self, games: Sequence[_T], change: Callable[[_T], Awaitable[None]]) -> None:
         for start in range(0, len(games), AT_ONCE):
             self._batch = asyncio.gather(*map(change, games[start : start + AT_ONCE]))
             await asyncio.shield(self._batch)  # a save that is cancelled may reach the disk but not memory

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from bot.game import results
 from bot.game.game import Game, Phase
-from bot.game.highlights import highlight
+from bot.game.results import highlight
 from bot.game.table import Table
 from bot.storage.ledger import Entry, entry_for
 from bot.storage.store import Store
@@ -18,16 +18,16 @@ async def score(store: Store, before: Game, table: Table, now: float) -> tuple[T
         return table, []
     ended = game.boxes[len(before.boxes) - 1 :]
     await prepare(game.rules.mode, (None, *(ended[0].targets if ended else ())))
-    day = store.servers[table.guild_id].calendar.date_at(now)
+    day = store.servers[table.community_id].calendar.date_at(now)
     entries = [
         entry_for(table, result, now, day)
         for result in results.new_results(before, game)
         if table.counts_for(result.user_id)
     ]
     if game.phase is Phase.FINISHED and not table.uncounted:
-        records = await store.rankings.records_before(table)
+        records = await store.records.before(table)
         own = records.get(game.seats[0].user_id or 0) if len(game.seats) == 1 else None
         usual = Fraction(own.points, own.boxes) if own and own.boxes else None
-        is_hidden = any(store.exclusions.has(table.guild_id, user_id) for user_id in records)
+        is_hidden = any(store.exclusions.has(table.community_id, user_id) for user_id in records)
         table = table.changed(highlight=None if is_hidden else highlight(game, records), usual=usual)
     return table, entries

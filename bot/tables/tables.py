@@ -4,25 +4,23 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from bot.game import opponents, timing, turns
-from bot.game.chance import Chance, Dice
-from bot.game.errors import NoSuchGame, PlaceTaken, TooManyGames
+from bot.game.errors import DailyUsed, NoSuchGame, TooManyGames
 from bot.game.game import Game, Phase
-from bot.game.table import Kind, Table
-from bot.game.timing import Clock
+from bot.game.rules import Chance, Dice
+from bot.game.table import Kind, PlaceTaken, Table
 from bot.locks import Locks
+from bot.settings import Settings
 from bot.storage.games import Change
 from bot.storage.ledger import Entry
 from bot.storage.store import Store
 from bot.tables.daily import Daily
-from bot.tables.homes import Homes
 from bot.tables.kind import TableKind
-from bot.tables.live import LiveTables
-from bot.tables.parties import PartyEntry
-from bot.tables.pings import with_missing_ping_due
+from bot.tables.live import FirstMessages, LiveTables
+from bot.tables.party import PartyEntry, Rooms
 from bot.tables.practice import Practice
 from bot.tables.public import Public
 from bot.tables.puzzle import PuzzleAttempt, Puzzles
-from bot.tables.referee import Deadlines
+from bot.tables.referee import Referee
 from bot.tables.relaxed import Relaxed
 from bot.tables.scoring import score
 from bot.workers import run_solver
@@ -33,33 +31,38 @@ Action = Callable[[Game, Dice], Game]
 class Tables:
     """Every method that changes a table returns once it is saved, or raises and changes nothing."""
 
-    def __init__(
-        self, store: Store, chance: Chance, clock: Clock, turn_seconds: int, solo_seconds: int | None = None
-    ) -> None:
-        self._store, self._chance, self._clock = store, chance, clock
-        times = (turn_seconds, solo_seconds or turn_seconds)
+    def __init__(self, store: Store, chance: Chance, referee: Referee, settings: Settings) -> None:
+        self._store, self._chance, self.referee, self.clock = store, chance, referee, referee.clock
+        times = (settings.turn_seconds, settings.solo_seconds)
+        self.rooms = Rooms(store)
         self.kinds: dict[Kind, TableKind] = {
             Kind.PUBLIC: Public(store, chance, *times),
             Kind.RELAXED: Relaxed(store, chance, *times),
             Kind.PRACTICE: Practice(store, chance),
             Kind.DAILY: Daily(store, chance),
             Kind.PUZZLE: PuzzleAttempt(store, chance),
-            Kind.PARTY: PartyEntry(store, chance),
+            Kind.PARTY: PartyEntry(store, chance, self.rooms),
         }
         self.puzzles = Puzzles(store)
-        self._homes = Homes(clock)
+        self._homes = FirstMessages(self.clock)
         self.in_play = LiveTables(self.kind_of, self._homes)
         """The tables held in memory, and the ways to find one."""
-        self.deadlines = Deadlines(clock)
-        self.deadlines.guard(self.in_play.all, self.give_back)
         self._locks, self._slot_locks = Locks(), Locks()
         self.watchers: list[Callable[[Table, Table], None]] = []
         """Each is told of every saved change, as (before, after)."""
+        self.audience: list[Callable[[Table], None]] = []
+        """Each is told of a change that no click is there to show."""
 
     async def restore(self) -> None:
         """Pick up the games that were live when the bot last stopped."""
         for table in await self._store.games.load_live():
-            self.in_play.keep(with_missing_ping_due(table, self._clock()))
+            # A turn with no ping on record had it refused, or an earlier release gave up on it.
+            lacks_ping = timing.awaits_first_roll(table.game) and not (table.ping_at or table.ping_id)
+            self._keep(table.changed(ping_at=self.clock()) if lacks_ping else table)
+
+    def announce(self, table: Table) -> None:
+        for listener in self.audience:
+            listener(table)
 
     def kind_of(self, table: Table) -> TableKind:
         return self.kinds[table.kind]
@@ -88,7 +91,7 @@ class Tables:
     async def attempt(self, table: Table) -> Table:
         """Start a game that a player gets one attempt at, or return the attempt that they have made."""
         kind = self.kind_of(table)
-        table = kind.dated(table, self._clock())
+        table = kind.dated(table, self.clock())
         async with self._slot_locks.hold(kind.slot(table)):
             return await self.earlier_attempt(table) or await self._save(
                 None, table.changed(game=kind.begin(table))
@@ -97,13 +100,33 @@ class Tables:
     async def earlier_attempt(self, table: Table) -> Table | None:
         """The attempt, live or finished, that `attempt` would return in place of starting this one."""
         kind = self.kind_of(table)
-        table = kind.dated(table, self._clock())
+        table = kind.dated(table, self.clock())
         if old := self.in_play.in_slot(kind.slot(table)):
             old = await self.expire(old.id)
             if not old.game.is_over:
                 return old
         finished = await kind.finished_attempt(table)
         return await self.get(finished) if finished else None
+
+    async def is_still_to_play(self, attempt: Table) -> bool:
+        """Whether an attempt has yet to be begun, or to be finished with a result that counts."""
+        try:
+            earlier = await self.earlier_attempt(attempt)
+        except DailyUsed:
+            return False
+        return not (earlier and (earlier.game.is_over or earlier.uncounted))
+
+    async def close_days(self, community_id: int | None = None) -> None:
+        """Store the points of the days that are over, in one community or in all."""
+        servers, now = self._store.servers, self.clock()
+        if community_id:
+            await self.cut_off(community_id)
+        await self._store.seasons.settle(lambda each: servers[each].calendar.daily_at(now), community_id)
+
+    async def cut_off(self, community_id: int) -> None:
+        """Score the boxes that midnight has cut off, so that the day's results leave nobody out."""
+        due = (each for each in self.referee.overdue() if each.place.community_id == community_id)
+        await self.referee.expire(t for t in due if isinstance(t, Table) and self.kind_of(t).has_fixed_end)
 
     async def posted(self, game_id: int, message_id: int | None) -> Table:
         """Note the message that shows a table, or with None that it did not arrive. The newest one counts."""
@@ -132,19 +155,29 @@ class Tables:
             if not self._is_up(table):
                 return table
             kind = self.kind_of(table)
-            allowance = kind.allowance(table)
-            fair = self.deadlines.reprieve(allowance) or 0
-            if fair > self._clock() and not kind.has_fixed_end:
+            if not kind.has_fixed_end and (fair := self.referee.reprieve(kind.allowance(table))):
                 return table.changed(deadline=fair)
             return table.changed(game=kind.run_out(table))
 
-        return await self.amend(game_id, apply)
+        before, table = await self.get(game_id), await self.amend(game_id, apply)
+        if table.revision != before.revision:
+            self.announce(table)
+        return table
+
+    async def stop_counting(self, game_id: int, user_id: int | None) -> None:
+        """Keep the rest of a game off the leaderboards, for one player or with None for all."""
+
+        def mark(table: Table) -> Table:
+            seats = sum(1 << n for n, seat in enumerate(table.game.seats) if user_id in (None, seat.user_id))
+            return table.changed(uncounted=table.uncounted | seats) if seats else table
+
+        await self.amend(game_id, mark)
 
     async def give_back(self, game_id: int, lost: float) -> Table:
         """Put the seconds in which nobody could play back on a table's clock."""
 
         def apply(table: Table) -> Table:
-            kind, now = self.kind_of(table), self._clock()
+            kind, now = self.kind_of(table), self.clock()
             if table.game.is_over:
                 return table
             if kind.has_fixed_end:
@@ -207,19 +240,26 @@ class Tables:
                 game = await run_solver(partial(opponents.play_bots, game, self._chance))
             if game is not table.game:
                 table = table.changed(game=game)
-            table = kind.next_revision(before, table, self._clock())
+            table = kind.next_revision(before, table, self.clock())
             if before and kind.counts:
-                table, entries = await score(self._store, before.game, table, self._clock())
+                table, entries = await score(self._store, before.game, table, self.clock())
         change = Change(before, table, entries, None if before else kind.ticket(table))
-        await self.deadlines.saving(self._store.games.save(change))
-        self.in_play.keep(table)
+        await self.referee.saving(self._store.games.save(change))
+        self._keep(table)
         if before:
             for watcher in self.watchers:
                 watcher(before, table)
         return table
 
+    def _keep(self, table: Table) -> None:
+        self.in_play.keep(table)
+        if table.game.is_over:
+            self.referee.release(table.id)
+        else:
+            self.referee.follow(table, self, table.deadline)
+
     def _is_up(self, table: Table) -> bool:
         """Whether a live table's time is up. A fixed end comes whatever has stopped the other clocks."""
-        if table.game.is_over or table.deadline > self._clock():
+        if table.game.is_over or table.deadline > self.clock():
             return False
-        return self.kind_of(table).has_fixed_end or self.deadlines.has_passed(table)
+        return self.kind_of(table).has_fixed_end or self.referee.has_passed(table)

@@ -103,7 +103,7 @@ class LobbyOption(NamedTuple):
     option: Option
 
 
-class Errand(StrEnum):
+class GameCommand(StrEnum):
     """The command that had to ask which game was meant."""
 
     BOARD = "board"
@@ -112,7 +112,7 @@ class Errand(StrEnum):
 
 class ChooseGame(NamedTuple):
     owner: int
-    command: Errand
+    command: GameCommand
     part: int = 0
     """Which menu, where one cannot hold every game."""
 

@@ -3,17 +3,17 @@
 import gettext
 import io
 import logging
+import pickle
 import re
 from collections.abc import Callable, Container
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
+from pathlib import Path
 from string import Formatter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from babel import localedata, parse_locale
-
-from bot.ui.locale_names import names_in
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -168,3 +168,9 @@ def _forms(text: str | tuple[str, ...] | list[str]) -> tuple[str, ...]:
 @cache
 def _log_once(fault: str) -> None:
     log.warning("%s", fault)
+
+
+def names_in(language: str) -> dict[str, Any]:
+    """Babel's data for a language. `babel.Locale` would keep it for good, at 1.6 MB a language."""
+    path = Path(localedata.resolve_locale_filename(language.replace("_", "-").partition("-")[0]))
+    return dict(pickle.loads(path.read_bytes()))

@@ -1,9 +1,11 @@
-"""How the cards of each kind of game differ."""
+"""How the cards of each kind of game differ, and the small line on top that says which it is."""
 
 from typing import NamedTuple
 
-from bot.game.table import Kind
-from bot.ui.words import translatable
+from bot.game.game import Phase
+from bot.game.table import Kind, Table
+from bot.ui import modes
+from bot.ui.words import day_name, plural, say, translatable
 
 
 class Look(NamedTuple):
@@ -51,3 +53,20 @@ LOOKS = {
         translatable("Daily puzzle"), translatable("Ends {time}"), has_again=False, is_dated=True
     ),
 }
+
+
+def heading(table: Table) -> str:
+    game, rules, look = table.game, table.game.rules, LOOKS[table.kind]
+    parts = [] if look.is_usual and game.phase is Phase.PLAYING else [say(look.title)]
+    has_rounds_left = rules.rounds > 1 and game.phase is Phase.PLAYING
+    if not look.is_dated:
+        parts.append(modes.name(rules.mode))
+    elif table.day:
+        parts.append(day_name(table.day))
+    if has_rounds_left:
+        parts.append(say("round {number}/{total}", number=game.round, total=rules.rounds))
+    elif rules.rounds > 1 and not look.is_dated:
+        parts.append(plural("{n} round", "{n} rounds", rules.rounds))
+    if rules.instant_win:
+        parts.append(say("instant win"))
+    return f"-# {' · '.join(parts)}"

@@ -5,10 +5,9 @@ import string
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
-from bot.game.game import Game, Level, Seat
+from bot.game.game import Game, Level
 from bot.ui.words import listed, plural, say, translatable
 
 _BOTS = {
@@ -76,10 +75,6 @@ def seat_name(game: Game, number: int) -> str:
 
 def numbered_player(number: int) -> str:
     return say("Player {number}", number=number)
-
-
-def anonymous(seats: Sequence[Seat]) -> tuple[Seat, ...]:
-    return tuple(replace(seat, name=numbered_player(n)) for n, seat in enumerate(seats, 1))
 
 
 def _bot(game: Game, number: int, level: Level) -> str:

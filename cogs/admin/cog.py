@@ -6,25 +6,19 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from bot.game.errors import (
-    BadTurnTime,
-    BotsHaveNoRecord,
-    NotAdmin,
-    ServersOnly,
-    UnknownCommand,
-)
-from bot.game.place import Venue
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
-from bot.storage.erasure_requests import ErasureRequest
-from bot.ui import picker
+from bot.game.table import Venue
+from bot.storage.erasure import Scope
+from bot.ui import picker, refusals
 from bot.ui.buttons import ConfirmReset
-from bot.ui.notices import under_way_card
+from bot.ui.refusals import Refused
 from bot.ui.words import language_names, speaking
 from cogs.admin import zones
 from cogs.admin.cards import exclusions_card, reset_card, reset_done_card, settings_card
 from cogs.admin.options import Channel, TextChannel, can_mention_role, post_changes, role_change, zone_named
-from cogs.support.app import AppCog
-from cogs.support.options import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES
+from cogs.daily.post import DailyPostCog
+from cogs.privacy.cog import erase
+from cogs.support.app import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES, App, AppCog
 from cogs.support.reply import Reply
 
 MOST_CHOICES = 25
@@ -44,6 +38,10 @@ class AdminCog(AppCog):
         allowed_contexts=IN_SERVERS,
         allowed_installs=INSTALLED_TO_SERVERS,
     )
+
+    def __init__(self, app: App, daily_posts: DailyPostCog) -> None:
+        super().__init__(app)
+        self._daily_posts = daily_posts
 
     async def cog_load(self) -> None:
         self.app.gate.route(ConfirmReset, self._confirm_reset)
@@ -77,22 +75,27 @@ class AdminCog(AppCog):
         clear_daily_role: bool = False,
     ) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            guild_id, servers = _admins_guild(reply), self.app.store.servers
+            community_id, servers = _admins_guild(reply), self.app.store.servers
             zone = None if timezone is None else await zone_named(timezone)
             if turn_seconds and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
-                raise BadTurnTime
+                raise Refused(
+                    "A turn must be {shortest} to {longest} seconds, or 0 for the default. "
+                    "Nothing has changed.",
+                    shortest=str(SHORTEST_TURN),
+                    longest=str(LONGEST_TURN),
+                )
             if language not in (None, _AUTO, *language_names()):
-                raise UnknownCommand
+                raise Refused(refusals.OUT_OF_DATE)
             post = await post_changes(
-                reply, servers[guild_id].daily_post, daily_channel, daily_hour, daily_post
+                reply, servers[community_id].daily_post, daily_channel, daily_hour, daily_post
             )
-            post |= role_change(guild_id, daily_role, clear_daily_role)
+            post |= role_change(community_id, daily_role, clear_daily_role)
 
             def edit(old: ServerSettings) -> ServerSettings:
                 return ServerSettings(
                     replace(old.calendar, zone=zone or old.calendar.zone),
                     old.turn_seconds if turn_seconds is None else turn_seconds or None,
-                    self.app.mode(guild_id, default_mode),
+                    self.app.mode(community_id, default_mode),
                     old.turn_pings if turn_pings is None else turn_pings,
                     old.daily_post._replace(**post),
                     None if language == _AUTO else language or old.language,
@@ -100,11 +103,11 @@ class AdminCog(AppCog):
 
             if changed := bool(list(interaction.namespace)):
                 if reply.place.venue is Venue.GUEST:
-                    await servers.note_guest(guild_id, self.app.clock())
-                await servers.change(guild_id, edit, self.app.clock())
-                self.app.daily_posts.reschedule(guild_id)
-            saved, defaults = servers[guild_id], self.app.settings
-            posts = await self.app.daily_posts.status(guild_id)
+                    await servers.note_guest(community_id, self.app.clock())
+                await servers.change(community_id, edit, self.app.clock())
+                self._daily_posts.reschedule(community_id)
+            saved, defaults = servers[community_id], self.app.settings
+            posts = await self._daily_posts.status(community_id)
             can_mention = await can_mention_role(reply, saved.daily_post, daily_role, daily_channel)
             with speaking(self.app.gate.locale_of(interaction)):  # in the demo it follows the setting
                 card = settings_card(
@@ -127,10 +130,10 @@ class AdminCog(AppCog):
     @app_commands.describe(player=picker.RESET_PLAYER)
     async def reset(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            guild_id = _admins_guild(reply)
+            community_id = _admins_guild(reply)
             if player and player.bot:
-                raise BotsHaveNoRecord
-            amount = await self.app.store.erasure.measure(guild_id, player.id if player else None)
+                raise Refused(refusals.BOTS_HAVE_NO_RECORD)
+            amount = await self.app.store.erasures.measure(Scope(community_id, player.id if player else None))
             confirm = ConfirmReset(reply.user_id, player.id if player else 0, before=interaction.id)
             await reply.send(reset_card(amount, player.display_name if player else None, confirm))
 
@@ -140,38 +143,36 @@ class AdminCog(AppCog):
         self, interaction: discord.Interaction, player: discord.User | None = None, undo: bool = False
     ) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            guild_id, exclusions = _admins_guild(reply), self.app.store.exclusions
+            community_id, exclusions = _admins_guild(reply), self.app.store.exclusions
             if player and player.bot:
-                raise BotsHaveNoRecord
-            was_excluded = player is not None and exclusions.has(guild_id, player.id)
+                raise Refused(refusals.BOTS_HAVE_NO_RECORD)
+            was_excluded = player is not None and exclusions.has(community_id, player.id)
             if player:
                 await (
-                    exclusions.remove(guild_id, player.id)
+                    exclusions.remove(community_id, player.id)
                     if undo
-                    else exclusions.add(guild_id, player.id, player.display_name)
+                    else exclusions.add(community_id, player.id, player.display_name)
                 )
-                self.app.daily_posts.refresh(guild_id)
-                self.app.parties.reconsider(guild_id)
+                self._daily_posts.refresh(community_id)
+                self.app.parties.refresh_standings(community_id)
             changed = player.display_name if player else None
             await reply.send(
                 exclusions_card(
-                    await exclusions.names(guild_id), changed, undone=undo, was_excluded=was_excluded
+                    await exclusions.names(community_id), changed, undone=undo, was_excluded=was_excluded
                 )
             )
 
     async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
-        request = ErasureRequest(
-            reply.card_id, _admins_guild(reply), button.player or None, reply.interaction.id
-        )
-        await reply.edit(reset_done_card() if await self.app.erasures.confirm(request) else under_way_card())
+        reset = Scope(_admins_guild(reply), button.player or None, reply.interaction.id)
+        await erase(self.app, reply, reset, reset_done_card())
 
 
 def _admins_guild(reply: Reply) -> int:
     """A server can open the command to anyone, so the permission is checked here as well."""
-    guild_id, permissions = reply.guild_id, reply.interaction.permissions
+    community_id, permissions = reply.community_id, reply.interaction.permissions
     has_commands = reply.place.is_server and reply.interaction.is_guild_integration()
     if not (has_commands or reply.place.venue is Venue.SERVER):
-        raise ServersOnly
+        raise Refused(refusals.SERVERS_ONLY)
     if not (permissions.manage_guild or permissions.administrator):
-        raise NotAdmin
-    return guild_id
+        raise Refused("You need the **Manage Server** permission for that. Ask an admin.")
+    return community_id

@@ -7,22 +7,22 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.game.errors import (
-    AmbiguousZone,
-    BadHour,
-    CannotPost,
-    RoleIsEveryone,
-    RoleSetAndCleared,
-    UnknownZone,
-)
-from bot.game.place import Venue
 from bot.game.server import DailyPost
-from bot.ui.words import current
+from bot.game.table import Venue
+from bot.ui.names import plain
+from bot.ui.refusals import Refused
+from bot.ui.words import current, say, translatable
 from cogs.admin import zones
 from cogs.support.permissions import missing_to_post
 from cogs.support.reply import Reply
 
 Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+_PERMISSIONS = {
+    "view_channel": translatable("View Channel"),
+    "send_messages": translatable("Send Messages"),
+    "send_messages_in_threads": translatable("Send Messages in Threads"),
+}
 
 
 class TextChannel(app_commands.Transformer):
@@ -44,11 +44,19 @@ class TextChannel(app_commands.Transformer):
 async def zone_named(typed: str) -> str:
     match await asyncio.to_thread(zones.candidates, typed):
         case []:
-            raise UnknownZone(typed)
+            raise Refused(
+                "“{typed}” is not a time zone. Type a large city near you, a country, or an offset such as "
+                "`UTC+2`. Nothing has changed.",
+                typed=plain(typed[:64]),
+            )
         case [zone]:
             return zone
         case several:
-            raise AmbiguousZone(typed, several)
+            raise Refused(
+                "“{typed}” could mean any of these: {choices}. Type one of them. Nothing has changed.",
+                typed=plain(typed[:64]),
+                choices=", ".join(f"`{zone}`" for zone in several),
+            )
 
 
 async def post_changes(
@@ -56,7 +64,7 @@ async def post_changes(
 ) -> dict[str, Any]:
     """Turning the post on with no channel named keeps the old one, or else takes this one."""
     if hour is not None and not 0 <= hour <= 23:
-        raise BadHour
+        raise Refused("The hour must be 0 to 23. Nothing has changed.")
     changes: dict[str, Any] = {} if hour is None else {"hour": hour}
     if is_on is False:
         return changes | {"channel_id": None, "refused_with": None}
@@ -64,15 +72,22 @@ async def post_changes(
         return changes
     channel_id = channel.id if channel else old.channel_id or reply.channel_id
     if missing := missing_to_post(*await _bots_permissions(reply, channel_id, channel)):
-        raise CannotPost(channel_id, missing)
+        raise Refused(
+            "The bot cannot post in {channel}. Give it this there: {permissions}. Nothing has changed.",
+            channel=f"<#{channel_id}>",
+            permissions=", ".join(f"**{say(_PERMISSIONS[each])}**" for each in missing),
+        )
     return changes | {"channel_id": channel_id, "refused_with": None, "language": current()}
 
 
-def role_change(guild_id: int, role: discord.Role | None, is_cleared: bool) -> dict[str, Any]:
+def role_change(community_id: int, role: discord.Role | None, is_cleared: bool) -> dict[str, Any]:
     if role and is_cleared:
-        raise RoleSetAndCleared
-    if role and role.id == guild_id:
-        raise RoleIsEveryone
+        raise Refused("Use either `daily_role` or `clear_daily_role`. Nothing has changed.")
+    if role and role.id == community_id:
+        raise Refused(
+            "The daily post will not ping everyone. Pick a role that members choose to have. "
+            "Nothing has changed."
+        )
     return {"role_id": role and role.id} if role or is_cleared else {}
 
 

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from babel import localedata
 from babel.core import get_global
 
-from bot.ui.locale_names import names_in
+from bot.ui.catalogues import names_in
 
 # People who type EST mean New York's clock, summer time and all.
 _SHORT_NAMES = {

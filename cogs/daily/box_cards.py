@@ -1,4 +1,4 @@
-"""A finished daily box, and the summary that its player can share."""
+"""A finished daily box and its shared summary, with the lines that the puzzle and the post share."""
 
 from discord import ButtonStyle
 
@@ -6,14 +6,13 @@ from bot.game.boards import DailyResult
 from bot.game.box import Box
 from bot.game.table import Table
 from bot.ui import text
-from bot.ui.buttons import OpenReview, Share
+from bot.ui.buttons import OpenReview, PlayDaily, PlayPuzzle, PuzzleVerb, Share
 from bot.ui.emoji import Art
-from bot.ui.heading import heading
-from bot.ui.layout import View, button, card, lines, rows, rule
+from bot.ui.layout import Button, View, button, card, lines, rows, rule
+from bot.ui.looks import heading
 from bot.ui.names import seat_name
-from bot.ui.words import say
-from cogs.daily.each_day import next_one_line, play_button, puzzle_offer, rank_line, streak_line
-from cogs.game.cards.result import accent_for, last_turns, total_line
+from bot.ui.words import plural, say
+from cogs.game.cards.result import accent_for, each_round, total_line
 
 
 def daily_card(table: Table, art: Art, result: DailyResult) -> View:
@@ -21,7 +20,7 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
     return card(
         accent_for(game),
         lines(heading(table), total_line(game)),
-        *last_turns(game, art),
+        lines(*each_round(game, art)),
         rule(),
         lines(
             rank_line(result),
@@ -53,11 +52,40 @@ def shared_card(table: Table, result: DailyResult) -> View:
     )
 
 
-def daily_nudge() -> str:
-    return "-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day.")
-
-
 def _bar(box: Box) -> str:
     if not box.standing:
         return "🟨" * box.mode.size + " 🎉"
     return "🟩" * (box.mode.size - len(box.standing)) + "⬜" * len(box.standing)
+
+
+def next_one_line(result: DailyResult) -> str:
+    if result.next_at:
+        return say("Next one {time}", time=text.relative(result.next_at))
+    return say("That day is over.")
+
+
+def rank_line(result: DailyResult) -> str | None:
+    if result.rank and result.next_at:
+        time = text.time_of_day(result.at)
+        return say(
+            "🏅 Rank **{rank}** of {total} at {time}", rank=result.rank, total=result.players, time=time
+        )
+    return (
+        say("🏅 Rank **{rank}** of {total}", rank=result.rank, total=result.players) if result.rank else None
+    )
+
+
+def streak_line(days: int) -> str | None:
+    return plural("🔥 Streak: **{n} day**", "🔥 Streak: **{n} days**", days) if days else None
+
+
+def play_button() -> Button:
+    return button(say("Play"), PlayDaily(), ButtonStyle.success)
+
+
+def daily_offer() -> Button:
+    return button(say("Daily box"), PlayDaily(), ButtonStyle.success)
+
+
+def puzzle_offer() -> Button:
+    return button(say("Puzzle"), PlayPuzzle(PuzzleVerb.OPEN), ButtonStyle.success)

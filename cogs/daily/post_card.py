@@ -6,19 +6,20 @@ from bot.game.boards import DailyNews, ScoreGroup
 from bot.game.calendar import DAY
 from bot.ui import text
 from bot.ui.layout import Accent, Part, View, card, lines, rows, rule
-from bot.ui.names import plain, some_of, told_apart
+from bot.ui.names import numbered_player, plain, some_of, told_apart
 from bot.ui.words import day_name, month_name, number, plural, say
-from cogs.daily.each_day import play_button, puzzle_offer
-from cogs.leaderboard.board_card import _STANDINGS_RULE, MEDALS
+from cogs.daily.box_cards import play_button, puzzle_offer
+from cogs.leaderboard.board_card import MEDALS, STANDINGS_RULE
 
 
-def daily_post_card(news: DailyNews) -> View:
+def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
     """The day before's results. It stays in the channel, so it gives dates and times, and never "today"."""
     streak = plural(
         "🔥 Played here **{n} day** in a row", "🔥 Played here **{n} days** in a row", news.streak
     )
     so_far = say("Players by {time}: {count}", time=text.time_of_day(news.at), count=news.played_today)
     names = _named(news)
+    names = names if with_names else {user: numbered_player(n) for n, user in enumerate(names, 1)}
     return card(
         Accent.GOLD if news.final_standings else Accent.FELT,
         *_crowning(news, names),
@@ -27,7 +28,7 @@ def daily_post_card(news: DailyNews) -> View:
             "## " + say("A new day, new rolls"),
             say("Three rounds and a puzzle, the same for everyone here."),
             _leaders(news, names),
-            text.small(say(_STANDINGS_RULE)) if news.leaders else None,
+            text.small(say(STANDINGS_RULE)) if news.leaders else None,
             streak if news.streak else None,
             text.small(so_far) if news.played_today else None,
         ),

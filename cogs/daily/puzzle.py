@@ -11,12 +11,11 @@ from bot.game.table import Kind
 from bot.ui import picker
 from bot.ui.buttons import PlayPuzzle, PuzzleFlip, PuzzleVerb, StartOver
 from cogs.daily.puzzle_cards import opening_card, solution_card
-from cogs.support.app import AppCog
-from cogs.support.opening import new_table
-from cogs.support.reply import Reply
+from cogs.game.messages import TableCog
+from cogs.support.reply import Reply, new_table
 
 
-class PuzzleCog(AppCog):
+class PuzzleCog(TableCog):
     async def cog_load(self) -> None:
         self.app.gate.route(PlayPuzzle, self._press)
         self.app.gate.route(PuzzleFlip, self._move)
@@ -28,23 +27,23 @@ class PuzzleCog(AppCog):
             await self._press(reply, PlayPuzzle(PuzzleVerb.OPEN))
 
     async def _press(self, reply: Reply, button: PlayPuzzle) -> None:
-        tables, art = self.app.tables, self.app.drawing.art
-        today = self.app.store.servers[reply.guild_id].calendar.daily_at(self.app.clock())
+        tables, art = self.app.tables, self.app.art
+        today = self.app.store.servers[reply.community_id].calendar.daily_at(self.app.clock())
         day = today - DAY if button.verb is PuzzleVerb.SOLUTION else today
-        puzzle = await tables.puzzles.on(reply.guild_id, day)
+        puzzle = await tables.puzzles.on(reply.community_id, day)
         attempt = new_table(reply, Kind.PUZZLE, puzzle.begin(reply.seat), day=day)
         # After a change of zone, yesterday's can still be in play.
         is_in_play = any(
             (t.kind, t.day) == (Kind.PUZZLE, day)
             for t in tables.in_play.of_player(reply.user_id)
-            if t.guild_id == reply.guild_id
+            if t.community_id == reply.community_id
         )
         if button.verb is PuzzleVerb.SOLUTION and not is_in_play:
             await reply.send(solution_card(day, puzzle, art))
         elif button.verb is PuzzleVerb.START:
-            await self.app.screens.update(reply, await tables.attempt(attempt))
+            await self.messages.update(reply, await tables.attempt(attempt))
         elif earlier := await tables.earlier_attempt(attempt):
-            await self.app.screens.post(reply, earlier)
+            await self.messages.post(reply, earlier)
         else:
             await reply.send(opening_card(today, art))
 
@@ -56,7 +55,7 @@ class PuzzleCog(AppCog):
         table = await self.app.tables.act(
             table.id, lambda game, _: _played(game, puzzle, move, reply.user_id), move.revision
         )
-        await self.app.screens.update(reply, table)
+        await self.messages.update(reply, table)
 
 
 def _played(game: Game, puzzle: Puzzle, move: PuzzleFlip | StartOver, user_id: int) -> Game:

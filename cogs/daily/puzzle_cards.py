@@ -10,11 +10,11 @@ from bot.game.table import Table
 from bot.ui import text
 from bot.ui.buttons import PlayPuzzle, PuzzleFlip, PuzzleVerb, Share, StartOver
 from bot.ui.emoji import Art
-from bot.ui.heading import heading
 from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.looks import heading
 from bot.ui.names import seat_name
 from bot.ui.words import day_name, plural, say
-from cogs.daily.each_day import daily_offer, next_one_line, puzzle_offer, rank_line, streak_line
+from cogs.daily.box_cards import daily_offer, next_one_line, puzzle_offer, rank_line, streak_line
 
 
 def opening_card(day: date, art: Art) -> View:

@@ -5,14 +5,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.game.table import Table
+from bot.recent import Recent
 from bot.tables.tables import Tables
 from bot.ui import buttons
 from bot.ui.buttons import Hint, Id, Move, PlayAgain, Verb
-from cogs.game.drawing import Aside
-from cogs.game.messages import Screens
+from cogs.game.cards.turn import Extra
+from cogs.game.messages import TableMessages
 from cogs.support.reply import Reply
 
 GUARD_SECONDS = 0.5
+_REMEMBERED = 2000
 
 _EASILY_UNDONE = (
     buttons.PuzzleFlip,  # the guard would slow a player who has a plan
@@ -41,24 +43,19 @@ class _Press:
 
 
 class DoubleTaps:
-    def __init__(self, tables: Tables, screens: Screens) -> None:
-        self._tables, self._screens = tables, screens
-        self._latest: dict[int, _Press] = {}
-        """Each person's latest press, oldest first."""
+    def __init__(self, tables: Tables, messages: TableMessages) -> None:
+        self._tables, self.messages = tables, messages
+        self._latest = Recent[int, _Press](_REMEMBERED)
+        """Each person's latest press."""
 
     async def filter(self, reply: Reply, button: Id, handle: Callable[[], Awaitable[None]]) -> None:
         if await self._absorb(reply, button):
             return
-        latest = self._latest
-        latest.pop(reply.user_id, None)
-        press = latest[reply.user_id] = _Press(reply.card_id, reply.interaction.id)
+        press = self._latest[reply.user_id] = _Press(reply.card_id, reply.interaction.id)
         try:
             await handle()
         finally:
-            now = time.monotonic()
-            press.opened_id, press.guards_until = reply.sent_id, now + GUARD_SECONDS
-            while latest and (latest[oldest := next(iter(latest))].guards_until or now) < now:
-                del latest[oldest]
+            press.opened_id, press.guards_until = reply.sent_id, time.monotonic() + GUARD_SECONDS
 
     async def _absorb(self, reply: Reply, button: Id) -> bool:
         """Answer a press that came too soon to be meant, and do nothing else. False if it is to go ahead."""
@@ -75,7 +72,7 @@ class DoubleTaps:
             isinstance(button, Move) and button.verb is Verb.YES_GIVE_UP and table.is_as_at(button.revision)
         )
         if table.message_id in (None, reply.card_id):
-            await self._screens.update(reply, table, Aside.GIVING_UP if is_asking else None)
+            await self.messages.update(reply, table, Extra.GIVING_UP if is_asking else None)
         else:
             await reply.acknowledged()
         return True

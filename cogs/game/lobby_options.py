@@ -3,30 +3,29 @@
 from dataclasses import replace
 
 from bot.game import lobby
-from bot.game.chance import Dice
 from bot.game.errors import UnknownButton
 from bot.game.game import Game, Level, Seat
-from bot.game.rules import MODES
+from bot.game.rules import MODES, Dice
 from bot.ui.buttons import LobbyOption, Option
-from cogs.game.cards.options import options_card
-from cogs.support.app import AppCog
+from cogs.game.cards.lobby import options_card
+from cogs.game.messages import TableCog
 from cogs.support.reply import Reply
 
 
-class LobbyOptionsCog(AppCog):
+class LobbyOptionsCog(TableCog):
     async def cog_load(self) -> None:
         self.app.gate.route(LobbyOption, self._choose)
 
     async def _choose(self, reply: Reply, menu: LobbyOption) -> None:
         def change(game: Game, _: Dice) -> Game:
-            lobby._require_host(game, reply.user_id)
+            lobby.require_host(game, reply.user_id)
             return game if menu.option is Option.OPEN else _changed(game, menu.option, reply.choice)
 
         table = await self.app.tables.act(menu.game, change)
         if menu.option is Option.OPEN:
             await reply.send(options_card(table))
         else:
-            self.app.screens.redraw(table)
+            self.messages.redraw(table)
             await reply.edit(options_card(table))
 
 

@@ -1,17 +1,22 @@
 """Keeps each table's message showing its saved position."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
-from bot.game.table import Table
-from bot.tables.tables import Tables
+from bot.game.errors import NoSuchGame
+from bot.game.table import Kind, Table
+from bot.storage.notes import StaleCard
 from bot.ui.layout import View, dismantle
-from cogs.game.drawing import Aside, TableCards
-from cogs.support.background import Background
-from cogs.support.editor import Edit, Editor
+from bot.ui.notices import note_card
+from bot.ui.words import say
+from cogs.game.cards.turn import Extra
+from cogs.game.drawer import TableDrawer
+from cogs.support.app import App, AppCog, in_public
+from cogs.support.editor import Edit
 from cogs.support.failures import Undelivered, despite_automod
-from cogs.support.homes import Cards, Send
+from cogs.support.messages import GameMessages
 from cogs.support.reply import Reply
 
 T = TypeVar("T")
@@ -25,35 +30,27 @@ class _Flight:
     newest: tuple[int, int] = (0, 0)
 
 
-class Screens(Cards[Table]):
-    def __init__(
-        self,
-        tables: Tables,
-        drawing: TableCards,
-        background: Background,
-    ) -> None:
-        super().__init__(drawing, Editor(background), background, pause=0)
-        self._tables = tables
+class TableMessages(GameMessages[Table]):
+    def __init__(self, app: App, drawers: Mapping[Kind, TableDrawer]) -> None:
+        super().__init__(app, pause=0)
+        self._tables, self.drawers = app.tables, drawers
         self._flights: dict[int, _Flight] = {}
-        tables.watchers.append(self._retire_old_copy)
+        app.tables.watchers.append(self._retire_old_copy)
+        app.tables.audience.append(self.redraw)
 
-    async def post(self, reply: Reply, table: Table, *, aside: Aside | None = None) -> None:
-        """Answer with the table in a new message, which becomes its home if it is public."""
+    async def post(self, reply: Reply, table: Table, extra: Extra | None = None) -> None:
+        self.drawers[table.kind].note_permissions(table, reply.interaction)
 
-        self._drawing.note_permissions(table, reply.interaction)
-
-        def draw(send: Send) -> Awaitable[int | None]:
-            return self._draw_and_deliver(table, send, aside)
-
+        draw = partial(self._draw_and_deliver, table, extra=extra)
         latest = await self._post(reply, table, draw, public=self._tables.kind_of(table).is_public)
         if latest.revision != table.revision:  # a move was made while this was on its way
             self.redraw(latest)
 
-    async def update(self, reply: Reply, table: Table, aside: Aside | None = None) -> None:
+    async def update(self, reply: Reply, table: Table, extra: Extra | None = None) -> None:
         """Answer a click by redrawing the message it was on. If the answer is lost, redraw it unasked."""
-        self._drawing.note_permissions(table, reply.interaction)
+        self.drawers[table.kind].note_permissions(table, reply.interaction)
         try:
-            await self._show(table, reply.card_id, reply.edit, aside)
+            await self._show(table, reply.card_id, reply.edit, extra)
         except Undelivered as failure:
             if not failure.is_malformed:
                 self._redraw(table, reply.card_id)
@@ -61,15 +58,25 @@ class Screens(Cards[Table]):
         if reply.is_card_private and table.message_id != reply.card_id:
             self.redraw(table)  # it was a copy that Discord showed to one person
         if table.game.is_over and not table.game.is_group:  # a group's card has yet to link to its rematch
-            self.editor.forget(reply.card_id)
+            self.editor.tokens.forget(reply.card_id)
         else:
-            self.editor.remember(reply.card_id, reply.interaction)
+            self.editor.tokens[reply.card_id] = reply.interaction
 
     async def reopen(self, reply: Reply, table: Table) -> bool:
         """For a click on a result: if a restored backup has put the game back in play, redraw it."""
         if not table.game.is_over:
             await self.update(reply, table)
         return not table.game.is_over
+
+    async def redraw_stale(self, card: StaleCard) -> None:
+        async def clear_away(edit: Edit) -> None:
+            with in_public(self.app.store, card.place.community_id, card.language):
+                await edit(note_card(say("This game was cleared away")))
+
+        try:
+            self.redraw(await self._tables.get(card.game_id))
+        except NoSuchGame:
+            await self.editor.edit(card.place, card.message_id, clear_away)
 
     async def _latest(self, game_id: int) -> Table:
         return await self._tables.get(game_id)
@@ -82,12 +89,12 @@ class Screens(Cards[Table]):
         rematch = self._tables.in_play.rematch_of(table) if table.game.is_over else None
         return rematch if rematch and rematch.message_id == table.message_id else table
 
-    async def _show(self, table: Table, card_id: int, edit: Edit, aside: Aside | None = None) -> None:
+    async def _show(self, table: Table, card_id: int, edit: Edit, extra: Extra | None = None) -> None:
         """Edit, and edit again if this turns out to have landed on top of a newer position."""
         table, flight = self._on_its_card(table), self._flights.setdefault(card_id, _Flight())
         flight.edits += 1
         try:
-            await self._draw_and_deliver(table, edit, aside)
+            await self._draw_and_deliver(table, edit, extra)
             while (table.id, table.revision) < flight.newest:
                 table = await self._tables.get(flight.newest[0])
                 await self._draw_and_deliver(table, edit)
@@ -98,12 +105,20 @@ class Screens(Cards[Table]):
                 del self._flights[card_id]
 
     async def _draw_and_deliver(
-        self, table: Table, deliver: Callable[[View], Awaitable[T]], aside: Aside | None = None
+        self, table: Table, deliver: Callable[[View], Awaitable[T]], extra: Extra | None = None
     ) -> T:
         async def attempt(with_names: bool) -> T:
-            card = await self._drawing.table(table, aside, names=with_names)
+            card = await self.drawers[table.kind].card(table, extra, names=with_names)
             delivered = await deliver(card)
             dismantle(card)  # it was drawn for this one call
             return delivered
 
         return await despite_automod(attempt)
+
+
+class TableCog(AppCog):
+    """A cog that shows tables."""
+
+    def __init__(self, app: App, messages: TableMessages) -> None:
+        super().__init__(app)
+        self.messages = messages

@@ -1,33 +1,28 @@
 """Every click on a lobby or a turn, in any kind of game."""
 
 from bot.game import exits, lobby, turns
-from bot.game.errors import (
-    HostIsHere,
-    NotHost,
-    NotSeated,
-    NotYourTurn,
-    NotYourTurnAs,
-    PlaceTaken,
-    Refusal,
-    UnknownButton,
-)
+from bot.game.errors import NotHost, NotSeated, NotYourTurn, Refusal, UnknownButton
 from bot.game.game import Level
-from bot.game.table import Table
+from bot.game.table import PlaceTaken, Table
 from bot.tables.tables import Action
-from bot.ui import notices
-from bot.ui.buttons import AskLeave, ConfirmLeave, Move, Verb
-from cogs.game.cards.busy import own_game_card
-from cogs.game.drawing import Aside
-from cogs.support.app import AppCog
+from bot.ui import text
+from bot.ui.buttons import AskLeave, ConfirmLeave, Hint, Move, Verb
+from bot.ui.names import seat_name
+from bot.ui.refusals import Refused
+from cogs.game.cards import notices
+from cogs.game.cards.lobby import own_game_card
+from cogs.game.cards.turn import Extra
+from cogs.game.messages import TableCog
 from cogs.support.reply import Reply
 
 _SAFE_TO_REPEAT = (Verb.JOIN, Verb.LEAVE, Verb.START, Verb.COME_BACK)
 """These cross other people's clicks all the time, so they work whatever revision was seen."""
 
 
-class MovesCog(AppCog):
+class MovesCog(TableCog):
     async def cog_load(self) -> None:
         self.app.gate.route(Move, self._move)
+        self.app.gate.route(Hint, self._hint)
         self.app.gate.route(AskLeave, self._ask_leave)
         self.app.gate.route(ConfirmLeave, self._leave)
 
@@ -35,45 +30,58 @@ class MovesCog(AppCog):
         tables = self.app.tables
         table = await tables.get(move.game)
         if tables.kind_of(table).is_public:
-            if not (claimed := await self.app.screens.claim(reply, table)):
+            if not (claimed := await self.messages.claim(reply, table)):
                 return
             table = claimed
         try:
             if move.verb in (Verb.GIVE_UP, Verb.KEEP_PLAYING):
-                aside = _ask(table, move, reply.user_id)
+                extra = _ask(table, move, reply.user_id)
             else:
                 revision = None if move.verb in _SAFE_TO_REPEAT else move.revision
-                table, aside = await tables.act(table.id, self._action(move, reply, table), revision), None
+                table, extra = await tables.act(table.id, self._action(move, reply, table), revision), None
         except PlaceTaken as taken:
             await reply.send(own_game_card(taken.table, table.id))
             return
         except Refusal as refusal:
-            table, aside = await tables.get(table.id), None
+            table, extra = await tables.get(table.id), None
             if _must_be_told(move, table, reply.user_id):
                 raise self._in_detail(refusal, move, table, reply.user_id) from None
-        await self.app.screens.update(reply, table, aside)
+        await self.messages.update(reply, table, extra)
+
+    async def _hint(self, reply: Reply, button: Hint) -> None:
+        table = await self.app.tables.get(button.game)
+        if not self.app.tables.kind_of(table).gives_hints:
+            raise UnknownButton
+        if not table.is_as_at(button.revision):
+            await self.messages.update(reply, table)
+            return
+        turns.require_turn(table.game, reply.user_id)
+        await self.messages.update(reply, table, Extra.HINT)
 
     async def _ask_leave(self, reply: Reply, button: AskLeave) -> None:
         table = await self.app.tables.get(button.game)
         if table.game.is_over:
-            await self.app.screens.update(reply, table)
+            await self.messages.update(reply, table)
         elif exits.is_playing(table.game, reply.user_id):
             await reply.send(notices.leave_card(table, reply.user_id))
         else:
             raise NotSeated
 
     async def _leave(self, reply: Reply, button: ConfirmLeave) -> None:
-        with self.app.answers.confirming(reply.card_id):
+        with self.app.questions.confirming(reply.card_id):
             table = await self.app.tables.act(button.game, lambda game, _: turns.leave(game, reply.user_id))
-        self.app.screens.redraw(table)
+        self.messages.redraw(table)
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=reply.is_moderator))
 
     def _in_detail(self, refusal: Refusal, move: Move, table: Table, user_id: int) -> Refusal:
         seat = table.game.seat_of(user_id)
         if seat is not None and isinstance(refusal, NotYourTurn):
-            return NotYourTurnAs(table, seat)
+            return Refused(
+                "It is not your turn. At this table you are {name}.", name=seat_name(table.game, seat)
+            )
         if seat is not None and isinstance(refusal, NotHost) and move.verb is Verb.START:
-            return HostIsHere(self.app.tables.kind_of(table).guests_may_start_at(table))
+            time = text.relative(self.app.tables.kind_of(table).guests_may_start_at(table))
+            return Refused("Only the host can start for now. If they stay away, you can {time}.", time=time)
         return refusal
 
     def _action(self, move: Move, reply: Reply, table: Table) -> Action:
@@ -114,12 +122,12 @@ _PLAIN_ACTIONS = {
 }
 
 
-def _ask(table: Table, move: Move, user_id: int) -> Aside | None:
+def _ask(table: Table, move: Move, user_id: int) -> Extra | None:
     """Asking about giving up, and thinking better of it, change nothing. So neither buys time."""
     if not table.is_as_at(move.revision):
         return None
     turns.require_turn(table.game, user_id)
-    return Aside.GIVING_UP if move.verb is Verb.GIVE_UP else None
+    return Extra.GIVING_UP if move.verb is Verb.GIVE_UP else None
 
 
 def _must_be_told(move: Move, table: Table, user_id: int) -> bool:

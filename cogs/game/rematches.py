@@ -2,32 +2,35 @@
 
 from bot.game import lobby
 from bot.game.box import Ending
-from bot.game.chance import Dice
-from bot.game.errors import AlreadyStarted, RematchIsOn
+from bot.game.errors import AlreadyStarted
 from bot.game.game import Game, Phase
+from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.locks import Locks
-from bot.ui import notices
 from bot.ui.buttons import PlayAgain, TakeSeat
-from cogs.support.app import App, AppCog
-from cogs.support.opening import new_table, place_after
+from bot.ui.notices import link
+from bot.ui.refusals import Refused
+from bot.ui.words import say
+from cogs.game.messages import TableCog, TableMessages
+from cogs.game.pings import PingsCog
+from cogs.support.app import App
 from cogs.support.permissions import require_user_may_post
-from cogs.support.reply import Reply
+from cogs.support.reply import Reply, new_table, place_after
 
 
-class RematchesCog(AppCog):
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._series = Locks()
+class RematchesCog(TableCog):
+    def __init__(self, app: App, messages: TableMessages, pings: PingsCog) -> None:
+        super().__init__(app, messages)
+        self._pings, self._series = pings, Locks()
 
     async def cog_load(self) -> None:
         self.app.gate.route(PlayAgain, self._play_again)
         self.app.gate.route(TakeSeat, lambda reply, button: self._take_a_seat(reply, button.game))
 
     async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
-        tables, screens = self.app.tables, self.app.screens
+        tables, messages = self.app.tables, self.messages
         old = await tables.get(button.game)
-        if await screens.reopen(reply, old):
+        if await messages.reopen(reply, old):
             return
         is_alone = lobby.played_alone(old.game, reply.user_id)
         is_open_to_all = not old.game.boxes or (old.game.is_group and not old.is_challenge)
@@ -37,16 +40,16 @@ class RematchesCog(AppCog):
             table = rematch or await tables.open(self._next(reply, old, is_alone, is_onlooker))
         reply.game_id = table.id
         if is_alone and table.message_id == old.message_id and (rematch or not _is_worth_keeping(old)):
-            await screens.update(reply, table)
+            await messages.update(reply, table)
         elif rematch:
             await self._take_a_seat(reply, rematch.id)
         else:
             if table.is_challenge and tables.kind_of(table).is_slow:
-                await self.app.pings.post_challenge(reply, table, after=old.id)
+                await self._pings.post_challenge(reply, table, after=old.id)
             else:
-                await screens.post(reply, table)
+                await messages.post(reply, table)
             if not (is_alone or is_onlooker):
-                screens.redraw(old)  # to link to the rematch
+                messages.redraw(old)  # to link to the rematch
 
     def _next(self, reply: Reply, old: Table, is_alone: bool, is_onlooker: bool) -> Table:
         """An onlooker at a solo game or a challenge gets a table of their own."""
@@ -70,9 +73,10 @@ class RematchesCog(AppCog):
         try:
             table = await self.app.tables.act(game_id, sit)
         except AlreadyStarted:
-            raise RematchIsOn(await self.app.tables.get(game_id)) from None
-        self.app.screens.redraw(table)
-        await reply.send(notices.seated(table))
+            rematch = await self.app.tables.get(game_id)
+            raise Refused("[The next game]({link}) has begun.", link=link(rematch)) from None
+        self.messages.redraw(table)
+        await reply.send(say("You have a seat: {link}", link=link(table)))
 
 
 def _is_worth_keeping(table: Table) -> bool:

@@ -1,51 +1,44 @@
 """Reviews of finished games."""
 
 from bot.game import scorepad
-from bot.game.errors import NoSuchPage, NothingToReview, NotYourButton
 from bot.game.game import Game
 from bot.game.review import review, with_chases
-from bot.ui.buttons import OpenReview, PartyReview, ReviewPage
+from bot.ui import refusals
+from bot.ui.buttons import OpenReview, ReviewPage
 from bot.ui.layout import View
+from bot.ui.refusals import Refused
 from bot.workers import analyse
 from cogs.game.cards.review import last_page, review_card
-from cogs.support.app import AppCog
+from cogs.game.messages import TableCog
+from cogs.support.app import App
 from cogs.support.reply import Reply
 
 
-class AdviceCog(AppCog):
+class ReviewCog(TableCog):
     async def cog_load(self) -> None:
         self.app.gate.route(OpenReview, self._open_review)
-        self.app.gate.route(PartyReview, self._review_entry)
         self.app.gate.route(ReviewPage, self._turn_page)
 
     async def _open_review(self, reply: Reply, button: OpenReview) -> None:
-        if not await self.app.screens.reopen(reply, await self.app.tables.get(button.game)):
-            await reply.send(await self._review(reply, button.game, 1))
-
-    async def _review_entry(self, reply: Reply, button: PartyReview) -> None:
-        party, standings = await self.app.parties.get(button.game)
-        if not party.is_over:  # a restored backup has brought it back
-            await self.app.scoreboards.refresh(reply, party)
-            return
-        if (own := standings.of(reply.user_id)) is None:
-            raise NothingToReview
-        await reply.send(await self._review(reply, own.game_id, 1))
+        if not await self.messages.reopen(reply, await self.app.tables.get(button.game)):
+            await reply.send(await review_page(self.app, reply, button.game, 1))
 
     async def _turn_page(self, reply: Reply, button: ReviewPage) -> None:
-        await reply.edit(await self._review(reply, button.game, button.page))
+        await reply.edit(await review_page(self.app, reply, button.game, button.page))
 
-    async def _review(self, reply: Reply, game_id: int, page: int) -> View:
-        table = await self.app.tables.get(game_id)
-        game, own = table.game, table.game.seat_of(reply.user_id)
-        if own is None and not self.app.tables.kind_of(table).is_public:
-            raise NotYourButton
-        seat = _whose_boxes(game, own)
-        boxes = enumerate(game.boxes_of(seat), 1)
-        reviews = await analyse(lambda: {number: with_chases(review(box)) for number, box in boxes})
-        if not 1 <= page <= last_page(reviews):
-            raise NoSuchPage(last_page(reviews))
-        teach = await self.app.store.games.newcomers.any_of(table.guild_id, [reply.user_id])
-        return review_card(table, seat, reviews, page, teach=teach)
+
+async def review_page(app: App, reply: Reply, game_id: int, page: int) -> View:
+    table = await app.tables.get(game_id)
+    game, own = table.game, table.game.seat_of(reply.user_id)
+    if own is None and not app.tables.kind_of(table).is_public:
+        raise Refused(refusals.NOT_YOURS)
+    seat = _whose_boxes(game, own)
+    boxes = enumerate(game.boxes_of(seat), 1)
+    reviews = await analyse(lambda: {number: with_chases(review(box)) for number, box in boxes})
+    if not 1 <= page <= last_page(reviews):
+        raise refusals.no_such_page(last_page(reviews))
+    teach = await app.store.games.newcomers.any_of(table.community_id, [reply.user_id])
+    return review_card(table, seat, reviews, page, teach=teach)
 
 
 def _whose_boxes(game: Game, own: int | None) -> int:
@@ -54,4 +47,4 @@ def _whose_boxes(game: Game, own: int | None) -> int:
     for seat in by_place if own is None else [own, *by_place]:
         if game.is_over and any(box.rolls or seat == own for box in game.boxes_of(seat)):
             return seat
-    raise NothingToReview
+    raise Refused(refusals.NOTHING_TO_REVIEW)

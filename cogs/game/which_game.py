@@ -3,105 +3,131 @@
 from collections.abc import Sequence
 from functools import partial
 
+import discord
+from discord import app_commands
+
 from bot.game import exits
-from bot.game.errors import GameOver, NoGameHere, NotModerator, NotSeated
+from bot.game.errors import GameOver, NotSeated
 from bot.game.game import Phase
 from bot.game.party import Party
 from bot.game.table import Table
-from bot.ui import notices
-from bot.ui.buttons import ChooseGame, ConfirmStop, Errand
+from bot.ui import picker, refusals
+from bot.ui.buttons import ChooseGame, ConfirmStop, GameCommand
 from bot.ui.layout import View
-from cogs.party import cards
+from bot.ui.refusals import Refused
+from bot.ui.words import say
+from cogs.game.cards import notices
+from cogs.game.messages import TableCog, TableMessages
 from cogs.support.app import App
+from cogs.support.messages import GameMessages
 from cogs.support.permissions import require_user_may_post
 from cogs.support.reply import Reply
 
 
-class WhichGame:
-    def __init__(self, app: App) -> None:
-        self._app = app
+class WhichGameCog(TableCog):
+    def __init__(self, app: App, messages: TableMessages, scoreboards: GameMessages[Party]) -> None:
+        super().__init__(app, messages)
+        self._scoreboards = scoreboards
 
-    async def run(self, reply: Reply, errand: Errand) -> None:
-        match self._candidates(reply, errand):
+    async def cog_load(self) -> None:
+        self.app.gate.route(ChooseGame, self._chosen)
+        self.app.gate.route(ConfirmStop, self._stop_confirmed)
+
+    @app_commands.command(description=picker.BOARD)
+    async def board(self, interaction: discord.Interaction) -> None:
+        async with self.app.gate.answering(interaction, public=True) as reply:
+            await self._run(reply, GameCommand.BOARD)
+
+    @app_commands.command(description=picker.STOP)
+    async def stop(self, interaction: discord.Interaction) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            await self._run(reply, GameCommand.STOP)
+
+    async def _run(self, reply: Reply, command: GameCommand) -> None:
+        match self._candidates(reply, command):
             case [game]:
-                await self._do(reply, errand, game)
+                await self._do(reply, command, game)
             case several:
-                labels = {
-                    g.id: cards.label(g) if isinstance(g, Party) else notices.table_label(g) for g in several
-                }
-                labels = notices.menu_labels(labels, self._app.store.servers[reply.guild_id].calendar.zone)
-                await reply.send(notices.which_game_card(ChooseGame(reply.user_id, errand), labels))
+                labels = {game.id: notices.table_label(game) for game in several}
+                labels = notices.menu_labels(labels, self.app.store.servers[reply.community_id].calendar.zone)
+                await reply.send(notices.which_game_card(ChooseGame(reply.user_id, command), labels))
 
-    async def chosen(self, reply: Reply, menu: ChooseGame) -> None:
+    async def _chosen(self, reply: Reply, menu: ChooseGame) -> None:
         tables, parties = self._here(reply)
         here: list[Table | Party] = [*tables, *parties, *self._private(reply, menu.command)]
         game = next((each for each in here if str(each.id) == reply.choice), None)
         if game is None:
             raise GameOver
-        if menu.command is Errand.BOARD:
+        if menu.command is GameCommand.BOARD:
             require_user_may_post(reply.interaction)
         await self._do(reply, menu.command, game)
 
-    async def stop_confirmed(self, reply: Reply, button: ConfirmStop) -> None:
+    async def _stop_confirmed(self, reply: Reply, button: ConfirmStop) -> None:
         if not reply.is_moderator:
             raise NotSeated
-        with self._app.answers.confirming(reply.card_id):
-            table = await self._stop(reply, await self._app.tables.get(button.game))
+        with self.app.questions.confirming(reply.card_id):
+            table = await self._stop(reply, await self.app.tables.get(button.game))
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=True))
 
     def _here(self, reply: Reply) -> tuple[list[Table], list[Party]]:
         """Newest first."""
-        held = self._app.parties.in_channel(reply.channel_id)
-        return self._app.tables.in_play.shown_in(reply.channel_id)[::-1], [held] if held else []
+        held = self.app.parties.in_channel(reply.channel_id)
+        return self.app.tables.in_play.shown_in(reply.channel_id)[::-1], [held] if held else []
 
-    def _private(self, reply: Reply, errand: Errand) -> list[Table]:
+    def _private(self, reply: Reply, command: GameCommand) -> list[Table]:
         """The caller's private games in this community that the command reaches."""
-        tables = self._app.tables
+        tables = self.app.tables
         kinds = [(table, tables.kind_of(table)) for table in tables.in_play.of_player(reply.user_id)]
         reached = [table for table, kind in kinds if kind.can_be_stopped and not kind.is_public]
-        return [table for table in reached if table.guild_id == reply.guild_id and errand is Errand.STOP]
+        return [
+            table
+            for table in reached
+            if table.community_id == reply.community_id and command is GameCommand.STOP
+        ]
 
-    def _candidates(self, reply: Reply, errand: Errand) -> Sequence[Table | Party]:
+    def _candidates(self, reply: Reply, command: GameCommand) -> Sequence[Table | Party]:
         """The caller's own games, or else what holds the channel, or else the rest."""
-        (tables, parties), private = self._here(reply), self._private(reply, errand)
+        (tables, parties), private = self._here(reply), self._private(reply, command)
         if not (tables or parties or private):
-            raise NoGameHere
+            raise Refused("There is no game in this channel. `/shutbox start` opens one.")
         own = [table for table in tables if exits.is_playing(table.game, reply.user_id)]
-        holder = self._app.tables.in_play.in_slot(reply.channel_id)
+        holder = self.app.tables.in_play.in_slot(reply.channel_id)
         shared: list[Table | Party] = [holder, *parties] if holder else [*parties]
         others = [table for table in tables if table is not holder]
-        if errand is Errand.BOARD:
+        if command is GameCommand.BOARD:
             return own or shared or others
         is_playing_here = any(self._is_at(table, reply.user_id) for table in own)
         own += [table for table in private if table.channel_id == reply.channel_id or not is_playing_here]
         if reply.is_moderator and not is_playing_here:
             return list({game.id: game for game in (*own, *shared, *others)}.values())  # any one can be ended
         if not own:
-            raise NotModerator if parties and not holder else NotSeated
+            raise Refused(refusals.NOT_MODERATOR) if parties and not holder else NotSeated
         return own
 
     def _is_at(self, table: Table, user_id: int) -> bool:
         """Whether they are playing it just now, and not over days or by a challenge yet to be answered."""
-        return user_id in table.game.players and not self._app.tables.kind_of(table).is_slow
+        return user_id in table.game.players and not self.app.tables.kind_of(table).is_slow
 
-    async def _do(self, reply: Reply, errand: Errand, game: Table | Party) -> None:
+    async def _do(self, reply: Reply, command: GameCommand, game: Table | Party) -> None:
         reply.game_id = game.id
         if isinstance(game, Table):
-            await self._to_table(reply, errand, game)
-        elif errand is Errand.BOARD:
-            await self._app.scoreboards.post(reply, game)
+            await self._to_table(reply, command, game)
+        elif command is GameCommand.BOARD:
+            await self._scoreboards.post(reply, game)
         elif reply.is_moderator:
-            await self._app.parties.stop(game.id)
-            await reply.conclude(notices.party_stopped())
+            await self.app.parties.stop(game.id)
+            await reply.conclude(
+                say("You stopped the party. Nobody wins, and the turns in play do not count.")
+            )
         else:
-            raise NotModerator
+            raise Refused(refusals.NOT_MODERATOR)
 
-    async def _to_table(self, reply: Reply, errand: Errand, table: Table) -> None:
+    async def _to_table(self, reply: Reply, command: GameCommand, table: Table) -> None:
         game, user_id = table.game, reply.user_id
-        is_slow = self._app.tables.kind_of(table).is_slow and game.phase is Phase.PLAYING
+        is_slow = self.app.tables.kind_of(table).is_slow and game.phase is Phase.PLAYING
         is_own = exits.is_playing(game, user_id)
-        if errand is Errand.BOARD:
-            await self._app.screens.post(reply, table)
+        if command is GameCommand.BOARD:
+            await self.messages.post(reply, table)
         elif is_own and is_slow:
             await _ask(reply, notices.leave_card(table, user_id))
         elif reply.is_moderator and not is_own and (is_slow or (game.boxes and not game.is_group)):
@@ -112,10 +138,10 @@ class WhichGame:
 
     async def _stop(self, reply: Reply, table: Table) -> Table:
         stop = partial(
-            self._app.tables.kind_of(table).stop, user_id=reply.user_id, moderator=reply.is_moderator
+            self.app.tables.kind_of(table).stop, user_id=reply.user_id, moderator=reply.is_moderator
         )
-        table = await self._app.tables.act(table.id, lambda game, _: stop(game))
-        self._app.screens.redraw(table)
+        table = await self.app.tables.act(table.id, lambda game, _: stop(game))
+        self.messages.redraw(table)
         return table
 
 

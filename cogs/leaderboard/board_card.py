@@ -32,7 +32,7 @@ _SPANS = {
     Span.MONTH: translatable("This month"),
     Span.LAST_MONTH: translatable("Last month"),
 }
-_STANDINGS_RULE = translatable(
+STANDINGS_RULE = translatable(
     "Each result earns 1 point, and 1 more for each player beaten. Most points wins."
 )
 _MEANINGS = {
@@ -85,7 +85,7 @@ def leaderboard_card(
     else:
         menus.append(menu(control(Switch.MODE), _said(modes.NAMES), question.mode.name, say("Mode"), slot=3))
         menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period, say("Period"), slot=4))
-    meaning = _STANDINGS_RULE if question.is_standings else _MEANINGS[board]
+    meaning = STANDINGS_RULE if question.is_standings else _MEANINGS[board]
     return card(
         Accent.GOLD,
         lines(

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from bot.game.boards import Stats
 from bot.game.rules import Mode
-from bot.game.spread import perfect_spread
+from bot.game.solver import perfect_spread
 from cogs.leaderboard.stats_card import score_bands
 
 # It has its own dark ground, so it reads alike in both themes. A phone shows it a third of this size.

@@ -1,5 +1,6 @@
 """Leaderboards and stats."""
 
+from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 
 import discord
@@ -8,28 +9,30 @@ from discord import app_commands
 from bot.game import daily
 from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page
 from bot.game.calendar import Period, Span
-from bot.game.errors import BotsHaveNoRecord, NoSuchPage, UnknownCommand
 from bot.game.game import Game
 from bot.game.table import Kind, Table
-from bot.ui import picker
+from bot.recent import Recent
+from bot.ui import picker, refusals
 from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
 from bot.ui.layout import View
+from bot.ui.refusals import Refused
 from bot.workers import prepare
 from cogs.leaderboard.board_card import BOARDS, PERIODS, leaderboard_card
-from cogs.leaderboard.repeats import Repeats
 from cogs.leaderboard.stats import gather_stats, send_stats
-from cogs.support.app import App, AppCog
-from cogs.support.language import in_answer
-from cogs.support.options import MODE_CHOICES
+from cogs.support.app import MODE_CHOICES, App, AppCog, in_answer
 from cogs.support.reply import Reply
 
+_REPEAT_SECONDS = 60
 _FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's integers
 
 
 class LeaderboardCog(AppCog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._repeats = Repeats()
+        self._posted = Recent[Hashable, int](seconds=_REPEAT_SECONDS)
+        """By channel and content, the message that has just shown it: 0 while that is on its way."""
+        self._changed = Recent[int, bool](seconds=_REPEAT_SECONDS)
+        """The messages that now show something else."""
 
     async def cog_load(self) -> None:
         self.app.gate.route(BoardControl, self._switch)
@@ -61,7 +64,7 @@ class LeaderboardCog(AppCog):
             async def send(public: bool) -> int | None:
                 return await reply.send(await self._card(reply, question, page, public=public), public=public)
 
-            await self._repeats.post((reply.channel_id, question, *page.lines), send)
+            await self._post((reply.channel_id, question, *page.lines), send)
 
     @app_commands.command(description=picker.STATS)
     @app_commands.describe(player=picker.WHOSE, mode=picker.PLAYED_MODE)
@@ -72,16 +75,28 @@ class LeaderboardCog(AppCog):
         async with self.app.gate.answering(interaction, public=True) as reply:
             user = player or interaction.user
             if user.bot:
-                raise BotsHaveNoRecord
+                raise Refused(refusals.BOTS_HAVE_NO_RECORD)
             question = self._question(reply, Board.DAILY, mode, Period.ALL_TIME)
             stats = await gather_stats(self.app, question, user.id)
             await prepare(question.mode, [None])
             send = partial(send_stats, self.app, reply, user, question.mode, stats)
-            has_played = stats.lines or stats.other_modes or stats.dailies
-            if has_played and not self.app.store.exclusions.has(reply.guild_id, user.id):
-                await self._repeats.post((reply.channel_id, user.id, question.mode, repr(stats)), send)
+            has_played = stats.lines or stats.other_modes or stats.daily.days
+            if has_played and not self.app.store.exclusions.has(reply.community_id, user.id):
+                await self._post((reply.channel_id, user.id, question.mode, repr(stats)), send)
             else:
                 await send(False)
+
+    async def _post(self, shown: Hashable, send: Callable[[bool], Awaitable[int | None]]) -> None:
+        """Someone who asks for a card that the channel has just been shown gets a private copy."""
+        if (earlier := self._posted.get(shown)) is not None and not self._changed.get(earlier):
+            await send(False)
+            return
+        self._posted[shown] = 0
+        try:
+            self._posted[shown] = await send(True) or 0
+        finally:
+            if not self._posted.get(shown):
+                self._posted.forget(shown)
 
     async def _switch(self, reply: Reply, control: BoardControl) -> None:
         board = reply.choice if control.switch is Switch.BOARD else control.board
@@ -92,7 +107,7 @@ class LeaderboardCog(AppCog):
     async def _switch_daily(self, board: Board, reply: Reply, control: DailyControl) -> None:
         span = reply.choice if control.switch is Switch.PERIOD else control.span
         if span not in list(Span):
-            raise UnknownCommand
+            raise Refused(refusals.OUT_OF_DATE)
         chosen, span = reply.choice if control.switch is Switch.BOARD else board, Span(span)
         period = control.period if span.is_one_day else span.period
         question = self._question(reply, chosen, control.mode, period)._replace(span=span)
@@ -104,17 +119,17 @@ class LeaderboardCog(AppCog):
         if reply.user_id != asker:
             await reply.send(await self._card(reply, question, page, public=False))
             return
-        self._repeats.forget(reply.card_id)
+        self._changed[reply.card_id] = True
         await reply.edit(await self._card(reply, question, page, public=not reply.is_card_private))
 
     async def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
         store = self.app.store
-        is_excluded = store.exclusions.has(reply.guild_id, reply.user_id)
+        is_excluded = store.exclusions.has(reply.community_id, reply.user_id)
         if question.board.is_daily and not (page.own or is_excluded):  # a reset may have taken their attempt
             attempt = Table.at(reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,)))
-            is_excluded = not await self.app.drawing.is_still_to_play(attempt)
-        teach = await store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
-        with in_answer(store, reply.guild_id, public):
+            is_excluded = not await self.app.tables.is_still_to_play(attempt)
+        teach = await store.games.newcomers.any_of(reply.community_id, [reply.user_id])
+        with in_answer(store, reply.community_id, public):
             return leaderboard_card(
                 question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
             )
@@ -123,15 +138,15 @@ class LeaderboardCog(AppCog):
         try:
             board, period = Board(board), Period(period)
         except ValueError:
-            raise UnknownCommand from None
-        calendar, now = self.app.store.servers[reply.guild_id].calendar, self.app.clock()
+            raise Refused(refusals.OUT_OF_DATE) from None
+        calendar, now = self.app.store.servers[reply.community_id].calendar, self.app.clock()
         today = calendar.daily_at(now) if board.is_daily else calendar.date_at(now)
         return BoardQuery(
-            reply.guild_id, board, self.app.mode(reply.guild_id, mode), period, today, Span.of(period)
+            reply.community_id, board, self.app.mode(reply.community_id, mode), period, today, Span.of(period)
         )
 
     async def _page(self, reply: Reply, question: BoardQuery, number: int) -> Page:
         page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)
         if not 1 <= number <= page.last:
-            raise NoSuchPage(page.last)
+            raise refusals.no_such_page(page.last)
         return page

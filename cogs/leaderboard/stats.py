@@ -6,47 +6,40 @@ from functools import partial
 
 import discord
 
-from bot.game.boards import Board, BoardQuery, DailyRecord, Stats
+from bot.game.boards import Board, BoardQuery, Stats
 from bot.game.rules import Mode
 from bot.game.solver import solve
 from bot.ui.layout import View
 from bot.ui.names import plain, told_apart
 from bot.workers import analyse
-from cogs.game.cards import scorepad
-from cogs.leaderboard.stats_card import CHART_FILE, LATEST, stats_card
-from cogs.support.app import App
+from cogs.leaderboard.stats_card import CHART_FILE, LATEST, head_to_head, stats_card
+from cogs.support.app import App, in_answer
 from cogs.support.failures import Undelivered
-from cogs.support.language import in_answer
 from cogs.support.reply import Reply
 
 
 async def gather_stats(app: App, question: BoardQuery, user_id: int) -> Stats:
-    store, guild_id, mode = app.store, question.guild_id, question.mode
+    store, community_id, mode = app.store, question.community_id, question.mode
     boards = [board for board in Board if not board.is_daily]
     lines = {board: await store.rankings.line(question._replace(board=board), user_id) for board in boards}
-    modes = await store.records.boxes_by_mode(guild_id, user_id)
-    closing = app.background.start(app.daily_posts.close_days(guild_id), "closing the day", 0)
+    modes = await store.records.boxes_by_mode(community_id, user_id)
+    closing = app.background.start(app.tables.close_days(community_id), "closing the day", 0)
     await asyncio.wait([closing], timeout=1)  # during a long recount, titles go by the points as stored
+    titles = await store.seasons.titles(community_id, user_id, question.today)
     return Stats(
-        scores=await store.rankings.scores(guild_id, mode, user_id),
+        scores=await store.rankings.scores(community_id, mode, user_id),
         lines={board: line for board, line in lines.items() if line},
-        streak=await store.dailies.streak(guild_id, user_id, question.today),
         other_modes={name: boxes for name, boxes in modes.items() if name != mode.name},
-        dailies=await store.dailies.count(guild_id, user_id),
-        best_streak=await store.dailies.best_streak(guild_id, user_id),
-        recent=await store.records.recent_scores(guild_id, mode, user_id, LATEST),
-        daily=DailyRecord(
-            *await store.dailies.average_and_best_time(guild_id, user_id),
-            await store.seasons.titles(guild_id, user_id, question.today),
-        ),
+        recent=await store.records.recent_scores(community_id, mode, user_id, LATEST),
+        daily=(await store.dailies.record(community_id, user_id, question.today))._replace(titles=titles),
     )
 
 
 async def send_stats(
     app: App, reply: Reply, user: discord.abc.User, mode: Mode, stats: Stats, public: bool
 ) -> int | None:
-    teach = await app.store.games.newcomers.any_of(reply.guild_id, [reply.user_id])
-    with in_answer(app.store, reply.guild_id, public):
+    teach = await app.store.games.newcomers.any_of(reply.community_id, [reply.user_id])
+    with in_answer(app.store, reply.community_id, public):
         notes, par = [await _head_to_head(app, reply, user)], solve(mode).value(mode.full)
         own = user.id == reply.user_id
         card = partial(stats_card, user.display_name, mode, stats, par, own=own, notes=notes, teach=teach)
@@ -58,9 +51,9 @@ async def send_stats(
 async def _head_to_head(app: App, reply: Reply, user: discord.abc.User) -> str | None:
     if user.id == reply.user_id:
         return None
-    record = await app.store.records.head_to_head(reply.guild_id, user.id, reply.user_id)
+    record = await app.store.records.head_to_head(reply.community_id, user.id, reply.user_id)
     name, other = told_apart([(user.id, user.display_name), (reply.user_id, reply.seat.name)])
-    return scorepad.head_to_head(plain(name), plain(other), record)
+    return head_to_head(plain(name), plain(other), record)
 
 
 async def _send_chart(reply: Reply, card: View, mode: Mode, stats: Stats, public: bool) -> bool:

@@ -8,7 +8,7 @@ from math import ceil
 
 from discord import MediaGalleryItem, ui
 
-from bot.game.boards import Board, Stats
+from bot.game.boards import Board, HeadToHead, Stats
 from bot.game.rules import MODES, Mode
 from bot.ui import modes, text
 from bot.ui.layout import Accent, Part, View, card, gap, lines, rule
@@ -113,14 +113,14 @@ def _text_chart(mode: Mode, stats: Stats) -> list[Part]:
 
 
 def _daily(stats: Stats) -> list[tuple[str, str]]:
-    if not stats.dailies:
+    days, streak, best_streak, average, best_time, _ = stats.daily
+    if not days:
         return []
-    average, best_time, _ = stats.daily
     return [
-        (number(stats.dailies), say("Days played")),
+        (number(days), say("Days played")),
         *([(text.points(average), say("Average total"))] if average is not None else []),
         *([(text.stopwatch(best_time), say("Best time"))] if best_time else []),
-        (number(stats.streak), say("Streak (best {days})", days=stats.best_streak)),
+        (number(streak), say("Streak (best {days})", days=best_streak)),
     ]
 
 
@@ -134,8 +134,8 @@ def _titles(stats: Stats) -> str | None:
 
 
 def _other_modes(stats: Stats) -> str | None:
-    modes = [f"{modes.name(MODES[name])} {number(turns)}" for name, turns in stats.other_modes.items()]
-    return text.small(say("Other turns: {modes}", modes=" · ".join(modes))) if modes else None
+    counts = [f"{modes.name(MODES[name])} {number(turns)}" for name, turns in stats.other_modes.items()]
+    return text.small(say("Other turns: {modes}", modes=" · ".join(counts))) if counts else None
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
@@ -171,3 +171,10 @@ def _unranked(stats: Stats) -> str | None:
     if line is None or not line.short:
         return None
     return text.small(plural("Ranked after {n} more turn", "Ranked after {n} more turns", line.short))
+
+
+def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
+    parts = [f"{name} (**{number(record.wins)}**)", f"{other} (**{number(record.losses)}**)"]
+    if record.ties:
+        parts.append(plural("{n} tie", "{n} ties", record.ties))
+    return say("Head to head: {wins}", wins=" · ".join(parts)) if any(record) else None

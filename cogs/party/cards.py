@@ -6,9 +6,8 @@ from math import ceil
 from discord import ButtonStyle
 
 from bot.game.boards import PAGE_SIZE, BoardLine
-from bot.game.errors import PartyIsOn
 from bot.game.game import Phase
-from bot.game.party import Entrant, Party, Stage, Standings
+from bot.game.party import Entrant, Party, PartyIsOn, Stage, Standings
 from bot.game.rules import CLASSIC
 from bot.game.table import Table
 from bot.ui import modes, text
@@ -16,9 +15,10 @@ from bot.ui.buttons import HelpOn, PartyMove, PartyReview, PartyVerb, StandingsP
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows, rule
 from bot.ui.names import plain, some_of, told_apart
-from bot.ui.notices import link_to, question_card
+from bot.ui.notices import link, question_card
 from bot.ui.refusals import explain
 from bot.ui.words import number, plural, say
+from cogs.game.cards.notices import table_label
 from cogs.leaderboard.board_card import MEDALS
 
 _MOST_NAMES = 5
@@ -65,7 +65,7 @@ def finale_card(party: Party, standings: Standings, tally: Sequence[BoardLine]) 
     """The end of a party that has a winner, told again where the channel has got to."""
     behind = [each for each in standings.finished[len(standings.winners) :] if each.has_played]
     next_two = [each for each in behind if each.total <= behind[:2][-1].total][:_MOST_NAMES]  # with any tie
-    link = say("[Go to the scoreboard]({link})", link=link_to(party.place, party.message_id))
+    way_up = say("[Go to the scoreboard]({link})", link=link(party))
     return card(
         Accent.GOLD,
         lines(
@@ -74,7 +74,7 @@ def finale_card(party: Party, standings: Standings, tally: Sequence[BoardLine]) 
             say("Total: {total}", total=f"**{number(standings.winners[0].total)}**"),
             *_ranked(standings, next_two),
             _tally(tally),
-            text.small(link),
+            text.small(way_up),
         ),
         *rows(_move(party, say("Play again"), PartyVerb.NEXT, ButtonStyle.primary)),
     )
@@ -137,14 +137,6 @@ def close_party_card(party: Party, standings: Standings, user_id: int) -> View:
     return question_card(user_id, yes, say("End this party now?"), why)
 
 
-def entry_closed() -> str:
-    return say("Entry is closed.")
-
-
-def label(party: Party) -> str:
-    return f"{say('Party')} · {modes.name(party.rules.mode)}"
-
-
 def _end(party: Party, standings: Standings, tally: Sequence[BoardLine]) -> View:
     again = _move(party, say("Play again"), PartyVerb.AGAIN, ButtonStyle.primary)
     if not standings.entrants:
@@ -198,7 +190,7 @@ def _tally(tally: Sequence[BoardLine]) -> str | None:
 
 
 def _heading(party: Party) -> str:
-    return f"-# {label(party)} · {plural('{n} round', '{n} rounds', party.rules.rounds)}"
+    return f"-# {table_label(party)} · {plural('{n} round', '{n} rounds', party.rules.rounds)}"
 
 
 def _progress(standings: Standings) -> str:

@@ -4,27 +4,36 @@ import discord
 from discord import app_commands
 
 from bot.game.boards import PAGE_SIZE
-from bot.game.errors import BadMinutes, NobodyElseHere, PartyIsOn
 from bot.game.game import MAX_ROUNDS, Rules
-from bot.game.party import MAX_MINUTES, Party, Stage, Standings
-from bot.game.place import Place, Venue
-from bot.ui import picker
-from bot.ui.buttons import PartyMove, PartyVerb, StandingsPage
-from bot.ui.words import current
-from cogs.party.cards import close_party_card, entry_closed, last_page, party_is_on_card, standings_card
-from cogs.support.app import AppCog
-from cogs.support.opening import place_after
-from cogs.support.options import MODE_CHOICES
+from bot.game.party import MAX_MINUTES, Party, PartyIsOn, Stage, Standings
+from bot.game.table import Place, Venue
+from bot.ui import picker, refusals
+from bot.ui.buttons import PartyMove, PartyReview, PartyVerb, StandingsPage
+from bot.ui.refusals import Refused
+from bot.ui.words import current, say
+from cogs.game.messages import TableCog, TableMessages
+from cogs.game.review import review_page
+from cogs.party.cards import close_party_card, last_page, party_is_on_card, standings_card
+from cogs.party.scoreboard import FINALE_SECONDS, Scoreboards
+from cogs.support.app import MODE_CHOICES, App
 from cogs.support.permissions import require_user_may_post
-from cogs.support.reply import Reply
+from cogs.support.reply import Reply, place_after
 
 
-class PartyCog(AppCog):
+class PartyCog(TableCog):
+    def __init__(self, app: App, messages: TableMessages, scoreboards: Scoreboards) -> None:
+        super().__init__(app, messages)
+        self._scoreboards = scoreboards
+
     async def cog_load(self) -> None:
+        self.app.gate.route(PartyReview, self._review)
         self.app.gate.route(PartyMove, self._click)
         self.app.gate.route(StandingsPage, self._standings)
         self.app.parties.watchers.append(self._follow)
-        await self.app.finales.resume()
+        for party in await self.app.parties.restore():
+            self._scoreboards.redraw(party)
+        for party in await self.app.store.parties.finished_since(self.app.clock() - FINALE_SECONDS):
+            self._scoreboards.tell_end(party)
 
     @app_commands.command(description=picker.PARTY)
     @app_commands.describe(mode=picker.MODE, rounds=picker.PARTY_ROUNDS, minutes=picker.MINUTES)
@@ -38,33 +47,29 @@ class PartyCog(AppCog):
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
             if not 1 <= minutes <= MAX_MINUTES:
-                raise BadMinutes
+                raise Refused(
+                    "A party lasts 1 to {minutes} minutes. Pick a number in that range.",
+                    minutes=str(MAX_MINUTES),
+                )
             if reply.place.venue is Venue.DM:
-                raise NobodyElseHere
-            await self._open(reply, reply.place, Rules(self.app.mode(reply.guild_id, mode), rounds), minutes)
+                raise Refused(refusals.NOBODY_ELSE_HERE)
+            await self._open(
+                reply, reply.place, Rules(self.app.mode(reply.community_id, mode), rounds), minutes
+            )
 
     async def _open(
         self, reply: Reply, place: Place, rules: Rules, minutes: int, series_id: int | None = None
     ) -> None:
         reply.game_id, now = reply.interaction.id, self.app.clock()
-        party = Party(
-            reply.interaction.id,
-            place,
-            rules,
-            minutes,
-            reply.user_id,
-            now + minutes * 60,
-            language=current(),
-            opened_at=now,
-            series_id=series_id,
-        )
+        opening = (reply.interaction.id, place, rules, minutes, reply.user_id, now + minutes * 60)
+        party = Party(*opening, language=current(), opened_at=now, series_id=series_id)
         try:
-            await self.app.scoreboards.post(reply, await self.app.parties.open(party))
+            await self._scoreboards.post(reply, await self.app.parties.open(party))
         except PartyIsOn as refusal:
             await reply.send(party_is_on_card(refusal.party))
 
     async def _click(self, reply: Reply, button: PartyMove) -> None:
-        parties, scoreboards = self.app.parties, self.app.scoreboards
+        parties, scoreboards = self.app.parties, self._scoreboards
         clicked, standings = await parties.get(button.game)
         if button.verb is PartyVerb.NEXT:  # a finale is no copy of the scoreboard
             await self._play_again(reply, clicked)
@@ -81,17 +86,17 @@ class PartyCog(AppCog):
         match button.verb:
             case PartyVerb.PLAY:
                 entry = await parties.enter(party.id, reply.interaction.id, reply.seat)
-                await self.app.screens.post(reply, entry)
+                await self.messages.post(reply, entry)
             case PartyVerb.LAST_CALL if _would_end_unplayed(party, standings, reply):
                 await reply.send(close_party_card(party, standings, reply.user_id))
             case PartyVerb.LAST_CALL:
                 await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
-                await scoreboards.refresh(reply, await parties.advance(party.id))
+                await scoreboards.refresh(reply, await parties.expire(party.id))
             case PartyVerb.YES_CLOSE:
-                with self.app.answers.confirming(reply.card_id):
+                with self.app.questions.confirming(reply.card_id):
                     await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
-                await parties.advance(party.id)
-                await reply.conclude(entry_closed())
+                await parties.expire(party.id)
+                await reply.conclude(say("Entry is closed."))
             case PartyVerb.STANDINGS:
                 if not party.place.may_post:  # only a click on the scoreboard can reach it there
                     await scoreboards.refresh(reply, party)
@@ -102,20 +107,30 @@ class PartyCog(AppCog):
                 require_user_may_post(reply.interaction)
                 await scoreboards.post(reply, party)
 
+    async def _review(self, reply: Reply, button: PartyReview) -> None:
+        party, standings = await self.app.parties.get(button.game)
+        if not party.is_over:  # a restored backup has brought it back
+            await self._scoreboards.refresh(reply, party)
+        elif own := standings.of(reply.user_id):
+            await reply.send(await review_page(self.app, reply, own.game_id, 1))
+        else:
+            raise Refused(refusals.NOTHING_TO_REVIEW)
+
     async def _play_again(self, reply: Reply, party: Party) -> None:
         require_user_may_post(reply.interaction)
         place, series_id = place_after(reply, party.place), party.series_id or party.id
         await self._open(reply, place, party.rules, party.minutes, series_id)
 
     def _follow(self, before: Party, party: Party) -> None:
-        """The timer would end it too, but a second later."""
-        if before.stage is party.stage is Stage.LAST_CALL:
+        if not before.is_over:
+            self._scoreboards.tell_end(party)
+        if before.stage is party.stage is Stage.LAST_CALL:  # the timer would end it too, but a second later
             self.app.background.start(self._end_if_all_have_finished(party), "ending the party", party.id)
 
     async def _end_if_all_have_finished(self, party: Party) -> None:
         _, standings = await self.app.parties.get(party.id)
         if not standings.playing:
-            await self.app.parties.advance(party.id)
+            await self.app.parties.expire(party.id)
 
     async def _standings(self, reply: Reply, button: StandingsPage) -> None:
         party, standings = await self.app.parties.get(button.game)

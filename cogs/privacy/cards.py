@@ -3,10 +3,9 @@
 from discord import ButtonStyle
 
 from bot.ui import text
-from bot.ui.about import About
 from bot.ui.buttons import AskDelete, ConfirmDelete, Download
 from bot.ui.layout import Accent, View, button, card, lines, rows
-from bot.ui.notices import question_card
+from bot.ui.notices import About, question_card
 from bot.ui.words import say, translatable
 
 DOWNLOAD = translatable("Here is everything stored about you, from every server and chat.")

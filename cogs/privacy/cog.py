@@ -8,12 +8,13 @@ from contextlib import aclosing
 import discord
 from discord import app_commands
 
-from bot.game.errors import AlreadyDownloading, DownloadTooLarge
-from bot.storage.erasure_requests import ErasureRequest
+from bot.storage.erasure import Scope
 from bot.storage.export import stream_player
 from bot.ui import picker
 from bot.ui.buttons import AskDelete, ConfirmDelete, Download
-from bot.ui.notices import under_way_card
+from bot.ui.layout import View
+from bot.ui.notices import note_card
+from bot.ui.refusals import Refused
 from bot.ui.words import say
 from cogs.privacy import cards
 from cogs.support.app import App, AppCog
@@ -43,7 +44,7 @@ class PrivacyCog(AppCog):
 
     async def _download(self, reply: Reply, _: Download) -> None:
         if reply.user_id in self._downloading:
-            raise AlreadyDownloading
+            raise Refused("Your download is being prepared, and will appear here.")
         self._downloading.add(reply.user_id)
         try:
             async with self._one_at_a_time:
@@ -63,7 +64,9 @@ class PrivacyCog(AppCog):
                         break
                 size = packing.tell()
         if packed.tell() > limit:
-            raise DownloadTooLarge
+            raise Refused(
+                "Your data is too large for Discord, even compressed. Ask the bot's operator for a copy."
+            )
         if size <= min(limit, _LARGEST_PLAIN_FILE):
             return discord.File(io.BytesIO(gzip.decompress(packed.getvalue())), FILE_NAME)
         reply.acknowledge()  # an upload in a first answer would have to land within the 3 s
@@ -74,5 +77,13 @@ class PrivacyCog(AppCog):
         await reply.edit(cards.confirm_delete_card(reply.user_id))
 
     async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
-        is_done = await self.app.erasures.confirm(ErasureRequest(reply.card_id, None, reply.user_id))
-        await reply.edit(cards.deleted_card() if is_done else under_way_card())
+        await erase(self.app, reply, Scope(user_id=reply.user_id), cards.deleted_card())
+
+
+async def erase(app: App, reply: Reply, scope: Scope, done: View) -> None:
+    """Record what was confirmed, or raise `NotSaved`. Then carry it out, and say whether that is done yet."""
+    await app.store.erasures.record(reply.card_id, scope)
+    await asyncio.wait([app.background.start(app.eraser.run(), "deleting (to be tried again)", 0)])
+    if reply.card_id in await app.store.erasures.unfinished():
+        done = note_card(say("Your request is saved. The bot will finish it as soon as it can."))
+    await reply.edit(done)

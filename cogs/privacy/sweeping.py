@@ -7,6 +7,7 @@ import discord
 from discord.ext import commands
 
 from bot.game.calendar import DAY_SECONDS
+from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved
 from cogs.support.app import AppCog
 from cogs.support.failures import delivering
@@ -17,7 +18,7 @@ KEPT_AFTER_REMOVAL_SECONDS = 30 * DAY_SECONDS
 KEPT_AS_A_GUEST_SECONDS = 365 * DAY_SECONDS
 
 
-class UpkeepCog(AppCog):
+class SweepingCog(AppCog):
     _is_tidying = False
 
     async def cog_load(self) -> None:
@@ -25,7 +26,6 @@ class UpkeepCog(AppCog):
         self.every(10, self.app.store.names.save, "saving new names")
 
     async def cog_unload(self) -> None:
-        await super().cog_unload()
         with suppress(NotSaved):
             await self.app.store.names.save()
 
@@ -48,17 +48,16 @@ class UpkeepCog(AppCog):
 
     async def _catch_up(self) -> None:
         """It also finds the deletions that `shutbox forget` records."""
-        await self.app.erasures.resume()
+        await self.app.eraser.run()
         if self.app.store.database.log_needs_emptying:
             await self.app.store.database.empty_log()
 
     async def _tidy(self) -> None:
         disposable = [name for name, kind in self.app.tables.kinds.items() if not kind.is_kept]
-        await self.app.store.erasure.sweep(self.app.clock(), disposable)
+        await self.app.store.erasures.sweep(self.app.clock(), disposable)
         await self._forget_removed_servers()
         await self._forget_unvisited_places()
-        self.app.tables.in_play.forget_ended()
-        self.app.parties.forget_ended()
+        self.app.eraser.forget_ended()
 
     async def _forget_unvisited_places(self) -> None:
         """The bot cannot leave a place where it is a guest, so such a place is kept by its last game."""
@@ -67,26 +66,23 @@ class UpkeepCog(AppCog):
             if self.app.client.get_guild(community_id):  # it has added the bot since
                 await store.servers.set_removed([community_id], None)
             else:
-                await self._erase(community_id)
+                await self.app.eraser.erase(Scope(community_id))
 
     async def _forget_removed_servers(self) -> None:
         """Catch up on removals and returns that happened while the bot was off, then delete what is due."""
         client, store, now = self.app.client, self.app.store, self.app.clock()
         known = await store.servers.known()
-        gone = {guild_id for guild_id in known if client.get_guild(guild_id) is None}
+        gone = {community_id for community_id in known if client.get_guild(community_id) is None}
         overdue = {
-            guild_id for guild_id, at in known.items() if at and now - at >= KEPT_AFTER_REMOVAL_SECONDS
+            community_id
+            for community_id, at in known.items()
+            if at and now - at >= KEPT_AFTER_REMOVAL_SECONDS
         }
-        if any(known[guild_id] is None or guild_id in overdue for guild_id in gone):
+        if any(known[community_id] is None or community_id in overdue for community_id in gone):
             with delivering():  # the cache is empty for a moment during a reconnect, so ask as well
                 gone -= {guild.id async for guild in client.fetch_guilds(limit=None, with_counts=False)}
         await store.servers.set_removed([g for g, at in known.items() if at and g not in gone], None)
         await store.servers.set_removed([g for g in gone if known[g] is None], now)
-        for guild_id in gone & overdue:
-            await self._erase(guild_id)
+        for community_id in gone & overdue:
+            await self.app.eraser.erase(Scope(community_id))
             log.info("Deleted the data of a server that removed the bot 30 days ago")
-
-    async def _erase(self, community_id: int) -> None:
-        await self.app.store.erasure.erase_server(community_id)
-        await self.app.store.servers.forget(community_id)
-        await self.app.store.exclusions.load()

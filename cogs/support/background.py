@@ -1,14 +1,18 @@
-"""Work that no click waits for."""
+"""Work that no click waits for, and the pace at which it may call Discord."""
 
 import asyncio
-from collections.abc import Coroutine
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import discord
 from discord.ext import tasks  # noqa: TID251 - for one pause at a time
 
 from cogs.support.failures import log_failure
-from cogs.support.limits import Pace
+
+TICK_SECONDS = 1
 
 
 class Background:
@@ -19,6 +23,7 @@ class Background:
         # Discord allows 50 calls a second, and bans an address for 10,000 refusals in 10 minutes.
         # At 15 a second, even calls that were all refused would stay under that.
         self._channel_pace = Pace(15)
+        self.routine = Routine(self.pause)
 
     def start(self, work: Coroutine[Any, Any, None], doing: str, game_id: int) -> asyncio.Task[None]:
         """Run it by itself, so that one slow channel delays no other, and log it if it fails."""
@@ -69,3 +74,68 @@ class Background:
     def cancel(self) -> None:
         for task in self._tasks:
             task.cancel()
+
+
+@dataclass(eq=False)
+class _Job:
+    seconds: float
+    work: Callable[[], Awaitable[bool | None]]
+    doing: str
+    due_at: float
+    is_failing: bool = False
+
+
+class Routine:
+    """Work that is done again and again, and that no failure may stop. It keeps to the monotonic clock."""
+
+    def __init__(self, pause: Callable[[float], Awaitable[None]]) -> None:
+        self._pause = pause
+        self._tasks: dict[_Job | None, asyncio.Task[None] | None] = {}
+
+    def every(
+        self, seconds: float, work: Callable[[], Awaitable[bool | None]], doing: str, after: float = 0
+    ) -> None:
+        """Until `work` returns True. A failure is logged once, until the work next succeeds."""
+        job = _Job(seconds, work, doing, time.monotonic() + after)
+        self._tasks[job] = None if after else asyncio.create_task(self._do(job))
+        self._tasks[None] = self._tasks.get(None) or asyncio.create_task(self._tick())
+
+    def stop(self) -> None:
+        for task in filter(None, self._tasks.values()):
+            task.cancel()
+
+    async def _tick(self) -> None:
+        while True:
+            await self._pause(TICK_SECONDS)
+            for job, task in self._tasks.items():
+                if job and job.due_at < time.monotonic() + TICK_SECONDS / 2 and (not task or task.done()):
+                    self._tasks[job] = asyncio.create_task(self._do(job))
+
+    async def _do(self, job: _Job) -> None:
+        job.due_at = time.monotonic() + job.seconds
+        try:
+            job.due_at, job.is_failing = inf if await job.work() else job.due_at, False
+        except Exception as error:
+            if not job.is_failing:
+                log_failure(error, job.doing, None)
+            job.is_failing = True
+
+
+class Pace:
+    """Spaces calls evenly, in the order they asked."""
+
+    def __init__(self, per_second: int) -> None:
+        self._gap = 1 / per_second
+        self._next = 0.0
+
+    @property
+    def backlog(self) -> float:
+        """How many seconds a call made now would wait."""
+        return max(self._next - asyncio.get_running_loop().time(), 0)
+
+    async def wait(self) -> None:
+        now = asyncio.get_running_loop().time()
+        slot = max(self._next, now)
+        self._next = slot + self._gap
+        if slot > now:
+            await asyncio.sleep(slot - now)

@@ -1,52 +1,29 @@
-"""Reaches a message that no click is waiting on: by its last token, or else through the channel."""
+"""Edits that no click is waiting on: reaching the message, and sending only its newest state."""
 
-import time
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import NamedTuple, Protocol
 
 import discord
 
-from bot.game.place import Place
+from bot.game.table import Place
+from bot.recent import Recent
 from bot.ui.layout import View
-from cogs.support.background import Background
-from cogs.support.failures import Undelivered, delivering
-from cogs.support.limits import Pace
+from cogs.support.background import Background, Pace
+from cogs.support.failures import Undelivered, delivering, log_failure
 
 TOKEN_SECONDS = 14 * 60
 """An interaction's token lasts 15 minutes."""
 
 
-class Edit(Protocol):
-    async def __call__(self, view: View, file: discord.File | None = None) -> None: ...
-
-
-class _Token(NamedTuple):
-    interaction: discord.Interaction
-    expires: float
+Edit = Callable[[View], Awaitable[None]]
 
 
 class Editor:
     def __init__(self, background: Background) -> None:
         self._background = background
-        self._tokens: OrderedDict[int, _Token] = OrderedDict()
-        """By message, oldest first. A token edits its message with no permission at all."""
+        self.tokens = Recent[int, discord.Interaction](seconds=TOKEN_SECONDS)
+        """By message, the interaction that last posted or edited it. Its token needs no permission."""
         self._token_pace = Pace(30)
-
-    def remember(self, message_id: int, interaction: discord.Interaction) -> None:
-        """Keep the token of an interaction whose first answer posted or edited this message."""
-        now, tokens = time.monotonic(), self._tokens
-        tokens[message_id] = _Token(interaction, now + TOKEN_SECONDS)
-        tokens.move_to_end(message_id)
-        while tokens[oldest := next(iter(tokens))].expires <= now:
-            del tokens[oldest]
-
-    def has_token(self, message_id: int) -> bool:
-        return message_id in self._tokens and self._tokens[message_id].expires > time.monotonic()
-
-    def forget(self, message_id: int) -> None:
-        self._tokens.pop(message_id, None)
 
     async def edit(
         self, place: Place, message_id: int, show: Callable[[Edit], Awaitable[None]], *, public: bool = True
@@ -56,16 +33,16 @@ class Editor:
         Returns False if there is no way to it. A failure raises `Undelivered`, unless the message is gone.
         """
         has_channel = public and place.may_post
-        if (token := self._tokens.get(message_id)) and token.expires > time.monotonic():
+        if token := self.tokens.get(message_id):
             await self._token_pace.wait()
             try:
-                await show(partial(_edit, token.interaction.edit_original_response))
+                await show(partial(_edit, token.edit_original_response))
                 return True
             except Undelivered as failure:
                 if not (failure.is_lasting or has_channel):
                     raise
-                if failure.is_lasting and self._tokens.get(message_id) is token:
-                    self.forget(message_id)
+                if failure.is_lasting and self.tokens.get(message_id) is token:
+                    self.tokens.forget(message_id)
         if not has_channel:
             return False
         channel = await self._background.channel(place.channel_id)
@@ -77,8 +54,46 @@ class Editor:
         return True
 
 
-async def _edit(call: Callable[..., Awaitable[object]], view: View, file: discord.File | None = None) -> None:
+async def _edit(call: Callable[..., Awaitable[object]], view: View) -> None:
     # A channel edit with no `content` skips the client's own rule on mentions.
-    files = [file] if file else discord.utils.MISSING
     with delivering():
-        await call(view=view, attachments=files, allowed_mentions=discord.AllowedMentions.none())
+        await call(view=view, allowed_mentions=discord.AllowedMentions.none())
+
+
+_RETRY_SECONDS = (2, 4, 8, 16, 30, 60)
+
+
+class RedrawQueue:
+    def __init__(self, background: Background, pause: float, doing: str) -> None:
+        """`pause` is the least time between two edits of one message."""
+        self._background, self.pause, self._doing = background, pause, doing
+        self._waiting: dict[int, Callable[[], Awaitable[object]]] = {}
+        self._running: set[int] = set()
+
+    def add(self, key: int, redraw: Callable[[], Awaitable[object]], game_id: int) -> None:
+        """Call `redraw` soon, in place of any still waiting for the message that `key` names."""
+        self._waiting[key] = redraw
+        if key not in self._running:
+            self._running.add(key)
+            self._background.start(self._keep_up(key, game_id), self._doing, game_id)
+
+    async def _keep_up(self, key: int, game_id: int) -> None:
+        """Passing trouble is retried for two minutes. Of several failures in a row, the first is logged."""
+        failures = 0
+        try:
+            while redraw := self._waiting.pop(key, None):
+                wait = self.pause
+                try:
+                    await redraw()
+                    failures = 0
+                except Undelivered as failure:
+                    if not failures:
+                        log_failure(failure, self._doing, game_id)
+                    if failures < len(_RETRY_SECONDS) and not failure.is_lasting:
+                        self._waiting.setdefault(key, redraw)
+                        wait = max(wait, _RETRY_SECONDS[failures])
+                    failures += 1
+                if wait:
+                    await self._background.pause(wait)
+        finally:
+            self._running.discard(key)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import aiohttp
@@ -42,8 +41,8 @@ class Undelivered(Exception):
         self.may_have_arrived = is_unanswered or self.is_repeat
 
 
-class _Delivering:
-    """Every click passes through this, and `contextmanager` is several times slower."""
+class delivering:  # noqa: N801 - used as a function. `contextmanager` would slow every click
+    """Turn every way in which a call to Discord can fail into `Undelivered`."""
 
     def __enter__(self) -> None:
         pass
@@ -51,11 +50,6 @@ class _Delivering:
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         if error and isinstance(error, discord.HTTPException | aiohttp.ClientError | OSError):
             raise Undelivered(error) from error
-
-
-def delivering() -> AbstractContextManager[None]:
-    """Turn every way in which a call to Discord can fail into `Undelivered`."""
-    return _Delivering()
 
 
 async def despite_automod(attempt: Callable[[bool], Awaitable[_T]]) -> _T:

@@ -2,40 +2,51 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from itertools import count
 from typing import Any, TypeVar
 
 import discord
 
-from bot.game.errors import NotYourButton, Refusal, SlowDown, UnknownButton
+from bot.game.errors import Refusal, UnknownButton
 from bot.recent import Recent
 from bot.storage.errors import NotSaved
-from bot.ui import buttons, refusals
+from bot.storage.players import Names
+from bot.ui import buttons, refusals, text
+from bot.ui.refusals import Refused
 from bot.ui.words import say, speaking
 from cogs.support.failures import Undelivered, log_failure
-from cogs.support.limits import FloodLimit
 from cogs.support.reply import Reply
 
 B = TypeVar("B", bound=buttons.Id)
 _Handle = Callable[[], Awaitable[None]]
 
-REMEMBERED_INTERACTIONS = 4096
+_REMEMBERED_INTERACTIONS, _WINDOW_SECONDS = 4096, 60
+
+
+def own_locale(interaction: discord.Interaction) -> str:
+    return interaction.locale.value
 
 
 class Gate:
     def __init__(
-        self, flood_limit: FloodLimit, on_seen: Callable[[int, int, str], None] | None = None
+        self,
+        per_minute: int,
+        names: Names,
+        locale_of: Callable[[discord.Interaction], str],
+        on_answered: Callable[[float, bool], None],
     ) -> None:
-        """`on_seen` is told the community, id and name of whoever is let in."""
-        self._flood_limit, self._on_seen = flood_limit, on_seen
+        """A `per_minute` of 0 is no limit. `on_answered` hears each answer's time, and whether it failed."""
+        self._per_minute, self._names = per_minute, names
+        self.locale_of, self._on_answered = locale_of, on_answered
         self._routes: dict[type, Callable[[Reply, Any], Awaitable[None]]] = {}
-        self._seen = Recent[int, None](REMEMBERED_INTERACTIONS)
-        self.locale_of: Callable[[discord.Interaction], str] = lambda interaction: interaction.locale.value
+        self._seen = Recent[int, bool](_REMEMBERED_INTERACTIONS)
+        self._minutes = Recent[int, tuple[float, Iterator[int]]](seconds=_WINDOW_SECONDS)
+        """By user, when their minute ends, and a count of what they have asked in it."""
         self.filters: list[Callable[[Reply, buttons.Id, _Handle], Awaitable[None]]] = []
         """Each click passes through these in order. Each is given the rest of the way, to take or not."""
-        self.on_answered: Callable[[float, bool], None] = lambda _seconds, _has_failed: None
         self._in_flight = 0
         self._drained: asyncio.Event | None = None
 
@@ -52,7 +63,7 @@ class Gate:
                 raise UnknownButton
             reply.game_id = getattr(button, "game", None)
             if getattr(button, "owner", reply.user_id) != reply.user_id:
-                raise NotYourButton
+                raise Refused(refusals.NOT_YOURS)
             handle: _Handle = partial(self._routes[type(button)], reply, button)
             for each in reversed(self.filters):
                 handle = partial(each, reply, button, handle)
@@ -60,20 +71,24 @@ class Gate:
 
     async def admit(self, interaction: discord.Interaction) -> bool:
         """Whether to act on an interaction. One that is turned away has had its answer."""
-        if interaction.id in self._seen:  # Discord may deliver an event twice
+        if self._seen.get(interaction.id):  # Discord may deliver an event twice
             return False
-        self._seen[interaction.id] = None
-        until = None if self._drained else self._flood_limit.blocked_until(interaction.user.id)
+        self._seen[interaction.id], user = True, interaction.user
+        until = self._per_minute and self._blocked_until(user.id)
         if not (self._drained or until):
-            if self._on_seen:
-                community_id = interaction.guild_id or interaction.channel_id or 0
-                self._on_seen(community_id, interaction.user.id, interaction.user.display_name)
+            self._names.see(interaction.guild_id or interaction.channel_id or 0, user.id, user.display_name)
             return True
-        async with self.answering(interaction) as reply:
-            if until:
-                raise SlowDown(discord.utils.utcnow().timestamp() + self._flood_limit.seconds_until(until))
-            await reply.send(say(refusals.RESTARTING))
+        async with self.answering(interaction):
+            if self._drained:
+                raise Refused("The bot is restarting, and your game is safe. Try again in a moment.")
+            raise Refused("Slow down a little. You can play on {time}.", time=text.relative(until))
         return False
+
+    def _blocked_until(self, user_id: int) -> float:
+        """Count a command or a click. If it is one too many, say when the user may go on."""
+        if (minute := self._minutes.get(user_id)) is None:
+            minute = self._minutes[user_id] = discord.utils.utcnow().timestamp() + _WINDOW_SECONDS, count()
+        return minute[0] if next(minute[1]) >= self._per_minute else 0
 
     @asynccontextmanager
     async def answering(
@@ -96,7 +111,7 @@ class Gate:
                         await reply.send(say(apology))
             finally:
                 reply.close()
-                self.on_answered(time.monotonic() - began, has_failed)
+                self._on_answered(time.monotonic() - began, has_failed)
                 self._in_flight -= 1
                 if self._drained and not self._in_flight:
                     self._drained.set()

@@ -18,9 +18,8 @@ from bot.storage.errors import NotSaved
 from bot.storage.outbox import Progress
 from bot.storage.store import Store
 from bot.ui.layout import View
-from cogs.support.background import Background
+from cogs.support.background import Background, Pace
 from cogs.support.failures import Undelivered, delivering, despite_automod, log_failure
-from cogs.support.limits import Pace
 
 _T = TypeVar("_T")
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.game.errors import ReadOnlyHere
+from bot.ui.refusals import Refused
 
 _THREADS = (
     discord.ChannelType.public_thread,
@@ -29,4 +29,7 @@ def bot_may_post(interaction: discord.Interaction) -> bool:
 def require_user_may_post(interaction: discord.Interaction) -> None:
     """A button works without Send Messages, so one that makes the bot post for someone must check."""
     if interaction.guild_id and missing_to_post(interaction.permissions, interaction.channel):
-        raise ReadOnlyHere
+        raise Refused(
+            "You cannot post in this channel, so the bot will not post for you. "
+            "Use the command where you can."
+        )

@@ -7,18 +7,18 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.game.errors import ServersOnly
-from bot.game.game import Seat
-from bot.game.place import Place, Venue
-from bot.process.health import LATE_SECONDS
+from bot.game.game import Game, Seat
+from bot.game.lobby import challenged
+from bot.game.table import Kind, Place, Table, Venue
+from bot.settings import LATE_SECONDS
+from bot.ui import refusals
 from bot.ui.layout import View
 from bot.ui.notices import note_card
+from bot.ui.refusals import Refused
+from bot.ui.words import current
 from cogs.support.failures import Undelivered, delivering
 
 _T = TypeVar("_T")
-
-ACKNOWLEDGE_AFTER_SECONDS = LATE_SECONDS
-"""Discord allows 3 s. Nearly every answer is ready long before this, and takes a single call."""
 
 
 class Reply:
@@ -45,7 +45,7 @@ class Reply:
         """The last new message of the answer."""
         self.was_made_private = False
         """Whether Discord showed a public answer to its asker alone."""
-        self._timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_AFTER_SECONDS, self.acknowledge)
+        self._timer = asyncio.get_running_loop().call_later(LATE_SECONDS, self.acknowledge)
 
     @property
     def user_id(self) -> int:
@@ -56,14 +56,14 @@ class Reply:
         return Seat(self.user_id, self.interaction.user.display_name)
 
     @property
-    def guild_id(self) -> int:
+    def community_id(self) -> int:
         """The community: the server, or else the chat."""
         return self.interaction.guild_id or self.channel_id
 
     @property
     def channel_id(self) -> int:
         if self.interaction.channel_id is None:
-            raise ServersOnly
+            raise Refused(refusals.SERVERS_ONLY)
         return self.interaction.channel_id
 
     @property
@@ -75,7 +75,7 @@ class Reply:
             venue = Venue.GUEST
         else:  # a server can install the commands without the bot
             venue = Venue.SERVER if interaction.client.get_guild(interaction.guild_id) else Venue.GUEST
-        return Place(self.guild_id, self.channel_id, venue)
+        return Place(self.community_id, self.channel_id, venue)
 
     @property
     def is_moderator(self) -> bool:
@@ -130,16 +130,13 @@ class Reply:
         with delivering():
             return await self._follow_up(body, files, public)
 
-    async def edit(self, view: View, file: discord.File | None = None) -> None:
+    async def edit(self, view: View) -> None:
         """Answer a click by changing the message it was on."""
-        files, interaction = [file] if file else discord.utils.MISSING, self.interaction
-        if not await self._is_acknowledged():
-            if await self._answer_first(self._response.edit_message(view=view, attachments=files)):
-                return
-            if file:
-                file.reset()
-        with delivering():
-            await interaction.edit_original_response(view=view, attachments=files)
+        if await self._is_acknowledged() or not await self._answer_first(
+            self._response.edit_message(view=view)
+        ):
+            with delivering():
+                await self.interaction.edit_original_response(view=view)
 
     async def conclude(self, sentence: str) -> None:
         """Say privately what was done: in place of the question, if one was clicked."""
@@ -208,3 +205,23 @@ class Reply:
         except Undelivered as failure:  # if it never arrived, the answer itself is tried as the first
             self._is_answered = failure.is_repeat
             self.is_thinking &= failure.may_have_arrived
+
+
+def new_table(reply: Reply, kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
+    """It takes the interaction's id, and the language of whoever opens it."""
+    reply.game_id = reply.interaction.id
+    return Table.at(
+        place or reply.place,
+        reply.game_id,
+        kind,
+        game,
+        language=current(),
+        is_challenge=bool(challenged(game)),
+        **details,
+    )
+
+
+def place_after(reply: Reply, earlier: Place) -> Place:
+    """The place for a game that follows another. A friend's click may hide that the bot is a guest."""
+    here = reply.place
+    return here if reply.interaction.is_guild_integration() or here.venue is Venue.GUEST else earlier

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.console import requests
+from bot.storage.erasure import Erasures
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
+from bot.tables.erasure import Eraser
 from tests.commands import query, shutbox
 from tests.storage.history import fill
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, assert_gone, buttons, text
@@ -114,7 +115,7 @@ class TestADeletionCutShort:
             raise trouble
 
         with monkeypatch.context() as patched:
-            patched.setattr(requests, "carry_out", fail)
+            patched.setattr(Eraser, "erase", fail)
             return shutbox(path, "forget", 1, "--yes")
 
     def test_is_not_called_done_and_can_be_run_again(self, path, ran):
@@ -221,13 +222,13 @@ async def test_a_table_that_the_deletion_ends_is_redrawn(world, zelda, forget, g
 
 
 async def test_beside_a_bot_it_returns_only_when_the_bot_has_done_it(path, monkeypatch):
-    looks, unfinished = [], requests.ErasureRequests.unfinished
+    looks, unfinished = [], Erasures.unfinished
 
     async def look(requests):
         looks.append(await unfinished(requests))
         return looks[-1]
 
-    monkeypatch.setattr(requests.ErasureRequests, "unfinished", look)
+    monkeypatch.setattr(Erasures, "unfinished", look)
     async with Store.open(path):
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 1, "--yes"))
         await until(lambda: len(looks) > 1 or command.done())

@@ -15,8 +15,7 @@ from discord.utils import time_snowflake
 from bot import __version__
 from bot.console import status
 from bot.game.table import Kind, Table
-from bot.process.health import Answers, Health
-from bot.process.watch import Watch
+from bot.process.health import AnswerCounts, Health
 from bot.settings import Settings
 from bot.storage import backups
 from bot.storage.games import Change
@@ -38,7 +37,7 @@ def path(tmp_path):
 
 def report(path, ago=0, **changes):
     now = time.time()
-    health = Health("1.2.3", now - 3 * DAY, True, True, 1204, Answers(950, 3, 1, 2.5), None, now - ago)
+    health = Health("1.2.3", now - 3 * DAY, True, True, 1204, AnswerCounts(950, 3, 1, 2.5), None, now - ago)
     replace(health, **changes).write(path)
 
 
@@ -181,12 +180,9 @@ def test_the_docker_image_checks_its_health_with_it():
 
 @pytest.fixture
 def look(world):
-    watch = Watch(world.settings, world.bot.app.clock)
-    watch.follow(world.bot.app)
-
     async def look():
         with world.env._bot_scope():  # for the simulated clocks
-            await watch.report()
+            await world.watch.report()
             return status.gather(world.settings, world.bot.app.clock())
 
     return look

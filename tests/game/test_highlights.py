@@ -1,4 +1,4 @@
-from bot.game.highlights import Feat, Highlight, Record, highlight
+from bot.game.results import Feat, Highlight, Record, highlight
 from tests.games import end_on, started
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from bot.game.calendar import best_streak
 from bot.game.rules import MODES
-from bot.game.solver import solve
-from bot.game.spread import perfect_spread
+from bot.game.solver import perfect_spread, solve
 
 
 @pytest.mark.parametrize("name", ["classic", "thai", "digital"])

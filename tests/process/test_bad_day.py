@@ -13,18 +13,22 @@ from tools.wire.standin import answer, until
 
 
 @pytest.mark.parametrize(
-    "troubles",
-    [[Trouble.BAD_GATEWAY, Trouble.CLOSE_BEFORE_HELLO], [Trouble.GARBAGE_FOR_HELLO], [Trouble.DROP] * 4],
+    ("troubles", "warnings"),
+    [
+        ([Trouble.BAD_GATEWAY, Trouble.CLOSE_BEFORE_HELLO], 1),
+        ([Trouble.GARBAGE_FOR_HELLO], 0),
+        ([Trouble.DROP] * 4, 1),
+    ],
     ids=["502 then closed", "garbage", "drops"],
 )
-async def test_passing_trouble_at_the_gateway_does_not_end_the_process(discord, troubles):
+async def test_passing_trouble_at_the_gateway_does_not_end_the_process(discord, troubles, warnings):
     await discord.launch()
     lobby = answer(await discord.slash(ALICE, "shutbox start"))
     discord.gateway.troubles = list(troubles)
     await discord.gateway.drop()
     await until(lambda: discord.is_up or discord.process.returncode is not None, seconds=60)
     assert player.flips(answer(await discord.click(ALICE, lobby, "Start")))
-    assert discord.log.count("keeps failing") == 1 or len(troubles) < 4
+    assert discord.log.count("keeps failing") == warnings
 
 
 async def test_it_waits_when_the_days_identifies_run_low(discord):

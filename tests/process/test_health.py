@@ -2,33 +2,32 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.process import health
-from bot.process.health import Answers, Health, LastHour
+from bot.process.health import AnswerCounts, Health, LastHour
 from bot.storage.store import Store
 
-HEALTH = Health("1.2.3", 100, True, True, 4, Answers(9, 2, 1, 2.5), None, at=160)
+HEALTH = Health("1.2.3", 100, True, True, 4, AnswerCounts(9, 2, 1, 2.5), None, at=160)
 
 
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(health, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr("time.monotonic", lambda: clock.now)
     return clock
 
 
 def test_answers_are_counted_for_an_hour(clock):
     hour = LastHour()
-    assert hour.total() == Answers(0, 0, 0, 0)
+    assert hour.total() == AnswerCounts(0, 0, 0, 0)
     hour.note(2.5, False)
     hour.note(0.1, True)
     clock.now = 1800
     hour.note(2.0, False)
     clock.now = 3599
-    assert hour.total() == Answers(given=3, late=1, failed=1, slowest_seconds=2.5)
+    assert hour.total() == AnswerCounts(given=3, late=1, failed=1, slowest_seconds=2.5)
     clock.now = 3601
-    assert hour.total() == Answers(given=1, late=0, failed=0, slowest_seconds=2.0)
+    assert hour.total() == AnswerCounts(given=1, late=0, failed=0, slowest_seconds=2.0)
     clock.now = 5401
-    assert hour.total() == Answers(0, 0, 0, 0)
+    assert hour.total() == AnswerCounts(0, 0, 0, 0)
 
 
 def test_a_busy_bot_counts_a_whole_hour_and_no_more(clock):

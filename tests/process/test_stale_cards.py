@@ -3,11 +3,13 @@ import shutil
 
 import pytest
 
-from bot.console import requests
+from bot.console import data
+from bot.game import exits
 from bot.storage import files
-from bot.storage.erasure_requests import ErasureRequest
+from bot.storage.erasure import Scope
+from bot.storage.restore import put_back
 from bot.storage.store import Store
-from bot.tables.erasure import unseat
+from bot.tables.erasure import finish_erasures
 from tests.cogs.party.test_party import end_after, enter, party
 from tests.world import SHUT, STUCK_ON_11, STUCK_ON_43, nonces, pings, text
 
@@ -23,9 +25,9 @@ def go_back(request, world, tmp_path):
         if request.param == "by hand":
             shutil.copy(backup, path)
         else:
-            restore.put_back(backup, path, world.now)
-        if then_forget and await requests.holdings(path, then_forget.id):
-            await requests.forget(world.settings, then_forget.id)
+            put_back(backup, path, world.now)
+        if then_forget and await data.holdings(path, then_forget.id):
+            await data.erase_player(world.settings, then_forget.id)
         await world.start()
         await world.wait(3)
 
@@ -70,12 +72,17 @@ async def test_a_challenge_that_a_restore_brings_back_is_pinged_again(world, go_
 async def test_a_deletion_finished_with_no_bot_redraws_the_card_and_repeats_no_ping(world):
     table = await world.group(world.ada, world.bob, world.cy, pace="relaxed")
     await world.wait(2)
-    await world.store.requests.record(ErasureRequest(-1, None, world.bob.id))
+    await world.store.erasures.record(-1, Scope(None, world.bob.id))
+    (game_id,) = world.bot.app.tables.in_play.by_id
+
+    def vanish(table):
+        return table.changed(game=exits.vanish(table.game, world.bob.id))
+
     with world.env._bot_scope():
-        await unseat(world.bot.app.tables, world.bob.id, lambda _: None)  # and is killed before the redraw
+        await world.bot.app.tables.amend(game_id, vanish)  # and is killed before the redraw
     await world.stop()
     async with Store.open(world.settings.database) as store:
-        await requests.finish_deletions(world.settings, store)
+        await finish_erasures(store, world.settings)
     await world.start()
     await world.wait(5)
     assert ("Bob" in text(table), len(pings(world)), len(nonces(world))) == (False, 1, 1)

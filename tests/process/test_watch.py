@@ -28,12 +28,9 @@ class Bot:
 
     def __init__(self, settings):
         self.settings, self.now = settings, datetime(2026, 3, 10, 12, tzinfo=UTC).timestamp()
-        self.connected = self.can_save = True
-        self.tables, self.gate = SimpleNamespace(deadlines=self), SimpleNamespace()
+        self.is_connected = self.can_save = True
+        self.tables = self.referee = self.line = self
         self.client = SimpleNamespace(guilds=[])
-
-    def is_connected(self):
-        return self.connected
 
     def watch(self, **settings):
         watch = Watch(replace(self.settings, **settings), lambda: self.now)
@@ -56,6 +53,7 @@ class Bot:
 def bot(store, tmp_path, monkeypatch, caplog):
     bot = Bot(Settings(database=tmp_path / "shutbox.db"))
     monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=lambda: bot.now))
+    monkeypatch.setattr("cogs.support.background.TICK_SECONDS", 0.01)
     caplog.set_level(logging.DEBUG, "bot")
     return bot
 
@@ -102,7 +100,7 @@ async def test_trouble_is_reported_at_once_and_a_clock_set_back_is_no_trouble(bo
     bot.now -= HOUR
     await watch.report()
     assert bot.status()["healthy"]
-    bot.connected = False
+    bot.is_connected = False
     await watch.report()
     assert not bot.status()["connected"]
 
@@ -130,7 +128,7 @@ async def test_the_address_is_fetched_as_written_once_a_minute(bot, monitor, cap
     assert warnings(caplog) == []
 
 
-@pytest.mark.parametrize("virtue", ["connected", "can_save"])
+@pytest.mark.parametrize("virtue", ["is_connected", "can_save"])
 async def test_it_is_silent_while_unhealthy_and_beats_as_soon_as_all_is_well(bot, monitor, virtue):
     watch = bot.watch(heartbeat_url=monitor.url)
     setattr(bot, virtue, False)
@@ -190,7 +188,8 @@ async def test_a_monitor_that_hangs_holds_up_neither_the_report_nor_a_stop(bot, 
 
 async def test_an_error_in_one_report_is_logged_once_and_delays_no_later_one(bot, caplog):
     watch, guilds, failures = bot.watch(backups=0), bot.client.guilds, []
-    bot.is_connected = lambda: failures.append(1) or len(failures) > 2 or 1 / 0
+    total = watch.answers.total
+    watch.answers.total = lambda: total() if failures.append(1) or len(failures) > 2 else 1 / 0
     async with asyncio.timeout(8), watch.running():
         guilds.append(object())
         await until(lambda: bot.status()["servers"] == 1)
@@ -222,11 +221,12 @@ async def test_zero_makes_no_backups(bot, tmp_path):
     assert not (tmp_path / "backups").exists()
 
 
-async def test_copies_from_before_backups_were_turned_off_are_removed_or_pointed_out(bot, caplog):
+async def test_copies_from_before_backups_were_turned_off_are_kept_and_pointed_out(bot, caplog):
     await bot.watch().back_up()
     bot.now += 30 * DAY
     await bot.watch(backups=0).back_up()
-    assert not bot.copies() or warnings(caplog)
+    assert bot.copies() == ["shutbox-daily-2026-03-10.db"]
+    assert ["stay until you delete them" in each for each in warnings(caplog)] == [True]
 
 
 async def test_a_short_disk_is_one_warning_and_a_line_in_status_until_there_is_room(bot, caplog, monkeypatch):

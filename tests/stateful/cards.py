@@ -5,9 +5,9 @@ from itertools import product
 from unittest.mock import AsyncMock, patch
 
 from bot.ui.buttons import Move, StartOver
-from cogs.game.drawing import Aside
+from cogs.game.cards.turn import Extra
 from cogs.party.cards import scoreboard_card
-from cogs.support.language import in_public
+from cogs.support.app import in_public
 from tools.wire import messages
 
 SEEN = ("content", "label", "custom_id", "style", "disabled", "url", "accent_color", "placeholder")
@@ -37,7 +37,9 @@ class CardCheck:
     def note_outage(self):
         app = self._club.app
         self._put_back |= {table.id: table.revision for table in app.tables.in_play.all()}
-        self._put_back |= {party.id: party.stage for party in app.parties.live()}
+        self._put_back |= {
+            party.id: party.stage for party in [room.party for room in app.parties._rooms.values()]
+        }
 
     async def check(self):
         club, app = self._club, self._club.app
@@ -48,12 +50,12 @@ class CardCheck:
         for table in app.tables.in_play.all():
             if card := self._settled(table):
                 await self._check_table(table, card)
-        for party in app.parties.live():
+        for party in [room.party for room in app.parties._rooms.values()]:
             if card := self._settled(party):
                 _, standings = await app.parties.get(party.id)
                 tally = await app.store.parties.tally(party, len(club.people))
                 with in_public(app.store, party.place.community_id, party.language):
-                    fresh = scoreboard_card(party, standings, app.drawing.art, tally)
+                    fresh = scoreboard_card(party, standings, app.art, tally)
                 with_times = self._put_back.get(party.id) != party.stage
                 shown, due = looks(card.components, with_times), looks(fresh.to_components(), with_times)
                 assert shown == due, f"scoreboard {card.id} is stale:\n{shown}\nshould be\n{due}"
@@ -80,16 +82,19 @@ class CardCheck:
     async def _check_table(self, table, card):
         app, with_times = self._club.app, self._put_back.get(table.id) != table.revision
 
-        async def drawn(aside=None):
+        async def drawn(extra=None):
             with self._club.env._bot_scope():
-                return looks((await app.drawing.table(table, aside)).to_components(), with_times)
+                return looks(
+                    (await self._club.messages.drawers[table.kind].card(table, extra)).to_components(),
+                    with_times,
+                )
 
         shown, due = looks(card.components, with_times), await drawn()
         if shown == due:
             return
         # A newcomer's explanations may stay on a card while they learn the game at another table.
-        for aside, is_new in product((None, *Aside), (True, False)):
+        for extra, is_new in product((None, *Extra), (True, False)):
             with patch.object(app.store.games.newcomers, "any_of", AsyncMock(return_value=is_new)):
-                if shown == await drawn(aside):
+                if shown == await drawn(extra):
                     return
         raise AssertionError(f"card {card.id} is stale:\n{shown}\nshould be\n{due}")

@@ -61,6 +61,10 @@ class Club:
     def app(self):
         return self.world.bot.app
 
+    @property
+    def messages(self):
+        return self.world.bot.get_cog("MovesCog").messages
+
     def now(self):
         with self.env._bot_scope():
             return self.app.clock()
@@ -94,7 +98,7 @@ class Club:
 
     def is_pending(self, card_id):
         """Whether an edit is waiting its turn."""
-        queues = [each.redraws for each in (self.app.screens, self.app.scoreboards)]
+        queues = [each.redraws for each in (self.messages, self.world.bot.get_cog("PartyCog")._scoreboards)]
         return any(card_id in q._waiting or (card_id in q._running and self.is_pacing()) for q in queues)
 
     def is_pacing(self):

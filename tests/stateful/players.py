@@ -71,7 +71,7 @@ async def play_through(club, rng, kind):
     if kind == "party":
         if rng.random() < 0.6:
             await club.pass_time("skip", 200)  # long enough for a finale
-        for party in club.app.parties.live():
+        for party in [room.party for room in club.app.parties._rooms.values()]:
             if card := club.card(party.place.channel_id, party.message_id):
                 await _press(club, rng, club.mod, card, PartyVerb.LAST_CALL)
 

@@ -7,7 +7,7 @@ TICK_SECONDS = 5
 
 def check_slots(club):
     app, disk = club.app, club.stored
-    tables, parties = app.tables.in_play.all(), app.parties.live()
+    tables, parties = app.tables.in_play.all(), [room.party for room in app.parties._rooms.values()]
     stored = {game.id for game in disk.games.values() if game.phase in ("lobby", "playing")}
     assert {table.id for table in tables} == stored, "memory and disk disagree on the live tables"
     stored = {party.id for party in disk.parties if party.stage not in ("finished", "stopped")}

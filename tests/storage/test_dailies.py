@@ -11,6 +11,7 @@ from bot.game.boards import Board, BoardLine, BoardQuery, ScoreGroup
 from bot.game.calendar import DAY, Calendar, Period, Span
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind
+from bot.storage.erasure import Scope
 from bot.storage.posts import SentPost
 from tests.storage.history import FIRST_DAY, fill, finish
 
@@ -80,8 +81,8 @@ async def test_a_post_names_some_of_those_who_made_each_best_total(store):
         store, [(TODAY, 9, 0), (TODAY, 5, 4), (TODAY, 3, 4), (TODAY, 4, 4), (TODAY, 2, 7), (TODAY, 1, 8)]
     )
     await store.exclusions.add(1, 9, "P9")
-    assert await store.news.players(1, TODAY) == 5
-    tied, fourth = await store.news.best(1, TODAY, Kind.DAILY, places=4, names=2)
+    assert await store.posts.players(1, TODAY) == 5
+    tied, fourth = await store.posts.best(1, TODAY, Kind.DAILY, places=4, names=2)
     assert (tied.total, tied.players, len(tied.first)) == (4, 3, 2)
     assert set(tied.first) < {(3, "P3"), (4, "P4"), (5, "P5")}
     assert fourth == ScoreGroup(7, 1, [(2, "P2")])
@@ -91,10 +92,10 @@ async def test_a_servers_streak_counts_days_on_which_anybody_played(store):
     await finish(
         store, [(TODAY - DAY * ago, user, 0) for ago, user in [(-1, 1), (1, 1), (1, 2), (2, 3), (4, 1)]]
     )
-    assert await store.news.streak(1, TODAY) == 2
+    assert await store.posts.streak(1, TODAY) == 2
     await finish(store, [(TODAY, 4, 0)])
-    assert await store.news.streak(1, TODAY) == 3
-    assert await store.news.streak(2, TODAY) == 0
+    assert await store.posts.streak(1, TODAY) == 3
+    assert await store.posts.streak(2, TODAY) == 0
 
 
 async def test_a_change_of_zone_brings_no_second_post_within_twelve_hours(store):
@@ -107,13 +108,13 @@ async def test_a_change_of_zone_brings_no_second_post_within_twelve_hours(store)
 async def test_an_exclusion_outlasts_a_deletion_and_is_lifted_by_one_undo(store):
     await store.exclusions.remove(1, 1)
     await store.exclusions.add(1, 1, "P1")
-    await store.erasure.erase_player(1)
+    await store.erasures.erase(Scope(user_id=1))
     await fill(store, 1)
     assert await store.exclusions.names(1) == [(1, "P1")]
-    assert await store.news.players(1, FIRST_DAY) == 0
+    assert await store.posts.players(1, FIRST_DAY) == 0
     await store.exclusions.remove(1, 1)
     assert await store.exclusions.names(1) == []
-    assert await store.news.players(1, FIRST_DAY) == 1
+    assert await store.posts.players(1, FIRST_DAY) == 1
 
 
 async def test_which_of_those_who_tie_are_named_changes_by_the_day_and_not_by_the_edit(store):
@@ -121,7 +122,7 @@ async def test_which_of_those_who_tie_are_named_changes_by_the_day_and_not_by_th
     await finish(store, [(day, user, 11) for day in days for user in users])
     named = []
     for day in days * 2:
-        (group,) = await store.news.best(1, day, Kind.DAILY, places=5, names=3)
+        (group,) = await store.posts.best(1, day, Kind.DAILY, places=5, names=3)
         assert group.players == 12
         named.append(frozenset(user for user, _ in group.first))
     assert named[:20] == named[20:]
@@ -152,8 +153,8 @@ async def test_an_absence_excuses_only_the_days_that_it_covers_whole_in_the_serv
 async def test_a_change_of_zone_breaks_no_streak_that_an_absence_had_spared(store):
     await finish(store, [(TODAY + n * DAY, 1, 0) for n in (-1, 1, 2)])
     await store.dailies.note_absence(MIDNIGHT - HOUR, MIDNIGHT + 25 * HOUR)
-    assert await store.dailies.streak(1, 1, TODAY + 2 * DAY) == 3
+    assert (await store.dailies.record(1, 1, TODAY + 2 * DAY)).streak == 3
     await store.servers.change(
         1, lambda old: replace(old, calendar=Calendar("Asia/Tokyo")), MIDNIGHT + 50 * HOUR
     )
-    assert await store.dailies.streak(1, 1, TODAY + 2 * DAY) == 3
+    assert (await store.dailies.record(1, 1, TODAY + 2 * DAY)).streak == 3

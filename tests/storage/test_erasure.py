@@ -7,9 +7,10 @@ import pytest
 
 from bot.game.calendar import Calendar
 from bot.storage import ledger
-from bot.storage.erasure import Reset
+from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
+from tests.commands import rows
 from tests.storage.history import fill
 
 MANY = 2 * ledger.CHUNK + 1
@@ -18,37 +19,36 @@ MANY = 2 * ledger.CHUNK + 1
 async def rows_about(store, user):
     tables = ("seats", "results", "totals", "dailies", "players")
     return [
-        (await store.database.report(f"SELECT count(*) FROM {t} WHERE user_id = {user}"))[0][0]
-        for t in tables
+        (await rows(store.database, f"SELECT count(*) FROM {t} WHERE user_id = {user}"))[0][0] for t in tables
     ]
 
 
 async def test_deleting_a_player_goes_on_past_the_first_chunk(store):
     await fill(store, MANY)
     others = await rows_about(store, 2)
-    await store.erasure.erase_player(1)
+    await store.erasures.erase(Scope(user_id=1))
     assert await rows_about(store, 1) == [0] * 5
     assert await rows_about(store, 2) == others
-    assert await store.database.report("SELECT count(*) FROM games") == [(MANY,)]
+    assert await rows(store.database, "SELECT count(*) FROM games") == [(MANY,)]
 
 
 async def test_erasing_a_server_takes_all_of_it_and_nothing_else(store):
     await fill(store, 3, guild=2, first_id=10_000)
     kept = await rows_about(store, 1)
     await fill(store, MANY)
-    await store.erasure.erase_server(1)
+    await store.erasures.erase(Scope(1))
     assert await rows_about(store, 1) == kept
 
 
 async def test_totals_that_no_page_can_show_are_pruned_and_a_later_reset_leaves_nothing(store):
     await fill(store, 100)  # up to Tuesday 9 April 2024
-    await store.erasure.sweep(Calendar().start_of(date(2024, 4, 9)))
-    kept = await store.database.report("SELECT DISTINCT period FROM totals ORDER BY 1")
+    await store.erasures.sweep(Calendar().start_of(date(2024, 4, 9)))
+    kept = await rows(store.database, "SELECT DISTINCT period FROM totals ORDER BY 1")
     assert [period for (period,) in kept] == ["2024-03", "2024-04", "2024-04-01", "2024-04-08", "all"]
-    assert await store.erasure.measure(1, None) == (300, 200, 100, 2)
-    assert await store.erasure.measure(1, 2) == (100, 100, 0, 1)
-    await store.erasure.reset(Reset(1, None, before=10**9))
-    assert await store.database.report("SELECT * FROM totals") == []
+    assert await store.erasures.measure(Scope(1, None)) == (300, 200, 100, 2)
+    assert await store.erasures.measure(Scope(1, 2)) == (100, 100, 0, 1)
+    await store.erasures.erase(Scope(1, None, before=10**9))
+    assert await rows(store.database, "SELECT * FROM totals") == []
 
 
 async def test_twice_the_games_take_twice_the_steps_to_delete(tmp_path):
@@ -58,7 +58,7 @@ async def test_twice_the_games_take_twice_the_steps_to_delete(tmp_path):
             await fill(store, count)
             for connection in (store.database._writer, store.database._reports):
                 await connection.set_progress_handler(lambda: next(counter) < 0, 100)
-            await store.erasure.erase_player(1)
+            await store.erasures.erase(Scope(user_id=1))
         return next(counter)
 
     assert await steps(2000) < 2.1 * await steps(1000)

@@ -68,8 +68,8 @@ async def test_a_second_opener_is_refused_until_the_first_closes(path):
 
 async def test_every_commit_is_synced_to_disk(store):
     async with store.database.transaction() as db:
-        assert await db.execute_fetchall("PRAGMA synchronous") == [(2,)]
-        assert await db.execute_fetchall("PRAGMA fullfsync") == [(1,)]
+        assert (await db.execute_fetchall("PRAGMA synchronous"))[0]["synchronous"] == 2
+        assert (await db.execute_fetchall("PRAGMA fullfsync"))[0]["fullfsync"] == 1
 
 
 def test_an_old_sqlite_is_named(path, monkeypatch):

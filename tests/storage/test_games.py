@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from bot.game.highlights import Feat, Highlight
+from bot.game.results import Feat, Highlight
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind, Table
 from bot.storage import notation

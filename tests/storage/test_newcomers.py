@@ -3,13 +3,14 @@ from contextlib import closing
 
 from bot.storage import schema
 from bot.storage.store import Store
+from tests.commands import rows
 from tests.storage.history import fill
 
 
 async def test_turns_are_counted_up_to_five_and_for_each_server(store):
     await fill(store, 4)
     await fill(store, 1, guild=2, first_id=100)
-    counted = await store.database.lookup("SELECT guild_id, user_id, turns FROM newcomers ORDER BY 1, 2")
+    counted = await rows(store.database, "SELECT guild_id, user_id, turns FROM newcomers ORDER BY 1, 2")
     assert counted == [(1, 1, 5), (1, 2, 4), (2, 1, 3), (2, 2, 1)]
     asked = [(1, [1]), (1, [1, None]), (1, [1, 2]), (2, [1])]
     assert [await store.games.newcomers.any_of(*each) for each in asked] == [False, False, True, True]

@@ -10,7 +10,8 @@ from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import Calendar, Period
 from bot.game.rules import CLASSIC
 from bot.storage import ledger
-from bot.storage.erasure import Reset
+from bot.storage.erasure import Scope
+from tests.commands import rows
 from tests.storage.history import add_boxes
 
 NOW = datetime(2026, 6, 1, 12, tzinfo=UTC).timestamp()  # a Monday, and the first of a month
@@ -72,10 +73,10 @@ async def test_every_page_matches_a_recount(store, entries, board):
 
 async def test_totals_follow_a_reset_made_in_chunks(store, entries):
     assert len(entries) > 3 * ledger.CHUNK
-    await store.erasure.reset(Reset(1, None, before=500))
+    await store.erasures.erase(Scope(1, None, before=500))
     assert await listing(store, Board.AVERAGE) == recount(entries[500:], Board.AVERAGE)
-    await store.erasure.reset(Reset(1, None, before=len(entries)))
-    assert await store.database.report("SELECT * FROM totals") == []
+    await store.erasures.erase(Scope(1, None, before=len(entries)))
+    assert await rows(store.database, "SELECT * FROM totals") == []
 
 
 async def test_overlapping_changes_of_zone_end_with_the_last_ones_seasons(store, entries):

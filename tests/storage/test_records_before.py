@@ -3,9 +3,9 @@ from datetime import timedelta
 
 from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import Period, Span
-from bot.game.highlights import Record
+from bot.game.results import Record
 from bot.game.rules import CLASSIC
-from bot.storage.erasure import Reset
+from bot.storage.erasure import Scope
 from tests.storage.history import FIRST_DAY, fill, finish
 
 
@@ -17,13 +17,13 @@ async def test_games_that_end_together_each_get_their_own_records(store):
         {1: Record(13, 585, 45), 2: Record(7, 315)},
         {1: Record(13, 585, 45), 2: Record(6, 270, 45)},
     ]
-    assert await asyncio.gather(*map(store.rankings.records_before, tables)) == expected * 5
+    assert await asyncio.gather(*map(store.records.before, tables)) == expected * 5
 
 
 async def test_an_excluded_player_is_not_the_one_to_beat(store):
     solo, *_ = await fill(store, 6)
     await store.exclusions.add(1, 2, "P2")
-    assert list(await store.rankings.records_before(solo)) == [1]
+    assert list(await store.records.before(solo)) == [1]
 
 
 async def test_daily_standings_follow_every_change_to_a_past_day(store):
@@ -42,7 +42,7 @@ async def test_daily_standings_follow_every_change_to_a_past_day(store):
     assert await points() == [(1, 3, 3)]
     await finish_late(7, 99)
     assert await points() == [(1, 4, 3), (7, 1, 1)]
-    await store.erasure.reset(Reset(1, 7, before=10**9))
+    await store.erasures.erase(Scope(1, 7, before=10**9))
     await finish_late(8, 0)
     assert await points() == [(1, 3, 3), (8, 2, 1)]
     await store.exclusions.add(1, 1, "P1")

@@ -15,10 +15,9 @@ from pathlib import Path
 import pytest
 from discord.utils import time_snowflake
 
-from bot.console.data import restore
 from bot.game.calendar import Calendar
 from bot.game.server import DailyPost
-from bot.storage import files, restore
+from bot.storage import files
 from bot.storage.errors import UnusableDatabase
 from bot.storage.outbox import Progress
 from bot.storage.posts import SentPost
@@ -75,7 +74,7 @@ def test_a_backup_is_as_new_as_its_newest_game(path, backup):
     query(backup, "DELETE FROM notes WHERE key = 'up_at'")
     opened = time_snowflake(datetime.fromtimestamp(NOON, UTC))
     query(backup, "UPDATE games SET id = ? WHERE id = (SELECT max(id) FROM games)", opened)
-    assert restore(backup, path, NOON + DAY).as_of == NOON
+    assert put_back(backup, path, NOON + DAY).as_of == NOON
 
 
 def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
@@ -90,8 +89,8 @@ def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
 
 
 def test_a_restore_can_be_undone_by_restoring_what_it_set_aside(path, backup):
-    first = restore(backup, path, NOON).old_database
-    second = restore(first, path, NOON).old_database
+    first = put_back(backup, path, NOON).old_database
+    second = put_back(first, path, NOON).old_database
     assert [which(each) for each in (path, first, second)] == ["present", "present", "backup"]
 
 
@@ -145,13 +144,13 @@ def test_it_refuses_while_another_program_has_the_database_open(path, backup, mo
     with closing(sqlite3.connect(path)) as other:
         other.execute("SELECT * FROM notes").fetchall()
         with pytest.raises(UnusableDatabase, match="as it was"):
-            restore(backup, path, NOON)
+            put_back(backup, path, NOON)
     assert (which(path), list(path.parent.glob("*restor*"))) == ("present", [])
 
 
 async def test_what_a_killed_bot_left_in_its_log_goes_aside_and_does_not_undo_the_restore(path, backup):
     await kill_a_bot(path)
-    assert which(restore(backup, path, NOON).old_database) == "only in the log"
+    assert which(put_back(backup, path, NOON).old_database) == "only in the log"
     async with Store.open(path) as store:
         assert await store.notes.get("which") == "backup"
 
@@ -161,7 +160,7 @@ async def test_a_ruined_database_goes_aside_with_its_log_byte_for_byte(path, bac
     await kill_a_bot(path)
     spoil(path)
     before = contents(path.parent)
-    aside = restore(backup, path, NOON).old_database
+    aside = put_back(backup, path, NOON).old_database
     assert "shutbox.db-wal" in before
     for name, content in before.items():
         assert aside.with_name(name.replace(path.name, aside.name)).read_bytes() == content
@@ -180,7 +179,7 @@ def test_it_needs_no_hard_links(path, backup, monkeypatch):
         raise PermissionError
 
     monkeypatch.setattr(Path, "hardlink_to", refuse)
-    assert (which(restore(backup, path, NOON).old_database), which(path)) == ("present", "backup")
+    assert (which(put_back(backup, path, NOON).old_database), which(path)) == ("present", "backup")
 
 
 @pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can give a file away")
@@ -192,7 +191,7 @@ def test_under_sudo_what_it_makes_belongs_to_the_bots_user(path, backup, ending)
     shutil.rmtree(path.parent)
     path.parent.mkdir()
     os.chown(path.parent, 1234, 1234)
-    restore(backup, path, NOON)
+    put_back(backup, path, NOON)
     assert Path(f"{path}{ending}").stat().st_uid == 1234
 
 
@@ -200,7 +199,7 @@ def test_under_sudo_what_it_makes_belongs_to_the_bots_user(path, backup, ending)
 async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_it(path, backup, release):
     shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", backup)
     games = query(backup, "SELECT id, boxes FROM games")
-    assert restore(backup, path, NOON).games == len(games)
+    assert put_back(backup, path, NOON).games == len(games)
     assert files.inspect(path, 99) == release.format
     async with Store.open(path):
         assert query(path, "SELECT id, boxes FROM games") == games
@@ -209,7 +208,7 @@ async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_i
 @pytest.mark.parametrize("release", RELEASES, ids=str)
 def test_it_restores_over_a_database_from_each_release(path, backup, release):
     shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", path)
-    aside = restore(backup, path, NOON).old_database
+    aside = put_back(backup, path, NOON).old_database
     assert (which(path), files.inspect(aside, 99)) == ("backup", release.format)
 
 
@@ -229,7 +228,7 @@ async def test_cut_off_at_any_line_it_leaves_one_whole_database_and_can_be_run_a
     tracer = sys.gettrace()
     sys.settrace(photograph)
     try:
-        restore(backup, path, NOON)
+        put_back(backup, path, NOON)
     finally:
         sys.settrace(tracer)
 
@@ -238,7 +237,7 @@ async def test_cut_off_at_any_line_it_leaves_one_whole_database_and_can_be_run_a
         again = shutil.copytree(folder, tmp_path / f"{folder.name} again") / path.name
         async with Store.open(folder / path.name):
             found.append(which(folder / path.name))
-        restore(backup, again, NOON)
+        put_back(backup, again, NOON)
         assert which(again) == "backup"
         assert "only in the log" in map(which, again.parent.glob("*.before-restore-*[0-9]"))
         assert list(again.parent.glob("*partial*")) + list(again.parent.glob("*.restoring*")) == []
@@ -257,7 +256,7 @@ async def is_owed(path, day=TODAY, zone="UTC"):
 async def test_a_post_that_went_out_is_remembered_with_its_message(path, backup):
     async with Store.open(path) as store:
         await store.posts.record(1, TODAY, "UTC", NOON - HOUR, SentPost(5, 77, None))
-    assert restore(backup, path, NOON).skipped_posts == 0
+    assert put_back(backup, path, NOON).skipped_posts == 0
     async with Store.open(path) as store:
         assert (await store.posts.find(1, TODAY)).message_id == 77
 
@@ -274,7 +273,7 @@ async def test_a_post_that_went_out_is_remembered_with_its_message(path, backup)
 async def test_a_post_is_still_sent_only_if_it_is_known_not_to_have_gone(path, backup, progress, owed):
     async with Store.open(path) as store:
         await store.outbox.save(f"post:1:{TODAY}", MIDNIGHT + DAY, progress)
-    assert (restore(backup, path, NOON).skipped_posts, await is_owed(path)) == (not owed, owed)
+    assert (put_back(backup, path, NOON).skipped_posts, await is_owed(path)) == (not owed, owed)
 
 
 @pytest.mark.parametrize("fate", ["missing", "damaged", "started afresh"])
@@ -283,7 +282,7 @@ async def test_with_nothing_to_go_by_a_post_is_skipped_once_its_hour_has_come(pa
     overwrite_pages(path) if fate == "damaged" else path.unlink()
     if fate == "started afresh":
         await is_owed(path)
-    restore(backup, path, MIDNIGHT + hour * HOUR)
+    put_back(backup, path, MIDNIGHT + hour * HOUR)
     assert (await is_owed(path), await is_owed(path, date(2026, 3, 11))) == (owed, True)
 
 
@@ -291,14 +290,14 @@ async def test_today_is_the_servers_own(path, backup):
     async with Store.open(path) as store:
         await store.servers.change(1, lambda old: replace(old, calendar=Calendar("Asia/Tokyo")), 0)
     path.replace(backup)
-    restore(backup, path, MIDNIGHT + HOUR)
+    put_back(backup, path, MIDNIGHT + HOUR)
     assert not await is_owed(path, zone="Asia/Tokyo")
 
 
 async def test_a_database_older_than_the_backup_cannot_tell_that_the_post_has_not_gone(path, backup):
     query(path, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(NOON - 30 * DAY))
     query(backup, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(MIDNIGHT + 60))
-    restore(backup, path, NOON)
+    put_back(backup, path, NOON)
     assert not await is_owed(path)
 
 
@@ -335,7 +334,7 @@ async def test_todays_post_never_goes_out_twice(world, backup, had_posted, is_lo
     world.skew += 2 * HOUR
     if is_lost:
         path.unlink()
-    restore(backup, path, now_in(world))
+    put_back(backup, path, now_in(world))
     await world.start()
     await world.wait(5)
     assert len(world.channel.history()) == posts
@@ -358,7 +357,7 @@ async def test_cards_that_are_ahead_of_the_backup_are_redrawn(world, backup, the
     await asyncio.to_thread(files.copy, path, backup)
     assert "Bob" in text(await world.click(world.bob, lobby, "Join"))
     await stop(world)
-    restore(backup, path, now_in(world))
+    put_back(backup, path, now_in(world))
     await asyncio.to_thread(shutbox, path, *then)
     await world.start()
     await world.wait(5)

@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -13,9 +14,10 @@ from bot.game.calendar import DAY, Period, Span
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind
 from bot.storage import schema, seasons
-from bot.storage.erasure import Reset
+from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
+from tests.commands import rows
 from tests.storage.history import export_player, finish
 
 JANUARY, FEBRUARY, MARCH = (date(2024, month, 1) for month in (1, 2, 3))
@@ -125,11 +127,11 @@ class History:
 
     async def reset(self, user):
         whose = user if self.chance.random() < 0.9 else None
-        await self.store.erasure.reset(Reset(1, whose, before=10**9))
+        await self.store.erasures.erase(Scope(1, whose, before=10**9))
         self.results = [each for each in self.results if whose not in (None, each.user)]
 
     async def delete(self, user):
-        await self.store.erasure.erase_player(user)
+        await self.store.erasures.erase(Scope(user_id=user))
         if user in self.excluded:
             self.results = [each for each in self.results if each.user != user]
             await self.exclude(user)  # as the bot does when it next saves a result of theirs
@@ -168,9 +170,9 @@ async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_orde
         await getattr(history, step)(history.chance.choice(history.USERS))
         await history.check()
     await history.titles(None)
-    await store.erasure.erase_server(1)
+    await store.erasures.erase(Scope(1))
     for table in ("dailies", "seasons", "unsettled_days"):
-        assert await store.database.report(f"SELECT * FROM {table}") == []
+        assert await rows(store.database, f"SELECT * FROM {table}") == []
 
 
 @pytest.mark.parametrize("is_settled", [True, False])
@@ -182,7 +184,7 @@ async def test_a_deletion_changes_nobody_elses_points_or_titles(store, deleted, 
         await settle(store, today)
     others = {1, 2, 3} - {deleted}
     before = [await standings(store, today, span) for span in SPANS]
-    await store.erasure.erase_player(deleted)
+    await store.erasures.erase(Scope(user_id=deleted))
     for _ in range(2):
         for span, old in zip(SPANS, before, strict=True):
             new = await standings(store, today, span)
@@ -196,8 +198,8 @@ async def test_a_deletion_changes_nobody_elses_points_or_titles(store, deleted, 
 async def test_a_deleted_player_cannot_be_followed_from_one_server_to_another(store):
     for guild in (1, 2):
         await finish(store, [(JANUARY, 7, 0)], guild)
-    await store.erasure.erase_player(7)
-    assert await store.database.report("SELECT count(DISTINCT user_id), max(user_id) < 0 FROM dailies") == [
+    await store.erasures.erase(Scope(user_id=7))
+    assert await rows(store.database, "SELECT count(DISTINCT user_id), max(user_id) < 0 FROM dailies") == [
         (2, 1)
     ]
 
@@ -206,7 +208,7 @@ async def test_only_a_day_that_is_over_in_its_own_server_is_stored(store):
     for guild in (1, 2):
         await finish(store, [(JANUARY, 1, 0), (JANUARY, 2, 5)], guild)
     await store.seasons.settle({1: JANUARY, 2: JANUARY + DAY}.get)
-    stored = await store.database.report("SELECT guild_id, points FROM dailies ORDER BY game_id")
+    stored = await rows(store.database, "SELECT guild_id, points FROM dailies ORDER BY game_id")
     assert stored == [(1, None), (1, None), (2, 2), (2, 1)]
 
 
@@ -251,7 +253,7 @@ async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
         db.execute("INSERT INTO exclusions (guild_id, code, user_id, name) VALUES (1, x'00', 6, 'P6')")
     visible = {1: [each for each in results if each.user != 6], 2: results}
     async with Store.open(path) as store:
-        report = store.database.report
+        report = partial(rows, store.database)
         assert await report("SELECT count(*) FROM dailies WHERE shared") == [(2 * len(results),)]
         assert await report("SELECT * FROM unsettled_days WHERE day < '2025'") == []
         for guild, span, day in itertools.product((1, 2), SPANS, (days[13], today)):
@@ -259,5 +261,5 @@ async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
             assert await standings(store, day, span, guild=guild) == expected
         winners = {user for user in range(1, 7) if JANUARY in await store.seasons.titles(1, user, today)}
         assert winners == champions(visible[1], JANUARY)
-        await store.erasure.erase_server(2)
+        await store.erasures.erase(Scope(2))
         assert await report("SELECT * FROM seasons WHERE guild_id = 2") == []

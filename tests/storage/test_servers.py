@@ -9,6 +9,7 @@ from bot.game.rules import MODES
 from bot.game.server import DailyPost, ServerSettings
 from bot.storage import schema
 from bot.storage.store import Store
+from tests.commands import rows
 
 CHOSEN = ServerSettings(
     Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, DailyPost(7, 21, 50013, "de", 9), "ja"
@@ -27,7 +28,7 @@ async def test_every_setting_survives_a_restart(tmp_path):
 async def test_saving_a_setting_keeps_when_a_server_was_last_seen(store, column):
     await store.database.write(f"INSERT INTO servers (guild_id, {column}) VALUES (1, 5)")
     await store.servers.change(1, lambda old: replace(old, turn_pings=False), 0)
-    assert await store.database.lookup(f"SELECT {column}, turn_pings FROM servers") == [(5, 0)]
+    assert await rows(store.database, f"SELECT {column}, turn_pings FROM servers") == [(5, 0)]
 
 
 def test_the_upgrade_protects_the_guests_that_format_2_took_for_removed(tmp_path):

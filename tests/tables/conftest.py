@@ -1,8 +1,19 @@
 import pytest
 
+from bot.settings import Settings
+from bot.tables.erasure import Eraser
+from bot.tables.line import Line
+from bot.tables.parties import Parties
+from bot.tables.referee import Referee
 from bot.tables.tables import Tables
-from tests.tables.test_tables import Clock
 from tools.dice import ScriptedDice
+
+
+class Clock:
+    now = 1_800_000_000.0
+
+    def __call__(self):
+        return self.now
 
 
 @pytest.fixture
@@ -11,5 +22,26 @@ def clock():
 
 
 @pytest.fixture
-def tables(store, clock):
-    return Tables(store, ScriptedDice(), clock, turn_seconds=120)
+def new_tables(store, clock):
+    def new():
+        line = Line(clock)
+        line.shard_up(0, resumed=False)
+        line.outages.clear()
+        return Tables(store, ScriptedDice(), Referee(line), Settings(solo_seconds=120))
+
+    return new
+
+
+@pytest.fixture
+def tables(new_tables):
+    return new_tables()
+
+
+@pytest.fixture
+def parties(store, tables):
+    return Parties(store, tables)
+
+
+@pytest.fixture
+def eraser(store, tables, parties):
+    return Eraser(store, tables, parties)

@@ -5,11 +5,9 @@ import asyncio
 import pytest
 
 from bot.game import lobby, timing, turns
-from bot.game.errors import PlaceTaken
 from bot.game.game import Game, Phase, Rules, Seat
-from bot.game.table import Kind, Table
-from bot.storage.erasure import Reset
-from bot.tables.erasure import erase_player, reset_results
+from bot.game.table import Kind, PlaceTaken, Table
+from bot.storage.erasure import Scope
 from tests.games import started
 
 ADA = Seat(7, "Ada")
@@ -53,17 +51,17 @@ async def test_the_next_player_gets_their_own_20_seconds_before_a_ping(tables, c
 async def test_after_a_failed_save_there_is_time_for_a_move(tables, clock):
     await posted(tables, 10, started(2))
     clock.now += 120
-    tables.deadlines.last_failed_save = clock.now - 1
-    assert [table.id for table in tables.in_play.overdue(clock())] == [10]
+    tables.referee._last_failed_save = clock.now - 1
+    assert [table.id for table in tables.referee.overdue()] == [10]
     assert (await tables.expire(10)).deadline == clock.now - 1 + timing.MOVE_SECONDS
     clock.now += timing.MOVE_SECONDS - 1
     assert (await tables.expire(10)).game.player.user_id == 2
 
 
-async def test_a_reset_reaches_only_its_own_servers_earlier_games(tables, store):
+async def test_a_reset_reaches_only_its_own_servers_earlier_games(tables, eraser):
     for number, server in [(10, 1), (11, 2), (12, 1)]:
         await posted(tables, number, started(2), server, channel=number + 50)
-    await reset_results(store, tables, Reset(1, user_id=2, before=12))
+    await eraser.erase(Scope(1, user_id=2, before=12))
     counted = [[user for user in (1, 2, 3) if table.counts_for(user)] for table in tables.in_play.all()]
     assert counted == [[1], [1, 2], [1, 2]]
 
@@ -79,14 +77,15 @@ async def test_only_the_latest_finished_games_stay_in_memory(tables, monkeypatch
     assert [read is kept for read, kept in zip(again, ended, strict=True)] == [False, True]
 
 
-async def test_erasing_a_player_takes_them_from_their_seat(tables, store):
+async def test_erasing_a_player_takes_them_from_their_seat(tables, eraser):
     await posted(tables, 10, started(3))
     left = []
-    await erase_player(store, tables, 2, left.append)
+    tables.audience.append(left.append)
+    await eraser.erase(Scope(user_id=2))
     assert [[seat.user_id for seat in table.game.seats] for table in left] == [[1, None, 3]]
 
 
 async def test_a_finished_game_leaves_no_deadline_in_memory(tables):
     await posted(tables, 1, started(2))
     await tables.act(1, lambda game, _: turns.stop(game))
-    assert tables.in_play._deadlines._times == tables.in_play._pings._times == {}
+    assert tables.referee.clocks == tables.referee._agenda._times == tables.in_play._pings._times == {}

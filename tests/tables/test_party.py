@@ -6,21 +6,16 @@ from dataclasses import replace
 import pytest
 
 from bot.game import turns
-from bot.game.errors import NoSuchGame, PartyFull, PartyIsOn
+from bot.game.errors import NoSuchGame, PartyFull
 from bot.game.game import Rules, Seat
-from bot.game.party import Party, Stage
-from bot.game.place import Place, Venue
-from bot.storage.erasure import Reset
-from bot.tables.homes import POSTING_SECONDS
-from bot.tables.parties import Parties
+from bot.game.party import Party, PartyIsOn, Stage
+from bot.game.table import Place, Venue
+from bot.storage.erasure import Scope
+from bot.tables.live import POSTING_SECONDS
+from tests.commands import rows
 
 ADA, BOB = Seat(7, "Ada"), Seat(8, "Bob")
 SERVER, CHANNEL = 1, 2
-
-
-@pytest.fixture
-def parties(store, tables, clock):
-    return Parties(store, tables, clock)
 
 
 @pytest.fixture
@@ -41,7 +36,7 @@ async def test_a_scoreboard_that_never_arrives_holds_the_channel_only_while_it_c
     await parties.open(new(12))
     await parties.posted(12, None)
     await parties.open(new(13))
-    assert [party.id for party in parties.live()] == [13]
+    assert [party.id for party in [room.party for room in parties._rooms.values()]] == [13]
     assert (await parties.get(10))[0].stage is Stage.STOPPED
 
 
@@ -70,10 +65,10 @@ async def test_last_call_waits_for_an_entry_that_is_being_saved(parties, tables,
     await parties.open(new(10))
     entry = asyncio.create_task(parties.enter(10, 20, BOB))
     await parties.last_call(10, ADA.user_id, moderator=False)
-    assert (await parties.advance(10)).stage is Stage.LAST_CALL
+    assert (await parties.expire(10)).stage is Stage.LAST_CALL
     saved.set()
     await entry
-    assert parties.overdue() == []
+    assert tables.referee.overdue() == []
 
 
 async def test_it_ends_as_its_last_player_finishes_and_frees_the_channel(parties, tables, store, new, clock):
@@ -81,13 +76,13 @@ async def test_it_ends_as_its_last_player_finishes_and_frees_the_channel(parties
     ada, bob = await parties.enter(10, 20, ADA), await parties.enter(10, 21, BOB)
     await parties.last_call(10, ADA.user_id, moderator=False)
     await finish(tables, ada)
-    assert parties.overdue() == []
+    assert tables.referee.overdue() == []
     await finish(tables, bob)
-    assert [party.id for party in parties.overdue()] == [10]
-    ended = await parties.advance(10)
+    assert [party.id for party in tables.referee.overdue()] == [10]
+    ended = await parties.expire(10)
     assert (ended.stage, ended.deadline, ended.opener_id) == (Stage.FINISHED, clock.now, None)
-    assert (parties.live(), parties.in_channel(CHANNEL)) == ([], None)
-    wins = await store.database.report("SELECT user_id, number, won FROM results WHERE kind = 'game'")
+    assert ([room.party for room in parties._rooms.values()], parties.in_channel(CHANNEL)) == ([], None)
+    wins = await rows(store.database, "SELECT user_id, number, won FROM results WHERE kind = 'game'")
     assert sorted(wins) == [(7, 0, 1), (8, 0, 1)]
     await parties.give_back(10, 3600)
     assert await store.parties.load(10) == ended
@@ -100,16 +95,16 @@ async def test_a_reset_reaches_only_its_own_servers_earlier_parties(parties, new
         ((SERVER, None, 10), False),
         ((SERVER, None, 11), True),
     ]:
-        await parties.discount(Reset(*reset))
+        await parties.stop_counting(Scope(*reset))
         assert parties.in_channel(CHANNEL).uncounted is is_reached
 
 
 async def test_a_deleted_player_is_neither_its_opener_nor_on_its_scoreboard(parties, tables, store, new):
     await parties.open(new(10))
     await finish(tables, await parties.enter(10, 20, ADA))
-    await parties.forget_player(BOB.user_id)
+    await parties.forget_player(Scope(user_id=BOB.user_id))
     assert (await store.parties.load(10)).opener_id == ADA.user_id
-    await parties.forget_player(ADA.user_id)
+    await parties.forget_player(Scope(user_id=ADA.user_id))
     assert (await store.parties.load(10)).opener_id is None
     (left,) = (await parties.get(10))[1].finished
     assert (left.user_id, left.name, left.total) == (None, "", 45)
@@ -121,7 +116,7 @@ async def test_an_exclusion_redraws_a_live_scoreboard_and_no_finished_one(partie
     await parties.open(new(11))
     redrawn = []
     parties.watchers.append(lambda _, party: redrawn.append(party.id))
-    parties.reconsider(SERVER)
+    parties.refresh_standings(SERVER)
     assert redrawn == [11]
 
 

@@ -4,16 +4,14 @@ import pytest
 
 from bot.game.game import Rules, Seat
 from bot.game.party import Party, Stage
-from bot.game.place import Place
-from bot.game.table import Kind, Table
+from bot.game.table import Kind, Place, Table
 from bot.storage.errors import NotSaved
-from bot.tables.parties import Parties
-from bot.tables.referee import Outage
+from bot.tables.line import Outage
 from tests.games import started
 
 
 @pytest.fixture(params=["table", "party"])
-async def runs_out(request, store, tables, clock):
+async def runs_out(request, tables, parties, clock):
     """Opens a game that has 90 s left. Gives a way to enforce its deadline, which says if it ran out."""
     if request.param == "table":
         await tables.open(Table(10, Kind.PUBLIC, 1, 2, started(2), message_id=5))
@@ -22,26 +20,24 @@ async def runs_out(request, store, tables, clock):
         async def enforce():
             return (await tables.expire(10)).game.turn == 1
     else:
-        parties = Parties(store, tables, clock)
         await parties.open(Party(10, Place(1, 2), Rules(), 5, 7, clock.now + 300))
         await parties.enter(10, 20, Seat(8, "Bob"))
         await parties.last_call(10, 7, moderator=False)
 
         async def enforce():
-            return (await parties.advance(10)).stage is Stage.FINISHED
+            return (await parties.expire(10)).stage is Stage.FINISHED
 
     return enforce
 
 
 async def test_no_deadline_passes_until_an_outage_is_over_and_paid_back(runs_out, tables, clock):
-    deadlines = tables.deadlines
-    deadlines.is_cut_off = lambda _: True
+    tables.referee.line.shard_down(0)
     clock.now += 500
     assert not await runs_out()
-    deadlines.is_cut_off = lambda _: False
-    deadlines.outages.append(Outage(500))
+    tables.referee.line.shard_up(0, resumed=True)
+    tables.referee.line.outages.append(Outage(500))
     assert not await runs_out()
-    await deadlines.give_back()
+    await tables.referee.give_back()
     clock.now += 89
     assert not await runs_out()
     clock.now += 1
@@ -54,7 +50,7 @@ async def test_a_failed_save_leaves_time_for_a_move(runs_out, tables, clock):
 
     clock.now += 89
     with pytest.raises(NotSaved):
-        await tables.deadlines.saving(fail())
+        await tables.referee.saving(fail())
     clock.now += 59
     assert not await runs_out()
     clock.now += 1

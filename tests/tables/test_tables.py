@@ -9,33 +9,15 @@ from dataclasses import replace
 import pytest
 
 from bot.game import lobby, turns
-from bot.game.errors import PlaceTaken
 from bot.game.game import Game, Rules, Seat
-from bot.game.table import Kind, Table
+from bot.game.table import Kind, PlaceTaken, Table
 from bot.storage.errors import NotSaved
-from bot.tables.tables import Tables
+from tests.commands import rows
 from tests.games import tiles
 from tools.dice import ScriptedDice
 
 ADA = 7
 ids = itertools.count(1)
-
-
-class Clock:
-    now = 1_800_000_000.0
-
-    def __call__(self):
-        return self.now
-
-
-@pytest.fixture
-def clock():
-    return Clock()
-
-
-@pytest.fixture
-def tables(store, clock):
-    return Tables(store, ScriptedDice(), clock, turn_seconds=120)
 
 
 def new_table(channel=1):
@@ -77,7 +59,7 @@ async def test_a_result_is_recorded_once_when_a_click_races_the_timer(tables, st
     await asyncio.gather(
         *(tables.act(table.id, give_up, table.revision) for _ in range(2)), tables.expire(table.id)
     )
-    assert await store.database.report("SELECT boxes, points FROM totals WHERE period = 'all'") == [(1, 45)]
+    assert await rows(store.database, "SELECT boxes, points FROM totals WHERE period = 'all'") == [(1, 45)]
 
 
 async def test_dailies_opened_at_once_are_one_attempt(tables):
@@ -92,9 +74,9 @@ async def test_a_first_message_that_hangs_holds_the_channel_only_while_it_can_ar
     assert (await tables.posted(hanging.id, 100)).game.is_over
 
 
-async def test_a_crash_before_the_first_message_leaves_the_channel_free(tables, store, clock):
+async def test_a_crash_before_the_first_message_leaves_the_channel_free(tables, new_tables):
     unseen = await tables.open(new_table())
-    restarted = Tables(store, ScriptedDice(), clock, 120)
+    restarted = new_tables()
     await restarted.restore()
     assert restarted.in_play.in_slot(1) == unseen
     assert await restarted.open(new_table()) == restarted.in_play.in_slot(1) != unseen

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.process.translator import catalogue_faults
+from bot.process.publishing import catalogue_faults
 from bot.ui import catalogues, picker, words
 
 HEAD = """# Comment

@@ -21,6 +21,8 @@ from tools.wire import messages
 LANGUAGES = list(words.catalogue_files())
 ROOT = Path(__file__).parent.parent.parent
 LONGEST_NAMES = ["`" * 31 + str(number % 10) for number in range(50)]
+FOR_WHOM = r"say|translatable|plural|Refused|log\.\w+|log_failure|RedrawQueue|Outgoing|.*\.(every|start)"
+"""The calls whose words are translated, or else are for the operator."""
 SENTENCES = {message.id for message in catalogues.sentences() if message.id}
 
 
@@ -117,7 +119,7 @@ def test_no_sentence_is_written_outside_the_catalogue():
     """A string with two words in a row is a docstring, a log line, or goes through the catalogue."""
     stray = []
     for path in [*ROOT.glob("bot/ui/*.py"), *ROOT.glob("cogs/**/*.py")]:
-        if path.name == "_catalogues.py":  # it speaks to the operator
+        if path.name in ("catalogues.py", "zones.py"):  # one speaks to the operator, and one lists places
             continue
         tree = ast.parse(path.read_bytes())
         allowed = [
@@ -125,7 +127,7 @@ def test_no_sentence_is_written_outside_the_catalogue():
         ]
         allowed += [
             node for node in ast.walk(tree)
-            if isinstance(node, ast.Call) and re.fullmatch(for_whom(path), ast.unparse(node.func))
+            if isinstance(node, ast.Call) and re.fullmatch(FOR_WHOM, ast.unparse(node.func))
         ]  # fmt: skip
         allowed += [node for node in ast.walk(tree) if getattr(node, "name", "") == "_describe"]
         inside = {id(child) for node in allowed for child in ast.walk(node)}
@@ -140,13 +142,6 @@ def test_no_sentence_is_written_outside_the_catalogue():
 
 def is_note(statement):
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-
-
-def for_whom(path):
-    """The calls whose words are translated, or else are for the operator."""
-    if "ui" in path.parts[-2:]:
-        return r"say|translatable|plural|Sample|deprecated|old_names"
-    return r"log\.\w+|log_failure|RedrawQueue|Outgoing|deprecated|old_names|.*\.(every|start)"
 
 
 def test_plurals_numbers_lists_and_dates_follow_the_language():

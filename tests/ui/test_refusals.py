@@ -1,10 +1,8 @@
-import inspect
-
 from bot.game import errors
 from bot.ui import refusals
 
 
 def test_every_refusal_has_words():
-    kinds = [kind for kind in errors.Refusal.__subclasses__() if not inspect.isfunction(kind.__init__)]
+    kinds = [kind for kind in errors.Refusal.__subclasses__() if kind.__module__ == errors.__name__]
     words = {refusals.explain(kind()) for kind in kinds}
     assert len(words) == len(kinds) > 15

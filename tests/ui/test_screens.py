@@ -12,6 +12,7 @@ from bot.game.rules import CLASSIC, MODES
 from bot.game.table import Kind, Table
 from bot.ui import buttons, text
 from bot.ui.emoji import Art, pictures
+from bot.ui.names import plain, seat_name
 from cogs.game.cards.lobby import lobby_card
 from cogs.game.cards.result import result_card
 from cogs.game.cards.review import _verdict, last_page, review_card
@@ -109,17 +110,17 @@ def test_eight_long_names_can_share_a_win():
     ],
 )
 def test_a_name_shows_as_typed(name):
-    (paragraph,) = MarkdownIt("gfm-like").parse(f"{text.plain(name)} won")[1:2]
+    (paragraph,) = MarkdownIt("gfm-like").parse(f"{plain(name)} won")[1:2]
     assert [(part.type, part.content) for part in paragraph.children] == [("text", f"{name} won")]
-    assert not any(markup in text.plain(name) for markup in ("||", "<@", "://", ":smile:"))
+    assert not any(markup in plain(name) for markup in ("||", "<@", "://", ":smile:"))
     game = Game(Rules(), (Seat(1, name), Seat(2, "Bob")))
     for state in (game, playing := turns.begin(game), turns.give_up(turns.give_up(playing, 1), 2)):
-        assert text.plain(name) in messages.text(draw(state))
+        assert plain(name) in messages.text(draw(state))
 
 
 def test_a_name_cannot_break_or_reorder_its_line():
-    assert text.plain("a\nb\u202ec") == "a b c"
-    assert text.plain("שלום") == "\u2068שלום\u2069"
+    assert plain("a\nb\u202ec") == "a b c"
+    assert plain("שלום") == "\u2068שלום\u2069"
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_a_chance_is_certain_only_when_it_is(chance, shown):
 def test_the_verdict_adds_up_as_shown():
     box = replace(turns.begin(Game(Rules(), (Seat(1),))).box, standing=frozenset({8, 9}))
     seen = Review(box, (), Fraction("11.004"), Fraction("0.444"), Fraction("5.552"), Fraction("0.444"))
-    assert _verdict([seen], "your").replace("\xa0").splitlines() == [
+    assert _verdict([seen]).replace("\xa0").splitlines() == [
         "### Scored 17",
         "`11.00` perfect play's average",
         "`+0.44` from mistakes",
@@ -206,11 +207,11 @@ def test_a_half_rounds_up(value, shown):
 )
 def test_names_that_look_alike_are_told_apart_and_none_is_blank(names):
     game = Game(Rules(), tuple(Seat(10_001 + n if name else None, name) for n, name in enumerate(names)))
-    shown = [text.seat_name(game, n) for n in range(len(names))]
+    shown = [seat_name(game, n) for n in range(len(names))]
     assert len(set(shown)) == len(names)
     assert all("#" in name and name[0].isalpha() and name[0].isascii() for name in shown)
 
 
 def test_a_person_cannot_pass_for_a_bot():
     game = Game(Rules(), (Seat(1, "🤖 Steady bot"), Seat(level=Level.STEADY)))
-    assert [text.seat_name(game, n) for n in (0, 1)] == ["👤 🤖 Steady bot", "🤖 Steady bot"]
+    assert [seat_name(game, n) for n in (0, 1)] == ["👤 🤖 Steady bot", "🤖 Steady bot"]

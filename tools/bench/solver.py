@@ -4,11 +4,11 @@ import time
 import timeit
 from statistics import fmean, median, stdev
 
-from bot.game import opponents
+from bot.game import opponents, solver
 from bot.game.box import Box
 from bot.game.game import Level
 from bot.game.rules import CLASSIC, MODES, Mode
-from bot.game.solver import SHUT, forget_solutions, solve
+from bot.game.solver import SHUT, solve
 from tools.dice import ScriptedDice
 
 BOXES = 100_000
@@ -38,7 +38,8 @@ async def strength() -> None:
 
 
 def _time_solving(mode: Mode) -> tuple[float, float]:
-    forget_solutions()
+    solver._solve.cache_clear()
+    solver._graph.cache_clear()
     began = time.perf_counter()
     solve(mode)
     solved = time.perf_counter()

@@ -1,22 +1,21 @@
-"""The lobby, and a challenge that awaits its answer."""
+"""Before a game: the lobby, its options, a challenge, and what to do when another game is in the way."""
 
 from collections.abc import Mapping
 
 from discord import ButtonStyle
 
 from bot.game import lobby
-from bot.game.game import MAX_SEATS
-from bot.game.place import Venue
+from bot.game.game import MAX_ROUNDS, MAX_SEATS, Level, Phase, Rules
 from bot.game.rules import CLASSIC
-from bot.game.table import Table
+from bot.game.table import PlaceTaken, Table, Venue
 from bot.ui import modes, text
-from bot.ui.buttons import HelpOn, LobbyOption, Move, Option, Topic, Verb
+from bot.ui.buttons import HelpOn, LobbyOption, Move, Option, PlaySolo, ShowGame, TakeSeat, Topic, Verb
 from bot.ui.emoji import Art
-from bot.ui.heading import heading
-from bot.ui.layout import Accent, Button, View, button, card, gap, lines, rows, rule
-from bot.ui.looks import LOOKS
-from bot.ui.names import seat_name
-from bot.ui.words import say
+from bot.ui.layout import Accent, Button, Part, View, button, card, gap, lines, menu, rows, rule
+from bot.ui.looks import LOOKS, heading
+from bot.ui.names import seat_name, seat_names
+from bot.ui.refusals import explain
+from bot.ui.words import plural, say, translatable
 from cogs.game.cards import scorepad
 
 
@@ -132,3 +131,54 @@ def _move(
     disabled: bool = False,
 ) -> Button:
     return button(label, Move(table.id, table.revision, verb), style, disabled=disabled)
+
+
+def busy_card(holder: Table, user_id: int, wanted: Rules) -> View:
+    """For someone whose new table found the channel held."""
+    game, solo = holder.game, PlaySolo(wanted.mode.name, wanted.rounds, int(wanted.instant_win))
+    offers = [button(say("Play solo"), solo, ButtonStyle.success)]
+    has_seat = game.phase is Phase.LOBBY and len(game.seats) < MAX_SEATS and not lobby.challenged(game)
+    if has_seat and game.seat_of(user_id) is None:
+        offers.append(button(say("Join"), TakeSeat(holder.id), ButtonStyle.primary))
+    offers.append(button(say("Show it here"), ShowGame(holder.id)))
+    return card(Accent.WOOD, lines(explain(PlaceTaken(holder))), *rows(*offers))
+
+
+def own_game_card(running: Table, lobby_id: int = 0) -> View:
+    """For someone who would have two solo games in a channel. Going on with the first closes that lobby."""
+    go_on = button(say("Continue my game"), ShowGame(running.id, lobby_id), ButtonStyle.success)
+    return card(Accent.WOOD, lines(explain(PlaceTaken(running))), *rows(go_on))
+
+
+_ADD = {
+    Level.EASY: translatable("Add an easy bot: it flips at random"),
+    Level.STEADY: translatable("Add a steady bot: highest tile first"),
+    Level.PERFECT: translatable("Add a perfect bot: no mistakes"),
+}
+
+
+def options_card(table: Table) -> View:
+    """In the bots' menu, a level adds such a bot, and a level with a seat's number removes one."""
+    game, rules, names = table.game, table.game.rules, seat_names(table.game)
+    bots = {str(level): say(words) for level, words in _ADD.items() if len(game.seats) < MAX_SEATS}
+    bots |= {
+        f"{seat.level}:{n}": say("Remove {bot}", bot=names[n])
+        for n, seat in enumerate(game.seats)
+        if seat.level
+    }
+
+    def offer(option: Option, labels: dict[str, str], chosen: str, placeholder: str) -> list[Part]:
+        slot = list(Option).index(option)
+        return [menu(LobbyOption(table.id, option), labels, chosen, placeholder, slot)] if labels else []
+
+    summaries = {name: say(summary) for name, summary in modes.SUMMARIES.items()}
+    rounds = {str(n): plural("{n} round", "{n} rounds", n) for n in range(1, MAX_ROUNDS + 1)}
+    wins = {"0": say("Everyone gets their turn"), "1": say("A shut box wins at once")}
+    return card(
+        Accent.WOOD,
+        lines(f"### {say('Options')}", text.small(say("The lobby changes as you choose."))),
+        *offer(Option.MODE, summaries, rules.mode.name, say("Mode")),
+        *offer(Option.ROUNDS, rounds, str(rules.rounds), say("Rounds")),
+        *offer(Option.INSTANT_WIN, wins, str(int(rules.instant_win)), say("Instant win")),
+        *offer(Option.BOTS, bots, "", say("Add or remove a bot")),
+    )

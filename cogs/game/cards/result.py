@@ -8,20 +8,19 @@ from discord import ButtonStyle
 from bot.game import lobby
 from bot.game.box import Box, Ending
 from bot.game.game import Absence, Game, Phase
-from bot.game.highlights import Feat
+from bot.game.results import Feat
 from bot.game.scorepad import contenders, is_instant_win, winners
 from bot.game.table import Kind, Table
 from bot.ui import text
 from bot.ui.buttons import OpenReview, PlayAgain, StandingsPage
 from bot.ui.emoji import Art
-from bot.ui.heading import heading
-from bot.ui.layout import Accent, Part, View, button, card, lines, rows, rule
-from bot.ui.looks import LOOKS
+from bot.ui.layout import Accent, View, button, card, lines, rows, rule
+from bot.ui.looks import LOOKS, heading
 from bot.ui.names import seat_name
 from bot.ui.words import listed, number, say, translatable
 from cogs.game.cards import scorepad
-from cogs.game.cards.hint import slip_line
 from cogs.game.cards.recap import last_move, outcome
+from cogs.game.cards.turn import slip_line
 
 _MOST_BOXES = 3
 _FEATS = {
@@ -69,13 +68,8 @@ def total_line(game: Game) -> str:
     return f"## {say('Total: {total}', total=game.total(0))}"
 
 
-def last_turns(game: Game, art: Art) -> list[Part]:
-    """A lone player's rounds, below their total."""
-    return [lines(*_rounds(game, art))]
-
-
-def _rounds(game: Game, art: Art) -> list[str | None]:
-    """Each with its box, if there are few enough to take in at a glance."""
+def each_round(game: Game, art: Art) -> list[str | None]:
+    """A lone player's turns: each with its box, if there are few enough to take in at a glance."""
     scores = [number(box.score) for box in game.boxes]
     if len(scores) > _MOST_BOXES:
         shown = [" · ".join(scores), art.box(game.box.mode, game.box.standing)]
@@ -90,7 +84,7 @@ def _rounds(game: Game, art: Art) -> list[str | None]:
 def _alone(game: Game, art: Art) -> list[str | None]:
     box, name = game.box, seat_name(game, 0)
     if len(game.boxes) > 1:
-        return [total_line(game), *_rounds(game, art)]
+        return [total_line(game), *each_round(game, art)]
     return [f"## {outcome(name, box)}", *_box(box, art), text.small(last_move(box, art))]
 
 

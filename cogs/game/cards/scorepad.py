@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 from bot.game import scorepad
-from bot.game.boards import HeadToHead
 from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
 from bot.ui import text
 from bot.ui.names import seat_name
-from bot.ui.words import number, plural, say, translatable
+from bot.ui.words import number, say, translatable
 
 _ABSENCES = {
     Absence.IDLE: translatable("timed out"),
@@ -50,13 +49,6 @@ def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     people = [(n, wins.get(seat.user_id, 0)) for n, seat in enumerate(game.seats) if seat.user_id]
     scores = [f"{seat_name(game, n)} (**{won}**)" for n, won in sorted(people, key=lambda p: -p[1])]
     return say("Series: {wins}", wins=" · ".join(scores)) if wins else None
-
-
-def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
-    parts = [f"{name} (**{number(record.wins)}**)", f"{other} (**{number(record.losses)}**)"]
-    if record.ties:
-        parts.append(plural("{n} tie", "{n} ties", record.ties))
-    return say("Head to head: {wins}", wins=" · ".join(parts)) if any(record) else None
 
 
 def _total(game: Game, seat: int) -> str:

@@ -1,6 +1,7 @@
-"""The table while a turn is being played."""
+"""The table while a turn is being played, with the solver's advice in practice."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from functools import lru_cache
 
 from discord import ButtonStyle
@@ -15,18 +16,27 @@ from bot.game.table import Table
 from bot.ui import modes, text
 from bot.ui.buttons import AskLeave, Hint, Move, Verb
 from bot.ui.emoji import Art
-from bot.ui.heading import heading
 from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
-from bot.ui.looks import LOOKS
+from bot.ui.looks import LOOKS, heading
 from bot.ui.names import seat_name
 from bot.ui.words import current, plural, say
 from cogs.game.cards import scorepad
-from cogs.game.cards.hint import hint_lines, slip_line
 from cogs.game.cards.lobby import no_pings
 from cogs.game.cards.recap import recap
 
 _PHONE_LINE = 36
 """Characters of small text that fit a phone."""
+
+
+class Extra(Enum):
+    """Something that one answer adds to a card. It is not saved, so the next redraw drops it."""
+
+    HINT = auto()
+    """The solver's advice, in practice."""
+    GIVING_UP = auto()
+    """The question "Give up this box?", in place of the moves."""
+    UNPINGED = auto()
+    """On a challenge, the note that its opponent was pinged too recently to be pinged again."""
 
 
 def odds_target(game: Game) -> int:
@@ -38,15 +48,15 @@ def odds_target(game: Game) -> int:
 def turn_card(
     table: Table,
     art: Art,
+    extra: Extra | None = None,
     *,
-    hint: bool = False,
-    giving_up: bool = False,
     notes: Sequence[str | None] = (),
     pings: bool = True,
     teach: bool = True,
     show_clock: bool = True,
 ) -> View:
-    """Solve for `odds_target` first, or this may be slow. `giving_up` asks that in place of the moves."""
+    """Solve for `odds_target` first, or this may be slow."""
+    hint, giving_up = extra is Extra.HINT, extra is Extra.GIVING_UP
     game, box, look = table.game, table.game.box, LOOKS[table.kind]
     needed, story = need(game), [] if box.rolls else recap(game, art)
     position = _position(game, art, teach and not giving_up)
@@ -151,3 +161,39 @@ def _odds(game: Game, needed: Need | None) -> str:
 def _chance(mode: Mode, target: int, standing: Tiles, roll: Roll | None, _language: str) -> str:
     """Exact fractions are slow, and the same positions come up again and again."""
     return text.percent(solve(mode, target).value(standing, roll))
+
+
+def hint_lines(box: Box) -> list[str]:
+    options = sorted(solve(box.mode).options(box.standing, box.open_roll).items(), key=lambda each: each[1])
+    (best, least), *others = options
+    costs = [
+        say(
+            "{choice} adds {points} points on average",
+            choice=text.choice(choice),
+            points=text.cost(value - least),
+        )
+        if value > least
+        else say("{choice} is just as good", choice=text.choice(choice))
+        for choice, value in others
+    ]
+    average = say("Perfect play from here averages {score}.", score=text.points(least))
+    notes = [average, *(costs or [say("It is the only move.")])]
+    return [f"💡 **{say('Best: {choice}', choice=text.choice(best))}**", *(f"-# {note}" for note in notes)]
+
+
+def slip_line(box: Box) -> str | None:
+    """What the last flip added to the expected score, if another would have added less."""
+    if not box.flips:
+        return None
+    flip, roll = box.flips[-1], box.rolls[len(box.flips) - 1]
+    options = solve(box.mode).options(box.standing | flip, roll)
+    best = min(options, key=options.__getitem__)
+    if not (cost := options[flip] - options[best]):
+        return None
+    sentence = say(
+        "⚠️ {choice} added {points} points on average. {best} was better.",
+        choice=text.flip(flip),
+        points=text.cost(cost),
+        best=text.choice(best),
+    )
+    return text.small(sentence)

@@ -209,7 +209,7 @@ async def test_after_a_reset_the_daily_board_invites_only_those_who_can_play(wor
 @pytest.mark.parametrize("follows_the_setting", [True, False], ids=["demo", "discord"])
 async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(world, follows_the_setting):
     if follows_the_setting:
-        world.bot.app.gate.locale_of = lambda _: world.store.servers[world.guild.id].language or "en-US"
+        world.locale = lambda: world.store.servers[world.guild.id].language or "en-US"
     for language, name in [("de", "Deutsch"), ("ja", "日本語")]:
         shown = text(await world.slash(world.admin, SETTINGS, language=language))
         with speaking(language if follows_the_setting else "en"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 import pytest
 
-from bot.console.check_channel import try_each_screen
+from bot.console.check import try_each_screen
 from bot.game.server import DailyPost
 from bot.storage import files, restore
 from tests.world import DAY, HOUR, buttons, shown, text
@@ -316,7 +316,7 @@ async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(w
 
 
 async def test_the_role_is_pinged_in_the_language_of_the_post(world, role):
-    world.bot.app.gate.locale_of = lambda _: "de"
+    world.locale = lambda: "de"
     await world.slash(world.admin, SETTINGS, daily_post=True)
     await world.skip(9 * HOUR)
     await world.wait(2)
@@ -324,7 +324,7 @@ async def test_the_role_is_pinged_in_the_language_of_the_post(world, role):
 
 
 async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(world, role, monkeypatch):
-    monkeypatch.setattr(world.bot.app.daily_posts, "_ping_role", lambda *_: None)
+    monkeypatch.setattr(world.bot.get_cog("DailyPostCog"), "_ping_role", lambda *_: None)
     await world.skip(9 * HOUR)
     assert (len(posts(world)), role_pings(world)) == (1, [])
     for _ in range(2):
@@ -386,7 +386,7 @@ async def test_setting_a_role_says_if_the_bot_cannot_mention_it_in_the_posts_cha
 async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(world, role, monkeypatch, pinged_since):
     path = world.settings.database
     files.copy(path, backup := path.with_name("copy.db"))
-    monkeypatch.setattr(world.bot.app.daily_posts, "_ping_role", lambda *_: None)
+    monkeypatch.setattr(world.bot.get_cog("DailyPostCog"), "_ping_role", lambda *_: None)
     await world.skip(9 * HOUR)
     if pinged_since:
         files.copy(path, backup)

@@ -55,14 +55,14 @@ async def test_privacy_says_how_long_deleted_data_stays_in_backups(tmp_path, cap
 
 
 async def test_the_log_has_a_line_when_a_server_adds_or_removes_the_bot_and_none_at_a_start(world, caplog):
-    caplog.set_level(logging.INFO, "cogs.upkeep")
+    caplog.set_level(logging.INFO, "cogs.privacy.sweeping")
     await world.restart()
     guild = world.env.create_guild()
     await world.env.settle()
     await world.dispatch("guild_join", world.bot.get_guild(guild.id))
     world.env.backend.remove_guild(guild.id)
     await world.env.settle()
-    assert [record.getMessage() for record in caplog.records if record.name == "cogs.upkeep"] == [
+    assert [record.getMessage() for record in caplog.records if record.name == "cogs.privacy.sweeping"] == [
         f"Server {guild.id} added the bot, which is now in 2",
         f"Server {guild.id} removed the bot, which is now in 1",
     ]

@@ -44,7 +44,7 @@ async def test_a_group_game(world):
         "10 or less wins",
     ):
         assert shown in text(table)
-    assert world.bot.app.drawing.art.box(MODES["classic"], frozenset({2, 4, 5})) in raw(table)
+    assert world.bot.app.art.box(MODES["classic"], frozenset({2, 4, 5})) in raw(table)
     await world.turn(world.bob, table, (SHUT[0], SHUT[1][:1]))
     assert "Chance to win: 88%" in text(table)
     await world.click(world.bob, table, *SHUT[1][1:])
@@ -453,7 +453,7 @@ async def test_the_help_button_of_an_old_card_still_works(world):
 
 @pytest.mark.parametrize("winner", [0, 1])
 async def test_a_result_shows_the_winners_box_and_not_the_losers(world, winner):
-    people, art = (world.ada, world.bob), world.bot.app.drawing.art
+    people, art = (world.ada, world.bob), world.bot.app.art
     table = await world.group(*people)
     for number, user in enumerate(people):
         await world.turn(user, table, STUCK_ON_11 if number == winner else STUCK_ON_43)

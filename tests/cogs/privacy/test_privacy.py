@@ -7,7 +7,6 @@ import pytest
 
 from bot.storage import ledger
 from bot.storage.errors import NotSaved
-from cogs import privacy
 from tests.storage.history import export_player
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, assert_gone, buttons, text
 
@@ -109,12 +108,12 @@ async def test_nothing_goes_without_your_own_confirmation(world, zelda):
 async def test_a_large_download_is_compressed_and_one_that_cannot_fit_says_so(world, zelda, monkeypatch):
     await world.solo(zelda, SHUT)
     card = await world.slash(zelda, "privacy")
-    monkeypatch.setattr(privacy, "_LARGEST_PLAIN_FILE", 100)
+    monkeypatch.setattr("cogs.privacy.cog._LARGEST_PLAIN_FILE", 100)
     (file,) = (await world.click(zelda, card, "Download my data")).attachments
     assert json.loads(gzip.decompress(await file.read())) == await export_player(
         world.store.database, zelda.id
     )
-    monkeypatch.setattr(privacy, "_LARGEST_FILE", 100)
+    monkeypatch.setattr("cogs.privacy.cog._LARGEST_FILE", 100)
     assert "too large for Discord" in text(await world.click(zelda, card, "Download my data"))
 
 

@@ -23,7 +23,7 @@ async def test_a_servers_data_goes_30_days_after_it_removes_the_bot(world):
 
 async def test_a_removal_while_the_bot_was_off_is_noticed(world):
     await world.solo(world.ada, SHUT)
-    await world.bot.remove_cog("UpkeepCog")
+    await world.bot.remove_cog("SweepingCog")
     await world.bot.get_guild(world.guild.id).leave()
     await world.restart(downtime=40 * DAY)
     assert "Ada" in world.dump()

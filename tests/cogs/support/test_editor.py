@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import discord
 import pytest
 
-from bot.game.place import Place, Venue
+from bot.game.table import Place, Venue
 from cogs.support.editor import Editor
 from cogs.support.failures import Undelivered
 
@@ -39,7 +39,7 @@ class Discord:
 
 def editor_with_token(**refusals):
     editor = Editor(fake := Discord(**refusals))
-    editor.remember(9, fake)
+    editor.tokens[9] = fake
     return editor, fake
 
 
@@ -71,7 +71,7 @@ async def test_passing_trouble_with_the_only_way_is_raised_for_a_retry():
 
 
 async def test_a_token_is_not_used_in_its_last_minute(monkeypatch):
-    monkeypatch.setattr("cogs.support.editor.time", clock := SimpleNamespace(monotonic=lambda: 0))
+    monkeypatch.setattr("bot.recent.time", clock := SimpleNamespace(monotonic=lambda: 0))
     editor, fake = editor_with_token()
     clock.monotonic = lambda: 14 * 60
     await editor.edit(SERVER, 9, show)

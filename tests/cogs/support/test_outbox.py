@@ -1,5 +1,6 @@
 """A daily post and a relaxed game's ping meet the same failures."""
 
+import discord
 import pytest
 
 from tests.world import DAY, HOUR, pings, text
@@ -96,3 +97,15 @@ async def test_a_post_at_midnight_counts_the_boxes_that_midnight_ended(world):
     await world.restart(downtime=DAY)
     await world.wait(2)
     assert "Ada" in str(tries(world)[-1])
+
+
+async def test_the_doubt_is_on_disk_before_the_message_leaves(world, monkeypatch):
+    seen, send = [], discord.PartialMessageable.send
+
+    async def look_and_send(channel, **body):
+        seen.extend(world.query("SELECT unsure_since IS NOT NULL FROM outbox"))
+        return await send(channel, **body)
+
+    monkeypatch.setattr(discord.PartialMessageable, "send", look_and_send)
+    await make_due(world, "post")
+    assert seen == [(1,)]

@@ -5,8 +5,8 @@ import discord
 import pytest
 
 from cogs.support.background import Background
+from cogs.support.editor import RedrawQueue
 from cogs.support.failures import Undelivered
-from cogs.support.redraws import RedrawQueue
 
 
 class Instant(Background):

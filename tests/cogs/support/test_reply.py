@@ -25,7 +25,7 @@ def slow(world, monkeypatch):
 
         return later
 
-    monkeypatch.setattr(reply, "ACKNOWLEDGE_AFTER_SECONDS", 0.01)
+    monkeypatch.setattr(reply, "LATE_SECONDS", 0.01)
     monkeypatch.setattr(world.bot.app.tables, "get", delayed(get))
     monkeypatch.setattr(world.bot.app.tables, "open", delayed(open_))
     return world

@@ -1,15 +1,40 @@
 """How to play: the rules on one short page, and the rest a tap away."""
 
+import discord
+from discord import app_commands
+
 from bot import __version__
 from bot.game.rules import CLASSIC, MODES, Mode
 from bot.game.table import Kind
 from bot.ui import modes, picker, text
-from bot.ui.about import About
-from bot.ui.buttons import HelpTab, Topic
+from bot.ui.buttons import HelpOn, HelpPage, HelpTab, OpenHelp, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows
 from bot.ui.looks import LOOKS
+from bot.ui.notices import About
 from bot.ui.words import say, translatable
+from cogs.support.app import AppCog
+from cogs.support.reply import Reply
+
+
+class HelpCog(AppCog):
+    async def cog_load(self) -> None:
+        gate = self.app.gate
+        gate.route(OpenHelp, lambda reply, _: self._show(reply, HelpOn(Topic.RULES, CLASSIC.name)))
+        gate.route(HelpOn, self._show)
+        gate.route(HelpTab, self._show)
+        gate.route(HelpPage, lambda reply, page: self._show(reply, HelpTab(page.topic, CLASSIC.name)))
+
+    @app_commands.command(description=picker.HELP)
+    async def help(self, interaction: discord.Interaction) -> None:
+        async with self.app.gate.answering(interaction) as reply:
+            await reply.send(help_card(self.app.art, invite=True, about=self.app.about))
+
+    async def _show(self, reply: Reply, page: HelpOn) -> None:
+        mode = self.app.mode(reply.community_id, page.mode)
+        card = help_card(self.app.art, page.topic, mode, about=self.app.about)
+        await (reply.edit(card) if isinstance(page, HelpTab) else reply.send(card))
+
 
 _TABS = {
     Topic.RULES: translatable("Rules"),

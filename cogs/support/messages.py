@@ -10,25 +10,31 @@ from bot.game.errors import NoSuchGame
 from bot.game.party import Party
 from bot.game.table import Table
 from bot.ui.layout import View
-from bot.ui.notices import MADE_PRIVATE
-from bot.ui.words import say
-from cogs.game.drawing import TableCards
-from cogs.support.background import Background
-from cogs.support.editor import Edit, Editor
-from cogs.support.redraws import RedrawQueue
+from bot.ui.notices import link, note_card
+from bot.ui.words import say, translatable
+from cogs.support.app import App, in_public
+from cogs.support.editor import Edit, RedrawQueue
 from cogs.support.reply import Reply
 
 G = TypeVar("G", Table, Party)
 Send = Callable[[View], Awaitable[int | None]]
 
+_MADE_PRIVATE = translatable(
+    "Only you can see this, so friends cannot join. Discord hides an app's messages where you lack the "
+    "**Use External Apps** permission, or cannot post. Ask an admin for it, or to add the bot to the server."
+)
 
-class Cards(ABC, Generic[G]):
+
+class GameMessages(ABC, Generic[G]):
     """A game's newest public message is its home. An older copy only links to it."""
 
-    def __init__(self, drawing: TableCards, editor: Editor, background: Background, pause: float) -> None:
-        self._drawing = drawing
-        self.editor = editor
-        self.redraws = RedrawQueue(background, pause, "redrawing a card")
+    def __init__(self, app: App, pause: float) -> None:
+        self.app, self.editor = app, app.editor
+        self.redraws = RedrawQueue(app.background, pause, "redrawing a card")
+
+    @abstractmethod
+    async def post(self, reply: Reply, game: G, /) -> None:
+        """Answer with the game in a new message, which becomes its home if it is public."""
 
     @abstractmethod
     async def _latest(self, game_id: int) -> G: ...
@@ -37,7 +43,7 @@ class Cards(ABC, Generic[G]):
     async def _save_home(self, game_id: int, message_id: int | None) -> G: ...
 
     @abstractmethod
-    async def _show(self, game: G, card_id: int, edit: Edit) -> None:
+    async def _show(self, game: G, card_id: int, edit: Edit, /) -> None:
         """Draw the game, and put it on that message."""
 
     async def claim(self, reply: Reply, game: G) -> G | None:
@@ -48,7 +54,7 @@ class Cards(ABC, Generic[G]):
         if reply.is_on_a_rival_of(game.message_id):
             game = await self._save_home(game.id, reply.card_id)
             if reply.card_id != game.message_id:
-                await reply.edit(self._drawing.moved(game))
+                await reply.edit(self._moved(game))
                 return None
         return game
 
@@ -60,17 +66,16 @@ class Cards(ABC, Generic[G]):
     async def _post(
         self, reply: Reply, game: G, draw: Callable[[Send], Awaitable[int | None]], *, public: bool = True
     ) -> G:
-        """Answer with a new message, which becomes the game's home if it is public."""
         reply.game_id, message_id = game.id, None
         try:
             message_id = await draw(partial(reply.send, public=public))
             if message_id and reply.is_original:
-                self.editor.remember(message_id, reply.interaction)
+                self.editor.tokens[message_id] = reply.interaction
         finally:
             if public:
                 game = await self._save_home(game.id, reply.home_after(message_id, game.message_id))
         if reply.was_made_private:
-            await reply.send(say(MADE_PRIVATE))
+            await reply.send(say(_MADE_PRIVATE))
         return game
 
     def _redraw(self, game: G, card_id: int) -> None:
@@ -85,9 +90,14 @@ class Cards(ABC, Generic[G]):
                 if latest.message_id == game.message_id:
                     await self._show(latest, card_id, edit)
                 elif card_id == game.message_id:
-                    await edit(self._drawing.moved(latest))
+                    await edit(self._moved(latest))
 
         return await self.editor.edit(game.place, card_id, show, public=bool(game.message_id))
+
+    def _moved(self, game: G) -> View:
+        """What an older copy of a game's card becomes."""
+        with in_public(self.app.store, game.place.community_id, game.language):
+            return note_card("-# " + say("This game has moved. [Go to it]({link})", link=link(game)))
 
     def _retire_old_copy(self, before: G, after: G) -> None:
         if before.message_id != after.message_id:

@@ -1,0 +1,51 @@
+"""Gathers the facts that a daily box's or a puzzle's card needs, and draws it."""
+
+from datetime import date
+
+from bot.game import daily
+from bot.game.boards import DailyResult
+from bot.game.game import Phase
+from bot.game.table import Kind, Table
+from bot.ui.layout import View
+from bot.workers import prepare
+from cogs.daily.box_cards import daily_card
+from cogs.daily.puzzle_cards import puzzle_card, solved_card, unsolved_card
+from cogs.game.cards.turn import Extra
+from cogs.game.drawer import TableDrawer
+from cogs.support.app import App
+
+
+class DailyDrawer(TableDrawer):
+    async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
+        if table.day and table.game.phase is Phase.FINISHED:
+            return daily_card(table, self.app.art, await daily_result(self.app, table, table.day))
+        return await super()._draw(table, extra, teach)
+
+
+class PuzzleDrawer(TableDrawer):
+    async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
+        if table.game.phase is Phase.PLAYING:
+            puzzle = await self._tables.puzzles.of(table)
+            return puzzle_card(table, puzzle, self.app.art, teach=teach, show_clock=self._shows_clock(table))
+        if table.day and table.game.boxes and not table.game.box.standing:
+            return solved_card(table, self.app.art, await daily_result(self.app, table, table.day))
+        return unsolved_card(table)
+
+
+async def daily_result(app: App, table: Table, day: date) -> DailyResult:
+    store, community_id, calendar = (
+        app.store,
+        table.community_id,
+        app.store.servers[table.community_id].calendar,
+    )
+    today, user_id = calendar.daily_at(app.clock()), table.game.seats[0].user_id or 0
+    other = Kind.PUZZLE if table.kind is Kind.DAILY else Kind.DAILY
+    await prepare(daily.RULES.mode, [None])
+    return DailyResult(
+        *await store.dailies.place(community_id, table.id),
+        streak=(await store.dailies.record(community_id, user_id, today)).streak,
+        perfect=daily.perfect_total(daily.seed_for(store.secret, community_id, day)),
+        next_at=calendar.end_of(day) if day >= today else None,
+        at=app.clock(),
+        has_other_to_play=await app.tables.is_still_to_play(table.changed(kind=other, day=today)),
+    )

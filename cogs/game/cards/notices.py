@@ -1,0 +1,122 @@
+"""Short messages about a game: pings, and what `/shutbox board` and `stop` ask and say."""
+
+from collections import Counter
+from collections.abc import Mapping
+from zoneinfo import ZoneInfo
+
+from discord import ButtonStyle
+from discord.utils import snowflake_time
+
+from bot.game.game import Absence, Phase
+from bot.game.party import Party
+from bot.game.table import Table
+from bot.game.timing import awaited
+from bot.ui import modes
+from bot.ui.buttons import ChooseGame, ConfirmLeave, ConfirmStop, GameCommand
+from bot.ui.layout import Accent, View, button, card, lines, menu
+from bot.ui.looks import LOOKS
+from bot.ui.names import plain, seat_name, seat_names
+from bot.ui.notices import link, question_card
+from bot.ui.words import day_name, say
+
+_MOST_MENUS, _MOST_OPTIONS, _LONGEST_OPTION = 8, 25, 48
+
+
+def leave_card(table: Table, user_id: int) -> View:
+    if table.game.is_group:
+        then = say("It goes on without you. With a turn still to play, you forfeit.")
+    else:
+        then = say("It ends now, and is scored as it stands.")
+    yes = button(say("Yes, leave"), ConfirmLeave(table.id), ButtonStyle.danger)
+    return question_card(user_id, yes, say("Leave this game?"), plain(table_label(table)), then)
+
+
+def stop_card(table: Table, user_id: int) -> View:
+    """For a moderator, before they end somebody else's game."""
+    yes = button(say("Yes, end it"), ConfirmStop(table.id), ButtonStyle.danger)
+    then = say("Nobody wins, and the turn in play does not count.")
+    return question_card(user_id, yes, say("End this game?"), plain(table_label(table)), then)
+
+
+def table_label(table: Table | Party) -> str:
+    if isinstance(table, Party):
+        return f"{say('Party')} · {modes.name(table.rules.mode)}"
+    names = ", ".join(seat_names(table.game))
+    return f"{say(LOOKS[table.kind].title)} · {modes.name(table.game.rules.mode)} · {names}"
+
+
+def menu_labels(labels: Mapping[int, str], zone: str) -> dict[int, str]:
+    """Short enough for a menu. Games that would read alike are told apart by when they were opened."""
+    short = {
+        game: label if len(label) <= _LONGEST_OPTION else f"{label[: _LONGEST_OPTION - 1]}…"
+        for game, label in labels.items()
+    }
+    alike = Counter(short.values())
+    opened = {game: snowflake_time(game).astimezone(ZoneInfo(zone)) for game in short}
+    return {
+        game: f"{label} · {day_name(opened[game].date())} {opened[game]:%H:%M}" if alike[label] > 1 else label
+        for game, label in short.items()
+    }
+
+
+def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
+    """`labels` is by game, the likeliest first. They are shown as typed, since a menu has no markup."""
+    options, seen = [], Counter[str]()
+    for game, label in list(labels.items())[: _MOST_MENUS * _MOST_OPTIONS]:
+        seen[label] += 1
+        options.append((game, label if seen[label] == 1 else f"{label} ({seen[label]})"))
+    menus = [
+        menu(
+            control._replace(part=first),
+            dict(options[first : first + _MOST_OPTIONS]),
+            "",
+            say("Choose a game"),
+            slot=first // _MOST_OPTIONS + 1,
+        )
+        for first in range(0, len(options), _MOST_OPTIONS)
+    ]
+    if control.command is GameCommand.STOP:
+        question = say("Which game do you want to stop?")
+    else:
+        question = say("Which game do you want to bring down here?")
+    return card(Accent.WOOD, lines(question), *menus)
+
+
+def ping(table: Table) -> str:
+    mention = f"<@{awaited(table.game)}>"
+    if table.game.phase is Phase.LOBBY:
+        name = seat_name(table.game, 0)
+        return say(
+            "{mention} {name} challenges you to Shut the Box: {link}",
+            mention=mention,
+            name=name,
+            link=link(table),
+        )
+    return say("{mention} your roll: {link}", mention=mention, link=link(table))
+
+
+def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
+    """What `/shutbox stop` did."""
+    game, seat = table.game, table.game.seat_of(user_id)
+    match game.phase:
+        case Phase.CLOSED:
+            return say(LOOKS[table.kind].stopped)
+        case Phase.STOPPED:
+            return say("You stopped the game. Nobody wins, and the turn in play does not count.")
+        case Phase.FINISHED if seat is not None and not game.is_group:
+            if not any(box.rolls for box in game.boxes_of(seat)):
+                return say("You ended your game before your first roll, so it does not count.")
+            said = [say("You ended your game, with a score of {score}.", score=game.total(seat))]
+            if not all(box.rolls for box in game.boxes_of(seat)):
+                said.append(
+                    say("Rounds you never rolled in count in full here, but stay out of your average.")
+                )
+            return "\n".join(said)
+        case Phase.FINISHED:
+            return say("You left, and that ended the game: {link}", link=link(table))
+    said = [say("You left. The table goes on without you.")]
+    if seat is not None and game.seats[seat].absence is Absence.DONE:
+        said.append(say("Your score stands."))
+    if moderator:
+        said.append(say("To end it for everyone, use `/shutbox stop` again."))
+    return "\n".join(said)

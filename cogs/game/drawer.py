@@ -1,0 +1,124 @@
+"""Gathers the facts that a table's card needs, and draws it."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+
+import discord
+
+from bot.game import lobby
+from bot.game.game import Phase
+from bot.game.table import Table
+from bot.ui import text
+from bot.ui.layout import View
+from bot.ui.looks import LOOKS
+from bot.ui.names import numbered_player, seat_name
+from bot.ui.notices import link
+from bot.ui.words import say
+from bot.workers import prepare
+from cogs.game.cards import scorepad
+from cogs.game.cards.lobby import challenge_card, lobby_card
+from cogs.game.cards.result import result_card
+from cogs.game.cards.turn import Extra, odds_target, turn_card
+from cogs.leaderboard.stats_card import head_to_head
+from cogs.support.app import App, in_public
+from cogs.support.permissions import bot_may_post
+
+_DAILY_NUDGE_EVERY = 5
+_CLOCK_MATTERS_SECONDS = 30 * 60
+"""Someone playing alone is shown their clock once it has no more than this on it."""
+
+
+class TableDrawer:
+    """For an ordinary table. A kind of game whose cards differ has a subclass, in its own feature."""
+
+    def __init__(self, app: App) -> None:
+        self.app, self._store, self._tables = app, app.store, app.tables
+        self._closed_channels: set[int] = set()
+        """Those with a relaxed game in which the bot was last found unable to post."""
+
+    def note_permissions(self, table: Table, interaction: discord.Interaction) -> None:
+        if LOOKS[table.kind].needs_pings:
+            self._closed_channels.discard(table.channel_id)
+            if not bot_may_post(interaction):
+                self._closed_channels.add(table.channel_id)
+
+    def warn_of_no_pings(self, table: Table) -> bool:
+        """Note that Discord refused a ping. Returns whether the table's card should now change."""
+        is_news = LOOKS[table.kind].needs_pings and table.channel_id not in self._closed_channels
+        if is_news:
+            self._closed_channels.add(table.channel_id)
+        return is_news
+
+    async def card(self, table: Table, extra: Extra | None = None, *, names: bool = True) -> View:
+        """A private table is in the language of whoever is clicking. A public one keeps to its own."""
+        is_public = self._tables.kind_of(table).is_public
+        with in_public(self._store, table.community_id, table.language) if is_public else nullcontext():
+            seated = [seat.user_id for seat in table.game.seats]
+            teach = await self._store.games.newcomers.any_of(table.community_id, seated)
+            return await self._draw(table if names else without_names(table), extra, teach)
+
+    async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
+        game, art = table.game, self.app.art
+        pings = self._store.servers[table.community_id].turn_pings
+        pings &= table.channel_id not in self._closed_channels
+        if self._tables.kind_of(table).gives_hints:
+            await prepare(game.rules.mode, [None])
+        if game.phase is Phase.PLAYING:
+            await prepare(game.rules.mode, [odds_target(game)])
+            notes, clock = await self._notes(table), self._shows_clock(table)
+            return turn_card(table, art, extra, notes=notes, pings=pings, teach=teach, show_clock=clock)
+        if game.phase is not Phase.LOBBY:
+            return result_card(table, art, notes=await self._afterword(table), teach=teach)
+        tally = await self._tally(table)
+        if lobby.challenged(game):
+            return challenge_card(
+                table, art, unpinged=extra is Extra.UNPINGED, tally=tally, pings=pings, teach=teach
+            )
+        return lobby_card(table, art, tally=tally, pings=pings, teach=teach)
+
+    async def _notes(self, table: Table) -> list[str | None]:
+        """Further lines for a turn or a result."""
+        return []
+
+    def _shows_clock(self, table: Table) -> bool:
+        kind = self._tables.kind_of(table)
+        time_left = table.deadline - self.app.clock() if kind.has_fixed_end else kind.allowance(table)
+        return table.game.is_group or kind.is_slow or time_left <= _CLOCK_MATTERS_SECONDS
+
+    async def _afterword(self, table: Table) -> list[str | None]:
+        game, notes = table.game, await self._notes(table)
+        if game.is_group and game.phase is Phase.FINISHED:
+            notes.append(text.small(scorepad.tally(game, await self._tally(table))))
+            people = [
+                (seat.user_id, seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level
+            ]
+            match people:
+                case [(int(first), name), (int(second), other)]:
+                    record = await self._store.records.head_to_head(table.community_id, first, second)
+                    notes.append(text.small(head_to_head(name, other, record)))
+        elif (
+            table.usual is not None
+            and table.id % _DAILY_NUDGE_EVERY == 0
+            and await self._may_miss_daily(table)
+        ):
+            notes.append("-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day."))
+        if (rematch := self._tables.in_play.rematch_of(table)) and rematch.message_id:
+            notes.append(say("[Go to the next game]({link})", link=link(rematch)))
+        return notes
+
+    async def _may_miss_daily(self, table: Table) -> bool:
+        settings = self._store.servers[table.community_id]
+        today, user_id = settings.calendar.daily_at(self.app.clock()), table.game.seats[0].user_id or 0
+        return not (
+            settings.daily_post.is_on
+            or await self._store.dailies.finished_game(table.community_id, today, user_id)
+        )
+
+    async def _tally(self, table: Table) -> dict[int, int]:
+        return await self._store.records.wins_in_series(table.series_id) if table.series_id else {}
+
+
+def without_names(table: Table) -> Table:
+    """For a server whose AutoMod blocks a player's name."""
+    seats = tuple(replace(seat, name=numbered_player(n)) for n, seat in enumerate(table.game.seats, 1))
+    return table.changed(game=replace(table.game, seats=seats))
