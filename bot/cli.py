@@ -70,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     status.set_defaults(command=data.status)
 
     backup = commands.add_parser("backup", help="copy the database, even while games go on")
-    backup.add_argument("file", metavar="FILE", type=Path, help="where to write the copy")
+    backup.add_argument("file", metavar="FILE", help="where to write the copy: a file, or a folder")
     backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     backup.set_defaults(command=data.backup)
 
@@ -80,7 +80,7 @@ def _parser() -> argparse.ArgumentParser:
 
     export = commands.add_parser("export", help="write all that is stored about a player to a JSON file")
     export.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
-    export.add_argument("file", metavar="FILE", type=Path, help="where to write it")
+    export.add_argument("file", metavar="FILE", help="where to write it: a file, or a folder")
     export.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     export.set_defaults(command=data.export)
 

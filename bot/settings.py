@@ -40,6 +40,7 @@ _NOT_PATHS = {
     "or start it with ~/ for the home folder",
     r"^[A-Za-z][\w+]+:[/\\]|^(?i:file|sqlite3?|jdbc):|^:memory:$": "must be a plain path to a file, "
     "and not a URL. Write it as data/shutbox.db or /var/lib/shutbox/shutbox.db",
+    r"[/\\]$": "is a folder. Name a file inside it, such as shutbox.db",
 }
 _QUOTES = "\"'“”„‘’‚«»"
 
@@ -74,6 +75,13 @@ class Settings:
 def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = True) -> Settings:
     """The environment comes before `folder/.env`. An empty value counts as unset."""
     saved = _read_file(folder / ".env")
+    for name in NAMES:
+        value = environment.get(name, "")
+        if re.search(r"(^|\s)#", value) and not (name == "SHUTBOX_DATABASE" and (folder / value).is_file()):
+            raise BadSetting(
+                f"{name} ends in a # comment, which Docker and systemd pass on as part of the value.\n"
+                "Put the comment on a line of its own."
+            )
     values = {name: _clean(environment.get(name, "")) or _clean(saved.get(name, "")) for name in NAMES}
     defaults = Settings()
     level = values["SHUTBOX_LOG_LEVEL"].upper() or defaults.log_level
@@ -157,6 +165,10 @@ def _token(value: str, folder: Path, source: str) -> str:
     token = _clean(re.sub(r"(?i)^bot\s+", "", value))
     if not token:
         misnamed = "\nThere is a .env.txt here: rename it to .env." * (folder / ".env.txt").exists()
+        if (folder / ".env").is_dir():
+            misnamed = (
+                "\nThe .env here is a folder, as Docker makes when a mounted file is missing. Remove it."
+            )
         raise BadSetting(
             f"DISCORD_TOKEN is not set.\n{HOW_TO_GET_A_TOKEN}{misnamed}\n"
             "To try the game without one: shutbox demo"

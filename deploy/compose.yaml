@@ -6,7 +6,9 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-    env_file: ../.env
+    env_file:
+      - path: ../.env
+        format: raw # or Compose would expand each $. It needs Compose 2.30
     environment:
       SHUTBOX_DATABASE: /data/shutbox.db
     volumes:

@@ -1,4 +1,5 @@
 import codecs
+import re
 from pathlib import Path
 
 import pytest
@@ -159,3 +160,27 @@ def test_how_many_backups_are_kept(tmp_path, typed, kept):
 def test_a_heartbeat_address_is_taken_as_a_monitor_gives_it_and_is_never_shown(tmp_path, url):
     loaded = from_file(tmp_path, f"{PLAIN}SHUTBOX_HEARTBEAT_URL={url}")
     assert (loaded.heartbeat_url, url in repr(loaded)) == (url, False)
+
+
+@pytest.mark.parametrize("name", ["SHUTBOX_DATABASE", "SHUTBOX_BACKUPS", "DISCORD_TOKEN"])
+@pytest.mark.parametrize("value", ["7 # all the scores", '"7"\t# seven', "# unset"])
+def test_a_comment_that_came_with_a_value_is_named(tmp_path, name, value):
+    with pytest.raises(BadSetting, match=f"{name} ends in a # comment"):
+        load({"DISCORD_TOKEN": TOKEN, name: value}, tmp_path)
+
+
+def test_a_database_that_ends_in_a_slash_is_a_folder(tmp_path):
+    with pytest.raises(BadSetting, match="is a folder"):
+        load({"DISCORD_TOKEN": TOKEN, "SHUTBOX_DATABASE": "data/"}, tmp_path)
+
+
+def test_a_folder_in_the_place_of_the_file_is_named(tmp_path):
+    (tmp_path / ".env").mkdir()
+    with pytest.raises(BadSetting, match=r"\.env here is a folder"):
+        load({}, tmp_path)
+
+
+def test_compose_passes_values_on_as_they_are():
+    assert re.search(
+        r"path: ../.env\s+format: raw", (Path(__file__).parents[1] / "deploy/compose.yaml").read_text("utf-8")
+    )

@@ -127,7 +127,7 @@ class World:
 
     async def _new_bot(self):
         self.store = await self.storage.enter_async_context(Store.open(self.settings.database))
-        self.watch = Watch(self.settings, lambda: wall_clock() + self.skew)
+        self.watch = Watch(self.settings, self.store, lambda: wall_clock() + self.skew)
         self.bot = ShutBox(
             self.settings,
             self.store,
@@ -202,14 +202,21 @@ class World:
 
     async def skip(self, seconds):
         """Let a span too long to tick through pass with the bot up."""
-        self.bot.get_cog("ClocksCog")._clock_offset += seconds
+        self.bot.app.tables.referee.line._clock_offset += seconds
+        clocks = self.bot.get_cog("ClocksCog")
+        clocks._up_at += seconds
+        clocks._latest_up_at += seconds
         await self.jump(seconds)
 
     async def skip_days(self, days):
-        """A longer step of the clock would count as the bot's absence."""
-        for _ in range(2 * days):
-            await self.skip(DAY / 2)
-            await self.wait(30)
+        for _ in range(days):
+            await self.skip(DAY)
+            await self.wait(2)
+
+    async def tidy(self):
+        """Sweeping goes by the earlier of two hourly readings of the clock."""
+        for _ in range(2):
+            await self.stall(HOUR)
 
     async def stall(self, seconds):
         """Move the monotonic clock as well, in one step, as if the process had been frozen."""

@@ -14,9 +14,11 @@ from bot.process.client import invite_link, user_install_link
 from bot.process.publishing import catalogue_faults
 from bot.process.unreachable import UNREACHABLE, advice, describe, token_rejected
 from bot.settings import Settings
-from bot.storage import files, schema
+from bot.storage import files
+from bot.storage.backups import require_no_loss
 from bot.storage.errors import UnusableDatabase
 from bot.storage.inspection import unreadable_games
+from bot.storage.lock import is_held_by_a_bot
 from bot.ui.emoji import Art, pictures
 from cogs.support.permissions import is_thread
 
@@ -70,8 +72,10 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
 
 def _check_database(path: Path) -> bool:
     try:
-        version = files.inspect(path, len(schema.migrations()))
-        files.try_writing(path)
+        version = files.inspect(path)
+        require_no_loss(path)
+        if not is_held_by_a_bot(path):  # whose connection is the only one that may write
+            files.try_writing(path)
     except UnusableDatabase as error:
         return _report("Database", str(error), passed=False)
     _report("Database", f"{path} is sound" if version else f"{path} will be created")

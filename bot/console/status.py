@@ -34,7 +34,8 @@ def gather(settings: Settings, now: float) -> dict[str, Any]:
             f"There is no database at {path}. Run this in the bot's folder, or set SHUTBOX_DATABASE."
         )
     is_heard = health is not None and abs(now - health.at) <= _SILENCE_SECONDS
-    backups = [copy.stat().st_mtime for copy in own_copies(path)]
+    copied_at = max((copy.stat().st_mtime for copy in own_copies(path)), default=0)
+    backed_up_at = copied_at or (played and played.backed_up_at)
     return {
         "healthy": not problems,
         "problems": problems,
@@ -53,7 +54,7 @@ def gather(settings: Settings, now: float) -> dict[str, Any]:
         "database_bytes": size_on_disk(path),
         "free_disk_bytes": shutil.disk_usage(next(each for each in path.parents if each.exists())).free,
         "backups_kept": settings.backups,
-        "last_backup": written_time(max(backups)) if backups else None,
+        "last_backup": written_time(backed_up_at) if backed_up_at else None,
         "backup_trouble": health and health.backup_trouble,
     }
 
@@ -67,10 +68,7 @@ def _problems(is_running: bool, health: Health | None, now: float) -> list[str]:
         return [
             f"The bot has been silent for {duration(abs(silence))}. It is frozen, or cannot save to its disk."
         ]
-    problems = [] if health.is_connected else ["The bot is not connected to Discord."]
-    if not health.can_save:
-        problems.append("The bot cannot save. Its disk is full, or another program has locked the database.")
-    return problems
+    return health.problems
 
 
 def screen(facts: dict[str, Any]) -> str:

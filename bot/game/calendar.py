@@ -1,6 +1,7 @@
 """A server's days, weeks and months, in its own time zone."""
 
-from collections.abc import Set
+from collections import defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
@@ -82,10 +83,14 @@ class Calendar:
     def end_of(self, day: date) -> float:
         return self.start_of(day + DAY)
 
-    def days_within(self, since: float, until: float) -> list[date]:
-        """Those that lie wholly between two times."""
-        first, last = self.date_at(since), self.date_at(until)
-        return [first + n * DAY for n in range(self.start_of(first) < since, (last - first).days)]
+    def days_mostly_within(self, spans: Iterable[tuple[float, float]]) -> list[date]:
+        """Those of which these spans of time, together, take more than half."""
+        taken = defaultdict[date, float](float)
+        for since, until in spans:
+            first = self.date_at(since)
+            for day in (first + n * DAY for n in range((self.date_at(until) - first).days + 1)):
+                taken[day] += min(until, self.end_of(day)) - max(since, self.start_of(day))
+        return [day for day, lost in taken.items() if 2 * lost > self.end_of(day) - self.start_of(day)]
 
 
 def days_cut_short(old: Calendar, new: Calendar, now: float) -> list[date]:

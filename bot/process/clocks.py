@@ -21,12 +21,12 @@ _MARK_SECONDS, _IDLE_MARK_SECONDS = 10, 30
 
 class ClocksCog(TableCog):
     _up_at: float
+    _latest_up_at: float
 
     def __init__(self, app: App, messages: TableMessages) -> None:
         super().__init__(app, messages)
         self._referee, self._line = app.tables.referee, app.tables.referee.line
         self._failing: set[int] = set()
-        self._clock_offset = app.clock() - time.monotonic()
         self._slept_at = time.monotonic()
         self._marked_at = float("-inf")
         self._unwritable_since: float | None = None
@@ -35,8 +35,8 @@ class ClocksCog(TableCog):
         """The revision of each table whose card shows a deadline that has since been put back."""
 
     async def cog_load(self) -> None:
-        self._up_at = float(await self.app.store.notes.get("up_at") or 0)
-        self._line.open(self.app.clock() - self._up_at)
+        self._up_at = self._latest_up_at = float(await self.app.store.notes.get("up_at") or 0)
+        self._line.open(self.app.clock() - self._up_at if self._up_at else 0)
         self.app.tables.watchers.append(self._note_extension)
         self.every(1, self._tick, "running the clocks")
 
@@ -76,7 +76,9 @@ class ClocksCog(TableCog):
         await self._give_back_at_once()
 
     async def _tick(self) -> None:
-        self._notice_jumps()
+        self._line.notice_steps()
+        if (stalled := time.monotonic() - self._slept_at - 1) > STALL_SECONDS:
+            self._line.outages.append(Outage(stalled))
         try:
             await self._give_back()
             await self._mark()
@@ -87,15 +89,6 @@ class ClocksCog(TableCog):
             await self._correct_cards()
         finally:
             self._slept_at = time.monotonic()
-
-    def _notice_jumps(self) -> None:
-        """The system clock was set, the machine slept, or the process stalled."""
-        now = time.monotonic()
-        offset = self.app.clock() - now
-        lost = offset - self._clock_offset + max(now - self._slept_at - 1, 0)
-        self._clock_offset = offset
-        if abs(lost) > STALL_SECONDS:
-            self._line.outages.append(Outage(lost))
 
     async def _give_back_at_once(self) -> None:
         with suppress(NotSaved):  # the next tick tries again, and logs it
@@ -136,6 +129,7 @@ class ClocksCog(TableCog):
                 self._line.outages.append(Outage(now - since))
 
     async def _note_up(self, at: float) -> None:
-        await self.app.store.dailies.note_absence(self._up_at or at, at)
+        since = self._latest_up_at if self._latest_up_at <= at else self._up_at  # it may have been set back
+        await self.app.store.dailies.note_absence(since or at, at)
         await self.app.store.notes.set("up_at", str(at))
-        self._up_at = at
+        self._up_at, self._latest_up_at = at, max(at, self._latest_up_at)

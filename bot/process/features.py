@@ -1,5 +1,6 @@
 """Builds every feature, and hands each what it uses."""
 
+import asyncio
 from contextlib import suppress
 
 from discord.ext import commands
@@ -56,17 +57,27 @@ def build_app(
     gate: Gate,
 ) -> App:
     tables = Tables(store, chance, Referee(Line(clock, lambda: client.shard_count or 1)), settings)
-    parties, background, questions = Parties(store, tables), Background(client), Questions(store.erasures)
-    gate.route(Cancel, questions.cancel)
+    parties, background = Parties(store, tables), Background(client)
     eraser, editor, outbox = (
         Eraser(store, tables, parties),
         Editor(background),
         Outbox(store, background, clock),
     )
     return App(
-        client, settings, store, chance, clock, tables, parties, eraser, gate, questions, background, editor,
-        outbox, Art(),
-    )  # fmt: skip
+        client,
+        settings,
+        store,
+        chance,
+        clock,
+        tables,
+        parties,
+        eraser,
+        gate,
+        background,
+        editor,
+        outbox,
+        Art(),
+    )
 
 
 async def build_cogs(app: App) -> list[AppCog]:
@@ -76,7 +87,9 @@ async def build_cogs(app: App) -> list[AppCog]:
     scoreboards, pings, daily_posts = Scoreboards(app), PingsCog(app, messages), DailyPostCog(app)
     if app.settings.rate_limit:  # scripts turn both off together
         app.gate.filters.append(DoubleTaps(app.tables, messages).filter)
-    app.gate.filters.append(scoreboards.filter)
+    questions = Questions(app.store.erasures)
+    app.gate.route(Cancel, questions.cancel)
+    app.gate.filters += [questions.filter, scoreboards.filter]
     await app.tables.restore()
     await _redraw_stale_cards(app, messages, pings)
     return [
@@ -102,8 +115,15 @@ async def _redraw_stale_cards(app: App, messages: TableMessages, pings: PingsCog
         return
     for table in app.tables.in_play.all():
         messages.redraw(table)
-    for card in listed:
-        app.background.start(messages.redraw_stale(card), "redrawing a card", card.game_id)
+    redraws = [
+        app.background.start(messages.redraw_stale(card), "redrawing a card", card.game_id) for card in listed
+    ]
+
+    async def clear_once_drawn() -> None:
+        await asyncio.gather(*redraws, return_exceptions=True)
+        await asyncio.gather(*messages.redraws.running.values(), return_exceptions=True)
+        await app.store.notes.set("stale_cards", "")
+
     with suppress(NotSaved):
         await pings.repeat_all()
-        await app.store.notes.set("stale_cards", "")
+        app.background.start(clear_once_drawn(), "noting that the cards are redrawn", 0)

@@ -52,6 +52,21 @@ class Health:
     answers: AnswerCounts
     backup_trouble: str | None
     at: float = field(compare=False)
+    is_backup_overdue: bool = False
+    damage: str | None = None
+
+    @property
+    def problems(self) -> list[str]:
+        """The one judgement behind both `status` and the heartbeat."""
+        found = {
+            "The bot is not connected to Discord.": not self.is_connected,
+            "The bot cannot save. Its disk is full, or another program has locked the database.": not (
+                self.can_save or self.damage
+            ),
+            f"The database is damaged ({self.damage}). Stop the bot, and restore a backup.": self.damage,
+            "The last good backup is over two days old, and the latest try failed.": self.is_backup_overdue,
+        }
+        return [problem for problem, holds in found.items() if holds]
 
     def write(self, database: Path) -> None:
         draft = beside(database, ".status.new")

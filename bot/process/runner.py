@@ -40,8 +40,9 @@ async def run(settings: Settings) -> None:
     if settings.ignores_saved_token:
         log.warning("%s", settings.token_source)
     log.info("Starting Shut the Box %s", __version__)
-    watch = Watch(settings)
-    async with Store.open(settings.database) as store, watch.running():
+    async with Store.open(settings.database) as store, (watch := Watch(settings, store)).running():
+        with suppress(NotSaved):  # before anything is shown, as a restore may have brought a name back
+            await finish_erasures(store, settings)
         await _cool_off(settings, store, stop)
         await _stay_connected(settings, store, stop, watch)
     log.info("Stopped")

@@ -5,33 +5,35 @@ import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime
 
 import aiohttp
 
 from bot import __version__
+from bot.game.calendar import DAY_SECONDS, Calendar
 from bot.game.timing import Clock
 from bot.process.health import Health, LastHour
 from bot.settings import Settings
 from bot.storage.backups import back_up, own_copies
-from bot.storage.errors import UnusableDatabase
+from bot.storage.errors import NotSaved, UnusableDatabase
+from bot.storage.store import Store
 from cogs.support.app import App
 from cogs.support.background import Routine
 
 log = logging.getLogger(__name__)
 
 _REPORT_SECONDS, _HEARTBEAT_SECONDS, _BACKUP_SECONDS = 15, 60, 600
-_FIRST_BACKUP_SECONDS = 5
+_FIRST_BACKUP_SECONDS, _OVERDUE_SECONDS = 5, 2 * DAY_SECONDS
 
 
 class Watch:
-    def __init__(self, settings: Settings, clock: Clock = time.time) -> None:
+    def __init__(self, settings: Settings, store: Store, clock: Clock = time.time) -> None:
+        self._database, self._notes = store.database, store.notes
         self._settings, self._clock, self._started_at = settings, clock, clock()
         self._app: App | None = None
         self.answers = LastHour()
         self._reported: Health | None = None
         self._beat_at = float("-inf")
-        self._is_unheard = self._is_stopping = False
+        self._is_unheard = self._is_stopping = self._is_backup_overdue = self._is_off_disk = False
         self._backup_trouble: str | None = None
 
     def follow(self, app: App) -> None:
@@ -41,6 +43,8 @@ class Watch:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         routine = Routine(asyncio.sleep)
+        routine.every(1, self.stay_on_disk, "putting the database's files back")
+        routine.every(_REPORT_SECONDS, self.look_for_damage, "looking for damage to the database")
         routine.every(1, self.report, "reporting the bot's status")
         routine.every(1, self.beat, "sending the heartbeat")
         routine.every(_BACKUP_SECONDS, self.back_up, "backing up", after=_FIRST_BACKUP_SECONDS)
@@ -56,12 +60,25 @@ class Watch:
             __version__,
             self._started_at,
             is_connected=app is not None and app.tables.referee.line.is_connected,
-            can_save=app is None or app.tables.referee.can_save,
+            can_save=not self._is_off_disk and (app is None or app.tables.referee.can_save),
             servers=len(app.client.guilds) if app else 0,
             answers=self.answers.total(),
             backup_trouble=self._backup_trouble,
+            is_backup_overdue=self._is_backup_overdue,
+            damage=self._database.damage,
             at=self._clock(),
         )
+
+    async def stay_on_disk(self) -> None:
+        try:
+            await self._database.stay_on_disk()
+        except NotSaved:
+            self._is_off_disk = True
+            raise
+        self._is_off_disk = False
+
+    async def look_for_damage(self) -> None:
+        await self._database.look_for_damage(thoroughly=bool(self._database.damage))
 
     async def report(self) -> None:
         health, last = self.health(), self._reported
@@ -75,7 +92,7 @@ class Watch:
         url, now = self._settings.heartbeat_url, time.monotonic()
         if not url or now - self._beat_at < _HEARTBEAT_SECONDS - 0.5:
             return
-        if not ((health := self.health()).is_connected and health.can_save):
+        if self.health().problems:
             return
         self._beat_at = now
         try:
@@ -88,18 +105,34 @@ class Watch:
         self._is_unheard = bool(trouble)
 
     async def back_up(self) -> None:
-        settings, today = self._settings, datetime.fromtimestamp(self._clock(), UTC).date()
-        trouble = None
-        try:
-            if settings.backups:
-                job = (settings.database, today, settings.backups, lambda: not self._is_stopping)
-                await asyncio.to_thread(back_up, *job)
-            elif old := await asyncio.to_thread(own_copies, settings.database):
-                trouble = (
-                    f"SHUTBOX_BACKUPS is 0, so the old copies in {old[0].parent} stay until you delete them."
-                )
-        except UnusableDatabase as error:
-            trouble = f"{error} Trying again every 10 minutes."
+        settings, now, trouble = self._settings, self._clock(), None
+        if settings.backups:
+            trouble = await self._make_todays_copy(now)
+        elif old := await asyncio.to_thread(own_copies, settings.database):
+            trouble = (
+                f"SHUTBOX_BACKUPS is 0, so the old copies in {old[0].parent} stay until you delete them."
+            )
         if trouble and not self._backup_trouble:
             log.warning("%s", trouble)
         self._backup_trouble = trouble
+
+    async def _make_todays_copy(self, now: float) -> str | None:
+        """Returns what went wrong. The time is kept in the database, as `backups/` may be what is missing."""
+        notes, day_of, trouble = self._notes, Calendar().date_at, None
+        good_at = float(await notes.get("backed_up_at") or 0)
+        since = good_at or float(await notes.get("backups_fail_since") or now)
+        is_overdue = now - since > _OVERDUE_SECONDS
+        kept = self._settings.backups + is_overdue  # a leap of the clock must push no copy out
+        try:
+            job = (self._settings.database, day_of(now), kept, lambda: not self._is_stopping)
+            await asyncio.to_thread(back_up, *job)
+        except UnusableDatabase as error:
+            trouble = f"{error} Trying again every 10 minutes."
+            await self._database.look_for_damage(thoroughly=True)
+        self._is_backup_overdue = is_overdue and bool(trouble)
+        with suppress(NotSaved):
+            if trouble and not good_at:
+                await notes.set("backups_fail_since", str(min(since, now)))
+            elif not trouble and day_of(good_at) != day_of(now):
+                await notes.set("backed_up_at", str(now))
+        return trouble

@@ -1,18 +1,27 @@
-"""The copies that the bot makes by itself, one a day, in `backups/` beside the database. These block."""
+"""The copies that the bot makes by itself: one a day in `backups/`, and spares beside it. These block."""
 
+import json
+import logging
 import os
 import re
 import shutil
+import sqlite3
 from collections.abc import Callable
+from contextlib import closing, suppress
 from datetime import date
+from functools import cache
 from pathlib import Path
 
+from bot.game.calendar import DAY_SECONDS
 from bot.storage import files
 from bot.storage.errors import UnusableDatabase, cause
 from bot.storage.files import beside
 
 SPARE_BYTES = 100_000_000
 """What a backup must leave free on the disk, for the games."""
+SPARES_KEPT_SECONDS = 30 * DAY_SECONDS
+
+log = logging.getLogger(__name__)
 
 
 def back_up(database: Path, today: date, kept: int, is_wanted: Callable[[], bool] = lambda: True) -> None:
@@ -38,11 +47,74 @@ def own_copies(database: Path) -> list[Path]:
     """Oldest first. A file is the bot's own if it has both the name and the header of one."""
     name = re.compile(rf"{re.escape(_name(database))}-daily-\d{{4}}-\d\d-\d\d\.db")
     named = [each for each in _folder(database).glob("*.db") if name.fullmatch(each.name)]
-    return sorted(each for each in named if not each.is_symlink() and files.is_backup(each))
+    return sorted(filter(_is_own_copy, named))
+
+
+def require_no_loss(database: Path) -> None:
+    """Raise `UnusableDatabase` rather than start afresh beside backups that hold another database's games."""
+    copies = own_copies(database)[::-1]
+    secret, has_data = _contents(database) if copies else (None, True)
+    for copy in () if has_data else copies:
+        its_secret, holds_data = _contents(copy)
+        if holds_data and its_secret != secret:
+            files.inspect(database)  # which may have a better reason to give
+            raise UnusableDatabase(
+                f"{database} is missing or holds no data, but its backups hold some. Nothing has changed.\n"
+                f"To go on from the newest, run: shutbox restore {copy}\n"
+                f"To start afresh on purpose, first move {copy.parent} somewhere else."
+            )
+
+
+def is_spare(database: Path, file: Path) -> bool:
+    """Whether it has the name of a copy from before an upgrade or a restore, or of one that was cut off."""
+    copy = r"format-\d+\.backup|before-restore-\d{8}-\d{6}(-\d+)?|restoring"
+    ending = r"(\.\d+(\.shutbox)?\.partial)?(-wal|-shm|-journal)?"
+    return bool(re.fullmatch(rf"{re.escape(str(beside(database)))}\.({copy}){ending}", str(file)))
+
+
+def drop_old_spares(database: Path, earliest: float, latest: float) -> None:
+    """Delete each 30 days after it was first seen here. The time now lies between the two that are given."""
+    record, known, seen = beside(database, ".spares"), {}, {}
+    with suppress(FileNotFoundError, ValueError):
+        known = json.loads(record.read_bytes())
+    for file in record.parent.iterdir():
+        if is_spare(database, file) and file.is_file() and not file.is_symlink():
+            key = f"{file.name} {file.stat().st_mtime_ns}"
+            seen[key] = min(known.get(key, latest), latest)
+            if earliest - seen[key] >= SPARES_KEPT_SECONDS:
+                file.unlink()
+                log.info("Deleted %s, which had been kept for 30 days", file)
+    if seen != known:
+        record.write_text(json.dumps(seen), "utf-8")
 
 
 def size_on_disk(database: Path) -> int:
     return sum(part.stat().st_size for part in (database, beside(database, "-wal")) if part.exists())
+
+
+def _is_own_copy(file: Path) -> bool:
+    try:
+        return not file.is_symlink() and files.is_backup(file)
+    except OSError as error:
+        _warn_once(f"The backup {file} cannot be read ({cause(error)}), so it is left alone")
+        return False
+
+
+@cache
+def _warn_once(warning: str) -> None:
+    log.warning("%s", warning)
+
+
+def _contents(file: Path) -> tuple[str | None, bool]:
+    """A database's secret, which its backups share, and whether it holds a game or a setting."""
+    sql = """SELECT (SELECT value FROM notes WHERE key = 'secret') AS secret,
+        EXISTS (SELECT 1 FROM servers) OR EXISTS (SELECT 1 FROM games) AS has_data"""
+    with suppress(sqlite3.Error):
+        if file.is_file():
+            with closing(files.read_only(file)) as db:
+                row = db.execute(sql).fetchone()
+                return row["secret"], bool(row["has_data"])
+    return None, False
 
 
 def _require_room(database: Path, target: Path) -> None:

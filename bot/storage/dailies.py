@@ -11,7 +11,7 @@ from bot.storage.exclusions import VISIBLE
 from bot.storage.servers import Servers
 from bot.storage.sql import upsert
 
-_SHORTEST_DAY_SECONDS = 23 * 3600
+_SHORTEST_ABSENCE_SECONDS = 600
 
 
 class Dailies:
@@ -59,19 +59,18 @@ class Dailies:
         return bool(await self._database.write(sql, {"shared": shared, "game": game_id}))
 
     async def note_absence(self, since: float, until: float) -> None:
-        """Nobody could play between these times. It is kept if a whole day could lie between them."""
-        if until - since >= _SHORTEST_DAY_SECONDS:
+        """Nobody could play between these times."""
+        if until - since >= _SHORTEST_ABSENCE_SECONDS:
             await self._database.write(upsert("absences", ["since"], ["until"]), (since, until))
-        elif until < since - _SHORTEST_DAY_SECONDS:  # the clock had been ahead, and is put right
-            async with self._database.transaction() as db:
-                await db.execute("DELETE FROM absences WHERE since >= ?", (until,))
-                await db.execute("UPDATE absences SET until = ?1 WHERE until > ?1", (until,))
+        elif until < since - _SHORTEST_ABSENCE_SECONDS:  # the clock had been ahead, and is put right
+            await self._database.write(
+                "UPDATE absences SET until = ?1 WHERE ?1 BETWEEN since AND until", (until,)
+            )
 
     async def excused(self, community_id: int) -> Set[date]:
-        """The days that break no streak: a change of zone cut them short, or the bot was away for them."""
+        """The days that break no streak: a change of zone cut them short, or the bot was mostly away."""
         lookup, zone = self._database.lookup, self._servers[community_id].calendar
-        away = [
-            zone.days_within(row["since"], row["until"]) for row in await lookup("SELECT * FROM absences")
-        ]
+        absences = await lookup("SELECT since, until FROM absences")
+        away = zone.days_mostly_within((row["since"], row["until"]) for row in absences)
         cut_short = await lookup("SELECT day FROM excused_days WHERE guild_id = ?", (community_id,))
-        return {date.fromisoformat(row["day"]) for row in cut_short}.union(*away)
+        return {date.fromisoformat(row["day"]) for row in cut_short}.union(away)

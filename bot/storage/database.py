@@ -1,18 +1,22 @@
 """The open database: one connection that writes, and two that read."""
 
 import asyncio
+import logging
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
 
-from bot.storage import files, lock, schema
-from bot.storage.errors import NotSaved, UnusableDatabase, cause, is_busy
+from bot.storage import backups, files, lock, schema
+from bot.storage.errors import NotSaved, UnusableDatabase, cause, is_busy, is_damage
 from bot.storage.files import beside
 from bot.storage.lock import Holder
+
+log = logging.getLogger(__name__)
 
 Row = sqlite3.Row
 Parameters = Sequence[object] | Mapping[str, object]
@@ -27,51 +31,48 @@ async def fetch(connection: aiosqlite.Connection, sql: str, parameters: Paramete
     return list(await connection.execute_fetchall(sql, parameters))
 
 
+@asynccontextmanager
+async def snapshot(path: Path) -> AsyncIterator[aiosqlite.Connection]:
+    """For reading a great deal as it stood at one moment, in the newest format. It changes no file."""
+    async with aiosqlite.Connection(lambda: schema.as_newest(path), iter_chunk_size=64) as db:
+        await db.execute("BEGIN")
+        yield db
+
+
 class Database:
-    def __init__(
-        self, writer: aiosqlite.Connection, lookups: aiosqlite.Connection, reports: aiosqlite.Connection
-    ) -> None:
-        self._writer, self._lookups, self._reports = writer, lookups, reports
+    """Its writer is the only connection, in any process, that writes to the file while it is open."""
+
+    def __init__(self, path: Path, holder: Holder) -> None:
+        self.path, self._holder = beside(path), holder
+        self._parts = [f"{self.path}{ending}" for ending in ("", "-wal", "-shm", ".lock")]
+        self._opened: list[int | None] = []
+        """Which file each of the parts was, when the connections were made."""
+        self._claim, self._connections = ExitStack(), AsyncExitStack()
         self._writing = asyncio.Lock()
         self._is_locked_out = False
         self.log_needs_emptying = True
         """Whether the write-ahead log may still hold deleted rows, as it can after a crash."""
-        self.was_restored = False
-        """Whether the file is a backup that has just been put in place, so that cards may be ahead of it."""
+        self.damage: str | None = None
+        """What SQLite has found wrong with the file."""
 
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path, holder: Holder = Holder.BOT) -> AsyncIterator["Database"]:
         """Claim, check and migrate the file, or raise `UnusableDatabase`."""
-        with closing(await asyncio.to_thread(lock.take, path, holder)):
+        database = cls(path, holder)
+        with database._claim as claim:
+            claim.enter_context(closing(await asyncio.to_thread(lock.take, path, holder)))
             with suppress(OSError):  # so that a bot which is starting is not judged by the last one's words
                 beside(path, ".status").unlink()
-            was_restored = files.is_backup(path)
-            await asyncio.to_thread(schema.upgrade, path, schema.migrations())
-            async with cls.visit(path) as database:
-                database.was_restored = was_restored
-                await database._wait_for_locks(True)
+            await asyncio.to_thread(backups.require_no_loss, path)
+            await asyncio.to_thread(schema.upgrade, path, files.migrations())
+            async with database._connections:
+                await database._connect()
                 yield database
-
-    @classmethod
-    @asynccontextmanager
-    async def visit(cls, path: Path) -> AsyncIterator["Database"]:
-        """Connect to a file of the newest format without claiming it, as a command does beside a bot."""
-        async with AsyncExitStack() as stack:
-            connections = []
-            try:
-                for pragmas in (_WRITER, _READER, _READER):
-                    opening = aiosqlite.connect(path, isolation_level=None, timeout=_PATIENCE_SECONDS)
-                    connections.append(await stack.enter_async_context(opening))
-                    connections[-1].row_factory = Row
-                    await connections[-1].executescript(f"{files.SMALL_CACHE}; {pragmas}")
-            except sqlite3.Error as error:
-                raise UnusableDatabase(f"Cannot open {path} for writing: {cause(error)}.") from error
-            yield cls(connections[0], connections[1], connections[2])
 
     async def lookup(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         """Read a few rows by key. A click may wait for this."""
-        return await fetch(self._lookups, sql, parameters)
+        return await self._read(sql, parameters, is_large=False)
 
     async def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """As `lookup`, for one column of one row. None if there is no such row."""
@@ -79,21 +80,13 @@ class Database:
 
     async def report(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         """Read something large, on a connection that no move waits for."""
-        return await fetch(self._reports, sql, parameters)
-
-    @asynccontextmanager
-    async def snapshot(self) -> AsyncIterator[aiosqlite.Connection]:
-        """A connection of its own, for reading a great deal as it stood at one moment."""
-        path = await self.value("SELECT file FROM pragma_database_list WHERE name = 'main'")
-        async with aiosqlite.connect(path, isolation_level=None) as db:
-            db.row_factory = Row
-            await db.executescript(f"{_READER}; BEGIN")
-            yield db
+        return await self._read(sql, parameters, is_large=True)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
         """Write all or nothing. On leaving, the work is on disk, or `NotSaved` is raised."""
         async with self._writing:
+            await self._stay_on_disk()
             try:
                 try:
                     await self._writer.execute("BEGIN IMMEDIATE")
@@ -105,7 +98,9 @@ class Database:
                     # Cancelling a task does not cancel its queued SQL, so this covers that too.
                     await self._writer.rollback()
                     raise
-            except sqlite3.OperationalError as error:
+            except sqlite3.DatabaseError as error:
+                if not (self._note_damage(error) or isinstance(error, sqlite3.OperationalError)):
+                    raise
                 if is_busy(error):  # or each write in the queue would wait out the same lock
                     await self._wait_for_locks(False)
                 raise NotSaved(cause(error)) from error
@@ -133,6 +128,79 @@ class Database:
                 self.log_needs_emptying = bool(is_blocked)
             await self._wait_for_locks(True)
 
+    async def look_for_damage(self, *, thoroughly: bool) -> None:
+        """A quick look reads the start of each table. Only a thorough one can find the file sound again."""
+        if thoroughly:
+            self.damage = await asyncio.to_thread(files.damage, self.path)
+            return
+        with suppress(sqlite3.DatabaseError):
+            for table in await self.report("SELECT name FROM sqlite_master WHERE type = 'table'"):
+                await self.report(f'SELECT * FROM "{table["name"]}" NOT INDEXED LIMIT 1')
+
+    async def stay_on_disk(self) -> None:
+        """If one of its files has been deleted or replaced, put the open database back. Every write does."""
+        if files.identities(self._parts) != self._opened:
+            async with self._writing:
+                await self._stay_on_disk()
+
+    async def _stay_on_disk(self) -> None:
+        if (found := files.identities(self._parts)) == self._opened:
+            return
+        staged = beside(self.path, ".restoring")
+        try:
+            if self._opened:  # otherwise the last try got as far as closing them
+                if found[-1] != self._opened[-1]:
+                    self._claim.enter_context(
+                        closing(await asyncio.to_thread(lock.take, self.path, self._holder))
+                    )
+                    self._opened[-1] = files.identities(self._parts)[-1]
+                staged.touch(mode=0o600)
+                async with aiosqlite.connect(staged) as copy:
+                    await self._writer.backup(copy)
+                if found[0] not in (None, self._opened[0]):
+                    self.path.rename(other := f"{self.path}.found-{time.time():.0f}")
+                    log.warning("Another file had taken the database's place. It is now %s", other)
+                self._opened = []
+            await self._connections.aclose()
+            if staged.exists():
+                for ending in ("-wal", "-shm"):
+                    beside(self.path, ending).unlink(missing_ok=True)
+                staged.replace(self.path)
+            await self._connect()
+        except (OSError, sqlite3.Error, UnusableDatabase) as error:
+            raise NotSaved(f"its files were deleted or replaced, and then: {cause(error)}") from error
+        log.warning("A file of the database was deleted or replaced. All is saved again, in %s", self.path)
+
+    async def _connect(self) -> None:
+        async def connect(pragmas: str) -> aiosqlite.Connection:
+            opening = aiosqlite.connect(self.path, isolation_level=None, timeout=_PATIENCE_SECONDS)
+            db = await self._connections.enter_async_context(opening)
+            db.row_factory = Row
+            await db.executescript(f"{files.SMALL_CACHE}; {pragmas}; SELECT 1 FROM notes")
+            return db
+
+        try:
+            self._writer = await connect(_WRITER)
+            self._lookups, self._reports = await connect(_READER), await connect(_READER)
+        except sqlite3.Error as error:
+            raise UnusableDatabase(f"Cannot open {self.path} for writing: {cause(error)}.") from error
+        self._opened = files.identities(self._parts)
+        await self._wait_for_locks(True)
+
+    async def _read(self, sql: str, parameters: Parameters, *, is_large: bool) -> list[Row]:
+        if not self._opened:
+            await self.stay_on_disk()
+        try:
+            return await fetch(self._reports if is_large else self._lookups, sql, parameters)
+        except sqlite3.DatabaseError as error:
+            self._note_damage(error)
+            raise
+
+    def _note_damage(self, error: sqlite3.Error) -> bool:
+        if is_damage(error):
+            self.damage = str(error)
+        return is_damage(error)
+
     async def _wait_for_locks(self, waits: bool) -> None:
         self._is_locked_out = not waits
         await fetch(self._writer, f"PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000) * waits}")
@@ -144,6 +212,6 @@ _WRITER = """
     PRAGMA fullfsync = ON; -- on macOS, an ordinary sync stops at the drive's cache
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;
-    PRAGMA journal_size_limit = 16777216;
+    PRAGMA journal_size_limit = 16777216
 """
 _READER = f"PRAGMA query_only = ON; PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000)}"

@@ -4,15 +4,18 @@ An erasure goes a chunk at a time, so that games go on meanwhile. It can be run 
 crash interrupted.
 """
 
+import asyncio
 from collections.abc import Iterable
+from contextlib import closing
 from typing import NamedTuple
 
 from bot.game.calendar import DAY_SECONDS
 from bot.game.table import Kind
-from bot.storage import ledger, seasons
+from bot.storage import deletions, files, ledger, seasons
 from bot.storage.database import Database
+from bot.storage.errors import NotSaved, cause
 from bot.storage.ledger import CHUNK
-from bot.storage.sql import ANY_MODE, insert
+from bot.storage.sql import ANY_MODE, Values
 
 _ENDED = "phase NOT IN ('lobby', 'playing')"
 _MAY_BE_SWEPT = """(phase = 'closed' OR (kind != 'public' AND kind != 'relaxed' AND kind != 'daily'
@@ -63,18 +66,37 @@ class Erasures:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._list_size = 0
 
     async def record(self, request_id: int, scope: Scope) -> None:
         """Recording a request again does nothing more."""
-        sql = insert("erasures", ("card_id", "guild_id", "user_id", "before_id"), "INSERT OR IGNORE")
-        await self._database.write(sql, (request_id, *scope))
+        await self._database.write(deletions.RECORD, (request_id, *scope))
 
     async def was_made(self, request_id: int) -> bool:
         return bool(await self._database.lookup("SELECT 1 FROM erasures WHERE card_id = ?", (request_id,)))
 
     async def unfinished(self) -> dict[int, Scope]:
+        """It first takes in what `shutbox forget` has listed, and what a restored backup had not heard of."""
+
+        def unrecorded() -> list[Values]:
+            with closing(files.read_only(path)) as db:
+                return deletions.unrecorded(db, path)
+
+        listed = deletions.file_for(path := self._database.path)
+        if (size := listed.stat().st_size if listed.exists() else 0) != self._list_size:
+            if new := await asyncio.to_thread(unrecorded):
+                async with self._database.transaction() as db:
+                    await db.executemany(deletions.RECORD, new)
+            self._list_size = size
         rows = await self._database.lookup("SELECT * FROM erasures WHERE done_at IS NULL")
         return {row["card_id"]: Scope(row["guild_id"], row["user_id"], row["before_id"]) for row in rows}
+
+    async def make_it_stand(self, request_id: int, user_id: int, before: int) -> None:
+        """List a player's deletion where no restore can undo it."""
+        try:
+            await asyncio.to_thread(deletions.add, self._database.path, request_id, user_id, before)
+        except OSError as error:
+            raise NotSaved(f"its list of deletions: {cause(error)}") from error
 
     async def finish(self, request_id: int, now: float) -> None:
         """Mark it done, and forget whom it was about."""
@@ -133,21 +155,23 @@ class Erasures:
                 sql = f"UPDATE seats SET user_id = NULL, name = '' WHERE game_id IN ({games})"
                 await db.execute(f"{sql} AND +user_id = :user_id", values)
 
-    async def sweep(self, now: float, disposable: Iterable[Kind] = (Kind.PRACTICE,)) -> None:
-        """Remove closed lobbies and `disposable` games a day after they end, and what past days have left."""
+    async def sweep(self, now: float, latest: float, disposable: Iterable[Kind] = (Kind.PRACTICE,)) -> None:
+        """Remove closed lobbies and `disposable` games a day after they end, and what past days have left.
+
+        The time is no earlier than `now`, and no later than `latest`.
+        """
         kinds = ", ".join(f"'{kind}'" for kind in disposable)
         stale = f"""SELECT id FROM games INDEXED BY games_disposable WHERE {_MAY_BE_SWEPT} AND {_ENDED}
             AND (kind IN ({kinds}) OR phase = 'closed') AND deadline < :now - :day LIMIT {CHUNK}"""
         for sql in (
             f"DELETE FROM games WHERE id IN ({stale})",
             "DELETE FROM daily_tickets WHERE day < date(:now - :day / 2, 'unixepoch')",  # over in every zone
-            "DELETE FROM erasures WHERE done_at < :now - 30 * :day",
             # What lies days ahead was written under a wrong clock, and would block that day when it came.
-            "DELETE FROM outbox WHERE until NOT BETWEEN :now - 2 * :day AND :now + 4 * :day",
-            "DELETE FROM daily_posts WHERE at > :now + 2 * :day",
+            "DELETE FROM outbox WHERE until NOT BETWEEN :now - 2 * :day AND :latest + 4 * :day",
+            "DELETE FROM daily_posts WHERE at > :latest + 2 * :day",
             """UPDATE parties SET is_shown = TRUE
             WHERE NOT is_shown AND stage IN ('finished', 'stopped') AND deadline < :now - 30 * :day""",
         ):
-            await self._database.repeat(sql, {"now": now, "day": DAY_SECONDS})
+            await self._database.repeat(sql, {"now": now, "latest": latest, "day": DAY_SECONDS})
         await ledger.prune(self._database, now)
         await self._database.empty_log()

@@ -25,6 +25,10 @@ def is_busy(error: Exception) -> bool:
     return sqlite_code(error) == sqlite3.SQLITE_BUSY
 
 
+def is_damage(error: Exception) -> bool:
+    return sqlite_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 def cause(error: Exception) -> str:
     """Why a file could not be used. SQLite's own words for a full disk are often "disk I/O error"."""
     if sqlite_code(error) == sqlite3.SQLITE_IOERR or getattr(error, "errno", None) == errno.EFBIG:

@@ -3,20 +3,21 @@
 import json
 from collections.abc import AsyncGenerator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
-from bot.storage.database import Database, Row
+from bot.storage.database import Row, fetch, snapshot
 from bot.storage.ledger import CHUNK, THOUSANDTHS
 
 
-async def stream_player(database: Database, user_id: int) -> AsyncGenerator[str]:
+async def stream_player(database: Path, user_id: int) -> AsyncGenerator[str]:
     """JSON, a piece at a time, with a line for each record.
 
     Ids are strings, as many readers round large numbers. No other player is named.
     """
     key = "A line per box: each roll:flip, then |how it ended|the score needed."
     yield f'{{"user_id": "{user_id}",\n"how_to_read_moves": "{key}"'
-    async with database.snapshot() as db:
+    async with snapshot(database) as db:
         for name, sql in _SECTIONS.items():
             yield f',\n"{name}": ['
             separator = "\n"
@@ -28,12 +29,12 @@ async def stream_player(database: Database, user_id: int) -> AsyncGenerator[str]
     yield "}\n"
 
 
-async def count_records(database: Database, user_id: int) -> dict[str, int]:
-    """The size of each section that is not empty."""
-    counts = {
-        name: await database.value(f"SELECT count(*) FROM ({sql})", (user_id,))
-        for name, sql in _SECTIONS.items()
-    }
+async def count_records(database: Path, user_id: int) -> dict[str, int]:
+    """The size of each section that is not empty. Nothing, if the id is unknown."""
+    counts = {}
+    async with snapshot(database) as db:
+        for name, sql in _SECTIONS.items():
+            ((counts[name],),) = await fetch(db, f"SELECT count(*) FROM ({sql})", (user_id,))
     return {name: count for name, count in counts.items() if count}
 
 

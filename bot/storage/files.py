@@ -7,10 +7,11 @@ import sqlite3
 import stat
 import tempfile
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
+from importlib import resources
 from pathlib import Path
 
-from bot.storage.errors import UnusableDatabase, cause, is_busy, sqlite_code
+from bot.storage.errors import UnusableDatabase, cause, is_busy, is_damage, sqlite_code
 
 
 def beside(database: Path, ending: str = "") -> Path:
@@ -19,8 +20,8 @@ def beside(database: Path, ending: str = "") -> Path:
 
 
 APPLICATION_ID = int.from_bytes(b"SHUT")
-OLDEST_SQLITE = (3, 25)
-"""Upserts came in 3.24, and window functions in 3.25."""
+OLDEST_SQLITE = (3, 28)
+"""Earlier ones cannot have a window function in a correlated subquery."""
 PARTS = ("", "-wal", "-shm", ".lock", ".status")
 """The endings of the files that make up a live database."""
 
@@ -33,7 +34,14 @@ _PAGES_PER_STEP = 1000
 _ROOM_TO_START = 256 * 1024
 
 
-def inspect(path: Path, newest: int) -> int:
+def migrations() -> list[str]:
+    """The SQL of each migration, oldest first. A database's format is how many it has had."""
+    folder = resources.files("bot.storage") / "migrations"
+    scripts = sorted((each for each in folder.iterdir() if each.name.endswith(".sql")), key=lambda f: f.name)
+    return [script.read_text(encoding="utf-8") for script in scripts]
+
+
+def inspect(path: Path, newest: int | None = None) -> int:
     """The file's format version, or 0 if it is missing or empty. Never changes what it holds."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise UnusableDatabase(
@@ -55,11 +63,13 @@ def inspect(path: Path, newest: int) -> int:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
             (health,) = db.execute("PRAGMA quick_check(1)").fetchone()
+            if tables and not (application or version) and (version := _format_of_a_dump(db, path)):
+                application = APPLICATION_ID
     except sqlite3.Error as error:
         raise _unreadable(path, error) from error
     if application != APPLICATION_ID and (tables or application or version):
         raise UnusableDatabase(f"{path} is another program's database. {_ELSEWHERE}")
-    if version > newest:
+    if version > (newest := newest or len(migrations())):
         raise UnusableDatabase(
             f"{path} was written by a newer version of the bot (format {version}; this one reads up to "
             f"{newest}). It has not been changed.\nUpgrade the bot, or restore an older backup."
@@ -67,6 +77,36 @@ def inspect(path: Path, newest: int) -> int:
     if health != "ok":
         raise _damaged(path, health.splitlines()[-1])
     return int(version)
+
+
+def damage(path: Path) -> str | None:
+    """What a full check finds wrong, if anything."""
+    try:
+        with closing(read_only(path)) as db:
+            (health,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+    except sqlite3.Error as error:
+        return str(error) if is_damage(error) else None
+    return None if health == "ok" else str(health.splitlines()[-1])
+
+
+def identities(paths: list[str]) -> list[int | None]:
+    """Which file each path now leads to, if any."""
+    found: list[int | None] = []
+    for path in paths:
+        try:
+            found.append(os.stat(path).st_ino)  # noqa: PTH116 - every commit asks, and this is quicker
+        except OSError:
+            found.append(None)
+    return found
+
+
+def hand_over(database: Path, *made: Path) -> None:
+    """What a command makes under sudo must still be the bot's."""
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):
+            owner = (database if database.exists() else database.parent).stat()
+            for each in made:
+                os.chown(each, owner.st_uid, owner.st_gid)
 
 
 def try_writing(path: Path) -> None:
@@ -162,6 +202,23 @@ def require_own_log(path: Path, status: os.stat_result | None) -> None:
             f"{path} is a restored backup, but {log} is the old database's log, and would undo the restore. "
             f"Neither has been changed.\nMove {log.name} away, with {path.name}-shm if it is there."
         )
+
+
+def _format_of_a_dump(db: sqlite3.Connection, path: Path) -> int:
+    """`.dump` leaves out the numbers that mark a database as ours, so its tables must say. 0 if it is not."""
+    sql = """SELECT t.name, c.name FROM sqlite_master AS t LEFT JOIN pragma_table_info(t.name) AS c
+        WHERE t.name NOT GLOB 'sqlite_*' AND t.name != 'lost_and_found'"""
+    found = set(map(tuple, db.execute(sql)))
+    with closing(sqlite3.connect(":memory:")) as model:
+        for version, script in enumerate(migrations(), 1):
+            if set(model.executescript(script).execute(sql)) == found:
+                return version
+    if {("games", "boxes"), ("seats", "roll_off")} & found:
+        raise UnusableDatabase(
+            f"{path} was rebuilt from a dump, and lacks some of its tables or indexes. It has not been "
+            "changed.\nRebuild it with sqlite3's .recover, or restore a backup."
+        )
+    return 0
 
 
 def _is_locked(path: Path) -> bool:

@@ -92,7 +92,7 @@ async def _write(
     for before, table, entries, ticket in changes:
         game = table.game
         if before is None:
-            rows[KNOW_PLACE].append(place_row(table.place, table.deadline))
+            rows[KNOW_PLACE].append(place_row(table.place, table.id, table.deadline))
             rows[_INSERT_GAME].append(
                 (*game_rows.fixed(table), *game_rows.rules(table), *game_rows.changing(table))
             )

@@ -32,7 +32,7 @@ class PartyStore:
         state = (party.deadline, party.stage, party.message_id, party.uncounted)
         row = (party.id, *opening, *state, party.language, party.opened_at, party.series_id)
         async with self._database.transaction() as db:
-            await db.execute(KNOW_PLACE, place_row(party.place, party.deadline))
+            await db.execute(KNOW_PLACE, place_row(party.place, party.id, party.deadline))
             await db.execute(upsert("parties", _COLUMNS[:1], _COLUMNS[1:]), row)
             await ledger.add(db, list(wins))
             if party.is_over:

@@ -1,26 +1,25 @@
 """Puts a backup in the database's place. Cut off anywhere, it leaves one of the two, whole. It blocks."""
 
-import os
 import shutil
 import sqlite3
 import sys
 from contextlib import closing, suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.game.calendar import Calendar
-from bot.storage import files, lock, schema
+from bot.storage import deletions, files, lock
+from bot.storage.database import Row
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause
 from bot.storage.files import beside
-from bot.storage.inspection import DISCORD_EPOCH
-from bot.storage.sql import Values, insert, upsert
+from bot.storage.sql import insert, time_of
 
-_POST = ("guild_id", "day", "zone", "at", "channel_id", "message_id")
-_OUTBOX = ("until", "message_id", "unsure_since")
-_TRIED = f"SELECT key, {', '.join(_OUTBOX)} FROM outbox WHERE message_id OR unsure_since"
-_SECRET = "SELECT value FROM notes WHERE key = 'secret'"
+_CARRIED_OVER = {
+    "daily_posts": "message_id",
+    "outbox": "key GLOB 'role:*' OR key GLOB 'post:*'",
+}
+"""The rows that say which daily posts have gone out, so that a restore repeats none that is known of."""
 
 
 class Restored(NamedTuple):
@@ -30,26 +29,12 @@ class Restored(NamedTuple):
     as_of: float
     """The last moment that the backup knows of."""
     old_database: Path | None
-    skipped_posts: int
-    """Servers whose post for today may have gone out, and so will not be sent."""
-
-
-class _Posts(NamedTuple):
-    """What the present database knows of the daily posts."""
-
-    secret: Values
-    up_at: float
-    sent: list[Values]
-    tried: dict[str, Values]
-    """By key, each message that has arrived, or may have."""
-    roles: list[Values]
-    """The role that each post was to ping, with its server and day."""
 
 
 def put_back(backup: Path, path: Path, now: float) -> Restored:
     """Raises `UnusableDatabase`. The backup keeps its format, so that an older version can go on from it."""
     staged = beside(path, ".restoring")
-    _require_sound(backup)
+    version = _require_sound(backup)
     try:
         held = lock.take(path, lock.Holder.COMMAND)
     except DatabaseInUse:
@@ -59,25 +44,29 @@ def put_back(backup: Path, path: Path, now: float) -> Restored:
             Path(f"{staged}-journal").unlink(missing_ok=True)
             files.copy(backup, staged, checked=True)
             with closing(sqlite3.connect(staged)) as db, db:
+                db.row_factory = Row
                 contents = _contents(db, backup)
-                skipped = _hold_back_posts(db, _close_present(path), now)
-            return Restored(*contents, _swap(staged, beside(path), now), skipped)
+                _close_present(path, db)
+                if version > 1:  # so that the older version, too, would carry them out
+                    db.executemany(deletions.RECORD, deletions.unrecorded(db, path))
+            return Restored(*contents, _swap(staged, beside(path), now))
     except (OSError, sqlite3.Error, UnusableDatabase) as error:
         staged.unlink(missing_ok=True)
         why = cause(error.__cause__ if isinstance(error.__cause__, Exception) else error)
         raise UnusableDatabase(f"Could not restore {backup}: {why}.\nThe database is as it was.") from error
 
 
-def _require_sound(backup: Path) -> None:
+def _require_sound(backup: Path) -> int:
     try:
-        fault = None if files.inspect(backup, len(schema.migrations())) else f"{backup} is missing or empty."
+        if version := files.inspect(backup):
+            return version
+        fault = f"{backup} is missing or empty."
     except UnusableDatabase as error:  # its advice is about the live database
         fault = (
             str(error).splitlines()[0].partition(" Set SHUTBOX")[0].removesuffix(" It has not been changed.")
         )
-    if fault:
-        advice = "Upgrade the bot, or name" if "newer version" in fault else "Name"
-        raise UnusableDatabase(f"{fault}\nNothing has changed. {advice} another backup.")
+    advice = "Upgrade the bot, or name" if "newer version" in fault else "Name"
+    raise UnusableDatabase(f"{fault}\nNothing has changed. {advice} another backup.")
 
 
 def _contents(db: sqlite3.Connection, backup: Path) -> tuple[int, int, int, float]:
@@ -85,53 +74,25 @@ def _contents(db: sqlite3.Connection, backup: Path) -> tuple[int, int, int, floa
         """SELECT (SELECT count(*) FROM games), (SELECT count(DISTINCT user_id) FROM seats),
         (SELECT count(*) FROM servers), (SELECT max(id) FROM games)"""
     ).fetchone()
-    played_at = (newest >> 22) / 1000 + DISCORD_EPOCH if newest else 0
-    return games, players, communities, max(played_at, _up_at(db)) or backup.stat().st_mtime
+    played_at = time_of(newest) if newest else 0
+    (up_at,) = db.execute("SELECT total(value) FROM notes WHERE key = 'up_at'").fetchone()
+    return games, players, communities, max(played_at, up_at) or backup.stat().st_mtime
 
 
-def _up_at(db: sqlite3.Connection) -> float:
-    return float(db.execute("SELECT total(value) FROM notes WHERE key = 'up_at'").fetchone()[0])
-
-
-def _close_present(path: Path) -> _Posts | None:
-    """Fold a sound database's log into it, so that it is whole in one file. None if it is not sound."""
+def _close_present(path: Path, staged: sqlite3.Connection) -> None:
+    """Fold a sound database's log into it, so that it is whole in one file, and carry its posts over."""
     with suppress(UnusableDatabase):
-        if version := files.inspect(path, sys.maxsize):
-            with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as db:
-                db.execute("PRAGMA journal_mode = DELETE")  # which fails if another program has it open
-                db.execute("PRAGMA journal_mode = WAL")
-                with suppress(sqlite3.OperationalError):  # a format that has no posts, or a newer one
-                    sent = db.execute(f"SELECT {', '.join(_POST)} FROM daily_posts").fetchall()
-                    posts = _Posts(db.execute(_SECRET).fetchone(), _up_at(db), sent, {}, [])
-                    if version > 2:
-                        posts.tried.update((row[0], row) for row in db.execute(_TRIED))
-                        posts.roles.extend(db.execute("SELECT role_id, guild_id, day FROM daily_posts"))
-                    return posts
-    return None
-
-
-def _hold_back_posts(db: sqlite3.Connection, known: _Posts | None, now: float) -> int:
-    """Carry over the posts that went out, and mark today's as sent wherever it may have been."""
-    if (version := db.execute("PRAGMA user_version").fetchone()[0]) < 2:
-        return 0
-    if known and known.secret != db.execute(_SECRET).fetchone():  # a fresh start, which knows nothing
-        known = None
-    can_tell = known is not None and known.up_at >= _up_at(db)
-    record, skipped = insert("daily_posts", _POST, "INSERT OR IGNORE"), 0
-    db.executemany(record, known.sent if known else ())
-    if known and version > 2:  # so that each post's role is pinged once
-        db.executemany("UPDATE daily_posts SET role_id = ? WHERE guild_id = ? AND day = ?", known.roles)
-        pings = [row for key, row in known.tried.items() if key.startswith("role:")]
-        db.executemany(upsert("outbox", ["key"], _OUTBOX), pings)
-    for community_id, zone, earliest, hour, channel_id in db.execute(
-        "SELECT guild_id, zone, earliest_daily, daily_hour, daily_channel FROM servers WHERE daily_channel"
-    ).fetchall():
-        calendar = Calendar(zone, date.fromisoformat(earliest))
-        day = calendar.daily_at(now)
-        was_tried = known is not None and f"post:{community_id}:{day}" in known.tried
-        if was_tried or (not can_tell and now >= calendar.start_of(day, hour)):
-            skipped += db.execute(record, (community_id, str(day), zone, now, channel_id, None)).rowcount
-    return skipped
+        if not files.inspect(path, sys.maxsize):
+            return
+        with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as db:
+            db.execute("PRAGMA journal_mode = DELETE")  # which fails if another program has it open
+            db.execute("PRAGMA journal_mode = WAL")
+            for table, condition in _CARRIED_OVER.items():
+                sql = f"SELECT name FROM pragma_table_info('{table}')"  # each format has its own, or none
+                ours, theirs = ({name for (name,) in each.execute(sql)} for each in (staged, db))
+                if shared := list(ours & theirs):
+                    rows = db.execute(f"SELECT {', '.join(shared)} FROM {table} WHERE {condition}")
+                    staged.executemany(insert(table, shared, "INSERT OR IGNORE"), rows)
 
 
 def _swap(staged: Path, path: Path, now: float) -> Path | None:
@@ -140,11 +101,7 @@ def _swap(staged: Path, path: Path, now: float) -> Path | None:
     names = (Path(f"{stamp}-{n}" if n > 1 else stamp) for n in count(1))
     aside = next(name for name in names if not (name.exists() or Path(f"{name}-wal").exists()))
     present = [ending for ending in ("", "-wal", "-shm", "-journal") if Path(f"{path}{ending}").exists()]
-    if hasattr(os, "chown"):
-        with suppress(PermissionError):  # under sudo, the file must still be the bot's
-            owner = (path if path.exists() else path.parent).stat()
-            for made in (staged, Path(f"{path}.lock")):
-                os.chown(made, owner.st_uid, owner.st_gid)
+    files.hand_over(path, staged, Path(f"{path}.lock"))
     for ending in present:
         if ending:
             Path(f"{path}{ending}").rename(f"{aside}{ending}")

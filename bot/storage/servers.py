@@ -7,10 +7,11 @@ from datetime import date
 from bot.game.calendar import Calendar, days_cut_short
 from bot.game.rules import MODES
 from bot.game.server import DailyPost, ServerSettings
+from bot.game.table import Place
 from bot.locks import Locks
 from bot.storage import ledger
 from bot.storage.database import Database, Row, fetch
-from bot.storage.sql import KNOW_PLACE, Values, upsert
+from bot.storage.sql import KNOW_PLACE, Values, place_row, upsert
 
 _DEFAULTS = ServerSettings()
 _POST = ("daily_channel", "daily_hour", "daily_refusal", "daily_language", "daily_role")
@@ -52,8 +53,8 @@ class Servers:
                     earliest = date.fromisoformat(played) if played else date.min
                     new = replace(new, calendar=Calendar(new.calendar.zone, earliest))
                     days = days_cut_short(old.calendar, new.calendar, now)
-                    for absence in await fetch(db, "SELECT since, until FROM absences"):
-                        days += old.calendar.days_within(*absence)
+                    absences = await fetch(db, "SELECT since, until FROM absences")
+                    days += old.calendar.days_mostly_within((row["since"], row["until"]) for row in absences)
                     excused = [(community_id, str(day)) for day in days]
                     await db.executemany(
                         "INSERT OR IGNORE INTO excused_days (guild_id, day) VALUES (?, ?)", excused
@@ -64,9 +65,9 @@ class Servers:
             await ledger.refile(self._database, community_id, new.calendar, now)
         return new
 
-    async def note_guest(self, community_id: int, now: float) -> None:
+    async def note_guest(self, place: Place, command_id: int, now: float) -> None:
         """A server that has the commands without the bot is kept by its last use, not as one that left."""
-        await self._database.write(KNOW_PLACE, (community_id, now))
+        await self._database.write(KNOW_PLACE, place_row(place, command_id, now))
 
     async def known(self) -> dict[int, float | None]:
         """Every server that added the bot and has stored data, and when it removed the bot, if it did."""

@@ -6,6 +6,8 @@ from typing import Any
 from bot.game.rules import MODES
 from bot.game.table import Place, Venue
 
+_DISCORD_EPOCH = 1_420_070_400
+
 Values = tuple[Any, ...]
 """For a statement's question marks."""
 
@@ -26,8 +28,17 @@ UNSETTLE = """
 """Run it in any transaction that changes who beat whom on those days, so that they are counted afresh."""
 
 
-def place_row(place: Place, at: float) -> tuple[int, float | None]:
-    return place.community_id, None if place.venue is Venue.SERVER else at
+def place_row(place: Place, game_id: int, at: float) -> tuple[int, float | None]:
+    """The time in the id is Discord's, and holds even if this machine's clock is behind."""
+    return place.community_id, None if place.venue is Venue.SERVER else max(at, time_of(game_id))
+
+
+def time_of(game_id: int) -> float:
+    return (game_id >> 22) / 1000 + _DISCORD_EPOCH
+
+
+def first_id_at(at: float) -> int:
+    return int((at - _DISCORD_EPOCH) * 1000) << 22
 
 
 def insert(table: str, columns: Sequence[str], verb: str = "INSERT") -> str:

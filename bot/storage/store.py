@@ -1,7 +1,6 @@
 """Every part of storage, opened together."""
 
 import secrets
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -54,9 +53,6 @@ class Store:
             try:
                 if await notes.get("secret") is None:
                     await notes.set("secret", secrets.token_hex(32))
-                if database.was_restored:
-                    await notes.set("restored_at", str(time.time()))
-                    await notes.add_stale_cards([])
             except NotSaved as error:
                 raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
             store = cls(

@@ -2,9 +2,10 @@
 
 from datetime import date
 
-from bot.game import daily
+from bot.game import daily, turns
 from bot.game.calendar import DAY_SECONDS
 from bot.game.errors import DailyUsed
+from bot.game.game import Game
 from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.tables.kind import TableKind
@@ -25,6 +26,10 @@ class Daily(TableKind):
 
     def allowance(self, table: Table) -> float:
         return DAY_SECONDS
+
+    def run_out(self, table: Table) -> Game:
+        """Unfinished, it has no result."""
+        return turns.close(table.game)
 
     def ticket(self, table: Table) -> bytes:
         return daily.ticket_for(self._store.secret, *_whose(table))

@@ -10,6 +10,7 @@ from bot.game.table import Table
 from bot.settings import Settings
 from bot.storage.erasure import Scope
 from bot.storage.notes import StaleCard
+from bot.storage.sql import first_id_at
 from bot.storage.store import Store
 from bot.tables.line import Line
 from bot.tables.parties import Parties
@@ -26,7 +27,11 @@ class Eraser:
         """Carry out whatever is recorded and not yet done."""
         async with self._in_turn:
             for request_id, scope in (await self._store.erasures.unfinished()).items():
-                await self.erase(scope)
+                if scope.user_id and not scope.community_id:
+                    before = scope.before or first_id_at(self._tables.clock())
+                    await self._store.erasures.make_it_stand(request_id, scope.user_id, before)
+                if scope.whose:  # a deletion that is listed may be of nobody whom this database knows
+                    await self.erase(scope)
                 await self._store.erasures.finish(request_id, self._tables.clock())
 
     async def erase(self, scope: Scope) -> None:

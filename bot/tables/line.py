@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import NamedTuple
 
+from bot.game.calendar import DAY_SECONDS
 from bot.game.table import Place
 from bot.game.timing import Clock
 
 STALL_SECONDS = 5
 """A longer gap between ticks, or in the connection, is time in which nobody could play."""
+_STEP_SECONDS, _LEAP_SECONDS = 0.5, 2 * DAY_SECONDS
 
 
 class Outage(NamedTuple):
@@ -24,7 +27,8 @@ class Line:
         self.clock, self._shard_count = clock, shard_count
         self.outages: list[Outage] = []
         """Those whose time has yet to be given back. Until it is, no deadline passes."""
-        self._off_since = 0.0
+        self._off_since, self._leapt_at = 0.0, -inf
+        self._clock_offset: float | None = None
         self._seen_shards: set[int] = set()
         self._shards_down: dict[int, float] = {}
         self._servers_down: dict[int, float] = {}
@@ -32,6 +36,8 @@ class Line:
     def open(self, seconds_off: float) -> None:
         """Call it before any shard connects, with how long the bot had been stopped."""
         self._off_since = time.monotonic() - seconds_off
+        self._leapt_at = time.monotonic() if abs(seconds_off) > _LEAP_SECONDS else -inf
+        self._clock_offset = self.clock() - time.monotonic()
 
     def close(self) -> None:
         self._seen_shards.clear()
@@ -39,6 +45,21 @@ class Line:
     @property
     def is_connected(self) -> bool:
         return len(self._seen_shards) == self._shard_count() and not self._shards_down
+
+    def notice_steps(self) -> None:
+        """Note an outage if the system clock has been set, or the machine has slept."""
+        if self._clock_offset is None:
+            return
+        now = time.monotonic()
+        if abs(step := self.clock() - now - self._clock_offset) > _STEP_SECONDS:
+            self._clock_offset += step
+            self._leapt_at = now if abs(step) > _LEAP_SECONDS else self._leapt_at
+            self.outages.append(Outage(step))
+
+    def doubts_the_clock(self) -> bool:
+        """For an hour after it has leapt by days, as it may yet leap back."""
+        self.notice_steps()
+        return time.monotonic() - self._leapt_at < 3600
 
     def is_cut_off(self, place: Place) -> bool:
         shard = self._shard_of(place)

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from bot.game import puzzle, turns
+from bot.game import puzzle
 from bot.game.game import Game
 from bot.game.puzzle import Puzzle
 from bot.game.table import Table
@@ -24,10 +24,6 @@ class PuzzleAttempt(Daily):
 
     def ticket(self, table: Table) -> bytes:
         return puzzle.ticket_for(super().ticket(table))
-
-    def run_out(self, table: Table) -> Game:
-        """Unsolved, it has no time."""
-        return turns.close(table.game)
 
     def next_revision(self, before: Table | None, table: Table, now: float) -> Table:
         if before and table.game.boxes and len(table.game.box.flips) < len(before.game.box.flips):

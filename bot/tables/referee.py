@@ -59,7 +59,9 @@ class Referee:
 
     def has_passed(self, game: Table | Party) -> bool:
         """Whether a game's time is up, with its clock running."""
-        return game.deadline <= self.clock() and not (self.line.outages or self.line.is_cut_off(game.place))
+        now = self.clock()
+        self.line.notice_steps()
+        return game.deadline <= now and not (self.line.outages or self.line.is_cut_off(game.place))
 
     def reprieve(self, allowance: float) -> float | None:
         """A new deadline in place of one that has passed, if a move may just have failed to save."""

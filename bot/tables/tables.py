@@ -1,6 +1,7 @@
 """The one path to disk. A table in memory changes only after the change is saved."""
 
 from collections.abc import Callable, Hashable
+from datetime import date
 from functools import partial
 
 from bot.game import opponents, timing, turns
@@ -67,6 +68,10 @@ class Tables:
     def kind_of(self, table: Table) -> TableKind:
         return self.kinds[table.kind]
 
+    def has_ended(self, table: Table) -> bool:
+        """Whether a fixed end has come for a game in play. The referee may have yet to close it."""
+        return self.kind_of(table).has_fixed_end and not table.game.is_over and table.deadline <= self.clock()
+
     async def get(self, game_id: int) -> Table:
         table = self.in_play.get(game_id) or await self._store.games.load(game_id)
         if table is None:
@@ -101,9 +106,10 @@ class Tables:
         """The attempt, live or finished, that `attempt` would return in place of starting this one."""
         kind = self.kind_of(table)
         table = kind.dated(table, self.clock())
-        if old := self.in_play.in_slot(kind.slot(table)):
-            old = await self.expire(old.id)
-            if not old.game.is_over:
+        for old in self.in_play.of_player(table.game.seats[0].user_id or 0):
+            # One opened under a clock that was ahead waits for its day.
+            is_due = (old.day or date.min) <= (table.day or date.min) and not self.has_ended(old)
+            if self.kind_of(old).slot(old) == kind.slot(table) and is_due:
                 return old
         finished = await kind.finished_attempt(table)
         return await self.get(finished) if finished else None
@@ -119,14 +125,7 @@ class Tables:
     async def close_days(self, community_id: int | None = None) -> None:
         """Store the points of the days that are over, in one community or in all."""
         servers, now = self._store.servers, self.clock()
-        if community_id:
-            await self.cut_off(community_id)
         await self._store.seasons.settle(lambda each: servers[each].calendar.daily_at(now), community_id)
-
-    async def cut_off(self, community_id: int) -> None:
-        """Score the boxes that midnight has cut off, so that the day's results leave nobody out."""
-        due = (each for each in self.referee.overdue() if each.place.community_id == community_id)
-        await self.referee.expire(t for t in due if isinstance(t, Table) and self.kind_of(t).has_fixed_end)
 
     async def posted(self, game_id: int, message_id: int | None) -> Table:
         """Note the message that shows a table, or with None that it did not arrive. The newest one counts."""
@@ -139,9 +138,7 @@ class Tables:
 
         def apply(table: Table) -> Table:
             kind = self.kind_of(table)
-            if kind.has_fixed_end and self._is_up(table):
-                return table.changed(game=kind.run_out(table))
-            if revision is not None and not table.is_as_at(revision):
+            if (revision is not None and not table.is_as_at(revision)) or self.has_ended(table):
                 return table
             game = action(kind.with_target(table, table.game), kind.dice(table))
             return table if game is table.game else table.changed(game=game)
@@ -178,12 +175,8 @@ class Tables:
 
         def apply(table: Table) -> Table:
             kind, now = self.kind_of(table), self.clock()
-            if table.game.is_over:
+            if table.game.is_over or kind.has_fixed_end:
                 return table
-            if kind.has_fixed_end:
-                # One opened under a clock that was days ahead would hold its slot until then.
-                is_premature = table.deadline > now + 3 * kind.allowance(table)
-                return table.changed(game=turns.close(table.game)) if is_premature else table
             deadline = timing.after_downtime(table.deadline, lost, now, kind.allowance(table))
             return table.changed(deadline=deadline, ping_at=table.ping_at and table.ping_at + min(lost, 0))
 
@@ -262,4 +255,6 @@ class Tables:
         """Whether a live table's time is up. A fixed end comes whatever has stopped the other clocks."""
         if table.game.is_over or table.deadline > self.clock():
             return False
-        return self.kind_of(table).has_fixed_end or self.referee.has_passed(table)
+        if self.kind_of(table).has_fixed_end:
+            return not self.referee.line.doubts_the_clock()
+        return self.referee.has_passed(table)

@@ -297,7 +297,17 @@ KINDS: dict[str, Any] = {
     "help_page": HelpPage,
     "help_tab": HelpTab,
 }
+_ANSWERS: dict[object, bool] = {
+    **dict.fromkeys((ConfirmLeave, ConfirmStop, ConfirmReset, ConfirmDelete), True),
+    **dict.fromkeys((Verb.YES_GIVE_UP, PartyVerb.YES_CLOSE), True),
+    **dict.fromkeys((Cancel, Verb.KEEP_PLAYING), False),
+}
 _FORMATS: dict[type, str] = {kind: word + ":%s" * len(kind._fields) for word, kind in KINDS.items()}
+
+
+def answer_in(button: Id) -> bool | None:
+    """True for the `Yes` of a question that asks first, False for its `No`, and None for any other."""
+    return _ANSWERS.get(getattr(button, "verb", type(button)))
 
 
 def write(button: Id) -> str:

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
+from discord import ButtonStyle
+
 from bot.game.party import Party
 from bot.game.table import Place, Table
-from bot.ui.buttons import Cancel
-from bot.ui.layout import Accent, Button, View, button, card, lines, rows
+from bot.ui.buttons import Cancel, Id, answer_in
+from bot.ui.layout import Accent, View, button, card, lines, rows
 from bot.ui.words import plural, say
 
 
@@ -25,8 +27,11 @@ def note_card(*texts: str) -> View:
     return card(Accent.GREY, lines(*texts))
 
 
-def question_card(user_id: int, yes: Button, question: str, *detail: str | None) -> View:
+def question_card(user_id: int, label: str, action: Id, question: str, *detail: str | None) -> View:
     """Cancel comes first, where the button that asked was, so that a double tap does no harm."""
+    if not answer_in(action):
+        raise TypeError(action)
+    yes = button(label, action, ButtonStyle.danger)
     return card(
         Accent.RED, lines(f"### {question}", *detail), *rows(button(say("Cancel"), Cancel(user_id)), yes)
     )

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from discord import ButtonStyle
-
 from bot.game.server import DailyPost, PostStatus, ServerSettings
 from bot.storage.erasure import ResetSize
 from bot.ui import modes, text
 from bot.ui.buttons import ConfirmReset
-from bot.ui.layout import Accent, View, button, card, lines
+from bot.ui.layout import Accent, View, card, lines
 from bot.ui.names import person, plain, told_apart
 from bot.ui.notices import note_card, question_card
 from bot.ui.picker import AUTO_LANGUAGE
@@ -148,7 +146,8 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
         title = say("Clear {name}'s results?", name=person(player))
     return question_card(
         confirm.owner,
-        button(say("Yes, reset"), confirm, ButtonStyle.danger),
+        say("Yes, reset"),
+        confirm,
         title,
         say("This removes them in every mode, with their daily streaks:"),
         "• " + plural("{n} player", "{n} players", amount.players) if player is None else None,

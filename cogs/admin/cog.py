@@ -103,7 +103,7 @@ class AdminCog(AppCog):
 
             if changed := bool(list(interaction.namespace)):
                 if reply.place.venue is Venue.GUEST:
-                    await servers.note_guest(community_id, self.app.clock())
+                    await servers.note_guest(reply.place, interaction.id, self.app.clock())
                 await servers.change(community_id, edit, self.app.clock())
                 self._daily_posts.reschedule(community_id)
             saved, defaults = servers[community_id], self.app.settings

@@ -100,7 +100,6 @@ class DailyPostCog(AppCog):
         async def write(with_names: bool) -> View | None:
             if not _posts_alike(self._store.servers[community_id], settings):
                 return None
-            await self.app.tables.cut_off(community_id)
             return await self._card(community_id, day, with_names)
 
         then = partial(self._conclude, community_id, day, settings)

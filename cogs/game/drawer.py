@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import discord
 
-from bot.game import lobby
+from bot.game import lobby, turns
 from bot.game.game import Phase
 from bot.game.table import Table
 from bot.ui import text
@@ -52,6 +52,8 @@ class TableDrawer:
     async def card(self, table: Table, extra: Extra | None = None, *, names: bool = True) -> View:
         """A private table is in the language of whoever is clicking. A public one keeps to its own."""
         is_public = self._tables.kind_of(table).is_public
+        if self._tables.has_ended(table):
+            table = table.changed(game=turns.close(table.game))
         with in_public(self._store, table.community_id, table.language) if is_public else nullcontext():
             seated = [seat.user_id for seat in table.game.seats]
             teach = await self._store.games.newcomers.any_of(table.community_id, seated)

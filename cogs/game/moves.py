@@ -68,8 +68,7 @@ class MovesCog(TableCog):
             raise NotSeated
 
     async def _leave(self, reply: Reply, button: ConfirmLeave) -> None:
-        with self.app.questions.confirming(reply.card_id):
-            table = await self.app.tables.act(button.game, lambda game, _: turns.leave(game, reply.user_id))
+        table = await self.app.tables.act(button.game, lambda game, _: turns.leave(game, reply.user_id))
         self.messages.redraw(table)
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=reply.is_moderator))
 

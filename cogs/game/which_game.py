@@ -65,8 +65,7 @@ class WhichGameCog(TableCog):
     async def _stop_confirmed(self, reply: Reply, button: ConfirmStop) -> None:
         if not reply.is_moderator:
             raise NotSeated
-        with self.app.questions.confirming(reply.card_id):
-            table = await self._stop(reply, await self.app.tables.get(button.game))
+        table = await self._stop(reply, await self.app.tables.get(button.game))
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=True))
 
     def _here(self, reply: Reply) -> tuple[list[Table], list[Party]]:

@@ -133,8 +133,8 @@ def close_party_card(party: Party, standings: Standings, user_id: int) -> View:
         if standings.entrants
         else say("Nobody has entered.")
     )
-    yes = _move(party, say("Yes, end it"), PartyVerb.YES_CLOSE, ButtonStyle.danger)
-    return question_card(user_id, yes, say("End this party now?"), why)
+    yes = say("Yes, end it"), PartyMove(party.id, PartyVerb.YES_CLOSE)
+    return question_card(user_id, *yes, say("End this party now?"), why)
 
 
 def _end(party: Party, standings: Standings, tally: Sequence[BoardLine]) -> View:

@@ -93,8 +93,7 @@ class PartyCog(TableCog):
                 await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
                 await scoreboards.refresh(reply, await parties.expire(party.id))
             case PartyVerb.YES_CLOSE:
-                with self.app.questions.confirming(reply.card_id):
-                    await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
+                await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
                 await parties.expire(party.id)
                 await reply.conclude(say("Entry is closed."))
             case PartyVerb.STANDINGS:

@@ -38,7 +38,8 @@ def privacy_card(user_id: int, about: About | None = None) -> View:
 def confirm_delete_card(user_id: int) -> View:
     return question_card(
         user_id,
-        button(say("Yes, delete"), ConfirmDelete(user_id), ButtonStyle.danger),
+        say("Yes, delete"),
+        ConfirmDelete(user_id),
         say("Delete your data?"),
         say(
             "Your name, results and streaks go, in **every server and chat**, and you leave any game you "

@@ -56,7 +56,7 @@ class PrivacyCog(AppCog):
     async def _pack(self, reply: Reply) -> discord.File:
         """JSON, compressed as it is read, and unpacked again if it turns out to be small."""
         limit, packed = min(reply.interaction.filesize_limit, _LARGEST_FILE), io.BytesIO()
-        async with aclosing(stream_player(self.app.store.database, reply.user_id)) as pieces:
+        async with aclosing(stream_player(self.app.store.database.path, reply.user_id)) as pieces:
             with gzip.GzipFile(FILE_NAME, "wb", compresslevel=6, fileobj=packed) as packing:
                 async for piece in pieces:
                     packing.write(piece.encode())
@@ -77,7 +77,7 @@ class PrivacyCog(AppCog):
         await reply.edit(cards.confirm_delete_card(reply.user_id))
 
     async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
-        await erase(self.app, reply, Scope(user_id=reply.user_id), cards.deleted_card())
+        await erase(self.app, reply, Scope(None, reply.user_id, reply.interaction.id), cards.deleted_card())
 
 
 async def erase(app: App, reply: Reply, scope: Scope, done: View) -> None:

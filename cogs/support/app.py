@@ -22,7 +22,6 @@ from cogs.support.background import Background
 from cogs.support.editor import Editor
 from cogs.support.gate import Gate
 from cogs.support.outbox import Outbox
-from cogs.support.questions import Questions
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,6 @@ class App:
     parties: Parties
     eraser: Eraser
     gate: Gate
-    questions: Questions
     background: Background
     editor: Editor
     outbox: Outbox

@@ -1,5 +1,6 @@
 """Edits that no click is waiting on: reaching the message, and sending only its newest state."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -68,14 +69,13 @@ class RedrawQueue:
         """`pause` is the least time between two edits of one message."""
         self._background, self.pause, self._doing = background, pause, doing
         self._waiting: dict[int, Callable[[], Awaitable[object]]] = {}
-        self._running: set[int] = set()
+        self.running: dict[int, asyncio.Task[None]] = {}
 
     def add(self, key: int, redraw: Callable[[], Awaitable[object]], game_id: int) -> None:
         """Call `redraw` soon, in place of any still waiting for the message that `key` names."""
         self._waiting[key] = redraw
-        if key not in self._running:
-            self._running.add(key)
-            self._background.start(self._keep_up(key, game_id), self._doing, game_id)
+        if key not in self.running:
+            self.running[key] = self._background.start(self._keep_up(key, game_id), self._doing, game_id)
 
     async def _keep_up(self, key: int, game_id: int) -> None:
         """Passing trouble is retried for two minutes. Of several failures in a row, the first is logged."""
@@ -96,4 +96,4 @@ class RedrawQueue:
                 if wait:
                     await self._background.pause(wait)
         finally:
-            self._running.discard(key)
+            del self.running[key]

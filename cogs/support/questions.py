@@ -1,46 +1,65 @@
-"""`Yes` and `Cancel` on one question can cross. The first to arrive stands, and both cards say so."""
+"""Asking first. `Yes` and `No` on one question can cross, and the first to arrive stands."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 
+from bot.game.errors import UnknownButton
 from bot.recent import Recent
 from bot.storage.erasure import Erasures
-from bot.ui.buttons import Cancel
+from bot.ui import buttons
+from bot.ui.buttons import Cancel, Id, Move, Verb
+from bot.ui.layout import View
 from bot.ui.refusals import Refused
-from bot.ui.words import say
+from bot.ui.words import say, translatable
+from cogs.support.failures import Undelivered
 from cogs.support.reply import Reply
 
-_REMEMBERED = 256
+_REMEMBERED = 4096
+_TOO_LATE = translatable("It is too late to cancel: you had already confirmed.")
 
 
 class Questions:
+    """Every click passes through `filter`, and `question_card` takes only a `Yes` that it knows."""
+
     def __init__(self, erasures: Erasures) -> None:
         self._erasures = erasures
-        self._by_card = Recent[int, bool](_REMEMBERED)
+        self._answers = Recent[tuple[int, int, int], bool](_REMEMBERED)
+        """By card, person, and the revision of a game that asks on its own card."""
+
+    def filter(self, reply: Reply, button: Id, handle: Callable[[], Awaitable[None]]) -> Awaitable[None]:
+        if (is_yes := buttons.answer_in(button)) is not None:
+            return self._answer(reply, button, is_yes, handle)
+        if isinstance(button, Move) and button.verb is Verb.GIVE_UP:  # it is asked afresh
+            self._answers.forget((reply.card_id, reply.user_id, button.revision))
+        return handle()
 
     async def cancel(self, reply: Reply, _: Cancel) -> None:
-        if self._answer(reply.card_id, False):
-            await reply.conclude(say("It is too late to cancel: you had already confirmed."))
-        elif await self._erasures.was_made(reply.card_id):
-            await reply.conclude(
-                say("It is too late to cancel. You had already confirmed, so the data is deleted.")
-            )
-        else:
-            await reply.conclude(say("Cancelled. Nothing has changed."))
+        if await self._erasures.was_made(reply.card_id):  # before a restart
+            raise Refused(_TOO_LATE)
+        await reply.conclude(say("Cancelled. Nothing has changed."))
 
-    @contextmanager
-    def confirming(self, card_id: int) -> Iterator[None]:
-        """Put it around doing what was asked. If that fails, the question is open again."""
-        if not self._answer(card_id, True):
+    async def _answer(
+        self, reply: Reply, button: Id, is_yes: bool, handle: Callable[[], Awaitable[None]]
+    ) -> None:
+        earlier = self._answers.get(key := (reply.card_id, reply.user_id, getattr(button, "revision", 0)))
+        if earlier is None and is_yes and not isinstance(button, Move) and not _is_still_offered(reply):
+            raise UnknownButton  # it was answered before a restart
+        if earlier and not is_yes:
+            raise Refused(_TOO_LATE)
+        if earlier is False and is_yes:
             raise Refused("You had already cancelled, so nothing has changed.")
+        self._answers[key] = is_yes
         try:
-            yield
-        except Exception:
-            self._by_card.forget(card_id)
+            await handle()
+        except Exception as error:
+            if earlier is None and not isinstance(
+                error, Undelivered
+            ):  # nothing was done, so it is open again
+                self._answers.forget(key)
             raise
 
-    def _answer(self, card_id: int, is_yes: bool) -> bool:
-        """The answer that stands."""
-        if self._by_card.get(card_id) is None:
-            self._by_card[card_id] = is_yes
-        return bool(self._by_card.get(card_id))
+
+def _is_still_offered(reply: Reply) -> bool:
+    """Discord sends the card as it now is, whatever the person was looking at."""
+    message, pressed = reply.interaction.message, reply.interaction.custom_id
+    parts = View.from_message(message).walk_children() if message else ()
+    return any(getattr(part, "custom_id", None) == pressed for part in parts)

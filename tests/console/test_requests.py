@@ -1,15 +1,20 @@
 import asyncio
 import json
+import os
 import shutil
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from bot.storage.erasure import Erasures
+from bot.settings import Settings
+from bot.storage import deletions, lock
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
-from bot.tables.erasure import Eraser
+from bot.tables.erasure import Eraser, finish_erasures
 from tests.commands import query, shutbox
+from tests.released.reading import FOLDER
 from tests.storage.history import fill
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, assert_gone, buttons, text
 from tools.wire.payloads import ALICE
@@ -84,19 +89,18 @@ def test_it_works_on_a_database_from_each_release(tmp_path, command, last, relea
     assert (ALICE in seated(path)) == (command == "export")
 
 
-@COMMANDS
-async def test_beside_an_older_bot_it_says_to_restart_that(path, command, last):
-    async with Store.open(path):
-        query(path, "PRAGMA user_version = 2")
-        ran = await asyncio.to_thread(shutbox, path, command, 1, last)
-    assert (ran.code, "older version" in ran.said, seated(path)) == (78, True, [1, 2])
+async def test_beside_an_older_bot_forget_says_to_restart_that(tmp_path):
+    shutil.copy(FOLDER / "0735af0.db", path := tmp_path / "shutbox.db")
+    with closing(lock.take(path, lock.Holder.BOT)):
+        ran = await asyncio.to_thread(shutbox, path, "forget", ALICE, "--yes")
+    assert (ran.code, "older version" in ran.said, ALICE in seated(path)) == (78, True, True)
 
 
 def test_an_export_is_private_and_overwrites_nothing_unasked(path, tmp_path):
     file = tmp_path / "new folder" / "out.json"
     assert shutbox(path, "export", 1, file).code == 0
     assert (list(file.parent.iterdir()), file.stat().st_mode & 0o077) == ([file], 0)
-    for target in ([file], [file.parent, "--overwrite"], [path, "--overwrite"], [file / "inside.json"]):
+    for target in ([file], [path, "--overwrite"], [file / "inside.json"]):
         assert shutbox(path, "export", 2, *target).code == 73
     assert (json.loads(file.read_bytes())["user_id"], seated(path)) == ("1", [1, 2])
     assert shutbox(path, "export", 2, file, "--overwrite").code == 0
@@ -138,7 +142,7 @@ def zelda(world):
 async def forget_while_running(world, user):
     path = world.settings.database
     command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", user.id, "--yes"))
-    await until(lambda: world.query("SELECT 1 FROM erasures") or command.done())
+    await until(lambda: deletions.file_for(path).exists() or command.done())
     await world.wait(10)
     assert (await command).code == 0
 
@@ -221,16 +225,62 @@ async def test_a_table_that_the_deletion_ends_is_redrawn(world, zelda, forget, g
     assert "Zelda" not in text(table)
 
 
-async def test_beside_a_bot_it_returns_only_when_the_bot_has_done_it(path, monkeypatch):
-    looks, unfinished = [], Erasures.unfinished
-
-    async def look(requests):
-        looks.append(await unfinished(requests))
-        return looks[-1]
-
-    monkeypatch.setattr(Erasures, "unfinished", look)
-    async with Store.open(path):
+async def test_beside_a_bot_forget_writes_nothing_to_the_database_and_waits_until_it_is_done(path):
+    async with Store.open(path) as store:
+        changes = await store.database.value("PRAGMA data_version")
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 1, "--yes"))
-        await until(lambda: len(looks) > 1 or command.done())
-        assert (command.done(), seated(path)) == (False, [1, 2])
-    assert ((await command).code, seated(path)) == (0, [2])
+        await until(lambda: deletions.file_for(path).exists() or command.done())
+        await asyncio.wait([command], timeout=0.5)
+        assert (command.done(), await store.database.value("PRAGMA data_version")) == (False, changes)
+        await finish_erasures(store, Settings())
+        assert ((await command).code, seated(path)) == (0, [2])
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_a_declined_forget_and_an_export_upgrade_nothing(tmp_path, release):
+    shutil.copy(FOLDER / f"{release}.db", path := tmp_path / "shutbox.db")
+    before = path.read_bytes()
+    assert shutbox(path, "forget", ALICE, typed="n").code == 1
+    assert shutbox(path, "export", ALICE, "out.json").code == 0
+    assert (path.read_bytes(), sorted(each.name for each in tmp_path.iterdir())) == (
+        before,
+        ["out.json", "shutbox.db"],
+    )
+
+
+def test_an_export_has_no_file_with_a_name_while_it_is_being_read(path, tmp_path, monkeypatch):
+    seen = []
+
+    async def look(*_):
+        yield "{"
+        seen.extend((tmp_path / "out").rglob("*"))
+        yield "}"
+
+    monkeypatch.setattr("bot.console.data.stream_player", look)
+    assert (shutbox(path, "export", 1, tmp_path / "out" / "1.json").code, seen) == (0, [])
+
+
+WRITERS = pytest.mark.parametrize("command", [("backup",), ("export", 1)], ids=lambda each: each[0])
+
+
+@WRITERS
+def test_a_path_that_ends_in_a_slash_is_a_folder(path, command):
+    ran = shutbox(path, *command, "saves/")
+    (made,) = (path.parent / "saves").iterdir()
+    assert (ran.code, made.name in ran.said) == (0, True)
+
+
+@WRITERS
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pipes as files, and links take a privilege")
+def test_overwrite_writes_through_a_link_and_refuses_a_pipe(path, tmp_path, command):
+    (real := tmp_path / "real").write_text("stale")
+    (link := tmp_path / "link").symlink_to(real)
+    os.mkfifo(pipe := tmp_path / "pipe")
+    assert [shutbox(path, *command, each, "--overwrite").code for each in (link, pipe)] == [0, 73]
+    assert (link.is_symlink(), real.stat().st_size > 100, pipe.is_fifo()) == (True, True, True)
+
+
+@WRITERS
+@pytest.mark.parametrize("name", ["shutbox.db.format-3.backup", "deleted-from-shutbox.txt"])
+def test_it_takes_no_name_that_the_bot_would_delete_or_read(path, command, name):
+    assert (shutbox(path, *command, name).code, path.with_name(name).exists()) == (73, False)

@@ -6,14 +6,6 @@ from bot.game import scorepad, turns
 from tests.games import end_on, started
 
 
-def test_the_rival_is_the_best_of_those_who_have_played_and_stayed():
-    game = started(4, rounds=2)
-    assert scorepad.rival(game) is None
-    game = end_on(end_on(end_on(game, 9), 2), 5)
-    assert scorepad.rival(game) == 1
-    assert scorepad.rival(turns.leave(game, 2)) == 2
-
-
 @pytest.mark.parametrize(("rivals_last", "decided"), [((1,), None), ((2,), 0)])
 def test_a_game_is_decided_once_the_leaders_worst_beats_the_rivals_best(rivals_last, decided):
     game = started(2, rounds=3)

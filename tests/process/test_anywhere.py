@@ -78,6 +78,7 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
         await discord.kill()
         query(discord, "INSERT INTO servers (guild_id, guest_at) VALUES (?, 1)", 2**62)
         discord.set_clock(time.time() + days * DAY)
+        query(discord, "REPLACE INTO notes VALUES ('tidied_at', ?)", discord.now - 3600)
         await discord.launch()
         await until(lambda: not query(discord, "SELECT * FROM servers WHERE guest_at = 1"))
 

@@ -1,9 +1,9 @@
+import asyncio
 import gc
 import shutil
 
 import pytest
 
-from bot.console import data
 from bot.game import exits
 from bot.storage import files
 from bot.storage.erasure import Scope
@@ -11,6 +11,7 @@ from bot.storage.restore import put_back
 from bot.storage.store import Store
 from bot.tables.erasure import finish_erasures
 from tests.cogs.party.test_party import end_after, enter, party
+from tests.commands import shutbox
 from tests.world import SHUT, STUCK_ON_11, STUCK_ON_43, nonces, pings, text
 
 
@@ -26,8 +27,8 @@ def go_back(request, world, tmp_path):
             shutil.copy(backup, path)
         else:
             put_back(backup, path, world.now)
-        if then_forget and await data.holdings(path, then_forget.id):
-            await data.erase_player(world.settings, then_forget.id)
+        if then_forget:
+            assert (await asyncio.to_thread(shutbox, path, "forget", then_forget.id, "--yes")).code == 0
         await world.start()
         await world.wait(3)
 

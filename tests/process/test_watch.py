@@ -17,6 +17,7 @@ from bot.process.health import Health
 from bot.process.watch import Watch
 from bot.settings import Settings
 from bot.storage import backups, files
+from tests.commands import spoil_an_index
 from tests.world import DAY, HOUR, SHUT
 from tools.wire.standin import until
 
@@ -26,14 +27,15 @@ SECRET = "s3cret-key"
 class Bot:
     """All that a `Watch` asks of the app, with a clock that the test moves."""
 
-    def __init__(self, settings):
+    def __init__(self, settings, store):
+        self.store = store
         self.settings, self.now = settings, datetime(2026, 3, 10, 12, tzinfo=UTC).timestamp()
         self.is_connected = self.can_save = True
         self.tables = self.referee = self.line = self
         self.client = SimpleNamespace(guilds=[])
 
     def watch(self, **settings):
-        watch = Watch(replace(self.settings, **settings), lambda: self.now)
+        watch = Watch(replace(self.settings, **settings), self.store, lambda: self.now)
         watch.follow(self)
         return watch
 
@@ -51,7 +53,7 @@ class Bot:
 
 @pytest.fixture
 def bot(store, tmp_path, monkeypatch, caplog):
-    bot = Bot(Settings(database=tmp_path / "shutbox.db"))
+    bot = Bot(Settings(database=tmp_path / "shutbox.db"), store)
     monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=lambda: bot.now))
     monkeypatch.setattr("cogs.support.background.TICK_SECONDS", 0.01)
     caplog.set_level(logging.DEBUG, "bot")
@@ -106,7 +108,7 @@ async def test_trouble_is_reported_at_once_and_a_clock_set_back_is_no_trouble(bo
 
 
 async def test_before_there_is_a_client_it_is_not_connected(bot):
-    await Watch(bot.settings, lambda: bot.now).report()
+    await Watch(bot.settings, bot.store, lambda: bot.now).report()
     assert bot.status()["problems"] == ["The bot is not connected to Discord."]
 
 
@@ -275,7 +277,7 @@ async def test_a_stop_abandons_the_copy_under_way_and_leaves_nothing(bot, held_c
 
 
 async def test_no_move_waits_for_a_backup(world, held_copy):
-    copying = asyncio.create_task(Watch(world.settings).back_up())
+    copying = asyncio.create_task(world.watch.back_up())
     await until(held_copy.begun.is_set)
     await world.solo(world.ada, SHUT)
     assert world.query("SELECT score FROM results") == [(0,)]
@@ -283,3 +285,64 @@ async def test_no_move_waits_for_a_backup(world, held_copy):
     held_copy.let_go.set()
     await copying
     assert len(backups.own_copies(world.settings.database)) == 1
+
+
+async def judged(bot, watch, monitor):
+    """What `status` and the heartbeat each say, a minute on."""
+    beats = len(monitor.heard)
+    bot.now += 60
+    await watch.report()
+    await watch.beat()
+    return bot.status()["healthy"], len(monitor.heard) > beats
+
+
+async def test_two_days_with_no_backup_are_ill_health_across_restarts(bot, monitor, tmp_path):
+    await bot.watch().back_up()
+    (folder := tmp_path / "backups").rename(tmp_path / "unmounted")
+    folder.touch()
+    for hours, is_well in ((47, True), (2, False), (1, False)):
+        bot.now += hours * HOUR
+        await (watch := bot.watch(heartbeat_url=monitor.url)).back_up()
+        assert await judged(bot, watch, monitor) == (is_well, is_well)
+    assert bot.status()["last_backup"] == "2026-03-10 12:00 UTC"
+    folder.unlink()
+    await watch.back_up()
+    assert await judged(bot, watch, monitor) == (True, True)
+
+
+async def test_so_are_two_days_in_which_none_was_ever_made(bot, monitor, tmp_path):
+    (tmp_path / "backups").touch()
+    for is_well in (True, False):
+        await (watch := bot.watch(heartbeat_url=monitor.url)).back_up()
+        assert await judged(bot, watch, monitor) == (is_well, is_well)
+        bot.now += 2 * DAY
+
+
+async def test_a_clock_that_leaps_pushes_no_backup_out(bot):
+    watch = bot.watch(backups=1)
+    for leap in (0, 365 * DAY, -365 * DAY):
+        bot.now += leap
+        await watch.back_up()
+        assert "shutbox-daily-2026-03-10.db" in bot.copies()
+    assert len(bot.copies()) == 1
+
+
+@pytest.mark.parametrize("table", ["games", "results", "totals", "exclusions"])
+async def test_damage_is_ill_health_until_it_is_mended(bot, monitor, store, table):
+    watch = bot.watch(heartbeat_url=monitor.url)
+    page = await store.database.value("SELECT rootpage FROM sqlite_master WHERE name = ?", (table,))
+    await store.database.empty_log()
+    sound = bot.settings.database.read_bytes()[(page - 1) * 4096 : page * 4096]
+    for content, is_well in ((bytes(4096), False), (bytes(4096), False), (sound, True)):
+        with bot.settings.database.open("r+b") as file:
+            file.seek((page - 1) * 4096)
+            file.write(content)
+        await store.notes.set("up_at", str(bot.now))
+        await watch.look_for_damage()
+        assert await judged(bot, watch, monitor) == (is_well, is_well)
+
+
+async def test_damage_that_only_the_backups_check_finds_is_ill_health_at_once(bot, monitor):
+    spoil_an_index(bot.settings.database)
+    await (watch := bot.watch(heartbeat_url=monitor.url)).back_up()
+    assert await judged(bot, watch, monitor) == (False, False)

@@ -99,7 +99,7 @@ class Club:
     def is_pending(self, card_id):
         """Whether an edit is waiting its turn."""
         queues = [each.redraws for each in (self.messages, self.world.bot.get_cog("PartyCog")._scoreboards)]
-        return any(card_id in q._waiting or (card_id in q._running and self.is_pacing()) for q in queues)
+        return any(card_id in q._waiting or (card_id in q.running and self.is_pacing()) for q in queues)
 
     def is_pacing(self):
         """Whether calls are held back to keep under Discord's rate limit."""

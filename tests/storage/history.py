@@ -59,4 +59,4 @@ async def add_boxes(store, user, scores, guild=1, day=FIRST_DAY):
 
 
 async def export_player(database, user_id):
-    return json.loads("".join([piece async for piece in stream_player(database, user_id)]))
+    return json.loads("".join([piece async for piece in stream_player(database.path, user_id)]))

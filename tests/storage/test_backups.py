@@ -9,8 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.storage import files, schema
-from bot.storage.backups import SPARE_BYTES, back_up, own_copies
+from bot.game.calendar import DAY_SECONDS
+from bot.storage import files
+from bot.storage.backups import SPARE_BYTES, back_up, drop_old_spares, own_copies
 from bot.storage.errors import UnusableDatabase
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, spoil_an_index
@@ -41,7 +42,7 @@ async def test_a_copy_is_named_by_date_and_holds_what_is_only_in_the_log(store, 
     await store.notes.set("kept", "only in the log")
     back_up(path := tmp_path / "shutbox.db", march(10), 7)
     assert listing(path) == [tmp_path / "backups/shutbox-daily-2026-03-10.db"]
-    assert files.inspect(copy_of(path, 10), 99) == len(schema.migrations())
+    assert files.inspect(copy_of(path, 10), 99) == len(files.migrations())
     assert query(copy_of(path, 10), "SELECT value FROM notes WHERE key = 'kept'") == [("only in the log",)]
 
 
@@ -180,3 +181,31 @@ def test_saves_during_a_copy_neither_wait_nor_start_it_over(path, monkeypatch):
 def test_git_ignores_them_wherever_the_database_is(folder):
     command = ["git", "check-ignore", f"{folder}backups/shutbox-daily-2026-03-10.db"]
     assert subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
+
+
+def test_an_old_copy_that_cannot_be_read_is_skipped_with_one_warning(path, monkeypatch, caplog):
+    def is_backup(file, read=files.is_backup):
+        if file == copy_of(path, 1):
+            raise PermissionError(13, "Permission denied")
+        return read(file)
+
+    back_up(path, march(1), 1)
+    monkeypatch.setattr(files, "is_backup", is_backup)
+    for day in (2, 3):
+        back_up(path, march(day), 1)
+    assert listing(path) == [copy_of(path, 1), copy_of(path, 3)]
+    assert [copy_of(path, 1).name in each for each in caplog.messages] == [True]
+
+
+def test_the_bots_spare_copies_go_30_days_after_they_are_first_seen_and_no_other_file(path):
+    aside = "before-restore-20260101-120000"
+    own = ["format-2.backup", aside, f"{aside}-2-wal", "restoring", "restoring.77.shutbox.partial"]
+    theirs = ["format-2.backup.keep", "before-restore-mine", "backup", "old"]
+    for name in own + theirs:
+        os.utime(shutil.copy(path, f"{path}.{name}"), (0, 0))
+
+    def left_on(day):
+        drop_old_spares(path, day * DAY_SECONDS, day * DAY_SECONDS)
+        return [name for name in own + theirs if Path(f"{path}.{name}").exists()]
+
+    assert [left_on(day) for day in (100, 129.9, 130)] == [own + theirs, own + theirs, theirs]

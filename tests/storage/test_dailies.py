@@ -133,14 +133,15 @@ async def test_which_of_those_who_tie_are_named_changes_by_the_day_and_not_by_th
     ("zone", "hours", "excused"),
     [
         ("UTC", (0, 24), [0]),
-        ("UTC", (1, 47), []),
+        ("UTC", (1, 47), [0, 1]),
         ("UTC", (-1, 49), [0, 1]),
-        ("Asia/Tokyo", (-1, 25), []),
+        ("UTC", (13, 35), []),
+        ("Asia/Tokyo", (-1, 25), [0]),
         ("Asia/Tokyo", (14, 40), [1]),
         ("America/New_York", (3, 29), [0]),
     ],
 )
-async def test_an_absence_excuses_only_the_days_that_it_covers_whole_in_the_servers_zone(
+async def test_an_absence_excuses_only_the_days_that_it_mostly_takes_in_the_servers_zone(
     store, zone, hours, excused
 ):
     await store.servers.change(1, lambda old: replace(old, calendar=Calendar(zone)), MIDNIGHT - 200 * HOUR)
@@ -158,3 +159,10 @@ async def test_a_change_of_zone_breaks_no_streak_that_an_absence_had_spared(stor
         1, lambda old: replace(old, calendar=Calendar("Asia/Tokyo")), MIDNIGHT + 50 * HOUR
     )
     assert (await store.dailies.record(1, 1, TODAY + 2 * DAY)).streak == 3
+
+
+async def test_absences_in_one_day_add_up(store):
+    for hours in ((1, 7), (9, 15), (20, 21)):
+        assert await store.dailies.excused(1) == set()
+        await store.dailies.note_absence(*(MIDNIGHT + each * HOUR for each in hours))
+    assert await store.dailies.excused(1) == {TODAY}

@@ -42,7 +42,7 @@ async def test_erasing_a_server_takes_all_of_it_and_nothing_else(store):
 
 async def test_totals_that_no_page_can_show_are_pruned_and_a_later_reset_leaves_nothing(store):
     await fill(store, 100)  # up to Tuesday 9 April 2024
-    await store.erasures.sweep(Calendar().start_of(date(2024, 4, 9)))
+    await store.erasures.sweep(*[Calendar().start_of(date(2024, 4, 9))] * 2)
     kept = await rows(store.database, "SELECT DISTINCT period FROM totals ORDER BY 1")
     assert [period for (period,) in kept] == ["2024-03", "2024-04", "2024-04-01", "2024-04-08", "all"]
     assert await store.erasures.measure(Scope(1, None)) == (300, 200, 100, 2)

@@ -54,6 +54,6 @@ async def test_a_long_download_is_whole_and_keeps_names_readable(store):
     await fill(store, CHUNK + 1)
     store.names.see(1, 1, "さくら")
     await store.names.save()
-    text = "".join([piece async for piece in stream_player(store.database, 1)])
+    text = "".join([piece async for piece in stream_player(store.database.path, 1)])
     assert "さくら" in text
     assert len(json.loads(text)["dailies"]) == CHUNK + 1

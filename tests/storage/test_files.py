@@ -74,12 +74,12 @@ async def test_every_commit_is_synced_to_disk(store):
 
 def test_an_old_sqlite_is_named(path, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
-    with pytest.raises(UnusableDatabase, match=r"needs 3\.25"):
+    with pytest.raises(UnusableDatabase, match=r"needs 3\.28"):
         files.inspect(path, 1)
 
 
 def test_a_migration_takes_a_backup_first(path):
-    released = schema.migrations()
+    released = files.migrations()
     schema.upgrade(path, [*released, "ALTER TABLE notes ADD COLUMN extra DEFAULT 1"])
     assert run(path, "SELECT value, extra FROM notes WHERE key = 'kept'") == [("yes", 1)]
     backup = path.with_name(f"{path.name}.format-{len(released)}.backup")
@@ -88,7 +88,7 @@ def test_a_migration_takes_a_backup_first(path):
 
 
 def test_a_migration_clears_away_the_half_made_backup_of_one_that_was_killed(path):
-    released = schema.migrations()
+    released = files.migrations()
     left = path.with_name(f"{path.name}.format-{len(released)}.backup.123.partial")
     left.write_bytes(b"half")
     schema.upgrade(path, [*released, "SELECT 1"])
@@ -96,7 +96,7 @@ def test_a_migration_clears_away_the_half_made_backup_of_one_that_was_killed(pat
 
 
 def test_a_migration_is_all_or_nothing(path):
-    released = schema.migrations()
+    released = files.migrations()
     with pytest.raises(UnusableDatabase, match="no such table"):
         schema.upgrade(path, [*released, "DELETE FROM notes", "DROP TABLE missing"])
     assert run(path, "PRAGMA user_version") == [(len(released),)]

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from bot.storage import lock
-from bot.storage.database import Database
+from bot.storage.database import snapshot
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.lock import Holder, is_held_by_a_bot, take
 from bot.storage.store import Store
@@ -75,14 +75,8 @@ async def test_a_bot_starts_while_status_is_looking_at_the_lock(path, pauses):
 
 async def test_a_bot_starts_while_an_export_is_reading(path):
     await start(path)
-    async with Database.visit(path) as database, database.snapshot() as export:
+    async with snapshot(path) as export:
         await export.execute_fetchall("SELECT * FROM notes")
-        assert await start(path)
-
-
-async def test_a_bot_starts_while_forget_is_recording_its_request(path):
-    await start(path)
-    async with Database.visit(path) as database, database.transaction():
         assert await start(path)
 
 

@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from bot.storage import schema
+from bot.storage import files, schema
 from bot.storage.store import Store
 from tests.commands import rows
 from tests.storage.history import fill
@@ -17,7 +17,7 @@ async def test_turns_are_counted_up_to_five_and_for_each_server(store):
 
 
 async def test_those_who_played_before_turns_were_counted_are_not_new(tmp_path):
-    schema.upgrade(path := tmp_path / "db", schema.migrations()[:2])
+    schema.upgrade(path := tmp_path / "db", files.migrations()[:2])
     totals = [("classic", "all", 1, 3), ("thai", "all", 1, 2), ("classic", "all", 2, 4)]
     totals += [("classic", "2026-01", 2, 4), ("classic", "all", 3, 2)]
     with closing(sqlite3.connect(path)) as db, db:

@@ -15,9 +15,8 @@ from pathlib import Path
 import pytest
 from discord.utils import time_snowflake
 
-from bot.game.calendar import Calendar
 from bot.game.server import DailyPost
-from bot.storage import files
+from bot.storage import files, schema
 from bot.storage.errors import UnusableDatabase
 from bot.storage.outbox import Progress
 from bot.storage.posts import SentPost
@@ -82,7 +81,7 @@ def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
     ran = shutbox(path, "restore", backup)
     assert (ran.code, which(path), backup.read_bytes()) == (0, "backup", before)
     assert "Games: 6. Players: 2. Servers and chats: 1." in ran.said
-    assert ("3 days old" in ran.said, "deleted since then are back" in ran.said) == (True, True)
+    assert "3 days old" in ran.said
     aside = Path(re.search(r"is now (\S+)\. ", ran.said)[1])
     assert which(aside) == "present"
     assert [each.stat().st_mode & 0o077 for each in (path, aside)] == [0, 0]
@@ -256,55 +255,24 @@ async def is_owed(path, day=TODAY, zone="UTC"):
 async def test_a_post_that_went_out_is_remembered_with_its_message(path, backup):
     async with Store.open(path) as store:
         await store.posts.record(1, TODAY, "UTC", NOON - HOUR, SentPost(5, 77, None))
-    assert put_back(backup, path, NOON).skipped_posts == 0
+    put_back(backup, path, NOON)
     async with Store.open(path) as store:
         assert (await store.posts.find(1, TODAY)).message_id == 77
 
 
-@pytest.mark.parametrize(
-    ("progress", "owed"),
-    [
-        (Progress(), True),
-        (Progress(failed_at=NOON - 5), True),
-        (Progress(unsure_since=NOON - 5), False),
-        (Progress(message_id=77), False),
-    ],
-)
-async def test_a_post_is_still_sent_only_if_it_is_known_not_to_have_gone(path, backup, progress, owed):
+async def test_a_post_that_arrived_and_was_not_yet_recorded_is_known_by_its_key(path, backup):
     async with Store.open(path) as store:
-        await store.outbox.save(f"post:1:{TODAY}", MIDNIGHT + DAY, progress)
-    assert (put_back(backup, path, NOON).skipped_posts, await is_owed(path)) == (not owed, owed)
-
-
-@pytest.mark.parametrize("fate", ["missing", "damaged", "started afresh"])
-@pytest.mark.parametrize(("hour", "owed"), [(8, True), (9, False)])
-async def test_with_nothing_to_go_by_a_post_is_skipped_once_its_hour_has_come(path, backup, fate, hour, owed):
-    overwrite_pages(path) if fate == "damaged" else path.unlink()
-    if fate == "started afresh":
-        await is_owed(path)
-    put_back(backup, path, MIDNIGHT + hour * HOUR)
-    assert (await is_owed(path), await is_owed(path, date(2026, 3, 11))) == (owed, True)
-
-
-async def test_today_is_the_servers_own(path, backup):
-    async with Store.open(path) as store:
-        await store.servers.change(1, lambda old: replace(old, calendar=Calendar("Asia/Tokyo")), 0)
-    path.replace(backup)
-    put_back(backup, path, MIDNIGHT + HOUR)
-    assert not await is_owed(path, zone="Asia/Tokyo")
-
-
-async def test_a_database_older_than_the_backup_cannot_tell_that_the_post_has_not_gone(path, backup):
-    query(path, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(NOON - 30 * DAY))
-    query(backup, "UPDATE notes SET value = ? WHERE key = 'up_at'", str(MIDNIGHT + 60))
+        await store.outbox.save(key := f"post:1:{TODAY}", MIDNIGHT + DAY, Progress(77))
     put_back(backup, path, NOON)
-    assert not await is_owed(path)
+    async with Store.open(path) as store:
+        assert (await store.outbox.find(key)).message_id == 77
 
 
-def test_a_skipped_post_is_mentioned(path, backup):
-    query(backup, "UPDATE servers SET daily_hour = 0")
-    path.unlink()
-    assert "so it is skipped. Servers: 1." in shutbox(path, "restore", backup).said
+@pytest.mark.parametrize("spoil", [Path.unlink, overwrite_pages])
+async def test_with_nothing_to_go_by_todays_post_is_sent(path, backup, spoil):
+    spoil(path)
+    put_back(backup, path, NOON)
+    assert await is_owed(path)
 
 
 # With the real bot on either side
@@ -322,9 +290,9 @@ def now_in(world):
 
 @pytest.mark.parametrize(
     ("had_posted", "is_lost", "posts"),
-    [(True, False, 1), (True, True, 1), (False, False, 1), (False, True, 0)],
+    [(True, False, 1), (False, False, 1), (False, True, 1)],
 )
-async def test_todays_post_never_goes_out_twice(world, backup, had_posted, is_lost, posts):
+async def test_todays_post_goes_out_once(world, backup, had_posted, is_lost, posts):
     path = world.settings.database
     await world.slash(world.admin, "shutbox-admin settings", daily_channel=world.channel, daily_hour=9)
     await asyncio.to_thread(files.copy, path, backup)
@@ -376,3 +344,44 @@ async def test_a_journal_that_a_killed_restore_left_is_rolled_back_at_the_next_s
         file.write_bytes(content)
     async with Store.open(path) as store:
         assert await store.notes.get("which") == "present"
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+async def test_a_start_that_is_killed_in_the_upgrade_still_knows_of_the_restore(path, backup, release):
+    shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", backup)
+    put_back(backup, path, NOON)
+    with pytest.raises(UnusableDatabase):
+        schema.upgrade(path, [*files.migrations(), "cut off here"])
+    assert not files.is_backup(path)
+    async with Store.open(path) as store:
+        assert (await store.notes.stale_cards(), bool(store.restored_at)) == ([], True)
+
+
+async def test_cards_stay_noted_as_stale_until_they_have_been_redrawn(world, backup):
+    path, table = world.settings.database, await world.solo(world.ada, ([(6, 3)], []))
+    await asyncio.to_thread(files.copy, path, backup)
+    await world.play_out(world.ada, table)
+    await stop(world)
+    put_back(backup, path, now_in(world))
+    world.env.inject_error("PATCH", "/channels/*", status=503, times=None)
+    await world.start()
+    await world.stop()
+    world.env.backend.faults.clear()
+    await world.start()
+    await world.wait(2)
+    assert ("Rolled 6 + 3" in text(table), await world.store.notes.stale_cards()) == (True, None)
+
+
+async def test_the_day_that_a_restore_loses_breaks_no_streak(world, backup):
+    path = world.settings.database
+    await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    await world.skip(DAY + 300)
+    await world.wait(31)
+    await asyncio.to_thread(files.copy, path, backup)  # as the daily one is, just after midnight
+    await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    await stop(world)
+    world.skew += DAY
+    put_back(backup, path, now_in(world))
+    await world.start()
+    await world.wait(2)
+    assert "Streak: 2 days" in text(await world.play_out(world.ada, await world.slash(world.ada, "daily")))

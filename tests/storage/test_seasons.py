@@ -13,7 +13,7 @@ from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import DAY, Period, Span
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind
-from bot.storage import schema, seasons
+from bot.storage import files, schema, seasons
 from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
@@ -244,7 +244,7 @@ async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
     chance, today = random.Random(1), datetime.now(UTC).date()
     days = [FEBRUARY + n * DAY for n in range(-10, 4)] + [today - DAY, today]
     results = [Result(d, u, chance.randrange(4)) for d in days for u in range(1, 7) if chance.random() < 0.8]
-    schema.upgrade(path := tmp_path / "db", schema.migrations()[:2])
+    schema.upgrade(path := tmp_path / "db", files.migrations()[:2])
     with closing(sqlite3.connect(path)) as db, db:
         db.executemany(
             "INSERT INTO dailies (guild_id, day, user_id, total, shared) VALUES (?, ?, ?, ?, 1)",

@@ -141,7 +141,7 @@ def test_a_chance_is_certain_only_when_it_is(chance, shown):
 def test_the_verdict_adds_up_as_shown():
     box = replace(turns.begin(Game(Rules(), (Seat(1),))).box, standing=frozenset({8, 9}))
     seen = Review(box, (), Fraction("11.004"), Fraction("0.444"), Fraction("5.552"), Fraction("0.444"))
-    assert _verdict([seen]).replace("\xa0").splitlines() == [
+    assert _verdict([seen]).replace("\xa0", " ").splitlines() == [
         "### Scored 17",
         "`11.00` perfect play's average",
         "`+0.44` from mistakes",

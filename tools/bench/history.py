@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from bot.game import lobby, opponents, results, turns
 from bot.game.game import Game, Level, Rules, Seat
-from bot.storage import notation, schema
+from bot.storage import files, notation, schema
 from tools.dice import ScriptedDice
 from tools.wire.payloads import ALICE, CHANNEL, GUILD, first_id_at
 
@@ -47,7 +47,7 @@ class History(NamedTuple):
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)
-        schema.upgrade(path, schema.migrations()[:1])
+        schema.upgrade(path, files.migrations()[:1])
         dice, now = ScriptedDice(), self.ends or time.time()
         played = [self._play(dice) for _ in range(DISTINCT_GAMES)]
         with closing(sqlite3.connect(path)) as db:

@@ -6,7 +6,7 @@ from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-from bot.storage import schema
+from bot.storage import files, schema
 from tools.bench.history import History
 
 MONTH_END = datetime.now(UTC).replace(day=1, hour=12) - timedelta(1)
@@ -38,7 +38,7 @@ def history_of(times: float, ends: datetime | None = None) -> History:
 def add_puzzles(database: Path, live: date) -> None:
     """Upgrade it, and give each daily box a solved puzzle. The days from `live` on have not been closed."""
     logging.getLogger(schema.__name__).setLevel(logging.ERROR)
-    schema.upgrade(database, schema.migrations())
+    schema.upgrade(database, files.migrations())
     database.with_suffix(".db.format-1.backup").unlink()
     with closing(sqlite3.connect(database, isolation_level=None)) as db:
         db.executescript(_ADD_PUZZLES.format(live=live))

@@ -7,7 +7,7 @@ from statistics import median
 
 from bot.game.boards import Board
 from bot.game.calendar import Period
-from bot.storage import schema
+from bot.storage import files
 from bot.ui import buttons
 from tools.bench.contender import Contender, peak_megabytes, shutbox, take_turns
 from tools.bench.large import history_of
@@ -18,7 +18,7 @@ from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn, answer, until
 
 TABLES = 2_000
-_FORMAT = len(schema.migrations())
+_FORMAT = len(files.migrations())
 _STATE = """SELECT user_version, (SELECT count(*) FROM pragma_table_info('games')),
     (SELECT count(*) FROM games) FROM pragma_user_version"""
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 from zoneinfo import ZoneInfo
 
-from discord import ButtonStyle
 from discord.utils import snowflake_time
 
 from bot.game.game import Absence, Phase
@@ -13,7 +12,7 @@ from bot.game.table import Table
 from bot.game.timing import awaited
 from bot.ui import modes
 from bot.ui.buttons import ChooseGame, ConfirmLeave, ConfirmStop, GameCommand
-from bot.ui.layout import Accent, View, button, card, lines, menu
+from bot.ui.layout import Accent, View, card, lines, menu
 from bot.ui.looks import LOOKS
 from bot.ui.names import plain, seat_name, seat_names
 from bot.ui.notices import link, question_card
@@ -27,15 +26,15 @@ def leave_card(table: Table, user_id: int) -> View:
         then = say("It goes on without you. With a turn still to play, you forfeit.")
     else:
         then = say("It ends now, and is scored as it stands.")
-    yes = button(say("Yes, leave"), ConfirmLeave(table.id), ButtonStyle.danger)
-    return question_card(user_id, yes, say("Leave this game?"), plain(table_label(table)), then)
+    yes = say("Yes, leave"), ConfirmLeave(table.id)
+    return question_card(user_id, *yes, say("Leave this game?"), plain(table_label(table)), then)
 
 
 def stop_card(table: Table, user_id: int) -> View:
     """For a moderator, before they end somebody else's game."""
-    yes = button(say("Yes, end it"), ConfirmStop(table.id), ButtonStyle.danger)
+    yes = say("Yes, end it"), ConfirmStop(table.id)
     then = say("Nobody wins, and the turn in play does not count.")
-    return question_card(user_id, yes, say("End this game?"), plain(table_label(table)), then)
+    return question_card(user_id, *yes, say("End this game?"), plain(table_label(table)), then)
 
 
 def table_label(table: Table | Party) -> str:

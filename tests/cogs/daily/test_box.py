@@ -73,17 +73,15 @@ async def test_it_resumes_has_no_turn_timer_and_holds_no_channel(world):
 
 
 @pytest.mark.parametrize("timer_runs", [True, False])
-async def test_what_is_unfinished_at_midnight_scores_as_it_stands(world, timer_runs):
+async def test_a_box_that_is_unfinished_at_midnight_has_no_result(world, timer_runs):
     table = await world.slash(world.ada, "daily")
     if timer_runs:
         await world.jump(DAY)
-        assert world.query("SELECT day, total FROM dailies") == [("2026-01-01", 135)]
     else:
         world.skew += DAY
     await world.click(world.ada, table, player.choose(as_json(table)))
-    assert total(table) == 135
-    assert await world.board("daily") == []
-    assert "Streak: 2 days" in text(await play(world, world.ada))
+    assert ("That day is over" in text(table), world.query("SELECT * FROM dailies")) == (True, [])
+    assert "Streak: 1 day" in text(await play(world, world.ada))
 
 
 async def test_a_missed_day_ends_the_streak(world):
@@ -145,6 +143,7 @@ async def test_clearing_a_result_grants_no_second_try(world, how):
     await world.restart(downtime=23 * HOUR)
     assert "You have had today's" in text(await world.slash(world.ada, "daily"))
     await world.restart(downtime=14 * HOUR)
+    await world.tidy()
     assert world.query("SELECT * FROM daily_tickets") == []
     assert "Give up" in buttons(await world.slash(world.ada, "daily"))
 

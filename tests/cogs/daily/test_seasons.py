@@ -63,7 +63,7 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
     await world.wait(2)
     await world.solve_puzzle(world.ada, 5)
     await world.solve_puzzle(world.bob, 9)
-    await world.slash(world.ada, "daily")
+    await world.slash(world.ada, "daily")  # which is left unfinished
     await restart_at(-10)
     assert await world.board("daily", period="this_month") == ["1. Ada · 2 (1)", "2. Bob · 1 (1)"]
     assert (await titles(world, world.ada), len(posts(world)), "👑" in latest_post(world)) == (None, 1, False)
@@ -71,11 +71,11 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
     for seconds in (1, 600):
         await restart_at(seconds)
         assert (
-            f"👑 Ada is the champion of {ended}!\n-# Daily points\n🥇 `3` Ada\n🥈 `1` Bob\n"
+            f"👑 Ada is the champion of {ended}!\n-# Daily points\n🥇 `2` Ada\n🥈 `1` Bob\n"
             in latest_post(world)
         )
         assert f"{begun}: nobody has points yet" in latest_post(world)
-        assert await world.board("daily", period="last_month") == ["1. Ada · 3 (2)", "2. Bob · 1 (1)"]
+        assert await world.board("daily", period="last_month") == ["1. Ada · 2 (1)", "2. Bob · 1 (1)"]
         assert (await world.board("daily", period="this_month"), len(posts(world))) == ([], 2)
     assert [await titles(world, user) for user in (world.ada, world.bob)] == [ended[:3] + ended[-5:], None]
     assert "Streak: 2 days" in text(await world.solve_puzzle(world.bob))
@@ -240,7 +240,7 @@ async def test_a_day_that_the_bot_was_away_for_breaks_no_streak(world, how):
     else:
         await world.slash(world.admin, SETTINGS, daily_post=False)
         await world.dispatch("shard_disconnect", 0)
-        await world.skip_days(3)
+        await world.stall(3 * DAY)
         await world.dispatch("shard_resumed", 0)
         await post_now(world)
     await world.wait(2)
@@ -251,11 +251,11 @@ async def test_a_day_that_the_bot_was_away_for_breaks_no_streak(world, how):
     assert "`2` Streak (best 2)" in text(await world.slash(world.ada, "stats"))
 
 
-async def test_a_day_that_the_bot_was_up_for_part_of_breaks_a_streak(world):
+async def test_a_day_that_the_bot_was_up_for_most_of_breaks_a_streak(world):
     await lose_daily(world, world.ada)
-    await world.restart(downtime=2 * DAY - HOUR)
+    await world.restart(downtime=DAY + 11 * HOUR)
     await world.wait(2)
-    await world.skip(2 * HOUR)
+    await world.skip(14 * HOUR)
     assert "Played here" not in await post_now(world)
     assert "Streak: 1 day" in text(await lose_daily(world, world.ada))
 

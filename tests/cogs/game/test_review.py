@@ -25,6 +25,7 @@ async def test_abandoned_practice_games_are_cleared_away(world):
     assert "cleared away" in text(await world.click(world.ada, first, "Give up"))
     await world.skip(HOUR)
     await world.restart(downtime=2 * DAY)
+    await world.tidy()
     assert world.query("SELECT * FROM games") == world.query("SELECT * FROM seats") == []
     assert "cleared away" in text(await world.click(world.ada, second, "Hint"))
 

@@ -84,6 +84,7 @@ async def test_deleting_wipes_a_solo_game_in_progress(world, zelda):
     assert "closed" in text(table)
     assert world.query("SELECT boxes FROM games") == [("",)]
     await world.restart(downtime=2 * DAY)
+    await world.tidy()
     assert world.query("SELECT * FROM games") == []
 
 

@@ -91,14 +91,6 @@ async def test_a_clock_that_was_a_month_ahead_stops_no_post_or_daily_box(world):
     assert arrived() == 4
 
 
-async def test_a_post_at_midnight_counts_the_boxes_that_midnight_ended(world):
-    await make_due(world, "post")
-    await world.slash(world.ada, "daily")
-    await world.restart(downtime=DAY)
-    await world.wait(2)
-    assert "Ada" in str(tries(world)[-1])
-
-
 async def test_the_doubt_is_on_disk_before_the_message_leaves(world, monkeypatch):
     seen, send = [], discord.PartialMessageable.send
 
