@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import sqlite3
+import time
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from types import SimpleNamespace
 
@@ -99,6 +100,17 @@ def assert_gone(world, user):
         assert user.id.to_bytes(8) not in file.read_bytes()
 
 
+class WithHeartbeats(ShutBox):
+    """simcord has none. Here Discord answers one every 40 s, unless the line is silent."""
+
+    is_silent = False
+
+    @property
+    def latencies(self):
+        self._beat = getattr(self, "_beat", 0) if self.is_silent else time.monotonic() // 40
+        return [(shard, self._beat) for shard in self.app.tables.referee.line._shards_up]
+
+
 class World:
     @classmethod
     @asynccontextmanager
@@ -128,7 +140,7 @@ class World:
     async def _new_bot(self):
         self.store = await self.storage.enter_async_context(Store.open(self.settings.database))
         self.watch = Watch(self.settings, self.store, lambda: wall_clock() + self.skew)
-        self.bot = ShutBox(
+        self.bot = WithHeartbeats(
             self.settings,
             self.store,
             self.dice,

@@ -12,7 +12,7 @@ from bot.console import exit_codes
 from bot.console.samples import Sample, samples
 from bot.process.client import invite_link, user_install_link
 from bot.process.publishing import catalogue_faults
-from bot.process.unreachable import UNREACHABLE, advice, describe, token_rejected
+from bot.process.unreachable import UNREACHABLE, advice, token_rejected
 from bot.settings import Settings
 from bot.storage import files
 from bot.storage.backups import require_no_loss
@@ -20,6 +20,7 @@ from bot.storage.errors import UnusableDatabase
 from bot.storage.inspection import unreadable_games
 from bot.storage.lock import is_held_by_a_bot
 from bot.ui.emoji import Art, pictures
+from cogs.support.failures import describe
 from cogs.support.permissions import is_thread
 
 PATIENCE_SECONDS = 20
@@ -51,7 +52,8 @@ async def check(settings: Settings, channel_id: int | None = None) -> int:
             _warn(
                 "Portal",
                 "anyone can add this bot, but it has no privacy policy, which Discord's terms ask for. "
-                "Set Privacy Policy URL under General Information, or turn off Public Bot.",
+                "Set Privacy Policy URL under General Information. Or make it private: under Installation, "
+                "set Install Link to None, and then under Bot, turn off Public Bot.",
             )
         if channel_id:
             try:

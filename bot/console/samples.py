@@ -37,7 +37,7 @@ from bot.ui.layout import View
 from bot.ui.notices import About
 from cogs.admin.cards import exclusions_card, reset_card, settings_card
 from cogs.daily import puzzle_cards
-from cogs.daily.box_cards import daily_card, shared_card
+from cogs.daily.box_cards import daily_card, shared_card, unfinished_card
 from cogs.daily.post_card import daily_post_card
 from cogs.game.cards import notices
 from cogs.game.cards.lobby import busy_card, challenge_card, lobby_card, options_card
@@ -184,7 +184,7 @@ def _puzzles(art: Art, seat: Seat) -> Iterator[Sample]:
     result = DailyResult(rank=2, players=12, streak=3, perfect=0, next_at=_soon(), has_other_to_play=True)
     yield Sample("Puzzle, solved", puzzle_cards.solved_card(solved, art, result))
     yield Sample("Puzzle, shared", puzzle_cards.shared_card(solved, result))
-    yield Sample("Puzzle, unsolved", puzzle_cards.unsolved_card(table))
+    yield Sample("Puzzle, unsolved", unfinished_card(table))
     yield Sample("Puzzle's solution", puzzle_cards.solution_card(_DAY, today, art))
 
 

@@ -67,15 +67,15 @@ _PERIODS = {Span.WEEK: Period.THIS_WEEK, Span.MONTH: Period.THIS_MONTH, Span.LAS
 @dataclass(frozen=True, slots=True)
 class Calendar:
     zone: str = "UTC"
-    earliest_daily: date = date.min
-    """A move to a zone further west does not take the daily box back before this day."""
+    earliest: date = date.min
+    """The day on which its zone last changed. It stays on that day until a zone further west catches up."""
 
     def date_at(self, now: float) -> date:
-        return datetime.fromtimestamp(now, _zone(self.zone)).date()
+        local = self._local_date(now)
+        return self.earliest if local < self.earliest <= local + 2 * DAY else local  # no zone is further
 
-    def daily_at(self, now: float) -> date:
-        """Which day's daily box is on."""
-        return max(self.date_at(now), self.earliest_daily)
+    def _local_date(self, now: float) -> date:
+        return datetime.fromtimestamp(now, _zone(self.zone)).date()
 
     def start_of(self, day: date, hour: int = 0) -> float:
         return datetime.combine(day, time(hour), _zone(self.zone)).timestamp()
@@ -87,15 +87,15 @@ class Calendar:
         """Those of which these spans of time, together, take more than half."""
         taken = defaultdict[date, float](float)
         for since, until in spans:
-            first = self.date_at(since)
-            for day in (first + n * DAY for n in range((self.date_at(until) - first).days + 1)):
+            first = self._local_date(since)
+            for day in (first + n * DAY for n in range((self._local_date(until) - first).days + 1)):
                 taken[day] += min(until, self.end_of(day)) - max(since, self.start_of(day))
         return [day for day, lost in taken.items() if 2 * lost > self.end_of(day) - self.start_of(day)]
 
 
 def days_cut_short(old: Calendar, new: Calendar, now: float) -> list[date]:
     """The days that a change of zone shortens or skips. Missing one breaks no streak."""
-    first, last = old.daily_at(now), new.daily_at(now)
+    first, last = old.date_at(now), new.date_at(now)
     if new.end_of(first) >= old.end_of(first):
         return []
     return [first + n * DAY for n in range((last - first).days + 1)]

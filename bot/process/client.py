@@ -123,14 +123,17 @@ class ShutBox(commands.AutoShardedBot):
             self._brake.connected()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        line = self.app.tables.referee.line
+        line.hear(line.shard_for(interaction.guild_id))
         if interaction.type is discord.InteractionType.component:
             await self.app.gate.click(interaction)
 
     async def wind_down(self, seconds: float) -> None:
         """Stop the timers, and give the answers and redraws under way this long to finish."""
-        self.app.background.routine.stop()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await asyncio.gather(self.app.gate.drain(), *(cog.cog_unload() for cog in self.cogs.values()))
+                draining = asyncio.create_task(self.app.gate.drain())
+                await self.app.background.routine.stop()
+                await asyncio.gather(draining, *(cog.cog_unload() for cog in self.cogs.values()))
                 await self.app.background.finish()
         self.app.background.cancel()

@@ -3,11 +3,13 @@
 import asyncio
 import time
 from contextlib import suppress
+from math import inf, isfinite
 
 import discord
 from discord.ext import commands
 
 from bot.agenda import Agenda
+from bot.game.game import Phase
 from bot.game.table import Table
 from bot.storage.errors import NotSaved
 from bot.tables.line import STALL_SECONDS, Outage
@@ -27,6 +29,9 @@ class ClocksCog(TableCog):
         super().__init__(app, messages)
         self._referee, self._line = app.tables.referee, app.tables.referee.line
         self._failing: set[int] = set()
+        self._latencies: dict[int, float] = {}
+        self._probes: dict[int, asyncio.Task[None]] = {}
+        self._unanswered: set[int] = set()
         self._slept_at = time.monotonic()
         self._marked_at = float("-inf")
         self._unwritable_since: float | None = None
@@ -35,15 +40,23 @@ class ClocksCog(TableCog):
         """The revision of each table whose card shows a deadline that has since been put back."""
 
     async def cog_load(self) -> None:
-        self._up_at = self._latest_up_at = float(await self.app.store.notes.get("up_at") or 0)
-        self._line.open(self.app.clock() - self._up_at if self._up_at else 0)
-        self.app.tables.watchers.append(self._note_extension)
+        notes, tables = self.app.store.notes, self.app.tables
+        self._up_at = self._latest_up_at = float(await notes.get("up_at") or 0)
+        unsure = float(await notes.get("down_by") or 0) - self._up_at
+        self._line.open(self.app.clock() - self._up_at if self._up_at else 0, max(unsure, 0))
+        shown_until = float(await notes.get("shown_until") or inf)
+        for table in tables.in_play.all():  # the last run may have ended before their cards went out
+            kind = tables.kind_of(table)
+            if table.message_id and table.game.phase is Phase.PLAYING and kind.began_at(table) > shown_until:
+                self._referee.unseen.add(table.id)
+                self.messages.redraw(table)
+        tables.watchers.append(self._note_extension)
         self.every(1, self._tick, "running the clocks")
 
     async def cog_unload(self) -> None:
-        await self._referee.finish_batch()
-        self._marked_at = float("-inf")
-        await self._mark()
+        await self._referee.finish_batches()
+        self._marked_at = -inf
+        await self._mark(is_last=True)
         self._line.close()
 
     @commands.Cog.listener()
@@ -76,13 +89,17 @@ class ClocksCog(TableCog):
         await self._give_back_at_once()
 
     async def _tick(self) -> None:
-        self._line.notice_steps()
         if (stalled := time.monotonic() - self._slept_at - 1) > STALL_SECONDS:
             self._line.outages.append(Outage(stalled))
+        for shard, latency in self.app.client.latencies:  # it changes with each answer to a heartbeat
+            if isfinite(latency) and self._latencies.get(shard, latency) != latency:
+                self._line.hear(shard)
+            self._latencies[shard] = latency
         try:
             await self._give_back()
             await self._mark()
-            failures = await self._referee.expire(self._referee.overdue())
+            await self._probe(self._referee.shards_to_ask(due := self._referee.overdue()))
+            failures = await self._referee.expire(due)
             for game_id in failures.keys() - self._failing:  # each is tried at every tick, but logged once
                 log_failure(failures[game_id], "timing out", game_id)
             self._failing = set(failures)
@@ -90,19 +107,43 @@ class ClocksCog(TableCog):
         finally:
             self._slept_at = time.monotonic()
 
+    async def _probe(self, shards: set[int]) -> None:
+        """Ask each for proof that its line is alive. One with no server waits for its next heartbeat."""
+
+        async def ask(guild: discord.Guild) -> None:
+            if guild.shard_id not in self._unanswered:  # or if Discord ignored these, no turn would ever end
+                self._line.doubt(guild.shard_id)
+            self._unanswered.add(guild.shard_id)
+            with suppress(OSError, RuntimeError, discord.DiscordException):
+                await guild.query_members(user_ids=[self.app.client.application_id or 0], cache=False)
+                self._unanswered.discard(guild.shard_id)
+                self._line.hear(guild.shard_id)
+
+        asked = []
+        for shard in shards:
+            guild = next(
+                (g for g in self.app.client.guilds if g.shard_id == shard and not g.unavailable), None
+            )
+            if guild and (shard not in self._probes or self._probes[shard].done()):
+                asked.append(self.app.background.start(ask(guild), "asking whether the line is alive", 0))
+                self._probes[shard] = asked[-1]
+        if asked:
+            await asyncio.wait(asked, timeout=1)
+
     async def _give_back_at_once(self) -> None:
         with suppress(NotSaved):  # the next tick tries again, and logs it
             await self._give_back()
         await self._mark()
 
     async def _give_back(self) -> None:
+        self._line.notice_steps()
         if self._line.outages:
             await self._referee.give_back()
             self._marked_at = float("-inf")
 
     def _note_extension(self, before: Table, table: Table) -> None:
         is_put_back = table.revision == before.revision and table.deadline > before.deadline + STALL_SECONDS
-        if is_put_back and table.message_id:
+        if is_put_back and table.message_id and table.id not in self._referee.unseen:
             self._extended[table.id] = table.revision
             self._cards_outdated.note(table.id, before.deadline)
 
@@ -114,7 +155,7 @@ class ClocksCog(TableCog):
                 self.messages.redraw(table)
                 await asyncio.sleep(0)  # for the redraw to take its place in the queue
 
-    async def _mark(self) -> None:
+    async def _mark(self, *, is_last: bool = False) -> None:
         """Note that the bot is up. This write also finds out how long the database could not be written."""
         now, has_games = time.monotonic(), self._referee.clocks
         is_up = self._line.is_connected and not self._line.outages
@@ -123,13 +164,18 @@ class ClocksCog(TableCog):
         self._marked_at, since = now, self._unwritable_since
         self._unwritable_since = since or now
         with suppress(NotSaved):  # whoever's move fails will log it
-            await self._referee.saving(self._note_up(self.app.clock()))
+            await self._referee.saving(self._note_up(self.app.clock(), is_last))
             self._unwritable_since = None
             if since:
                 self._line.outages.append(Outage(now - since))
 
-    async def _note_up(self, at: float) -> None:
+    async def _note_up(self, at: float, is_last: bool) -> None:
         since = self._latest_up_at if self._latest_up_at <= at else self._up_at  # it may have been set back
         await self.app.store.dailies.note_absence(since or at, at)
-        await self.app.store.notes.set("up_at", str(at))
+        tables, down_by = self.app.tables, at if is_last else at + _MARK_SECONDS + 1
+        unseen = filter(None, map(tables.in_play.by_id.get, self._referee.unseen))
+        shown_until = min(
+            [at, *(tables.kind_of(table).began_at(table) - 1 for table in unseen if table.message_id)]
+        )
+        await self.app.store.notes.set_all({"up_at": at, "down_by": down_by, "shown_until": shown_until})
         self._up_at, self._latest_up_at = at, max(at, self._latest_up_at)

@@ -13,12 +13,13 @@ import discord
 from bot import __version__
 from bot.process.brake import Brake
 from bot.process.client import ShutBox
-from bot.process.unreachable import UNREACHABLE, advice, describe, token_rejected
+from bot.process.unreachable import UNREACHABLE, advice, token_rejected
 from bot.process.watch import Watch
 from bot.settings import BadSetting, Settings
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
 from bot.tables.erasure import finish_erasures
+from cogs.support.failures import describe, told_to_wait
 
 log = logging.getLogger(__name__)
 
@@ -60,10 +61,11 @@ async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event,
             raise BadSetting(token_rejected(settings)) from None
         except UNREACHABLE as error:
             delay = 1 if time.monotonic() - began > STEADY_SECONDS else delay
-            log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), delay)
+            wait = max(delay, told_to_wait(error))
+            log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), wait)
             if (what_to_do := advice(error)) and what_to_do != advised:
                 log.error("%s", advised := what_to_do)
-            await _wait(settings, store, stop, delay)
+            await _wait(settings, store, stop, wait)
             delay = min(delay * 2, LONGEST_RETRY_SECONDS)
         except Exception as error:
             if _close_code(error) != _MORE_SHARDS_NEEDED:

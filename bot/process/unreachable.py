@@ -3,17 +3,12 @@
 import aiohttp
 import discord
 
-from bot import logs
 from bot.settings import HOW_TO_GET_A_TOKEN, Settings
 
 UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
 TOKEN_REJECTED = (
     f"Discord rejected DISCORD_TOKEN. It may be mistyped, or have been reset.\n{HOW_TO_GET_A_TOKEN}"
 )
-
-
-def describe(error: Exception) -> str:
-    return " ".join(logs.redact(str(error)).split())[:200] or type(error).__name__
 
 
 def token_rejected(settings: Settings) -> str:

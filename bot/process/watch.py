@@ -21,7 +21,7 @@ from cogs.support.background import Routine
 
 log = logging.getLogger(__name__)
 
-_REPORT_SECONDS, _HEARTBEAT_SECONDS, _BACKUP_SECONDS = 15, 60, 600
+_REPORT_SECONDS, _HEARTBEAT_SECONDS, _BACKUP_SECONDS = 15, 20, 600
 _FIRST_BACKUP_SECONDS, _OVERDUE_SECONDS = 5, 2 * DAY_SECONDS
 
 
@@ -52,7 +52,7 @@ class Watch:
             yield
         finally:
             self._is_stopping = True
-            routine.stop()
+            await routine.stop()
 
     def health(self) -> Health:
         app = self._app
@@ -96,12 +96,14 @@ class Watch:
             return
         self._beat_at = now
         try:
-            async with aiohttp.request("GET", url, timeout=aiohttp.ClientTimeout(10)) as answer:
-                trouble = None if answer.ok else f"HTTP {answer.status}"
+            async with aiohttp.request(
+                "GET", url, allow_redirects=False, timeout=aiohttp.ClientTimeout(10)
+            ) as answer:
+                trouble = None if answer.status < 300 else f"HTTP {answer.status}"
         except (aiohttp.ClientError, OSError, ValueError) as error:
             trouble = type(error).__name__
         if trouble and not self._is_unheard:
-            log.warning("SHUTBOX_HEARTBEAT_URL could not be fetched (%s). Trying every minute", trouble)
+            log.warning("SHUTBOX_HEARTBEAT_URL could not be fetched (%s). Trying every 20 s", trouble)
         self._is_unheard = bool(trouble)
 
     async def back_up(self) -> None:

@@ -21,12 +21,12 @@ _T = TypeVar("_T")
 
 FIXED = (
     "id", "kind", "guild_id", "channel_id", "day", "venue", "series_id", "party_id", "language",
-    "is_challenge", "started_at",
+    "is_challenge",
 )  # fmt: skip
 RULES = ("mode", "rounds", "instant_win")
 CHANGING = (
     "phase", "revision", "deadline", "message_id", "ping_at", "ping_id", "highlight", "boxes", "uncounted",
-    "same_since", "usual", "tries",
+    "same_since", "usual", "tries", "started_at",
 )  # fmt: skip
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
@@ -39,7 +39,7 @@ SET_ASIDE = "unreadable:"
 def fixed(table: Table) -> Values:
     where = (table.id, table.kind, table.community_id, table.channel_id, table.day and str(table.day))
     follows = (table.series_id, table.party_id)
-    return *where, table.venue, *follows, table.language, table.is_challenge, table.started_at
+    return *where, table.venue, *follows, table.language, table.is_challenge
 
 
 def rules(table: Table) -> Values:
@@ -51,7 +51,7 @@ def changing(table: Table) -> Values:
     highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
     play = (highlight, notation.write_boxes(table.game.boxes), table.uncounted, table.same_since)
     usual = None if table.usual is None else str(table.usual)
-    return *state, table.ping_at, table.ping_id, *play, usual, table.tries
+    return *state, table.ping_at, table.ping_id, *play, usual, table.tries, table.started_at
 
 
 def seat(taken: Seat) -> Values:

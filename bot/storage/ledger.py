@@ -1,6 +1,6 @@
 """The results, and the running totals that always add up to them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,8 +19,6 @@ THOUSANDTHS = 1000
 
 CHUNK = 200
 """Rows per transaction in bulk work. Moves are saved between one chunk and the next."""
-
-_WIDEST_ZONE_GAP = 27 * 3600
 
 
 class Entry(NamedTuple):
@@ -63,28 +61,6 @@ async def add(db: aiosqlite.Connection, entries: list[Entry]) -> None:
         await db.executemany(_ADD_TO_TOTALS, _sums(entries))
 
 
-async def remove_where(database: Database, where: str, parameters: Parameters) -> None:
-    """Take out every result that matches."""
-    await _rework(database, where, parameters, lambda _: None)
-
-
-async def refile(database: Database, community_id: int, calendar: Calendar, now: float) -> None:
-    """After a change of zone, move results to the right side of each boundary that a leaderboard shows."""
-    today = calendar.date_at(now)
-    for first in {period.first_day(day) for period in _SEASONS for day in (today, today + 2 * DAY)}:
-        await _rework(
-            database,
-            "guild_id = :guild AND at BETWEEN :at - :gap AND :at + :gap AND (at >= :at) != (day >= :day)",
-            {
-                "guild": community_id,
-                "at": calendar.start_of(first),
-                "gap": _WIDEST_ZONE_GAP,
-                "day": str(first),
-            },
-            lambda entry: entry._replace(day=calendar.date_at(entry.at).isoformat()),
-        )
-
-
 async def prune(database: Database, now: float) -> None:
     """Drop the totals of weeks and months that no leaderboard, in any zone, can still show."""
     earliest = Calendar().date_at(now) - 2 * DAY
@@ -102,7 +78,6 @@ async def prune(database: Database, now: float) -> None:
 
 _COLUMNS = [field.replace("community", "guild") for field in Entry._fields]
 _SELECT = f"SELECT {', '.join(Entry._fields)} FROM (SELECT *, guild_id AS community_id FROM results)"
-_SEASONS = (Period.THIS_WEEK, Period.THIS_MONTH, Period.LAST_MONTH)
 
 _ADD_TO_TOTALS = """
     INSERT INTO totals (guild_id, mode, period, user_id, boxes, points, shuts, given_away, games, wins)
@@ -124,10 +99,8 @@ _DROP_EMPTY_TOTALS = """
 """
 
 
-async def _rework(
-    database: Database, where: str, parameters: Parameters, change: Callable[[Entry], Entry | None]
-) -> None:
-    """Replace or remove matching results until none matches."""
+async def remove_where(database: Database, where: str, parameters: Parameters) -> None:
+    """Take out every result that matches."""
     while True:
         async with database.transaction() as db:
             rows = await fetch(db, f"{_SELECT} WHERE {where} LIMIT {CHUNK}", parameters)
@@ -139,7 +112,6 @@ async def _rework(
             undone = _sums(entries)
             await db.executemany(_TAKE_FROM_TOTALS, [(*row[4:], *row[:4]) for row in undone])
             await db.executemany(_DROP_EMPTY_TOTALS, [row[:4] for row in undone])
-            await add(db, [changed for entry in entries if (changed := change(entry))])
 
 
 def _sums(entries: Iterable[Entry]) -> list[tuple[object, ...]]:

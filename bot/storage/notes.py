@@ -1,6 +1,7 @@
 """Small things that one run of the bot leaves for the next."""
 
 import json
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.game.table import Place, Venue
@@ -26,7 +27,13 @@ class Notes:
         return value
 
     async def set(self, key: str, value: str) -> None:
-        await self._database.write(upsert("notes", ["key"], ["value"]), (key, value))
+        await self.set_all({key: value})
+
+    async def set_all(self, values: Mapping[str, str | float]) -> None:
+        async with self._database.transaction() as db:
+            await db.executemany(
+                upsert("notes", ["key"], ["value"]), [(k, str(v)) for k, v in values.items()]
+            )
 
     async def stale_cards(self) -> list[StaleCard] | None:
         """Unless it is None, every live game's card is stale too."""

@@ -9,8 +9,6 @@ from bot.storage.sql import upsert
 class Progress(NamedTuple):
     message_id: int | None = None
     """Set once it is known to have arrived."""
-    unsure_since: float | None = None
-    """The time of the first try that may have arrived."""
     failed_at: float | None = None
 
 

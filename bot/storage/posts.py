@@ -23,7 +23,7 @@ _SHUFFLED = f"user_id % {_PRIME} * :luck % {_PRIME}"
 class SentPost(NamedTuple):
     channel_id: int
     message_id: int | None
-    """None if it may not have arrived."""
+    """None if an earlier release could not tell whether it arrived."""
     role_id: int | None
 
 

@@ -9,7 +9,6 @@ from bot.game.rules import MODES
 from bot.game.server import DailyPost, ServerSettings
 from bot.game.table import Place
 from bot.locks import Locks
-from bot.storage import ledger
 from bot.storage.database import Database, Row, fetch
 from bot.storage.sql import KNOW_PLACE, Values, place_row, upsert
 
@@ -42,16 +41,13 @@ class Servers:
     async def change(
         self, community_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
     ) -> ServerSettings:
-        """Save new settings. A new zone repeats no daily box, breaks no streak, and redraws the seasons."""
+        """Save new settings. A new zone never takes the date back, and breaks no streak."""
         async with self._changing.hold(community_id):
             old = self[community_id]
             new = edit(old)
             async with self._database.transaction() as db:
                 if new.calendar.zone != old.calendar.zone:
-                    sql = "SELECT max(day) FROM daily_tickets WHERE guild_id = ?"
-                    ((played,),) = await fetch(db, sql, (community_id,))
-                    earliest = date.fromisoformat(played) if played else date.min
-                    new = replace(new, calendar=Calendar(new.calendar.zone, earliest))
+                    new = replace(new, calendar=Calendar(new.calendar.zone, old.calendar.date_at(now)))
                     days = days_cut_short(old.calendar, new.calendar, now)
                     absences = await fetch(db, "SELECT since, until FROM absences")
                     days += old.calendar.days_mostly_within((row["since"], row["until"]) for row in absences)
@@ -61,8 +57,6 @@ class Servers:
                     )
                 await db.execute(_SAVE, (community_id, *_write(new)))
             self._settings[community_id] = new
-            # Whatever changed, so that repeating the command finishes a refiling that was cut short.
-            await ledger.refile(self._database, community_id, new.calendar, now)
         return new
 
     async def note_guest(self, place: Place, command_id: int, now: float) -> None:
@@ -93,7 +87,7 @@ class Servers:
 
 
 def _write(settings: ServerSettings) -> Values:
-    calendar = (settings.calendar.zone, settings.calendar.earliest_daily.isoformat())
+    calendar = (settings.calendar.zone, settings.calendar.earliest.isoformat())
     play = (settings.turn_seconds, settings.mode.name, settings.turn_pings)
     return (*calendar, *play, settings.language, *settings.daily_post)
 

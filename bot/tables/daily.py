@@ -17,7 +17,7 @@ class Daily(TableKind):
     def dated(self, table: Table, now: float) -> Table:
         """It is today's, and keeps its deadline whatever becomes of the time zone."""
         calendar = self._store.servers[table.community_id].calendar
-        day = table.day or calendar.daily_at(now)
+        day = table.day or calendar.date_at(now)
         return table.changed(day=day, deadline=table.deadline or calendar.end_of(day))
 
     def dice(self, table: Table) -> Dice:

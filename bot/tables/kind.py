@@ -5,10 +5,11 @@ from collections.abc import Hashable
 
 from bot.game import exits, lobby, timing, turns
 from bot.game.errors import UnknownButton
-from bot.game.game import Game, Seat
+from bot.game.game import Game, Phase, Seat
 from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.storage.store import Store
+from bot.tables.line import Outage
 
 
 class TableKind(ABC):
@@ -60,7 +61,30 @@ class TableKind(ABC):
 
     def guests_may_start_at(self, table: Table) -> float:
         """Only the host restarts a lobby's clock, so its deadline tells when they were last there."""
-        return table.deadline - self.allowance(table) + timing.HOST_AWAY_SECONDS
+        return self.began_at(table) + timing.HOST_AWAY_SECONDS
+
+    def began_at(self, table: Table) -> float:
+        return table.deadline - self.allowance(table)
+
+    def after(self, outage: Outage, table: Table, now: float) -> Table:
+        """The live table with the time of an outage given back."""
+        if self.has_fixed_end:
+            return table
+        deadline = timing.after_downtime(table.deadline, outage.seconds, now, self.allowance(table))
+        return table.changed(
+            deadline=deadline, ping_at=table.ping_at and table.ping_at + min(outage.seconds, 0)
+        )
+
+    def waits_for_its_card(self, before: Table | None, table: Table) -> bool:
+        """Whether this change starts a clock that must not run until the position is on show."""
+        is_new = before is None or (table.revision != before.revision and not table.same_since)
+        return self.is_public and is_new and table.game.phase is Phase.PLAYING
+
+    def from_now(self, table: Table, now: float) -> Table:
+        """With that clock started afresh, if its card is so late that the time on it would mislead."""
+        return (
+            table.changed(deadline=now + self.allowance(table)) if now - self.began_at(table) > 10 else table
+        )
 
     def with_target(self, table: Table, game: Game) -> Game:
         """The game with the score to beat noted on its box, where that comes from outside the table."""

@@ -22,6 +22,7 @@ from bot.locks import Locks
 from bot.storage.erasure import Scope
 from bot.storage.ledger import Entry
 from bot.storage.store import Store
+from bot.tables.line import Outage
 from bot.tables.live import FirstMessages
 from bot.tables.party import Room
 from bot.tables.tables import Tables
@@ -120,9 +121,9 @@ class Parties:
         await self._change(party_id, halt)
         return await self.expire(party_id)
 
-    async def give_back(self, party_id: int, lost: float) -> None:
+    async def give_back(self, party_id: int, outage: Outage) -> None:
         def extend(party: Party) -> Party:
-            deadline = timing.after_downtime(party.deadline, lost, self._clock(), party.allowance)
+            deadline = timing.after_downtime(party.deadline, outage.seconds, self._clock(), party.allowance)
             return replace(party, deadline=deadline) if party.is_on else party
 
         await self._change(party_id, extend)

@@ -9,6 +9,7 @@ from bot.game.table import Table
 from bot.recent import Recent
 from bot.storage.store import Store
 from bot.tables.daily import Daily
+from bot.tables.line import Outage
 from bot.workers import analyse
 
 _REMEMBERED = 2000
@@ -24,6 +25,17 @@ class PuzzleAttempt(Daily):
 
     def ticket(self, table: Table) -> bytes:
         return puzzle.ticket_for(super().ticket(table))
+
+    def after(self, outage: Outage, table: Table, now: float) -> Table:
+        """A time is ranked against others, so it gets back only what is known to have been lost."""
+        lost = max(outage.seconds - outage.unsure, min(outage.seconds, 0))
+        return table.changed(started_at=min((table.started_at or now) + lost, now))
+
+    def waits_for_its_card(self, before: Table | None, table: Table) -> bool:
+        return before is None
+
+    def from_now(self, table: Table, now: float) -> Table:
+        return table.changed(started_at=now) if now - (table.started_at or 0) > 1 else table
 
     def next_revision(self, before: Table | None, table: Table, now: float) -> Table:
         if before and table.game.boxes and len(table.game.box.flips) < len(before.game.box.flips):

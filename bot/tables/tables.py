@@ -16,6 +16,7 @@ from bot.storage.ledger import Entry
 from bot.storage.store import Store
 from bot.tables.daily import Daily
 from bot.tables.kind import TableKind
+from bot.tables.line import Outage
 from bot.tables.live import FirstMessages, LiveTables
 from bot.tables.party import PartyEntry, Rooms
 from bot.tables.practice import Practice
@@ -125,7 +126,7 @@ class Tables:
     async def close_days(self, community_id: int | None = None) -> None:
         """Store the points of the days that are over, in one community or in all."""
         servers, now = self._store.servers, self.clock()
-        await self._store.seasons.settle(lambda each: servers[each].calendar.daily_at(now), community_id)
+        await self._store.seasons.settle(lambda each: servers[each].calendar.date_at(now), community_id)
 
     async def posted(self, game_id: int, message_id: int | None) -> Table:
         """Note the message that shows a table, or with None that it did not arrive. The newest one counts."""
@@ -170,17 +171,29 @@ class Tables:
 
         await self.amend(game_id, mark)
 
-    async def give_back(self, game_id: int, lost: float) -> Table:
+    async def give_back(self, game_id: int, outage: Outage) -> Table:
         """Put the seconds in which nobody could play back on a table's clock."""
 
         def apply(table: Table) -> Table:
-            kind, now = self.kind_of(table), self.clock()
-            if table.game.is_over or kind.has_fixed_end:
-                return table
-            deadline = timing.after_downtime(table.deadline, lost, now, kind.allowance(table))
-            return table.changed(deadline=deadline, ping_at=table.ping_at and table.ping_at + min(lost, 0))
+            return table if table.game.is_over else self.kind_of(table).after(outage, table, self.clock())
 
         return await self.amend(game_id, apply)
+
+    async def start_clock(self, table: Table) -> Table:
+        """Call it as the card of an unseen position goes out. If that is late, it shows a new deadline."""
+        kind = self.kind_of(table)
+        if kind.has_fixed_end:  # once it may be on show, it runs
+            self.referee.unseen.discard(table.id)
+        if kind.from_now(table, self.clock()) is table:
+            return table
+        return await self.amend(table.id, lambda t: t if t.game.is_over else kind.from_now(t, self.clock()))
+
+    def note_shown(self, shown: Table) -> None:
+        """Call it once a card has arrived, so that the time it took is not the player's."""
+        table = self.in_play.by_id.get(shown.id)
+        if table and table.id in self.referee.unseen and table.is_as_at(shown.revision):
+            self.referee.unseen.discard(table.id)
+            self.referee.owed[table.id] = max(self.clock() - self.kind_of(table).began_at(table), 0)
 
     # Lock, apply, save
 
@@ -239,6 +252,8 @@ class Tables:
         change = Change(before, table, entries, None if before else kind.ticket(table))
         await self.referee.saving(self._store.games.save(change))
         self._keep(table)
+        if kind.waits_for_its_card(before, table):
+            self.referee.unseen.add(table.id)
         if before:
             for watcher in self.watchers:
                 watcher(before, table)

@@ -45,7 +45,6 @@ LOOKS = {
     Kind.DAILY: Look(
         translatable("Daily box"),
         translatable("Ends {time}"),
-        translatable("That day is over."),
         has_again=False,
         is_dated=True,
         intro=translatable("Three rounds, with the same rolls for everyone here. Lowest total wins."),

@@ -28,7 +28,7 @@ def settings_card(
     solo_seconds: int | None = None,
 ) -> View:
     calendar = settings.calendar
-    next_daily = text.relative(calendar.end_of(calendar.daily_at(now)))
+    next_daily = text.relative(calendar.end_of(calendar.date_at(now)))
     there = datetime.fromtimestamp(now, ZoneInfo(calendar.zone))
     local, offset = f"{there:%H:%M}", f"UTC{int(f'{there:%z}') // 100:+}"
     return card(

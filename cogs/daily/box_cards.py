@@ -4,11 +4,11 @@ from discord import ButtonStyle
 
 from bot.game.boards import DailyResult
 from bot.game.box import Box
-from bot.game.table import Table
+from bot.game.table import Kind, Table
 from bot.ui import text
 from bot.ui.buttons import OpenReview, PlayDaily, PlayPuzzle, PuzzleVerb, Share
 from bot.ui.emoji import Art
-from bot.ui.layout import Button, View, button, card, lines, rows, rule
+from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
 from bot.ui.looks import heading
 from bot.ui.names import seat_name
 from bot.ui.words import plural, say
@@ -89,3 +89,10 @@ def daily_offer() -> Button:
 
 def puzzle_offer() -> Button:
     return button(say("Puzzle"), PlayPuzzle(PuzzleVerb.OPEN), ButtonStyle.success)
+
+
+def unfinished_card(table: Table) -> View:
+    """For a box or a puzzle whose day has ended."""
+    why = say("It was not finished, so it has no result.")
+    today = puzzle_offer() if table.kind is Kind.PUZZLE else daily_offer()
+    return card(Accent.GREY, lines(heading(table), f"### {say('That day is over.')}", why), *rows(today))

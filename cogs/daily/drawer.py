@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from bot.game import daily
+from bot.game import daily, turns
 from bot.game.boards import DailyResult
 from bot.game.game import Phase
 from bot.game.table import Kind, Table
 from bot.ui.layout import View
 from bot.workers import prepare
-from cogs.daily.box_cards import daily_card
-from cogs.daily.puzzle_cards import puzzle_card, solved_card, unsolved_card
+from cogs.daily.box_cards import daily_card, unfinished_card
+from cogs.daily.puzzle_cards import puzzle_card, solved_card
 from cogs.game.cards.turn import Extra
 from cogs.game.drawer import TableDrawer
 from cogs.support.app import App
@@ -19,17 +19,19 @@ class DailyDrawer(TableDrawer):
     async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
         if table.day and table.game.phase is Phase.FINISHED:
             return daily_card(table, self.app.art, await daily_result(self.app, table, table.day))
+        if table.game.is_over and table.game.seats[0].user_id:
+            return unfinished_card(table)
         return await super()._draw(table, extra, teach)
 
 
-class PuzzleDrawer(TableDrawer):
+class PuzzleDrawer(DailyDrawer):
     async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
         if table.game.phase is Phase.PLAYING:
             puzzle = await self._tables.puzzles.of(table)
             return puzzle_card(table, puzzle, self.app.art, teach=teach, show_clock=self._shows_clock(table))
         if table.day and table.game.boxes and not table.game.box.standing:
             return solved_card(table, self.app.art, await daily_result(self.app, table, table.day))
-        return unsolved_card(table)
+        return await super()._draw(table.changed(game=turns.close(table.game)), extra, teach)
 
 
 async def daily_result(app: App, table: Table, day: date) -> DailyResult:
@@ -38,7 +40,7 @@ async def daily_result(app: App, table: Table, day: date) -> DailyResult:
         table.community_id,
         app.store.servers[table.community_id].calendar,
     )
-    today, user_id = calendar.daily_at(app.clock()), table.game.seats[0].user_id or 0
+    today, user_id = calendar.date_at(app.clock()), table.game.seats[0].user_id or 0
     other = Kind.PUZZLE if table.kind is Kind.DAILY else Kind.DAILY
     await prepare(daily.RULES.mode, [None])
     return DailyResult(

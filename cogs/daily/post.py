@@ -33,6 +33,7 @@ class DailyPostCog(AppCog):
         super().__init__(app)
         self._store, self._clock = app.store, app.clock
         self._agenda, self._ticked_at = Agenda(), float("inf")
+        self._deleted_roles: set[int] = set()
         self._redraws = RedrawQueue(app.background, _EDIT_PAUSE_SECONDS, "updating the daily post")
 
     async def cog_load(self) -> None:
@@ -41,11 +42,22 @@ class DailyPostCog(AppCog):
 
     @commands.Cog.listener()
     async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await self._drop_role(role.guild.id, role.id)
+
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        """The role may have been deleted while the bot was off."""
+        if (role_id := self._store.servers[guild.id].daily_post.role_id) and not guild.get_role(role_id):
+            await self._drop_role(guild.id, role_id)
+
+    async def _drop_role(self, guild_id: int, role_id: int) -> None:
         def clear(old: ServerSettings) -> ServerSettings:
             return replace(old, daily_post=old.daily_post._replace(role_id=None))
 
-        if self.app.store.servers[role.guild.id].daily_post.role_id == role.id:
-            await self.app.store.servers.change(role.guild.id, clear, self.app.clock())
+        if self._store.servers[guild_id].daily_post.role_id == role_id:
+            self._deleted_roles.add(role_id)  # at once, as its ping may be about to go
+            await self._store.servers.change(guild_id, clear, self._clock())
 
     def _count_a_result(self, _: Table, table: Table) -> None:
         if table.day and table.game.phase is Phase.FINISHED:
@@ -62,7 +74,7 @@ class DailyPostCog(AppCog):
     async def status(self, community_id: int) -> PostStatus:
         settings, posts, now = self._store.servers[community_id], self._store.posts, self._clock()
         calendar = settings.calendar
-        day = calendar.daily_at(now)
+        day = calendar.date_at(now)
         is_owed = await posts.is_owed(community_id, day, calendar.zone, now)
         return PostStatus(
             await posts.last_sent_at(community_id),
@@ -86,7 +98,7 @@ class DailyPostCog(AppCog):
         calendar, post = settings.calendar, settings.daily_post
         if not (post.is_on and post.channel_id):
             return float("inf")
-        day = calendar.daily_at(now)
+        day = calendar.date_at(now)
         if now < (due := calendar.start_of(day, post.hour)):
             return due
         if not await self._store.posts.is_owed(community_id, day, calendar.zone, now):
@@ -98,7 +110,7 @@ class DailyPostCog(AppCog):
             return calendar.end_of(day)
 
         async def write(with_names: bool) -> View | None:
-            if not _posts_alike(self._store.servers[community_id], settings):
+            if self._clock() >= until or not _posts_alike(self._store.servers[community_id], settings):
                 return None
             return await self._card(community_id, day, with_names)
 
@@ -115,7 +127,13 @@ class DailyPostCog(AppCog):
             return
 
         async def write(_: bool) -> Ping | None:
-            if self._store.servers[community_id].daily_post.role_id != role_id:
+            await self.app.client.wait_until_ready()
+            if self._clock() >= until:
+                return None
+            if (
+                self._store.servers[community_id].daily_post.role_id != role_id
+                or role_id in self._deleted_roles
+            ):
                 return None
             with in_public(self._store, community_id, settings.daily_post.language):
                 link = link_to(Place(community_id, post.channel_id), post.message_id)
@@ -135,7 +153,7 @@ class DailyPostCog(AppCog):
             stopped = old.daily_post._replace(refused_with=refusal.code if refusal else None)
             return replace(old, daily_post=stopped) if _posts_alike(old, sent_by) else old
 
-        if outcome.may_have_arrived:
+        if outcome.message_id:
             post = SentPost(
                 sent_by.daily_post.channel_id or 0, outcome.message_id, sent_by.daily_post.role_id
             )
@@ -149,7 +167,7 @@ class DailyPostCog(AppCog):
             self.reschedule(community_id)
 
     async def _update(self, community_id: int) -> None:
-        day = self._store.servers[community_id].calendar.daily_at(self._clock())
+        day = self._store.servers[community_id].calendar.date_at(self._clock())
 
         async def show(edit: Edit) -> None:
             async def attempt(with_names: bool) -> None:

@@ -28,7 +28,10 @@ class PuzzleCog(TableCog):
 
     async def _press(self, reply: Reply, button: PlayPuzzle) -> None:
         tables, art = self.app.tables, self.app.art
-        today = self.app.store.servers[reply.community_id].calendar.daily_at(self.app.clock())
+        await (
+            tables.referee.give_back()
+        )  # so that no outage or step of the clock is counted on the wrong side
+        today = self.app.store.servers[reply.community_id].calendar.date_at(self.app.clock())
         day = today - DAY if button.verb is PuzzleVerb.SOLUTION else today
         puzzle = await tables.puzzles.on(reply.community_id, day)
         attempt = new_table(reply, Kind.PUZZLE, puzzle.begin(reply.seat), day=day)
@@ -48,6 +51,7 @@ class PuzzleCog(TableCog):
             await reply.send(opening_card(today, art))
 
     async def _move(self, reply: Reply, move: PuzzleFlip | StartOver) -> None:
+        await self.app.tables.referee.give_back()
         table = await self.app.tables.get(move.game)
         if table.kind is not Kind.PUZZLE:
             raise UnknownButton

@@ -82,14 +82,6 @@ def solved_card(table: Table, art: Art, result: DailyResult) -> View:
     )
 
 
-def unsolved_card(table: Table) -> View:
-    return card(
-        Accent.GREY,
-        lines(heading(table), f"### {say('That day is over.')}", say("An unsolved puzzle has no time.")),
-        *rows(puzzle_offer(), _solution()),
-    )
-
-
 def shared_card(table: Table, result: DailyResult) -> View:
     """It shows no rolls and no tiles."""
     return card(

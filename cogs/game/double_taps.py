@@ -13,7 +13,8 @@ from cogs.game.cards.turn import Extra
 from cogs.game.messages import TableMessages
 from cogs.support.reply import Reply
 
-GUARD_SECONDS = 0.5
+GUARD_SECONDS, _LONGEST_GUARD_SECONDS = 0.5, 3
+"""After a press is answered, and after it is made."""
 _REMEMBERED = 2000
 
 _EASILY_UNDONE = (
@@ -32,14 +33,14 @@ _EASILY_UNDONE = (
 class _Press:
     card_id: int
     interaction_id: int
+    guards_until: float
     opened_id: int | None = None
-    guards_until: float | None = None
-    """None until it has been answered."""
+    is_answered: bool = False
 
     def guards(self, card_id: int) -> bool:
-        if self.guards_until is None:  # its answer may be on the screen before Discord's word of it is here
-            return card_id == self.card_id or card_id > self.interaction_id
-        return card_id in (self.card_id, self.opened_id) and time.monotonic() < self.guards_until
+        # Until it is answered, any newer card may be its own, on the screen before Discord's word is here.
+        is_its_own = card_id == self.opened_id if self.is_answered else card_id > self.interaction_id
+        return (is_its_own or card_id == self.card_id) and time.monotonic() < self.guards_until
 
 
 class DoubleTaps:
@@ -51,11 +52,13 @@ class DoubleTaps:
     async def filter(self, reply: Reply, button: Id, handle: Callable[[], Awaitable[None]]) -> None:
         if await self._absorb(reply, button):
             return
-        press = self._latest[reply.user_id] = _Press(reply.card_id, reply.interaction.id)
+        press = _Press(reply.card_id, reply.interaction.id, time.monotonic() + _LONGEST_GUARD_SECONDS)
+        self._latest[reply.user_id] = press
         try:
             await handle()
         finally:
-            press.opened_id, press.guards_until = reply.sent_id, time.monotonic() + GUARD_SECONDS
+            press.opened_id, press.is_answered = reply.sent_id, True
+            press.guards_until = min(press.guards_until, time.monotonic() + GUARD_SECONDS)
 
     async def _absorb(self, reply: Reply, button: Id) -> bool:
         """Answer a press that came too soon to be meant, and do nothing else. False if it is to go ahead."""

@@ -110,7 +110,7 @@ class TableDrawer:
 
     async def _may_miss_daily(self, table: Table) -> bool:
         settings = self._store.servers[table.community_id]
-        today, user_id = settings.calendar.daily_at(self.app.clock()), table.game.seats[0].user_id or 0
+        today, user_id = settings.calendar.date_at(self.app.clock()), table.game.seats[0].user_id or 0
         return not (
             settings.daily_post.is_on
             or await self._store.dailies.finished_game(table.community_id, today, user_id)

@@ -1,12 +1,14 @@
 """Keeps each table's message showing its saved position."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 from bot.game.errors import NoSuchGame
 from bot.game.table import Kind, Table
+from bot.storage.errors import NotSaved
 from bot.storage.notes import StaleCard
 from bot.ui.layout import View, dismantle
 from bot.ui.notices import note_card
@@ -113,7 +115,20 @@ class TableMessages(GameMessages[Table]):
             dismantle(card)  # it was drawn for this one call
             return delivered
 
-        return await despite_automod(attempt)
+        tables = self._tables
+        if was_unseen := table.id in tables.referee.unseen:
+            with suppress(NotSaved):
+                table = await tables.start_clock(table)
+        try:
+            delivered = await despite_automod(attempt)
+        except Undelivered as failure:
+            if was_unseen and not failure.may_have_arrived and table.id in tables.in_play.by_id:
+                tables.referee.unseen.add(table.id)
+            if failure.is_deleted:  # that is nobody's fault but the deleter's, and must not hold the channel
+                tables.note_shown(table)
+            raise
+        tables.note_shown(table)
+        return delivered
 
 
 class TableCog(AppCog):

@@ -6,6 +6,7 @@ from functools import partial
 import discord
 
 from bot.game import lobby, timing
+from bot.game.calendar import DAY_SECONDS
 from bot.game.errors import NoSuchGame
 from bot.game.table import Table
 from bot.recent import Recent
@@ -93,11 +94,11 @@ class PingsCog(TableCog):
             return None
 
         key = f"ping:{table.id}:{len(table.game.boxes)}:{self._store.restored_at}"
-        until = self._clock() + self._tables.kind_of(table).allowance(table)  # or later, after an outage
+        until = (
+            self._clock() + self._tables.kind_of(table).allowance(table) + DAY_SECONDS
+        )  # as outages put it back
         then = partial(self._conclude, table)
-        self.app.outbox.send(
-            Outgoing(key, "pinging a player", table.channel_id, until, write, then, must_arrive=True)
-        )
+        self.app.outbox.send(Outgoing(key, "pinging a player", table.channel_id, until, write, then))
 
     async def _conclude(self, table: Table, outcome: Outcome) -> None:
         def note(latest: Table) -> Table:
@@ -108,7 +109,7 @@ class PingsCog(TableCog):
         if outcome.message_id or outcome.refusal:  # otherwise it was no longer wanted
             with suppress(NoSuchGame):
                 is_waiting = _is_same_wait(table, await self._tables.amend(table.id, note))
-        if not (table.game.boxes or table.series_id or outcome.may_have_arrived):
+        if not (table.game.boxes or table.series_id or outcome.message_id):
             self._challenged.forget(_pair(table))
         if outcome.message_id and not is_waiting:
             self._remove(table, outcome.message_id)

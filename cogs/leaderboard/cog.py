@@ -140,7 +140,7 @@ class LeaderboardCog(AppCog):
         except ValueError:
             raise Refused(refusals.OUT_OF_DATE) from None
         calendar, now = self.app.store.servers[reply.community_id].calendar, self.app.clock()
-        today = calendar.daily_at(now) if board.is_daily else calendar.date_at(now)
+        today = calendar.date_at(now)
         return BoardQuery(
             reply.community_id, board, self.app.mode(reply.community_id, mode), period, today, Span.of(period)
         )

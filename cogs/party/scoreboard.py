@@ -95,8 +95,9 @@ class Scoreboards(GameMessages[Party]):
     def tell_end(self, party: Party) -> None:
         async def write(with_names: bool) -> View | None:
             _, standings, tally = await self._facts(party.id, with_names)
+            is_news = self.app.clock() < until
             with in_public(self._store, party.place.community_id, party.language):
-                return finale_card(party, standings, tally) if standings.is_contest else None
+                return finale_card(party, standings, tally) if standings.is_contest and is_news else None
 
         if party.is_owed_a_finale:
             # With the time, as after a restore a party can end again, and with another winner.

@@ -4,15 +4,20 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
+from itertools import chain, repeat
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 from discord.ext import tasks  # noqa: TID251 - for one pause at a time
 
-from cogs.support.failures import log_failure
+from bot.storage.errors import NotSaved
+from cogs.support.failures import Undelivered, log_failure
+
+_T = TypeVar("_T")
 
 TICK_SECONDS = 1
+_RETRY_SECONDS = (2, 4, 8, 15, 30)
 
 
 class Background:
@@ -66,6 +71,20 @@ class Background:
         finally:
             self._pausing.discard(sleeper)
 
+    async def insist(self, work: Callable[[], Awaitable[_T]], doing: str, game_id: int = 0) -> _T:
+        """Try until it works or Discord refuses for good: soon at first, and then once a minute."""
+        waits, has_failed = chain(_RETRY_SECONDS, repeat(60)), False
+        while True:
+            try:
+                return await work()
+            except (Undelivered, NotSaved) as error:
+                if isinstance(error, Undelivered) and error.is_lasting:
+                    raise
+                if not has_failed:
+                    log_failure(error, doing, game_id)
+                has_failed, wait = True, max(next(waits), getattr(error, "told_to_wait", 0))
+            await self.pause(wait)
+
     async def finish(self) -> None:
         """Wait for the work under way, but not for work that is only pausing."""
         while busy := self._tasks - self._pausing:
@@ -100,9 +119,10 @@ class Routine:
         self._tasks[job] = None if after else asyncio.create_task(self._do(job))
         self._tasks[None] = self._tasks.get(None) or asyncio.create_task(self._tick())
 
-    def stop(self) -> None:
-        for task in filter(None, self._tasks.values()):
-            task.cancel()
+    async def stop(self) -> None:
+        await asyncio.gather(
+            *(task for task in self._tasks.values() if task and task.cancel()), return_exceptions=True
+        )
 
     async def _tick(self) -> None:
         while True:

@@ -61,9 +61,6 @@ async def _edit(call: Callable[..., Awaitable[object]], view: View) -> None:
         await call(view=view, allowed_mentions=discord.AllowedMentions.none())
 
 
-_RETRY_SECONDS = (2, 4, 8, 16, 30, 60)
-
-
 class RedrawQueue:
     def __init__(self, background: Background, pause: float, doing: str) -> None:
         """`pause` is the least time between two edits of one message."""
@@ -78,22 +75,21 @@ class RedrawQueue:
             self.running[key] = self._background.start(self._keep_up(key, game_id), self._doing, game_id)
 
     async def _keep_up(self, key: int, game_id: int) -> None:
-        """Passing trouble is retried for two minutes. Of several failures in a row, the first is logged."""
-        failures = 0
+        redraw, has_failed = self._waiting[key], False
+
+        async def draw_the_newest() -> None:
+            nonlocal redraw
+            await (redraw := self._waiting.pop(key, redraw))()
+
         try:
-            while redraw := self._waiting.pop(key, None):
-                wait = self.pause
+            while key in self._waiting:
                 try:
-                    await redraw()
-                    failures = 0
+                    await self._background.insist(draw_the_newest, self._doing, game_id)
                 except Undelivered as failure:
-                    if not failures:
+                    if not has_failed:
                         log_failure(failure, self._doing, game_id)
-                    if failures < len(_RETRY_SECONDS) and not failure.is_lasting:
-                        self._waiting.setdefault(key, redraw)
-                        wait = max(wait, _RETRY_SECONDS[failures])
-                    failures += 1
-                if wait:
-                    await self._background.pause(wait)
+                    has_failed = True
+                if self.pause:
+                    await self._background.pause(self.pause)
         finally:
             del self.running[key]

@@ -1,6 +1,7 @@
 """The way in for every command and click, which sees to it that each is answered exactly once."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
@@ -19,6 +20,8 @@ from bot.ui.refusals import Refused
 from bot.ui.words import say, speaking
 from cogs.support.failures import Undelivered, log_failure
 from cogs.support.reply import Reply
+
+log = logging.getLogger(__name__)
 
 B = TypeVar("B", bound=buttons.Id)
 _Handle = Callable[[], Awaitable[None]]
@@ -47,7 +50,7 @@ class Gate:
         """By user, when their minute ends, and a count of what they have asked in it."""
         self.filters: list[Callable[[Reply, buttons.Id, _Handle], Awaitable[None]]] = []
         """Each click passes through these in order. Each is given the rest of the way, to take or not."""
-        self._in_flight = 0
+        self._in_flight, self._warned = 0, Recent[None, bool](seconds=3600)
         self._drained: asyncio.Event | None = None
 
     def route(self, kind: type[B], handler: Callable[[Reply, B], Awaitable[None]]) -> None:
@@ -111,6 +114,11 @@ class Gate:
                         await reply.send(say(apology))
             finally:
                 reply.close()
+                if reply.met_another_copy and not self._warned.get(None):
+                    self._warned[None] = True
+                    log.warning(
+                        "Another copy of the bot is running with this token, and answered first. Stop one"
+                    )
                 self._on_answered(time.monotonic() - began, has_failed)
                 self._in_flight -= 1
                 if self._drained and not self._in_flight:

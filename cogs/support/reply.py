@@ -1,6 +1,7 @@
 """The answer to one interaction, which is acknowledged in time even when the work is slow."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -36,7 +37,9 @@ class Reply:
         """For the log, should anything fail."""
         self._public = public
         self._acknowledging: asyncio.Task[None] | None = None
-        self._is_answered = False
+        self._is_answered = self._has_tried = False
+        self.met_another_copy = False
+        """Whether somebody else had answered already."""
         self.is_thinking = False
         """Whether Discord shows a placeholder that has yet to be filled."""
         self.is_original = True
@@ -160,6 +163,7 @@ class Reply:
 
     async def _answer_first(self, call: Awaitable[_T]) -> _T | None:
         """None if Discord already has a first answer, which we did not know had arrived."""
+        began, is_first, self._has_tried = time.monotonic(), not self._has_tried, True
         try:
             with delivering():
                 answer = await call
@@ -167,6 +171,7 @@ class Reply:
             if not failure.is_repeat:
                 raise
             answer = None
+            self.met_another_copy = is_first and time.monotonic() - began < 1  # discord.py retries after 1 s
         self._is_answered = True
         self.is_thinking &= answer is None
         return answer
@@ -195,6 +200,7 @@ class Reply:
         return self._is_answered
 
     async def _defer(self) -> None:
+        self._has_tried = True
         self.is_thinking = (
             self._public or self.interaction.type is discord.InteractionType.application_command
         )

@@ -154,7 +154,7 @@ async def test_only_messages_that_are_failing_and_still_due_are_counted(store, p
     await store.outbox.save("failing", NOON + 60, Progress(failed_at=NOON - 5))
     await store.outbox.save("too late", NOON - 60, Progress(failed_at=NOON - 65))
     await store.outbox.save("arrived", NOON + 60, Progress(message_id=1))
-    await store.outbox.save("under way", NOON + 60, Progress(unsure_since=NOON))
+    await store.outbox.save("under way", NOON + 60, Progress())
     assert status.gather(Settings(database=path), NOON)["failing_messages"] == 1
 
 

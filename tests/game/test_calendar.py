@@ -29,8 +29,8 @@ def test_a_day_runs_from_midnight_to_midnight_across_a_clock_change(zone, day, h
     calendar = Calendar(zone)
     start, end = calendar.start_of(day), calendar.end_of(day)
     assert end - start == hours * 3600
-    assert {calendar.daily_at(now) for now in range(int(start), int(end), 600)} == {day}
-    assert calendar.daily_at(start - 1) < day < calendar.daily_at(end)
+    assert {calendar.date_at(now) for now in range(int(start), int(end), 600)} == {day}
+    assert calendar.date_at(start - 1) < day < calendar.date_at(end)
 
 
 def test_periods():

@@ -7,7 +7,7 @@ import pytest
 from tools.wire import player
 from tools.wire.gateway import Trouble
 from tools.wire.messages import EPHEMERAL, text
-from tools.wire.payloads import ALICE, BOB, CHANNEL
+from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL
 from tools.wire.rest import Mishap
 from tools.wire.standin import answer, until
 
@@ -76,3 +76,25 @@ async def test_a_burst_of_board_commands_leaves_one_table_and_logs_nothing(disco
     ]
     await until(lambda: sum("has moved" not in text(discord.current(copy)) for copy in copies) == 1)
     assert "could not write" not in discord.log
+
+
+async def test_it_waits_as_long_as_a_blocked_address_is_told_to_and_says_why_in_a_line(discord):
+    discord.rest.misbehave = lambda *_: Mishap(blocked_for=3600)
+    await discord.spawn()
+    await until(lambda: "Trying again" in discord.log)
+    (line,) = [each for each in discord.log.splitlines() if "WARNING" in each]
+    assert ("blocked this machine's address" in line, "in 3600 s" in line) == (True, True)
+    assert ("html" in discord.log, discord.rest.calls.total()) == (False, 1)
+
+
+@pytest.mark.parametrize("is_a_retry", [False, True])
+async def test_it_warns_of_another_copy_when_a_first_try_was_answered_already(discord, is_a_retry):
+    mishaps = [Mishap(fails_after_working=True)] if is_a_retry else [Mishap(status=400, code=40060)] * 2
+    await discord.launch()
+    lobby = answer(await discord.slash(ALICE, "shutbox start"))
+    discord.rest.expects_retries = True
+    discord.rest.misbehave = lambda route, _: mishaps.pop() if mishaps and "callback" in route else None
+    await asyncio.gather(*(discord.click(user, lobby, "Join") for user in [BOB, CAROL][: len(mishaps)]))
+    await until(lambda: discord.rest.calls["PATCH webhooks/N/N/messages/@original"])
+    await discord.slash(ALICE, "shutbox help")
+    assert discord.log.count("Another copy of the bot is running") == (not is_a_retry)

@@ -1,3 +1,7 @@
+import re
+from unittest.mock import AsyncMock
+
+import discord
 import pytest
 
 from tests.world import DAY, HOUR, STUCK_ON_11, World, buttons, pings, text
@@ -105,6 +109,7 @@ async def be_down(world, how, seconds):
 async def test_downtime_adds_its_own_length_and_leaves_time_for_a_move(world, how, used, left):
     table = await world.group(world.ada, world.bob)
     await world.wait(used)
+    await world.slash(world.cy, "help")  # an outage counts from when Discord was last heard
     await be_down(world, how, 200)
     await world.wait(left - 3)
     assert "Ada's turn" in text(table)
@@ -166,6 +171,7 @@ async def test_a_solo_player_gets_an_hour_unless_a_turn_time_is_set(tmp_path, ca
 async def test_the_clock_of_a_party_or_a_lobby_stops_in_an_outage(world, how, command, seconds, label):
     card = await world.slash(world.ada, command)
     await world.skip(seconds - 80)
+    await world.slash(world.cy, "help")
     await be_down(world, how, 100)
     await world.wait(72)
     assert label in buttons(card)
@@ -228,3 +234,75 @@ async def test_one_person_among_bots_has_an_hour_and_no_ping(world):
     assert ("Give up" in buttons(table), pings(world)) == (True, [])
     await world.wait(6)
     assert "Play again" in buttons(table)
+
+
+async def test_a_silent_line_costs_no_turn_and_gets_its_time_back(world, monkeypatch):
+    async def unanswered(*_, **__):
+        await world.bot.app.background.pause(30)
+        raise TimeoutError
+
+    table = await world.group(world.ada, world.bob)
+    await world.wait(35)
+    await world.slash(world.cy, "help")
+    with monkeypatch.context() as silent:
+        silent.setattr(world.bot, "is_silent", True)
+        silent.setattr(discord.Guild, "query_members", unanswered)
+        await world.wait(100)
+        await world.dispatch("shard_disconnect", 0)
+        await world.dispatch("shard_resumed", 0)
+    await world.wait(83)
+    assert "Ada's turn" in text(table)
+    await world.wait(7)
+    assert "ran out of time" in text(table)
+
+
+async def test_turns_still_end_if_discord_answers_no_probe(world, monkeypatch):
+    monkeypatch.setattr(discord.Guild, "query_members", AsyncMock(side_effect=TimeoutError))
+    table = await world.group(world.ada, world.bob)
+    await world.wait(125 + 60 + 3 * 40)
+    assert "Ada · timed out" in text(table)
+
+
+async def test_one_probe_serves_all_who_wait_and_an_idle_bot_sends_none(world, monkeypatch):
+    monkeypatch.setattr(discord.Guild, "query_members", probe := AsyncMock())
+    monkeypatch.setattr(world.bot, "is_silent", True)
+    tables = [
+        await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n)) for n in "abc"
+    ]
+    await world.wait(119)
+    assert probe.await_count == 0
+    await world.wait(3)
+    assert (probe.await_count, ["ran out of time" in text(each) for each in tables]) == (1, [True] * 3)
+
+
+@pytest.mark.parametrize("is_restarted", [False, True])
+async def test_a_clock_that_no_click_started_starts_when_its_card_goes_out(world, is_restarted):
+    table = await world.group(world.ada, world.bob)
+    world.env.inject_error("PATCH", "*", status=503, times=None)
+    await world.wait(120 + 170)
+    if is_restarted:
+        await world.stop()
+    world.env.backend.faults.clear()
+    if is_restarted:
+        await world.start()
+    while "Bob's turn" not in text(table):
+        await world.wait(1)
+    assert abs(int(re.search(r"<t:(\d+)", text(table))[1]) - world.now - 120) <= 2
+    await world.wait(118)
+    assert "Bob's turn" in text(table)
+    await world.wait(5)
+    assert ("Bob's turn" in text(table), len(world.logged())) == (False, 1)
+
+
+async def test_a_turn_that_cannot_be_shown_waits_for_a_click_and_at_most_an_hour(world):
+    tables = [
+        await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n)) for n in "ab"
+    ]
+    world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
+    await world.wait(122)
+    await world.skip(HOUR - 60)
+    assert "Bob's turn" in text(await world.click(world.bob, tables[0], "Roll 2 dice"))
+    await world.wait(118)
+    assert world.query("SELECT phase FROM games") == [("playing",)] * 2
+    await world.wait(100)
+    assert world.query("SELECT phase FROM games") == [("finished",)] * 2

@@ -69,7 +69,9 @@ async def monitor():
         monitor.heard.append(f"{request.method} {request.raw_path}")
         if monitor.status is None:
             await asyncio.Event().wait()
-        return web.Response(status=monitor.status)
+        return web.Response(
+            status=200 if request.path == "/sign-in" else monitor.status, headers={"Location": "/sign-in"}
+        )
 
     runner = web.ServerRunner(web.Server(hear, access_log=None), shutdown_timeout=0.01)
     await runner.setup()
@@ -124,9 +126,9 @@ async def test_a_report_that_cannot_be_written_is_tried_again_quietly(bot, tmp_p
 # The heartbeat
 
 
-async def test_the_address_is_fetched_as_written_once_a_minute(bot, monitor, caplog):
+async def test_the_address_is_fetched_as_written_every_20_seconds(bot, monitor, caplog):
     await bot.live(180, bot.watch(heartbeat_url=monitor.url).beat)
-    assert monitor.heard == [f"GET /push/{SECRET}?status=up&msg=OK&ping="] * 3
+    assert monitor.heard == [f"GET /push/{SECRET}?status=up&msg=OK&ping="] * 9
     assert warnings(caplog) == []
 
 
@@ -148,10 +150,10 @@ async def test_with_no_address_nothing_is_fetched(bot, monkeypatch):
 
 async def test_each_spell_of_failure_is_logged_once_and_never_with_the_address(bot, monitor, caplog):
     watch = bot.watch(heartbeat_url=monitor.url)
-    for monitor.status, logged in ((404, 1), (500, 1), (200, 1), (503, 2)):
+    for monitor.status, logged in ((404, 1), (500, 1), (200, 1), (302, 2)):
         await bot.live(120, watch.beat)
         assert len(warnings(caplog)) == logged
-    assert (len(monitor.heard), "HTTP 404" in warnings(caplog)[0]) == (8, True)
+    assert (len(monitor.heard), "HTTP 404" in warnings(caplog)[0]) == (24, True)
     await watch.report()
     shown = caplog.text + str(bot.status()) + str(Health.read(bot.settings.database))
     assert (SECRET in shown, "127.0.0.1" in shown, bot.status()["healthy"]) == (False, False, True)

@@ -65,7 +65,7 @@ class DailyCheck:
     async def _check_points(self, results):
         club, store = self._club, self._club.app.store
         guild_id, now = club.world.guild.id, club.now()
-        today = store.servers[guild_id].calendar.daily_at(now)
+        today = store.servers[guild_id].calendar.date_at(now)
         ranked, self._ranked = self._ranked, (results, self._excluded, today, now // 600)
         if not results or ranked == self._ranked:
             return

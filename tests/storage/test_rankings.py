@@ -1,6 +1,4 @@
-import asyncio
 import random
-from dataclasses import replace
 from datetime import UTC, date, datetime
 from fractions import Fraction
 
@@ -77,17 +75,6 @@ async def test_totals_follow_a_reset_made_in_chunks(store, entries):
     assert await listing(store, Board.AVERAGE) == recount(entries[500:], Board.AVERAGE)
     await store.erasures.erase(Scope(1, None, before=len(entries)))
     assert await rows(store.database, "SELECT * FROM totals") == []
-
-
-async def test_overlapping_changes_of_zone_end_with_the_last_ones_seasons(store, entries):
-    def move_to(zone):
-        return store.servers.change(1, lambda old: replace(old, calendar=Calendar(zone)), NOW)
-
-    async with asyncio.timeout(30):
-        await asyncio.gather(move_to("Pacific/Auckland"), move_to("America/Denver"))
-    expected = recount(entries, Board.AVERAGE, since=Calendar("America/Denver").start_of(TODAY))
-    assert await listing(store, Board.AVERAGE, Period.THIS_WEEK) == expected
-    assert await listing(store, Board.AVERAGE, Period.THIS_MONTH) == expected
 
 
 async def test_a_rank_takes_more_boxes_once_somebody_visible_is_busy_on_that_board(store):

@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
@@ -18,10 +19,11 @@ CHOSEN = ServerSettings(
 
 async def test_every_setting_survives_a_restart(tmp_path):
     async with Store.open(tmp_path / "shutbox.db") as store:
-        await store.servers.change(1, lambda _: CHOSEN, 0)
+        saved = await store.servers.change(1, lambda _: CHOSEN, 0)
+        assert saved == replace(CHOSEN, calendar=Calendar(CHOSEN.calendar.zone, date(1970, 1, 1)))
         await store.servers.change(2, lambda old: old, 0)
     async with Store.open(tmp_path / "shutbox.db") as store:
-        assert (store.servers[1], store.servers[2]) == (CHOSEN, ServerSettings())
+        assert (store.servers[1], store.servers[2]) == (saved, ServerSettings())
 
 
 @pytest.mark.parametrize("column", ["guest_at", "removed_at"])

@@ -27,6 +27,7 @@ def new_tables(store, clock):
         line = Line(clock)
         line.shard_up(0, resumed=False)
         line.outages.clear()
+        line.was_alive_after = lambda *_: True
         return Tables(store, ScriptedDice(), Referee(line), Settings(solo_seconds=120))
 
     return new

@@ -20,7 +20,7 @@ def net(monkeypatch):
 
 
 def take_outages(net):
-    outages = [(lost, [affects(place) for place in ON_SHARD]) for lost, affects in net.line.outages]
+    outages = [(lost, [affects(place) for place in ON_SHARD]) for lost, affects, _ in net.line.outages]
     net.line.outages.clear()
     return outages
 
@@ -68,3 +68,20 @@ def test_a_server_that_left_during_an_outage_is_no_longer_down(net):
         net.line.server_down(place.community_id)
     net.line.servers_now_down(0, [])
     assert net.cut_off() == [False, True, True]
+
+
+@pytest.mark.parametrize("how", ["a late answer", "a quick resume"])
+def test_a_silent_line_is_owed_from_when_it_was_last_heard(net, how):
+    connect(net)
+    net.now += 70
+    assert not net.line.was_alive_after(ON_SHARD[0], net.now - 30)
+    if how == "a late answer":
+        net.line.doubt(0)
+        net.now += 10
+        net.line.hear(0)
+    else:
+        net.now += 10
+        net.line.shard_down(0)
+        net.line.shard_up(0, resumed=True)
+    assert take_outages(net) == [(80, [True, False])]
+    assert net.line.was_alive_after(ON_SHARD[0], net.now - 30)

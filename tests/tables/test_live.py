@@ -15,7 +15,8 @@ ADA = Seat(7, "Ada")
 
 async def posted(tables, number, game, server=1, channel=1):
     await tables.open(Table(number, Kind.PUBLIC, server, channel, game))
-    return await tables.posted(number, 100 + number)
+    tables.note_shown(table := await tables.posted(number, 100 + number))
+    return table
 
 
 async def test_a_game_may_have_the_id_of_its_channel(tables):

@@ -11,6 +11,7 @@ from bot.game.game import Rules, Seat
 from bot.game.party import Party, PartyIsOn, Stage
 from bot.game.table import Place, Venue
 from bot.storage.erasure import Scope
+from bot.tables.line import Outage
 from bot.tables.live import POSTING_SECONDS
 from tests.commands import rows
 
@@ -84,7 +85,7 @@ async def test_it_ends_as_its_last_player_finishes_and_frees_the_channel(parties
     assert ([room.party for room in parties._rooms.values()], parties.in_channel(CHANNEL)) == ([], None)
     wins = await rows(store.database, "SELECT user_id, number, won FROM results WHERE kind = 'game'")
     assert sorted(wins) == [(7, 0, 1), (8, 0, 1)]
-    await parties.give_back(10, 3600)
+    await parties.give_back(10, Outage(3600))
     assert await store.parties.load(10) == ended
 
 

@@ -1,5 +1,7 @@
 """Tables and parties meet the same outages in the same way."""
 
+import asyncio
+
 import pytest
 
 from bot.game.game import Rules, Seat
@@ -14,7 +16,7 @@ from tests.games import started
 async def runs_out(request, tables, parties, clock):
     """Opens a game that has 90 s left. Gives a way to enforce its deadline, which says if it ran out."""
     if request.param == "table":
-        await tables.open(Table(10, Kind.PUBLIC, 1, 2, started(2), message_id=5))
+        tables.note_shown(await tables.open(Table(10, Kind.PUBLIC, 1, 2, started(2), message_id=5)))
         clock.now += 30
 
         async def enforce():
@@ -55,3 +57,15 @@ async def test_a_failed_save_leaves_time_for_a_move(runs_out, tables, clock):
     assert not await runs_out()
     clock.now += 1
     assert await runs_out()
+
+
+async def test_a_stop_waits_for_every_batch_in_flight(tables):
+    gates = [asyncio.Event(), asyncio.Event()]
+    callers = [asyncio.create_task(tables.referee.in_batches([gate], asyncio.Event.wait)) for gate in gates]
+    await asyncio.sleep(0)
+    stopping = asyncio.create_task(tables.referee.finish_batches())
+    gates[1].set()
+    await asyncio.wait([stopping], timeout=0.05)
+    assert not stopping.done()
+    gates[0].set()
+    await asyncio.gather(stopping, *callers)

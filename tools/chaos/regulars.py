@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, Json, buttons, text
-from tools.wire.payloads import ALICE, CHANNEL, GUILD
+from tools.wire.payloads import ALICE, CHANNEL, GUILD, ROLE
 from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn
 
 PLAYERS = 12
 ADMIN = ALICE + PLAYERS
-ROLE = GUILD + 200
 _MOVES = ("move:", "start_over:")
 
 

@@ -11,7 +11,8 @@ from aiohttp import WSMsgType, web
 from tools.wire import payloads
 from tools.wire.messages import Json
 
-_HEARTBEAT, _IDENTIFY, _RESUME, _RECONNECT, _INVALID_SESSION, _HELLO, _HEARTBEAT_ACK = 1, 2, 6, 7, 9, 10, 11
+_HEARTBEAT, _IDENTIFY, _RESUME, _RECONNECT, _REQUEST_MEMBERS = 1, 2, 6, 7, 8
+_INVALID_SESSION, _HELLO, _HEARTBEAT_ACK = 9, 10, 11
 
 
 class Trouble(Enum):
@@ -37,6 +38,9 @@ class Gateway:
         self.troubles: list[Trouble] = []
         """One for each of the coming connections."""
         self.start_limit = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
+        self.is_silent = False
+        """Whether the line has died with its sockets open. The next connection mends it."""
+        self.probes = 0
         self._sequence = itertools.count(1)
         self._missed: list[tuple[str, Json]] = []
 
@@ -44,7 +48,7 @@ class Gateway:
         return (int(guild_id or 0) >> 22) % self.shard_count
 
     async def dispatch(self, event: str, data: Json, shard: int = 0) -> None:
-        if shard not in self.sockets:
+        if shard not in self.sockets or self.is_silent:
             self._missed.append((event, data))
             return
         with suppress(ConnectionError):  # the bot has just been killed
@@ -75,7 +79,15 @@ class Gateway:
     ) -> None:
         if packet["op"] == _IDENTIFY:
             self.identifies.append(packet["d"])
-        if packet["op"] == _HEARTBEAT:
+        self.is_silent &= packet["op"] not in (_IDENTIFY, _RESUME)
+        if self.is_silent:
+            return
+        if packet["op"] == _REQUEST_MEMBERS:
+            self.probes += 1
+            asked = {key: packet["d"][key] for key in ("guild_id", "nonce")}
+            chunk = asked | {"members": [payloads.member(payloads.APP)], "chunk_index": 0, "chunk_count": 1}
+            await self.dispatch("GUILD_MEMBERS_CHUNK", chunk, self.shard_of(asked["guild_id"]))
+        elif packet["op"] == _HEARTBEAT:
             await socket.send_json({"op": _HEARTBEAT_ACK})
         elif trouble is Trouble.INVALID_SESSION:
             await socket.send_json({"op": _INVALID_SESSION, "d": False})

@@ -8,6 +8,7 @@ from tools.wire.messages import Json
 
 APP, GUILD, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002, 900_000_000_000_000_003
 ALICE, BOB, CAROL = 800_000_000_000_000_001, 800_000_000_000_000_002, 800_000_000_000_000_003
+ROLE = GUILD + 200
 TOKEN = "standin.not-a-real.token"
 MEMBER_PERMISSIONS, ALL_PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 31 | 1 << 38, (1 << 47) - 1
 
@@ -77,7 +78,8 @@ def guild() -> Json:
     everyone = {"id": str(GUILD), "name": "@everyone", "permissions": str(MEMBER_PERMISSIONS), "flags": 0}
     return {
         "id": str(GUILD), "name": "Stand-in", "owner_id": str(ALICE), "unavailable": False,
-        "member_count": 4, "roles": [everyone], "channels": [channel(CHANNEL)], "members": [member(APP)],
+        "member_count": 4, "roles": [everyone, role(ROLE)], "channels": [channel(CHANNEL)],
+        "members": [member(APP)],
     }  # fmt: skip
 
 

@@ -51,6 +51,12 @@ class Mishap:
     code: int = 0
     response_lost: bool = False
     fails_after_working: bool = False
+    hangs: float = 0
+    """It works at once, and its response takes this long."""
+    global_limit: float = 0
+    """With a 429, how long every call with the bot's token must wait."""
+    blocked_for: int = 0
+    """The answer is a page from Discord's edge, which says to come back after this many seconds."""
 
 
 class Refusal(Exception):
@@ -115,8 +121,15 @@ class Rest:
                 raise Refusal(502, 0, "injected failure")
         except Refusal as refusal:
             status, reply = refusal.status, refusal.body
+            if mishap.global_limit:
+                reply = refusal.body | {"global": True, "retry_after": mishap.global_limit}
         except ConnectionError:  # the bot was killed in mid-request
             return web.Response(status=400)
+        if mishap.blocked_for:
+            page, wait = "<!DOCTYPE html><html>Error 1015</html>", {"Retry-After": str(mishap.blocked_for)}
+            return web.Response(status=429, text=page, content_type="text/html", headers=wait)
+        if mishap.hangs:
+            await asyncio.sleep(mishap.hangs)
         if mishap.response_lost and request.transport:
             request.transport.abort()
         if reply is None:

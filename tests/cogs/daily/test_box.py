@@ -92,11 +92,11 @@ async def test_a_missed_day_ends_the_streak(world):
 
 async def test_the_day_turns_at_the_servers_own_midnight(world):
     await move_to(world, "America/New_York")
-    assert "31 Dec 2025" in text(await play(world, world.ada))
-    await world.jump(5 * HOUR - 10)
+    assert "1 Jan 2026" in text(await play(world, world.ada))
+    await world.jump(29 * HOUR - 10)
     assert "Share" in buttons(await world.slash(world.ada, "daily"))
     await world.wait(10)
-    assert "1 Jan 2026 · round 1/3" in text(await world.slash(world.ada, "daily"))
+    assert "2 Jan 2026 · round 1/3" in text(await world.slash(world.ada, "daily"))
 
 
 async def test_moving_west_and_back_grants_no_second_try(world):

@@ -398,3 +398,14 @@ async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(world, role, m
     await world.start()
     await world.wait(5)
     assert (len(posts(world)), len(role_pings(world))) == (1, 1)
+
+
+async def test_nor_is_one_that_was_deleted_while_the_bot_was_off(world, role):
+    await world.slash(world.admin, SETTINGS, daily_post=True)
+    await world.stop()
+    del world.env.backend.guilds[world.guild.id].roles[role.id]
+    world.skew += 10 * HOUR
+    await world.start()
+    await world.wait(3)
+    assert (len(posts(world)), role_pings(world)) == (1, [])
+    assert "Daily ping · off" in text(await world.slash(world.admin, SETTINGS))

@@ -2,6 +2,7 @@ import json
 import re
 import threading
 from datetime import date
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -68,7 +69,7 @@ async def test_everyone_in_a_server_gets_the_same_puzzle_and_another_server_its_
     assert tuple(rolls_shown(card)) == puzzle.make(world.store.secret, other.id, THURSDAY).rolls
 
 
-async def test_a_stuck_box_says_so_and_starts_over_with_the_clock_running_through_an_outage(world):
+async def test_a_stuck_box_says_so_and_starts_over_with_the_clock_running_but_for_an_outage(world):
     card = await world.start_puzzle(world.ada)
     rolls = rolls_shown(card)
     assert "Try" not in text(await world.click(world.ada, card, "Start over"))
@@ -84,7 +85,7 @@ async def test_a_stuck_box_says_so_and_starts_over_with_the_clock_running_throug
     await world.wait(5)
     again = await world.slash(world.ada, "puzzle")
     result = text(await world.click(world.ada, again, *way_to_shut(again)))
-    assert "Solved in 2:00:15\n3 tries\n" in result
+    assert "Solved in 0:15\n3 tries\n" in result
     await world.restart()
     assert text(await world.slash(world.ada, "puzzle")) == result
 
@@ -116,7 +117,7 @@ async def test_unsolved_at_midnight_it_has_no_time_and_keeps_no_streak(world, ti
         await world.skip_days(1)
     else:
         world.skew += DAY
-    assert "An unsolved puzzle has no time" in text(await world.click(world.ada, card, last))
+    assert "it has no result" in text(await world.click(world.ada, card, last))
     assert world.query("SELECT * FROM dailies") == []
     assert "2 Jan 2026" in text(await world.click(world.ada, card, "Puzzle"))
     assert "Streak: 1 day" in text(await world.solve_puzzle(world.ada))
@@ -163,14 +164,14 @@ async def test_sharing_posts_the_time_and_tries_once_and_spoils_nothing(world):
 async def test_the_solution_on_offer_is_yesterdays_by_the_servers_midnight(world):
     await world.slash(world.admin, "shutbox-admin settings", timezone="America/New_York")
     card = await world.slash(world.ada, "puzzle")
-    for day, wait in [(date(2025, 12, 30), 5 * HOUR - 5), (date(2025, 12, 31), 5)]:
+    for day, wait in [(date(2025, 12, 31), 29 * HOUR - 5), (date(2026, 1, 1), 5)]:
         await world.skip(wait)
         solution = await world.click(world.ada, card, "Yesterday's solution")
         steps = re.findall(r"`(\d+)` → (.*)", text(solution))
         flipped = [[int(tile) for tile in flip.split("+")] for _, flip in steps]
         assert tuple(int(roll) for roll, _ in steps) == tuple(map(sum, flipped)) == made(world, day).rolls
         assert sorted(tile for flip in flipped for tile in flip) == sorted(made(world, day).mode.full)
-        assert (solution.ephemeral, f"{day.day} Dec 2025" in text(solution)) == (True, True)
+        assert (solution.ephemeral, f"{day.day} {day:%b %Y}" in text(solution)) == (True, True)
 
 
 async def test_a_move_east_shows_nobody_the_solution_to_a_puzzle_that_they_can_still_finish(world):
@@ -278,3 +279,49 @@ async def test_a_puzzle_is_made_once_and_off_the_event_loop(world, monkeypatch):
 async def test_help_tells_of_the_puzzle_and_the_month(world):
     page = text(await world.click(world.ada, await world.slash(world.ada, "help"), "Each day"))
     assert all(each in page for each in ("/shutbox puzzle", "1 more for each player beaten"))
+
+
+async def solved_in(world, card):
+    return re.search(r"Solved in (\S+)", text(await world.click(world.ada, card, *way_to_shut(card))))[1]
+
+
+@pytest.mark.parametrize("step", [-HOUR, -3, HOUR])
+async def test_setting_the_clock_changes_no_time_even_within_one_tick(world, step):
+    await world.skip(2 * HOUR)
+    card = await world.start_puzzle(world.ada)
+    await world.wait(20.25)
+    world.skew += step
+    assert await solved_in(world, card) == "0:20"
+
+
+async def test_after_a_kill_only_what_is_known_to_be_lost_is_taken_out(world):
+    card = await world.start_puzzle(world.ada)
+    await world.wait(38)
+    world.bot.get_cog("ClocksCog").cog_unload = AsyncMock()
+    await world.restart(downtime=600)
+    assert "0:38" <= await solved_in(world, card) <= "0:49"
+
+
+@pytest.mark.parametrize(("status", "code", "time"), [(404, 10062, "0:05"), (502, 0, "0:35")])
+async def test_the_clock_waits_for_rolls_that_are_known_not_to_be_on_show(world, status, code, time):
+    cover = await world.slash(world.ada, "puzzle")
+    world.env.inject_error("POST", "/interactions/*/callback", status=status, code=code)
+    await world.ada.click(cover, label="Start")
+    await world.wait(30.25)
+    card = await world.click(world.ada, cover, "Start")
+    await world.wait(5)
+    assert (await solved_in(world, card), len(world.logged())) == (time, 1)
+
+
+async def test_opening_it_again_does_not_restart_the_clock(world):
+    first, second = [await world.slash(world.ada, "puzzle") for _ in range(2)]
+    await world.click(world.ada, first, "Start")
+    await world.wait(30.25)
+    await world.click(world.ada, second, "Start")
+    assert await solved_in(world, await world.slash(world.ada, "puzzle")) == "0:30"
+
+
+async def test_a_move_west_does_not_make_yesterdays_solution_todays(world):
+    await world.skip(2 * HOUR)
+    await world.slash(world.admin, "shutbox-admin settings", timezone="Los Angeles")
+    assert "1 Jan 2026" in text(await world.slash(world.ada, "puzzle"))

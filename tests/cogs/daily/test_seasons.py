@@ -58,8 +58,9 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
         await world.restart(Calendar(zone).start_of(first) + seconds_from_midnight - world.now)
         await world.wait(2)
 
+    await world.slash(world.admin, SETTINGS, timezone=zone)
     await restart_at(-HOUR)
-    await world.slash(world.admin, SETTINGS, timezone=zone, daily_post=True, daily_hour=0)
+    await world.slash(world.admin, SETTINGS, daily_post=True, daily_hour=0)
     await world.wait(2)
     await world.solve_puzzle(world.ada, 5)
     await world.solve_puzzle(world.bob, 9)
@@ -108,7 +109,7 @@ async def test_a_post_that_discord_refused_leaves_the_champion_to_the_next(world
     assert "Ada is the champion of December 2025" in await post_now(world)
 
 
-async def test_a_post_that_may_not_have_arrived_leaves_the_champion_to_the_next(world):
+async def test_a_post_that_may_not_have_arrived_is_sent_again_and_the_next_names_no_champion(world):
     await scored(world, DECEMBER_31, ada=1)
     fail(world, 503)
     await world.slash(world.admin, SETTINGS, daily_post=True, daily_hour=0)
@@ -118,9 +119,9 @@ async def test_a_post_that_may_not_have_arrived_leaves_the_champion_to_the_next(
     world.skew += HOUR
     await world.start()
     await world.wait(3)
-    assert (len(world.logged()), posts(world)) == (1, [])
+    assert (len(world.logged()), "Ada is the champion of December 2025" in latest_post(world)) == (1, True)
     await world.skip_days(1)
-    assert "Ada is the champion of December 2025" in latest_post(world)
+    assert (len(posts(world)), "champion" in latest_post(world)) == (2, False)
 
 
 async def test_a_tie_shares_the_title(world):
@@ -179,6 +180,7 @@ async def test_a_days_points_are_stored_as_it_closes_with_nobody_asking(world):
     await world.wait(60)
     assert world.query("SELECT points FROM dailies") == [(None,)]
     await world.skip_days(1)
+    await world.wait(60)
     assert world.query("SELECT points FROM dailies") == [(1,)]
 
 
@@ -267,3 +269,10 @@ async def test_a_clock_that_was_briefly_a_year_ahead_excuses_none_of_that_year(w
     await lose_daily(world, world.ada)
     await world.skip_days(2)
     assert "Streak: 1 day" in text(await lose_daily(world, world.ada))
+
+
+async def test_a_move_west_does_not_reopen_a_month(world):
+    await scored(world, DECEMBER_31, ada=1)
+    await world.slash(world.admin, SETTINGS, timezone="Honolulu")
+    await world.solve_puzzle(world.bob)
+    assert await world.board("daily", period="last_month") == ["1. Ada · 1 (1)"]

@@ -1,5 +1,6 @@
 import pytest
 
+from cogs.support.reply import Reply
 from tests.world import World, buttons, text
 
 
@@ -31,3 +32,20 @@ async def test_it_covers_the_card_that_was_opened_and_no_other_card_or_person(gu
     assert "Rolled" not in text(await world.click(world.bob, entry, "Roll 2 dice"))
     for user in (world.bob, world.cy):
         assert user.name in text(await world.click(user, lobby, "Join"))
+
+
+async def test_a_reply_that_hangs_guards_its_card_for_three_seconds_at_most(guarded, monkeypatch):
+    world, edit = guarded, Reply.edit
+
+    async def hang(reply, view):
+        await edit(reply, view)
+        await world.bot.app.background.pause(300)
+
+    table = await world.solo(world.ada, ([(6, 3), (4, 4), (3, 4)], []))
+    await world.wait(1)
+    with monkeypatch.context() as patched:
+        patched.setattr(Reply, "edit", hang)
+        await world.click(world.ada, table, "9")
+    for seconds, shown in ((2, "Rolled 4 + 4"), (1.1, "Rolled 3 + 4")):
+        await world.wait(seconds)
+        assert shown in text(await world.click(world.ada, table, "8"))

@@ -80,11 +80,11 @@ async def test_periods_and_switching_on_the_message(world):
     assert "Last month\n## Most boxes shut" in text(page)
 
 
-async def test_periods_follow_a_change_of_time_zone(world):
+async def test_a_result_stays_in_the_month_in_which_it_was_played(world):
     await world.jump(HOUR)
     await world.solo(world.ada, SHUT)  # 01:00 on 1 January in UTC, but still December in New York
     await world.jump(10 * HOUR)
-    for zone, this_month, last_month in [("America/New_York", 0, 1), ("UTC", 1, 0)]:
+    for zone, this_month, last_month in [("America/New_York", 1, 0), ("UTC", 1, 0)]:
         await world.slash(world.admin, "shutbox-admin settings", timezone=zone)
         assert len(await world.board(period="this_month")) == this_month
         assert len(await world.board(period="last_month")) == last_month

@@ -1,5 +1,7 @@
 """A daily post and a relaxed game's ping meet the same failures."""
 
+import asyncio
+
 import discord
 import pytest
 
@@ -27,7 +29,7 @@ async def make_due(world, what):
 
 
 @pytest.mark.parametrize("what", ["post", "ping"])
-@pytest.mark.parametrize(("status", "code"), [(503, 0), (401, 0), (403, 0), (429, 20028)])
+@pytest.mark.parametrize(("status", "code"), [(503, 0), (401, 0), (403, 0), (429, 20028), (400, 40004)])
 async def test_one_failure_is_retried_within_5_seconds_with_the_same_nonce(world, what, status, code):
     fail(world, status, code, times=1)
     arrived = await make_due(world, what)
@@ -36,10 +38,9 @@ async def test_one_failure_is_retried_within_5_seconds_with_the_same_nonce(world
     assert (arrived(), first["nonce"], len(world.logged())) == (1, second["nonce"], 1)
 
 
-@pytest.mark.parametrize(
-    ("what", "status", "sent"), [("post", 401, 1), ("ping", 401, 1), ("post", 503, 0), ("ping", 503, 1)]
-)
-async def test_after_two_minutes_only_a_post_that_may_have_arrived_is_dropped(world, what, status, sent):
+@pytest.mark.parametrize("what", ["post", "ping"])
+@pytest.mark.parametrize("status", [401, 503])
+async def test_one_that_has_failed_arrives_once_after_a_restart_however_late(world, what, status):
     fail(world, status)
     arrived = await make_due(world, what)
     await world.wait(10)
@@ -49,7 +50,7 @@ async def test_after_two_minutes_only_a_post_that_may_have_arrived_is_dropped(wo
     for _ in range(2):
         await world.start()
         await world.wait(3)
-        assert arrived() == sent
+        assert arrived() == 1
         await world.stop()
     await world.start()
 
@@ -91,13 +92,27 @@ async def test_a_clock_that_was_a_month_ahead_stops_no_post_or_daily_box(world):
     assert arrived() == 4
 
 
-async def test_the_doubt_is_on_disk_before_the_message_leaves(world, monkeypatch):
-    seen, send = [], discord.PartialMessageable.send
+@pytest.mark.parametrize("what", ["post", "ping"])
+async def test_minutes_of_failures_cost_nothing_and_are_tried_about_once_a_minute(world, what):
+    fail(world, 503)
+    arrived = await make_due(world, what)
+    await world.wait(190)
+    world.env.backend.faults.clear()
+    assert (arrived(), len(tries(world))) == (0, 8)
+    await world.wait(60)
+    assert (arrived(), len({each["nonce"] for each in tries(world)}), len(world.logged())) == (1, 1, 1)
 
-    async def look_and_send(channel, **body):
-        seen.extend(world.query("SELECT unsure_since IS NOT NULL FROM outbox"))
+
+async def test_a_call_that_hangs_is_never_cancelled_and_gets_a_second_beside_it(world, monkeypatch):
+    send, calls = discord.PartialMessageable.send, []
+
+    async def hang_once(channel, **body):
+        calls.append(asyncio.current_task())
+        if len(calls) == 1:
+            await world.bot.app.background.pause(300)
         return await send(channel, **body)
 
-    monkeypatch.setattr(discord.PartialMessageable, "send", look_and_send)
-    await make_due(world, "post")
-    assert seen == [(1,)]
+    monkeypatch.setattr(discord.PartialMessageable, "send", hang_once)
+    arrived = await make_due(world, "ping")
+    await world.wait(62)
+    assert (arrived(), [call.done() for call in calls]) == (1, [False, True])

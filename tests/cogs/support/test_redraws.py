@@ -43,10 +43,11 @@ async def test_only_the_newest_of_those_that_wait_is_drawn_with_a_pause_after_ea
     assert (drawn, background.pauses) == (["first", "third"], [2, 2])
 
 
-@pytest.mark.parametrize(("status", "pauses"), [(503, [2, 4, 8, 16, 30, 60]), (403, [])])
+@pytest.mark.parametrize(("status", "pauses"), [(503, [2, 4, 8, 15, 30, *[60] * 5]), (403, [])])
 async def test_passing_trouble_is_retried_and_logged_once(caplog, status, pauses):
     async def draw():
-        raise refusal(status)
+        if len(background.pauses) < 10:
+            raise refusal(status)
 
     background = Instant()
     RedrawQueue(background, 0, "drawing").add(1, draw, 0)
