@@ -325,8 +325,8 @@ class World:
         """A leaderboard's lines of players, as "1. Ada · 11.00 (5)", with "•" for one who has no rank."""
         page = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
         rows = re.findall(
-            r"^`(?:(\d+\.) )?([^`]+)` (.+?)( \([\d,]+\))?(?: [🥇🥈🥉👑]| · \d+ to go)?$",
+            r"^`(?:(\d+\.)|–)` (.+?) · ([\d.,:]+)( \([\d,]+\))?(?: [🥇🥈🥉👑]| · \d+ to go)?$",
             page,
             re.MULTILINE,
         )
-        return [f"{rank or '•'} {name} · {figure}{count}" for rank, figure, name, count in rows]
+        return [f"{rank or '•'} {name} · {figure}{count}" for rank, name, figure, count in rows]

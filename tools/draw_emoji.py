@@ -18,6 +18,7 @@ Bounds = tuple[int, int, int, int]
 
 MAPLE, MAPLE_GRAIN, MAPLE_EDGE = (243, 205, 143), (224, 175, 106), (163, 106, 48)
 WALNUT, WALNUT_GRAIN, WALNUT_EDGE = (112, 72, 42), (92, 57, 32), (62, 38, 21)
+GOLD, GOLD_GRAIN, GOLD_EDGE = (255, 200, 40), (250, 184, 24), (186, 116, 0)
 INK, IVORY, IVORY_EDGE, RED = (54, 28, 10), (253, 250, 242), (176, 168, 152), (200, 36, 44)
 
 PIPS = {
@@ -64,6 +65,15 @@ def shut_tile() -> Image.Image:
     return wood((20, 310, SIZE - 21, SIZE - 1), WALNUT, WALNUT_GRAIN, WALNUT_EDGE, seed=0)
 
 
+def gold_tile() -> Image.Image:
+    """What every tile becomes once the box is shut."""
+    image = wood((20, 0, SIZE - 21, SIZE - 1), GOLD, GOLD_GRAIN, GOLD_EDGE, seed=0)
+    corners = [(n * math.tau / 10, 88 if n % 2 else 205) for n in range(10)]
+    star = [(SIZE / 2 + reach * math.sin(turn), 256 - reach * math.cos(turn)) for turn, reach in corners]
+    ImageDraw.Draw(image).polygon(star, fill=IVORY, outline=GOLD_EDGE, width=14)
+    return image
+
+
 def die(face: int) -> Image.Image:
     image = Image.new("RGBA", (SIZE, SIZE), (*IVORY_EDGE, 0))
     pen = ImageDraw.Draw(image)
@@ -76,7 +86,9 @@ def die(face: int) -> Image.Image:
 
 def main() -> None:
     pictures = {f"tile_{number}": tile(number) for number in range(1, 13)}
-    pictures |= {"tile_shut": shut_tile()} | {f"die_{face}": die(face) for face in PIPS}
+    pictures |= {"tile_shut": shut_tile(), "tile_gold": gold_tile()} | {
+        f"die_{face}": die(face) for face in PIPS
+    }
     for name, picture in pictures.items():
         small = picture.resize((EMOJI_SIZE, EMOJI_SIZE), Image.Resampling.LANCZOS)
         small.save(FOLDER / f"{name}.png", optimize=True)

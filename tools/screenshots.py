@@ -13,6 +13,7 @@ import discord
 import simcord
 from discord.ext import commands
 
+from bot.console.demo_page import in_front_of
 from bot.console.samples import Sample, samples
 from bot.game.game import Rules
 from bot.game.rules import MODES
@@ -54,9 +55,10 @@ async def shoot(folder: Path, language: str) -> None:
             for _, view, picture in batch:
                 files = [discord.File(io.BytesIO(picture[1]), picture[0])] if picture else []
                 await client.get_partial_messageable(channel.id).send(view=view, files=files)
-            async with env.preview(channel, viewers=[viewer], layout="channel", assets=assets) as preview:
+            preview = env.preview(channel, viewers=[viewer], layout="channel", assets=assets)
+            async with preview as simcords, in_front_of(simcords.url) as url:
                 for device, width in WIDTHS.items():
-                    async with visit(preview.url, width, height=1400) as demo:
+                    async with visit(url, width, height=1400) as demo:
                         for n, screen in enumerate(batch):
                             name = re.sub(r"\W+", "-", screen.name.lower())
                             message = demo.page.locator("#channel-message-list article").nth(n)

@@ -4,7 +4,7 @@ import asyncio
 import tempfile
 import time
 import webbrowser
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -17,10 +17,12 @@ from discord import app_commands
 from simcord import Env
 from simcord.preview import Preview
 
+from bot.console.demo_page import in_front_of
 from bot.game.calendar import DAY_SECONDS
 from bot.game.rules import Chance
 from bot.game.server import DailyPost, ServerSettings
 from bot.process.client import ShutBox
+from bot.process.runner import on_signals
 from bot.settings import Settings
 from bot.storage.posts import SentPost
 from bot.storage.store import Store
@@ -37,7 +39,7 @@ _IN_THE_SERVER = (
 @asynccontextmanager
 async def serve(
     port: int | None = None, chance: Chance | None = None, *, art: bool = True, dm: bool = False
-) -> AsyncIterator[Preview]:
+) -> AsyncIterator[tuple[str, Preview]]:
     """Serve the demo on loopback, with a database that is thrown away. The first seat is an admin.
 
     With `dm` it shows that player's DM with the bot, in place of the server's channel.
@@ -46,9 +48,10 @@ async def serve(
         settings, clock = Settings(database=Path(folder, "demo.db")), DemoClock()
         async with Store.open(settings.database) as store:
             # simcord's people all speak English, so here they follow the server's language setting.
-            bot = ShutBox(
-                settings, store, chance, locale_of=lambda _: store.servers[guild.id].language or "en"
-            )
+            def language(*_: object) -> str:
+                return store.servers[guild.id].language or "en"
+
+            bot = ShutBox(settings, store, chance, locale_of=language)
             bot.tree.add_command(clock.command())
             async with simcord.run(bot, shard_count=1, check_errors=False) as env:
                 env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))
@@ -84,12 +87,14 @@ async def serve(
                         guild.id, env.now().date(), "UTC", bot.app.clock(), SentPost(channel.id, None, None)
                     )
                     cast(DailyPostCog, bot.get_cog("DailyPostCog")).reschedule(guild.id)
-                async with env.preview(
-                    channel, viewers=people[:1] if dm else members, layout="channel", assets=assets, port=port
-                ) as preview:
-                    ticking = asyncio.create_task(clock.run(env, preview))
+                viewers = people[:1] if dm else members
+                async with (
+                    env.preview(channel, viewers=viewers, layout="channel", assets=assets) as preview,
+                    in_front_of(preview.url, port) as url,
+                ):
+                    ticking = asyncio.create_task(clock.run(env, preview, language))
                     try:
-                        yield preview
+                        yield url, preview
                     finally:
                         ticking.cancel()
                         await asyncio.wait([ticking])
@@ -101,19 +106,22 @@ def _with_daily_post(channel_id: int, settings: ServerSettings) -> ServerSetting
 
 
 async def run(port: int | None, *, open_browser: bool, dm: bool = False) -> None:
-    async with serve(port, dm=dm) as preview:
+    on_signals(stop := asyncio.Event())
+    async with serve(port, dm=dm) as (url, preview):
         print(
-            f"The demo is at {preview.url}\nPress Start, or type / for the commands.\n"
+            f"The demo is at {url}\nPress Start, or type / for the commands.\n"
             f"{'' if dm else _IN_THE_SERVER}"
             "/demo tomorrow skips a day. Nothing is kept. Ctrl-C stops it.",
             flush=True,
         )
         if open_browser:
-            await asyncio.to_thread(webbrowser.open, preview.url)
-        await preview.wait_closed()
+            await asyncio.to_thread(webbrowser.open, url)
+        closed = asyncio.create_task(preview.wait_closed())
+        closed.add_done_callback(lambda _: stop.set())
+        await stop.wait()
 
 
-_TICK_SECONDS, _RETIME_SECONDS = 0.5, 5
+_TICK_SECONDS = 0.5
 _LONGEST_STEP_SECONDS = 10
 """A longer gap, as when the computer has slept, is jumped and not ticked through."""
 
@@ -129,7 +137,7 @@ class DemoClock:
         self._days_to_skip = 0
         self._in_turn = asyncio.Lock()
         self._at = time.monotonic()
-        self._changed_at, self._is_unshown = 0.0, False
+        self._is_unshown = False
 
     def command(self) -> app_commands.Group:
         demo = app_commands.Group(name="demo", description="Only in this demo")
@@ -141,15 +149,15 @@ class DemoClock:
 
         return demo
 
-    async def run(self, env: Env, preview: Preview) -> None:
+    async def run(self, env: Env, preview: Preview, language: Callable[[], str]) -> None:
         """Until cancelled."""
-        act, retimed_at = preview._action, 0.0
+        act = preview._action
 
         async def act_in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
             async with self._in_turn:
                 page = preview._get_page(context_id)
-                if "published_revision" in body and time.monotonic() - self._changed_at > 1:
-                    body = {**body, "published_revision": page.revision}  # only its times have changed since
+                if "published_revision" in body:  # as on Discord, the bot judges what is out of date
+                    body = {**body, "published_revision": page.revision}
                 await self._catch_up(env)
                 newest = _newest(preview, page)
                 result = await act(context_id, body)
@@ -163,11 +171,9 @@ class DemoClock:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
             async with self._in_turn:
-                if await self._catch_up(env) or self._at - retimed_at > _RETIME_SECONDS:
+                if await self._catch_up(env) or preview.locale != language():
+                    preview.locale, self._is_unshown = language(), False
                     await preview.refresh()
-                    retimed_at = self._at
-                    self._changed_at = time.monotonic() if self._is_unshown else self._changed_at
-                    self._is_unshown = False
 
     async def _catch_up(self, env: Env) -> bool:
         """Returns whether the bot has done something that the page does not show yet."""
@@ -176,7 +182,7 @@ class DemoClock:
         step = min(passed, _LONGEST_STEP_SECONDS)
         env.backend.advance_clock(passed - step + days * DAY_SECONDS)
         await env.advance_time(step)
-        self._is_unshown |= len(env.http_requests) != calls
+        self._is_unshown |= bool(days) or len(env.http_requests) != calls
         return self._is_unshown
 
 

@@ -11,6 +11,8 @@ from bot.game.calendar import Period, Span
 from bot.game.rules import Mode
 
 PAGE_SIZE = 10
+TIED = 0
+"""In a series, this stands for the winner of a game whose win was shared."""
 _MOST_TO_RANK = 30
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.game import lobby, turns
+from bot.game import lobby, scorepad, turns
 from bot.game.errors import GameOver, NotSeated
-from bot.game.game import Game, Phase
+from bot.game.game import Absence, Game, Phase
 
 
 def is_playing(game: Game, user_id: int) -> bool:
@@ -29,13 +29,17 @@ def stop(game: Game, user_id: int, *, moderator: bool) -> Game:
 
 
 def vanish(game: Game, user_id: int) -> Game:
-    """Leave, and take one's id and name off the seat. A game with nobody else in it is wiped."""
+    """Forfeit, and take one's id and name off the seat. A game with nobody else in it is wiped."""
+    was_on = game.phase is Phase.PLAYING
     if len(game.people) == 1 and game.seat_of(user_id) is not None:
         game = turns.close(game)
     elif not game.is_over and is_playing(game, user_id):
         game = _leave(game, user_id)
-    seat = game.seat_of(user_id)
-    return game if seat is None else game.with_seat(seat, replace(game.seats[seat], user_id=None, name=""))
+    if (seat := game.seat_of(user_id)) is None:
+        return game
+    nameless = replace(game.seats[seat], user_id=None, name="")
+    forfeits = was_on and set(scorepad.contenders(game)) - {seat}
+    return game.with_seat(seat, replace(nameless, absence=Absence.FORFEITED) if forfeits else nameless)
 
 
 def _leave(game: Game, user_id: int) -> Game:

@@ -105,13 +105,13 @@ class Entrant(NamedTuple):
 
 
 class Standings:
-    """Everyone at a party, as of one moment. Those excluded play, and are listed nowhere."""
+    """Everyone at a party, as of one moment. Whoever is excluded or deleted is listed nowhere."""
 
     def __init__(
         self, entrants: Iterable[Entrant], is_excluded: Callable[[int], bool] = lambda _: False
     ) -> None:
         self._everyone = list(entrants)
-        self.entrants = [each for each in self._everyone if not (each.user_id and is_excluded(each.user_id))]
+        self.entrants = [each for each in self._everyone if each.user_id and not is_excluded(each.user_id)]
         finished = (each for each in self.entrants if each.phase is Phase.FINISHED)
         self.finished = sorted(finished, key=lambda each: (each.total, not each.has_played, each.game_id))
         """Best first."""
@@ -146,7 +146,8 @@ class Standings:
     @property
     def is_contest(self) -> bool:
         """Whether a win counts: two or more people played."""
-        return bool(self.winners) and sum(each.has_played for each in self.entrants) > 1
+        deleted = [each for each in self._everyone if not each.user_id]
+        return bool(self.winners) and sum(each.has_played for each in self.entrants + deleted) > 1
 
 
 def ticket_for(secret: bytes, party_id: int, user_id: int) -> bytes:

@@ -70,6 +70,7 @@ class Mode:
 
 
 CLASSIC = Mode("classic")
+THAI = Mode("thai", flips_for=either_die_or_both, allows_one_die=False)
 
 MODES = {
     mode.name: mode
@@ -77,7 +78,7 @@ MODES = {
         CLASSIC,
         Mode("ten", size=10),
         Mode("twelve", size=12),
-        Mode("thai", flips_for=either_die_or_both, allows_one_die=False),
+        THAI,
         Mode("missionary", score=len),
         Mode("digital", score=as_one_number),
     )

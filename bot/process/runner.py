@@ -36,7 +36,7 @@ COOL_OFF_SECONDS = 90
 async def run(settings: Settings) -> None:
     """Run until SIGTERM or Ctrl-C. Raises `BadSetting` or `UnusableDatabase` if the operator must step in."""
     stop = asyncio.Event()
-    _on_signals(stop)
+    on_signals(stop)
     _calm_the_collector()
     if settings.ignores_saved_token:
         log.warning("%s", settings.token_source)
@@ -153,7 +153,7 @@ def _collect_hourly() -> None:
     asyncio.get_running_loop().call_later(3600, _collect_hourly)
 
 
-def _on_signals(stop: asyncio.Event) -> None:
+def on_signals(stop: asyncio.Event) -> None:
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from bot.game.boards import BoardLine
+from bot.game.boards import TIED, BoardLine
 from bot.game.game import Rules
 from bot.game.party import Entrant, Party, Stage
 from bot.game.rules import MODES
@@ -12,6 +12,7 @@ from bot.storage import game_rows, ledger
 from bot.storage.database import Database, Row
 from bot.storage.exclusions import VISIBLE
 from bot.storage.game_rows import read_each, set_aside
+from bot.storage.records import WINNER
 from bot.storage.sql import KNOW_PLACE, place_row, upsert
 
 _COLUMNS = (
@@ -53,18 +54,19 @@ class PartyStore:
         return read_each(rows, read_party)[0]
 
     async def tally(self, party: Party, most: int) -> list[BoardLine]:
-        """Who has won most often, over a party and those that it follows by `Play again`."""
+        """The ties, and who has won most often, over a party and those that it follows by `Play again`."""
         if party.series_id is None:
             return []
         rows = await self._database.report(
-            f"""SELECT user_id, ifnull(name, '') AS name, wins FROM (
-                SELECT user_id, guild_id, count(*) AS wins FROM results
-                WHERE kind = 'game' AND won AND {VISIBLE} AND game_id IN (
-                    SELECT id FROM games WHERE party_id IN (
+            f"""SELECT winner AS user_id, ifnull(name, '') AS name, count(*) AS wins FROM (
+                SELECT {WINNER} AS winner FROM (
+                    SELECT id, party_id FROM games WHERE party_id IN (
                         SELECT id FROM parties WHERE series_id = :series AND id <= :party UNION SELECT :series
                     )
-                ) GROUP BY +user_id
-            ) LEFT JOIN players USING (user_id, guild_id) ORDER BY wins DESC, user_id LIMIT :most""",
+                ) CROSS JOIN results ON game_id = id
+                WHERE kind = 'game' AND won AND {VISIBLE} GROUP BY party_id
+            ) LEFT JOIN players ON user_id = winner AND guild_id = :guild
+            GROUP BY winner ORDER BY winner != {TIED}, wins DESC, winner LIMIT :most""",
             {"guild": party.place.community_id, "series": party.series_id, "party": party.id, "most": most},
         )
         return [BoardLine(None, row["user_id"], row["name"], row["wins"], 0) for row in rows]

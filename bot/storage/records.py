@@ -3,13 +3,15 @@
 import asyncio
 from dataclasses import dataclass
 
-from bot.game.boards import HeadToHead
+from bot.game.boards import TIED, HeadToHead
 from bot.game.results import Record
 from bot.game.rules import Mode
 from bot.game.table import Table
 from bot.storage.database import Database
 from bot.storage.sql import ANY_MODE
 
+WINNER = f"CASE count(*) WHEN 1 THEN min(user_id) ELSE {TIED} END"
+"""Of one game, given the results of those who won it."""
 _AT_ONCE = 16
 
 
@@ -42,14 +44,21 @@ class Records:
         return HeadToHead(*(int(row[each]) for each in HeadToHead._fields))
 
     async def wins_in_series(self, series: int) -> dict[int, int]:
-        """By player, over a game and all of its rematches."""
+        """By winner, over a game and all of its rematches."""
         rows = await self._database.lookup(
-            """SELECT user_id, sum(won) AS wins FROM results WHERE kind = 'game'
-            AND game_id IN (SELECT id FROM games WHERE series_id = :series UNION SELECT :series)
-            GROUP BY +user_id""",
+            f"""SELECT winner, count(*) AS wins FROM (
+                SELECT {WINNER} AS winner FROM results WHERE kind = 'game' AND won
+                AND game_id IN (SELECT id FROM games WHERE series_id = :series UNION SELECT :series)
+                GROUP BY game_id
+            ) GROUP BY winner""",
             {"series": series},
         )
-        return {row["user_id"]: row["wins"] for row in rows}
+        return {row["winner"]: row["wins"] for row in rows}
+
+    async def game_before(self, rematch: Table) -> int:
+        """The last of its series to be opened before it."""
+        sql = "SELECT ifnull(max(id), :series) FROM games WHERE series_id = :series AND id < :game"
+        return int(await self._database.value(sql, {"series": rematch.series, "game": rematch.id}))
 
     async def boxes_by_mode(self, community_id: int, user_id: int) -> dict[str, int]:
         rows = await self._database.report(

@@ -152,7 +152,7 @@ class Parties:
                 await self._tables.stop_counting(own.game_id, reset.user_id)
 
     async def forget_player(self, scope: Scope) -> None:
-        """Take a name off every scoreboard. A finished total stays, as at a table."""
+        """Take a player off every scoreboard."""
         for room in self._covered(scope):
             if room.party.opener_id == scope.user_id:
                 await self._change(room.party.id, lambda party: replace(party, opener_id=None))

@@ -53,8 +53,17 @@ class OpenReview(NamedTuple):
 
 
 class ReviewPage(NamedTuple):
+    """Of the seat that `OpenReview` shows."""
+
     game: int
     page: int
+
+
+class ReviewOf(NamedTuple):
+    game: int
+    seat: int
+    page: int
+    """0 for the menu of seats."""
 
 
 class AskLeave(NamedTuple):
@@ -268,6 +277,7 @@ KINDS: dict[str, Any] = {
     "again": PlayAgain,
     "review": OpenReview,
     "review_page": ReviewPage,
+    "review_of": ReviewOf,
     "share": Share,
     "ranking": BoardControl,
     "reset": ConfirmReset,

@@ -43,6 +43,8 @@ class Art:
 
     def _draw(self, mode: Mode, standing: Tiles, prefix: str, gap: str = " ") -> str:
         tiles = [self._tile(mode, number, number in standing) for number in range(1, mode.size + 1)]
+        if not standing:  # a shut box turns to gold
+            tiles = [self._emoji.get("tile_gold", "⭐")] * mode.size
         if mode.size <= LONGEST_ROW:
             return prefix + gap.join(tiles)
         half = ceil(mode.size / 2)

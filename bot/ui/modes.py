@@ -15,7 +15,7 @@ SUMMARIES = {
     "classic": translatable("Classic: tiles 1 to 9"),
     "ten": translatable("Ten: tiles 1 to 10"),
     "twelve": translatable("Twelve: tiles 1 to 12"),
-    "thai": translatable("Thai: flip one tile, equal to either die or their sum"),
+    "thai": translatable("Thai: always two dice. Flip one tile: either die, or their sum"),
     "missionary": translatable("Missionary: each open tile scores 1"),
     "digital": translatable("Digital: open tiles read as one number, so 1 2 5 scores 125"),
 }

@@ -1,13 +1,14 @@
 """Numbers and moves as players read them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
 
 from discord.utils import utcnow
 
-from bot.game.rules import Roll, Tiles
+from bot.game.box import Box, Ending
+from bot.game.rules import THAI, Mode, Roll, Tiles
 from bot.game.solver import Choice
 from bot.ui.words import number, percentage, plural, say
 
@@ -28,6 +29,25 @@ def flip(chosen: Tiles) -> str:
 
 def roll(dice: Roll) -> str:
     return f"{dice[0]} + {dice[1]} = {sum(dice)}" if len(dice) > 1 else str(dice[0])
+
+
+def in_short(mode: Mode, dice: Roll) -> str:
+    """A roll as its sum, or as its dice where each of them can flip a tile."""
+    return "+".join(map(str, dice)) if mode is THAI else str(sum(dice))
+
+
+def steps(box: Box, last: int = 0) -> str:
+    """A turn on one line, as in `9 → 9 · 7 → 3+4 · 12 ✗`, or just its `last` few flips."""
+    played = [_step(box.mode, *each) for each in zip(box.rolls, box.flips, strict=False)]
+    if last:
+        return "… " * (len(played) > last) + " · ".join(played[-last:])
+    stuck = [f"{in_short(box.mode, box.rolls[-1])} ✗"] if box.ending is Ending.STUCK else []
+    return " · ".join([*played, *stuck])
+
+
+@lru_cache(maxsize=1024)
+def _step(mode: Mode, dice: Roll, chosen: Tiles) -> str:
+    return f"{in_short(mode, dice)} → {flip(chosen).replace(' ', '')}"
 
 
 def choice(chosen: Choice) -> str:
@@ -94,11 +114,26 @@ def time_of_day(at: float) -> str:
     return f"<t:{round(at or utcnow().timestamp())}:t>"
 
 
-def column(*columns: Sequence[str]) -> list[str]:
-    """For each row, its figures as one chip of code. All are of one width, so that they line up."""
-    widths = [max(map(len, each), default=0) for each in columns]
-    padded = (map(str.rjust, row, widths) for row in zip(*columns, strict=True))
-    return [f"`{' '.join(row)}`".replace(" ", "\N{NO-BREAK SPACE}") for row in padded]
+def column(figures: Sequence[str]) -> list[str]:
+    """Each figure as a chip of code. All are of one width, so that they line up."""
+    width = max(map(len, figures), default=0)
+    return [unbroken(f"`{figure:>{width}}`") for figure in figures]
+
+
+def ranking(places: Sequence[int | None], names: Iterable[str], scores: Iterable[str]) -> list[str]:
+    """A line for each. The name stands between the place and the score, or they would read as one number."""
+    chips = column([f"{place}." if place else "–" for place in places])
+    return [f"{chip} {name} · **{score}**" for chip, name, score in zip(chips, names, scores, strict=True)]
+
+
+def tally(counts: Iterable[tuple[str, int]], ties: int = 0) -> str:
+    """Names with their wins or points, on a line that wraps only between them."""
+    parts = [f"{name} (**{number(count)}**)" for name, count in counts]
+    return " · ".join(map(unbroken, [*parts, plural("{n} tie", "{n} ties", ties)] if ties else parts))
+
+
+def unbroken(words: str) -> str:
+    return words.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def small(line: str | None) -> str | None:

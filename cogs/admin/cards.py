@@ -63,11 +63,12 @@ def settings_card(
 
 
 def _daily_post(post: DailyPost) -> list[str | None]:
+    hour = f"{post.hour:02}:00"
     if post.channel_id is None:
-        return [say("Daily post · **off**")]
+        return [say("Daily post · **off**"), text.small(say("Once on, it goes out at {clock}.", clock=hour))]
     channel = f"<#{post.channel_id}>"
     if post.refused_with is None:
-        return [say("Daily post · **{clock}** in {channel}", clock=f"{post.hour:02}:00", channel=channel)]
+        return [say("Daily post · **{clock}** in {channel}", clock=hour, channel=channel)]
     why = say(
         "Discord refused it in {channel} (error {code}). Check that the bot can see that channel and "
         "post there, then set `daily_channel` again.",

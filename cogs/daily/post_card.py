@@ -81,9 +81,7 @@ def _crowning(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
 
 
 def _leaders(news: DailyNews, names: Mapping[int, str]) -> str:
-    leaders = " · ".join(
-        f"{_who(group, names)}\N{NO-BREAK SPACE}(**{number(group.total)}**)" for group in news.leaders
-    )
+    leaders = text.tally((_who(group, names), group.total) for group in news.leaders)
     if not leaders:
         return say("📅 {month}: nobody has points yet", month=month_name(news.day))
     return say("📅 {month} leaders: {leaders}", month=month_name(news.day), leaders=leaders)

@@ -90,23 +90,28 @@ class TableDrawer:
     async def _afterword(self, table: Table) -> list[str | None]:
         game, notes = table.game, await self._notes(table)
         if game.is_group and game.phase is Phase.FINISHED:
-            notes.append(text.small(scorepad.tally(game, await self._tally(table))))
-            people = [
-                (seat.user_id, seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level
-            ]
-            match people:
-                case [(int(first), name), (int(second), other)]:
-                    record = await self._store.records.head_to_head(table.community_id, first, second)
-                    notes.append(text.small(head_to_head(name, other, record)))
+            notes.append(text.small(await self._record(table)))
         elif (
             table.usual is not None
             and table.id % _DAILY_NUDGE_EVERY == 0
             and await self._may_miss_daily(table)
         ):
             notes.append("-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day."))
-        if (rematch := self._tables.in_play.rematch_of(table)) and rematch.message_id:
+        rematch = self._tables.in_play.rematch_of(table)
+        if rematch and rematch.message_id and await self._store.records.game_before(rematch) == table.id:
             notes.append(say("[Go to the next game]({link})", link=link(rematch)))
         return notes
+
+    async def _record(self, table: Table) -> str | None:
+        """One tally: that of the series, or else how two people have done against each other."""
+        game = table.game
+        if table.series_id:
+            return scorepad.tally(game, await self._tally(table))
+        match [(seat.user_id, seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level]:
+            case [(int(first), name), (int(second), other)]:
+                record = await self._store.records.head_to_head(table.community_id, first, second)
+                return head_to_head(name, other, record)
+        return None
 
     async def _may_miss_daily(self, table: Table) -> bool:
         settings = self._store.servers[table.community_id]

@@ -1,8 +1,10 @@
 """`Play again`: the next game on the same card, or a seat at the one rematch."""
 
+from contextlib import suppress
+
 from bot.game import lobby
 from bot.game.box import Ending
-from bot.game.errors import AlreadyStarted
+from bot.game.errors import AlreadyStarted, NoSuchGame
 from bot.game.game import Game, Phase
 from bot.game.rules import Dice
 from bot.game.table import Table
@@ -26,6 +28,19 @@ class RematchesCog(TableCog):
     async def cog_load(self) -> None:
         self.app.gate.route(PlayAgain, self._play_again)
         self.app.gate.route(TakeSeat, lambda reply, button: self._take_a_seat(reply, button.game))
+        self.app.tables.watchers.append(self._take_link_down)
+
+    def _take_link_down(self, before: Table, after: Table) -> None:
+        """The game before a rematch links to it, for as long as that is one for the same company."""
+
+        async def redraw_the_last() -> None:
+            with suppress(NoSuchGame):
+                last = await self.app.store.records.game_before(after)
+                self.messages.redraw(await self.app.tables.get(last))
+
+        was_linked = after.series_id and not (before.game.is_over or lobby.lone_player(before.game))
+        if was_linked and (after.game.is_over or lobby.lone_player(after.game)):
+            self.app.background.start(redraw_the_last(), "redrawing a card", after.id)
 
     async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
         tables, messages = self.app.tables, self.messages

@@ -4,7 +4,7 @@ from bot.game import scorepad
 from bot.game.game import Game
 from bot.game.review import review, with_chases
 from bot.ui import refusals
-from bot.ui.buttons import OpenReview, ReviewPage
+from bot.ui.buttons import OpenReview, ReviewOf, ReviewPage
 from bot.ui.layout import View
 from bot.ui.refusals import Refused
 from bot.workers import analyse
@@ -18,6 +18,7 @@ class ReviewCog(TableCog):
     async def cog_load(self) -> None:
         self.app.gate.route(OpenReview, self._open_review)
         self.app.gate.route(ReviewPage, self._turn_page)
+        self.app.gate.route(ReviewOf, self._turn_to_seat)
 
     async def _open_review(self, reply: Reply, button: OpenReview) -> None:
         if not await self.messages.reopen(reply, await self.app.tables.get(button.game)):
@@ -26,13 +27,20 @@ class ReviewCog(TableCog):
     async def _turn_page(self, reply: Reply, button: ReviewPage) -> None:
         await reply.edit(await review_page(self.app, reply, button.game, button.page))
 
+    async def _turn_to_seat(self, reply: Reply, control: ReviewOf) -> None:
+        seat = int(reply.choice) if reply.choice.isdecimal() else control.seat
+        await reply.edit(await review_page(self.app, reply, control.game, control.page or 1, seat))
 
-async def review_page(app: App, reply: Reply, game_id: int, page: int) -> View:
+
+async def review_page(app: App, reply: Reply, game_id: int, page: int, seat: int | None = None) -> View:
     table = await app.tables.get(game_id)
     game, own = table.game, table.game.seat_of(reply.user_id)
     if own is None and not app.tables.kind_of(table).is_public:
         raise Refused(refusals.NOT_YOURS)
-    seat = _whose_boxes(game, own)
+    if seat is None:
+        seat = _whose_boxes(game, own)
+    elif not (game.is_over and seat < min(len(game.seats), len(game.boxes))):
+        raise Refused(refusals.NOTHING_TO_REVIEW)
     boxes = enumerate(game.boxes_of(seat), 1)
     reviews = await analyse(lambda: {number: with_chases(review(box)) for number, box in boxes})
     if not 1 <= page <= last_page(reviews):

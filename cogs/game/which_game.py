@@ -48,8 +48,9 @@ class WhichGameCog(TableCog):
             case [game]:
                 await self._do(reply, command, game)
             case several:
-                labels = {game.id: notices.table_label(game) for game in several}
-                labels = notices.menu_labels(labels, self.app.store.servers[reply.community_id].calendar.zone)
+                labels = notices.menu_labels(
+                    several, self.app.store.servers[reply.community_id].calendar.zone
+                )
                 await reply.send(notices.which_game_card(ChooseGame(reply.user_id, command), labels))
 
     async def _chosen(self, reply: Reply, menu: ChooseGame) -> None:
@@ -58,7 +59,7 @@ class WhichGameCog(TableCog):
         game = next((each for each in here if str(each.id) == reply.choice), None)
         if game is None:
             raise GameOver
-        if menu.command is GameCommand.BOARD:
+        if menu.command is GameCommand.BOARD and game in (*tables, *parties):
             require_user_may_post(reply.interaction)
         await self._do(reply, menu.command, game)
 
@@ -76,12 +77,12 @@ class WhichGameCog(TableCog):
     def _private(self, reply: Reply, command: GameCommand) -> list[Table]:
         """The caller's private games in this community that the command reaches."""
         tables = self.app.tables
-        kinds = [(table, tables.kind_of(table)) for table in tables.in_play.of_player(reply.user_id)]
-        reached = [table for table, kind in kinds if kind.can_be_stopped and not kind.is_public]
         return [
             table
-            for table in reached
-            if table.community_id == reply.community_id and command is GameCommand.STOP
+            for table in tables.in_play.of_player(reply.user_id)
+            if table.community_id == reply.community_id
+            and not (kind := tables.kind_of(table)).is_public
+            and (kind.can_be_stopped or command is GameCommand.BOARD)
         ]
 
     def _candidates(self, reply: Reply, command: GameCommand) -> Sequence[Table | Party]:
@@ -94,7 +95,7 @@ class WhichGameCog(TableCog):
         shared: list[Table | Party] = [holder, *parties] if holder else [*parties]
         others = [table for table in tables if table is not holder]
         if command is GameCommand.BOARD:
-            return own or shared or others
+            return own or shared or others or private
         is_playing_here = any(self._is_at(table, reply.user_id) for table in own)
         own += [table for table in private if table.channel_id == reply.channel_id or not is_playing_here]
         if reply.is_moderator and not is_playing_here:

@@ -121,12 +121,14 @@ def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on:
     if not page.lines:
         return [lines(say("Nobody is on this board."), way_on)]
     listed = [*page.lines, page.own] if page.own and page.own not in page.lines else page.lines
-    names = told_apart([(line.user_id, line.name) for line in listed])
-    figures = text.column(
-        [f"{line.rank}." if line.rank else "" for line in listed],
-        [_figure(question, line) for line in listed],
+    names = [
+        f"**{plain(name)}**" if line.user_id == asker else plain(name)
+        for line, name in zip(listed, told_apart([(line.user_id, line.name) for line in listed]), strict=True)
+    ]
+    ranking = text.ranking(
+        [line.rank for line in listed], names, (_figure(question, each) for each in listed)
     )
-    shown = [_line(question, *each, asker) for each in zip(listed, figures, names, strict=True)]
+    shown = [_line(question, *each) for each in zip(listed, ranking, strict=True)]
     top, own = shown[: len(page.lines)], shown[len(page.lines) :]
     if (ranked := sum(bool(line.rank) for line in page.lines)) < len(top):
         enough = page.lines[-1].out_of + page.lines[-1].short
@@ -143,12 +145,11 @@ def _figure(question: BoardQuery, line: BoardLine) -> str:
     return text.points(line.value, 2 if question.board.boxes_to_rank else 0)
 
 
-def _line(question: BoardQuery, line: BoardLine, figures: str, name: str, asker: int) -> str:
-    name = f"**{plain(name)}**" if line.user_id == asker else plain(name)
+def _line(question: BoardQuery, line: BoardLine, ranked: str) -> str:
     count = f"({number(line.out_of)})" if _key(question) else ""
     is_champion = line.rank == 1 and (question.board, question.span) == (Board.DAILY, Span.LAST_MONTH)
     mark = "· " + plural("{n} to go", "{n} to go", line.short) if line.short else MEDALS.get(line.rank or 0)
-    return " ".join(filter(None, [figures, name, count, "👑" if is_champion else mark]))
+    return " ".join(filter(None, [ranked, count, "👑" if is_champion else mark]))
 
 
 def _key(question: BoardQuery) -> str | None:

@@ -45,17 +45,21 @@ def stats_card(
         *notes,
     ]
     rest = [rule(), lines(*foot)] if any(foot) else []
-    wins = stats.lines.get(Board.WINS)
-    won = (number(int(wins.value) if wins else 0), say("Wins") + _rank(stats, Board.WINS))
+    games_won = int(stats.lines[Board.WINS].value) if Board.WINS in stats.lines else 0
+    won = (number(games_won), plural("Win", "Wins", games_won) + _rank(stats, Board.WINS))
     if not stats.scores or Board.SKILL not in stats.lines:
         start = f"`/shutbox start mode:{mode.name}`"
         if own:
             pointer = say("Nothing in this mode yet. Play it with {command}.", command=start)
         else:
             pointer = say("Nothing in this mode yet. Invite them with {command}.", command=start)
-        return card(Accent.WOOD, lines(*title, *_figures([won] if wins else []), text.small(pointer)), *rest)
+        if daily and not games_won:
+            return card(Accent.WOOD, lines(text.small(say("Stats")), title[1], *foot))
+        return card(
+            Accent.WOOD, lines(*title, *_figures([won] * bool(games_won)), text.small(pointer)), *rest
+        )
 
-    turns = sum(stats.scores.values())
+    turns, shuts = sum(stats.scores.values()), stats.scores.get(0, 0)
     average = text.rounded(Fraction(sum(score * times for score, times in stats.scores.items()), turns), 2)
     mistakes, perfect = text.rounded(stats.lines[Board.SKILL].value, 2), text.rounded(par, 2)
     luck, latest = average - perfect - mistakes, stats.recent[-LATEST:]
@@ -65,9 +69,9 @@ def stats_card(
         (text.signed(luck), say("from bad luck") if luck >= 0 else say("from good luck")),
     ]
     counts = [
-        (number(turns), say("Turns")),
+        (number(turns), plural("Turn", "Turns", turns)),
         (number(min(stats.scores)), say("Best score")),
-        (number(stats.scores.get(0, 0)), say("Boxes shut") + _rank(stats, Board.SHUTS)),
+        (number(shuts), plural("Box shut", "Boxes shut", shuts) + _rank(stats, Board.SHUTS)),
         won,
     ]
     if turns > LATEST == len(latest):
@@ -117,7 +121,7 @@ def _daily(stats: Stats) -> list[tuple[str, str]]:
     if not days:
         return []
     return [
-        (number(days), say("Days played")),
+        (number(days), plural("Day played", "Days played", days)),
         *([(text.points(average), say("Average total"))] if average is not None else []),
         *([(text.stopwatch(best_time), say("Best time"))] if best_time else []),
         (number(streak), say("Streak (best {days})", days=best_streak)),
@@ -174,7 +178,5 @@ def _unranked(stats: Stats) -> str | None:
 
 
 def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
-    parts = [f"{name} (**{number(record.wins)}**)", f"{other} (**{number(record.losses)}**)"]
-    if record.ties:
-        parts.append(plural("{n} tie", "{n} ties", record.ties))
-    return say("Head to head: {wins}", wins=" · ".join(parts)) if any(record) else None
+    wins = text.tally([(name, record.wins), (other, record.losses)], record.ties)
+    return say("Head to head: {wins}", wins=wins) if any(record) else None

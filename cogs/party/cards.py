@@ -5,7 +5,7 @@ from math import ceil
 
 from discord import ButtonStyle
 
-from bot.game.boards import PAGE_SIZE, BoardLine
+from bot.game.boards import PAGE_SIZE, TIED, BoardLine
 from bot.game.game import Phase
 from bot.game.party import Entrant, Party, PartyIsOn, Stage, Standings
 from bot.game.rules import CLASSIC
@@ -101,7 +101,6 @@ def standings_card(party: Party, standings: Standings, page: int, user_id: int, 
     title, last = [say("Standings")], last_page(standings)
     if last > 1:
         title.append(f"{page}/{last}")
-    is_ranked = own is not None and own.phase is Phase.FINISHED
     return card(
         Accent.GOLD,
         lines(
@@ -109,7 +108,7 @@ def standings_card(party: Party, standings: Standings, page: int, user_id: int, 
             f"### {' · '.join(title)}",
             *_ranked(standings, listed, user_id) or [say("Nobody had entered.")],
             None if party.is_over else text.small(say("As it stood at {time}", time=text.time_of_day(now))),
-            _place(party, standings, own, now) if own and is_ranked else None,
+            _place(party, standings, own, now) if own else None,
         ),
         *pager(page, last, [StandingsPage(party.id, max(page - 1, 0)), StandingsPage(party.id, page + 1)]),
     )
@@ -119,7 +118,8 @@ def entrant_notes(party: Party, standings: Standings, table: Table, *, now: floa
     """What an entrant has to beat, or where they stand. Only a click redraws it, so each stays true."""
     game, total = table.game, table.game.total(0)
     if game.is_over:
-        return [_place(party, standings, Entrant.at(table), now)] if game.phase is Phase.FINISHED else []
+        own = standings.of(game.seats[0].user_id or 0)
+        return [own and _place(party, standings, own, now)]
     if (target := standings.target(total)) is None:
         return []
     if (best := standings.finished[0].total) == total:
@@ -184,9 +184,11 @@ def _verdict(standings: Standings) -> str:
 
 
 def _tally(tally: Sequence[BoardLine]) -> str | None:
-    names = told_apart([(line.user_id, line.name) for line in tally])
-    wins = [f"{plain(name)} (**{line.value}**)" for name, line in zip(names, tally, strict=True)]
-    return text.small(say("Series: {wins}", wins=" · ".join(wins))) if wins else None
+    winners = [line for line in tally if line.user_id != TIED]
+    names = map(plain, told_apart([(line.user_id, line.name) for line in winners]))
+    ties = sum(int(line.value) for line in tally if line.user_id == TIED)
+    wins = text.tally(zip(names, (int(line.value) for line in winners), strict=True), ties)
+    return text.small(say("Series: {wins}", wins=wins)) if wins else None
 
 
 def _heading(party: Party) -> str:
@@ -201,9 +203,11 @@ def _progress(standings: Standings) -> str:
     )
 
 
-def _place(party: Party, standings: Standings, own: Entrant, now: float) -> str:
-    rank = standings.rank(own.total, own.has_played)  # an excluded player's may be one past the end
-    figures = {"rank": rank, "total": max(rank, len(standings.finished)), "score": own.total}
+def _place(party: Party, standings: Standings, own: Entrant, now: float) -> str | None:
+    if own not in standings.finished:
+        return None
+    rank = standings.rank(own.total, own.has_played)
+    figures = {"rank": rank, "total": len(standings.finished), "score": own.total}
     if party.is_over or not (party.stage is Stage.OPEN or standings.playing):
         return say("🏅 Your {score} ranks **{rank}** of {total}.", **figures)
     return say(
@@ -216,11 +220,12 @@ def _ranked(standings: Standings, entrants: Sequence[Entrant], own: int | None =
         standings.rank(each.total, each.has_played) * (each.phase is Phase.FINISHED) for each in entrants
     ]
     totals = [number(each.total) if rank else "–" for each, rank in zip(entrants, ranks, strict=True)]
-    figures = text.column([f"{rank}." if rank else "" for rank in ranks], totals)
-    return [
-        f"{chip} {f'**{name}**' if own and each.user_id == own else name} {MEDALS.get(rank, '')}".rstrip()
-        for each, rank, chip, name in zip(entrants, ranks, figures, _names(standings, entrants), strict=True)
+    names = [
+        f"**{name}**" if own and each.user_id == own else name
+        for each, name in zip(entrants, _names(standings, entrants), strict=True)
     ]
+    listed = zip(text.ranking(ranks, names, totals), ranks, strict=True)
+    return [f"{line} {MEDALS.get(rank, '')}".rstrip() for line, rank in listed]
 
 
 def _names(standings: Standings, entrants: Sequence[Entrant]) -> list[str]:

@@ -37,7 +37,7 @@ class Reply:
         """For the log, should anything fail."""
         self._public = public
         self._acknowledging: asyncio.Task[None] | None = None
-        self._is_answered = self._has_tried = False
+        self._is_answered = self._has_tried = self._has_edited = False
         self.met_another_copy = False
         """Whether somebody else had answered already."""
         self.is_thinking = False
@@ -110,6 +110,8 @@ class Reply:
         ping: int | None = None,
     ) -> int | None:
         """Answer with a new message, and return its id."""
+        if not (public or self._has_edited) and self.choice and self.interaction.message:
+            await self._put_menu_back(self.interaction.message)
         body: dict[str, Any] = {"content": message} if isinstance(message, str) else {"view": message}
         if ping:
             body["allowed_mentions"] = discord.AllowedMentions(
@@ -135,11 +137,19 @@ class Reply:
 
     async def edit(self, view: View) -> None:
         """Answer a click by changing the message it was on."""
+        self._has_edited = True
         if await self._is_acknowledged() or not await self._answer_first(
             self._response.edit_message(view=view)
         ):
             with delivering():
                 await self.interaction.edit_original_response(view=view)
+
+    async def _put_menu_back(self, card: discord.Message) -> None:
+        """A client goes on showing what was picked until the message is edited."""
+        view = View.from_message(card, timeout=None)
+        view.stop()
+        with suppress(Undelivered):
+            await self.edit(view)
 
     async def conclude(self, sentence: str) -> None:
         """Say privately what was done: in place of the question, if one was clicked."""

@@ -37,7 +37,7 @@ async def test_a_game_clicked_through_the_demo(tmp_path):
             await page.play_out()
             assert "Play again" in await page.labels()
             await page.slash("shutbox leaderboard")
-            assert re.search(r"\d\.00 Player 1 \(1\)", await page.last_message.inner_text())
+            assert re.search(r"Player 1 · \d+\.00 \(1\)", await page.last_message.inner_text())
     finally:
         demo.terminate()
         code = await asyncio.wait_for(demo.wait(), 30)
@@ -46,7 +46,7 @@ async def test_a_game_clicked_through_the_demo(tmp_path):
 
 
 async def test_one_person_can_try_a_challenge_and_a_party_from_several_seats():
-    async with serve(chance=ScriptedDice(*[(1, 1)] * 12)) as demo, visit(demo.url) as page:
+    async with serve(chance=ScriptedDice(*[(1, 1)] * 12)) as (url, _), visit(url) as page:
         await page.click("Leave")
         await page.slash("shutbox party")
         await page.click("Play")
@@ -64,14 +64,14 @@ async def test_one_person_can_try_a_challenge_and_a_party_from_several_seats():
 
 
 async def test_the_demo_shows_a_dm():
-    async with serve(dm=True) as demo, visit(demo.url) as page:
+    async with serve(dm=True) as (url, _), visit(url) as page:
         assert "add a bot first" in await page.last_message.inner_text()
         await page.click("Start")
         assert "Give up" in await page.labels()
 
 
 async def test_tomorrow_brings_the_daily_post_and_its_puzzle_unasked():
-    async with serve() as demo, visit(demo.url, width=390, height=800) as page:
+    async with serve() as (url, _), visit(url, width=390, height=800) as page:
         await page.slash("demo tomorrow")
         await shown(page, "A new day, new rolls")
         await page.click("Puzzle")
@@ -82,6 +82,23 @@ async def test_tomorrow_brings_the_daily_post_and_its_puzzle_unasked():
 
 async def test_the_demos_clock_runs_a_turn_out(monkeypatch):
     monkeypatch.setattr("bot.console.demo.Settings", partial(Settings, turn_seconds=2, solo_seconds=2))
-    async with serve() as demo, visit(demo.url) as page:
+    async with serve() as (url, _), visit(url) as page:
         await page.click("Start")
         await shown(page, "ran out of time")
+
+
+async def test_the_page_keeps_up_on_a_phone_in_another_language():
+    async with serve() as (url, _), visit(url, width=390, height=800) as page:
+        tile = await page.last_message.locator("h2 img").first.bounding_box()
+        assert tile["width"] == 24
+        await page.slash("shutbox-admin settings", language="Deutsch")
+        await expect(page.page.locator("#send-message")).to_be_in_viewport(ratio=1)
+        countdown = page.page.locator("#channel-message-list time.discord-timestamp").first
+        await expect(countdown).to_contain_text("Minuten")
+        await countdown.evaluate(
+            "time => time.dateTime = new Date(Date.now() + 40_000).toISOString()"  # as if time had passed
+        )
+        await expect(countdown).to_contain_text("Sekunden")
+        await page.sit_as("Player 3")
+        await page.page.reload()
+        await expect(page.page.locator("#viewer-picker option:checked")).to_contain_text("Player 3")

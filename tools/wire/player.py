@@ -10,7 +10,7 @@ from tools.wire.payloads import ALICE
 from tools.wire.standin import StandIn, answer
 
 _FLIP = re.compile(r"\d+( \+ \d+)*")
-_BOARD_LINE = re.compile(r"^`\s*(?:\d+\.)?\s+([\d.,]+)` \**(player\d+)\** \(([\d,]+)\)", re.MULTILINE)
+_BOARD_LINE = re.compile(r"^`[^`]+` \**(player\d+)\** · \**([\d.,]+)\** \(([\d,]+)\)", re.MULTILINE)
 
 
 class Listed(NamedTuple):
@@ -48,7 +48,7 @@ def board(page: Json) -> dict[int, Listed]:
     """Each player on a page of a leaderboard, as this version draws it."""
     return {
         user_named(name): Listed(Decimal(figure.replace(",", "")), int(played.replace(",", "")))
-        for figure, name, played in _BOARD_LINE.findall(text(page))
+        for name, figure, played in _BOARD_LINE.findall(text(page))
     }
 
 

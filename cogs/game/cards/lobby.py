@@ -151,21 +151,18 @@ def own_game_card(running: Table, lobby_id: int = 0) -> View:
 
 
 _ADD = {
-    Level.EASY: translatable("Add an easy bot: it flips at random"),
-    Level.STEADY: translatable("Add a steady bot: highest tile first"),
-    Level.PERFECT: translatable("Add a perfect bot: no mistakes"),
+    Level.EASY: translatable("Easy bot: flips at random"),
+    Level.STEADY: translatable("Steady bot: highest tile first"),
+    Level.PERFECT: translatable("Perfect bot: no mistakes"),
 }
 
 
 def options_card(table: Table) -> View:
     """In the bots' menu, a level adds such a bot, and a level with a seat's number removes one."""
     game, rules, names = table.game, table.game.rules, seat_names(table.game)
-    bots = {str(level): say(words) for level, words in _ADD.items() if len(game.seats) < MAX_SEATS}
-    bots |= {
-        f"{seat.level}:{n}": say("Remove {bot}", bot=names[n])
-        for n, seat in enumerate(game.seats)
-        if seat.level
-    }
+    bots = {str(level): f"+ {say(words)}" for level, words in _ADD.items() if len(game.seats) < MAX_SEATS}
+    newest = {seat.level: n for n, seat in enumerate(game.seats) if seat.level}
+    bots |= {f"{level}:{n}": f"− {say('Remove {bot}', bot=names[n])}" for level, n in newest.items()}
 
     def offer(option: Option, labels: dict[str, str], chosen: str, placeholder: str) -> list[Part]:
         slot = list(Option).index(option)
@@ -176,7 +173,7 @@ def options_card(table: Table) -> View:
     wins = {"0": say("Everyone gets their turn"), "1": say("A shut box wins at once")}
     return card(
         Accent.WOOD,
-        lines(f"### {say('Options')}", text.small(say("The lobby changes as you choose."))),
+        lines(f"### {say('Options')}"),
         *offer(Option.MODE, summaries, rules.mode.name, say("Mode")),
         *offer(Option.ROUNDS, rounds, str(rules.rounds), say("Rounds")),
         *offer(Option.INSTANT_WIN, wins, str(int(rules.instant_win)), say("Instant win")),

@@ -1,7 +1,7 @@
 """Short messages about a game: pings, and what `/shutbox board` and `stop` ask and say."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from zoneinfo import ZoneInfo
 
 from discord.utils import snowflake_time
@@ -18,7 +18,7 @@ from bot.ui.names import plain, seat_name, seat_names
 from bot.ui.notices import link, question_card
 from bot.ui.words import day_name, say
 
-_MOST_MENUS, _MOST_OPTIONS, _LONGEST_OPTION = 8, 25, 48
+_MOST_MENUS, _MOST_OPTIONS, _SEEN_ON_A_PHONE = 8, 25, 22
 
 
 def leave_card(table: Table, user_id: int) -> View:
@@ -38,24 +38,26 @@ def stop_card(table: Table, user_id: int) -> View:
 
 
 def table_label(table: Table | Party) -> str:
+    return " · ".join(_label_parts(table))
+
+
+def _label_parts(table: Table | Party) -> list[str]:
     if isinstance(table, Party):
-        return f"{say('Party')} · {modes.name(table.rules.mode)}"
-    names = ", ".join(seat_names(table.game))
-    return f"{say(LOOKS[table.kind].title)} · {modes.name(table.game.rules.mode)} · {names}"
+        return [say("Party"), modes.name(table.rules.mode)]
+    return [say(LOOKS[table.kind].title), modes.name(table.game.rules.mode), *seat_names(table.game)]
 
 
-def menu_labels(labels: Mapping[int, str], zone: str) -> dict[int, str]:
-    """Short enough for a menu. Games that would read alike are told apart by when they were opened."""
-    short = {
-        game: label if len(label) <= _LONGEST_OPTION else f"{label[: _LONGEST_OPTION - 1]}…"
-        for game, label in labels.items()
-    }
-    alike = Counter(short.values())
-    opened = {game: snowflake_time(game).astimezone(ZoneInfo(zone)) for game in short}
-    return {
-        game: f"{label} · {day_name(opened[game].date())} {opened[game]:%H:%M}" if alike[label] > 1 else label
-        for game, label in short.items()
-    }
+def menu_labels(games: Sequence[Table | Party], zone: str) -> dict[int, str]:
+    """A phone cuts each short, so what is rarest comes first: if they begin alike, when it was opened."""
+    parts = {game.id: _label_parts(game) for game in games}
+    uses = Counter(part for each in parts.values() for part in each)
+    labels = {game: " · ".join(sorted(each, key=uses.__getitem__)) for game, each in parts.items()}
+    alike = Counter(label[:_SEEN_ON_A_PHONE] for label in labels.values())
+    for game, label in labels.items():
+        if alike[label[:_SEEN_ON_A_PHONE]] > 1:
+            opened = snowflake_time(game).astimezone(ZoneInfo(zone))
+            labels[game] = f"{opened:%H:%M} {day_name(opened.date())} · {label}"
+    return labels
 
 
 def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
@@ -63,7 +65,7 @@ def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
     options, seen = [], Counter[str]()
     for game, label in list(labels.items())[: _MOST_MENUS * _MOST_OPTIONS]:
         seen[label] += 1
-        options.append((game, label if seen[label] == 1 else f"{label} ({seen[label]})"))
+        options.append((game, label if seen[label] == 1 else f"({seen[label]}) {label}"))
     menus = [
         menu(
             control._replace(part=first),

@@ -7,6 +7,9 @@ from bot.ui.emoji import Art
 from bot.ui.names import seat_name
 from bot.ui.words import say, translatable
 
+LAST_STEPS = 2
+"""A double tap on the only flip plays two rolls, so a card shows both."""
+
 _OUTCOMES = {
     Ending.SHUT: translatable("🎉 {name} shut the box!"),
     Ending.GAVE_UP: translatable("{name} gave up and scored {score}"),
@@ -15,25 +18,45 @@ _OUTCOMES = {
 }
 
 
-def recap(game: Game, art: Art) -> list[str]:
-    """The last box that a person finished, or else the roll-off, and then each bot's turn since."""
-    bots: list[str] = []
+def unwatched(game: Game) -> list[tuple[int, Box]]:
+    """By seat, the last turn that a person finished, and each bot's since. No card has shown their ends."""
+    turns: list[tuple[int, Box]] = []
     for number in reversed(range(len(game.boxes))):
         box, seat = game.boxes[number], number % len(game.seats)
-        if box.ending in (None, Ending.SKIPPED):
+        if box.ending in (None, Ending.SKIPPED) or seat in dict(turns):  # one lap, should bots play on alone
             continue
+        turns.insert(0, (seat, box))
         if not game.seats[seat].level:
-            return [_persons_box(seat_name(game, seat), box, art), *bots]
-        if len(bots) < len(game.seats) - len(game.people):  # one lap, should bots play on alone
-            bots.insert(0, _bots_box(seat_name(game, seat), box))
-    return [*_roll_off(game, art), *bots]
+            break
+    return turns
 
 
-def last_move(box: Box, art: Art) -> str | None:
-    """How the box came to its end."""
-    if box.ending is Ending.SHUT:
-        return f"{art.dice(box.rolls[-1])} {_last_roll(box)}"
-    return f"{art.dice(box.open_roll)} {_last_roll(box)}" if box.open_roll else None
+def recap(game: Game, art: Art) -> list[str | None]:
+    """The unwatched turns, after the roll-off if no person has had one."""
+    turns = unwatched(game)
+    told = _roll_off(game, art) if all(game.seats[seat].level for seat, _ in turns) else []
+    for seat, box in turns:
+        said = outcome(seat_name(game, seat), box)
+        told.append(f"### {said}" if box.ending is Ending.SHUT else f"**{said}**")
+        if game.seats[seat].level:
+            told.append(text.small(text.steps(box)))
+        else:
+            told += [art.box(box.mode, box.standing), still_open(box), *last_moves(box, art)]
+    return told
+
+
+def still_open(box: Box) -> str | None:
+    return text.small(text.open_tiles(box.standing)) if box.standing else None
+
+
+def last_moves(box: Box, art: Art) -> list[str | None]:
+    """How a person's box came to its end."""
+    flips = text.small(text.steps(box, LAST_STEPS))
+    if not (roll := box.open_roll):
+        return [flips]
+    is_stuck = box.ending is Ending.STUCK
+    rolled = translatable("Rolled {roll}: nothing fits") if is_stuck else translatable("Rolled {roll}")
+    return [flips, f"-# {art.dice(roll)} {say(rolled, roll=text.roll(roll))}"]
 
 
 def outcome(name: str, box: Box) -> str:
@@ -44,23 +67,7 @@ def outcome(name: str, box: Box) -> str:
     )
 
 
-def _last_roll(box: Box) -> str:
-    if box.ending is Ending.STUCK:
-        return say("Rolled {roll}: nothing fits", roll=text.roll(box.rolls[-1]))
-    return say("Rolled {roll}", roll=text.roll(box.rolls[-1]))
-
-
-def _persons_box(name: str, box: Box, art: Art) -> str:
-    said = f"### {outcome(name, box)}" if box.ending is Ending.SHUT else f"**{outcome(name, box)}**"
-    notes = [text.open_tiles(box.standing) if box.standing else None, last_move(box, art)]
-    return "\n".join([said, art.box(box.mode, box.standing), *(f"-# {note}" for note in notes if note)])
-
-
-def _bots_box(name: str, box: Box) -> str:
-    return f"**{outcome(name, box)}**" + (f"\n-# {text.open_tiles(box.standing)}" if box.standing else "")
-
-
-def _roll_off(game: Game, art: Art) -> list[str]:
+def _roll_off(game: Game, art: Art) -> list[str | None]:
     if not game.seats[0].roll_off:
         return []
     rolls = [

@@ -19,7 +19,7 @@ from bot.ui.looks import LOOKS, heading
 from bot.ui.names import seat_name
 from bot.ui.words import listed, number, say, translatable
 from cogs.game.cards import scorepad
-from cogs.game.cards.recap import last_move, outcome
+from cogs.game.cards.recap import last_moves, outcome, still_open
 from cogs.game.cards.turn import slip_line
 
 _MOST_BOXES = 3
@@ -53,7 +53,7 @@ def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = (), tea
         if any(foot := [slip, _highlight(table), _against_usual(table, teach), *notes]):
             parts += [rule(), lines(*foot)]
     else:
-        foot = [*scorepad.final(game, placed=True), _last_roll(game, art), _highlight(table), *notes]
+        foot = [*scorepad.final(game, placed=True), _highlight(table), *notes]
         accent = Accent.GOLD
         parts = [lines(heading(table), *_verdict(game, art, teach)), rule(), lines(*foot)]
     return card(accent, *parts, *rows(*buttons))
@@ -78,28 +78,19 @@ def each_round(game: Game, art: Art) -> list[str | None]:
             f"{art.box(box.mode, box.standing)} **{score}**"
             for box, score in zip(game.boxes, scores, strict=True)
         ]
-    return [*shown, text.small(last_move(game.box, art))]
+    return [*shown, *last_moves(game.box, art)]
 
 
 def _alone(game: Game, art: Art) -> list[str | None]:
     box, name = game.box, seat_name(game, 0)
     if len(game.boxes) > 1:
         return [total_line(game), *each_round(game, art)]
-    return [f"## {outcome(name, box)}", *_box(box, art), text.small(last_move(box, art))]
+    return [f"{'##' if box.standing else '#'} {outcome(name, box)}", *_box(box, art), *last_moves(box, art)]
 
 
 def _box(box: Box, art: Art) -> list[str | None]:
-    if box.standing:
-        return [art.large_box(box.mode, box.standing), text.small(text.open_tiles(box.standing))]
-    return [art.large_box(box.mode, box.standing), say("✨ **Every tile down: a perfect 0** ✨")]
-
-
-def _last_roll(game: Game, art: Art) -> str | None:
-    """Whoever played last has not seen the roll that ended their turn."""
-    if game.player.level or game.box.ending is not Ending.STUCK:
-        return None
-    name, roll = seat_name(game, game.turn), game.box.rolls[-1]
-    return f"-# {art.dice(roll)} " + say("{name} was stuck on {roll}", name=name, roll=sum(roll))
+    shut = say("✨ **Every tile down: a perfect 0** ✨")
+    return [art.large_box(box.mode, box.standing), still_open(box) or shut]
 
 
 def _against_usual(table: Table, teach: bool) -> str | None:

@@ -9,9 +9,9 @@ from bot.game.box import Ending
 from bot.game.review import Chase, Decision, Review, Step
 from bot.game.table import Table
 from bot.ui import text
-from bot.ui.buttons import ReviewPage
-from bot.ui.layout import Accent, Part, View, card, lines, pager, rule
-from bot.ui.names import seat_name
+from bot.ui.buttons import ReviewOf
+from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
+from bot.ui.names import seat_name, seat_names
 from bot.ui.words import number, say, translatable
 
 BOXES_PER_PAGE = 2
@@ -47,8 +47,16 @@ def review_card(
             text.small(say("✅ best · ⚠️ added points · ▫️ no choice")) if teach else None,
         ),
         *boxes,
-        *pager(page, last, [ReviewPage(table.id, page - 1), ReviewPage(table.id, page + 1)]),
+        *pager(page, last, [ReviewOf(table.id, seat, page + step) for step in (-1, 1)]),
+        *_seats(table, seat),
     )
+
+
+def _seats(table: Table, chosen: int) -> list[Part]:
+    """A menu of all who had a turn. The numbers tell long names apart."""
+    names = seat_names(table.game)
+    labels = {str(n): f"{n + 1} · {name}" for n, name in enumerate(names) if table.game.boxes_of(n)}
+    return [menu(ReviewOf(table.id, chosen, 0), labels, str(chosen), slot=1)] if len(labels) > 1 else []
 
 
 def _verdict(reviews: list[Review]) -> str:
@@ -75,20 +83,25 @@ def _step(step: Step, box: Review) -> str:
     pairs = [(step.dice_decision, step.dice_chase), (step.flip_decision, step.flip_chase)]
     decisions = [(decision, chase) for decision, chase in pairs if decision]
     is_dropped = not step.flip and box.box.ending is not Ending.STUCK
-    mark = "⚠️" if is_dropped or any(each.cost for each, _ in decisions) else "✅" if decisions else "▫️"
+    if is_dropped or any(each.cost for each, _ in decisions):
+        mark = "⚠️"
+    else:
+        mark = "⚖️" if step.dice_chase or step.flip_chase else "✅" if decisions else "▫️"
     if step.flip:
         played = f"**{text.flip(step.flip)}**"
     else:
         played = say("not played") if is_dropped else say("nothing fits")
     notes = [note for decision, chase in decisions for note in _notes(decision, chase)]
-    return "\n-# ".join([f"{mark} {text.roll(step.roll)} → {played}", *notes])
+    return "\n-# ".join([f"{mark} {text.roll(step.roll)}: {played}", *notes])
 
 
 def _notes(decision: Decision, chase: Chase | None) -> list[str]:
     notes, chosen = [], text.choice(decision.chosen)
     if decision.cost:
         best, points = text.choice(decision.best), text.cost(decision.cost)
-        notes.append(say("{best} was better. This added {points}.", best=best, points=points))
+        notes.append(say("{best} was better on average. This added {points}.", best=best, points=points))
+    elif chase:
+        notes.append(say("{choice} was best on average.", choice=chosen))
     if chase:
         if chase.target:
             sentence = translatable(

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 
 from bot.game import scorepad
+from bot.game.boards import TIED
 from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
 from bot.ui import text
 from bot.ui.names import seat_name
 from bot.ui.words import number, say, translatable
+from cogs.game.cards.recap import unwatched
 
 _ABSENCES = {
     Absence.IDLE: translatable("timed out"),
@@ -23,32 +25,38 @@ def running(game: Game, need: Need | None) -> list[str]:
     decided, seats = scorepad.decided_for(game), range(len(game.seats))
     pad = []
     for n, total in enumerate(text.column([_total(game, n) for n in seats])):
-        name, absence = seat_name(game, n), game.seats[n].absence
+        name = seat_name(game, n)
         if n == game.turn:
             pad.append(
                 f"{total} **{name}**" + (f" · {_needs(game, need)}" if need and decided is None else "")
             )
         else:
-            pad.append(f"{total} {name}" + (f" · {say(_ABSENCES[absence])}" if absence else ""))
+            pad.append(f"{total} {name}{_absence(game, n)}")
     return pad if decided is None else [*pad, _why_decided(game, decided)]
 
 
 def final(game: Game, *, placed: bool) -> list[str]:
-    """A line for each seat: best first and with its place, or else, for a stopped game, in playing order."""
-    order = scorepad.standings(game) if placed else list(enumerate(range(len(game.seats))))
-    places = [[f"{place}." for place, _ in order]] if placed else []
-    pad = []
-    for figures, (_, n) in zip(text.column(*places, [_total(game, n) for _, n in order]), order, strict=True):
-        absence = game.seats[n].absence
-        pad.append(f"{figures} {seat_name(game, n)}" + (f" · {say(_ABSENCES[absence])}" if absence else ""))
-    return pad
+    """Each seat: best first and with its place, or else, for a stopped game, in playing order.
+
+    Under it go the steps of a turn whose end nobody has seen.
+    """
+    order = scorepad.standings(game) if placed else [(0, n) for n in range(len(game.seats))]
+    places, seats = zip(*order, strict=True)
+    pad = text.ranking(places, (seat_name(game, n) for n in seats), (_total(game, n) for n in seats))
+    steps = {seat: f"\n-# {text.steps(box)}" for seat, box in unwatched(game) if box.flips}
+    return [line + _absence(game, n) + steps.get(n, "") for line, n in zip(pad, seats, strict=True)]
 
 
 def tally(game: Game, wins: Mapping[int, int]) -> str | None:
-    """The wins of those at the table, over a game and its rematches."""
-    people = [(n, wins.get(seat.user_id, 0)) for n, seat in enumerate(game.seats) if seat.user_id]
-    scores = [f"{seat_name(game, n)} (**{won}**)" for n, won in sorted(people, key=lambda p: -p[1])]
-    return say("Series: {wins}", wins=" · ".join(scores)) if wins else None
+    """The outright wins of those at the table, and the ties, over a game and its rematches."""
+    people = [(seat_name(game, n), wins.get(s.user_id, 0)) for n, s in enumerate(game.seats) if s.user_id]
+    counts = text.tally(sorted(people, key=lambda each: -each[1]), wins.get(TIED, 0))
+    return say("Series: {wins}", wins=counts) if wins else None
+
+
+def _absence(game: Game, seat: int) -> str:
+    absence = game.seats[seat].absence
+    return f" · {say(_ABSENCES[absence])}" if absence else ""
 
 
 def _total(game: Game, seat: int) -> str:

@@ -22,7 +22,7 @@ from bot.ui.names import seat_name
 from bot.ui.words import current, plural, say
 from cogs.game.cards import scorepad
 from cogs.game.cards.lobby import no_pings
-from cogs.game.cards.recap import recap
+from cogs.game.cards.recap import LAST_STEPS, recap
 
 _PHONE_LINE = 36
 """Characters of small text that fit a phone."""
@@ -99,12 +99,11 @@ def turn_card(
 
 def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
     box, roll = game.box, game.box.open_roll
-    is_watched = teach or game.is_group
     return [
         "### " + say("{name}'s turn", name=seat_name(game, game.turn)),
         art.large_box(box.mode, box.standing),
         _open_line(box.mode, box.standing, current()),
-        "-# " + say("Flipped {tiles}", tiles=text.flip(box.flips[-1])) if is_watched and box.flips else None,
+        text.small(text.steps(box, LAST_STEPS)),
         f"### {art.dice(roll)} {say('Rolled {roll}', roll=text.roll(roll))}" if roll else None,
         modes.what_to_pick(box.mode, sum(roll)) if roll and teach else None,
         say("No tile above 6 is open. **One die or two?**") if teach and len(box.legal_dice) > 1 else None,

@@ -1,0 +1,26 @@
+// Keeps countdowns running, as Discord does, and the seat across a reload.
+const picker = document.querySelector("#viewer-picker");
+const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+let seat = sessionStorage.getItem("seat");
+let drawnAt, ahead;
+
+picker.addEventListener("change", () => sessionStorage.setItem("seat", picker.value));
+
+setInterval(() => {
+  if (!window.simcordPreview?.ready) return;
+  if (seat && seat !== picker.value && [...picker.options].some((each) => each.value === seat)) {
+    picker.value = seat;
+    picker.dispatchEvent(new Event("change"));
+  }
+  seat = null;
+
+  const { presentationTime, locale } = window.simcordPreview.profile;
+  if (presentationTime !== drawnAt) [drawnAt, ahead] = [presentationTime, Date.parse(presentationTime) - Date.now()];
+  const words = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
+  for (const time of document.querySelectorAll("time.discord-timestamp[datetime]")) {
+    if (/\d:\d\d/.test(time.textContent)) continue; // a time of day
+    const seconds = (Date.parse(time.dateTime) - Date.now() - ahead) / 1000;
+    const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? UNITS.at(-1);
+    time.textContent = words.format(Math.round(seconds / size), unit);
+  }
+}, 250);
