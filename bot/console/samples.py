@@ -25,6 +25,7 @@ from bot.game.box import Ending
 from bot.game.calendar import DAY, Period, Span
 from bot.game.game import Game, Level, Phase, Rules, Seat
 from bot.game.party import Entrant, Party, Stage, Standings
+from bot.game.recipes import Series
 from bot.game.results import Feat, Highlight
 from bot.game.review import review, with_chases
 from bot.game.rules import CLASSIC, Mode, Tiles
@@ -131,15 +132,20 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
 
 def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     box = replace(_table(_played(turns.begin(Game(daily.RULES, (people[0],)))), Kind.DAILY), day=_DAY)
-    result = DailyResult(rank=2, players=12, streak=3, perfect=30, next_at=_soon(), has_other_to_play=True)
+    result = DailyResult(
+        rank=2, players=12, points=11, streak=3, perfect=30, next_at=_soon(), has_other_to_play=True
+    )
     yield Sample("Daily result", daily_card(box, art, result))
     yield Sample("Shared result", shared_card(box, result))
     everyone = [(n, seat.name) for n, seat in enumerate(people, 1)]
     tied = [everyone[n::5] for n in range(min(len(people), 5))]
     groups = [ScoreGroup(20 + n, len(each), each[:4]) for n, each in enumerate(tied)]
     points = [group._replace(total=200 - 17 * n) for n, group in enumerate(groups)]
-    news = DailyNews(_DAY + DAY, 7, len(people), groups, 21, 14, 0, groups[:3], points[:3])
-    yield Sample("Daily post", daily_post_card(news))
+    news = DailyNews(_DAY + DAY, 7, len(people), groups[:3], 19, 14, 0, groups[:3], points[:3])
+    yield Sample(
+        "Daily post", daily_post_card(replace(news, week_leaders=points[2:], week_winners=points[:1]))
+    )
+    yield Sample("First daily post", daily_post_card(DailyNews(_DAY, 0, 0, [], 0, 0, is_first=True)))
     crowning = replace(news, day=_DAY, leaders=(), ended_month=_DAY - DAY, final_standings=points)
     yield Sample("Daily post with a champion", daily_post_card(crowning))
     listed = [BoardLine(n, n, seat.name, 8.25 + n, 140 // n) for n, seat in enumerate(people[:11], 1)]
@@ -149,7 +155,7 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
     yield Sample(
         "Leaderboard, with too few turns", leaderboard_card(query, Page(1, 3, short[-10:], short[-1]), 0, "")
     )
-    for board, span, value in ((Board.DAILY, Span.LAST_MONTH, -17), (Board.PUZZLE, Span.TODAY, 19)):
+    for board, span, value in ((Board.STANDINGS, Span.WEEK, -17), (Board.PUZZLE, Span.TODAY, 19)):
         ranked = [line._replace(value=200 + n * value, out_of=31) for n, line in enumerate(listed[:10])]
         page = Page(1, len(ranked), ranked, ranked[0])
         yield Sample(
@@ -170,22 +176,27 @@ def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
 
 
 def _puzzles(art: Art, seat: Seat) -> Iterator[Sample]:
-    today = puzzle.Puzzle(CLASSIC, (11, 7, 9, 3, 3, 12))
+    today = puzzle.Puzzle(CLASSIC, ((6, 5), (4, 3), (5, 4), (2, 1), (2, 1), (6, 6)))
+    thai = Series(b"samples", 0).on(_DAY)
     table = replace(_table(today.begin(seat), Kind.PUZZLE), day=_DAY, started_at=_soon() - 162, tries=2)
 
     def after(*flips: Tiles) -> Table:
         return replace(table, game=reduce(lambda game, flip: today.flip(game, 1, flip), flips, table.game))
 
-    yield Sample("Puzzle, before Start", puzzle_cards.opening_card(_DAY, art))
+    yield Sample("Puzzle, before Start", puzzle_cards.opening_card(_DAY, thai.mode, art))
     yield Sample("Puzzle", puzzle_cards.puzzle_card(table, today, art, teach=True, show_clock=True))
+    begun = replace(table, game=thai.begin(seat), tries=1)
+    yield Sample("Thai puzzle", puzzle_cards.puzzle_card(begun, thai, art, teach=False, show_clock=False))
     stuck = after(frozenset({2, 9}), frozenset({7}), frozenset({1, 3, 5}))
     yield Sample("Puzzle, stuck", puzzle_cards.puzzle_card(stuck, today, art, teach=False, show_clock=False))
-    solved = replace(after(*today.solution), deadline=_soon() - 120)
-    result = DailyResult(rank=2, players=12, streak=3, perfect=0, next_at=_soon(), has_other_to_play=True)
+    solved = replace(after(*today.solved.flips), deadline=_soon() - 120)
+    result = DailyResult(
+        rank=2, players=12, points=11, streak=3, perfect=0, next_at=_soon(), has_other_to_play=True
+    )
     yield Sample("Puzzle, solved", puzzle_cards.solved_card(solved, art, result))
     yield Sample("Puzzle, shared", puzzle_cards.shared_card(solved, result))
     yield Sample("Puzzle, unsolved", unfinished_card(table))
-    yield Sample("Puzzle's solution", puzzle_cards.solution_card(_DAY, today, art))
+    yield Sample("Puzzle's solution", puzzle_cards.solution_card(_DAY, thai, art))
 
 
 def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:

@@ -23,10 +23,11 @@ class Board(StrEnum):
     SKILL = "skill"
     DAILY = "daily"
     PUZZLE = "puzzle"
+    STANDINGS = "standings"
 
     @property
     def is_daily(self) -> bool:
-        return self in (Board.DAILY, Board.PUZZLE)
+        return self in (Board.DAILY, Board.PUZZLE, Board.STANDINGS)
 
     @property
     def boxes_to_rank(self) -> int:
@@ -48,10 +49,12 @@ class BoardQuery(NamedTuple):
     today: date
     span: Span = Span.TODAY
 
-    @property
-    def is_standings(self) -> bool:
-        """Whether it ranks points over several days."""
-        return self.board.is_daily and not self.span.is_one_day
+    def over(self, span: Span) -> "BoardQuery":
+        """A daily game's board is of one day. Over more, it is the standings, which are never of one."""
+        if self.board is Board.STANDINGS and span.is_one_day:
+            span = Span.WEEK
+        is_standings = self.board.is_daily and not span.is_one_day
+        return self._replace(board=Board.STANDINGS if is_standings else self.board, span=span)
 
 
 class BoardLine(NamedTuple):
@@ -114,7 +117,7 @@ class Stats:
 
 
 class ScoreGroup(NamedTuple):
-    """All who made one total in a daily box, one time in a puzzle, or one sum of points in a month."""
+    """All who made one total in a daily box, one time in a puzzle, or one sum of points."""
 
     total: int
     players: int
@@ -140,6 +143,10 @@ class DailyNews:
     ended_month: date | None = None
     """The month whose champion this post names, if it is the first since that ended."""
     final_standings: Sequence[ScoreGroup] = ()
+    week_leaders: Sequence[ScoreGroup] = ()
+    week_winners: Sequence[ScoreGroup] = ()
+    """One group, if this post is the first since a week ended."""
+    is_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -149,6 +156,7 @@ class DailyResult:
     rank: int | None
     """None if an admin has cleared the result."""
     players: int
+    points: int
     streak: int
     perfect: int
     next_at: float | None

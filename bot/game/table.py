@@ -45,6 +45,10 @@ class Kind(StrEnum):
     PARTY = "party"
     """One entrant's own boxes."""
     PUZZLE = "puzzle"
+    PRACTICE_PUZZLE = "practice_puzzle"
+
+
+PUZZLES = (Kind.PUZZLE, Kind.PRACTICE_PUZZLE)
 
 
 @dataclass(frozen=True)

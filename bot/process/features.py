@@ -6,7 +6,7 @@ from contextlib import suppress
 from discord.ext import commands
 
 from bot.game.rules import Chance
-from bot.game.table import Kind
+from bot.game.table import PUZZLES, Kind
 from bot.game.timing import Clock
 from bot.process.clocks import ClocksCog
 from bot.settings import Settings
@@ -82,7 +82,7 @@ def build_app(
 
 async def build_cogs(app: App) -> list[AppCog]:
     """In the order in which Discord lists their commands. It also picks up the tables left in play."""
-    special = {Kind.DAILY: DailyDrawer, Kind.PUZZLE: PuzzleDrawer, Kind.PARTY: EntryDrawer}
+    special = {Kind.DAILY: DailyDrawer, Kind.PARTY: EntryDrawer, **dict.fromkeys(PUZZLES, PuzzleDrawer)}
     messages = TableMessages(app, {kind: special.get(kind, TableDrawer)(app) for kind in Kind})
     scoreboards, pings, daily_posts = Scoreboards(app), PingsCog(app, messages), DailyPostCog(app)
     if app.settings.rate_limit:  # scripts turn both off together
@@ -91,7 +91,7 @@ async def build_cogs(app: App) -> list[AppCog]:
     app.gate.route(Cancel, questions.cancel)
     app.gate.filters += [questions.filter, scoreboards.filter]
     await app.tables.restore()
-    await _redraw_stale_cards(app, messages, pings)
+    await _redraw_stale_cards(app, messages, pings, daily_posts)
     return [
         GameCog(app, messages, pings),
         WhichGameCog(app, messages, scoreboards),
@@ -109,12 +109,16 @@ async def build_cogs(app: App) -> list[AppCog]:
     ]
 
 
-async def _redraw_stale_cards(app: App, messages: TableMessages, pings: PingsCog) -> None:
+async def _redraw_stale_cards(
+    app: App, messages: TableMessages, pings: PingsCog, posts: DailyPostCog
+) -> None:
     """Those that a restore or `shutbox forget` has left behind their games."""
     if (listed := await app.store.notes.stale_cards()) is None:
         return
     for table in app.tables.in_play.all():
         messages.redraw(table)
+    for community_id in app.store.servers.with_daily_post():
+        posts.refresh(community_id)
     redraws = [
         app.background.start(messages.redraw_stale(card), "redrawing a card", card.game_id) for card in listed
     ]

@@ -29,15 +29,23 @@ class Dailies:
         game_id: int | None = await self._database.value(sql, (user_id, community_id, str(day), kind))
         return game_id
 
-    async def place(self, community_id: int, game_id: int) -> tuple[int | None, int]:
-        """A result's rank on its day, and how many finished that day. No rank if it is cleared or hidden."""
+    async def place(self, community_id: int, game_id: int) -> tuple[int | None, int, int]:
+        """A result's rank on its day, how many have one, and its points. A hidden one has no rank."""
         (row,) = await self._database.lookup(
             f"""WITH own AS (SELECT guild_id, day, kind, total AS mine FROM dailies WHERE game_id = :game)
-            SELECT total(total < mine) AS ahead, total(game_id = :game) AS is_listed, count(*) AS players
+            SELECT total(total < mine AND user_id > 0) AS ahead, total(user_id > 0) AS players,
+                total(total > mine) AS beaten, total(game_id = :game AND user_id > 0) AS is_listed
             FROM own CROSS JOIN dailies USING (guild_id, day, kind) WHERE {VISIBLE}""",
             {"game": game_id, "guild": community_id},
         )
-        return int(row["ahead"]) + 1 if row["is_listed"] else None, row["players"]
+        ahead, players, beaten, is_listed = map(int, row)
+        return ahead + 1 if is_listed else None, players, beaten + 1
+
+    async def communities_of(self, user_id: int) -> list[int]:
+        rows = await self._database.report(
+            "SELECT DISTINCT guild_id FROM dailies WHERE user_id = ?", (user_id,)
+        )
+        return [row["guild_id"] for row in rows]
 
     async def record(self, community_id: int, user_id: int, today: date) -> DailyRecord:
         """All but its titles."""

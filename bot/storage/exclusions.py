@@ -12,6 +12,8 @@ _RECOUNT = UNSETTLE.format(days="SELECT guild_id, day FROM dailies WHERE guild_i
 
 VISIBLE = "user_id NOT IN (SELECT user_id FROM exclusions WHERE guild_id = :guild AND user_id IS NOT NULL)"
 """The SQL condition that leaves the excluded out. Its statement binds `:guild`."""
+LISTED = f"+user_id > 0 AND {VISIBLE}"
+"""It leaves out the deleted too. Their daily results stay under negative ids, for others' points."""
 
 
 class Exclusions:

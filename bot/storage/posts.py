@@ -9,10 +9,10 @@ from bot.game import calendar
 from bot.game.boards import ScoreGroup
 from bot.game.calendar import DAY, DAY_SECONDS, Period
 from bot.game.table import Kind
-from bot.storage import seasons
 from bot.storage.dailies import Dailies
 from bot.storage.database import Database
-from bot.storage.exclusions import VISIBLE
+from bot.storage.exclusions import LISTED
+from bot.storage.seasons import STANDINGS, Seasons
 from bot.storage.sql import upsert
 
 _KEPT_POSTS = 8
@@ -28,8 +28,8 @@ class SentPost(NamedTuple):
 
 
 class DailyPostStore:
-    def __init__(self, database: Database, dailies: Dailies) -> None:
-        self._database, self._dailies = database, dailies
+    def __init__(self, database: Database, dailies: Dailies, seasons: Seasons) -> None:
+        self._database, self._dailies, self._seasons = database, dailies, seasons
 
     async def is_owed(self, community_id: int, day: date, zone: str, now: float) -> bool:
         """False if that day has had its post, by this calendar or by another."""
@@ -65,7 +65,7 @@ class DailyPostStore:
     async def players(self, community_id: int, day: date, kind: Kind | None = None) -> int:
         """With no `kind`, those who finished either game."""
         sql = f"""SELECT count(DISTINCT user_id) FROM dailies
-            WHERE guild_id = :guild AND day = :day AND kind = ifnull(:kind, kind) AND {VISIBLE}"""
+            WHERE guild_id = :guild AND day = :day AND kind = ifnull(:kind, kind) AND {LISTED}"""
         return int(await self._database.value(sql, {"guild": community_id, "day": str(day), "kind": kind}))
 
     async def best(
@@ -77,30 +77,37 @@ class DailyPostStore:
             results, {"guild": community_id, "day": str(day), "kind": kind}, day, places, names
         )
 
-    async def leaders(self, community_id: int, last_day: date, places: int, names: int) -> list[ScoreGroup]:
-        """In the standings of the month that has run up to `last_day`."""
-        points = f"SELECT user_id, -points AS merit FROM {seasons.standings(puzzles_only=False)} WHERE TRUE"
-        month = {"guild": community_id, **seasons.bounds(Period.THIS_MONTH, last_day)}
-        return await self._top(points, month, last_day, places, names)
+    async def leaders(
+        self, community_id: int, period: Period, day: date, today: date, places: int, names: int
+    ) -> list[ScoreGroup]:
+        """In the standings of the week or the month that holds `day`."""
+        points = f"SELECT user_id, -points AS merit FROM {STANDINGS} WHERE TRUE"
+        parameters = await self._seasons.up_to_date(community_id, period, day, today)
+        return await self._top(points, parameters, day, places, names)
 
-    async def uncrowned(self, community_id: int, day: date) -> date | None:
-        """The last day played in the latest month that has ended since the post before this day's."""
-        last_day = await self._database.value(
-            f"""SELECT max(day) FROM dailies WHERE guild_id = :guild AND day < :month AND {VISIBLE}
-            AND day >= (
-                SELECT ifnull(date(max(day), 'start of month'), date(:month, '-1 month')) FROM daily_posts
-                WHERE guild_id = :guild AND day < :day AND message_id
-            )""",
-            {"guild": community_id, "day": str(day), "month": str(day.replace(day=1))},
+    async def last_before(self, community_id: int, day: date) -> date | None:
+        """The day of the post before this day's."""
+        sql = "SELECT max(day) FROM daily_posts WHERE guild_id = ? AND day < ? AND message_id"
+        found = await self._database.value(sql, (community_id, str(day)))
+        return date.fromisoformat(found) if found else None
+
+    async def uncrowned(self, community_id: int, period: Period, day: date) -> date | None:
+        """The last day played in the latest week or month that has ended since the post before this day's."""
+        first = period.first_day(day)
+        since = period.first_day(await self.last_before(community_id, day) or first - DAY)
+        found = await self._database.value(
+            f"""SELECT max(day) FROM dailies
+            WHERE guild_id = :guild AND day >= :since AND day < :first AND {LISTED}""",
+            {"guild": community_id, "since": str(since), "first": str(first)},
         )
-        return date.fromisoformat(last_day) if last_day else None
+        return date.fromisoformat(found) if found else None
 
     async def _top(
         self, board: str, parameters: dict[str, object], day: date, places: int, names: int
     ) -> list[ScoreGroup]:
         """Which of those who tie are named changes from day to day, and not from edit to edit."""
         rows = await self._database.report(
-            f"""WITH board AS ({board} AND {VISIBLE})
+            f"""WITH board AS ({board} AND {LISTED})
             SELECT abs(merit) AS total, tied, user_id, ifnull(name, '') AS name FROM (
                 SELECT :guild AS guild_id, merit, user_id, count(*) OVER (PARTITION BY merit) AS tied,
                     row_number() OVER (PARTITION BY merit ORDER BY {_SHUFFLED}) AS number

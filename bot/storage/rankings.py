@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
 from bot.game.rules import Mode
-from bot.storage import seasons
 from bot.storage.database import Database, Row
-from bot.storage.exclusions import VISIBLE
+from bot.storage.exclusions import LISTED
 from bot.storage.ledger import THOUSANDTHS, period_key
 from bot.storage.players import Names
+from bot.storage.seasons import STANDINGS, Seasons
 
 
 class _Source(NamedTuple):
@@ -29,22 +29,8 @@ _SOURCES = {
         board: _Source(f"dailies WHERE guild_id = :guild AND day = :day AND kind = '{board}'", "total", "1")
         for board in (Board.DAILY, Board.PUZZLE)
     },
+    Board.STANDINGS: _Source(f"{STANDINGS} WHERE TRUE", "-points", "played"),
 }
-
-
-def _source(question: BoardQuery) -> _Source:
-    if not question.is_standings:
-        return _SOURCES[question.board]
-    standings = seasons.standings(puzzles_only=question.board is Board.PUZZLE)
-    return _Source(f"{standings} WHERE TRUE", "-points", "played")
-
-
-def _parameters(question: BoardQuery) -> dict[str, object]:
-    community_id, _, mode, period, today, span = question
-    if question.is_standings:
-        return {"guild": community_id, **seasons.bounds(span.period, today)}
-    day = str(span.first_day(today))
-    return {"guild": community_id, "mode": mode.name, "period": period_key(period, today), "day": day}
 
 
 _NAME = "ifnull((SELECT name FROM players WHERE user_id = {} AND guild_id = :guild), '')"
@@ -84,17 +70,17 @@ _PAGE = """
 
 
 class Rankings:
-    def __init__(self, database: Database, names: Names) -> None:
-        self._database, self._names = database, names
+    def __init__(self, database: Database, names: Names, seasons: Seasons) -> None:
+        self._database, self._names, self._seasons = database, names, seasons
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
         """Page `number`, from 1. A page past the end has no lines."""
         enough, skipped = await self._enough(question), (number - 1) * PAGE_SIZE
         name = _NAME.format("found.user_id")
         sql = _PAGE.format(
-            **_source(question)._asdict(), size=PAGE_SIZE, visible=VISIBLE, name=name, band=_BAND
+            **_SOURCES[question.board]._asdict(), size=PAGE_SIZE, visible=LISTED, name=name, band=_BAND
         )
-        parameters = {**_parameters(question), "enough": enough, "skipped": skipped, "user": asker}
+        parameters = {**await self._parameters(question), "enough": enough, "skipped": skipped, "user": asker}
         *found, everyone = await self._database.report(sql, parameters)
         lines: list[BoardLine] = []
         for row in found:
@@ -108,10 +94,10 @@ class Rankings:
 
     async def line(self, question: BoardQuery, user_id: int) -> BoardLine | None:
         """One player's line, if the board lists them. An excluded player's has no rank."""
-        rows, merit, out_of = _source(question)
-        parameters = {**_parameters(question), "user": user_id}
+        rows, merit, out_of = _SOURCES[question.board]
+        parameters = {**await self._parameters(question), "user": user_id}
         found = await self._database.report(
-            f"""SELECT user_id, {merit} AS merit, {out_of} AS out_of, {VISIBLE} AS is_visible,
+            f"""SELECT user_id, {merit} AS merit, {out_of} AS out_of, {LISTED} AS is_visible,
                 {_NAME.format(":user")} AS name FROM {rows} AND user_id = :user""",
             parameters,
         )
@@ -120,10 +106,17 @@ class Rankings:
         (own,), enough, rank = found, await self._enough(question), None
         if own["is_visible"] and own["out_of"] >= enough:
             ((rank,),) = await self._database.report(
-                f"SELECT count(*) + 1 FROM {rows} AND {merit} < :own AND {out_of} >= :enough AND {VISIBLE}",
+                f"SELECT count(*) + 1 FROM {rows} AND {merit} < :own AND {out_of} >= :enough AND {LISTED}",
                 {**parameters, "own": own["merit"], "enough": enough},
             )
         return self._line(question, own, rank, enough)
+
+    async def _parameters(self, question: BoardQuery) -> dict[str, object]:
+        community_id, board, mode, period, today, span = question
+        if board is Board.STANDINGS:
+            return await self._seasons.up_to_date(community_id, span.period, today, today)
+        day = str(span.first_day(today))
+        return {"guild": community_id, "mode": mode.name, "period": period_key(period, today), "day": day}
 
     def _line(self, question: BoardQuery, row: Row, rank: int | None, enough: int) -> BoardLine:
         name, count = self._names.newest(question.community_id, row["user_id"], row["name"]), row["out_of"]
@@ -142,6 +135,6 @@ class Rankings:
         """The boxes that a rank on this board takes."""
         if not question.board.boxes_to_rank:
             return 0
-        sql = f"SELECT ifnull(max(boxes), 0) FROM {_TOTALS} AND boxes > 50 AND {VISIBLE}"
-        ((busiest,),) = await self._database.report(sql, _parameters(question))
+        sql = f"SELECT ifnull(max(boxes), 0) FROM {_TOTALS} AND boxes > 50 AND {LISTED}"
+        ((busiest,),) = await self._database.report(sql, await self._parameters(question))
         return question.board.boxes_needed(busiest)

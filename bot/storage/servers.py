@@ -59,6 +59,24 @@ class Servers:
             self._settings[community_id] = new
         return new
 
+    async def change_puzzles_over(self, now: float) -> None:
+        """After an upgrade from format 3, today is the last day with a puzzle of the old kind."""
+        if await self._database.value("SELECT value FROM notes WHERE key = 'last_old_puzzle'") != "":
+            return
+        todays = [(str(each.calendar.date_at(now)), key) for key, each in self._settings.items()]
+        async with self._database.transaction() as db:
+            await db.executemany("UPDATE servers SET last_old_puzzle = ? WHERE guild_id = ?", todays)
+            sql = "UPDATE notes SET value = ? WHERE key = 'last_old_puzzle'"
+            await db.execute(sql, (str(_DEFAULTS.calendar.date_at(now)),))
+
+    async def last_old_puzzle(self, community_id: int) -> date:
+        day = await self._database.value(
+            """SELECT ifnull((SELECT last_old_puzzle FROM servers WHERE guild_id = ?), value)
+            FROM notes WHERE key = 'last_old_puzzle'""",
+            (community_id,),
+        )
+        return date.fromisoformat(day) if day else date.min
+
     async def note_guest(self, place: Place, command_id: int, now: float) -> None:
         """A server that has the commands without the bot is kept by its last use, not as one that left."""
         await self._database.write(KNOW_PLACE, place_row(place, command_id, now))

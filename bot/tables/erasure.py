@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Callable
+from itertools import product
 
 from bot.dice import HonestDice
 from bot.game import exits
@@ -22,6 +24,8 @@ class Eraser:
     def __init__(self, store: Store, tables: Tables, parties: Parties) -> None:
         self._store, self._tables, self._parties = store, tables, parties
         self._in_turn = asyncio.Lock()
+        self.watchers: list[Callable[[int], None]] = []
+        """Each is told of every community whose daily results may have changed."""
 
     async def run(self) -> None:
         """Carry out whatever is recorded and not yet done."""
@@ -38,6 +42,11 @@ class Eraser:
         """The games in play first, then the disk, then all that memory holds of it."""
         store, tables = self._store, self._tables
         covered = [table for table in tables.in_play.all() if scope.covers(table.community_id, table.id)]
+        touched = (
+            [scope.community_id]
+            if scope.community_id
+            else await store.dailies.communities_of(scope.user_id or 0)
+        )
         try:
             if scope.is_reset:
                 await self._parties.stop_counting(scope)
@@ -53,6 +62,8 @@ class Eraser:
                 await store.exclusions.load()
         finally:
             self.forget_ended()
+            for watcher, community_id in product(self.watchers, touched):
+                watcher(community_id)
 
     def forget_ended(self) -> None:
         """Call it after deleting from storage."""

@@ -1,35 +1,30 @@
-"""The daily puzzle: an attempt like the daily box's, against the clock."""
+"""Puzzles, which are played against the clock: the day's, and those for practice."""
 
 from datetime import date
 
 from bot.game import puzzle
 from bot.game.game import Game
 from bot.game.puzzle import Puzzle
-from bot.game.table import Table
+from bot.game.recipes import Series
+from bot.game.table import Kind, Table
 from bot.recent import Recent
 from bot.storage.store import Store
 from bot.tables.daily import Daily
+from bot.tables.kind import TableKind
 from bot.tables.line import Outage
+from bot.tables.practice import Practice
 from bot.workers import analyse
 
 _REMEMBERED = 2000
 
 
-class PuzzleAttempt(Daily):
-    def dated(self, table: Table, now: float) -> Table:
-        return super().dated(table, now).changed(started_at=now)
-
-    def begin(self, table: Table) -> Game:
-        """It comes with its first roll, from `Puzzle.begin`."""
-        return table.game
-
-    def ticket(self, table: Table) -> bytes:
-        return puzzle.ticket_for(super().ticket(table))
-
+class _Timed(TableKind):
     def after(self, outage: Outage, table: Table, now: float) -> Table:
         """A time is ranked against others, so it gets back only what is known to have been lost."""
         lost = max(outage.seconds - outage.unsure, min(outage.seconds, 0))
-        return table.changed(started_at=min((table.started_at or now) + lost, now))
+        return (
+            super().after(outage, table, now).changed(started_at=min((table.started_at or now) + lost, now))
+        )
 
     def waits_for_its_card(self, before: Table | None, table: Table) -> bool:
         return before is None
@@ -43,17 +38,42 @@ class PuzzleAttempt(Daily):
         return super().next_revision(before, table, now)
 
 
+class PuzzleAttempt(_Timed, Daily):
+    def dated(self, table: Table, now: float) -> Table:
+        return super().dated(table, now).changed(started_at=now)
+
+    def begin(self, table: Table) -> Game:
+        """It comes with its first roll, from `Puzzle.begin`."""
+        return table.game
+
+    def ticket(self, table: Table) -> bytes:
+        return puzzle.ticket_for(super().ticket(table))
+
+
+class PracticePuzzle(_Timed, Practice):
+    gives_hints = False
+
+
 class Puzzles:
-    """Makes each community's puzzle once, away from the moves."""
+    """Makes each puzzle once, away from the moves."""
 
     def __init__(self, store: Store) -> None:
-        self._secret = store.secret
-        self._made = Recent[tuple[int, date], Puzzle](_REMEMBERED)
+        self._store = store
+        self._made = Recent[tuple[int, date, int], Puzzle](_REMEMBERED)
 
-    async def on(self, community_id: int, day: date) -> Puzzle:
-        if (made := self._made.get(key := (community_id, day))) is None:
-            made = self._made[key] = await analyse(lambda: puzzle.make(self._secret, *key))
+    async def series(self, community_id: int) -> Series:
+        return Series(
+            self._store.secret, community_id, await self._store.servers.last_old_puzzle(community_id)
+        )
+
+    async def on(self, community_id: int, day: date, practice_id: int = 0) -> Puzzle:
+        """The day's own, or else that of a practice game."""
+        if (made := self._made.get(key := (community_id, day, practice_id))) is None:
+            series = await self.series(community_id)
+            made = await analyse(lambda: series.practice(day, practice_id) if practice_id else series.on(day))
+            self._made[key] = made
         return made
 
     async def of(self, table: Table) -> Puzzle:
-        return await self.on(table.community_id, table.day or date.min)
+        is_practice = table.kind is Kind.PRACTICE_PUZZLE
+        return await self.on(table.community_id, table.day or date.min, table.id if is_practice else 0)

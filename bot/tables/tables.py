@@ -21,7 +21,7 @@ from bot.tables.live import FirstMessages, LiveTables
 from bot.tables.party import PartyEntry, Rooms
 from bot.tables.practice import Practice
 from bot.tables.public import Public
-from bot.tables.puzzle import PuzzleAttempt, Puzzles
+from bot.tables.puzzle import PracticePuzzle, PuzzleAttempt, Puzzles
 from bot.tables.referee import Referee
 from bot.tables.relaxed import Relaxed
 from bot.tables.scoring import score
@@ -43,6 +43,7 @@ class Tables:
             Kind.PRACTICE: Practice(store, chance),
             Kind.DAILY: Daily(store, chance),
             Kind.PUZZLE: PuzzleAttempt(store, chance),
+            Kind.PRACTICE_PUZZLE: PracticePuzzle(store, chance),
             Kind.PARTY: PartyEntry(store, chance, self.rooms),
         }
         self.puzzles = Puzzles(store)
@@ -57,6 +58,7 @@ class Tables:
 
     async def restore(self) -> None:
         """Pick up the games that were live when the bot last stopped."""
+        await self._store.servers.change_puzzles_over(self.clock())
         for table in await self._store.games.load_live():
             # A turn with no ping on record had it refused, or an earlier release gave up on it.
             lacks_ping = timing.awaits_first_roll(table.game) and not (table.ping_at or table.ping_id)

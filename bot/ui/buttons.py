@@ -205,7 +205,7 @@ class BoardControl(NamedTuple):
 
 
 class DailyControl(NamedTuple):
-    """On the daily board. It keeps the mode and the period for a switch back to another board."""
+    """On the daily board or the standings. It keeps the mode and the period for a switch back."""
 
     asker: int
     switch: Switch
@@ -224,6 +224,9 @@ class PuzzleVerb(StrEnum):
     START = "start"
     SOLUTION = "solution"
     """Yesterday's."""
+    PRACTICE = "practice"
+    PRACTICE_AGAIN = "again"
+    """In place of the one just solved."""
 
 
 class PlayPuzzle(NamedTuple):

@@ -28,6 +28,7 @@ class Look(NamedTuple):
 
 
 _NO_RESULT = translatable("This table closed without a result")
+_PRACTICE_CLOSED = translatable("Your practice game is closed.")
 
 LOOKS = {
     Kind.PUBLIC: Look(translatable("Shut the Box"), closed=_NO_RESULT, is_usual=True),
@@ -36,11 +37,12 @@ LOOKS = {
         translatable("Practice"),
         clock=None,
         has_hint=True,
-        stopped=translatable("Your practice game is closed."),
+        stopped=_PRACTICE_CLOSED,
         in_the_way=translatable(
             "You already have a practice game open. If it is out of sight, use `/shutbox practice`."
         ),
     ),
+    Kind.PRACTICE_PUZZLE: Look(translatable("Practice puzzle"), has_again=False, stopped=_PRACTICE_CLOSED),
     Kind.PARTY: Look(translatable("Party"), clock=None, has_again=False),
     Kind.DAILY: Look(
         translatable("Daily box"),
@@ -50,7 +52,13 @@ LOOKS = {
         intro=translatable("Three rounds, with the same rolls for everyone here. Lowest total wins."),
     ),
     Kind.PUZZLE: Look(
-        translatable("Daily puzzle"), translatable("Ends {time}"), has_again=False, is_dated=True
+        translatable("Daily puzzle"),
+        translatable("Ends {time}"),
+        has_again=False,
+        is_dated=True,
+        intro=translatable(
+            "Every roll is shown, and the box can be shut. Start over as often as you need. Fastest wins."
+        ),
     ),
 }
 

@@ -33,7 +33,7 @@ WHOSE = translatable("Whose record (default yours)")
 
 ADMIN = translatable("Manage Shut the Box in this server")
 SETTINGS = translatable("Show this server's settings, or change them")
-TIMEZONE = translatable("Where midnight falls, for the daily box and the seasons")
+TIMEZONE = translatable("Where midnight falls, for the daily games and their standings")
 TURN_SECONDS = translatable("How long a player may sit idle: 30 to 3600 seconds, or 0 for the default")
 DEFAULT_MODE = translatable("The mode for commands that name none")
 TURN_PINGS = translatable("Ping a player in a group whose turn has come")

@@ -109,6 +109,11 @@ def relative(at: float) -> str:
     return f"<t:{round(at)}:R>"
 
 
+def moment(at: float) -> str:
+    """A date and a time, for a card that may still be read long after."""
+    return f"<t:{round(at)}:f>"
+
+
 def time_of_day(at: float) -> str:
     """In each reader's own time zone."""
     return f"<t:{round(at or utcnow().timestamp())}:t>"

@@ -28,7 +28,7 @@ def settings_card(
     solo_seconds: int | None = None,
 ) -> View:
     calendar = settings.calendar
-    next_daily = text.relative(calendar.end_of(calendar.date_at(now)))
+    next_daily = text.moment(calendar.end_of(calendar.date_at(now)))
     there = datetime.fromtimestamp(now, ZoneInfo(calendar.zone))
     local, offset = f"{there:%H:%M}", f"UTC{int(f'{there:%z}') // 100:+}"
     return card(
@@ -36,9 +36,7 @@ def settings_card(
         lines(
             f"### {say('Settings saved') if changed else say('Server settings')}",
             say("Time zone · **{zone}**", zone=f"`{calendar.zone}`"),
-            text.small(
-                say("It is {clock} there. The next daily box is {time}.", clock=local, time=next_daily)
-            ),
+            text.small(say("It is {clock} there. Next daily box: {time}", clock=local, time=next_daily)),
             text.small(
                 say("This is {offset} all year. Name a city to follow its summer time.", offset=offset)
             )
@@ -100,7 +98,7 @@ def _post_status(status: PostStatus, post: DailyPost) -> list[str | None]:
         last = say("The last post failed {time}.", time=text.relative(failed_at))
     else:
         last = say("The last post went out {time}.", time=text.relative(sent_at)) if sent_at else ""
-    return [last, say("The next is due {time}.", time=text.relative(due_at)) if post.is_on else None]
+    return [last, say("Next one: {time}", time=text.moment(due_at)) if post.is_on else None]
 
 
 def exclusions_card(

@@ -4,9 +4,10 @@ from discord import ButtonStyle
 
 from bot.game.boards import DailyResult
 from bot.game.box import Box
+from bot.game.calendar import Period, Span
 from bot.game.table import Kind, Table
 from bot.ui import text
-from bot.ui.buttons import OpenReview, PlayDaily, PlayPuzzle, PuzzleVerb, Share
+from bot.ui.buttons import DailyControl, OpenReview, PlayDaily, PlayPuzzle, PuzzleVerb, Share, Switch
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
 from bot.ui.looks import heading
@@ -22,15 +23,11 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
         lines(heading(table), total_line(game)),
         lines(*each_round(game, art)),
         rule(),
-        lines(
-            rank_line(result),
-            streak_line(result.streak),
-            say("🤖 Perfect play scored **{score}**", score=result.perfect),
-            text.small(next_one_line(result)),
-        ),
+        lines(*result_lines(result, perfect_line(result.perfect, game.total(0)))),
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             button(say("Review"), OpenReview(table.id)),
+            standings_button(),
             *[puzzle_offer()] * result.has_other_to_play,
         ),
     )
@@ -48,7 +45,7 @@ def shared_card(table: Table, result: DailyResult) -> View:
             text.small(say("Tiles flipped in each round")),
             streak_line(result.streak) if result.streak > 1 else None,
         ),
-        *rows(play_button()),
+        *rows(daily_offer(), puzzle_offer()),
     )
 
 
@@ -58,29 +55,32 @@ def _bar(box: Box) -> str:
     return "🟩" * (box.mode.size - len(box.standing)) + "⬜" * len(box.standing)
 
 
-def next_one_line(result: DailyResult) -> str:
+def result_lines(result: DailyResult, note: str | None = None) -> list[str | None]:
+    """Where a result of either game stands."""
+    place = {"rank": result.rank, "total": result.players}
     if result.next_at:
-        return say("Next one {time}", time=text.relative(result.next_at))
-    return say("That day is over.")
+        rank = say("🏅 Rank **{rank}** of {total} at {time}", time=text.time_of_day(result.at), **place)
+        points = plural("⭐ **{n} point** so far", "⭐ **{n} points** so far", result.points)
+        next_one = say("Next one: {time}", time=text.moment(result.next_at))
+    else:
+        rank = say("🏅 Rank **{rank}** of {total}", **place)
+        points = plural("⭐ **{n} point**", "⭐ **{n} points**", result.points)
+        next_one = say("That day is over.")
+    return [*([rank, points] if result.rank else []), streak_line(result.streak), note, text.small(next_one)]
 
 
-def rank_line(result: DailyResult) -> str | None:
-    if result.rank and result.next_at:
-        time = text.time_of_day(result.at)
-        return say(
-            "🏅 Rank **{rank}** of {total} at {time}", rank=result.rank, total=result.players, time=time
-        )
-    return (
-        say("🏅 Rank **{rank}** of {total}", rank=result.rank, total=result.players) if result.rank else None
-    )
+def perfect_line(perfect: int, total: int) -> str | None:
+    """Perfect play is the best on average. Where luck has beaten it, its score tells nothing."""
+    return say("🤖 Perfect play scored **{score}**", score=perfect) if perfect <= total else None
+
+
+def standings_button() -> Button:
+    """It has no asker, so whoever presses it gets a copy of their own."""
+    return button(say("Standings"), DailyControl(0, Switch.PAGE, Span.WEEK, "", Period.THIS_WEEK, 1))
 
 
 def streak_line(days: int) -> str | None:
     return plural("🔥 Streak: **{n} day**", "🔥 Streak: **{n} days**", days) if days else None
-
-
-def play_button() -> Button:
-    return button(say("Play"), PlayDaily(), ButtonStyle.success)
 
 
 def daily_offer() -> Button:

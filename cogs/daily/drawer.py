@@ -9,7 +9,7 @@ from bot.game.table import Kind, Table
 from bot.ui.layout import View
 from bot.workers import prepare
 from cogs.daily.box_cards import daily_card, unfinished_card
-from cogs.daily.puzzle_cards import puzzle_card, solved_card
+from cogs.daily.puzzle_cards import practised_card, puzzle_card, solved_card
 from cogs.game.cards.turn import Extra
 from cogs.game.drawer import TableDrawer
 from cogs.support.app import App
@@ -28,7 +28,14 @@ class PuzzleDrawer(DailyDrawer):
     async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
         if table.game.phase is Phase.PLAYING:
             puzzle = await self._tables.puzzles.of(table)
-            return puzzle_card(table, puzzle, self.app.art, teach=teach, show_clock=self._shows_clock(table))
+            clock = table.kind is Kind.PUZZLE and self._shows_clock(table)
+            return puzzle_card(table, puzzle, self.app.art, teach=teach, show_clock=clock)
+        if table.kind is Kind.PRACTICE_PUZZLE:
+            if table.game.phase is not Phase.FINISHED:
+                return await TableDrawer._draw(self, table, extra, teach)
+            today = Table.at(table.place, 0, Kind.PUZZLE, table.game)
+            is_open = await self._tables.is_still_to_play(today)
+            return practised_card(table, self.app.art, has_daily_to_play=is_open)
         if table.day and table.game.boxes and not table.game.box.standing:
             return solved_card(table, self.app.art, await daily_result(self.app, table, table.day))
         return await super()._draw(table.changed(game=turns.close(table.game)), extra, teach)

@@ -9,8 +9,8 @@ from discord.ext import commands
 
 from bot.agenda import Agenda
 from bot.game import daily
-from bot.game.boards import DailyNews
-from bot.game.calendar import DAY
+from bot.game.boards import DailyNews, ScoreGroup
+from bot.game.calendar import DAY, Period
 from bot.game.game import Phase
 from bot.game.server import PostStatus, ServerSettings
 from bot.game.table import Kind, Place, Table
@@ -38,6 +38,7 @@ class DailyPostCog(AppCog):
 
     async def cog_load(self) -> None:
         self.app.tables.watchers.append(self._count_a_result)
+        self.app.eraser.watchers.append(self.refresh)
         self.every(1, self._tick, "looking for daily posts to send")
 
     @commands.Cog.listener()
@@ -60,7 +61,7 @@ class DailyPostCog(AppCog):
             await self._store.servers.change(guild_id, clear, self._clock())
 
     def _count_a_result(self, _: Table, table: Table) -> None:
-        if table.day and table.game.phase is Phase.FINISHED:
+        if table.kind in (Kind.DAILY, Kind.PUZZLE) and table.game.phase is Phase.FINISHED:
             self.refresh(table.community_id)
 
     def reschedule(self, community_id: int) -> None:
@@ -181,19 +182,27 @@ class DailyPostCog(AppCog):
 
     async def _card(self, community_id: int, day: date, with_names: bool) -> View:
         stored, seed = self._store.posts, daily.seed_for(self._store.secret, community_id, day - DAY)
-        ended = await stored.uncrowned(community_id, day)
+
+        async def top(period: Period, of: date | None, places: int, names: int) -> list[ScoreGroup]:
+            return await stored.leaders(community_id, period, of, day, places, names) if of else []
+
+        month, week = Period.THIS_MONTH, Period.THIS_WEEK
+        ended = await stored.uncrowned(community_id, month, day)
         news = DailyNews(
             day,
             played_today=await stored.players(community_id, day),
             played_yesterday=await stored.players(community_id, day - DAY, Kind.DAILY),
-            best_yesterday=await stored.best(community_id, day - DAY, Kind.DAILY, _PLACES, _NAMES),
+            best_yesterday=await stored.best(community_id, day - DAY, Kind.DAILY, _PODIUM, _NAMES),
             perfect_yesterday=await analyse(lambda: daily.perfect_total(seed)),
             streak=await stored.streak(community_id, day),
             at=self._clock(),
             fastest_yesterday=await stored.best(community_id, day - DAY, Kind.PUZZLE, _PODIUM, _NAMES),
-            leaders=await stored.leaders(community_id, day, _PODIUM, _PODIUM),
+            leaders=await top(month, day, _PODIUM, _PODIUM),
             ended_month=ended,
-            final_standings=await stored.leaders(community_id, ended, _PLACES, _CHAMPIONS) if ended else (),
+            final_standings=await top(month, ended, _PLACES, _CHAMPIONS),
+            week_leaders=await top(week, day, _PODIUM, _PODIUM),
+            week_winners=await top(week, await stored.uncrowned(community_id, week, day), 1, _CHAMPIONS),
+            is_first=await stored.last_before(community_id, day) is None,
         )
         with in_public(self._store, community_id, self._store.servers[community_id].daily_post.language):
             return daily_post_card(news, with_names)

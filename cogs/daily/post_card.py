@@ -1,15 +1,17 @@
-"""The server's daily post: today's games, yesterday's results and the month's champion."""
+"""The server's daily post: today's games, yesterday's results and who has won the week or the month."""
 
 from collections.abc import Callable, Mapping, Sequence
 
 from bot.game.boards import DailyNews, ScoreGroup
 from bot.game.calendar import DAY
+from bot.game.table import Kind
 from bot.ui import text
 from bot.ui.layout import Accent, Part, View, card, lines, rows, rule
+from bot.ui.looks import LOOKS
 from bot.ui.names import numbered_player, plain, some_of, told_apart
 from bot.ui.words import day_name, month_name, number, plural, say
-from cogs.daily.box_cards import play_button, puzzle_offer
-from cogs.leaderboard.board_card import MEDALS, STANDINGS_RULE
+from cogs.daily.box_cards import daily_offer, perfect_line, puzzle_offer
+from cogs.leaderboard.board_card import MEDALS, STANDINGS_RULE, WEEK_RULE
 
 
 def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
@@ -26,16 +28,34 @@ def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
         lines(
             f"-# {day_name(news.day)}",
             "## " + say("A new day, new rolls"),
-            say("Three rounds and a puzzle, the same for everyone here."),
-            _leaders(news, names),
-            text.small(say(STANDINGS_RULE)) if news.leaders else None,
+            *(
+                _the_games()
+                if news.is_first
+                else [say("A puzzle and three rounds, the same for everyone here.")]
+            ),
+            *(_week_won(group, names) for group in news.week_winners),
+            *_leaders(news, names),
+            text.small(f"{say(STANDINGS_RULE)} {say(WEEK_RULE)}") if news.leaders or news.is_first else None,
             streak if news.streak else None,
             text.small(so_far) if news.played_today else None,
         ),
-        *rows(play_button(), puzzle_offer()),
-        rule(),
-        lines(f"### {say('Results of {day}', day=day_name(news.day - DAY))}", *_yesterday(news, names)),
+        *rows(puzzle_offer(), daily_offer()),
+        *_yesterday(news, names),
     )
+
+
+def _the_games() -> list[str]:
+    return [
+        f"**{say(LOOKS[kind].title)}**\n{say(LOOKS[kind].intro or '')}" for kind in (Kind.PUZZLE, Kind.DAILY)
+    ]
+
+
+def _week_won(group: ScoreGroup, names: Mapping[int, str]) -> str:
+    if group.players == 1:
+        title = "### " + say("🏆 {name} wins the week!", name=_who(group, names))
+    else:
+        title = say("🏆 Each of {names} wins the week!", names=_who(group, names))
+    return f"{title}\n-# {plural('{n} point', '{n} points', group.total)}"
 
 
 def role_ping(role_id: int, link: str) -> str:
@@ -46,6 +66,7 @@ def role_ping(role_id: int, link: str) -> str:
 
 def _named(news: DailyNews) -> dict[int, str]:
     groups = [*news.final_standings, *news.leaders, *news.best_yesterday, *news.fastest_yesterday]
+    groups += [*news.week_leaders, *news.week_winners]
     players = dict(player for group in groups for player in group.first)
     return dict(zip(players, map(plain, told_apart(list(players.items()))), strict=True))
 
@@ -80,20 +101,26 @@ def _crowning(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
     return [lines(f"{size} 👑 {title}", text.small(say("Daily points")), *places), rule()]
 
 
-def _leaders(news: DailyNews, names: Mapping[int, str]) -> str:
-    leaders = text.tally((_who(group, names), group.total) for group in news.leaders)
-    if not leaders:
-        return say("📅 {month}: nobody has points yet", month=month_name(news.day))
-    return say("📅 {month} leaders: {leaders}", month=month_name(news.day), leaders=leaders)
-
-
-def _yesterday(news: DailyNews, names: Mapping[int, str]) -> list[str | None]:
-    count = plural("{n} player. Lowest total wins.", "{n} players. Lowest total wins.", news.played_yesterday)
-    box = [*_places(news.best_yesterday, names), text.small(count)] if news.played_yesterday else []
-    fastest = _places(news.fastest_yesterday, names, text.stopwatch)
+def _leaders(news: DailyNews, names: Mapping[int, str]) -> list[str | None]:
+    week, month = (
+        text.tally((_who(group, names), group.total) for group in groups)
+        for groups in (news.week_leaders, news.leaders)
+    )
     return [
-        f"**{say('Daily box')}**",
-        *(box or [say("Nobody played.")]),
-        text.small(say("🤖 Perfect play scored **{score}**", score=news.perfect_yesterday)),
-        *([f"**{say('Daily puzzle')}**", *fastest] if fastest else []),
+        week and say("⭐ Week's leaders: {leaders}", leaders=week),
+        month and say("📅 {month} leaders: {leaders}", month=month_name(news.day), leaders=month),
     ]
+
+
+def _yesterday(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
+    told: list[str | None] = []
+    if fastest := news.fastest_yesterday:
+        told += [f"**{say('Daily puzzle')}**", *_places(fastest, names, text.stopwatch)]
+    if best := news.best_yesterday:
+        count = plural(
+            "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", news.played_yesterday
+        )
+        perfect = perfect_line(news.perfect_yesterday, best[0].total)
+        told += [f"**{say('Daily box')}**", *_places(best, names), text.small(count), text.small(perfect)]
+    title = f"### {say('Results of {day}', day=day_name(news.day - DAY))}"
+    return [rule(), lines(title, *told)] if told else []

@@ -24,6 +24,7 @@ _EASILY_UNDONE = (
     buttons.HelpPage,
     buttons.HelpTab,
     buttons.LobbyOption,
+    buttons.ReviewOf,
     buttons.ReviewPage,
     buttons.StandingsPage,
 )

@@ -13,6 +13,7 @@ from bot.ui.layout import Accent, View, button, card, lines, rows
 from bot.ui.looks import LOOKS
 from bot.ui.notices import About
 from bot.ui.words import say, translatable
+from cogs.leaderboard.board_card import STANDINGS_RULE, WEEK_RULE
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -134,9 +135,9 @@ def _each_day() -> list[str | None]:
         "`/shutbox daily`",
         say(LOOKS[Kind.DAILY].intro or ""),
         "`/shutbox puzzle`",
-        say("Every roll is shown, and the box can be shut. Start over as often as you need. Fastest wins."),
-        f"### {say('Each month')}",
-        say("Each result earns 1 point, and 1 more for each player beaten. Most points wins."),
+        say(LOOKS[Kind.PUZZLE].intro or ""),
+        f"### {say('Standings')}",
+        f"{say(STANDINGS_RULE)} {say(WEEK_RULE)}",
         text.small(say("You get one box and one puzzle a day. Finishing either keeps your streak.")),
     ]
 

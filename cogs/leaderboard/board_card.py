@@ -18,6 +18,7 @@ BOARDS = {
     Board.SKILL: translatable("Fewest mistakes"),
     Board.DAILY: translatable("Daily box"),
     Board.PUZZLE: translatable("Daily puzzle"),
+    Board.STANDINGS: translatable("Standings"),
 }
 PERIODS = {
     Period.ALL_TIME: translatable("All time"),
@@ -35,6 +36,7 @@ _SPANS = {
 STANDINGS_RULE = translatable(
     "Each result earns 1 point, and 1 more for each player beaten. Most points wins."
 )
+WEEK_RULE = translatable("A week counts your best four days.")
 _MEANINGS = {
     Board.AVERAGE: translatable("Average score per turn. Lower is better."),
     Board.WINS: translatable("Wins in games with two or more people."),
@@ -42,6 +44,7 @@ _MEANINGS = {
     Board.SKILL: translatable("Points that mistakes add per turn. Lower is better."),
     Board.DAILY: translatable("Total of three rounds. Lower is better."),
     Board.PUZZLE: translatable("Time from Start to the shut box. Lower is better."),
+    Board.STANDINGS: STANDINGS_RULE,
 }
 _WAYS_ON = {
     Board.WINS: translatable("Beat a friend with {command} to be listed."),
@@ -71,39 +74,26 @@ def leaderboard_card(
             return kind(asker, switch, span, question.mode.name, question.period, number)
         return BoardControl(asker, switch, board, question.mode.name, question.period, number)
 
-    menus = [
-        menu(
-            control(Switch.BOARD),
-            {**_said(BOARDS), board: _title(question)},
-            board,
-            say("Leaderboard"),
-            slot=1,
-        )
-    ]
+    menus = [menu(control(Switch.BOARD), _said(BOARDS), board, say("Leaderboard"), slot=1)]
     if is_daily:
-        menus.append(menu(control(Switch.PERIOD), _said(_SPANS), span, say("Period"), slot=2))
+        spans = {each: say(words) for each, words in _SPANS.items() if each.is_one_day == span.is_one_day}
+        menus.append(menu(control(Switch.PERIOD), spans, span, say("Period"), slot=2))
     else:
         menus.append(menu(control(Switch.MODE), _said(modes.NAMES), question.mode.name, say("Mode"), slot=3))
         menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period, say("Period"), slot=4))
-    meaning = STANDINGS_RULE if question.is_standings else _MEANINGS[board]
     return card(
         Accent.GOLD,
         lines(
             text.small(" · ".join(scope)),
-            f"## {_title(question)}",
-            text.small(say(meaning)) if teach else None,
+            f"## {say(BOARDS[board])}",
+            text.small(say(_MEANINGS[board])) if teach else None,
+            text.small(say(WEEK_RULE)) if is_daily and span is Span.WEEK else None,
         ),
         *_body(question, page, asker, asker_name, "" if is_excluded else _way_on(question)),
         gap(),
         *pager(page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]),
         *menus,
     )
-
-
-def _title(question: BoardQuery) -> str:
-    if not question.is_standings:
-        return say(BOARDS[question.board])
-    return say("Puzzle points") if question.board is Board.PUZZLE else say("Daily points")
 
 
 def _days(question: BoardQuery) -> str:
@@ -140,26 +130,22 @@ def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on:
 
 
 def _figure(question: BoardQuery, line: BoardLine) -> str:
-    if question.board is Board.PUZZLE and not question.is_standings:
+    if question.board is Board.PUZZLE:
         return text.stopwatch(int(line.value))
     return text.points(line.value, 2 if question.board.boxes_to_rank else 0)
 
 
 def _line(question: BoardQuery, line: BoardLine, ranked: str) -> str:
     count = f"({number(line.out_of)})" if _key(question) else ""
-    is_champion = line.rank == 1 and (question.board, question.span) == (Board.DAILY, Span.LAST_MONTH)
+    is_champion = line.rank == 1 and (question.board, question.span) == (Board.STANDINGS, Span.LAST_MONTH)
     mark = "· " + plural("{n} to go", "{n} to go", line.short) if line.short else MEDALS.get(line.rank or 0)
     return " ".join(filter(None, [ranked, count, "👑" if is_champion else mark]))
 
 
 def _key(question: BoardQuery) -> str | None:
     """What the count after each name is."""
-    if question.board.is_daily and not question.is_standings:
-        return None
-    if question.board is Board.DAILY:
-        return say("In brackets: daily games finished")
-    if question.board is Board.PUZZLE:
-        return say("In brackets: puzzles solved")
+    if question.board.is_daily:
+        return say("In brackets: daily games finished") if question.board is Board.STANDINGS else None
     return (
         say("In brackets: games played") if question.board is Board.WINS else say("In brackets: turns played")
     )
@@ -171,6 +157,7 @@ def _way_on(question: BoardQuery) -> str:
         return say("That day is over.")
     if (question.span.period if board.is_daily else question.period) is Period.LAST_MONTH:
         return say("That month is over, but this month's board is open.")
+    board = Board.PUZZLE if board is Board.STANDINGS else board
     command = board if board.is_daily else f"start mode:{question.mode.name}"
     way_on = _WAYS_ON.get(board, translatable("Play {command} to be listed."))
     return say(way_on, command=f"`/shutbox {command}`")

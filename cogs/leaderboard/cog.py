@@ -102,7 +102,10 @@ class LeaderboardCog(AppCog):
         board = reply.choice if control.switch is Switch.BOARD else control.board
         mode = reply.choice if control.switch is Switch.MODE else control.mode
         period = reply.choice if control.switch is Switch.PERIOD else control.period
-        await self._turn_to(reply, self._question(reply, board, mode, period), control.page, control.asker)
+        question = self._question(
+            reply, board, mode, period, None if board == Board.STANDINGS else Span.TODAY
+        )
+        await self._turn_to(reply, question, control.page, control.asker)
 
     async def _switch_daily(self, board: Board, reply: Reply, control: DailyControl) -> None:
         span = reply.choice if control.switch is Switch.PERIOD else control.span
@@ -110,7 +113,9 @@ class LeaderboardCog(AppCog):
             raise Refused(refusals.OUT_OF_DATE)
         chosen, span = reply.choice if control.switch is Switch.BOARD else board, Span(span)
         period = control.period if span.is_one_day else span.period
-        question = self._question(reply, chosen, control.mode, period)._replace(span=span)
+        if control.switch is Switch.BOARD and not span.is_one_day and chosen != Board.STANDINGS:
+            span = Span.TODAY
+        question = self._question(reply, chosen, control.mode or None, period, span)
         await self._turn_to(reply, question, control.page, control.asker)
 
     async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:
@@ -125,7 +130,8 @@ class LeaderboardCog(AppCog):
     async def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
         store = self.app.store
         is_excluded = store.exclusions.has(reply.community_id, reply.user_id)
-        if question.board.is_daily and not (page.own or is_excluded):  # a reset may have taken their attempt
+        if question.board in (Board.DAILY, Board.PUZZLE) and not (page.own or is_excluded):
+            # A reset may have taken their attempt.
             attempt = Table.at(reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,)))
             is_excluded = not await self.app.tables.is_still_to_play(attempt)
         teach = await store.games.newcomers.any_of(reply.community_id, [reply.user_id])
@@ -134,16 +140,19 @@ class LeaderboardCog(AppCog):
                 question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
             )
 
-    def _question(self, reply: Reply, board: str, mode: str | None, period: str) -> BoardQuery:
+    def _question(
+        self, reply: Reply, board: str, mode: str | None, period: str, span: Span | None = None
+    ) -> BoardQuery:
         try:
             board, period = Board(board), Period(period)
         except ValueError:
             raise Refused(refusals.OUT_OF_DATE) from None
         calendar, now = self.app.store.servers[reply.community_id].calendar, self.app.clock()
         today = calendar.date_at(now)
-        return BoardQuery(
-            reply.community_id, board, self.app.mode(reply.community_id, mode), period, today, Span.of(period)
+        question = BoardQuery(
+            reply.community_id, board, self.app.mode(reply.community_id, mode), period, today
         )
+        return question.over(span or Span.of(period))
 
     async def _page(self, reply: Reply, question: BoardQuery, number: int) -> Page:
         page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)
