@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import discord
 import simcord
 
-from bot.game.rules import adding_up
 from bot.process.client import ShutBox, wall_clock
 from bot.process.watch import Watch
 from bot.settings import Settings
@@ -46,20 +45,12 @@ def shown(message):
 
 def rolls_shown(card):
     """Those that a puzzle has still to play."""
-    return [int(roll) for roll in re.findall(r"\d+", re.search("Rolls: (.*)", text(card))[1])]
+    return player.rolls_to_play(as_json(card))
 
 
 def way_to_shut(card):
     """The buttons that solve a puzzle from what its card shows."""
-
-    def ways(standing, rolls):
-        if not rolls:
-            yield []
-        for flip in (each for roll in rolls[:1] for each in adding_up((roll,)) if each <= standing):
-            for rest in ways(standing - flip, rolls[1:]):
-                yield [" + ".join(map(str, sorted(flip))), *rest]
-
-    return next(ways(player.standing(as_json(card)), rolls_shown(card)))
+    return next(player.ways_to_shut(player.standing(as_json(card)), rolls_shown(card)))
 
 
 def raw(message):

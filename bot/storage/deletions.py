@@ -34,7 +34,7 @@ def file_for(database: Path) -> Path:
 
 def add(database: Path, request_id: int, user_id: int, before: int) -> None:
     """Adding a request again does nothing more."""
-    if request_id in _listed(database):
+    if request_id in listed(database):
         return
     (path := file_for(database)).touch(mode=0o600)
     files.hand_over(database, path)
@@ -47,7 +47,7 @@ def add(database: Path, request_id: int, user_id: int, before: int) -> None:
 def unrecorded(db: sqlite3.Connection, database: Path) -> list[Values]:
     """A row for `RECORD` for each line that `db` lacks. It has no user if `db` knows of none by that code."""
     recorded = {row["card_id"] for row in db.execute("SELECT card_id FROM erasures")}
-    if not (new := {key: line for key, line in _listed(database).items() if key not in recorded}):
+    if not (new := {key: line for key, line in listed(database).items() if key not in recorded}):
         return []
     tables = {row["name"] for row in db.execute("SELECT name FROM sqlite_master")} & _IDS.keys()
     everyone = " UNION ".join(f"SELECT {_IDS[table]} AS id FROM {table}" for table in tables)
@@ -56,7 +56,7 @@ def unrecorded(db: sqlite3.Connection, database: Path) -> list[Values]:
     return [(key, None, users.get(code), before) for key, (before, code) in new.items()]
 
 
-def _listed(database: Path) -> dict[int, tuple[int, bytes]]:
+def listed(database: Path) -> dict[int, tuple[int, bytes]]:
     try:
         lines = _LINE.findall(file_for(database).read_bytes())
     except FileNotFoundError:

@@ -60,10 +60,11 @@ class ReviewPage(NamedTuple):
 
 
 class ReviewOf(NamedTuple):
+    """A turn of the page, or the menu of seats."""
+
     game: int
     seat: int
     page: int
-    """0 for the menu of seats."""
 
 
 class AskLeave(NamedTuple):

@@ -55,7 +55,7 @@ def _week_won(group: ScoreGroup, names: Mapping[int, str]) -> str:
         title = "### " + say("🏆 {name} wins the week!", name=_who(group, names))
     else:
         title = say("🏆 Each of {names} wins the week!", names=_who(group, names))
-    return f"{title}\n-# {plural('{n} point', '{n} points', group.total)}"
+    return f"{title}\n-# {plural('⭐ **{n} point**', '⭐ **{n} points**', group.total)}"
 
 
 def role_ping(role_id: int, link: str) -> str:

@@ -28,8 +28,8 @@ class ReviewCog(TableCog):
         await reply.edit(await review_page(self.app, reply, button.game, button.page))
 
     async def _turn_to_seat(self, reply: Reply, control: ReviewOf) -> None:
-        seat = int(reply.choice) if reply.choice.isdecimal() else control.seat
-        await reply.edit(await review_page(self.app, reply, control.game, control.page or 1, seat))
+        seat, page = (int(reply.choice), 1) if reply.choice.isdecimal() else (control.seat, control.page)
+        await reply.edit(await review_page(self.app, reply, control.game, page, seat))
 
 
 async def review_page(app: App, reply: Reply, game_id: int, page: int, seat: int | None = None) -> View:

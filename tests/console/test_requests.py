@@ -200,7 +200,7 @@ async def test_a_player_is_taken_from_a_party_which_is_redrawn_and_goes_on(world
     assert ("Zelda" in text(board), "Play" in buttons(board)) == (False, True)
     await world.turn(world.bob, bob, STUCK_ON_11)
     await world.wait(5)
-    assert "`1. 11` Bob" in text(board)
+    assert "`1.` Bob · 11" in text(board)
 
 
 @pytest.mark.parametrize("game", ["lobby", "solo", "duel"])

@@ -4,10 +4,11 @@ import asyncio
 
 import pytest
 
+from tools.chaos.stored import query
 from tools.wire import player
 from tools.wire.gateway import Trouble
 from tools.wire.messages import EPHEMERAL, text
-from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL
+from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, ROLE
 from tools.wire.rest import Mishap
 from tools.wire.standin import answer, until
 
@@ -98,3 +99,15 @@ async def test_it_warns_of_another_copy_when_a_first_try_was_answered_already(di
     await until(lambda: discord.rest.calls["PATCH webhooks/N/N/messages/@original"])
     await discord.slash(ALICE, "shutbox help")
     assert discord.log.count("Another copy of the bot is running") == (not is_a_retry)
+
+
+async def test_a_daily_role_that_was_deleted_while_the_bot_was_off_is_dropped(discord):
+    async def settings(**options):
+        return text(answer(await discord.slash(ALICE, "shutbox-admin settings", admin=True, **options)))
+
+    await discord.launch()
+    assert "<@&" in await settings(daily_role=ROLE + 1)  # which the server's next GUILD_CREATE lacks
+    await discord.kill()
+    await discord.launch()
+    await until(lambda: query(discord.database, "SELECT daily_role FROM servers") == [(None,)])
+    assert "Daily ping · **off**" in await settings()

@@ -28,7 +28,7 @@ async def test_an_idle_turn_scores_as_it_stands_and_later_turns_are_skipped(worl
     assert "I'm back" in text(await world.click(world.ada, table, "Roll 2 dice"))
     await world.turn(world.bob, table, STUCK_ON_11)
     await world.turn(world.bob, table, STUCK_ON_11)
-    assert "`2. 81` Ada · timed out" in text(table)
+    assert "`2.` Ada · 81 · timed out" in text(table)
     assert "• Ada · 36.00 (1)" in await world.board()
 
 
@@ -62,7 +62,7 @@ async def test_a_table_that_cannot_be_redrawn_still_frees_its_channel(world, two
 
 async def test_a_deleted_table_can_be_brought_back(world):
     await world.mod.delete(await world.solo(world.ada, OPENING))
-    assert "Flipped 9" in text(await world.click(world.ada, await world.slash(world.ada, "board"), "9"))
+    assert "9 → 9" in text(await world.click(world.ada, await world.slash(world.ada, "board"), "9"))
 
 
 @pytest.mark.parametrize(
@@ -260,7 +260,7 @@ async def test_turns_still_end_if_discord_answers_no_probe(world, monkeypatch):
     monkeypatch.setattr(discord.Guild, "query_members", AsyncMock(side_effect=TimeoutError))
     table = await world.group(world.ada, world.bob)
     await world.wait(125 + 60 + 3 * 40)
-    assert "Ada · timed out" in text(table)
+    assert "Ada · 45 · timed out" in text(table)
 
 
 async def test_one_probe_serves_all_who_wait_and_an_idle_bot_sends_none(world, monkeypatch):
@@ -299,10 +299,10 @@ async def test_a_turn_that_cannot_be_shown_waits_for_a_click_and_at_most_an_hour
         await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n)) for n in "ab"
     ]
     world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
-    await world.wait(122)
-    await world.skip(HOUR - 60)
+    await world.wait(222)
+    await world.skip(HOUR - 160)
     assert "Bob's turn" in text(await world.click(world.bob, tables[0], "Roll 2 dice"))
     await world.wait(118)
     assert world.query("SELECT phase FROM games") == [("playing",)] * 2
-    await world.wait(100)
+    await world.wait(240)
     assert world.query("SELECT phase FROM games") == [("finished",)] * 2

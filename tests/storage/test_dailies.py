@@ -43,7 +43,7 @@ async def test_every_page_of_the_standings_matches_a_recount(store, span, first)
     await finish(store, [(TODAY, 1, 0), (TODAY - DAY, 500, 0)], guild=2)
     expected = recount([result for result in results if first <= result[0] <= TODAY])
 
-    query = BoardQuery(1, Board.DAILY, CLASSIC, Period.ALL_TIME, TODAY, span)
+    query = BoardQuery(1, Board.STANDINGS, CLASSIC, Period.ALL_TIME, TODAY, span)
     pages = [await store.rankings.page(query, number, expected[-1].user_id) for number in (1, 2, 3)]
     assert [page.lines for page in pages] == [expected[:10], expected[10:20], expected[20:]]
     assert [(page.number, page.players, page.own) for page in pages] == [
@@ -59,7 +59,7 @@ async def test_many_servers_standings_stay_apart(store):
     for guild in guilds:
         await finish(store, [(TODAY - DAY, guild, 0)], guild)
     for guild in [*guilds, *guilds]:
-        query = BoardQuery(guild, Board.DAILY, CLASSIC, Period.ALL_TIME, TODAY, Span.MONTH)
+        query = BoardQuery(guild, Board.STANDINGS, CLASSIC, Period.ALL_TIME, TODAY, Span.MONTH)
         assert (await store.rankings.page(query, 1, 0)).lines == [BoardLine(1, guild, f"P{guild}", 1, 1)]
 
 

@@ -1,7 +1,7 @@
 import itertools
 import random
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime
 from functools import partial
@@ -31,15 +31,19 @@ class Result(NamedTuple):
     kind: Kind = Kind.DAILY
 
 
-def recount(results, first, last, kinds=(Kind.DAILY, Kind.PUZZLE)):
+def recount(results, first, last, span=Span.MONTH):
     """Each player's points and results, the slow and obvious way."""
-    counted = [each for each in results if first <= each.day <= last and each.kind in kinds]
-    points = Counter()
-    for day, user, total, kind in counted:
-        points[user] += 1 + sum(
+    counted = [each for each in results if first <= each.day <= last]
+    days = defaultdict(Counter)
+    for day, user, total, kind in (each for each in counted if each.user > 0):
+        days[user][day] += 1 + sum(
             (each.day, each.kind) == (day, kind) and each.total > total for each in counted
         )
-    return {user: (points[user], sum(each.user == user for each in counted)) for user in points}
+    best = {
+        user: sorted(own.values(), reverse=True)[: 4 if span is Span.WEEK else 31]
+        for user, own in days.items()
+    }
+    return {user: (sum(best[user]), sum(each.user == user for each in counted)) for user in days}
 
 
 def champions(results, month):
@@ -56,18 +60,13 @@ def days_of(span, today):
     }[span]
 
 
-async def standings(store, today, span=Span.MONTH, board=Board.DAILY, guild=1):
-    query = BoardQuery(guild, board, CLASSIC, Period.ALL_TIME, today, span)
+async def standings(store, today, span=Span.MONTH, guild=1):
+    query = BoardQuery(guild, Board.STANDINGS, CLASSIC, Period.ALL_TIME, today, span)
     pages = [await store.rankings.page(query, 1, 0)]
     pages += [await store.rankings.page(query, number, 0) for number in range(2, pages[0].last + 1)]
     lines = [line for page in pages for line in page.lines]
     assert all(line.rank == 1 + sum(other.value > line.value for other in lines) for line in lines)
     return {line.user_id: (line.value, line.out_of) for line in lines}
-
-
-def nameless(sums):
-    """A deleted player's id is negative, and cannot be foretold."""
-    return sorted((max(user, 0), *figures) for user, figures in sums.items())
 
 
 async def settle(store, today):
@@ -97,19 +96,20 @@ class History:
         self.results += new
 
     async def midnight(self, _):
-        self.today += DAY * self.chance.choice([1, 1, 2, 12])
+        self.today += DAY * self.chance.choice([1, 1, 1, 1, 1, 2, 12])
 
     async def settle(self, user):
         """Before each of its writes, it may be cut off, or anything else may happen."""
         seasons, store_points = self.store.seasons, self.store.seasons._store
 
         async def disturbed(points):
-            await self.check()
+            seasons._store = store_points
             if (luck := self.chance.random()) < 0.15:
                 raise NotSaved("disk full")
             if luck < 0.5:
                 await self.chance.choice([self.play, self.exclude, self.undo, self.reset, self.delete])(user)
             await store_points(points)
+            seasons._store = disturbed
 
         seasons._store = disturbed
         with suppress(NotSaved):
@@ -147,9 +147,8 @@ class History:
 
     async def check(self):
         for span in SPANS:
-            board, kinds = self.chance.choice([(Board.DAILY, list(Kind)), (Board.PUZZLE, [Kind.PUZZLE])])
-            expected = recount(self.visible, *days_of(span, self.today), kinds)
-            assert nameless(await standings(self.store, self.today, span, board)) == nameless(expected)
+            expected = recount(self.visible, *days_of(span, self.today), span)
+            assert await standings(self.store, self.today, span) == expected
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -168,7 +167,8 @@ async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_orde
     }
     for step in history.chance.choices(list(steps), list(steps.values()), k=70):
         await getattr(history, step)(history.chance.choice(history.USERS))
-        await history.check()
+        if history.chance.random() < 0.5:  # a look settles the days that it needs
+            await history.check()
     await history.titles(None)
     await store.erasures.erase(Scope(1))
     for table in ("dailies", "seasons", "unsettled_days"):
@@ -177,7 +177,7 @@ async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_orde
 
 @pytest.mark.parametrize("is_settled", [True, False])
 @pytest.mark.parametrize("deleted", [1, 2, 3])
-async def test_a_deletion_changes_nobody_elses_points_or_titles(store, deleted, is_settled):
+async def test_a_deletion_changes_nobody_elses_points_and_passes_a_title_on(store, deleted, is_settled):
     today = FEBRUARY + DAY
     await finish(store, [(day, user, user) for day in (JANUARY, FEBRUARY, today) for user in (1, 2, 3)])
     if is_settled:
@@ -188,11 +188,10 @@ async def test_a_deletion_changes_nobody_elses_points_or_titles(store, deleted, 
     for _ in range(2):
         for span, old in zip(SPANS, before, strict=True):
             new = await standings(store, today, span)
-            assert {user: new[user] for user in others} == {user: old[user] for user in others}
-            assert (deleted in new, sorted(new.values())) == (False, sorted(old.values()))
+            assert new == {user: old[user] for user in others}
         await settle(store, today)
     titles = [await store.seasons.titles(1, user, today) for user in (1, 2, 3)]
-    assert titles == [[] if deleted == 1 else [JANUARY], [], []]
+    assert titles == ([[], [JANUARY], []] if deleted == 1 else [[JANUARY], [], []])
 
 
 async def test_a_deleted_player_cannot_be_followed_from_one_server_to_another(store):
@@ -221,7 +220,7 @@ async def test_a_months_standings_take_no_more_work_for_having_more_days(store):
         await settle(store, today)
         await store.database._reports.set_progress_handler(lambda: next(counter) < 0, 100)
         await store.rankings.page(
-            BoardQuery(guild, Board.DAILY, CLASSIC, Period.ALL_TIME, today, Span.MONTH), 1, 1
+            BoardQuery(guild, Board.STANDINGS, CLASSIC, Period.ALL_TIME, today, Span.MONTH), 1, 1
         )
         return next(counter)
 
@@ -257,9 +256,19 @@ async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
         assert await report("SELECT count(*) FROM dailies WHERE shared") == [(2 * len(results),)]
         assert await report("SELECT * FROM unsettled_days WHERE day < '2025'") == []
         for guild, span, day in itertools.product((1, 2), SPANS, (days[13], today)):
-            expected = recount(visible[guild], *days_of(span, day))
+            expected = recount(visible[guild], *days_of(span, day), span)
             assert await standings(store, day, span, guild=guild) == expected
         winners = {user for user in range(1, 7) if JANUARY in await store.seasons.titles(1, user, today)}
         assert winners == champions(visible[1], JANUARY)
         await store.erasures.erase(Scope(2))
         assert await report("SELECT * FROM seasons WHERE guild_id = 2") == []
+
+
+async def test_a_week_is_the_best_four_days_with_the_open_day_among_them(store):
+    """Player 1 earns 2, 1, 2, 1, 1, 2 and 2, and player 2 the other way about."""
+    for number, total in enumerate([0, 9, 0, 9, 9, 0, 0]):
+        await finish(store, [(JANUARY + number * DAY, 1, total), (JANUARY + number * DAY, 2, 5)])
+        if number == 5:
+            assert await standings(store, JANUARY + 5 * DAY, Span.WEEK) == {1: (7, 6), 2: (7, 6)}
+    assert await standings(store, JANUARY + 6 * DAY, Span.WEEK) == {1: (8, 7), 2: (7, 7)}
+    assert await standings(store, JANUARY + 6 * DAY, Span.MONTH) == {1: (11, 7), 2: (10, 7)}

@@ -107,8 +107,7 @@ async def test_a_deleted_player_is_neither_its_opener_nor_on_its_scoreboard(part
     assert (await store.parties.load(10)).opener_id == ADA.user_id
     await parties.forget_player(Scope(user_id=ADA.user_id))
     assert (await store.parties.load(10)).opener_id is None
-    (left,) = (await parties.get(10))[1].finished
-    assert (left.user_id, left.name, left.total) == (None, "", 45)
+    assert (await parties.get(10))[1].finished == []
 
 
 async def test_an_exclusion_redraws_a_live_scoreboard_and_no_finished_one(parties, new):

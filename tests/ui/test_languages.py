@@ -12,7 +12,8 @@ from bot.console.samples import samples
 from bot.game.game import Rules
 from bot.game.rules import MODES
 from bot.ui import modes, picker, refusals, words
-from bot.ui.words import ENGLISH, plural, say, speaking
+from bot.ui.emoji import Art
+from bot.ui.words import ENGLISH, language_names, plural, say, speaking
 from cogs.leaderboard import board_card
 from tests.ui.test_screens import checked, uploaded_art
 from tools import catalogues
@@ -129,7 +130,7 @@ def test_no_sentence_is_written_outside_the_catalogue():
             node for node in ast.walk(tree)
             if isinstance(node, ast.Call) and re.fullmatch(FOR_WHOM, ast.unparse(node.func))
         ]  # fmt: skip
-        allowed += [node for node in ast.walk(tree) if getattr(node, "name", "") == "_describe"]
+        allowed += [node for node in ast.walk(tree) if getattr(node, "name", "") in ("_describe", "describe")]
         inside = {id(child) for node in allowed for child in ast.walk(node)}
         stray += [
             f"{path.name}: {node.value}"
@@ -177,3 +178,12 @@ def test_the_game_has_one_name(language):
     with speaking(language):
         named = [each for each in SENTENCES if "Shut the Box" in each]
         assert [each for each in named if say("Shut the Box") not in say(each)] == []
+
+
+@pytest.mark.parametrize("language", sorted(language_names()))
+def test_a_menus_entries_differ_within_what_a_phone_shows(language):
+    with speaking(language):
+        screens = list(samples(Art()))
+    for part in (part for each in screens for part in each.view.walk_children()):
+        labels = [option.label[:22] for option in getattr(part, "options", ())]
+        assert len(set(labels)) == len(labels), labels

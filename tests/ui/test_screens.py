@@ -163,7 +163,7 @@ def test_the_unicode_box():
 
 
 def test_the_art_is_what_discord_takes():
-    assert len(pictures()) == 12 + 1 + 6
+    assert len(pictures()) == 12 + 2 + 6
     assert all(image.startswith(b"\x89PNG") and len(image) < 256 * 1024 for image in pictures().values())
 
 

@@ -6,7 +6,7 @@ import compileall
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from tools.chaos import crashes, disk, network, party, upgrade
+from tools.chaos import crashes, disk, line, losses, network, party, upgrade
 from tools.chaos.club import BY_FORMAT, EVERYTHING, FRIENDS, TABLES, Club
 from tools.chaos.regulars import DailyPlayers, Regulars, Relaxed
 from tools.wire.release import RELEASES, ROOT
@@ -40,11 +40,24 @@ FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str
     "full-disk": (TABLES + FRIENDS, lambda club: disk.unwritable(club, disk.full_disk)),
     "locked": (TABLES + FRIENDS, lambda club: disk.unwritable(club, disk.locked)),
     "locked-party": ((), party.locked_at_last_call),
+    "losses:database": ((), losses.lost_database),
+    "losses:files": (TABLES + FRIENDS, losses.deleted_files),
+    "losses:page": ((), losses.damage),
+    "losses:backups": ((), losses.no_backups),
+    **{
+        f"line:{name}": ((), partial(line.idle_tables, trouble=trouble, seconds=8 if short else seconds))
+        for name, trouble, seconds in (
+            ("silent", line.silence, 100),
+            ("hung", line.hung_replies, 60),
+            ("limit", line.global_limit, 90),
+            ("503", line.server_errors, 180),
+        )
+    },
 }
 
 
 def named(wanted: str) -> list[str]:
-    """`takeover` and `upgrade` stand for those from each release."""
+    """The part before a colon stands for all that share it."""
     return [name for name in FAULTS if wanted in (name, name.partition(":")[0])]
 
 

@@ -213,7 +213,7 @@ def _check_card(message: Json, saved: dict[int, Any]) -> None:
         if revision == move[1] and player.flips(message):
             line = boxes.splitlines()[-1]
             if "Start over" in buttons(message):
-                left = stored.standing(line, {"classic": 9, "ten": 10, "twelve": 12}[mode])
+                left = stored.standing(line, stored.TILES[mode])
                 require(player.standing(message) == left, f"puzzle {move[0]} does not show {line}")
                 return
             roll = tuple(map(int, line.split("|")[0].split()[-1].split("+")))

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from bot.storage import files
+from bot.storage import deletions, files
 from tools.chaos import stored
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
@@ -15,7 +15,6 @@ from tools.chaos.regulars import Confirmation, Leavers, Strangers
 from tools.wire.standin import until
 
 _FIRST_BACKUP_SECONDS, _KEPT, _UNKNOWN_USER = 5, 7, 67
-_REQUESTS = "SELECT card_id FROM erasures WHERE card_id < 0"
 
 
 class Chores:
@@ -51,11 +50,13 @@ class Chores:
         club, discord, query = self._club, self._discord, self._audit.query
         channels: list[Strangers | Leavers] = [*club.every(Strangers), *club.every(Leavers)]
         channel = club.random.choice(channels)
-        user, earlier = channel.replace_friend(), set(query(_REQUESTS))
+        user, earlier = channel.replace_friend(), set(deletions.listed(discord.database))
         await discord.launch()
         process = await discord.spawn("forget", str(user), "--yes")
         async with club.playing(pause=0.05):
-            await self._while(process, lambda: set(query(_REQUESTS)) <= earlier, every=0.02)
+            await self._while(
+                process, lambda: deletions.listed(discord.database).keys() <= earlier, every=0.02
+            )
             await discord.kill()
         if is_cut:  # it is looking for the bot twice a second
             await self._while(
@@ -64,8 +65,9 @@ class Chores:
             await self._cut(process)
         code = await discord.exit_code(process)
         require(code in (0, _UNKNOWN_USER) or (is_cut and code < 0), f"forget failed:\n{discord.log[-1500:]}")
-        requests = set(query(_REQUESTS)) - earlier
-        channel.confirmed += [Confirmation(user, card, 0) for (card,) in requests]
+        requests = {card for card in deletions.listed(discord.database).keys() - earlier if card < 0}
+        channel.confirmed += [Confirmation(user, card, 0) for card in requests]
+        self._audit.recorded |= requests
         if code >= 0:
             self._audit.nothing_is_left_of({user})
         self.counts["forgets cut off" if code < 0 else "forgets"] += code != _UNKNOWN_USER

@@ -13,8 +13,7 @@ from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, GUILD
 from tools.wire.player import Listed
 
-_TILES_BY_WEEKDAY = (9, 9, 10, 10, 10, 12, 12)
-_FINISHED = """SELECT id, guild_id, day, kind, user_id, boxes, deadline - {started}, strftime('%w', day)
+_FINISHED = """SELECT id, guild_id, day, kind, user_id, boxes, deadline - {started}, mode
     FROM games JOIN seats ON game_id = id WHERE kind IN ('daily', 'puzzle') AND phase = 'finished'"""
 
 
@@ -35,11 +34,11 @@ class DailyAudit:
     def note_results(self) -> None:
         is_new = stored.query(self._database, "PRAGMA user_version")[0][0] > 2
         finished = stored.query(self._database, _FINISHED.format(started="started_at" if is_new else 0))
-        for game, community, day, kind, user, boxes, seconds, from_sunday in finished:
+        for game, community, day, kind, user, boxes, seconds, mode in finished:
             if game in self.results:
                 continue
             if kind == "puzzle":
-                rolls = _replay(game, boxes, _TILES_BY_WEEKDAY[int(from_sunday) - 1])
+                rolls = _replay(game, boxes, stored.TILES[mode], mode == "thai")
                 require(self._rolls.setdefault((community, day), rolls) == rolls, f"{day} had two puzzles")
                 total = max(int(seconds), 1)
             else:
@@ -85,17 +84,10 @@ class DailyAudit:
             left = stored.query(self._database, f"SELECT day FROM unsettled_days WHERE day < '{today}'")
             require(not left, f"never closed: {left}")
             for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
-                named = {user: season for user, season in self.season(key).items() if user > 0}
-                for board, expected in {
-                    "daily": {
-                        user: Listed(Decimal(each.points), each.played) for user, each in named.items()
-                    },
-                    "puzzle": {
-                        user: Listed(Decimal(each.puzzle_points), each.puzzles)
-                        for user, each in named.items()
-                        if each.puzzles
-                    },
-                }.items():
+                expected = {
+                    u: Listed(Decimal(each.points), each.played) for u, each in self.season(key).items()
+                }
+                for board in ("standings", "daily"):
                     listed = await player.whole_board(
                         self._discord, channel.channel, board=board, period=period
                     )
@@ -107,10 +99,13 @@ class DailyAudit:
         return {whose[2]: season for whose, season in every.items() if whose[:2] == (GUILD, period)}
 
 
-def _replay(game: int, line: str, tiles: int) -> list[str]:
+def _replay(game: int, line: str, tiles: int, is_thai: bool) -> list[str]:
     """The rolls of a puzzle, whose flips must match them and shut the box."""
     moves = [move.split(":") for move in line.split("|")[0].split()]
     numbers = [[list(map(int, part.split("+"))) for part in move] for move in moves]
     is_shut = sorted(tile for _, flip in numbers for tile in flip) == list(range(1, tiles + 1))
-    require(is_shut and all(sum(roll) == sum(flip) for roll, flip in numbers), f"puzzle {game} is {line}")
+    require(
+        is_shut and all(sum(flip) in (sum(roll), *roll * is_thai) for roll, flip in numbers),
+        f"puzzle {game} is {line}",
+    )
     return [roll for roll, _ in moves]

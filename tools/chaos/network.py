@@ -155,7 +155,8 @@ async def mass_timeout(club: Club, count: int) -> str:
     for start in range(first, first + count, 50):
         await asyncio.gather(*map(begin, range(start, start + 50)))
     idle = list(discord.rest.messages)
-    await discord.kill()
+    discord.process.terminate()
+    await discord.exit_code(discord.process)
     require(live() == count, "turns ran out while the tables were being opened")
     await discord.launch(SHUTBOX_TURN_SECONDS=str(TURN_SECONDS))
     due = time.perf_counter() + TURN_SECONDS

@@ -10,7 +10,7 @@ from tools.chaos import stored
 from tools.chaos.club import Club, require
 from tools.chaos.dailies import DailyAudit
 from tools.chaos.regulars import DailyPlayers, finale_of
-from tools.wire.messages import EPHEMERAL, Json, buttons, text
+from tools.wire.messages import EPHEMERAL, Json, text
 from tools.wire.standin import until
 
 _CHAMPION = re.compile(r"👑.* champion of (\w+ \d{4})!\n.*\n🥇 `\s*([\d,]+)")
@@ -33,6 +33,7 @@ class OutboxAudit:
         self._before_restore: set[str] = set()
         self._undone: set[str] = set()
         """The finales of parties whose end a restore has taken back."""
+        self._crowned: set[str] = set()
         self._recorded: set[str] = set()
         """The daily posts that the bot knows to have arrived."""
 
@@ -57,7 +58,9 @@ class OutboxAudit:
         }
         if again := len(crownings) - len(known):
             counts["champions named again"] = again
-        for post in crownings.keys() - self._before_restore:
+        # A later deletion can pass a title on, and corrects only that day's post.
+        for post in crownings.keys() - self._before_restore - self._crowned:
+            self._crowned.add(post)
             month, shown = crownings[post].groups()
             season = dailies.season(f"{datetime.strptime(f'{month} Z', '%B %Y %z'):%Y-%m}")
             most = max((each.points for each in season.values()), default=0)
@@ -65,7 +68,7 @@ class OutboxAudit:
         return counts
 
     async def nothing_is_unsent(self, seconds: float = 90) -> None:
-        """Each that is due arrives, but for one that cannot be known not to have."""
+        """Each that is due arrives."""
         try:
             await until(lambda: not self._unsent(), seconds, every=0.1)
         except TimeoutError:
@@ -99,33 +102,27 @@ class OutboxAudit:
     def _unsent(self) -> list[str]:
         unsent = [f"the ping for {wait}" for wait in self.waits() if not self.pings_for(wait)]
         today, now = self._discord.today, self._discord.now
-        tries = dict(self._query("SELECT key, unsure_since FROM outbox"))
-        dropped = {key for key, since in tries.items() if since and since < now - 120}
         for guild, channel in self._query("SELECT guild_id, daily_channel FROM servers WHERE daily_channel"):
-            key = f"post:{guild}:{today}"
             claims = self._query(
                 f"SELECT message_id, role_id FROM daily_posts WHERE guild_id = {guild} AND day = '{today}'"
             )
-            # A release claims a post before it sends, and a restore claims one that may have gone.
-            if claims and key not in tries and (self._follows_release or self._before_restore):
-                dropped.add(key)
-            if not (key in dropped or f"{today.day} {today:%b %Y}" in map(_day_of, self._posts(channel))):
+            is_excused = claims and self._follows_release  # which claims a post before it sends
+            if not (is_excused or f"{today.day} {today:%b %Y}" in map(_day_of, self._posts(channel))):
                 unsent.append(f"the post for {today}")
-            for post, role in claims:
-                if post and role and not (f"role:{guild}:{today}" in dropped or post in self._pinged_posts()):
-                    unsent.append(f"the role ping for {today}")
+            if any(post and role and post not in self._pinged_posts() for post, role in claims):
+                unsent.append(f"the role ping for {today}")
         told = set(map(finale_of, self._finales()))
-        for party, ended_at in self._query(
-            f"""SELECT id, deadline FROM parties
+        for (party,) in self._query(
+            f"""SELECT id FROM parties
             WHERE stage = 'finished' AND deadline > max(opened_at + 180, {now - 3000})
             AND (SELECT count(*) FROM games WHERE party_id = parties.id AND boxes GLOB '[1-6]*') > 1"""
         ):
-            if party not in told and f"finale:{party}:{ended_at}" not in dropped:
+            if party not in told:
                 unsent.append(f"the finale for {party}")
         return unsent
 
     def _posts(self, channel: int) -> list[Json]:
-        return [message for message in self._public_in(channel) if "Play" in buttons(message)]
+        return [message for message in self._public_in(channel) if "A new day" in text(message)]
 
     def _pinged_posts(self) -> list[int]:
         sent = (m for each in self._club.every(DailyPlayers) for m in self._public_in(each.channel))

@@ -1,7 +1,7 @@
 """Works out daily points and seasons from results alone: 1 for playing, and 1 for each player beaten."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -18,8 +18,7 @@ class Result(NamedTuple):
 class Season(NamedTuple):
     points: int
     played: int
-    puzzle_points: int
-    puzzles: int
+    fourth: int
 
 
 def earned(results: Mapping[int, Result]) -> dict[int, int]:
@@ -39,14 +38,19 @@ def periods(day: date) -> tuple[str, str]:
 
 
 def seasons(results: Mapping[int, Result], points: Mapping[int, int]) -> dict[tuple[int, str, int], Season]:
-    """By community, period and player, over the games that have `points`."""
+    """By community, period and player, over the games that have `points`. A week is its best four days."""
     games = defaultdict(list)
-    for game in points:
+    for game in (game for game in points if results[game].user > 0):
         for period in periods(date.fromisoformat(results[game].day)):
             games[results[game].community, period, results[game].user].append(game)
 
-    def add_up(own: list[int]) -> Season:
-        puzzles = [points[game] for game in own if results[game].kind == "puzzle"]
-        return Season(sum(points[game] for game in own), len(own), sum(puzzles), len(puzzles))
+    def add_up(period: str, own: list[int]) -> Season:
+        days = Counter[str]()
+        for game in own:
+            days[results[game].day] += points[game]
+        if len(period) == len("2030-01"):
+            return Season(days.total(), len(own), 0)
+        best = [*sorted(days.values(), reverse=True), 0, 0, 0][:4]
+        return Season(sum(best), len(own), best[3])
 
-    return {whose: add_up(own) for whose, own in games.items()}
+    return {whose: add_up(whose[1], own) for whose, own in games.items()}

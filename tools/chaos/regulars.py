@@ -285,7 +285,11 @@ class DailyPlayers(Regulars):
         elif self._box is None:
             post = self.card()
             reply = await (
-                self.click(self.host, post, "Play") if post else self.slash(self.host, "shutbox daily")
+                self.click(
+                    self.host, post, "Daily box" if "Daily box" in buttons(post) else "Play"
+                )  # as it was
+                if post
+                else self.slash(self.host, "shutbox daily")
             )
             self._box = reply.message if reply.message and buttons(reply.message) else None
         elif not await self.play_in_private(self.host, self._box):

@@ -12,6 +12,8 @@ from bot.game.review import review
 from bot.game.rules import CLASSIC
 from bot.storage.notation import read_boxes
 
+TILES = {"classic": 9, "thai": 9, "ten": 10, "twelve": 12}
+
 
 def query(database: Path, sql: str) -> list[Any]:
     with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as db:

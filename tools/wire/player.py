@@ -1,6 +1,7 @@
 """Plays Shut the Box from what a message shows, by its fixed words alone."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -83,15 +84,29 @@ def choose(message: Json) -> str:
     )
 
 
+def rolls_to_play(message: Json) -> list[tuple[int, ...]]:
+    """A puzzle's: each is a sum, or under the Thai rule two dice."""
+    shown = re.findall("Rolls: (.*)", text(message))[0]
+    return [tuple(map(int, roll.split("+"))) for roll in re.findall(r"[\d+]+", shown)]
+
+
+def ways_to_shut(tiles: frozenset[int], rolls: list[tuple[int, ...]]) -> Iterator[list[str]]:
+    """Each as its buttons."""
+    if not rolls:
+        yield []
+        return
+    roll, *later = rolls
+    sums = (
+        flip for size in range(1, 5) for flip in combinations(sorted(tiles), size) if sum(flip) == roll[0]
+    )
+    for flip in sums if len(roll) == 1 else [(tile,) for tile in sorted(tiles & {*roll, sum(roll)})]:
+        for rest in ways_to_shut(tiles.difference(flip), later):
+            yield [" + ".join(map(str, flip)), *rest]
+
+
 def solve(message: Json) -> str:
     """The button that leads on to the solution of a puzzle."""
-
-    def can_shut(tiles: frozenset[int], rolls: list[int]) -> bool:
-        fits = (flip for size in range(1, 5) for flip in combinations(tiles, size) if sum(flip) == rolls[0])
-        return not rolls or any(can_shut(tiles.difference(flip), rolls[1:]) for flip in fits)
-
-    _, *later = map(int, re.findall(r"\d+", re.findall("Rolls: .*", text(message))[0]))
-    good = (label for label, flip in flips(message).items() if can_shut(standing(message) - flip, later))
+    good = (way[0] for way in ways_to_shut(standing(message), rolls_to_play(message)))
     return next(good, "Start over")
 
 

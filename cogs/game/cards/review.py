@@ -48,15 +48,15 @@ def review_card(
         ),
         *boxes,
         *pager(page, last, [ReviewOf(table.id, seat, page + step) for step in (-1, 1)]),
-        *_seats(table, seat),
+        *_seats(table, seat, page),
     )
 
 
-def _seats(table: Table, chosen: int) -> list[Part]:
+def _seats(table: Table, chosen: int, page: int) -> list[Part]:
     """A menu of all who had a turn. The numbers tell long names apart."""
     names = seat_names(table.game)
     labels = {str(n): f"{n + 1} · {name}" for n, name in enumerate(names) if table.game.boxes_of(n)}
-    return [menu(ReviewOf(table.id, chosen, 0), labels, str(chosen), slot=1)] if len(labels) > 1 else []
+    return [menu(ReviewOf(table.id, chosen, page), labels, str(chosen), slot=1)] if len(labels) > 1 else []
 
 
 def _verdict(reviews: list[Review]) -> str:

@@ -157,7 +157,7 @@ async def test_a_shared_result_and_a_ping_are_in_the_servers_language(world):
     await world.group(world.ada, world.bob)
     await world.slash(world.admin, SETTINGS, language="ru")
     result = await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
-    assert list(buttons(await world.click(world.cy, result, "Share"))) == ["Играть"]
+    assert list(buttons(await world.click(world.cy, result, "Share"))) == ["Коробка дня", "Задача"]
     await world.skip(20)
     (ping,) = pings(world)
     assert re.search("[а-я]", ping.content)
@@ -220,3 +220,8 @@ async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(
 async def test_the_card_gives_a_solo_games_turn_time_while_that_differs(world):
     assert "In a solo game: 60 minutes" in text(await world.slash(world.admin, "shutbox-admin settings"))
     assert "solo" not in text(await world.slash(world.admin, "shutbox-admin settings", turn_seconds=60))
+
+
+async def test_an_hour_that_is_set_while_the_post_is_off_is_shown(world):
+    card = text(await world.slash(world.admin, "shutbox-admin settings", daily_hour=18))
+    assert "Daily post · off\n-# Once on, it goes out at 18:00." in card

@@ -33,14 +33,14 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     await world.restart()
     bob = await play(world, world.bob)
     assert ada.ephemeral
-    assert list(buttons(ada)) == ["Share", "Review", "Puzzle"]
+    assert list(buttons(ada)) == ["Share", "Review", "Standings", "Puzzle"]
     assert len(rolls(world, world.ada)) == 3
     assert rolls(world, world.ada) == rolls(world, world.bob)
     for shown in (
         "Rank 1 of 2",
         "Streak: 1 day",
         "Perfect play scored",
-        "Next one <t:1767312000:R>",
+        "Next one: <t:1767312000:f>",
     ):
         assert shown in text(bob)
     await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
@@ -184,4 +184,4 @@ async def test_yesterdays_board_ranks_yesterdays_totals(world):
     await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
     page = await world.slash(world.cy, "leaderboard", board="daily")
     shown = text(await world.choose(world.cy, page, "yesterday"))
-    assert ("`1. 135` Ada" in shown, "Bob" in shown) == (True, False)
+    assert ("`1.` Ada · 135" in shown, "Bob" in shown) == (True, False)

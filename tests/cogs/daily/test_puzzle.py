@@ -1,12 +1,12 @@
 import json
 import re
 import threading
-from datetime import date
+from datetime import date, timedelta
 from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.game import puzzle
+from bot.game.recipes import Series
 from tests.world import (
     DAY,
     HOUR,
@@ -29,7 +29,7 @@ def flips(card):
 
 
 def made(world, day=THURSDAY):
-    return puzzle.make(world.store.secret, world.guild.id, day)
+    return Series(world.store.secret, world.guild.id).on(day)
 
 
 async def get_stuck(world, user, card):
@@ -43,16 +43,17 @@ async def give_up_daily(world, user):
 
 async def test_the_rolls_are_hidden_and_the_clock_stands_until_start(world):
     card = await world.slash(world.ada, "puzzle")
-    assert (card.ephemeral, list(buttons(card))) == (True, ["Start", "Yesterday's solution"])
+    assert (card.ephemeral, list(buttons(card))) == (True, ["Start", "Practice", "Yesterday's solution"])
     assert ("This box can be shut" in text(card), "Rolls:" in text(card)) == (True, False)
     await world.skip(HOUR)
     await world.click(world.ada, card, "Start")
-    first, second, *later = made(world).rolls
-    assert f"Rolls: **{first}** {' '.join(map(str, (second, *later)))}\n" in raw(card)
-    assert player.standing(as_json(card)) == set(range(1, 11))
+    first, second, *later = (f"{low}+{high}" for low, high in made(world).rolls)
+    assert f"Rolls: **{first}** · {' · '.join((second, *later))}\n" in raw(card)
+    assert player.standing(as_json(card)) == set(range(1, 10))
+    assert "Pick one tile: either die, or their sum" in text(card)
     opening, *rest = way_to_shut(card)
     await world.click(world.ada, card, opening)
-    assert f"Rolls: **{second}** {' '.join(map(str, later))}\n" in raw(card)
+    assert f"Rolls: **{second}** · {' · '.join(later)}\n" in raw(card)
     await world.wait(42)
     said = text(await world.click(world.ada, card, *rest))
     assert all(each in said for each in ("Solved in 0:42\n1 try\n", "Rank 1 of 1", "Streak: 1 day"))
@@ -66,7 +67,7 @@ async def test_everyone_in_a_server_gets_the_same_puzzle_and_another_server_its_
     there = other.add_member(world.ada.user)
     card = await world.slash(there, "puzzle", channel=other.create_text_channel("games"))
     await world.click(there, card, "Start")
-    assert tuple(rolls_shown(card)) == puzzle.make(world.store.secret, other.id, THURSDAY).rolls
+    assert tuple(rolls_shown(card)) == Series(world.store.secret, other.id).on(THURSDAY).rolls
 
 
 async def test_a_stuck_box_says_so_and_starts_over_with_the_clock_running_but_for_an_outage(world):
@@ -75,7 +76,7 @@ async def test_a_stuck_box_says_so_and_starts_over_with_the_clock_running_but_fo
     assert "Try" not in text(await world.click(world.ada, card, "Start over"))
     await world.wait(10)
     await get_stuck(world, world.ada, card)
-    assert f"Nothing fits {rolls_shown(card)[0]}" in text(card)
+    assert "Nothing fits {}+{}".format(*rolls_shown(card)[0]) in text(card)
     await world.restart()
     assert text(await world.slash(world.ada, "puzzle")) == text(card)
     await world.click(world.ada, card, "Start over")
@@ -153,7 +154,7 @@ async def test_sharing_posts_the_time_and_tries_once_and_spoils_nothing(world):
         "## 🧩 Solved in 0:42",
         "**1** try",
     ]
-    assert (shared.ephemeral, list(buttons(shared))) == (False, ["Puzzle"])
+    assert (shared.ephemeral, list(buttons(shared))) == (False, ["Puzzle", "Daily box"])
     own = await world.click(world.bob, shared, "Puzzle")
     assert (own.ephemeral, "Start" in buttons(own), "Ada" in text(shared)) == (True, True, True)
     await world.restart()
@@ -167,9 +168,11 @@ async def test_the_solution_on_offer_is_yesterdays_by_the_servers_midnight(world
     for day, wait in [(date(2025, 12, 31), 29 * HOUR - 5), (date(2026, 1, 1), 5)]:
         await world.skip(wait)
         solution = await world.click(world.ada, card, "Yesterday's solution")
-        steps = re.findall(r"`(\d+)` → (.*)", text(solution))
+        steps = re.findall(r"([\d+]+) → ([\d+]+)", text(solution).splitlines()[-1])
         flipped = [[int(tile) for tile in flip.split("+")] for _, flip in steps]
-        assert tuple(int(roll) for roll, _ in steps) == tuple(map(sum, flipped)) == made(world, day).rolls
+        rolls = [tuple(map(int, roll.split("+"))) for roll, _ in steps]
+        assert list(map(sum, rolls)) == list(map(sum, made(world, day).rolls))
+        assert all(sum(flip) in (*roll, sum(roll)) for roll, flip in zip(rolls, flipped, strict=True))
         assert sorted(tile for flip in flipped for tile in flip) == sorted(made(world, day).mode.full)
         assert (solution.ephemeral, f"{day.day} {day:%b %Y}" in text(solution)) == (True, True)
 
@@ -231,7 +234,7 @@ async def test_times_are_ranked_on_their_own_board_and_on_no_board_of_boxes(worl
     await world.restart(downtime=DAY)
     page = await world.slash(world.ada, "leaderboard", board="puzzle")
     assert "Play `/shutbox puzzle` to be listed" in text(page)
-    assert "`1. 0:09` Cy 🥇\n`2. 1:05` Ada" in text(await world.choose(world.ada, page, "yesterday"))
+    assert "`1.` Cy · 0:09 🥇\n`2.` Ada · 1:05" in text(await world.choose(world.ada, page, "yesterday"))
 
 
 async def test_a_dm_has_its_own_puzzle_and_a_deletion_there_leaves_no_row(world):
@@ -264,13 +267,13 @@ async def test_a_download_holds_a_puzzle_and_a_deletion_leaves_only_a_nameless_t
     assert "stay with no name or id" in text(question)
     await world.click(zelda, question, "Yes, delete")
     assert_gone(world, zelda)
-    assert await world.board("puzzle") == ["1. Ada · 0:03", "2. Former player · 0:42"]
+    assert await world.board("puzzle") == ["1. Ada · 0:03"]
     assert (await world.board("puzzle", period="this_month"))[0] == "1. Ada · 2 (1)"
 
 
 async def test_a_puzzle_is_made_once_and_off_the_event_loop(world, monkeypatch):
-    threads, make = [], puzzle.make
-    monkeypatch.setattr(puzzle, "make", lambda *a: threads.append(threading.current_thread()) or make(*a))
+    threads, make = [], Series.on
+    monkeypatch.setattr(Series, "on", lambda *a: threads.append(threading.current_thread()) or make(*a))
     for user in (world.ada, world.bob):
         await world.solve_puzzle(user)
     assert [thread is threading.current_thread() for thread in threads] == [False]
@@ -325,3 +328,50 @@ async def test_a_move_west_does_not_make_yesterdays_solution_todays(world):
     await world.skip(2 * HOUR)
     await world.slash(world.admin, "shutbox-admin settings", timezone="Los Angeles")
     assert "1 Jan 2026" in text(await world.slash(world.ada, "puzzle"))
+
+
+async def test_a_day_of_sums_lists_the_sums(world):
+    await world.jump(DAY)
+    totals = [str(sum(roll)) for roll in made(world, date(2026, 1, 2)).rolls]
+    assert f"Rolls: {' · '.join(totals)}\n" in text(await world.start_puzzle(world.ada))
+
+
+async def test_practice_is_a_fresh_puzzle_each_time_that_counts_for_nothing(world):
+    cover = await world.slash(world.ada, "puzzle")
+    card, met = await world.click(world.ada, cover, "Practice"), [list(made(world).rolls)]
+    assert (card.ephemeral, "Start" in buttons(cover)) == (True, True)
+    for _ in range(2):
+        assert rolls_shown(card) not in met
+        met.append(rolls_shown(card))
+        await world.click(world.ada, card, flips(card)[0], "Start over")
+        await world.restart()
+        await world.wait(7)
+        assert "Solved in 0:07\n2 tries" in text(await world.click(world.ada, card, *way_to_shut(card)))
+        assert list(buttons(card)) == ["Practice", "Puzzle"]
+        await world.click(world.ada, card, "Practice")
+    assert (
+        world.query("SELECT 1 FROM dailies UNION SELECT 1 FROM results UNION SELECT 1 FROM daily_tickets")
+        == []
+    )
+    result = await world.solve_puzzle(world.ada)
+    assert "Streak: 1 day" in text(result)
+    assert flips(await world.click(world.ada, result, "Practice"))
+    assert "cleared away" in text(await world.click(world.ada, card, flips(card)[0]))
+
+
+@pytest.mark.parametrize(("zone", "last_old_day"), [(None, THURSDAY), ("Los Angeles", date(2026, 1, 2))])
+async def test_an_upgraded_database_changes_over_from_its_next_day(world, zone, last_old_day):
+    if zone:
+        await world.slash(world.admin, "shutbox-admin settings", timezone=zone)
+        await world.jump(2 * DAY + HOUR)
+    await world.store.notes.set("last_old_puzzle", "")  # as the migration leaves it
+    await world.restart()
+    old = Series(world.store.secret, world.guild.id, date.max).on(last_old_day)
+    assert rolls_shown(await world.start_puzzle(world.ada)) == [(sum(roll),) for roll in old.rolls]
+    await world.restart(downtime=DAY)
+    cover = await world.slash(world.ada, "puzzle")
+    assert f"{sum(old.rolls[0])} → " in text(await world.click(world.ada, cover, "Yesterday's solution"))
+    new = Series(world.store.secret, world.guild.id, last_old_day).on(last_old_day + timedelta(1))
+    await world.click(world.ada, cover, "Start")
+    assert list(map(sum, rolls_shown(cover))) == list(map(sum, new.rolls))
+    assert (len(rolls_shown(cover)[0]) == 2) == (last_old_day.weekday() == 4)

@@ -75,7 +75,7 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
             f"👑 Ada is the champion of {ended}!\n-# Daily points\n🥇 `2` Ada\n🥈 `1` Bob\n"
             in latest_post(world)
         )
-        assert f"{begun}: nobody has points yet" in latest_post(world)
+        assert f"{begun} leaders" not in latest_post(world)
         assert await world.board("daily", period="last_month") == ["1. Ada · 2 (1)", "2. Bob · 1 (1)"]
         assert (await world.board("daily", period="this_month"), len(posts(world))) == ([], 2)
     assert [await titles(world, user) for user in (world.ada, world.bob)] == [ended[:3] + ended[-5:], None]
@@ -141,7 +141,7 @@ async def test_the_post_has_the_leaders_the_three_fastest_and_the_size_of_a_tie(
     await world.restart(downtime=DAY)
     post = await post_now(world)
     assert "\n📅 January 2026 leaders: Ada (4) · Bob (3) · Cy (2)\n" in post
-    assert post.endswith("Daily puzzle\n🥇 `0:09` Ada\n🥈 `0:42` Bob\n🥉 `1:05` Cy")
+    assert "2026\nDaily puzzle\n🥇 `0:09` Ada\n🥈 `0:42` Bob\n🥉 `1:05` Cy\nDaily box\n" in post
     assert re.search(r"🥇 `11` 7 tied: \w+, \w+, \w+,? and 4 others\n-# 7 players", post)
     own = await world.click(world.mod, posts(world)[-1], "Puzzle")
     assert (own.ephemeral, "This box can be shut" in text(own)) == (True, True)
@@ -158,21 +158,76 @@ async def test_the_daily_boards_obey_the_period(world):
     }
     for board, lines in today.items():
         assert await world.board(board) == await world.board(board, period="all_time") == lines
-    for (board, period), lines in {
-        ("daily", "this_month"): ["1. Bob · 4 (2)", "2. Ada · 3 (2)", "3. Cy · 2 (1)"],
-        ("daily", "this_week"): ["1. Bob · 4 (2)", "2. Ada · 3 (2)", "2. Cy · 3 (2)"],
-        ("daily", "last_month"): ["1. Ada · 2 (1)", "2. Bob · 1 (1)", "2. Cy · 1 (1)"],
-        ("puzzle", "this_month"): ["1. Bob · 3 (1)", "2. Cy · 2 (1)", "3. Ada · 1 (1)"],
-        ("puzzle", "this_week"): ["1. Cy · 3 (2)", "1. Bob · 3 (1)", "3. Ada · 1 (1)"],
-        ("puzzle", "last_month"): ["1. Cy · 1 (1)"],
+    for period, lines in {
+        "this_month": ["1. Bob · 4 (2)", "2. Ada · 3 (2)", "3. Cy · 2 (1)"],
+        "this_week": ["1. Bob · 4 (2)", "2. Ada · 3 (2)", "2. Cy · 3 (2)"],
+        "last_month": ["1. Ada · 2 (1)", "2. Bob · 1 (1)", "2. Cy · 1 (1)"],
     }.items():
-        assert await world.board(board, world.mod, period=period) == lines
+        for board in ("standings", "daily", "puzzle"):
+            assert await world.board(board, world.mod, period=period) == lines
 
 
-async def test_switching_between_the_daily_boards_keeps_the_month_that_was_chosen(world):
-    page = await world.slash(world.ada, "leaderboard", board="daily")
-    await world.choose(world.ada, page, "month")
-    assert "This month\n## Puzzle points" in text(await world.choose(world.ada, page, "puzzle"))
+async def test_a_result_has_its_points_so_far_and_offers_the_weeks_standings(world):
+    box = await lose_daily(world, world.ada)
+    assert "⭐ 1 point so far" in text(box)
+    await world.solve_puzzle(world.ada, 9)
+    puzzle = await world.solve_puzzle(world.bob, 3)
+    assert "⭐ 2 points so far" in text(puzzle)
+    assert re.search(r"Next one: <t:\d+:f>", text(puzzle))
+    for user, result in [(world.ada, box), (world.bob, puzzle)]:
+        page = await world.click(user, result, "Standings")
+        assert (page.ephemeral, "This week\n## Standings" in text(page)) == (True, True)
+        assert "`1.` Ada · 2 (2) 🥇\n`1.` Bob · 2 (1) 🥇" in text(page)
+        assert "This month" in text(await world.choose(user, page, "month"))
+
+
+def week_lines(world):
+    return [line for line in latest_post(world).splitlines() if "wins the week" in line]
+
+
+async def test_the_first_post_after_a_week_names_whoever_had_the_best_four_days(world):
+    await post_now(world)
+    for day in (date(2026, 1, number) for number in range(5, 12)):
+        await scored(world, day, ada=2, **({"bob": 1} if day.day < 8 else {}))
+    await world.restart(downtime=12 * DAY)  # Tuesday: Ada has had 7 points, and Bob 6
+    await world.wait(2)
+    assert week_lines(world) == ["### 🏆 Bob wins the week!"]
+    await world.skip_days(1)
+    assert week_lines(world) == []
+
+
+async def test_a_tied_week_is_one_line(world):
+    await scored(world, date(2025, 12, 28), ada=1, bob=1, cy=2)
+    await post_now(world)
+    assert re.fullmatch("🏆 Each of (Ada and Bob|Bob and Ada) wins the week!", *week_lines(world))
+
+
+async def test_only_a_servers_first_post_says_what_the_games_are(world):
+    told = ("Every roll is shown", "Three rounds, with the same rolls")
+    first = await post_now(world)
+    assert all(each in first for each in told)
+    await world.skip_days(1)
+    assert not any(each in latest_post(world) for each in told)
+
+
+@pytest.mark.parametrize(("total", "is_said"), [(0, False), (135, True)])
+async def test_perfect_play_is_quoted_only_if_it_did_no_worse(world, total, is_said):
+    world.store.secret = b"two days that differ"
+    await scored(world, DECEMBER_31, ada=total)
+    assert ("Perfect play" in await post_now(world)) == is_said
+
+
+@pytest.mark.parametrize("how", ["delete", "reset"])
+async def test_a_deletion_or_a_reset_corrects_todays_post(world, how):
+    await scored(world, DECEMBER_31, ada=1, bob=2)
+    assert "Ada is the champion" in await post_now(world)
+    if how == "delete":
+        await world.delete_data(world.ada)
+    else:
+        question = await world.slash(world.admin, "shutbox-admin reset", player=world.ada)
+        await world.click(world.admin, question, "Yes, reset")
+    await world.wait(2)
+    assert ("Bob is the champion" in latest_post(world), "Ada" in latest_post(world)) == (True, False)
 
 
 async def test_a_days_points_are_stored_as_it_closes_with_nobody_asking(world):
@@ -199,14 +254,19 @@ async def test_stats_show_titles_by_month_and_the_daily_record(world):
     ]
 
 
-async def test_a_deleted_champions_title_passes_to_nobody(world):
+async def test_a_deleted_player_holds_no_title_and_others_keep_their_points(world):
     await scored(world, DECEMBER_31, ada=1, bob=2, cy=3)
     await world.delete_data(world.ada)
-    assert (
-        "Former player is the champion of December 2025!\n-# Daily points\n🥇 `3` Former player\n🥈 `2` Bob"
-        in await post_now(world)
-    )
-    assert [await titles(world, user) for user in (world.ada, world.bob)] == [None, None]
+    await world.delete_data(world.cy)
+    post = await post_now(world)
+    assert "Bob is the champion of December 2025!\n-# Daily points\n🥇 `2` Bob\n" in post
+    assert ("Former player" in post, await titles(world, world.bob)) == (False, "Dec 2025")
+
+
+async def test_stats_lead_with_the_daily_games_for_someone_who_plays_nothing_else(world):
+    await scored(world, JANUARY_1, ada=31)
+    lines = text(await world.slash(world.ada, "stats")).splitlines()
+    assert lines[:4] == ["-# Stats", "### Ada", "Daily games", "`1` Day played"]
 
 
 async def test_an_exclusion_and_a_reset_recount_and_say_so(world):
@@ -246,7 +306,7 @@ async def test_a_day_that_the_bot_was_away_for_breaks_no_streak(world, how):
         await world.dispatch("shard_resumed", 0)
         await post_now(world)
     await world.wait(2)
-    assert "Results of 3 Jan 2026" in latest_post(world)
+    assert "-# 4 Jan 2026" in latest_post(world)
     assert "Played here 1 day in a row" in latest_post(world)
     await world.restart()
     assert "Streak: 2 days" in text(await lose_daily(world, world.ada))

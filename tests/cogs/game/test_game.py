@@ -50,7 +50,7 @@ async def test_a_group_game(world):
     await world.click(world.bob, table, *SHUT[1][1:])
     assert "Every tile down" in text(table)
     assert [line for line in text(table).splitlines() if "🏆" in line] == ["## 🏆 Bob wins!"]
-    assert "`1. 0` Bob\n`2. 11` Ada" in text(table)
+    assert "`1.` Bob · 0\n-# 9 → 9 · 8 → 8 · 7 → 7 · 11 → 5+6 · 10 → 1+2+3+4\n`2.` Ada · 11" in text(table)
     assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert await world.board("shuts") == ["1. Bob · 1 (1)"]
 
@@ -69,7 +69,7 @@ async def test_rounds_add_up_and_ties_share_the_win(world):
 async def test_instant_win(world):
     table = await world.group(world.ada, world.bob, instant_win=True)
     await world.turn(world.ada, table, SHUT)
-    assert all(each in text(table) for each in ("🏆 Ada wins!", "A shut box wins at once", "`2. –` Bob"))
+    assert all(each in text(table) for each in ("🏆 Ada wins!", "A shut box wins at once", "`2.` Bob · –"))
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -149,7 +149,7 @@ async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play
     await world.slash(world.mod, "stop")
     assert "Stopped by a moderator" in text(table)
     assert "🏆" not in text(table)
-    assert "`11` Ada\n`–` Bob" in text(table)
+    assert all(each in text(table) for each in ("`–` Ada · 11\n", "`–` Bob · –"))
     assert await world.board() == ["• Ada · 11.00 (1)"]
     assert await world.board("wins") == []
 
@@ -238,7 +238,7 @@ async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog)
             assert "Slow down" in text(answer)
         assert "How to play" in text(await world.slash(world.bob, "help"))
         await world.wait(60)
-        assert "Flipped 8" in text(await world.click(world.ada, table, "8"))
+        assert "8 → 8" in text(await world.click(world.ada, table, "8"))
 
 
 async def test_a_solo_game_leaves_the_channel_free_and_each_person_has_one(world):
@@ -266,7 +266,7 @@ async def test_board_and_stop_find_the_game_that_is_meant(world):
     assert "goes first" in text(await world.slash(world.admin, "board"))
     question = await world.slash(world.ada, "board")
     assert [each["label"] for each in options(question)] == [
-        "Shut the Box · Classic · Ada, Bob",
+        "Bob · Shut the Box · Classic · Ada",
         "Shut the Box · Classic · Ada",
     ]
     moved = await world.choose(world.ada, question, options(question)[1]["value"])
@@ -421,7 +421,7 @@ async def test_a_thai_lobbys_help_says_that_a_tile_may_match_either_die(world):
     assert "Roll two dice, and flip one tile: either die, or their sum" in shown
     assert re.search(r"Rolled 6 \+ 2 = 8, flipped [268]\n", shown)
     assert not any(each in shown for each in ("add up to", "roll one die"))
-    assert "equal to either die or their sum" in text(await world.click(world.bob, help_, "Modes"))
+    assert "Thai: always two dice" in text(await world.click(world.bob, help_, "Modes"))
 
 
 async def test_a_thai_lobbys_help_is_still_thai_after_a_look_at_another_page(world):

@@ -93,7 +93,7 @@ async def test_bots_of_each_level_come_and_any_of_them_goes(world, lobby, card):
     for label in list(offered(card, "Add or remove a bot")):
         await pick(world, card, label)
     assert bots(lobby) == ["Easy", "Steady", "Perfect"]
-    await pick(world, card, "Remove 🤖 Steady bot")
+    await pick(world, card, "− Remove 🤖 Steady bot")
     await world.restart()
     assert bots(await world.click(world.bob, lobby, "Join")) == ["Easy", "Perfect"]
 
@@ -101,7 +101,7 @@ async def test_bots_of_each_level_come_and_any_of_them_goes(world, lobby, card):
 async def test_a_full_table_offers_only_to_remove_bots(world, lobby):
     await world.click(world.ada, lobby, *["Add bot"] * 7)
     card = await world.click(world.ada, lobby, "Options")
-    assert [label.split()[0] for label in offered(card, "Add or remove a bot")] == ["Remove"] * 7
+    assert list(offered(card, "Add or remove a bot")) == ["− Remove 🤖 Steady bot 7"]
 
 
 async def test_a_table_full_of_people_takes_no_bot(world, lobby, card):
@@ -116,7 +116,7 @@ async def test_removing_a_bot_never_removes_the_person_who_now_has_its_seat(worl
     await world.choose(world.ada, card, "easy")
     await world.click(world.cy, lobby, "Join")
     await world.click(world.bob, lobby, "Leave")
-    await pick(world, card, "Remove 🤖 Easy bot")
+    await pick(world, card, "− Remove 🤖 Easy bot")
     assert "Cy" in text(lobby)
 
 
@@ -125,12 +125,31 @@ async def test_the_bot_that_was_named_goes_though_someone_has_left_meanwhile(wor
     for level in ("easy", "perfect"):
         await world.choose(world.ada, card, level)
     await world.click(world.bob, lobby, "Leave")
-    await pick(world, card, "Remove 🤖 Easy bot")
+    await pick(world, card, "− Remove 🤖 Easy bot")
     assert bots(lobby) == ["Perfect"]
 
 
 async def test_the_rules_are_fixed_once_play_begins(world, lobby, card):
+    await world.restart()  # after which the card is out of reach
     await world.click(world.ada, lobby, "Start")
-    assert "already started" in text(await pick(world, card, "Twelve: tiles 1 to 12"))
+    await pick(world, card, "Twelve: tiles 1 to 12")
+    assert ("already started" in text(card), menus(card)) == (True, {})
     assert player.standing(as_json(lobby)) == set(range(1, 10))
     assert "Options" not in buttons(lobby)
+
+
+@pytest.mark.parametrize("has_chosen", [True, False])
+@pytest.mark.parametrize("ending", ["Start", "Leave"])
+async def test_the_card_goes_with_its_lobby(world, lobby, card, ending, has_chosen):
+    if has_chosen:
+        await pick(world, card, "2 rounds")
+    await world.click(world.ada, lobby, ending)
+    assert [each.id for each in world.channel.history(viewer=world.ada)] == [lobby.id]
+
+
+async def test_a_menu_is_put_back_when_its_choice_is_refused(world, lobby, card):
+    await world.click(world.bob, lobby, "Join")
+    await world.click(world.ada, lobby, "Leave")
+    before, calls = card.components, len(world.env.http_requests)
+    assert "Only the host" in text(await pick(world, card, "2 rounds"))
+    assert (world.env.http_requests[calls].json["type"], card.components) == (7, before)

@@ -46,7 +46,7 @@ async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(wo
     await world.click(world.ada, table, "Add bot")
     world.dice.load((1, 1), (6, 6), (1, 1), (1, 1))
     await world.click(world.ada, table, "Start")
-    assert "Steady bot scored 43\n-# Open: 1 3 4 5 6 7 8 9\n" in text(table)
+    assert "Steady bot scored 43\n-# 2 → 2 · 2 ✗\n" in text(table)
     await world.turn(world.ada, table, STUCK_ON_11)
     assert "🏆 Ada wins" in text(table)
     assert await world.board() == ["• Ada · 11.00 (1)"]

@@ -51,7 +51,8 @@ async def test_every_press_of_play_again_takes_a_seat_at_one_rematch_with_a_tall
     assert "has begun" in text(await world.click(world.cy, first, "Play again"))
     for user in (world.bob, world.ada):
         await world.turn(user, second, ([], ["Give up", "Yes, give up"]))
-    assert "Series: Ada (2) · Bob (1)\n-# Head to head: Bob (0) · Ada (1) · 1 tie" in text(second)
+    assert text(second).endswith("\n-# Series: Ada (1) · Bob (0) · 1 tie")
+    assert "next game" not in text(first)
     await world.finish(await world.group(world.ada, world.bob, world.cy), world.ada, world.bob, world.cy)
     assert "Head to head: Ada (1) · Bob (0) · 1 tie" in text(
         await world.slash(world.bob, "stats", player=world.ada)
@@ -62,7 +63,9 @@ async def test_one_player_going_on_alone_does_not_block_the_rematch(world):
     first = await world.finish(await world.group(world.ada, world.bob), world.ada, world.bob)
     lobby = await world.click(world.ada, first, "Play again")
     world.dice.load((6, 3))
+    assert "next game" in text(first)
     await world.click(world.ada, lobby, "Start")
+    assert "next game" not in text(first)
     assert "Bob · host" in text(await world.click(world.bob, first, "Play again"))
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.world import DAY, HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, text
@@ -37,7 +39,7 @@ async def test_a_review_shows_your_own_boxes_and_a_spectator_sees_the_winners(wo
     own, other = await world.click(world.ada, table, "Review"), await world.click(world.cy, table, "Review")
     assert own.ephemeral
     assert "Scored 35\n`11.01` perfect play's average\n`+20.91` from mistakes\n`+3.08`" in text(own)
-    assert "→ 4 + 6\n-# 1 + 9 was better. This added 2.52." in text(own)
+    assert ": 4 + 6\n-# 1 + 9 was better on average. This added 2.52." in text(own)
     assert "Gave up with 1 2 3 5 7 8 9 open\n-# Stopping early added 18.39." in text(own)
     assert "Review · Bob" in text(other)
     assert "Scored 11\n`11.01` perfect play's average" in text(other)
@@ -80,9 +82,9 @@ async def test_a_private_game_is_reviewed_by_its_player_alone(world, kind):
 
 async def test_a_review_marks_a_choice_of_dice_and_a_dropped_roll(world):
     review = text(await world.click(world.ada, await world.solo(world.ada, STUCK_ON_11), "Review"))
-    assert "✅ 6 + 6 = 12 → nothing fits" in review
+    assert "✅ 6 + 6 = 12: nothing fits" in review
     table = await world.solo(world.ada, (NINE[0], ["Give up", "Yes, give up"]))
-    assert "⚠️ 6 + 3 = 9 → not played" in text(await world.click(world.ada, table, "Review"))
+    assert "⚠️ 6 + 3 = 9: not played" in text(await world.click(world.ada, table, "Review"))
 
 
 async def test_a_review_names_the_best_way_to_the_score_needed(world):
@@ -97,3 +99,18 @@ async def test_a_review_names_the_best_way_to_the_score_needed(world):
     review = text(await world.click(world.bob, table, "Review"))
     assert "1 + 5 + 6 was best for 7 or less: 83% chance, against 72%" in review
     assert "3 + 4 + 5 was best" not in review
+
+
+async def test_a_choice_that_was_not_the_best_for_the_score_needed_has_no_tick(world):
+    table = await world.group(world.ada, world.bob)
+    await world.turn(
+        world.ada,
+        table,
+        (
+            [(6, 3), (4, 4), (6, 1), (6, 5), (4, 3), (6, 6)],
+            ["9", "8", "7", "Roll 2 dice", "5 + 6", "Roll 2 dice", "3 + 4", "Roll 2 dice"],
+        ),
+    )
+    await world.turn(world.bob, table, ([(6, 5), (1, 1)], ["2 + 9"]))
+    review = text(await world.click(world.bob, table, "Review"))
+    assert re.search(r"\n⚖️ 6 \+ 5 = 11: 2 \+ 9\n-# 2 \+ 9 was best on average.\n-# .* for 2 or less", review)

@@ -30,7 +30,7 @@ async def test_a_moderator_chooses_and_is_asked_before_ending_somebody_elses_sol
 async def test_forfeiting_a_relaxed_game_asks_and_the_first_of_two_crossing_answers_stands(world, first):
     await world.group(world.ada, world.bob, pace="relaxed")
     question = await world.slash(world.bob, "stop")
-    assert "Ada, Bob" in text(question).replace("\\", "")
+    assert "Ada · Bob" in text(question).replace("\\", "")
     answers = buttons(question)
     await world.press(world.bob, question, answers.pop(first))
     said = text(await world.press(world.bob, question, *answers.values()))
@@ -41,4 +41,12 @@ async def test_forfeiting_a_relaxed_game_asks_and_the_first_of_two_crossing_answ
 async def test_no_two_choices_read_alike(world):
     for _ in range(3):
         await world.group(world.ada, world.bob, pace="relaxed")
-    assert len({option["label"] for option in options(await world.slash(world.ada, "stop"))}) == 3
+    assert len({option["label"][:22] for option in options(await world.slash(world.ada, "stop"))}) == 3
+
+
+@pytest.mark.parametrize("kind", ["practice", "daily"])
+async def test_board_brings_down_a_private_game_for_its_player_alone(world, kind):
+    card = await world.slash(world.ada, kind)
+    again = await world.slash(world.ada, "board")
+    assert (again.ephemeral, text(again), buttons(again)) == (True, text(card), buttons(card))
+    assert "no game in this channel" in text(await world.slash(world.bob, "board"))

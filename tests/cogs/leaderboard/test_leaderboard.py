@@ -43,7 +43,7 @@ async def test_pages_with_the_askers_own_line_always_shown(world):
     await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
     page = await world.slash(world.ada, "leaderboard")
     assert text(page).count("Guest") == 10
-    assert text(page).endswith("`45.00` Ada (1) · 4 to go")
+    assert text(page).endswith("`–` Ada · 45.00 (1) · 4 to go")
     next_page = buttons(page)["Next"]
 
     copy = await world.click(world.bob, page, "Next")
@@ -106,7 +106,7 @@ async def test_stats(world):
         "`5` Turns",
         "`43` Best score",
         "`0` Boxes shut",
-        "`1` Wins · #1",
+        "`1` Win · #1",
         "`1` Streak (best 1)",
     ]:
         assert line in stats.splitlines()
@@ -176,7 +176,7 @@ async def test_stats_show_what_has_been_played(world):
     await world.play_out(world.bob, await world.slash(world.bob, "daily"))
     stats = await world.slash(world.bob, "stats")
     assert not stats.ephemeral
-    assert all(each in text(stats) for each in ("`1` Wins", "`1` Days played", "Other turns: Ten 1"))
+    assert all(each in text(stats) for each in ("`1` Win ", "`1` Day played", "Other turns: Ten 1"))
 
 
 @pytest.mark.parametrize(("board", "needed"), [("average", 5), ("skill", 10)])
@@ -244,7 +244,7 @@ async def test_a_boards_figures_line_up(world):
     await boxes(world, world.ada, STUCK_ON_43, 5)
     await world.solo(world.bob, SHUT)
     chips = re.findall("^`(.*?)`", raw(await world.slash(world.ada, "leaderboard")), re.MULTILINE)
-    assert chips == [each.replace(" ", "\xa0") for each in ("1. 43.00", "    0.00")]
+    assert chips == [each.replace(" ", "\xa0") for each in ("1.", " –")]
 
 
 async def test_the_board_stats_and_the_end_of_a_game_agree_on_what_a_rank_takes(world):
@@ -253,7 +253,7 @@ async def test_the_board_stats_and_the_end_of_a_game_agree_on_what_a_rank_takes(
     await add_boxes(world.store, world.ada.id, [11] * 6, world.guild.id)
     assert special(await world.solo(world.ada, STUCK_ON_11)) == []
     page = text(await world.slash(world.ada, "leaderboard"))
-    assert all(each in page for each in ("Not ranked until 8 turns", "`11.00` Ada (7) · 1 to go"))
+    assert all(each in page for each in ("Not ranked until 8 turns", "`–` Ada · 11.00 (7) · 1 to go"))
     stats = text(await world.slash(world.ada, "stats"))
     assert all(each in stats for each in ("## Average 11.00\n", "Ranked after 1 more turn\n"))
     assert special(await world.solo(world.ada, STUCK_ON_11)) == ["👑 Ada now tops the leaderboard!"]

@@ -30,12 +30,12 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     assert "Only whoever opened" in text(await world.click(world.bob, board, "Last call"))
     await world.ada.click(board, label="Last call")
     await world.wait(3)
-    assert "`1. 22` Ada 🥇\n`2. 43` Cy 🥈\n-# Finished: 2 · Still playing: 1" in text(board)
+    assert "`1.` Ada · 22 🥇\n`2.` Cy · 43 🥈\n-# Finished: 2 · Still playing: 1" in text(board)
     assert "has closed" in text(await world.click(world.mod, board, "Play"))
     await world.turn(world.bob, bob, STUCK_ON_11)
     await world.wait(4)
     assert (
-        "🏆 Ada and Bob share the win\n`1. 22` Ada 🥇\n`1. 22` Bob 🥇\n`3. 43` Cy 🥉\n🎉 Shut a box: Cy"
+        "🏆 Ada and Bob share the win\n`1.` Ada · 22 🥇\n`1.` Bob · 22 🥇\n`3.` Cy · 43 🥉\n🎉 Shut a box: Cy"
         in text(board)
     )
     await world.restart()
@@ -56,8 +56,8 @@ async def test_when_time_is_up_boxes_score_as_they_stand_after_a_grace(world):
     await world.wait(85)
     assert "Play" in buttons(board)
     await world.wait(8)
-    assert "🏆 Ada wins!\n`1. 81` Ada 🥇\n-# 2 players" in text(board)
-    assert "`2. 90` Bob" in text(await world.click(world.ada, board, "Standings"))
+    assert "🏆 Ada wins!\n`1.` Ada · 81 🥇\n-# 2 players" in text(board)
+    assert "`2.` Bob · 90" in text(await world.click(world.ada, board, "Standings"))
     assert "ranks 1 of 2." in text(await world.click(world.ada, ada, "8"))
     assert (await world.board(), await world.board("wins")) == (["• Ada · 36.00 (1)"], [])
 
@@ -81,8 +81,8 @@ async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch
     assert "full" in text(await world.click(world.bob, board, "Play"))
     own = await world.click(world.ada, board, "Standings")
     assert own.ephemeral
-    assert all(each in text(own) for each in ("· 2/2", "`12. 45` Ada", "ranked 12 of 12"))
-    assert text(await world.click(world.ada, own, "Previous")).count("`1. 43` Guest") == 10
+    assert all(each in text(own) for each in ("· 2/2", "`12.` Ada · 45", "ranked 12 of 12"))
+    assert text(await world.click(world.ada, own, "Previous")).count("`1.` Guest") == 10
     outsiders = text(await world.click(world.bob, board, "Standings"))
     assert ("· 1/2" in outsiders, "🏅" in outsiders) == (True, False)
 
@@ -146,7 +146,7 @@ async def test_deleting_your_data_gives_no_second_entry_and_leaves_no_name(world
     assert "had your entry" in text(await world.click(zelda, board, "Play"))
     await world.mod.click(board, label="Last call")
     await world.wait(3)
-    assert ("43` Former player" in text(board)) == finished
+    assert "Former player" not in text(board)
     assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert str(zelda.id) not in world.dump()
 
@@ -176,7 +176,7 @@ async def test_an_excluded_player_plays_but_is_off_the_scoreboard_and_takes_nobo
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     await world.wait(3)
     assert "Bob" not in text(board)
-    assert "your 0 ranked 1 of 2" in text(await world.click(world.bob, board, "Standings"))
+    assert "ranked" not in text(await world.click(world.bob, board, "Standings"))
     await world.ada.click(board, label="Last call")
     await world.wait(4)
     assert ("Ada wins!" in text(board), "Bob" in text(board)) == (True, False)
@@ -352,7 +352,7 @@ async def test_a_long_party_ends_in_one_new_message_that_pings_nobody(world):
     await world.restart(downtime=600)
     await world.wait(3)
     (finale,) = finales(world)
-    assert "🏆 Bob wins!\nTotal: 0\n`2. 11` Cy 🥈\n`3. 39` Mod 🥉\n-# [Go to" in text(shown(finale))
+    assert "🏆 Bob wins!\nTotal: 0\n`2.` Cy · 11 🥈\n`3.` Mod · 39 🥉\n-# [Go to" in text(shown(finale))
     assert (finale.mentions, finale.flags.silent, "🏆 Bob wins!" in text(board)) == ([], True, True)
 
 
@@ -362,7 +362,7 @@ async def test_a_finale_whose_names_automod_blocks_goes_with_numbers(world):
         await enter(world, user, board, script)
     world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
     await end_after(world, board, 200)
-    assert "🏆 Player 2 wins!\nTotal: 11\n`2. 43` Player 1" in text(shown(finales(world)[0]))
+    assert "🏆 Player 2 wins!\nTotal: 11\n`2.` Player 1 · 43" in text(shown(finales(world)[0]))
 
 
 @pytest.mark.parametrize("why_not", ["short", "alone", "stopped", "rival excluded"])
@@ -396,14 +396,14 @@ async def test_a_finale_that_a_restart_cut_off_is_sent_while_it_is_news(world, m
     assert len(finales(world)) == count
 
 
-async def test_a_finale_leaves_out_the_excluded_and_the_names_of_the_deleted(world):
+async def test_a_finale_leaves_out_the_excluded_and_the_deleted(world):
     board = await party(world)
     for user, script in [(world.ada, STUCK_ON_11), (world.bob, SHUT), (world.cy, STUCK_ON_43)]:
         await enter(world, user, board, script)
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     await world.delete_data(world.cy)
     await end_after(world, board, 200)
-    assert "🏆 Ada wins!\nTotal: 11\n`2. 43` Former player 🥈\n-#" in text(shown(finales(world)[0]))
+    assert "🏆 Ada wins!\nTotal: 11\n-#" in text(shown(finales(world)[0]))
 
 
 async def test_parties_that_follow_by_play_again_keep_a_tally(world):
@@ -448,7 +448,7 @@ async def test_a_scoreboard_whose_edit_was_refused_is_redrawn_by_the_next_click(
     assert (len(world.logged()), "Bob" in text(board)) == (1, False)
     await world.cy.click(board, label="How to play")
     await world.wait(3)
-    assert "`1. 11` Bob" in text(board)
+    assert "`1.` Bob · 11" in text(board)
 
 
 async def test_an_end_that_was_drawn_through_the_channel_is_not_drawn_again(world):
@@ -458,3 +458,24 @@ async def test_an_end_that_was_drawn_through_the_channel_is_not_drawn_again(worl
     await world.skip(400)
     await world.wait(3)
     assert ("Play again" in buttons(board), world.query("SELECT is_shown FROM parties")) == (True, [(1,)])
+
+
+async def test_a_leader_who_deletes_their_data_does_not_win(world):
+    board = await party(world)
+    for user, script in [(world.ada, STUCK_ON_11), (world.bob, SHUT)]:
+        await enter(world, user, board, script)
+    await world.delete_data(world.bob)
+    await world.ada.click(board, label="Last call")
+    await world.wait(4)
+    assert ("Ada wins!" in text(board), await world.board("wins")) == (True, ["1. Ada · 1 (1)"])
+
+
+async def test_a_series_counts_a_shared_win_as_a_tie(world):
+    board = await party(world)
+    for scripts in [(STUCK_ON_11, STUCK_ON_43), (STUCK_ON_43, STUCK_ON_43)]:
+        for user, script in zip((world.ada, world.bob), scripts, strict=True):
+            await enter(world, user, board, script)
+        await world.ada.click(board, label="Last call")
+        await world.wait(4)
+        board = await world.click(world.ada, board, "Play again")
+    assert "Series: Ada (1) · 1 tie" in text(board)

@@ -55,7 +55,7 @@ async def test_deleting_leaves_no_trace_and_others_keep_their_results(world, zel
     assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert "Scored 11" in text(await world.click(world.bob, table, "Review"))
     game = buttons(table)["Review"].split(":")[1]
-    assert "`2. 43` Former player" in text(await world.press(world.bob, table, f"move:{game}:0:roll:2"))
+    assert "`2.` Former player · 43" in text(await world.press(world.bob, table, f"move:{game}:0:roll:2"))
 
 
 async def test_deleting_in_the_middle_of_games(world, zelda):
@@ -164,3 +164,10 @@ async def test_cancel_after_yes_does_not_claim_that_nothing_changed(world, zelda
     await world.click(zelda, question, "Yes, delete")
     await world.restart()
     assert "too late" in text(await world.press(zelda, question, cancel))
+
+
+async def test_a_player_who_deletes_their_data_after_their_turn_does_not_win(world):
+    table = await world.group(world.ada, world.bob)
+    await world.turn(world.ada, table, STUCK_ON_11)
+    await world.delete_data(world.ada)
+    assert "🏆 Bob wins!" in text(await world.turn(world.bob, table, STUCK_ON_43))

@@ -69,9 +69,9 @@ async def test_only_a_code_for_the_channel_stops_the_posts_and_the_settings_say_
     fail(world, 403, code, times=1)
     arrived = await make_due(world, "post")
     shown = text(await world.slash(world.admin, SETTINGS))
-    assert ("stopped" in shown, "next is due" not in shown, "last post failed" in shown) == (
-        is_stopped,
-    ) * 2 + (True,)
+    assert ("stopped" in shown, "Next one" not in shown, "last post failed" in shown) == (is_stopped,) * 2 + (
+        True,
+    )
     assert len(world.logged()) == 1
     await world.skip(DAY)
     assert arrived() == (not is_stopped)

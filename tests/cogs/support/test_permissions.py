@@ -14,7 +14,7 @@ async def test_no_button_posts_for_someone_in_a_channel_where_they_cannot(world)
     shared = await world.click(
         world.ada, await world.play_out(world.ada, await world.slash(world.ada, "daily", news)), "Share"
     )
-    daily = await world.play_out(world.cy, await world.click(world.cy, shared, "Play"))
+    daily = await world.play_out(world.cy, await world.click(world.cy, shared, "Daily box"))
     posted = len(news.history())
     for card, label in [(result, "Play again"), (party, "Play again"), (daily, "Share")]:
         refusal = await world.click(world.cy, card, label)
