@@ -159,8 +159,9 @@ def _target(database: Path, options: Namespace, usual_name: str) -> Path:
         target /= usual_name
     if _is_part_of(database, target) or is_spare(database, beside(target)):
         raise OSError(0, "that name is kept for a part of the live database. Name another file")
-    if target.exists() and not (target.is_file() and target.stat().st_nlink == 1):
-        raise OSError(0, "it is a pipe, a device or a file with a second name. Name a plain file")
-    if target.exists() and not options.overwrite:
-        raise OSError(0, "it exists. Name another file, or add --overwrite")
+    with suppress(FileNotFoundError):
+        if target.stat().st_nlink > 1 or not target.is_file():
+            raise OSError(0, "it is a pipe, a device or a file with a second name. Name a plain file")
+        if not options.overwrite:
+            raise OSError(0, "it exists. Name another file, or add --overwrite")
     return target

@@ -62,7 +62,9 @@ async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
     await discord.launch()
     lobby = answer(await discord.slash(ALICE, "shutbox start", **PLACES["chat"]))
     card = answer(await discord.click(ALICE, lobby, "Start"))
-    await restart(discord, SHUTBOX_TURN_SECONDS="1")
+    discord.process.terminate()  # after a kill it could not know that the card was shown, and would wait
+    await discord.exit_code(discord.process)
+    await discord.launch(SHUTBOX_TURN_SECONDS="1")
     await until(lambda: query(discord, "SELECT * FROM results"))
     assert player.played(await board(discord, **PLACES["chat"])) == {ALICE: 1}
     assert discord.current(card) == card

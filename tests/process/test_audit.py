@@ -73,8 +73,8 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
         return [each for each in rest.messages.values() if words in text(each)][-1]
 
     with (
-        altered(discord.database, "UPDATE seasons SET puzzle_points = puzzle_points + 1"),
-        pytest.raises(AssertionError, match=r"puzzle for .* shows"),
+        altered(discord.database, "UPDATE seasons SET points = points + 1"),
+        pytest.raises(AssertionError, match=r"standings for .* shows"),
     ):
         await audit.dailies.check_standings()
     await discord.kill()

@@ -60,7 +60,9 @@ async def test_a_full_disk_is_named(discord):
     await discord.launch()
     discord.command = ["sh", "-c", 'ulimit -f 1; exec "$0" "$@"', *discord.command]
     codes = await asyncio.gather(
-        discord.run(SHUTBOX_DATABASE="new.db"), discord.run("check"), discord.run("backup", "b")
+        discord.run(SHUTBOX_DATABASE="new.db"),
+        discord.run("check", SHUTBOX_DATABASE="other.db"),
+        discord.run("backup", "b"),
     )
     assert (codes, discord.log.count("the disk is full")) == ([78, 78, 73], 3)
 

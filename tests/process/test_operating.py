@@ -39,7 +39,7 @@ async def test_normal_play_logs_nothing_and_debug_logs_no_token(discord):
     quiet = discord.log
     await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox start")))
     await discord.kill()
-    assert (discord.log, len(quiet.splitlines())) == (quiet, 3)
+    assert (discord.log, len(quiet.splitlines())) == (quiet, 4)
     await discord.launch(SHUTBOX_LOG_LEVEL="DEBUG")
     reply = await discord.slash(ALICE, "shutbox help")
     await discord.kill()

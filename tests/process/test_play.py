@@ -49,7 +49,7 @@ async def test_overlapping_starts_and_play_agains_make_one_table(discord):
 
 async def test_a_move_takes_one_call_and_a_repeated_event_none(discord):
     await discord.launch()
-    await until(lambda: len(discord.rest.emojis) == 19)
+    await until(lambda: len(discord.rest.emojis) == 20)
     table = await rolled(discord)
     before = discord.rest.calls["POST interactions/N/N/callback"]
     await discord.interact(discord.click_event(ALICE, table, buttons(table)[player.choose(table)]), times=3)

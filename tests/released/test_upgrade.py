@@ -40,8 +40,8 @@ since_format_3 = pytest.mark.parametrize(
     "release", [each for each in RELEASES if each.format >= 3], ids=str, indirect=True
 )
 OWNERS = {"practice": CAROL, "solo": CAROL, "daily": BOB, "entry": BOB, "challenge": BOB}
-PASSING_TABLES = {"notes", "daily_tickets", "erasures"}
-PASSING_COLUMNS = {"deadline", "ping_at"}
+PASSING_TABLES = {"notes", "daily_tickets", "erasures", "seasons"}
+PASSING_COLUMNS = {"deadline", "ping_at", "started_at"}
 
 
 @pytest.fixture
@@ -265,7 +265,7 @@ async def test_the_daily_post_opens_the_same_box_and_comes_again_only_the_next_d
     upgraded.set_clock(recorded["now"] + DAY)
     await until(posts)
     (post,) = posts()
-    assert "Play" in buttons(post)
+    assert "Daily box" in buttons(post)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The daily box's and the puzzle's rolls, results and points are what the referee says."""
 
 from datetime import timedelta
+from heapq import nlargest
 
 import pytest
 
@@ -71,11 +72,14 @@ class DailyCheck:
             return
         spans = {Span.WEEK: today - timedelta(today.weekday()), Span.MONTH: today.replace(day=1)}
         for span, first in spans.items():
-            for board, kinds in {Board.DAILY: ("daily", "puzzle"), Board.PUZZLE: ("puzzle",)}.items():
-                listed = [each for each in results if each.who not in self._excluded and each.kind in kinds]
-                due = referee.points([each for each in listed if each.day >= str(first)])
-                question = BoardQuery(guild_id, board, CLASSIC, Period.ALL_TIME, today, span)
-                page = await store.rankings.page(question, 1, 0)
-                shown = {line.user_id: line.value for line in page.lines if line.user_id > 0}
-                assert shown == due, f"{board} points for the {span} are {shown}, not {due}"
+            listed = [each for each in results if each.who not in self._excluded and each.day >= str(first)]
+            days = [
+                referee.points([each for each in listed if each.day == day])
+                for day in {e.day for e in listed}
+            ]
+            best = 4 if span is Span.WEEK else 31
+            due = {who: sum(nlargest(best, (day.get(who, 0) for day in days))) for day in days for who in day}
+            question = BoardQuery(guild_id, Board.STANDINGS, CLASSIC, Period.ALL_TIME, today, span)
+            shown = {line.user_id: line.value for line in (await store.rankings.page(question, 1, 0)).lines}
+            assert shown == due, f"points for the {span} are {shown}, not {due}"
         club.seen["points"] += 1

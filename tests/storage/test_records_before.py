@@ -27,7 +27,9 @@ async def test_an_excluded_player_is_not_the_one_to_beat(store):
 
 
 async def test_daily_standings_follow_every_change_to_a_past_day(store):
-    month = BoardQuery(1, Board.DAILY, CLASSIC, Period.ALL_TIME, FIRST_DAY + timedelta(days=2), Span.MONTH)
+    month = BoardQuery(
+        1, Board.STANDINGS, CLASSIC, Period.ALL_TIME, FIRST_DAY + timedelta(days=2), Span.MONTH
+    )
 
     async def points():
         return [

@@ -78,7 +78,10 @@ class Chores:
             return
         (copy, recorded), discord, database = self._latest, self._discord, self._discord.database
         self._audit.at_rest()
-        old, new = _contents(database), _contents(copy)
+        known = {card for (card,) in stored.query(copy, "SELECT card_id FROM erasures WHERE done_at")}
+        # A restore carries out the deletions made since, so then only the notes tell the two apart.
+        contents = _contents if deletions.listed(database).keys() <= known else _last_seen
+        old, new = contents(database), contents(copy)
         staged = f"{database.name}.restoring*"
         left = set(database.parent.glob(staged))
         process = await discord.spawn("restore", str(copy))
@@ -91,11 +94,11 @@ class Chores:
         require(code == 0 or (is_cut and code < 0), f"restore failed:\n{discord.log[-1500:]}")
         require(files.inspect(database, sys.maxsize), "a restore left no database")  # as a start would
         require(stored.query(database, "PRAGMA quick_check") == [("ok",)], "a restore damaged the database")
-        found = _contents(database)
+        found = contents(database)
         require(found == new or (code and found == old), "a restore left neither database")
         aside = sorted(database.parent.glob(f"{database.name}.before-restore-*"))
         if found != old:
-            require(aside and _contents(aside[0]) == old, "a restore lost the old database")
+            require(aside and contents(aside[0]) == old, "a restore lost the old database")
             self._audit.start_again(recorded)
         for file in database.parent.glob(f"{database.name}.before-restore-*"):
             file.unlink()
@@ -110,6 +113,10 @@ class Chores:
     async def _cut(self, process: Process) -> None:
         await asyncio.sleep(self._club.random.choice([0, self._club.random.uniform(0, 0.02)]))
         await self._discord.kill(process)
+
+
+def _last_seen(database: Path) -> list[object]:
+    return stored.query(database, "SELECT value FROM notes WHERE key = 'up_at'")
 
 
 def _contents(database: Path) -> list[object]:
