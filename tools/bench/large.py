@@ -36,9 +36,9 @@ def history_of(times: float, ends: datetime | None = None) -> History:
 
 
 def add_puzzles(database: Path, live: date) -> None:
-    """Upgrade it, and give each daily box a solved puzzle. The days from `live` on have not been closed."""
+    """Bring it to format 3, and give each daily box a solved puzzle. The days from `live` on have not been closed."""
     logging.getLogger(schema.__name__).setLevel(logging.ERROR)
-    schema.upgrade(database, files.migrations())
+    schema.upgrade(database, files.migrations()[:3])
     database.with_suffix(".db.format-1.backup").unlink()
     with closing(sqlite3.connect(database, isolation_level=None)) as db:
         db.executescript(_ADD_PUZZLES.format(live=live))

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 from statistics import median
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from tools.bench.large import MONTH_END, add_puzzles, history_of
 from tools.chaos.club import require
 from tools.wire import release
 from tools.wire.messages import Json, text
-from tools.wire.payloads import ALICE
+from tools.wire.payloads import ALICE, GUILD
 from tools.wire.standin import StandIn, answer
 
 ASKINGS = 5
@@ -43,8 +44,8 @@ async def _compare(times: float) -> tuple[float, float]:
     asker, found = ALICE + history.players // 2, defaultdict[tuple[str, str], list[Timed]](list)
     async with StandIn.open() as ours, StandIn.open() as old:
         history.write(ours.database)
-        shutil.copytree(ours.database.parent, old.database.parent)
         add_puzzles(ours.database, MONTH_END.date())
+        shutil.copytree(ours.database.parent, old.database.parent)
         old.command = release.command(release.LAST.unpack(old.home / "release"))
         bots, cards = {"tree": ours, str(release.LAST): old}, {}
         for name, discord in bots.items():
@@ -55,8 +56,8 @@ async def _compare(times: float) -> tuple[float, float]:
         await asyncio.sleep(5)  # past the start-up's own work
         for group, title, control in _boards(asker):
             for name, discord in bots.items():
-                if discord is ours or _is_released(control):
-                    found[name, group] += await _time(discord, cards[name], title, control)
+                found[name, group] += await _time(discord, cards[name], title, control)
+        await _puzzles(ours, asker)
     for (name, group), pages in sorted(found.items()):
         worst, first = max(pages), max(each.first for each in pages)
         middle = median(each.usual for each in pages)
@@ -68,6 +69,18 @@ async def _compare(times: float) -> tuple[float, float]:
     return tree.usual, released.usual
 
 
+async def _puzzles(discord: StandIn, asker: int) -> None:
+    """Each is the first of its server and day: a Saturday, whose puzzle takes longest to make."""
+    discord.set_clock((MONTH_END + timedelta((5 - MONTH_END.weekday()) % 7)).timestamp())
+    covers, rolls = [], []
+    for guild in range(GUILD + 1, GUILD + 32):
+        cover = await discord.slash(asker, "shutbox puzzle", guild=guild, channel=guild)
+        covers.append(cover.answer_seconds * 1e3)
+        rolls.append((await discord.click(asker, answer(cover), "Start")).answer_seconds * 1e3)
+    for name, took in {"cover": covers, "rolls, with Start pressed at once": rolls}.items():
+        print(f"  the puzzle's {name}: median {median(took):.0f} ms, slowest {max(took):.0f} ms")
+
+
 def _boards(asker: int) -> Iterator[tuple[str, str, BoardControl | DailyControl]]:
     for board in Board:
         for period in () if board.is_daily else Period:
@@ -77,15 +90,9 @@ def _boards(asker: int) -> Iterator[tuple[str, str, BoardControl | DailyControl]
                 BoardControl(asker, Switch.PAGE, board, "classic", period, 1),
             )
     for name, kind in {"daily": DailyControl, "puzzle": PuzzleControl}.items():
-        for span in Span:
+        for span in (span for span in Span if span.is_one_day or kind is DailyControl):
             control = kind(asker, Switch.PAGE, span, "classic", Period.ALL_TIME, 1)
             yield "one day" if span.is_one_day else "standings", f"{name} {span}", control
-
-
-def _is_released(control: BoardControl | DailyControl) -> bool:
-    if isinstance(control, BoardControl):
-        return True
-    return not isinstance(control, PuzzleControl) and control.span is not Span.LAST_MONTH
 
 
 async def _time(
