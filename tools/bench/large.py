@@ -36,7 +36,7 @@ def history_of(times: float, ends: datetime | None = None) -> History:
 
 
 def add_puzzles(database: Path, live: date) -> None:
-    """Bring it to format 3, and give each daily box a solved puzzle. The days from `live` on have not been closed."""
+    """Bring it to format 3, and give each daily box a solved puzzle. Days from `live` on are not closed."""
     logging.getLogger(schema.__name__).setLevel(logging.ERROR)
     schema.upgrade(database, files.migrations()[:3])
     database.with_suffix(".db.format-1.backup").unlink()

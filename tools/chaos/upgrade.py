@@ -14,7 +14,8 @@ from tools.wire.rest import Mishap
 from tools.wire.standin import until
 
 _COLUMNS = """SELECT t.name, group_concat(c.name) FROM sqlite_master AS t, pragma_table_info(t.name) AS c
-    WHERE t.type = 'table' AND t.name NOT IN ('notes', 'servers') GROUP BY 1"""
+    WHERE t.type = 'table' AND t.name NOT IN ('notes', 'servers', 'seasons') GROUP BY 1"""
+"""`seasons` is worked out afresh, and the audit recounts it."""
 _SHAPE = "SELECT sql, user_version FROM sqlite_master, pragma_user_version"
 
 
