@@ -214,4 +214,8 @@ _WRITER = """
     PRAGMA secure_delete = ON;
     PRAGMA journal_size_limit = 16777216
 """
-_READER = f"PRAGMA query_only = ON; PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000)}"
+_READER = f"""
+    PRAGMA query_only = ON;
+    PRAGMA temp_store = MEMORY; -- or a large board would spill to disk, and cost more for each player
+    PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000)}
+"""

@@ -10,7 +10,16 @@ from tools.chaos import stored
 from tools.chaos.club import Club, require
 from tools.chaos.dailies import DailyAudit
 from tools.chaos.outbox import OutboxAudit
-from tools.chaos.regulars import Confirmation, Leavers, Puzzlers, Regulars, Resetters, Strangers, move_on
+from tools.chaos.regulars import (
+    Confirmation,
+    DailyPlayers,
+    Leavers,
+    Puzzlers,
+    Regulars,
+    Resetters,
+    Strangers,
+    move_on,
+)
 from tools.chaos.stored import Recount
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, Json, buttons, text
@@ -60,7 +69,9 @@ class Audit:
         """Nothing shown is lost, no click counted twice, and no saved move has changed."""
         saved = {row[0]: row[1:] for row in self.query("SELECT id, revision, phase, boxes, mode FROM games")}
         for game, moves in self._moves.items():
-            _, phase, boxes, _ = saved[game]
+            _, phase, boxes, _ = saved.get(game, (0, "closed", "", ""))
+            if phase == "closed" and any(game in each.clicked for each in self._club.every(DailyPlayers)):
+                continue  # midnight came first, so it has no result
             kept = moves.rpartition("\n")[0] if phase == "stopped" else moves  # a stop drops the box in play
             require(boxes.startswith(kept), f"game {game} no longer begins {kept!r}")
         if any(channel.confirmed for channel in self._club.channels):
