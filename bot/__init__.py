@@ -1,3 +1,3 @@
 """Shut the Box for Discord."""
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"

@@ -1,93 +1,56 @@
-"""What a player can be refused. `bot.ui.refusals` has the words for each."""
+"""What a player can be refused. A refusal has a class only if it is caught, or raised in several places."""
 
 
-class Refusal(ValueError):
-    """The request is not allowed, and nothing has changed."""
+def translatable(sentence: str) -> str:
+    """Mark a sentence that is passed to `say` somewhere else."""
+    return sentence
 
 
-class IllegalMove(Refusal):
-    """The rules do not allow this roll or flip now."""
+class Refused(ValueError):
+    """The request is not allowed, and nothing has changed. Its sentence says what to do next."""
+
+    sentence = ""
+
+    def __init__(self, sentence: str = "", /, **values: object) -> None:
+        """Like `say`, it marks the sentence for translation."""
+        self.sentence, self.values = sentence or self.sentence, values
 
 
-class BadRounds(Refusal):
-    """The number of rounds is out of range."""
+class IllegalMove(Refused):
+    sentence = translatable("That move is not open now. Use a button on the table.")
 
 
-class AlreadySeated(Refusal):
-    """The player already has a seat."""
+class NotSeated(Refused):
+    sentence = translatable("You have no seat at this table. Join the next game, or open your own.")
 
 
-class NotSeated(Refusal):
-    """The player has no seat at this table, or has left it."""
+class NotHost(Refused):
+    sentence = translatable("Only the host can do that. The lobby shows who that is: ask them.")
 
 
-class TableFull(Refusal):
-    """Every seat is taken."""
+class NotYourTurn(Refused):
+    sentence = translatable("It is not your turn. The table shows whose it is, and when theirs runs out.")
 
 
-class NotHost(Refusal):
-    """Only the host may do this."""
+class AlreadyStarted(Refused):
+    sentence = translatable("This game has already started. You can join the next.")
 
 
-class NotYourTurn(Refusal):
-    """The player is seated, but somebody else is playing."""
+class GameOver(Refused):
+    sentence = translatable("This game is over. `/shutbox start` opens a new one.")
 
 
-class SittingOut(Refusal):
-    """The player let a turn run out, so their later turns are skipped."""
+class NoSuchGame(Refused):
+    sentence = translatable("That game was cleared away. Use `/shutbox start` or `/shutbox practice`.")
 
 
-class AlreadyStarted(Refusal):
-    """The lobby is over."""
+class DailyUsed(Refused):
+    sentence = translatable("You have had today's attempt. Come back tomorrow.")
 
 
-class GameOver(Refusal):
-    """The game has ended."""
+class NotChallenged(Refused):
+    sentence = translatable("Only the person who was challenged can answer. Wait for them.")
 
 
-class NoSuchGame(Refusal):
-    """The game has been cleared away, or never was."""
-
-
-class DailyUsed(Refusal):
-    """Today's attempt was made, and its result has since been deleted."""
-
-
-class UnknownButton(Refusal):
-    """No handler knows this id."""
-
-
-class ChallengedSelf(Refusal):
-    """A challenge needs two people."""
-
-
-class NotChallenged(Refusal):
-    """Only the person who was challenged may answer."""
-
-
-class NotChallenger(Refusal):
-    """Only the challenger may withdraw."""
-
-
-class NotAway(Refusal):
-    """The player has no missed turn to come back from."""
-
-
-class TooManyGames(Refusal):
-    """The player has as many relaxed games as one person may."""
-
-
-class EntryClosed(Refusal):
-    """The party takes no more entrants."""
-
-
-class PartyFull(Refusal):
-    """The party has as many entrants as one may."""
-
-
-class EntryUsed(Refusal):
-    """The player entered this party, and has since deleted their data."""
-
-
-class NotOpener(Refusal):
-    """Only whoever opened the party, or a moderator, may do this."""
+class UnknownButton(Refused):
+    sentence = translatable("That button no longer works. Run the command again, or see `/shutbox help`.")

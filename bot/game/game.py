@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.game.box import Box
-from bot.game.errors import BadRounds
+from bot.game.errors import Refused
 from bot.game.rules import CLASSIC, Mode, Roll
 
 MAX_ROUNDS = 10
@@ -53,7 +53,7 @@ class Rules:
 
     def __post_init__(self) -> None:
         if not 1 <= self.rounds <= MAX_ROUNDS:
-            raise BadRounds
+            raise Refused("A game has 1 to {rounds} rounds. Pick a number in that range.", rounds=MAX_ROUNDS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,18 +3,7 @@
 from dataclasses import replace
 
 from bot.game import turns
-from bot.game.errors import (
-    AlreadySeated,
-    AlreadyStarted,
-    ChallengedSelf,
-    GameOver,
-    IllegalMove,
-    NotChallenged,
-    NotChallenger,
-    NotHost,
-    NotSeated,
-    TableFull,
-)
+from bot.game.errors import AlreadyStarted, GameOver, IllegalMove, NotChallenged, NotHost, NotSeated, Refused
 from bot.game.game import MAX_SEATS, Absence, Game, Level, Phase, Seat
 from bot.game.rules import Dice, Roll
 
@@ -24,10 +13,6 @@ def host(game: Game) -> Seat:
     return game.people[0]
 
 
-def newest_bot(game: Game) -> int | None:
-    return max((n for n, seat in enumerate(game.seats) if seat.level), default=None)
-
-
 def challenged(game: Game) -> Seat | None:
     """If the lobby is a challenge, the one person who may answer it."""
     return next((seat for seat in game.seats if seat.absence in (Absence.INVITED, Absence.DECLINED)), None)
@@ -35,7 +20,7 @@ def challenged(game: Game) -> Seat | None:
 
 def challenge(game: Game, opponent: Seat) -> Game:
     if game.seat_of(opponent.user_id or 0) is not None:
-        raise ChallengedSelf
+        raise Refused("You cannot challenge yourself. Leave out `opponent` to play alone.")
     return join(game, replace(opponent, absence=Absence.INVITED))
 
 
@@ -52,7 +37,7 @@ def decline(game: Game, user_id: int) -> Game:
 def withdraw(game: Game, user_id: int) -> Game:
     _require_lobby(game)
     if host(game).user_id != user_id:
-        raise NotChallenger
+        raise Refused("Only the challenger can withdraw. If you were challenged, press **Decline**.")
     return turns.close(game)
 
 
@@ -72,9 +57,11 @@ def join(game: Game, seat: Seat) -> Game:
     if challenged(game):
         raise NotChallenged
     if seat.user_id is not None and game.seat_of(seat.user_id) is not None:
-        raise AlreadySeated
+        raise Refused("You already have a seat. The game begins when the host presses **Start**.")
     if len(game.seats) == MAX_SEATS:
-        raise TableFull
+        raise Refused(
+            "All {seats} seats are taken. Wait for the next game, or start one in a thread.", seats=MAX_SEATS
+        )
     return replace(game, seats=(*game.seats, seat))
 
 
@@ -175,6 +162,6 @@ def _require_challenged(game: Game, user_id: int | None) -> int:
 
 def _require_bot(game: Game, user_id: int) -> int:
     require_host(game, user_id)
-    if (number := newest_bot(game)) is None:
+    if not (bots := [n for n, seat in enumerate(game.seats) if seat.level]):
         raise IllegalMove
-    return number
+    return bots[-1]

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.game.box import Ending
-from bot.game.errors import Refusal
+from bot.game.errors import Refused
 from bot.game.game import Phase, Rules
 from bot.game.table import Place, Table
 
@@ -70,7 +70,7 @@ class Party:
 
 
 @dataclass
-class PartyIsOn(Refusal):
+class PartyIsOn(Refused):
     """The channel already has a party."""
 
     party: Party

@@ -6,7 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from bot.game.errors import Refusal
+from bot.game.errors import Refused
 from bot.game.game import Game
 from bot.game.results import Highlight
 
@@ -121,7 +121,7 @@ class Table:
 
 
 @dataclass
-class PlaceTaken(Refusal):
+class PlaceTaken(Refused):
     """Another live table has the slot that this one needs."""
 
     table: Table

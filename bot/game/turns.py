@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.game import scorepad
 from bot.game.box import Box, Ending
-from bot.game.errors import GameOver, IllegalMove, NotAway, NotSeated, NotYourTurn, SittingOut
+from bot.game.errors import GameOver, IllegalMove, NotSeated, NotYourTurn, Refused
 from bot.game.game import Absence, Game, Phase
 from bot.game.rules import Dice, Tiles
 
@@ -43,7 +43,7 @@ def come_back(game: Game, user_id: int) -> Game:
     """Play on from one's next turn, after letting one run out. Boxes already missed stand."""
     seat = _require_seat(game, user_id)
     if not may_come_back(game, seat):
-        raise NotAway
+        raise Refused("You have no missed turn to come back from. That button is for whoever timed out.")
     return _note_target(game.with_seat(seat, replace(game.seats[seat], absence=None)))
 
 
@@ -82,7 +82,9 @@ def play(game: Game, box: Box) -> Game:
 def require_turn(game: Game, user_id: int) -> None:
     seat = _require_seat(game, user_id)
     if seat != game.turn:
-        raise SittingOut if game.seats[seat].absence else NotYourTurn
+        if game.seats[seat].absence:
+            raise Refused("Your time ran out. If you have a turn left, press **I'm back** to play it.")
+        raise NotYourTurn
 
 
 def _require_seat(game: Game, user_id: int) -> int:

@@ -10,6 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.dice import HonestDice
+from bot.game.errors import Refused
 from bot.game.rules import Chance
 from bot.game.timing import Clock
 from bot.process.brake import Brake, BrakedConnector
@@ -18,7 +19,6 @@ from bot.process.publishing import PublishingCog
 from bot.settings import Settings
 from bot.storage.store import Store
 from bot.ui import picker, refusals
-from bot.ui.refusals import Refused
 from cogs.support.gate import Gate, own_locale
 
 log = logging.getLogger(__name__)

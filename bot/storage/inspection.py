@@ -82,9 +82,6 @@ def next_game_id(path: Path, now: float) -> int:
 
 def is_erased(path: Path, request_id: int) -> bool:
     sql = "SELECT 1 FROM erasures WHERE card_id = ? AND done_at IS NOT NULL"
-    with (
-        suppress(sqlite3.OperationalError),
-        closing(files.read_only(path)) as db,
-    ):  # a bot may be upgrading it
+    with suppress(sqlite3.OperationalError), closing(files.read_only(path)) as db:  # it may be mid-upgrade
         return bool(db.execute(sql, (request_id,)).fetchall())
     return False

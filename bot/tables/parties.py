@@ -6,17 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.game import timing, turns
-from bot.game.errors import EntryClosed, GameOver, NoSuchGame, NotOpener, PartyFull
+from bot.game.errors import GameOver, NoSuchGame, Refused
 from bot.game.game import Game, Phase, Seat
-from bot.game.party import (
-    GRACE_SECONDS,
-    MAX_ENTRANTS,
-    Entrant,
-    Party,
-    PartyIsOn,
-    Stage,
-    Standings,
-)
+from bot.game.party import GRACE_SECONDS, MAX_ENTRANTS, Entrant, Party, PartyIsOn, Stage, Standings
 from bot.game.table import Kind, Table
 from bot.locks import Locks
 from bot.storage.erasure import Scope
@@ -88,9 +80,12 @@ class Parties:
             return await self._tables.get(own.game_id)
         if user_id not in room.arriving:
             if party.stage is not Stage.OPEN and not (party.is_on and user_id == party.opener_id):
-                raise EntryClosed
+                raise Refused("Entry to this party has closed. Press **Play again** when it ends.")
             if len(room.entrants) + len(room.arriving) >= MAX_ENTRANTS:
-                raise PartyFull
+                raise Refused(
+                    "This party is full, with {entrants} players. Start another in a thread.",
+                    entrants=MAX_ENTRANTS,
+                )
         room.arriving[user_id] += 1
         try:
             game = Game(party.rules, (seat,))
@@ -105,7 +100,7 @@ class Parties:
     async def last_call(self, party_id: int, user_id: int, *, moderator: bool) -> Party:
         def close(party: Party) -> Party:
             if party.stage is Stage.OPEN and not (moderator or user_id == party.opener_id):
-                raise NotOpener
+                raise Refused("Only whoever opened the party, or a moderator, can close entry.")
             return self._closed_to_entry(party)
 
         return await self._change(party_id, close)

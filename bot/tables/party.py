@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bot.game import lobby, turns
-from bot.game.errors import EntryUsed
+from bot.game.errors import Refused
 from bot.game.game import Game
 from bot.game.party import MAX_MINUTES, Entrant, Party, Standings, ticket_for
 from bot.game.rules import Dice
@@ -74,4 +74,4 @@ class PartyEntry(TableKind):
     async def finished_attempt(self, table: Table) -> None:
         """`Parties` knows the finished entries. Any other used ticket is one whose player was deleted."""
         if await self._store.parties.is_used(table.party_id or 0, self.ticket(table)):
-            raise EntryUsed
+            raise Refused("You have had your entry, and then deleted your data. Join the next party.")

@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 
 from bot.game import opponents, timing, turns
-from bot.game.errors import DailyUsed, NoSuchGame, TooManyGames
+from bot.game.errors import DailyUsed, NoSuchGame, Refused
 from bot.game.game import Game, Phase
 from bot.game.rules import Chance, Dice
 from bot.game.table import Kind, PlaceTaken, Table
@@ -236,7 +236,10 @@ class Tables:
             for user_id in table.game.players - (before.game.players if before else set()):
                 theirs = [t for t in self.in_play.of_player(user_id) if user_id in t.game.players]
                 if sum(t.kind is table.kind and not self.in_play.is_unseen(t) for t in theirs) >= most:
-                    raise TooManyGames
+                    raise Refused(
+                        "You are in {games} relaxed games, which is the limit. Finish or leave one first.",
+                        games=most,
+                    )
             return await self._save(before, table)
 
     async def _save(self, before: Table | None, table: Table) -> Table:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from bot.game.errors import translatable
 from bot.game.game import Phase
 from bot.game.table import Kind, Table
 from bot.ui import modes
-from bot.ui.words import day_name, plural, say, translatable
+from bot.ui.words import day_name, plural, say
 
 
 class Look(NamedTuple):

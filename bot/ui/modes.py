@@ -1,7 +1,8 @@
 """The modes, in players' words."""
 
+from bot.game.errors import translatable
 from bot.game.rules import Mode
-from bot.ui.words import say, translatable
+from bot.ui.words import say
 
 NAMES = {
     "classic": translatable("Classic"),

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bot.game.errors import translatable
 from bot.game.game import Game, Level
-from bot.ui.words import listed, plural, say, translatable
+from bot.ui.words import listed, plural, say
 
 _BOTS = {
     Level.EASY: translatable("Easy bot"),

@@ -1,6 +1,6 @@
 """What Discord's command picker says. Each is at most 100 characters, in every language."""
 
-from bot.ui.words import translatable
+from bot.game.errors import translatable
 
 SHUTBOX = translatable("Play Shut the Box")
 START = translatable("Open a table in this channel, to play alone or with friends")

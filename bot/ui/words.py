@@ -30,11 +30,6 @@ def plural(one: str, many: str, n: int, /, **values: object) -> str:
     return _fill(_catalogue(_language.get()).ngettext(one, many, n), {"n": n, **values})
 
 
-def translatable(sentence: str) -> str:
-    """Mark a sentence that is passed to `say` somewhere else."""
-    return sentence
-
-
 # Which language
 
 

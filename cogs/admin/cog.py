@@ -6,12 +6,12 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
+from bot.game.errors import Refused
 from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
 from bot.game.table import Venue
 from bot.storage.erasure import Scope
 from bot.ui import picker, refusals
 from bot.ui.buttons import ConfirmReset
-from bot.ui.refusals import Refused
 from bot.ui.words import language_names, speaking
 from cogs.admin import zones
 from cogs.admin.cards import exclusions_card, reset_card, reset_done_card, settings_card

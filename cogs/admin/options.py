@@ -7,11 +7,11 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.game.errors import Refused, translatable
 from bot.game.server import DailyPost
 from bot.game.table import Venue
 from bot.ui.names import plain
-from bot.ui.refusals import Refused
-from bot.ui.words import current, say, translatable
+from bot.ui.words import current, say
 from cogs.admin import zones
 from cogs.support.permissions import missing_to_post
 from cogs.support.reply import Reply

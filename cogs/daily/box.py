@@ -4,12 +4,11 @@ import discord
 from discord import app_commands
 
 from bot.game.daily import RULES
-from bot.game.errors import UnknownButton
+from bot.game.errors import Refused, UnknownButton
 from bot.game.game import Game, Phase
 from bot.game.table import Kind
 from bot.ui import picker, refusals
 from bot.ui.buttons import PlayDaily, Share
-from bot.ui.refusals import Refused
 from bot.ui.words import current
 from cogs.daily import puzzle_cards
 from cogs.daily.box_cards import shared_card

@@ -103,10 +103,8 @@ class DailyPostCog(AppCog):
         if now < (due := calendar.start_of(day, post.hour)):
             return due
         if not await self._store.posts.is_owed(community_id, day, calendar.zone, now):
-            if not (
-                sent := await self._store.posts.find(community_id, day)
-            ):  # a change of zone holds it over
-                return now + _LOOK_AGAIN_SECONDS
+            if not (sent := await self._store.posts.find(community_id, day)):
+                return now + _LOOK_AGAIN_SECONDS  # a change of zone holds it over
             self._ping_role(community_id, day, sent)
             return calendar.end_of(day)
 

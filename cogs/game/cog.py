@@ -4,16 +4,12 @@ import discord
 from discord import app_commands
 
 from bot.game import lobby, turns
-from bot.game.errors import GameOver
+from bot.game.errors import GameOver, Refused
 from bot.game.game import MAX_ROUNDS, Game, Phase, Rules, Seat
 from bot.game.rules import Dice
 from bot.game.table import Kind, PlaceTaken, Table, Venue
 from bot.ui import picker, refusals
-from bot.ui.buttons import (
-    PlaySolo,
-    ShowGame,
-)
-from bot.ui.refusals import Refused
+from bot.ui.buttons import PlaySolo, ShowGame
 from cogs.game.cards.lobby import busy_card, own_game_card
 from cogs.game.messages import TableCog, TableMessages
 from cogs.game.pings import PingsCog

@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot import __version__
+from bot.game.errors import translatable
 from bot.game.rules import CLASSIC, MODES, Mode
 from bot.game.table import Kind
 from bot.ui import modes, picker, text
@@ -12,7 +13,7 @@ from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows
 from bot.ui.looks import LOOKS
 from bot.ui.notices import About
-from bot.ui.words import say, translatable
+from bot.ui.words import say
 from cogs.leaderboard.board_card import STANDINGS_RULE, WEEK_RULE
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
@@ -44,6 +45,12 @@ _TABS = {
     Topic.PARTY: translatable("Party"),
     Topic.DAILY: translatable("Each day"),
     Topic.MORE: translatable("More"),
+}
+_OTHER_GAMES = {
+    "party": picker.PARTY,
+    "daily": picker.DAILY,
+    "puzzle": picker.PUZZLE,
+    "practice": picker.PRACTICE,
 }
 
 
@@ -104,14 +111,7 @@ def _games() -> list[str | None]:
         text.small(say("Challenge one person.")),
         "`/shutbox start pace:relaxed`",
         text.small(say("Each turn may take 24 hours.")),
-        "`/shutbox party`",
-        text.small(say(picker.PARTY)),
-        "`/shutbox daily`",
-        text.small(say(picker.DAILY)),
-        "`/shutbox puzzle`",
-        text.small(say(picker.PUZZLE)),
-        "`/shutbox practice`",
-        text.small(say(picker.PRACTICE)),
+        *(f"`/shutbox {name}`\n-# {say(words)}" for name, words in _OTHER_GAMES.items()),
     ]
 
 

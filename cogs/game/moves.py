@@ -1,14 +1,13 @@
 """Every click on a lobby or a turn, in any kind of game."""
 
 from bot.game import exits, lobby, turns
-from bot.game.errors import NotHost, NotSeated, NotYourTurn, Refusal, UnknownButton
+from bot.game.errors import NotHost, NotSeated, NotYourTurn, Refused, UnknownButton
 from bot.game.game import Level
 from bot.game.table import PlaceTaken, Table
 from bot.tables.tables import Action
 from bot.ui import text
 from bot.ui.buttons import AskLeave, ConfirmLeave, Hint, Move, Verb
 from bot.ui.names import seat_name
-from bot.ui.refusals import Refused
 from cogs.game.cards import notices
 from cogs.game.cards.lobby import own_game_card
 from cogs.game.cards.turn import Extra
@@ -42,7 +41,7 @@ class MovesCog(TableCog):
         except PlaceTaken as taken:
             await reply.send(own_game_card(taken.table, table.id))
             return
-        except Refusal as refusal:
+        except Refused as refusal:
             table, extra = await tables.get(table.id), None
             if _must_be_told(move, table, reply.user_id):
                 raise self._in_detail(refusal, move, table, reply.user_id) from None
@@ -72,7 +71,7 @@ class MovesCog(TableCog):
         self.messages.redraw(table)
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=reply.is_moderator))
 
-    def _in_detail(self, refusal: Refusal, move: Move, table: Table, user_id: int) -> Refusal:
+    def _in_detail(self, refusal: Refused, move: Move, table: Table, user_id: int) -> Refused:
         seat = table.game.seat_of(user_id)
         if seat is not None and isinstance(refusal, NotYourTurn):
             return Refused(

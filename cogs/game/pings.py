@@ -94,9 +94,7 @@ class PingsCog(TableCog):
             return None
 
         key = f"ping:{table.id}:{len(table.game.boxes)}:{self._store.restored_at}"
-        until = (
-            self._clock() + self._tables.kind_of(table).allowance(table) + DAY_SECONDS
-        )  # as outages put it back
+        until = max(table.deadline, self._clock()) + DAY_SECONDS  # as outages put it back
         then = partial(self._conclude, table)
         self.app.outbox.send(Outgoing(key, "pinging a player", table.channel_id, until, write, then))
 

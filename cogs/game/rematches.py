@@ -4,14 +4,13 @@ from contextlib import suppress
 
 from bot.game import lobby
 from bot.game.box import Ending
-from bot.game.errors import AlreadyStarted, NoSuchGame
+from bot.game.errors import AlreadyStarted, NoSuchGame, Refused
 from bot.game.game import Game, Phase
 from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.locks import Locks
 from bot.ui.buttons import PlayAgain, TakeSeat
 from bot.ui.notices import link
-from bot.ui.refusals import Refused
 from bot.ui.words import say
 from cogs.game.messages import TableCog, TableMessages
 from cogs.game.pings import PingsCog

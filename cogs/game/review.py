@@ -1,12 +1,12 @@
 """Reviews of finished games."""
 
 from bot.game import scorepad
+from bot.game.errors import Refused
 from bot.game.game import Game
 from bot.game.review import review, with_chases
 from bot.ui import refusals
 from bot.ui.buttons import OpenReview, ReviewOf, ReviewPage
 from bot.ui.layout import View
-from bot.ui.refusals import Refused
 from bot.workers import analyse
 from cogs.game.cards.review import last_page, review_card
 from cogs.game.messages import TableCog

@@ -7,14 +7,13 @@ import discord
 from discord import app_commands
 
 from bot.game import exits
-from bot.game.errors import GameOver, NotSeated
+from bot.game.errors import GameOver, NotSeated, Refused
 from bot.game.game import Phase
 from bot.game.party import Party
 from bot.game.table import Table
 from bot.ui import picker, refusals
 from bot.ui.buttons import ChooseGame, ConfirmStop, GameCommand
 from bot.ui.layout import View
-from bot.ui.refusals import Refused
 from bot.ui.words import say
 from cogs.game.cards import notices
 from cogs.game.messages import TableCog, TableMessages

@@ -5,11 +5,12 @@ from typing import Any
 
 from bot.game.boards import Board, BoardLine, BoardQuery, Page
 from bot.game.calendar import Period, Span
+from bot.game.errors import translatable
 from bot.ui import modes, text
 from bot.ui.buttons import BoardControl, DailyControl, Id, PuzzleControl, Switch
 from bot.ui.layout import Accent, Part, View, card, gap, lines, menu, pager, rule
 from bot.ui.names import person, plain, told_apart
-from bot.ui.words import day_name, month_name, number, plural, say, translatable
+from bot.ui.words import day_name, month_name, number, plural, say
 
 BOARDS = {
     Board.AVERAGE: translatable("Best average"),

@@ -9,13 +9,13 @@ from discord import app_commands
 from bot.game import daily
 from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page
 from bot.game.calendar import Period, Span
+from bot.game.errors import Refused
 from bot.game.game import Game
 from bot.game.table import Kind, Table
 from bot.recent import Recent
 from bot.ui import picker, refusals
 from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
 from bot.ui.layout import View
-from bot.ui.refusals import Refused
 from bot.workers import prepare
 from cogs.leaderboard.board_card import BOARDS, PERIODS, leaderboard_card
 from cogs.leaderboard.stats import gather_stats, send_stats

@@ -4,12 +4,12 @@ import discord
 from discord import app_commands
 
 from bot.game.boards import PAGE_SIZE
+from bot.game.errors import Refused
 from bot.game.game import MAX_ROUNDS, Rules
 from bot.game.party import MAX_MINUTES, Party, PartyIsOn, Stage, Standings
 from bot.game.table import Place, Venue
 from bot.ui import picker, refusals
 from bot.ui.buttons import PartyMove, PartyReview, PartyVerb, StandingsPage
-from bot.ui.refusals import Refused
 from bot.ui.words import current, say
 from cogs.game.messages import TableCog, TableMessages
 from cogs.game.review import review_page

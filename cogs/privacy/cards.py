@@ -2,11 +2,12 @@
 
 from discord import ButtonStyle
 
+from bot.game.errors import translatable
 from bot.ui import text
 from bot.ui.buttons import AskDelete, ConfirmDelete, Download
 from bot.ui.layout import Accent, View, button, card, lines, rows
 from bot.ui.notices import About, question_card
-from bot.ui.words import say, translatable
+from bot.ui.words import say
 
 DOWNLOAD = translatable("Here is everything stored about you, from every server and chat.")
 

@@ -8,13 +8,13 @@ from contextlib import aclosing
 import discord
 from discord import app_commands
 
+from bot.game.errors import Refused
 from bot.storage.erasure import Scope
 from bot.storage.export import stream_player
 from bot.ui import picker
 from bot.ui.buttons import AskDelete, ConfirmDelete, Download
 from bot.ui.layout import View
 from bot.ui.notices import note_card
-from bot.ui.refusals import Refused
 from bot.ui.words import say
 from cogs.privacy import cards
 from cogs.support.app import App, AppCog

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from discord import app_commands
 from discord.ext import commands
 
+from bot.game.errors import Refused
 from bot.game.rules import MODES, Chance, Mode
 from bot.game.timing import Clock
 from bot.settings import Settings
@@ -16,7 +17,6 @@ from bot.tables.tables import Tables
 from bot.ui import modes, refusals
 from bot.ui.emoji import Art
 from bot.ui.notices import About
-from bot.ui.refusals import Refused
 from bot.ui.words import ENGLISH, current, speaking
 from cogs.support.background import Background
 from cogs.support.editor import Editor

@@ -11,12 +11,11 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.game.errors import Refusal, UnknownButton
+from bot.game.errors import Refused, UnknownButton
 from bot.recent import Recent
 from bot.storage.errors import NotSaved
 from bot.storage.players import Names
 from bot.ui import buttons, refusals, text
-from bot.ui.refusals import Refused
 from bot.ui.words import say, speaking
 from cogs.support.failures import Undelivered, log_failure
 from cogs.support.reply import Reply
@@ -104,7 +103,7 @@ class Gate:
             try:
                 try:
                     yield reply
-                except Refusal as refusal:
+                except Refused as refusal:
                     await reply.send(refusals.explain(refusal))
             except Exception as error:
                 has_failed = True

@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Generic, TypeVar
 
-from bot.game.errors import NoSuchGame
+from bot.game.errors import NoSuchGame, translatable
 from bot.game.party import Party
 from bot.game.table import Table
 from bot.ui.layout import View
 from bot.ui.notices import link, note_card
-from bot.ui.words import say, translatable
+from bot.ui.words import say
 from cogs.support.app import App, in_public
 from cogs.support.editor import Edit, RedrawQueue
 from cogs.support.reply import Reply

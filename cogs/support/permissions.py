@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.ui.refusals import Refused
+from bot.game.errors import Refused
 
 _THREADS = (
     discord.ChannelType.public_thread,

@@ -2,14 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.game.errors import UnknownButton
+from bot.game.errors import Refused, UnknownButton, translatable
 from bot.recent import Recent
 from bot.storage.erasure import Erasures
 from bot.ui import buttons
 from bot.ui.buttons import Cancel, Id, Move, Verb
 from bot.ui.layout import View
-from bot.ui.refusals import Refused
-from bot.ui.words import say, translatable
+from bot.ui.words import say
 from cogs.support.failures import Undelivered
 from cogs.support.reply import Reply
 
@@ -51,10 +50,8 @@ class Questions:
         try:
             await handle()
         except Exception as error:
-            if earlier is None and not isinstance(
-                error, Undelivered
-            ):  # nothing was done, so it is open again
-                self._answers.forget(key)
+            if earlier is None and not isinstance(error, Undelivered):
+                self._answers.forget(key)  # nothing was done, so it is open again
             raise
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import discord
 
+from bot.game.errors import Refused
 from bot.game.game import Game, Seat
 from bot.game.lobby import challenged
 from bot.game.table import Kind, Place, Table, Venue
@@ -15,7 +16,6 @@ from bot.settings import LATE_SECONDS
 from bot.ui import refusals
 from bot.ui.layout import View
 from bot.ui.notices import note_card
-from bot.ui.refusals import Refused
 from bot.ui.words import current
 from cogs.support.failures import Undelivered, delivering
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.game import puzzle
-from bot.game.errors import IllegalMove, Refusal
+from bot.game.errors import IllegalMove, Refused
 from bot.game.game import Phase, Seat
 from bot.game.puzzle import Puzzle
 from bot.game.rules import CLASSIC
@@ -36,7 +36,7 @@ def test_a_stuck_box_stays_in_play_to_be_started_over():
 def test_a_wrong_flip_and_another_player_are_refused():
     with pytest.raises(IllegalMove):
         played((9,))
-    with pytest.raises(Refusal):
+    with pytest.raises(Refused):
         EXAMPLE.flip(played(), 2, tiles(5, 6))
-    with pytest.raises(Refusal):
+    with pytest.raises(Refused):
         EXAMPLE.start_over(played((5, 6)), 2)

@@ -94,7 +94,7 @@ def test_nobody_wins_without_a_roll():
         (started(), 2, errors.NotYourTurn),
         (started(), 9, errors.NotSeated),
         (turns.leave(started(3), 3), 3, errors.NotSeated),
-        (turns.time_out(started()), 1, errors.SittingOut),
+        (turns.time_out(started()), 1, errors.Refused),
         (end_on(started(1), 1), 1, errors.GameOver),
     ],
 )
@@ -105,7 +105,7 @@ def test_only_the_current_player_moves(game, user, refusal):
 
 @pytest.mark.parametrize("rounds", [0, 11])
 def test_rounds_are_one_to_ten(rounds):
-    with pytest.raises(errors.BadRounds):
+    with pytest.raises(errors.Refused, match="rounds"):
         Rules(rounds=rounds)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bot.game import turns
-from bot.game.errors import NoSuchGame, PartyFull
+from bot.game.errors import NoSuchGame, Refused
 from bot.game.game import Rules, Seat
 from bot.game.party import Party, PartyIsOn, Stage
 from bot.game.table import Place, Venue
@@ -52,7 +52,7 @@ async def test_people_who_arrive_at_once_cannot_overfill_it(parties, new, monkey
     await parties.open(new(10))
     entries = [parties.enter(10, 20 + n, seat) for n, seat in enumerate([ADA, BOB, BOB, Seat(9)])]
     *seated, last = await asyncio.gather(*entries, return_exceptions=True)
-    assert ([table.id for table in seated], type(last)) == ([20, 21, 21], PartyFull)
+    assert ([table.id for table in seated], "is full" in last.sentence) == ([20, 21, 21], True)
 
 
 async def test_last_call_waits_for_an_entry_that_is_being_saved(parties, tables, new, monkeypatch):
@@ -135,5 +135,5 @@ async def test_a_party_long_over_is_read_back_whole(parties, new):
 async def test_a_party_takes_a_thousand_entrants_and_no_more(parties, new):
     await parties.open(new(10))
     await asyncio.gather(*(parties.enter(10, 100 + n, Seat(100 + n)) for n in range(1000)))
-    with pytest.raises(PartyFull):
+    with pytest.raises(Refused, match="is full"):
         await parties.enter(10, 20, ADA)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from discord import ButtonStyle
 
 from bot.game import lobby
+from bot.game.errors import translatable
 from bot.game.game import MAX_ROUNDS, MAX_SEATS, Level, Phase, Rules
 from bot.game.rules import CLASSIC
 from bot.game.table import PlaceTaken, Table, Venue
@@ -15,7 +16,7 @@ from bot.ui.layout import Accent, Button, Part, View, button, card, gap, lines, 
 from bot.ui.looks import LOOKS, heading
 from bot.ui.names import seat_name, seat_names
 from bot.ui.refusals import explain
-from bot.ui.words import plural, say, translatable
+from bot.ui.words import plural, say
 from cogs.game.cards import scorepad
 
 

@@ -1,11 +1,12 @@
 """What has happened since a person last had the dice: the roll-off, a box's end, and bots' turns."""
 
 from bot.game.box import Box, Ending
+from bot.game.errors import translatable
 from bot.game.game import Game
 from bot.ui import text
 from bot.ui.emoji import Art
 from bot.ui.names import seat_name
-from bot.ui.words import say, translatable
+from bot.ui.words import say
 
 LAST_STEPS = 2
 """A double tap on the only flip plays two rolls, so a card shows both."""

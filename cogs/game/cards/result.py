@@ -7,6 +7,7 @@ from discord import ButtonStyle
 
 from bot.game import lobby
 from bot.game.box import Box, Ending
+from bot.game.errors import translatable
 from bot.game.game import Absence, Game, Phase
 from bot.game.results import Feat
 from bot.game.scorepad import contenders, is_instant_win, winners
@@ -17,7 +18,7 @@ from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows, rule
 from bot.ui.looks import LOOKS, heading
 from bot.ui.names import seat_name
-from bot.ui.words import listed, number, say, translatable
+from bot.ui.words import listed, number, say
 from cogs.game.cards import scorepad
 from cogs.game.cards.recap import last_moves, outcome, still_open
 from cogs.game.cards.turn import slip_line

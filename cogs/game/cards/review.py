@@ -6,13 +6,14 @@ from fractions import Fraction
 from math import ceil
 
 from bot.game.box import Ending
+from bot.game.errors import translatable
 from bot.game.review import Chase, Decision, Review, Step
 from bot.game.table import Table
 from bot.ui import text
 from bot.ui.buttons import ReviewOf
 from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
 from bot.ui.names import seat_name, seat_names
-from bot.ui.words import number, say, translatable
+from bot.ui.words import number, say
 
 BOXES_PER_PAGE = 2
 

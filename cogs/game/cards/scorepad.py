@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from bot.game import scorepad
 from bot.game.boards import TIED
+from bot.game.errors import translatable
 from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
 from bot.ui import text
 from bot.ui.names import seat_name
-from bot.ui.words import number, say, translatable
+from bot.ui.words import number, say
 from cogs.game.cards.recap import unwatched
 
 _ABSENCES = {
