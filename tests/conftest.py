@@ -1,6 +1,5 @@
 import logging
 import os
-import sys
 from functools import cache
 
 import pytest
@@ -42,8 +41,6 @@ async def world(tmp_path, caplog):
 @pytest.fixture
 async def discord():
     """The installed command, as a process of its own, against the stand-in on loopback."""
-    if sys.platform == "win32":
-        pytest.skip("these tests send POSIX signals")
     async with StandIn.open() as standin:
         yield standin
     assert standin.rest.faults == []

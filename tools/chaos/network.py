@@ -31,7 +31,6 @@ REFUSALS = (
     Mishap(fails_after_working=True),
 )
 GLOBAL_LIMIT = 50
-TURN_SECONDS = 10
 
 
 async def misbehaving(club: Club, seconds: float) -> str:
@@ -151,17 +150,18 @@ async def mass_timeout(club: Club, count: int) -> str:
     def live() -> int:
         return len(audit.query(f"SELECT 1 FROM games WHERE phase = 'playing' AND channel_id >= {first}"))
 
-    await discord.launch()
+    turn = max(count // 25, 10)  # long enough to open them all
+    await discord.launch(SHUTBOX_TURN_SECONDS=str(turn))
     for start in range(first, first + count, 50):
         await asyncio.gather(*map(begin, range(start, start + 50)))
     idle = list(discord.rest.messages)
     discord.process.terminate()
     await discord.exit_code(discord.process)
     require(live() == count, "turns ran out while the tables were being opened")
-    await discord.launch(SHUTBOX_TURN_SECONDS=str(TURN_SECONDS))
-    due = time.perf_counter() + TURN_SECONDS
+    await discord.launch(SHUTBOX_TURN_SECONDS=str(turn))
+    due = time.perf_counter() + turn
     async with club.playing(pause=0.2):
-        await asyncio.sleep(TURN_SECONDS - 1)
+        await asyncio.sleep(turn - 1)
         require(live() == count, "the restart cost players their turn")
         await until(lambda: not live(), seconds=6)
         ended = time.perf_counter() - due
