@@ -1,3 +1,4 @@
+import compileall
 import logging
 import os
 from functools import cache
@@ -19,6 +20,12 @@ settings.load_profile("mutants" if "MUTANT_UNDER_TEST" in os.environ else "seede
 simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
 # Each start would read all the catalogues again.
 publishing._picker_words = cache(publishing._picker_words)
+
+
+def pytest_configure(config):
+    """Where Python is told to keep no bytecode, every start of the bot would compile it all."""
+    for package in ("bot", "cogs"):
+        compileall.compile_dir(config.rootpath / package, quiet=1)
 
 
 @pytest.fixture
@@ -44,4 +51,4 @@ async def discord():
     async with StandIn.open() as standin:
         yield standin
     assert standin.rest.faults == []
-    assert "Traceback" not in standin.log
+    assert "Traceback" not in standin.log, standin.log

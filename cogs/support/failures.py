@@ -70,6 +70,8 @@ class delivering:  # noqa: N801 - used as a function. `contextmanager` would slo
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         if error and isinstance(error, discord.HTTPException | aiohttp.ClientError | OSError):
             raise Undelivered(error) from error
+        if isinstance(error, RuntimeError) and error.args == ("Session is closed",):  # by a fatal disconnect
+            raise Undelivered(error) from error
 
 
 async def despite_automod(attempt: Callable[[bool], Awaitable[_T]]) -> _T:

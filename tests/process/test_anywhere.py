@@ -59,12 +59,12 @@ async def test_friends_play_by_buttons_alone_with_no_channel_call(discord, place
 
 
 async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
-    await discord.launch()
+    await discord.launch(SHUTBOX_TURN_SECONDS="2")
     lobby = answer(await discord.slash(ALICE, "shutbox start", **PLACES["chat"]))
     card = answer(await discord.click(ALICE, lobby, "Start"))
     discord.process.terminate()  # after a kill it could not know that the card was shown, and would wait
     await discord.exit_code(discord.process)
-    await discord.launch(SHUTBOX_TURN_SECONDS="1")
+    await discord.launch(SHUTBOX_TURN_SECONDS="2")
     await until(lambda: query(discord, "SELECT * FROM results"))
     assert player.played(await board(discord, **PLACES["chat"])) == {ALICE: 1}
     assert discord.current(card) == card

@@ -119,5 +119,6 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
     with pytest.raises(AssertionError, match="a puzzle shows"):
         audit.dailies.check_cards()
     rest.messages[post["id"]] = reworded(post, " `", " `1")
+    audit.outbox._crowned.clear()  # it checks each once
     with pytest.raises(AssertionError, match="the champion of January 2030 has"):
         audit.outbox.nothing_is_doubled(audit.dailies)

@@ -88,8 +88,12 @@ def steps(solution):
 
 
 def unchanged(boards):
-    """The releases showed today's daily board, whichever period was asked for."""
-    return {key: lines for key, lines in boards.items() if "daily" not in key or "all_time" in key}
+    """Less the daily board's longer periods, which are now the standings, and the puzzle's unrecorded times.
+
+    Last month's standings lose their ranks, as a deleted player held one.
+    """
+    kept = (key for key in boards if ("daily" not in key or "all_time" in key) and not key.endswith("puzzle"))
+    return {key: [line[bool(re.match("daily.* last_month", key)) :] for line in boards[key]] for key in kept}
 
 
 async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorded):
@@ -103,7 +107,7 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
     assert unchanged(await every_board(upgraded)) == unchanged(recorded["boards"])
     assert any(recorded["boards"].values())
     for menus in recorded["menus"]:
-        assert await every_choice(upgraded, menus["page"]) == menus["boards"]
+        assert unchanged(await every_choice(upgraded, menus["page"])) == unchanged(menus["boards"])
     assert "Paris" in text(answer(await upgraded.slash(ALICE, "shutbox-admin settings", admin=True)))
 
 

@@ -135,6 +135,7 @@ class Club:
         self.trail.append(f"world.{how}({seconds})")
         if how in ("stall", "restart"):
             self.card_check.note_outage()
+            self._daily_check.note_outage(seconds)
         await getattr(self.world, how)(seconds)
         await self.check()
 

@@ -33,6 +33,9 @@ class DailyCheck:
         self._excluded = self._club.excluded()
         await self._check_points(list(rows.values()))
 
+    def note_outage(self, seconds):
+        self._began_at = {game_id: at + seconds for game_id, at in self._began_at.items()}
+
     def _follow(self, game):
         club, user_id = self._club, game.seats[0].user_id
         began_at = self._began_at.setdefault(game.id, club.now())

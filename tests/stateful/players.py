@@ -1,13 +1,11 @@
 """People who want a game. They know buttons by their ids, which a release never changes, not by label."""
 
-import re
-
 from bot.game.game import Phase
 from bot.ui import buttons
 from bot.ui.buttons import Option, PartyVerb, PuzzleVerb, Verb
 from tests.stateful import mischief, referee
 from tests.stateful.club import controls
-from tests.world import text
+from tests.world import rolls_shown
 
 COMMANDS = ("party", "daily", "puzzle", "practice")
 KINDS = ("solo", "group", "bots", "challenge", "relaxed", *COMMANDS)
@@ -119,7 +117,7 @@ async def play(club, rng, game_id, moves):
 async def _work_on_puzzle(club, rng, user, card, table):
     """Solve it from the rolls on the card, with a slip now and then."""
     box, offered = table.game.box, club.meanings(card)
-    rolls = [int(each) for each in re.findall(r"\d+", re.search("🎲.*", text(card))[0])]
+    rolls = rolls_shown(card)
     way, button = referee.solve(box.standing, rolls), rng.choice(offered)
     if button.revision == table.revision and rng.random() < 0.85:
         assert way or box.flips, f"the puzzle {rolls} cannot be solved"

@@ -40,7 +40,7 @@ def solve(tiles, rolls):
     """A flip for each of a puzzle's rolls that shuts the box, or None."""
     if not rolls:
         return None if tiles else []
-    for flip in _flips("classic", sorted(tiles), rolls[:1]):
+    for flip in _flips("thai" if len(rolls[0]) == 2 else "classic", sorted(tiles), rolls[0]):
         if (rest := solve(tiles - flip, rolls[1:])) is not None:
             return [flip, *rest]
     return None

@@ -31,7 +31,7 @@ def _kinds(game):
 class ResultCheck:
     def __init__(self, club):
         self._club, self._ended, self._rolled = club, set(), set()
-        self._excluded = set()
+        self._excluded, self._homes = set(), {}
         self._finales = {}
         """By party, how many finales it is owed, and when that stops being news."""
         self._party_wins = {}
@@ -49,6 +49,9 @@ class ResultCheck:
             if game.phase in ("finished", "stopped") and game.id not in self._ended:
                 self._end_game(game)
         for party in parties:
+            if (home := self._homes.get(party.id)) != party.message_id:
+                self._trophies.pop((party.channel_id, home), None)  # that copy only links to the new one
+            self._homes[party.id] = party.message_id
             if party.stage in ("finished", "stopped") and party.id not in self._ended:
                 self._end_party(party, [game for game in games.values() if game.party_id == party.id])
         self._check_trophies()

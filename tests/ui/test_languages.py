@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.console.samples import samples
+from bot.game.errors import Refused
 from bot.game.game import Rules
 from bot.game.rules import MODES
 from bot.ui import modes, picker, refusals, words
@@ -22,6 +23,7 @@ from tools.wire import messages
 LANGUAGES = list(words.catalogue_files())
 ROOT = Path(__file__).parent.parent.parent
 LONGEST_NAMES = ["`" * 31 + str(number % 10) for number in range(50)]
+FOR_THE_LOG = ("_describe", "describe", "delivering")
 FOR_WHOM = r"say|translatable|plural|Refused|log\.\w+|log_failure|RedrawQueue|Outgoing|.*\.(every|start)"
 """The calls whose words are translated, or else are for the operator."""
 SENTENCES = {message.id for message in catalogues.sentences() if message.id}
@@ -103,7 +105,8 @@ def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):
     monkeypatch.setattr(words, "_catalogue", lambda _: Digits())
     with speaking("ja"):  # whose dates and lists have no Latin letters
         screens = list(samples(uploaded_art(), ["1", "2", "3"]))
-        said = [say(refusals.UNEXPECTED), *(refusals.explain(kind()) for kind in refusals._WORDS)]
+        kinds = [kind for kind in Refused.__subclasses__() if kind.sentence]
+        said = [say(refusals.UNEXPECTED), *(refusals.explain(kind()) for kind in kinds)]
     for screen in screens:
         for part in messages.walk(screen.view.to_components()):
             shown = [part, *part.get("options", []), *part.get("items", [])]
@@ -130,7 +133,7 @@ def test_no_sentence_is_written_outside_the_catalogue():
             node for node in ast.walk(tree)
             if isinstance(node, ast.Call) and re.fullmatch(FOR_WHOM, ast.unparse(node.func))
         ]  # fmt: skip
-        allowed += [node for node in ast.walk(tree) if getattr(node, "name", "") in ("_describe", "describe")]
+        allowed += [node for node in ast.walk(tree) if getattr(node, "name", "") in FOR_THE_LOG]
         inside = {id(child) for node in allowed for child in ast.walk(node)}
         stray += [
             f"{path.name}: {node.value}"

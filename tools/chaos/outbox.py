@@ -107,7 +107,8 @@ class OutboxAudit:
                 f"SELECT message_id, role_id FROM daily_posts WHERE guild_id = {guild} AND day = '{today}'"
             )
             is_excused = claims and self._follows_release  # which claims a post before it sends
-            if not (is_excused or f"{today.day} {today:%b %Y}" in map(_day_of, self._posts(channel))):
+            is_posted = f"{today.day} {today:%b %Y}" in map(_day_of, self._posts(channel))
+            if not (is_excused or (claims and is_posted)):
                 unsent.append(f"the post for {today}")
             if any(post and role and post not in self._pinged_posts() for post, role in claims):
                 unsent.append(f"the role ping for {today}")
