@@ -109,6 +109,7 @@ class DailyPostCog(AppCog):
             return calendar.end_of(day)
 
         async def write(with_names: bool) -> View | None:
+            await self.app.client.wait_until_ready()  # by when an absence, which spares the streak, is noted
             if self._clock() >= until or not _posts_alike(self._store.servers[community_id], settings):
                 return None
             return await self._card(community_id, day, with_names)

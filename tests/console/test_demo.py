@@ -1,7 +1,6 @@
 import asyncio
 import os
 import re
-import sys
 from functools import partial
 
 import pytest
@@ -9,6 +8,7 @@ from playwright.async_api import expect
 
 from bot.console.demo import serve
 from bot.settings import Settings
+from tests.windows import STOPPED
 from tools.browser import find_chromium, visit
 from tools.dice import ScriptedDice
 from tools.wire.standin import SHUTBOX
@@ -41,7 +41,7 @@ async def test_a_game_clicked_through_the_demo(tmp_path):
     finally:
         demo.terminate()
         code = await asyncio.wait_for(demo.wait(), 30)
-    assert code == 0 or sys.platform == "win32"
+    assert code == STOPPED
     assert os.listdir(tmp_path) == []  # noqa: PTH208
 
 

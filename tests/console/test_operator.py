@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 from contextlib import closing
 
 from aiohttp import web
@@ -13,6 +12,7 @@ from bot.storage import lock
 from bot.storage.store import Store
 from tests.commands import query
 from tests.storage.history import fill
+from tests.windows import STOPPED
 from tools.wire import player
 from tools.wire.gateway import Trouble
 from tools.wire.messages import text
@@ -118,8 +118,8 @@ async def test_a_bot_that_starts_during_a_command_waits_for_it(discord):
         launching = asyncio.create_task(discord.launch())
         await until(lambda: "Waiting for another shutbox command" in discord.log or launching.done())
     await launching
-    discord.process.send_signal(signal.SIGTERM)
-    assert await discord.exit_code(discord.process) == 0
+    discord.process.terminate()
+    assert await discord.exit_code(discord.process) == STOPPED
 
 
 async def test_check_warns_a_public_bot_with_no_policy_and_the_bot_links_the_portals(discord):

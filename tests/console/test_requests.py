@@ -2,7 +2,6 @@ import asyncio
 import json
 import os
 import shutil
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from bot.tables.erasure import Eraser, finish_erasures
 from tests.commands import query, shutbox
 from tests.released.reading import FOLDER
 from tests.storage.history import fill
+from tests.windows import is_private, lacks
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, assert_gone, buttons, text
 from tools.wire.payloads import ALICE
 from tools.wire.release import RELEASES
@@ -99,7 +99,7 @@ async def test_beside_an_older_bot_forget_says_to_restart_that(tmp_path):
 def test_an_export_is_private_and_overwrites_nothing_unasked(path, tmp_path):
     file = tmp_path / "new folder" / "out.json"
     assert shutbox(path, "export", 1, file).code == 0
-    assert (list(file.parent.iterdir()), file.stat().st_mode & 0o077) == ([file], 0)
+    assert (list(file.parent.iterdir()), is_private(file)) == ([file], True)
     for target in ([file], [path, "--overwrite"], [file / "inside.json"]):
         assert shutbox(path, "export", 2, *target).code == 73
     assert (json.loads(file.read_bytes())["user_id"], seated(path)) == ("1", [1, 2])
@@ -271,7 +271,7 @@ def test_a_path_that_ends_in_a_slash_is_a_folder(path, command):
 
 
 @WRITERS
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no pipes as files, and links take a privilege")
+@lacks("pipes as files")
 def test_overwrite_writes_through_a_link_and_refuses_a_pipe(path, tmp_path, command):
     (real := tmp_path / "real").write_text("stale")
     (link := tmp_path / "link").symlink_to(real)

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.released.reading import play_on
+from tests.windows import needs_signals
 from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, GUILD
@@ -58,6 +59,7 @@ async def test_friends_play_by_buttons_alone_with_no_channel_call(discord, place
     assert not [route for route in discord.rest.calls if "channels" in route]
 
 
+@needs_signals
 async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
     await discord.launch(SHUTBOX_TURN_SECONDS="2")
     lobby = answer(await discord.slash(ALICE, "shutbox start", **PLACES["chat"]))

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.windows import STOPPED
 from tools.chaos.stored import query
 from tools.wire import player
 from tools.wire.gateway import Trouble
@@ -37,7 +38,7 @@ async def test_it_waits_when_the_days_identifies_run_low(discord):
     process = await discord.spawn()
     await until(lambda: "Only 20 of today's 1000" in discord.log)
     process.terminate()
-    assert (await discord.exit_code(process), discord.gateway.connections) == (0, [])
+    assert (await discord.exit_code(process), discord.gateway.connections) == (STOPPED, [])
 
 
 async def test_a_timeout_is_drawn_where_the_bot_cannot_see_the_channel(discord):

@@ -4,6 +4,7 @@ import pytest
 
 from bot.process.health import AnswerCounts, Health, LastHour
 from bot.storage.store import Store
+from tests.windows import is_private, needs_links
 
 HEALTH = Health("1.2.3", 100, True, True, 4, AnswerCounts(9, 2, 1, 2.5), None, at=160)
 
@@ -42,7 +43,7 @@ def test_a_report_is_read_back_and_is_private(tmp_path):
     read = Health.read(tmp_path / "shutbox.db")
     assert (read, read.at) == (HEALTH, 160)
     (file,) = tmp_path.iterdir()
-    assert file.stat().st_mode & 0o077 == 0
+    assert is_private(file)
 
 
 @pytest.mark.parametrize("content", [b"", b'{"version": "1', b"\xff\xfe\x00", b"[]", b"{}", b"null"])
@@ -51,6 +52,7 @@ def test_a_report_that_cannot_be_read_is_no_report(tmp_path, content):
     assert Health.read(tmp_path / "shutbox.db") is None
 
 
+@needs_links
 def test_a_report_is_found_through_a_link_to_the_database(tmp_path):
     (tmp_path / "link.db").symlink_to(tmp_path / "shutbox.db")
     HEALTH.write(tmp_path / "shutbox.db")

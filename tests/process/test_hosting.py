@@ -14,6 +14,7 @@ from bot import __version__
 from bot.console.samples import samples
 from bot.process import unreachable
 from bot.ui.emoji import Art
+from tests.windows import lacks, needs_links
 from tools.wire import payloads, player
 from tools.wire.payloads import ALICE, CHANNEL, GUILD
 from tools.wire.rest import Mishap
@@ -38,6 +39,7 @@ async def test_a_rejected_token_says_where_it_came_from(discord):
     assert "came from the environment. A different one in" in discord.log
 
 
+@needs_links
 async def test_files_that_cannot_be_used_are_refused_with_their_cause(discord):
     (discord.home / "loop").symlink_to("loop")
     await discord.launch()
@@ -56,6 +58,7 @@ async def test_files_that_cannot_be_used_are_refused_with_their_cause(discord):
     assert "larger than 64 KB" in discord.log
 
 
+@lacks("ulimit")
 async def test_a_full_disk_is_named(discord):
     await discord.launch()
     discord.command = ["sh", "-c", 'ulimit -f 1; exec "$0" "$@"', *discord.command]

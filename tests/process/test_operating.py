@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from tests.windows import STOPPED, needs_signals
 from tools.wire import player
 from tools.wire.payloads import ALICE, TOKEN
 from tools.wire.rest import Mishap
@@ -48,6 +49,7 @@ async def test_normal_play_logs_nothing_and_debug_logs_no_token(discord):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@needs_signals
 async def test_a_signal_finishes_the_click_in_flight(discord, number):
     await discord.launch()
     lobby, held = answer(await discord.slash(ALICE, "shutbox start")), []
@@ -90,7 +92,7 @@ async def test_a_fatal_error_cannot_become_a_fast_restart_loop(discord):
     process = await discord.spawn()
     await until(lambda: "The last run failed" in discord.log)
     process.terminate()
-    assert (await discord.exit_code(process), len(discord.gateway.identifies)) == (0, 1)
+    assert (await discord.exit_code(process), len(discord.gateway.identifies)) == (STOPPED, 1)
 
 
 async def test_outgrowing_its_shards_is_not_fatal(discord):
@@ -98,7 +100,7 @@ async def test_outgrowing_its_shards_is_not_fatal(discord):
     process = await discord.spawn()
     await until(lambda: "more shards" in discord.log)
     process.terminate()
-    assert await discord.exit_code(process) == 0
+    assert await discord.exit_code(process) == STOPPED
 
 
 async def test_check_prints_the_invite_link_and_spots_an_endpoint_url(discord):

@@ -32,7 +32,7 @@ class CardCheck:
         self._put_back = {}
         """By game, its revision or stage at the last outage. Until that changes, its times may be old."""
         self._excused = {}
-        """By card, how it looked when the server's settings changed. They apply from its next edit."""
+        """By card, how it looked at the last erasure or change of settings. Those show at its next edit."""
 
     def note_outage(self):
         app = self._club.app
@@ -44,9 +44,10 @@ class CardCheck:
     async def check(self):
         club, app = self._club, self._club.app
         settings = app.store.servers[club.world.guild.id]
-        if self._settings not in (None, settings):
+        erasures = club.world.query("SELECT count(*) FROM erasures")
+        if self._settings not in (None, (settings, erasures)):
             self._excused = {card.id: looks(card.components) for card in club.cards()}
-        self._settings = settings
+        self._settings = settings, erasures
         for table in app.tables.in_play.all():
             if card := self._settled(table):
                 await self._check_table(table, card)

@@ -104,7 +104,7 @@ class Club:
     def is_pacing(self):
         """Whether calls are held back to keep under Discord's rate limit."""
         with self.env._bot_scope():
-            return self.app.background._channel_pace.backlog > 0
+            return self.app.background._channel_pace.backlog + self.app.editor._token_pace.backlog > 0
 
     # Doing
 

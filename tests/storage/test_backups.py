@@ -15,6 +15,7 @@ from bot.storage.backups import SPARE_BYTES, back_up, drop_old_spares, own_copie
 from bot.storage.errors import UnusableDatabase
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, spoil_an_index
+from tests.windows import lacks, needs_links
 
 ROOT = Path(__file__).parents[2]
 
@@ -91,11 +92,12 @@ def test_a_copy_that_would_leave_the_disk_short_is_skipped_and_the_old_ones_stay
 
 def test_a_file_in_the_folders_place_is_named_and_kept(path):
     (path.parent / "backups").write_text("mine")
-    with pytest.raises(UnusableDatabase, match=r"Could not back up to .*backups: File exists"):
+    with pytest.raises(UnusableDatabase, match=r"Could not back up to .*backups: .*exists"):
         back_up(path, march(1), 1)
     assert (path.parent / "backups").read_text() == "mine"
 
 
+@needs_links
 def test_only_the_bots_own_files_are_deleted(path):
     folder = path.parent / "backups"
     for name in ("by-hand.db", "shutbox-2026-01-01.db", "shutbox-daily-2026-01-01.db.keep"):
@@ -130,6 +132,7 @@ async def test_two_databases_in_one_folder_each_get_their_own_copies(tmp_path):
         assert query(copy, "SELECT value FROM notes WHERE key = 'secret'") == [(secret,)]
 
 
+@lacks("umask")
 def test_copies_are_private_from_their_first_byte_whatever_the_umask(path):
     modes, old = set(), os.umask(0)
 

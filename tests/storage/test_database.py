@@ -3,7 +3,6 @@
 import logging
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
 from datetime import date
 from pathlib import Path
@@ -19,9 +18,10 @@ from bot.storage.store import Store
 from tests.commands import query, shutbox
 from tests.released.reading import FOLDER
 from tests.storage.history import fill
+from tests.windows import lacks
 from tools.wire.release import RELEASES
 
-can_delete_open_files = pytest.mark.skipif(sys.platform == "win32", reason="it cannot delete an open file")
+can_delete_open_files = lacks("way to delete an open file")
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 from bot.storage import files, schema
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.store import Store
+from tests.windows import lacks
 
 
 def run(path, sql):
@@ -17,7 +18,7 @@ def run(path, sql):
 
 @pytest.fixture
 async def path(tmp_path):
-    async with Store.open(made := tmp_path / "new folder" / "shut#box?.db") as store:
+    async with Store.open(made := tmp_path / "new folder" / "shut#box%3F.db") as store:
         await store.notes.set("kept", "yes")
     return made
 
@@ -104,7 +105,7 @@ def test_a_migration_is_all_or_nothing(path):
 
 
 def test_a_backup_that_cannot_be_written_names_the_cause(path):
-    with pytest.raises(UnusableDatabase, match=r"Could not back up .*: File exists"):
+    with pytest.raises(UnusableDatabase, match=r"Could not back up .*: .*exists"):
         files.copy(path, path / "backup.db")
 
 
@@ -142,6 +143,7 @@ def test_a_backup_clears_away_what_killed_ones_left_and_nothing_else(path, tmp_p
     assert sorted(file.name for file in tmp_path.glob("*.partial*")) == kept
 
 
+@lacks("/dev/full")
 def test_a_backup_needs_no_room_beside_the_database(path, tmp_path):
     path.with_name(f"{path.name}-shm").symlink_to("/dev/full")
     assert files.inspect(path, 99)

@@ -9,12 +9,13 @@ from bot.storage.database import snapshot
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.lock import Holder, is_held_by_a_bot, take
 from bot.storage.store import Store
+from tests.windows import needs_links
 from tools.wire.standin import until
 
 
 @pytest.fixture
 def path(tmp_path):
-    return tmp_path / "shut#box?.db"
+    return tmp_path / "shut#box%3F.db"
 
 
 @pytest.fixture
@@ -46,6 +47,7 @@ def test_only_a_bot_counts_as_running_and_only_while_it_holds_on(path):
 
 
 @pytest.mark.parametrize("second", Holder)
+@needs_links
 def test_nobody_gets_in_beside_a_bot_even_by_another_name(path, second):
     (link := path.with_name("link.db")).symlink_to(path)
     with closing(take(path, Holder.BOT)):

@@ -24,6 +24,7 @@ from bot.storage.restore import put_back
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, shutbox, spoil_an_index
 from tests.storage.history import fill
+from tests.windows import is_private
 from tests.world import DAY, HOUR, text
 from tools.wire.release import RELEASES
 
@@ -84,7 +85,7 @@ def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
     assert "3 days old" in ran.said
     aside = Path(re.search(r"is now (\S+)\. ", ran.said)[1])
     assert which(aside) == "present"
-    assert [each.stat().st_mode & 0o077 for each in (path, aside)] == [0, 0]
+    assert all(map(is_private, (path, aside)))
 
 
 def test_a_restore_can_be_undone_by_restoring_what_it_set_aside(path, backup):

@@ -52,7 +52,7 @@ def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     """The outright wins of those at the table, and the ties, over a game and its rematches."""
     people = [(seat_name(game, n), wins.get(s.user_id, 0)) for n, s in enumerate(game.seats) if s.user_id]
     counts = text.tally(sorted(people, key=lambda each: -each[1]), wins.get(TIED, 0))
-    return say("Series: {wins}", wins=counts) if wins else None
+    return say("Series: {wins}", wins=counts) if TIED in wins or any(n for _, n in people) else None
 
 
 def _absence(game: Game, seat: int) -> str:
