@@ -1,4 +1,5 @@
 import compileall
+import gc
 import logging
 import os
 from functools import cache
@@ -23,8 +24,8 @@ publishing._picker_words = cache(publishing._picker_words)
 
 
 def pytest_configure(config):
-    """Where Python is told to keep no bytecode, every start of the bot would compile it all."""
-    for package in ("bot", "cogs"):
+    gc.set_threshold(50_000)  # as the bot does
+    for package in ("bot", "cogs"):  # or where Python keeps no bytecode, every start of the bot compiles it
         compileall.compile_dir(config.rootpath / package, quiet=1)
 
 

@@ -248,6 +248,7 @@ def test_a_declined_forget_and_an_export_upgrade_nothing(tmp_path, release):
     )
 
 
+@lacks("files without a name. There the system deletes it when its process ends")
 def test_an_export_has_no_file_with_a_name_while_it_is_being_read(path, tmp_path, monkeypatch):
     seen = []
 

@@ -45,6 +45,7 @@ class ResultCheck:
         if self._club.stored.deleted or excluded != self._excluded:
             self._trophies.clear()  # an edit that is still waiting will name others
         self._rolled |= {game.id for game in games.values() if any(box.is_rolled for box in game.boxes)}
+        self._rolled |= {game.id for game in games.values() if game.phase == "closed"}  # wiped by a deletion
         for game in games.values():
             if game.phase in ("finished", "stopped") and game.id not in self._ended:
                 self._end_game(game)
