@@ -6,7 +6,7 @@ let drawnAt, ahead;
 
 picker.addEventListener("change", () => sessionStorage.setItem("seat", picker.value));
 
-setInterval(() => {
+function keepUp() {
   if (!window.simcordPreview?.ready) return;
   if (seat && seat !== picker.value && [...picker.options].some((each) => each.value === seat)) {
     picker.value = seat;
@@ -21,6 +21,10 @@ setInterval(() => {
     if (/\d:\d\d/.test(time.textContent)) continue; // a time of day
     const seconds = (Date.parse(time.dateTime) - Date.now() - ahead) / 1000;
     const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? UNITS.at(-1);
-    time.textContent = words.format(Math.round(seconds / size), unit);
+    const said = words.format(Math.round(seconds / size), unit);
+    if (time.textContent !== said) time.textContent = said;
   }
-}, 250);
+}
+
+setInterval(keepUp, 250);
+new MutationObserver(keepUp).observe(document.body, { childList: true, subtree: true });

@@ -102,6 +102,8 @@ def _against_usual(table: Table, teach: bool) -> str | None:
     mean = text.rounded(Fraction(sum(scores), len(scores)), 1)
     if len(table.game.boxes) > 1:
         return say("{mean} a turn, against your usual {usual}", mean=number(mean), usual=number(usual))
+    if not mean:  # a shut box says enough
+        return None
     gap = mean - usual
     if gap < 0:
         return say("{gap} better than your usual {usual}", gap=number(-gap), usual=number(usual))

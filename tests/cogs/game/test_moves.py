@@ -160,6 +160,7 @@ async def test_a_solo_result_compares_with_the_players_usual(world):
         (STUCK_ON_43, "16.0 worse than your usual 27.0"),
     ]:
         assert said in text(await world.solo(world.ada, script))
+    assert "usual" not in text(await world.solo(world.ada, SHUT))
 
 
 async def test_the_scorepad_is_true_of_the_totals_it_shows(world):
