@@ -18,9 +18,8 @@ class Recent(Generic[_K, _V]):
 
     def __setitem__(self, key: _K, value: _V) -> None:
         now, entries = time.monotonic(), self._entries
-        entries[key] = now + self._seconds, value
-        entries.move_to_end(key)
-        while len(entries) > self._most or entries[next(iter(entries))][0] <= now:
+        is_new, entries[key] = entries.pop(key, None) is None, (now + self._seconds, value)
+        while is_new and (len(entries) > self._most or entries[next(iter(entries))][0] <= now):
             entries.popitem(last=False)
 
     def get(self, key: _K) -> _V | None:

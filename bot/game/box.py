@@ -58,7 +58,7 @@ class Box:
 
     @property
     def legal_dice(self) -> tuple[int, ...]:
-        return () if self.ending or self.open_roll else self.mode.legal_dice(self.standing)
+        return () if self.ending or len(self.rolls) > len(self.flips) else self.mode.legal_dice(self.standing)
 
     def roll(self, roll: Roll) -> "Box":
         """Take a throw of the dice. The box is stuck if no flip fits it."""

@@ -32,8 +32,8 @@ def restarts_clock(before: Game, after: Game) -> bool:
         return before.people == after.people or before.people[0] != after.people[0]
     if before.phase is not Phase.PLAYING or after.phase is not Phase.PLAYING:
         return True
-    moves = [(len(game.boxes), game.box.rolls, game.box.flips) for game in (before, after)]
-    return moves[0] != moves[1]
+    old, new = before.boxes[-1], after.boxes[-1]
+    return old.flips != new.flips or old.rolls != new.rolls or len(before.boxes) != len(after.boxes)
 
 
 def awaits_first_roll(game: Game) -> bool:

@@ -36,6 +36,7 @@ def user_install_link(application_id: int) -> str:
 
 
 def wall_clock() -> float:
+    """A simulated Discord sets this one. `time.time` is quicker."""
     return discord.utils.utcnow().timestamp()
 
 

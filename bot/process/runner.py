@@ -54,7 +54,7 @@ async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event,
     while not stop.is_set():
         began = time.monotonic()
         try:
-            bot = ShutBox(settings, store, brake=brake, on_answered=watch.answers.note)
+            bot = ShutBox(settings, store, clock=time.time, brake=brake, on_answered=watch.answers.note)
             watch.follow(bot.app)
             await _serve(bot, settings.token, stop)
         except discord.LoginFailure:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import repeat
 
 from discord.utils import utcnow
 
@@ -27,6 +28,7 @@ def flip(chosen: Tiles) -> str:
     return " + ".join(map(str, sorted(chosen)))
 
 
+@cache
 def roll(dice: Roll) -> str:
     return f"{dice[0]} + {dice[1]} = {sum(dice)}" if len(dice) > 1 else str(dice[0])
 
@@ -38,11 +40,11 @@ def in_short(mode: Mode, dice: Roll) -> str:
 
 def steps(box: Box, last: int = 0) -> str:
     """A turn on one line, as in `9 → 9 · 7 → 3+4 · 12 ✗`, or just its `last` few flips."""
-    played = [_step(box.mode, *each) for each in zip(box.rolls, box.flips, strict=False)]
-    if last:
-        return "… " * (len(played) > last) + " · ".join(played[-last:])
-    stuck = [f"{in_short(box.mode, box.rolls[-1])} ✗"] if box.ending is Ending.STUCK else []
-    return " · ".join([*played, *stuck])
+    first = max(len(box.flips) - last, 0) if last else 0
+    played = " · ".join(map(_step, repeat(box.mode), box.rolls[first:], box.flips[first:]))
+    if last or box.ending is not Ending.STUCK:
+        return f"… {played}" if first else played
+    return f"{played}{' · ' if played else ''}{in_short(box.mode, box.rolls[-1])} ✗"
 
 
 @lru_cache(maxsize=1024)

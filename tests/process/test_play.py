@@ -139,4 +139,4 @@ async def test_a_command_that_skips_the_redirect_gets_no_token():
         [sys.executable, "-E", "-c", "import os; print(os.getenv('DISCORD_TOKEN'))"]
     ) as discord:
         await discord.run()
-        assert discord.log == "None\n"
+        assert discord.log.split() == ["None"]

@@ -9,7 +9,7 @@ from discord import ButtonStyle
 from bot.game import turns
 from bot.game.box import Box
 from bot.game.game import Game
-from bot.game.rules import Mode, Roll, Tiles
+from bot.game.rules import Mode, Roll, Tiles, adding_up
 from bot.game.scorepad import Need, Prize, decided_for, need
 from bot.game.solver import SHUT, solve
 from bot.game.table import Table
@@ -147,8 +147,9 @@ def _for_others(table: Table) -> list[Button]:
 
 
 def _odds(game: Game, needed: Need | None) -> str:
-    target, box = odds_target(game), game.box
-    chance = _chance(box.mode, target, box.standing, box.open_roll, current())
+    target, box, roll = odds_target(game), game.box, game.box.open_roll
+    alike = (sum(roll),) if roll and box.mode.flips_for is adding_up else roll  # so that fewer are worked out
+    chance = _chance(box.mode, target, box.standing, alike, current())
     if needed and needed.score == target and needed.prize is Prize.WIN and decided_for(game) is None:
         return "-# " + say("Chance to win: {chance}", chance=chance)
     if target:
