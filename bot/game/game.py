@@ -119,7 +119,10 @@ class Game:
         return {seat.user_id for seat in seated if seat.user_id is not None}
 
     def seat_of(self, user_id: int) -> int | None:
-        return next((n for n, seat in enumerate(self.seats) if seat.user_id == user_id), None)
+        for number, seat in enumerate(self.seats):
+            if seat.user_id == user_id:
+                return number
+        return None
 
     def boxes_of(self, seat: int) -> tuple[Box, ...]:
         return self.boxes[seat :: len(self.seats)]

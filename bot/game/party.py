@@ -92,16 +92,8 @@ class Entrant(NamedTuple):
         # Deleting one's data in mid-play wipes the boxes. As at a table, that denies nobody their win.
         has_played = game.phase is Phase.CLOSED or any(box.rolls for box in game.boxes)
         has_shut = any(box.ending is Ending.SHUT for box in game.boxes)
-        return cls(
-            table.id,
-            seat.user_id,
-            seat.name,
-            game.phase,
-            game.total(0),
-            has_played,
-            has_shut,
-            not table.uncounted,
-        )
+        counts = not table.uncounted
+        return cls(table.id, seat.user_id, seat.name, game.phase, game.total(0), has_played, has_shut, counts)
 
 
 class Standings:

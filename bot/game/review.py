@@ -80,11 +80,8 @@ def with_chases(seen: Review) -> Review:
     box, standing, steps = seen.box, seen.box.mode.full, []
     for step in seen.steps:
         dice_chase = _chase(box, standing, None, step.dice_decision)
-        steps.append(
-            step._replace(
-                dice_chase=dice_chase, flip_chase=_chase(box, standing, step.roll, step.flip_decision)
-            )
-        )
+        flip_chase = _chase(box, standing, step.roll, step.flip_decision)
+        steps.append(step._replace(dice_chase=dice_chase, flip_chase=flip_chase))
         standing -= step.flip or frozenset()
     return seen._replace(steps=tuple(steps))
 

@@ -62,7 +62,7 @@ class Mode:
 
     def legal_flips(self, standing: Tiles, roll: Roll) -> list[Tiles]:
         """The flips that fit the roll, in a fixed order that says nothing of their merit."""
-        return [flip for flip in self.flips_for(roll) if flip <= standing]
+        return list(filter(standing.issuperset, self.flips_for(roll)))
 
     def legal_dice(self, standing: Tiles) -> tuple[int, ...]:
         """How many dice the player may throw."""

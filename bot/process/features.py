@@ -58,25 +58,10 @@ def build_app(
 ) -> App:
     tables = Tables(store, chance, Referee(Line(clock, lambda: client.shard_count or 1)), settings)
     parties, background = Parties(store, tables), Background(client)
-    eraser, editor, outbox = (
-        Eraser(store, tables, parties),
-        Editor(background),
-        Outbox(store, background, clock),
-    )
+    eraser, art = Eraser(store, tables, parties), Art()
+    editor, outbox = Editor(background), Outbox(store, background, clock)
     return App(
-        client,
-        settings,
-        store,
-        chance,
-        clock,
-        tables,
-        parties,
-        eraser,
-        gate,
-        background,
-        editor,
-        outbox,
-        Art(),
+        client, settings, store, chance, clock, tables, parties, eraser, gate, background, editor, outbox, art
     )
 
 

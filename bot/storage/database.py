@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 import aiosqlite
@@ -25,6 +26,9 @@ LOCK_WAIT_SECONDS = 0.5
 """How long to wait for another program's lock. A player must hear of a failure within 3 s."""
 _PATIENCE_SECONDS = 10
 """The same wait, for a command or a bot that is only starting."""
+
+# With no adapter, sqlite3 searches for one at each of a move's empty columns. That is 1% of a click.
+sqlite3.register_adapter(NoneType, lambda _: None)
 
 
 async def fetch(connection: aiosqlite.Connection, sql: str, parameters: Parameters = ()) -> list[Row]:

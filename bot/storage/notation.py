@@ -10,7 +10,7 @@ Reading a line replays it through the rules, so a stored game is always a legal 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from typing import TypeVar
 
 from bot.game.box import Box, Ending
@@ -38,7 +38,7 @@ def read_rolls(text: str) -> tuple[Roll, ...]:
 
 
 def _write_box(box: Box) -> str:
-    moves = " ".join([_write_move(roll, flip) for roll, flip in zip_longest(box.rolls, box.flips)])
+    moves = " ".join(starmap(_write_move, zip_longest(box.rolls, box.flips)))
     return f"{moves}|{box.ending or ''}|{' '.join(map(str, box.targets))}"
 
 

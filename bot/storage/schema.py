@@ -45,9 +45,8 @@ def upgrade(path: Path, scripts: Sequence[str]) -> None:
 def as_newest(path: Path) -> sqlite3.Connection:
     """For reading. An older format is upgraded in a copy that has no name, and goes with the connection."""
     db = files.read_only(path)
-    if (version := db.execute("PRAGMA user_version").fetchone()[0] or files.inspect(path)) == len(
-        files.migrations()
-    ):
+    version = db.execute("PRAGMA user_version").fetchone()[0] or files.inspect(path)
+    if version == len(files.migrations()):
         return db
     with closing(db):
         db.backup(copy := sqlite3.connect(""))

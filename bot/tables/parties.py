@@ -23,11 +23,8 @@ from bot.tables.tables import Tables
 class Parties:
     def __init__(self, store: Store, tables: Tables) -> None:
         self._store, self._tables, self._referee, self._clock = store, tables, tables.referee, tables.clock
-        self._rooms, self._ended, self._standings = (
-            tables.rooms.live,
-            tables.rooms.ended,
-            tables.rooms.standings,
-        )
+        self._rooms, self._ended = tables.rooms.live, tables.rooms.ended
+        self._standings = tables.rooms.standings
         self._by_channel: dict[int, Room] = {}
         self._homes, self._locks = FirstMessages(self._clock), Locks()
         self.watchers: list[Callable[[Party, Party], None]] = []

@@ -11,11 +11,13 @@ from bot.storage.store import Store
 from bot.workers import prepare
 
 
+def has_ended_a_box(before: Game, game: Game) -> bool:
+    return (len(game.boxes) != len(before.boxes) or game.is_over) and before.phase is Phase.PLAYING
+
+
 async def score(store: Store, before: Game, table: Table, now: float) -> tuple[Table, list[Entry]]:
     """The new results, and the table with its highlight if it has ended."""
     game = table.game
-    if before.phase is not Phase.PLAYING or (len(game.boxes) == len(before.boxes) and not game.is_over):
-        return table, []
     ended = game.boxes[len(before.boxes) - 1 :]
     await prepare(game.rules.mode, (None, *(ended[0].targets if ended else ())))
     day = store.servers[table.community_id].calendar.date_at(now)

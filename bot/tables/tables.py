@@ -1,6 +1,7 @@
 """The one path to disk. A table in memory changes only after the change is saved."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from datetime import date
 from functools import partial
 
@@ -11,6 +12,7 @@ from bot.game.rules import Chance, Dice
 from bot.game.table import Kind, PlaceTaken, Table
 from bot.locks import Locks
 from bot.settings import Settings
+from bot.storage.errors import NotSaved
 from bot.storage.games import Change
 from bot.storage.ledger import Entry
 from bot.storage.store import Store
@@ -24,7 +26,7 @@ from bot.tables.public import Public
 from bot.tables.puzzle import PracticePuzzle, PuzzleAttempt, Puzzles
 from bot.tables.referee import Referee
 from bot.tables.relaxed import Relaxed
-from bot.tables.scoring import score
+from bot.tables.scoring import has_ended_a_box, score
 from bot.workers import run_solver
 
 Action = Callable[[Game, Dice], Game]
@@ -186,9 +188,10 @@ class Tables:
         kind = self.kind_of(table)
         if kind.has_fixed_end:  # once it may be on show, it runs
             self.referee.unseen.discard(table.id)
-        if kind.from_now(table, self.clock()) is table:
-            return table
-        return await self.amend(table.id, lambda t: t if t.game.is_over else kind.from_now(t, self.clock()))
+        if kind.from_now(table, now := self.clock()) is not table:
+            with suppress(NotSaved):
+                return await self.amend(table.id, lambda t: t if t.game.is_over else kind.from_now(t, now))
+        return table
 
     def note_shown(self, shown: Table) -> None:
         """Call it once a card has arrived, so that the time it took is not the player's."""
@@ -252,7 +255,7 @@ class Tables:
             if game is not table.game:
                 table = table.changed(game=game)
             table = kind.next_revision(before, table, self.clock())
-            if before and kind.counts:
+            if before and kind.counts and has_ended_a_box(before.game, game):
                 table, entries = await score(self._store, before.game, table, self.clock())
         change = Change(before, table, entries, None if before else kind.ticket(table))
         await self.referee.saving(self._store.games.save(change))

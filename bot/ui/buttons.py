@@ -7,6 +7,8 @@ Messages keep their buttons for good, so a released word and its fields never ch
 
 from collections.abc import Callable
 from enum import StrEnum
+from itertools import starmap
+from operator import call
 from typing import Any, NamedTuple, get_type_hints
 
 from bot.game.boards import Board
@@ -332,7 +334,7 @@ def read(custom_id: str) -> Id | None:
     """The button, or None if this version of the bot never makes such an id."""
     word, *fields = custom_id.split(":")
     try:
-        button: Id = KINDS[word](*[parse(field) for parse, field in zip(_PARSERS[word], fields, strict=True)])
+        button: Id = KINDS[word](*starmap(call, zip(_PARSERS[word], fields, strict=True)))
     except (KeyError, ValueError):
         return None
     return button if write(button) == custom_id else None

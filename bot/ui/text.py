@@ -28,7 +28,6 @@ def flip(chosen: Tiles) -> str:
     return " + ".join(map(str, sorted(chosen)))
 
 
-@cache
 def roll(dice: Roll) -> str:
     return f"{dice[0]} + {dice[1]} = {sum(dice)}" if len(dice) > 1 else str(dice[0])
 

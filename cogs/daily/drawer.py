@@ -42,11 +42,8 @@ class PuzzleDrawer(DailyDrawer):
 
 
 async def daily_result(app: App, table: Table, day: date) -> DailyResult:
-    store, community_id, calendar = (
-        app.store,
-        table.community_id,
-        app.store.servers[table.community_id].calendar,
-    )
+    store, community_id = app.store, table.community_id
+    calendar = store.servers[community_id].calendar
     today, user_id = calendar.date_at(app.clock()), table.game.seats[0].user_id or 0
     other = Kind.PUZZLE if table.kind is Kind.DAILY else Kind.DAILY
     await prepare(daily.RULES.mode, [None])

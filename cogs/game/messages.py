@@ -1,14 +1,12 @@
 """Keeps each table's message showing its saved position."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 from bot.game.errors import NoSuchGame
 from bot.game.table import Kind, Table
-from bot.storage.errors import NotSaved
 from bot.storage.notes import StaleCard
 from bot.ui.layout import View, dismantle
 from bot.ui.notices import note_card
@@ -117,8 +115,7 @@ class TableMessages(GameMessages[Table]):
 
         tables = self._tables
         if was_unseen := table.id in tables.referee.unseen:
-            with suppress(NotSaved):
-                table = await tables.start_clock(table)
+            table = await tables.start_clock(table)
         try:
             delivered = await despite_automod(attempt)
         except Undelivered as failure:

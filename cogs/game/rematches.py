@@ -37,7 +37,7 @@ class RematchesCog(TableCog):
                 last = await self.app.store.records.game_before(after)
                 self.messages.redraw(await self.app.tables.get(last))
 
-        was_linked = after.series_id and not (before.game.is_over or lobby.lone_player(before.game))
+        was_linked = after.series_id and not (lobby.lone_player(before.game) or before.game.is_over)
         if was_linked and (after.game.is_over or lobby.lone_player(after.game)):
             self.app.background.start(redraw_the_last(), "redrawing a card", after.id)
 

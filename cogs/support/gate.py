@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Any, TypeVar
@@ -60,7 +60,7 @@ class Gate:
         if not await self.admit(interaction):
             return
         async with self.answering(interaction) as reply:
-            button = buttons.read(interaction.custom_id or "")
+            button = buttons.read(str(interaction.data and interaction.data.get("custom_id")))
             if button is None:
                 raise UnknownButton
             reply.game_id = getattr(button, "game", None)
@@ -92,42 +92,54 @@ class Gate:
             minute = self._minutes[user_id] = discord.utils.utcnow().timestamp() + _WINDOW_SECONDS, count()
         return minute[0] if next(minute[1]) >= self._per_minute else 0
 
-    @asynccontextmanager
-    async def answering(
-        self, interaction: discord.Interaction, *, public: bool = False
-    ) -> AsyncIterator[Reply]:
-        """The body speaks the user's language. Whatever it raises, they get a private answer."""
-        reply, began, has_failed = Reply(interaction, public=public), time.monotonic(), False
+    def answering(self, interaction: discord.Interaction, *, public: bool = False) -> "_Answering":
+        """For `async with`. The body speaks the user's language. Whatever it raises, they get an answer."""
         self._in_flight += 1
-        with speaking(self.locale_of(interaction)):
-            try:
-                try:
-                    yield reply
-                except Refused as refusal:
-                    await reply.send(refusals.explain(refusal))
-            except Exception as error:
-                has_failed = True
-                log_failure(error, _describe(interaction), reply.game_id)
-                if apology := _apology(error, reply.is_thinking):
-                    with suppress(Undelivered):
-                        await reply.send(say(apology))
-            finally:
-                reply.close()
-                if reply.met_another_copy and not self._warned.get(None):
-                    self._warned[None] = True
-                    log.warning(
-                        "Another copy of the bot is running with this token, and answered first. Stop one"
-                    )
-                self._on_answered(time.monotonic() - began, has_failed)
-                self._in_flight -= 1
-                if self._drained and not self._in_flight:
-                    self._drained.set()
+        return _Answering(Reply(interaction, public=public), self.locale_of(interaction), self._count)
+
+    def _count(self, reply: Reply, seconds: float, has_failed: bool) -> None:
+        if reply.met_another_copy and not self._warned.get(None):
+            self._warned[None] = True
+            log.warning("Another copy of the bot is running with this token, and answered first. Stop one")
+        self._on_answered(seconds, has_failed)
+        self._in_flight -= 1
+        if self._drained and not self._in_flight:
+            self._drained.set()
 
     async def drain(self) -> None:
         """Turn newcomers away, and return once nothing is being answered."""
         self._drained = asyncio.Event()
         if self._in_flight:
             await self._drained.wait()
+
+
+class _Answering(speaking):
+    def __init__(self, reply: Reply, locale: str, when_done: Callable[[Reply, float, bool], None]) -> None:
+        super().__init__(locale)
+        self._reply, self._when_done, self._began = reply, when_done, time.monotonic()
+
+    async def __aenter__(self) -> Reply:
+        self.__enter__()
+        return self._reply
+
+    async def __aexit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        reply, has_failed = self._reply, False
+        try:
+            if isinstance(error, Refused):
+                await reply.send(refusals.explain(error))
+            elif error:
+                raise error
+        except Exception as failure:
+            has_failed = True
+            log_failure(failure, _describe(reply.interaction), reply.game_id)
+            if apology := _apology(failure, reply.is_thinking):
+                with suppress(Undelivered):
+                    await reply.send(say(apology))
+        finally:
+            reply.close()
+            self.__exit__()
+            self._when_done(reply, time.monotonic() - self._began, has_failed)
+        return True
 
 
 def _apology(error: Exception, is_thinking: bool) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from discord import ButtonStyle
 
@@ -104,10 +104,15 @@ def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
         art.large_box(box.mode, box.standing),
         _open_line(box.mode, box.standing, current()),
         text.small(text.steps(box, LAST_STEPS)),
-        f"### {art.dice(roll)} {say('Rolled {roll}', roll=text.roll(roll))}" if roll else None,
+        f"### {art.dice(roll)} {_rolled(roll, current())}" if roll else None,
         modes.what_to_pick(box.mode, sum(roll)) if roll and teach else None,
         say("No tile above 6 is open. **One die or two?**") if teach and len(box.legal_dice) > 1 else None,
     ]
+
+
+@cache
+def _rolled(roll: Roll, _language: str) -> str:
+    return say("Rolled {roll}", roll=text.roll(roll))
 
 
 @lru_cache(maxsize=1024)
@@ -117,8 +122,8 @@ def _open_line(mode: Mode, standing: Tiles, _language: str) -> str:
 
 
 def _moves(table: Table, box: Box) -> list[Button]:
-    offers = [(Verb.FLIP, text.flip(flip), text.flip(flip).replace(" ", "")) for flip in box.legal_flips]
-    offers += [(Verb.ROLL, text.choice(count), str(count)) for count in box.legal_dice]
+    offers = [(Verb.FLIP, label, label.replace(" ", "")) for label in map(text.flip, box.legal_flips)]
+    offers = offers or [(Verb.ROLL, text.choice(count), str(count)) for count in box.legal_dice]
     return [
         button(label, Move(table.id, table.revision, verb, detail), ButtonStyle.primary)
         for verb, label, detail in offers
@@ -147,7 +152,8 @@ def _for_others(table: Table) -> list[Button]:
 
 
 def _odds(game: Game, needed: Need | None) -> str:
-    target, box, roll = odds_target(game), game.box, game.box.open_roll
+    box, roll = game.box, game.box.open_roll
+    target = odds_target(game) if needed else SHUT
     alike = (sum(roll),) if roll and box.mode.flips_for is adding_up else roll  # so that fewer are worked out
     chance = _chance(box.mode, target, box.standing, alike, current())
     if needed and needed.score == target and needed.prize is Prize.WIN and decided_for(game) is None:
