@@ -1,4 +1,4 @@
-"""Reads leaderboards and players' records."""
+"""Reads leaderboards, and a player's line on them."""
 
 from typing import NamedTuple
 

@@ -14,8 +14,8 @@ from bot.locks import Locks
 from bot.storage.erasure import Scope
 from bot.storage.ledger import Entry
 from bot.storage.store import Store
+from bot.tables.in_play import FirstMessages
 from bot.tables.line import Outage
-from bot.tables.live import FirstMessages
 from bot.tables.party import Room
 from bot.tables.tables import Tables
 

@@ -17,9 +17,9 @@ from bot.storage.games import Change
 from bot.storage.ledger import Entry
 from bot.storage.store import Store
 from bot.tables.daily import Daily
+from bot.tables.in_play import FirstMessages, LiveTables
 from bot.tables.kind import TableKind
 from bot.tables.line import Outage
-from bot.tables.live import FirstMessages, LiveTables
 from bot.tables.party import PartyEntry, Rooms
 from bot.tables.practice import Practice
 from bot.tables.public import Public

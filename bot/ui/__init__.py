@@ -1,1 +1,1 @@
-"""A game or a ranking in, a message out. All the wording that players see is here."""
+"""What all cards share: layout, art, button ids and the catalogues."""

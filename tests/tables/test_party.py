@@ -11,8 +11,8 @@ from bot.game.game import Rules, Seat
 from bot.game.party import Party, PartyIsOn, Stage
 from bot.game.table import Place, Venue
 from bot.storage.erasure import Scope
+from bot.tables.in_play import POSTING_SECONDS
 from bot.tables.line import Outage
-from bot.tables.live import POSTING_SECONDS
 from tests.commands import rows
 
 ADA, BOB = Seat(7, "Ada"), Seat(8, "Bob")
