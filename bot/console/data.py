@@ -59,10 +59,12 @@ def restore(options: Namespace) -> int:
         f"Games: {done.games:,}. Players: {done.players:,}. Servers and chats: {done.communities:,}.\n"
         f"It is {age} old, and knows of nothing after {written_time(done.as_of)}."
     )
-    if deletions.file_for(path).exists():
-        print("Players who were deleted since then stay deleted.")
+    if (listed := deletions.file_for(path)).exists():
+        print(f"Players who are listed in {listed.name} stay deleted.")
         if files.inspect(path) == len(files.migrations()):  # an older one is left for the start to upgrade
             asyncio.run(_finish_erasures(loaded))
+    else:
+        print(f"If another machine has a {listed.name}, put it beside the database before you start the bot.")
     if done.old_database:
         print(f"The old database is now {done.old_database}. The bot deletes it after 30 days.")
     return 0
@@ -113,7 +115,7 @@ def forget(options: Namespace) -> int:
     print("The request is recorded, and will be finished even if you stop this.", flush=True)
     while not asyncio.run(_finish_erasures(loaded)) and not is_erased(path, request_id):
         time.sleep(0.2)
-    print("Deleted. Backups keep the data until they are replaced, but no restore brings it back.")
+    print("Deleted. Backups keep the data until they are replaced, and a restore here deletes it again.")
     return 0
 
 

@@ -85,7 +85,7 @@ class WhichGameCog(TableCog):
         ]
 
     def _candidates(self, reply: Reply, command: GameCommand) -> Sequence[Table | Party]:
-        """The caller's own games, or else what holds the channel, or else the rest."""
+        """The caller's own tables, or else what holds the channel, or else the rest. Private games add to it."""
         (tables, parties), private = self._here(reply), self._private(reply, command)
         if not (tables or parties or private):
             raise Refused("There is no game in this channel. `/shutbox start` opens one.")
@@ -94,7 +94,7 @@ class WhichGameCog(TableCog):
         shared: list[Table | Party] = [holder, *parties] if holder else [*parties]
         others = [table for table in tables if table is not holder]
         if command is GameCommand.BOARD:
-            return own or shared or others or private
+            return own or [*private, *(shared or others)]
         is_playing_here = any(self._is_at(table, reply.user_id) for table in own)
         own += [table for table in private if table.channel_id == reply.channel_id or not is_playing_here]
         if reply.is_moderator and not is_playing_here:

@@ -21,7 +21,7 @@ def days(*numbers):
         ("Europe/London", date(2026, 3, 29), 23),
         ("Europe/London", date(2026, 10, 25), 25),
         ("America/Havana", date(2026, 3, 8), 23),  # this day has no midnight
-        ("America/Havana", date(2026, 11, 1), 25),  # and this one has two
+        ("America/Havana", date(2024, 11, 3), 25),  # and this one has two
         ("America/Santiago", date(2026, 4, 4), 25),
     ],
 )

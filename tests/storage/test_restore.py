@@ -83,6 +83,7 @@ def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
     assert (ran.code, which(path), backup.read_bytes()) == (0, "backup", before)
     assert "Games: 6. Players: 2. Servers and chats: 1." in ran.said
     assert "3 days old" in ran.said
+    assert "If another machine has a deleted-from-shutbox.txt" in ran.said
     aside = Path(re.search(r"is now (\S+)\. ", ran.said)[1])
     assert which(aside) == "present"
     assert all(map(is_private, (path, aside)))

@@ -50,3 +50,11 @@ async def test_board_brings_down_a_private_game_for_its_player_alone(world, kind
     again = await world.slash(world.ada, "board")
     assert (again.ephemeral, text(again), buttons(again)) == (True, text(card), buttons(card))
     assert "no game in this channel" in text(await world.slash(world.bob, "board"))
+
+
+async def test_board_offers_ones_own_private_game_beside_the_channels_table(world):
+    await world.slash(world.bob, "start")
+    card = await world.slash(world.ada, "daily")
+    menu = await world.slash(world.ada, "board")
+    assert "Daily box" in options(menu)[0]["label"]
+    assert buttons(await world.choose(world.ada, menu, options(menu)[0]["value"])) == buttons(card)
