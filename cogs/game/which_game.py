@@ -85,7 +85,7 @@ class WhichGameCog(TableCog):
         ]
 
     def _candidates(self, reply: Reply, command: GameCommand) -> Sequence[Table | Party]:
-        """The caller's own tables, or else what holds the channel, or else the rest. Private games add to it."""
+        """The caller's own tables, or else what holds the channel, or else the rest. And private games."""
         (tables, parties), private = self._here(reply), self._private(reply, command)
         if not (tables or parties or private):
             raise Refused("There is no game in this channel. `/shutbox start` opens one.")
