@@ -10,7 +10,8 @@ from bot.storage.sql import UNSETTLE, upsert
 _LINK = upsert("exclusions", ("guild_id", "code"), ("user_id", "name"))
 _RECOUNT = UNSETTLE.format(days="SELECT guild_id, day FROM dailies WHERE guild_id = ? AND user_id = ?")
 
-VISIBLE = "user_id NOT IN (SELECT user_id FROM exclusions WHERE guild_id = :guild AND user_id IS NOT NULL)"
+_EXCLUDED = "(SELECT user_id FROM exclusions WHERE guild_id = :guild AND user_id IS NOT NULL)"
+VISIBLE = f"(NOT EXISTS {_EXCLUDED} OR user_id NOT IN {_EXCLUDED})"  # mostly, the first settles it
 """The SQL condition that leaves the excluded out. Its statement binds `:guild`."""
 LISTED = f"+user_id > 0 AND {VISIBLE}"
 """It leaves out the deleted too. Their daily results stay under negative ids, for others' points."""

@@ -37,13 +37,13 @@ _NAME = "ifnull((SELECT name FROM players WHERE user_id = {} AND guild_id = :gui
 
 # The board is worked out once. Past page 1 it is counted into bands of merit, and only the page's are sorted.
 # Of those asked for, only the first and the asker are ranked by counting.
-_BAND = "provisional * 1024 + CAST(merit * (SELECT * FROM scale) AS INTEGER)"
+_BAND = "(provisional << 60) + CAST(merit * (SELECT * FROM scale) AS INTEGER)"
 _PAGE = """
     WITH board AS (
         SELECT user_id, {out_of} < :enough AS provisional, {merit} AS merit, {out_of} AS out_of
         FROM {rows} AND {visible}
     ),
-    scale AS (SELECT 255.0 / max(max(abs(merit)), 1) FROM board),
+    scale AS (SELECT 255.0 / max(max(abs(merit)), 1) FROM (SELECT merit FROM board LIMIT 500)),
     bands AS (SELECT {band} AS band, count(*) AS players FROM board GROUP BY 1),
     wanted AS (
         SELECT min(band) AS low, max(band) AS high, ifnull(min(so_far - players), 0) AS above

@@ -133,7 +133,7 @@ _ADD = f"""{insert("seasons", ("guild_id", "period", "user_id", "points", "playe
     DO UPDATE SET points = points + excluded.points, played = played + excluded.played"""
 _BEST_FOUR = f"""UPDATE seasons SET (points, fourth) = (
     SELECT ifnull(sum(earned), 0), CASE count(*) WHEN 4 THEN min(earned) ELSE 0 END FROM (
-        SELECT sum(dailies.points) AS earned FROM dailies
+        SELECT sum(dailies.points) AS earned FROM dailies INDEXED BY dailies_by_player
         WHERE dailies.user_id = seasons.user_id AND dailies.guild_id = seasons.guild_id AND dailies.points
             AND day BETWEEN period AND date(period, '+6 days')
         GROUP BY day ORDER BY earned DESC LIMIT 4

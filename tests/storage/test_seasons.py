@@ -272,3 +272,20 @@ async def test_a_week_is_the_best_four_days_with_the_open_day_among_them(store):
             assert await standings(store, JANUARY + 5 * DAY, Span.WEEK) == {1: (7, 6), 2: (7, 6)}
     assert await standings(store, JANUARY + 6 * DAY, Span.WEEK) == {1: (8, 7), 2: (7, 7)}
     assert await standings(store, JANUARY + 6 * DAY, Span.MONTH) == {1: (11, 7), 2: (10, 7)}
+
+
+@pytest.mark.parametrize("work", ["settling", "upgrading"])
+async def test_twice_the_players_take_twice_the_steps_to_find_their_best_four_days(tmp_path, work):
+    async def steps(players):
+        counter, monday = itertools.count(), date(2026, 6, 8)
+        async with Store.open(tmp_path / f"{players}.db") as store:
+            await finish(store, [(monday + n * DAY, u, u) for n in range(4) for u in range(1, players + 1)])
+            if work == "upgrading":
+                await store.seasons.settle(lambda _: date.max)
+            await store.database._writer.set_progress_handler(lambda: next(counter) < 0, 100)
+            await store.seasons.settle(lambda _: date.max)
+            if work == "upgrading":
+                await store.database.write("UPDATE" + files.migrations()[3].rpartition("UPDATE")[2])
+        return next(counter)
+
+    assert 10 < await steps(200) < 2.2 * await steps(100)

@@ -23,7 +23,7 @@ CREATE INDEX seasons_by_points ON seasons (guild_id, period, points) WHERE lengt
 
 UPDATE seasons SET (points, fourth) = (
     SELECT ifnull(sum(earned), 0), CASE count(*) WHEN 4 THEN min(earned) ELSE 0 END FROM (
-        SELECT sum(dailies.points) AS earned FROM dailies
+        SELECT sum(dailies.points) AS earned FROM dailies INDEXED BY dailies_by_player
         WHERE dailies.user_id = seasons.user_id AND dailies.guild_id = seasons.guild_id AND dailies.points
             AND day BETWEEN period AND date(period, '+6 days')
         GROUP BY day ORDER BY earned DESC LIMIT 4
