@@ -44,6 +44,8 @@ class ClocksCog(TableCog):
         self._up_at = self._latest_up_at = float(await notes.get("up_at") or 0)
         unsure = float(await notes.get("down_by") or 0) - self._up_at
         self._line.open(self.app.clock() - self._up_at if self._up_at else 0, max(unsure, 0))
+        with suppress(NotSaved):  # before the daily post counts a streak
+            await self.app.store.dailies.note_absence(self._up_at or self.app.clock(), self.app.clock())
         shown_until = float(await notes.get("shown_until") or inf)
         for table in tables.in_play.all():  # the last run may have ended before their cards went out
             kind = tables.kind_of(table)
