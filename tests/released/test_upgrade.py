@@ -41,7 +41,7 @@ since_format_3 = pytest.mark.parametrize(
 )
 OWNERS = {"practice": CAROL, "solo": CAROL, "daily": BOB, "entry": BOB, "challenge": BOB}
 PASSING_TABLES = {"notes", "daily_tickets", "erasures", "seasons"}
-PASSING_COLUMNS = {"deadline", "ping_at", "started_at"}
+PASSING_COLUMNS = {"deadline", "ping_at", "ping_id", "started_at"}
 
 
 @pytest.fixture
