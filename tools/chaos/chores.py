@@ -80,7 +80,8 @@ class Chores:
         self._audit.at_rest()
         known = {card for (card,) in stored.query(copy, "SELECT card_id FROM erasures WHERE done_at")}
         # A restore carries out the deletions made since, so then only the notes tell the two apart.
-        contents = _contents if deletions.listed(database).keys() <= known else _last_seen
+        asked = {card for (card,) in stored.query(copy, "SELECT card_id FROM erasures")}
+        contents = _contents if deletions.listed(database).keys() | asked <= known else _last_seen
         old, new = contents(database), contents(copy)
         staged = f"{database.name}.restoring*"
         left = set(database.parent.glob(staged))
@@ -120,13 +121,5 @@ def _last_seen(database: Path) -> list[object]:
 
 
 def _contents(database: Path) -> list[object]:
-    tables = (
-        "games",
-        "seats",
-        "totals",
-        "dailies",
-        "seasons",
-        "erasures",
-        "notes",
-    )
-    return [stored.query(database, f"SELECT * FROM {table}") for table in tables]
+    tables = ("games", "seats", "totals", "dailies", "seasons", "erasures")
+    return [_last_seen(database), *(stored.query(database, f"SELECT * FROM {table}") for table in tables)]
