@@ -6,7 +6,6 @@ import re
 import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -125,6 +124,8 @@ def _read_file(path: Path) -> dict[str, str]:
         raise BadSetting(f"Cannot read {path}: {error.strerror}.\nLet this user read the file.") from None
     for name in saved:
         if re.fullmatch(r"SHUTBOX_\w{1,30}", name) and name not in NAMES:
+            from difflib import get_close_matches
+
             closest = get_close_matches(name, NAMES, n=1, cutoff=0)[0]
             raise BadSetting(f"{path} sets {name}, which is not a setting.\nDid you mean {closest}?")
     return saved

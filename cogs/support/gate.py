@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 B = TypeVar("B", bound=buttons.Id)
 _Handle = Callable[[], Awaitable[None]]
 
-_REMEMBERED_INTERACTIONS, _WINDOW_SECONDS = 4096, 60
+_REMEMBERED_INTERACTIONS, _WINDOW_SECONDS = 2048, 60
 
 
 def own_locale(interaction: discord.Interaction) -> str:
