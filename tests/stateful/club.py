@@ -34,7 +34,7 @@ class Club:
     async def open(cls, caplog, seed):
         caplog.clear()
         with (
-            TemporaryDirectory() as folder,
+            TemporaryDirectory(ignore_cleanup_errors=True) as folder,  # simcord keeps its cursors open
             patch("bot.storage.store.secrets.token_hex", lambda size: f"{seed:0{2 * size}x}"),  # daily dice
             patch("tests.world.ScriptedDice", lambda: ScriptedDice(seed=seed)),
         ):

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import Counter
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -94,7 +95,7 @@ class Audit:
         for message in self._discord.rest.messages.values():
             if self._checked.get(message["id"]) is not message:
                 self._checked[message["id"]] = message
-                _check_card(message, saved)
+                _check_card(message, saved, self._discord.today)
         self.dailies.note_results()
 
     def at_rest(self) -> dict[str, int]:
@@ -214,11 +215,14 @@ class Audit:
         return [each for each in channel.confirmed if each.card in self.recorded]
 
 
-def _check_card(message: Json, saved: dict[int, Any]) -> None:
+def _check_card(message: Json, saved: dict[int, Any], today: date) -> None:
     if (review := buttons(message).get("Review", "")).startswith("review:"):
         game = int(review.split(":")[1])
         require(saved[game][1] not in ("lobby", "playing"), f"game {game} lost its ending")
     elif move := move_on(message):
+        is_past = "-# Daily" in text(message) and f" {today.day} {today:%b %Y}" not in text(message)
+        if is_past and move[0] not in saved:  # unfinished at midnight, and since swept away
+            return
         revision, _, boxes, mode = saved[move[0]]
         require(revision >= move[1], f"game {move[0]} lost a move that was shown")
         if revision == move[1] and player.flips(message):

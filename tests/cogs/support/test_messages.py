@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.storage import files
@@ -10,9 +12,7 @@ async def test_a_game_that_a_backup_brings_back_is_redrawn_at_the_start_or_at_a_
     files.copy(world.settings.database, tmp_path / "backup")
     await world.play_out(world.ada, table)
     await world.stop()
-    for log in ("-wal", "-shm"):
-        (tmp_path / f"{world.settings.database.name}{log}").unlink(missing_ok=True)
-    (tmp_path / "backup").replace(world.settings.database)
+    world.settings = replace(world.settings, database=tmp_path / "backup")
     if label:
         world.env.inject_error("PATCH", "/channels/*", status=403, code=50001)
     await world.start()
