@@ -1,10 +1,11 @@
 """A few people in two channels. Whatever they do goes on the trail, and is followed by every check."""
 
 import logging
+import shutil
 from collections import Counter
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from unittest.mock import patch
 
 from simcord.backend.access import can_access_message
@@ -34,10 +35,12 @@ class Club:
     async def open(cls, caplog, seed):
         caplog.clear()
         with (
-            TemporaryDirectory(ignore_cleanup_errors=True) as folder,  # simcord keeps its cursors open
+            ExitStack() as stack,
             patch("bot.storage.store.secrets.token_hex", lambda size: f"{seed:0{2 * size}x}"),  # daily dice
             patch("tests.world.ScriptedDice", lambda: ScriptedDice(seed=seed)),
         ):
+            # simcord holds on to cursors, and Windows cannot delete a file that is open.
+            stack.callback(shutil.rmtree, folder := mkdtemp(), ignore_errors=True)
             async with World.open(Path(folder) / "shutbox.db", caplog) as world:
                 yield cls(world)
 
