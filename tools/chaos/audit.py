@@ -74,7 +74,7 @@ class Audit:
             if phase == "closed" and any(game in each.clicked for each in self._club.every(DailyPlayers)):
                 continue  # midnight came first, so it has no result
             kept = moves.rpartition("\n")[0] if phase == "stopped" else moves  # a stop drops the box in play
-            require(boxes.startswith(kept), f"game {game} no longer begins {kept!r}")
+            require(boxes.startswith(kept), f"game {game} is {phase} {boxes!r}, and began {kept!r}")
         if any(channel.confirmed for channel in self._club.channels):
             self.recorded |= {card for (card,) in self.query("SELECT card_id FROM erasures")}
         for channel in self._club.channels:

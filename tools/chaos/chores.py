@@ -10,8 +10,9 @@ from pathlib import Path
 from bot.storage import deletions, files
 from tools.chaos import stored
 from tools.chaos.audit import Audit
-from tools.chaos.club import Club, require
+from tools.chaos.club import TABLES, Club, require
 from tools.chaos.regulars import Confirmation, Leavers, Strangers
+from tools.wire.payloads import CHANNEL
 from tools.wire.standin import until
 
 _FIRST_BACKUP_SECONDS, _KEPT, _UNKNOWN_USER = 5, 7, 67
@@ -117,7 +118,9 @@ class Chores:
 
 
 def _last_seen(database: Path) -> list[object]:
-    return stored.query(database, "SELECT value FROM notes WHERE key = 'up_at'")
+    """A short life may end before the bot notes that it is up, so the moves at the tables count too."""
+    moves = f"SELECT total(revision) FROM games WHERE channel_id - {CHANNEL} BETWEEN 1 AND {len(TABLES)}"
+    return stored.query(database, f"SELECT value, ({moves}) FROM notes WHERE key = 'up_at'")
 
 
 def _contents(database: Path) -> list[object]:
