@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from markdown_it import MarkdownIt
 
+from bot.console.samples import samples
 from bot.game import lobby, opponents, turns
 from bot.game.game import Game, Level, Phase, Rules, Seat
 from bot.game.review import Review, review
@@ -215,3 +216,9 @@ def test_names_that_look_alike_are_told_apart_and_none_is_blank(names):
 def test_a_person_cannot_pass_for_a_bot():
     game = Game(Rules(), (Seat(1, "🤖 Steady bot"), Seat(level=Level.STEADY)))
     assert [seat_name(game, n) for n in (0, 1)] == ["👤 🤖 Steady bot", "🤖 Steady bot"]
+
+
+def test_a_block_of_code_is_fenced_by_lines_of_its_own():
+    parts = (part for each in samples(Art()) for part in messages.walk(each.view.to_components()))
+    fences = [line for part in parts for line in part.get("content", "").splitlines() if "```" in line]
+    assert fences == ["```", "```"]

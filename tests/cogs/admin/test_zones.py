@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -63,3 +66,10 @@ def find(typed):
     """The one zone that it means."""
     found = zones.candidates(typed)
     return found[0] if len(found) == 1 else None
+
+
+def test_the_lists_are_read_alike_whatever_the_systems_encoding():
+    code = "from cogs.admin import zones; print(*zones.candidates('M\\xfcnchen'))"
+    in_ascii = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    said = subprocess.check_output([sys.executable, "-c", code], env=in_ascii)
+    assert said.split() == [b"Europe/Berlin"]

@@ -156,3 +156,10 @@ async def test_a_ping_keeps_its_nonce_when_the_clock_is_set_back(world, challeng
     await world.jump(-10)
     await world.wait(30)
     assert (len(pings(world)), len(set(nonces(world)))) == (1, 1)
+
+
+async def test_a_challenge_that_discord_would_not_post_does_not_use_up_the_hour(world):
+    world.env.inject_error("POST", "/interactions/*", status=403, code=50013)
+    await world.slash(world.ada, "start", opponent=world.bob)
+    await world.slash(world.ada, "start", opponent=world.bob)
+    assert pinged(world) == ["Bob"]

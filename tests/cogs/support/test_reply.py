@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from cogs.support import reply
-from tests.world import text
+from tests.world import STUCK_ON_43, text
 from tools.wire.standin import until
 
 
@@ -28,6 +28,7 @@ def slow(world, monkeypatch):
     monkeypatch.setattr(reply, "LATE_SECONDS", 0.01)
     monkeypatch.setattr(world.bot.app.tables, "get", delayed(get))
     monkeypatch.setattr(world.bot.app.tables, "open", delayed(open_))
+    monkeypatch.setattr(world.store.rankings, "scores", delayed(world.store.rankings.scores))
     return world
 
 
@@ -64,3 +65,10 @@ async def test_discord_py_still_lets_a_reply_and_a_card_be_freed_without_the_col
         assert sum(isinstance(each, kinds) for each in gc.get_objects()) == before
     finally:
         gc.enable()
+
+
+async def test_a_slow_answer_keeps_its_file(slow):
+    await slow.solo(slow.ada, STUCK_ON_43)
+    await slow.slash(slow.ada, "stats")
+    assert first_answers(slow)[-1] == 5
+    assert [file.filename for file in slow.channel.history()[-1].attachments] == ["stats.png"]
