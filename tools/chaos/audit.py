@@ -165,7 +165,7 @@ class Audit:
             if channel.is_between_games and not self.query(live):
                 return
             if channel.is_between_games and channel.is_restored:  # they have lost track of a game
-                await channel.slash(channel.host, "shutbox board")
+                await channel.find_game()
             await channel.step()
         raise AssertionError(f"{type(channel).__name__} are stuck: {self.query(live)} {channel.card()}")
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tools.wire import player
-from tools.wire.messages import EPHEMERAL, Json, buttons, text
+from tools.wire.messages import EPHEMERAL, Json, buttons, text, walk
 from tools.wire.payloads import ALICE, CHANNEL, GUILD, ROLE
 from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn
@@ -109,6 +109,14 @@ class Regulars(ABC):
         elif self.is_restored and told and "Continue my game" in buttons(told):
             await self.discord.click(user, told, "Continue my game")
         return replies[0]
+
+    async def find_game(self) -> None:
+        """If the bot asks which, as when a kill kept a lobby from being shown, take any."""
+        asked = (await self.slash(self.host, "shutbox board")).message or {"components": []}
+        for menu in (part for part in walk(asked["components"]) if "options" in part):
+            event = self.discord.click_event(self.host, asked, menu["custom_id"])
+            event["data"] |= {"component_type": 3, "values": [self.random.choice(menu["options"])["value"]]}
+            await self.discord.interact(event)
 
     async def confirm(self, user: int, card: Json, label: str) -> None:
         """Note the click before it is made, as the bot may die before it answers."""
