@@ -11,8 +11,9 @@ demo: $(VENV)/.demo
 run: $(VENV)/.run
 	$(BIN)/shutbox
 
+# Many tests wait on another process, so there are two workers to a core.
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest --numprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest --numprocesses $$((2 * $$(getconf _NPROCESSORS_ONLN))) --maxprocesses 12 --dist worksteal
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
