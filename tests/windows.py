@@ -20,3 +20,8 @@ needs_signals = lacks("signal that one process can send another")
 def is_private(path):
     """There a file has no mode of its own, and takes its folder's permissions."""
     return IS_WINDOWS or not path.stat().st_mode & 0o077
+
+
+AWKWARD_NAME = "shut#box%3F.db" if IS_WINDOWS else "shut#box?.db"
+"""It must be quoted in a URI. Windows forbids a question mark."""
+EXISTS = ".*already exists" if IS_WINDOWS else "File exists"

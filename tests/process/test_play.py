@@ -1,4 +1,5 @@
 import asyncio
+import os
 import sqlite3
 import sys
 from contextlib import closing
@@ -139,4 +140,4 @@ async def test_a_command_that_skips_the_redirect_gets_no_token():
         [sys.executable, "-E", "-c", "import os; print(os.getenv('DISCORD_TOKEN'))"]
     ) as discord:
         await discord.run()
-        assert discord.log.split() == ["None"]
+        assert discord.log == f"None{os.linesep}"

@@ -15,7 +15,7 @@ from bot.storage.backups import SPARE_BYTES, back_up, drop_old_spares, own_copie
 from bot.storage.errors import UnusableDatabase
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, spoil_an_index
-from tests.windows import lacks, needs_links
+from tests.windows import EXISTS, lacks, needs_links
 
 ROOT = Path(__file__).parents[2]
 
@@ -92,7 +92,7 @@ def test_a_copy_that_would_leave_the_disk_short_is_skipped_and_the_old_ones_stay
 
 def test_a_file_in_the_folders_place_is_named_and_kept(path):
     (path.parent / "backups").write_text("mine")
-    with pytest.raises(UnusableDatabase, match=r"Could not back up to .*backups: .*exists"):
+    with pytest.raises(UnusableDatabase, match=rf"Could not back up to .*backups: {EXISTS}"):
         back_up(path, march(1), 1)
     assert (path.parent / "backups").read_text() == "mine"
 

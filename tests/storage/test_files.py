@@ -8,7 +8,7 @@ import pytest
 from bot.storage import files, schema
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.store import Store
-from tests.windows import lacks
+from tests.windows import AWKWARD_NAME, EXISTS, lacks
 
 
 def run(path, sql):
@@ -18,7 +18,7 @@ def run(path, sql):
 
 @pytest.fixture
 async def path(tmp_path):
-    async with Store.open(made := tmp_path / "new folder" / "shut#box%3F.db") as store:
+    async with Store.open(made := tmp_path / "new folder" / AWKWARD_NAME) as store:
         await store.notes.set("kept", "yes")
     return made
 
@@ -105,7 +105,7 @@ def test_a_migration_is_all_or_nothing(path):
 
 
 def test_a_backup_that_cannot_be_written_names_the_cause(path):
-    with pytest.raises(UnusableDatabase, match=r"Could not back up .*: .*exists"):
+    with pytest.raises(UnusableDatabase, match=rf"Could not back up .*: {EXISTS}"):
         files.copy(path, path / "backup.db")
 
 

@@ -9,13 +9,13 @@ from bot.storage.database import snapshot
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.lock import Holder, is_held_by_a_bot, take
 from bot.storage.store import Store
-from tests.windows import needs_links
+from tests.windows import AWKWARD_NAME, needs_links
 from tools.wire.standin import until
 
 
 @pytest.fixture
 def path(tmp_path):
-    return tmp_path / "shut#box%3F.db"
+    return tmp_path / AWKWARD_NAME
 
 
 @pytest.fixture
