@@ -1,10 +1,10 @@
-"""Finds what has come due without looking at what has not."""
+"""An agenda finds what has come due, without looking at what has not."""
 
 import heapq
 
 
 class Agenda:
-    """An id comes up once, at the earliest time noted for it. A later time costs nothing to note."""
+    """An agenda holds ids with times. Each id comes up once, at the earliest time noted for it."""
 
     def __init__(self) -> None:
         self._times: dict[int, float] = {}
@@ -21,6 +21,7 @@ class Agenda:
             self._heap = sorted((at, key) for key, at in self._times.items())
 
     def take_due(self, now: float) -> list[int]:
+        """Remove and return the ids whose time has come."""
         due = []
         while self._heap and self._heap[0][0] <= now:
             at, key = heapq.heappop(self._heap)

@@ -1,4 +1,4 @@
-"""The `shutbox` command. Each subcommand imports what it needs, so that `--help` is instant."""
+"""This is the `shutbox` command. Each subcommand imports what it needs, so `--help` is quick."""
 
 import argparse
 import asyncio
@@ -33,7 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return fail(f"Cannot write to the database: {error}.", exit_codes.CONFIG)
     except OSError as error:
         return fail(
-            f"Cannot use {error.filename or 'this folder'}: {error.strerror or error}.", exit_codes.CONFIG
+            f"Cannot use {error.filename or 'this folder'}: {error.strerror or error}.",
+            exit_codes.CONFIG,
         )
     except KeyboardInterrupt:
         return 0 if options.command in (_run, _demo) else 128 + signal.SIGINT
@@ -56,16 +57,25 @@ def _parser() -> argparse.ArgumentParser:
     demo = commands.add_parser("demo", help="play in the browser, with no token and no Discord")
     demo.add_argument("--port", type=_port, help="the port to serve on (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
-    demo.add_argument("--dm", action="store_true", help="show a DM with the bot, in place of a server")
+    demo.add_argument(
+        "--dm", action="store_true", help="show a DM with the bot, in place of a server"
+    )
     demo.set_defaults(command=_demo)
 
-    check = commands.add_parser("check", help="test the settings, database, token and portal set-up")
+    check = commands.add_parser(
+        "check", help="test the settings, database, token and portal set-up"
+    )
     check.add_argument(
-        "--channel", metavar="ID", type=_channel, help="also post, edit and delete each screen there"
+        "--channel",
+        metavar="ID",
+        type=_channel,
+        help="also post, edit and delete each screen there",
     )
     check.set_defaults(command=_check)
 
-    status = commands.add_parser("status", help="say whether the bot is running, connected and able to save")
+    status = commands.add_parser(
+        "status", help="say whether the bot is running, connected and able to save"
+    )
     status.add_argument("--json", action="store_true", help="print it for a program to read")
     status.set_defaults(command=data.status)
 
@@ -74,11 +84,15 @@ def _parser() -> argparse.ArgumentParser:
     backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     backup.set_defaults(command=data.backup)
 
-    restore = commands.add_parser("restore", help="put a backup in the database's place, keeping the old one")
+    restore = commands.add_parser(
+        "restore", help="put a backup in the database's place, keeping the old one"
+    )
     restore.add_argument("file", metavar="FILE", type=Path, help="the backup")
     restore.set_defaults(command=data.restore)
 
-    export = commands.add_parser("export", help="write all that is stored about a player to a JSON file")
+    export = commands.add_parser(
+        "export", help="write all that is stored about a player to a JSON file"
+    )
     export.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
     export.add_argument("file", metavar="FILE", help="where to write it: a file, or a folder")
     export.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
@@ -112,7 +126,8 @@ def _demo(options: argparse.Namespace) -> int:
     if not find_spec("simcord"):
         advice = (
             "In the project's folder, run the line for the way you installed it:\n"
-            '  make demo\n  pipx install --force ".[demo]"\n  uv tool install --reinstall ".[demo]"\n'
+            '  make demo\n  pipx install --force ".[demo]"\n'
+            '  uv tool install --reinstall ".[demo]"\n'
             '  python -m pip install ".[demo]"'
         )
         return fail(f"The demo is not installed. {advice}", exit_codes.UNAVAILABLE)
@@ -141,9 +156,13 @@ def _user(text: str) -> int:
 
 def _channel(text: str) -> int:
     """An id, a mention of a channel, or a link to one."""
-    found = re.fullmatch(r"(?:https://[\w.]+/channels/[0-9]+/|<#)?([0-9]{15,19})[>/]?", text.strip())
+    found = re.fullmatch(
+        r"(?:https://[\w.]+/channels/[0-9]+/|<#)?([0-9]{15,19})[>/]?", text.strip()
+    )
     if not found:
-        raise argparse.ArgumentTypeError("right-click the channel in Discord, and paste what Copy Link gives")
+        raise argparse.ArgumentTypeError(
+            "right-click the channel in Discord, and paste what Copy Link gives"
+        )
     return int(found[1])
 
 

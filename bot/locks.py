@@ -1,4 +1,4 @@
-"""A lock for each key, which exists only while somebody wants it."""
+"""This module gives a lock for each key, such as a game's id."""
 
 import asyncio
 from collections.abc import Hashable
@@ -6,6 +6,8 @@ from weakref import WeakValueDictionary
 
 
 class Locks:
+    """This holds a lock for each key. A lock exists only while somebody holds or awaits it."""
+
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 

@@ -1,4 +1,4 @@
-"""Logs that an operator can read: quiet in normal play, and never holding a token."""
+"""This module sets up the log, which is quiet in normal play and never holds a token."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ def redact(text: str) -> str:
 
 
 class Redacting(logging.Formatter):
-    """Hides the bot's token, and all that `redact` hides."""
+    """This formatter hides the bot's token, and all that `redact` hides."""
 
     def __init__(self, token: str) -> None:
         super().__init__("{asctime} {levelname} {message}", "%Y-%m-%d %H:%M:%S", style="{")
@@ -30,7 +30,9 @@ def set_up(level: str, token: str = "") -> None:
     handler.addFilter(_is_worth_reading)
     # Libraries stay at INFO or above: discord.py's DEBUG prints whole payloads, tokens included.
     libraries = (
-        logging.INFO if level == "DEBUG" else max(logging.WARNING, logging.getLevelNamesMapping()[level])
+        logging.INFO
+        if level == "DEBUG"
+        else max(logging.WARNING, logging.getLevelNamesMapping()[level])
     )
     logging.basicConfig(level=libraries, handlers=[handler], force=True)
     for package in ("bot", "cogs"):
@@ -38,9 +40,12 @@ def set_up(level: str, token: str = "") -> None:
 
 
 def _is_worth_reading(record: logging.LogRecord) -> bool:
-    """Drop discord.py's warnings about voice, and its failed reconnects, which the brake sums up."""
+    """Drop discord.py's warnings about voice, and its failed reconnects, which the brake
+    sums up.
+    """
     if record.name == "discord.shard" and record.exc_info:
-        record.msg, record.args = f"{record.getMessage()} ({record.exc_info[1]!r})", None
+        record.msg = f"{record.getMessage()} ({record.exc_info[1]!r})"
+        record.args = None
         record.exc_info = None
         return logging.getLogger("bot").isEnabledFor(logging.DEBUG)
     return "voice will NOT be supported" not in str(record.msg)

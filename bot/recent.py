@@ -1,4 +1,4 @@
-"""A dictionary that cannot grow for ever."""
+"""`Recent` is a dictionary that cannot grow for ever."""
 
 import time
 from collections import OrderedDict
@@ -10,17 +10,21 @@ _V = TypeVar("_V")
 
 
 class Recent(Generic[_K, _V]):
-    """It forgets a key `seconds` after it was last set, and past `most` keys the one set longest ago."""
+    """This dictionary forgets a key `seconds` after it was set, and keeps the `most` newest."""
 
     def __init__(self, most: float = inf, *, seconds: float = inf) -> None:
-        self._most, self._seconds = most, seconds
+        self._most = most
+        self._seconds = seconds
         self._entries = OrderedDict[_K, tuple[float, _V]]()
 
     def __setitem__(self, key: _K, value: _V) -> None:
-        now, entries = time.monotonic(), self._entries
-        is_new, entries[key] = entries.pop(key, None) is None, (now + self._seconds, value)
-        while is_new and (len(entries) > self._most or entries[next(iter(entries))][0] <= now):
-            entries.popitem(last=False)
+        now = time.monotonic()
+        entries = self._entries
+        is_new = entries.pop(key, None) is None
+        entries[key] = (now + self._seconds, value)
+        if is_new:
+            while len(entries) > self._most or entries[next(iter(entries))][0] <= now:
+                entries.popitem(last=False)
 
     def get(self, key: _K) -> _V | None:
         entry = self._entries.get(key)

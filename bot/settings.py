@@ -1,9 +1,11 @@
-"""The operator's settings, from the environment or a `.env` file. No message here repeats a value."""
+"""This module reads the operator's settings, from the environment or a `.env` file.
+
+No message here repeats a setting's value, since that may be a secret.
+"""
 
 import codecs
 import io
 import re
-import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,10 +37,14 @@ HOW_TO_GET_A_TOKEN = (
 )
 
 _NOT_PATHS = {
-    r"\$[A-Za-z_{(]|%[A-Za-z_]\w*%": "holds a variable, which is not expanded. Write the path in full, "
-    "or start it with ~/ for the home folder",
-    r"^[A-Za-z][\w+]+:[/\\]|^(?i:file|sqlite3?|jdbc):|^:memory:$": "must be a plain path to a file, "
-    "and not a URL. Write it as data/shutbox.db or /var/lib/shutbox/shutbox.db",
+    r"\$[A-Za-z_{(]|%[A-Za-z_]\w*%": (
+        "holds a variable, which is not expanded. Write the path in full, "
+        "or start it with ~/ for the home folder"
+    ),
+    r"^[A-Za-z][\w+]+:[/\\]|^(?i:file|sqlite3?|jdbc):|^:memory:$": (
+        "must be a plain path to a file, and not a URL. "
+        "Write it as data/shutbox.db or /var/lib/shutbox/shutbox.db"
+    ),
     r"[/\\]$": "is a folder. Name a file inside it, such as shutbox.db",
 }
 _QUOTES = "\"'“”„‘’‚«»"
@@ -51,11 +57,13 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a")) | {0x
 
 
 class BadSetting(Exception):
-    """The message tells the operator what is wrong and how to fix it."""
+    """A setting is wrong. The message tells the operator why, and how to fix it."""
 
 
 @dataclass(frozen=True)
 class Settings:
+    """These are the settings of whoever hosts the bot. `load` reads them."""
+
     token: str = field(default="", repr=False)
     database: Path = Path("data/shutbox.db")
     turn_seconds: int = 120
@@ -66,7 +74,8 @@ class Settings:
     """A sentence that says where the token came from."""
     ignores_saved_token: bool = field(default=False, compare=False)
     solo_seconds: int = field(default=SOLO_SECONDS, compare=False)
-    """Nobody waits for a solo player, so they get longer, unless the operator has set a turn time."""
+    """Nobody waits for a solo player, so they get longer, unless the operator has set a turn time.
+    """
     backups: int = 7
     heartbeat_url: str | None = field(default=None, repr=False)
 
@@ -76,24 +85,32 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
     saved = _read_file(folder / ".env")
     for name in NAMES:
         value = environment.get(name, "")
-        if re.search(r"(^|\s)#", value) and not (name == "SHUTBOX_DATABASE" and (folder / value).is_file()):
+        if re.search(r"(^|\s)#", value) and not (
+            name == "SHUTBOX_DATABASE" and (folder / value).is_file()
+        ):
             raise BadSetting(
-                f"{name} ends in a # comment, which Docker and systemd pass on as part of the value.\n"
+                f"{name} ends in a # comment, which Docker and systemd pass on as part of the "
+                "value.\n"
                 "Put the comment on a line of its own."
             )
-    values = {name: _clean(environment.get(name, "")) or _clean(saved.get(name, "")) for name in NAMES}
+    values = {
+        name: _clean(environment.get(name, "")) or _clean(saved.get(name, "")) for name in NAMES
+    }
     defaults = Settings()
     level = values["SHUTBOX_LOG_LEVEL"].upper() or defaults.log_level
     level = "WARNING" if level == "WARN" else level
     if level not in LOG_LEVELS:
         raise BadSetting(
-            f"SHUTBOX_LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}.\n{_where(defaults.log_level)}"
+            "SHUTBOX_LOG_LEVEL must be one of "
+            f"{', '.join(LOG_LEVELS)}.\n{_where(defaults.log_level)}"
         )
     is_inherited = bool(_clean(environment.get("DISCORD_TOKEN", "")))
     is_ignored = _clean(saved.get("DISCORD_TOKEN", "")) not in ("", values["DISCORD_TOKEN"])
     source = f"DISCORD_TOKEN came from {'the environment' if is_inherited else folder / '.env'}."
     if is_ignored:
-        source += f" A different one in {folder / '.env'} is ignored. To use that, unset the variable."
+        source += (
+            f" A different one in {folder / '.env'} is ignored. To use that, unset the variable."
+        )
     return Settings(
         token=_token(values["DISCORD_TOKEN"], folder, source) if needs_token else "",
         database=_database(values["SHUTBOX_DATABASE"] or str(defaults.database), folder),
@@ -111,29 +128,39 @@ def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = Tr
 
 def _read_file(path: Path) -> dict[str, str]:
     try:
-        status = path.stat()
-        if stat.S_ISREG(status.st_mode) and status.st_size > LARGEST_BYTES:
-            raise BadSetting(
-                f"{path} is larger than {LARGEST_BYTES // 1024} KB, so it cannot be a file of settings.\n"
-                "Start again from .env.example."
-            )
-        saved = _parse(path) if stat.S_ISREG(status.st_mode) else {}
-    except FileNotFoundError:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_BYTES + 1)
+    except (FileNotFoundError, IsADirectoryError):
         return {}
     except OSError as error:
-        raise BadSetting(f"Cannot read {path}: {error.strerror}.\nLet this user read the file.") from None
+        raise BadSetting(
+            f"Cannot read {path}: {error.strerror}.\nLet this user read the file."
+        ) from None
+    if len(data) > LARGEST_BYTES:
+        raise BadSetting(
+            f"{path} is larger than {LARGEST_BYTES // 1024} KB, so it cannot be a file of "
+            "settings.\nStart again from .env.example."
+        )
+    saved = _parse(data, path)
     for name in saved:
         if re.fullmatch(r"SHUTBOX_\w{1,30}", name) and name not in NAMES:
             from difflib import get_close_matches
 
             closest = get_close_matches(name, NAMES, n=1, cutoff=0)[0]
-            raise BadSetting(f"{path} sets {name}, which is not a setting.\nDid you mean {closest}?")
+            raise BadSetting(
+                f"{path} sets {name}, which is not a setting.\nDid you mean {closest}?"
+            )
     return saved
 
 
-def _parse(path: Path) -> dict[str, str]:
-    """Values by upper-case name. Nothing is interpolated or unescaped, and the last of a name wins."""
-    from charset_normalizer import from_bytes  # 3 MB that a bot set up by its environment never needs
+def _parse(data: bytes, path: Path) -> dict[str, str]:
+    """Values by upper-case name.
+
+    Nothing is interpolated or unescaped, and the last of a name wins.
+    """
+    from charset_normalizer import (
+        from_bytes,  # 3 MB that a bot set up by its environment never needs
+    )
 
     def bad_line(number: int) -> BadSetting:
         return BadSetting(
@@ -141,7 +168,8 @@ def _parse(path: Path) -> dict[str, str]:
             "Write each as NAME=value on one line, close any quotes, and start a comment with #."
         )
 
-    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)  # a second editor may not have kept to it
+    # The mark may be wrong, if a second editor has saved the file in another encoding.
+    data = data.removeprefix(codecs.BOM_UTF8)
     text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best())
     text = text.translate(_INVISIBLE).replace("\\", _BACKSLASH)
     if gap := _LONG_GAP.search(text):
@@ -165,18 +193,17 @@ def _clean(value: str) -> str:
 def _token(value: str, folder: Path, source: str) -> str:
     token = _clean(re.sub(r"(?i)^bot\s+", "", value))
     if not token:
-        misnamed = "\nThere is a .env.txt here: rename it to .env." * (folder / ".env.txt").exists()
-        if (folder / ".env").is_dir():
-            misnamed = (
-                "\nThe .env here is a folder, as Docker makes when a mounted file is missing. Remove it."
-            )
+        misnamed = ""
+        if (folder / ".env.txt").exists():
+            misnamed = "\nThere is a .env.txt here: rename it to .env."
         raise BadSetting(
             f"DISCORD_TOKEN is not set.\n{HOW_TO_GET_A_TOKEN}{misnamed}\n"
             "To try the game without one: shutbox demo"
         )
     if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
         raise BadSetting(
-            f"DISCORD_TOKEN holds a space or a symbol that no token has.\n{HOW_TO_GET_A_TOKEN}\n{source}"
+            "DISCORD_TOKEN holds a space or a symbol that no token "
+            f"has.\n{HOW_TO_GET_A_TOKEN}\n{source}"
         )
     return token
 
@@ -208,12 +235,16 @@ def _proxy(value: str) -> str | None:
     )
     if not found or int(found[4] or 0) > 65535:
         raise BadSetting(
-            "SHUTBOX_PROXY must be an HTTP proxy, as http://host:port or http://user:password@host:port.\n"
+            "SHUTBOX_PROXY must be an HTTP proxy, as http://host:port or "
+            "http://user:password@host:port.\n"
             "Correct it in .env or the environment, or remove it to connect directly."
         )
     scheme, login, host, port = found.groups("")
-    login = login and f"{quote(unquote(login), safe=':')}@"
-    return f"{scheme.lower() or 'http'}://{login}{host}{port and ':'}{port}"
+    if login:
+        host = f"{quote(unquote(login), safe=':')}@{host}"
+    if port:
+        host += f":{port}"
+    return f"{scheme.lower() or 'http'}://{host}"
 
 
 def _heartbeat_url(value: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Runs the solver's slow work off the event loop, so that other channels' clicks go on."""
+"""These threads run the solver's slow work off the event loop, so that other clicks go on."""
 
 import asyncio
 import sys
@@ -27,7 +27,11 @@ async def analyse(work: Callable[[], T]) -> T:
 
 
 def _giving_way(work: Callable[[], T]) -> T:
-    """By default a busy thread holds up each step of a click by 5 ms. Switching faster costs CPU."""
+    """Run the work while Python switches threads ten times as often as usual.
+
+    A busy thread would otherwise hold up each step of a click by 5 ms. Fast switching costs CPU, so
+    it is on only meanwhile.
+    """
     usual = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)
     try:

@@ -1,1 +1,3 @@
-"""Discord's way in: commands, clicks and timers. Each reads, calls and replies."""
+"""This package holds the bot's features, a folder each: their commands, clicks, timers and
+cards.
+"""

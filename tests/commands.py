@@ -41,7 +41,9 @@ def query(path, sql, *parameters):
 
 
 def spoil_an_index(path):
-    """Damage that a quick check misses: every page is sound, but an index disagrees with its table."""
+    """Damage that a quick check misses: every page is sound, but an index disagrees with
+    its table.
+    """
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.executescript(
             """CREATE TABLE spoilt (a, b); CREATE INDEX spoilt_index ON spoilt (a);

@@ -13,11 +13,16 @@ from bot.storage.store import Store
 from tests.world import World
 from tools.wire.standin import StandIn
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
-settings.register_profile("mutants", settings.get_profile("seeded"), phases=[Phase.generate], max_examples=30)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=100, database=None
+)
+settings.register_profile(
+    "mutants", settings.get_profile("seeded"), phases=[Phase.generate], max_examples=30
+)
 settings.load_profile("mutants" if "MUTANT_UNDER_TEST" in os.environ else "seeded")
 
-# simcord looks every 50 ms to see whether the bot has gone idle, and each simulated second would cost that.
+# simcord looks every 50 ms to see whether the bot has gone idle, and each simulated second would
+# cost that.
 simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.001
 # Each start would read all the catalogues again.
 publishing._picker_words = cache(publishing._picker_words)
@@ -25,7 +30,10 @@ publishing._picker_words = cache(publishing._picker_words)
 
 def pytest_configure(config):
     gc.set_threshold(50_000)  # as the bot does
-    for package in ("bot", "cogs"):  # or where Python keeps no bytecode, every start of the bot compiles it
+    for package in (
+        "bot",
+        "cogs",
+    ):  # or where Python keeps no bytecode, every start of the bot compiles it
         compileall.compile_dir(config.rootpath / package, quiet=1)
 
 
@@ -37,11 +45,16 @@ async def store(tmp_path):
 
 @pytest.fixture
 async def world(tmp_path, caplog):
-    """The real bot on a simulated Discord. A logged error fails the test unless `world.logged()` took it."""
+    """The real bot on a simulated Discord.
+
+    A logged error fails the test unless `world.logged()` took it.
+    """
     async with World.open(tmp_path / "shutbox.db", caplog) as opened:
         yield opened
     unread = [
-        r for r in caplog.get_records("setup") + caplog.get_records("call") if r not in opened.read_records
+        r
+        for r in caplog.get_records("setup") + caplog.get_records("call")
+        if r not in opened.read_records
     ]
     assert not [record.getMessage() for record in unread if record.levelno >= logging.ERROR]
 

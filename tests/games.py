@@ -50,7 +50,9 @@ def random_game(seed):
         elif luck < 0.05:
             game = turns.time_out(game)
         elif luck < 0.07:
-            game = turns.leave(game, chance.choice([s for s in game.people if not s.has_left]).user_id)
+            game = turns.leave(
+                game, chance.choice([s for s in game.people if not s.has_left]).user_id
+            )
         elif luck < 0.075:
             game = turns.stop(game)
         elif game.box.legal_flips:

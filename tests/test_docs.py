@@ -25,21 +25,29 @@ def test_every_setting_is_documented(page):
 
 def test_requirements_txt_lists_the_projects_dependencies():
     listed = [
-        line for line in (ROOT / "requirements.txt").read_text().splitlines() if not line.startswith("#")
+        line
+        for line in (ROOT / "requirements.txt").read_text().splitlines()
+        if not line.startswith("#")
     ]
     assert listed == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+)
 def test_every_link_within_the_manual_leads_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / name if name else page
         assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
-            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]
 
 
 def test_the_policy_says_how_long_deleted_data_stays_in_backups():
     lines = (ROOT / "docs/privacy.md").read_text("utf-8").splitlines()
-    assert [line for line in lines if "backups" in line and f"{settings.Settings.backups} days" in line]
+    assert [
+        line for line in lines if "backups" in line and f"{settings.Settings.backups} days" in line
+    ]

@@ -52,7 +52,9 @@ def test_any_other_id_is_no_button(custom_id):
 def test_moves_read_back(states):
     for game in states:
         assert notation.read_boxes(game.rules.mode, notation.write_boxes(game.boxes)) == game.boxes
-        assert all(notation.read_rolls(notation.write_rolls(s.roll_off)) == s.roll_off for s in game.seats)
+        assert all(
+            notation.read_rolls(notation.write_rolls(s.roll_off)) == s.roll_off for s in game.seats
+        )
 
 
 @given(st.text() | damaged(st.just("1+1:2 1+1|stuck|\n|skipped|\n6+3:1+8 4+4|gave_up|10 12")))

@@ -40,7 +40,11 @@ def test_a_file_as_people_really_save_it(tmp_path, content):
 
 
 def test_the_example_file_needs_only_a_token_and_shows_the_defaults(tmp_path):
-    example = (Path(__file__).parent.parent / ".env.example").read_text().replace("TOKEN=", f"TOKEN={TOKEN}")
+    example = (
+        (Path(__file__).parent.parent / ".env.example")
+        .read_text()
+        .replace("TOKEN=", f"TOKEN={TOKEN}")
+    )
     defaults = Settings(TOKEN, tmp_path / "data/shutbox.db")
     assert (
         from_file(tmp_path, example)
@@ -50,7 +54,9 @@ def test_the_example_file_needs_only_a_token_and_shows_the_defaults(tmp_path):
 
 
 def test_the_environment_wins_unless_it_is_empty(tmp_path):
-    loaded = from_file(tmp_path, PLAIN, SHUTBOX_TURN_SECONDS="1", DISCORD_TOKEN="", SHUTBOX_LOG_LEVEL="debug")
+    loaded = from_file(
+        tmp_path, PLAIN, SHUTBOX_TURN_SECONDS="1", DISCORD_TOKEN="", SHUTBOX_LOG_LEVEL="debug"
+    )
     assert (loaded.token, loaded.turn_seconds, loaded.log_level) == (TOKEN, 1, "DEBUG")
     assert TOKEN not in repr(loaded)
 
@@ -77,7 +83,10 @@ def test_a_path_is_taken_as_written(tmp_path):
         (f"{PLAIN}SHUTBOX_PROXY=http://proxy:99999", "must be an HTTP proxy"),
         (f"{PLAIN}SHUTBOX_BACKUPS=-1", "SHUTBOX_BACKUPS must be a whole number from 0"),
         (f"{PLAIN}SHUTBOX_HEARTBEAT_URL=monitor.example/{TOKEN}", "SHUTBOX_HEARTBEAT_URL must be"),
-        (f"{PLAIN}SHUTBOX_HEARTBEAT_URL=ftp://monitor.example/{TOKEN}", "SHUTBOX_HEARTBEAT_URL must be"),
+        (
+            f"{PLAIN}SHUTBOX_HEARTBEAT_URL=ftp://monitor.example/{TOKEN}",
+            "SHUTBOX_HEARTBEAT_URL must be",
+        ),
         (
             f"{PLAIN}SHUTBOX_HEARTBEAT_URL=http://monitor.example:99999/{TOKEN}",
             "SHUTBOX_HEARTBEAT_URL must be",
@@ -110,7 +119,9 @@ def test_a_comment_in_any_code_page(tmp_path, mark, comment, encoding):
         assert from_file(tmp_path, content) == Settings(TOKEN, tmp_path / "data/shutbox.db", 45)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
 def test_a_path_keeps_its_accents(tmp_path, encoding):
     content = f"{PLAIN}SHUTBOX_DATABASE=données/é.db".encode(encoding)
     assert from_file(tmp_path, content).database == tmp_path / "données/é.db"
@@ -131,7 +142,8 @@ def test_a_proxy_as_people_type_it(tmp_path, typed, url):
 
 
 @pytest.mark.parametrize(
-    "value", ["$HOME/x.db", "${HOME}/x.db", "%APPDATA%/x.db", "sqlite:///x.db", "file:x.db", ":memory:"]
+    "value",
+    ["$HOME/x.db", "${HOME}/x.db", "%APPDATA%/x.db", "sqlite:///x.db", "file:x.db", ":memory:"],
 )
 def test_a_database_that_is_no_plain_path_is_refused_unless_one_is_there(tmp_path, value):
     def load():
@@ -182,5 +194,6 @@ def test_a_folder_in_the_place_of_the_file_is_named(tmp_path):
 
 def test_compose_passes_values_on_as_they_are():
     assert re.search(
-        r"path: ../.env\s+format: raw", (Path(__file__).parents[1] / "deploy/compose.yaml").read_text("utf-8")
+        r"path: ../.env\s+format: raw",
+        (Path(__file__).parents[1] / "deploy/compose.yaml").read_text("utf-8"),
     )

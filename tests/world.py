@@ -34,7 +34,11 @@ STUCK_ON_43 = ([(1, 1), (1, 1)], ["2"])
 
 
 def as_json(message):
-    return {"content": message.content, "components": message.components, "flags": message.flags.value}
+    return {
+        "content": message.content,
+        "components": message.components,
+        "flags": message.flags.value,
+    }
 
 
 def shown(message):
@@ -68,16 +72,26 @@ def buttons(message):
 
 
 def options(message):
-    return [option for part in messages.walk(message.components) for option in part.get("options", [])]
+    return [
+        option for part in messages.walk(message.components) for option in part.get("options", [])
+    ]
 
 
 def menus(message):
     """Each menu, by its placeholder."""
-    return {part.get("placeholder"): part for part in messages.walk(message.components) if "options" in part}
+    return {
+        part.get("placeholder"): part
+        for part in messages.walk(message.components)
+        if "options" in part
+    }
 
 
 def pings(world):
-    return [message for message in world.channel.history() if message.mentions and not message.components]
+    return [
+        message
+        for message in world.channel.history()
+        if message.mentions and not message.components
+    ]
 
 
 def nonces(world):
@@ -99,7 +113,7 @@ class WithHeartbeats(ShutBox):
     @property
     def latencies(self):
         self._beat = getattr(self, "_beat", 0) if self.is_silent else time.monotonic() // 40
-        return [(shard, self._beat) for shard in self.app.tables.referee.line._shards_up]
+        return [(shard, self._beat) for shard in self.app.tables.referee.connection._shards_up]
 
 
 class World:
@@ -116,7 +130,9 @@ class World:
         world.locale = lambda: "en-US"  # everyone's
         async with AsyncExitStack() as world.storage, AsyncExitStack() as running:
             # Not simcord.run, which must end in the task it began in. A fixture does not.
-            world.env = simcord.Env(await world._new_bot(), shard_count=shards, settle_timeout=SETTLE_SECONDS)
+            world.env = simcord.Env(
+                await world._new_bot(), shard_count=shards, settle_timeout=SETTLE_SECONDS
+            )
             await world.env.start()
             running.push_async_callback(world.env.shutdown)
             world.guild = world.env.create_guild()
@@ -136,6 +152,7 @@ class World:
             self.store,
             self.dice,
             lambda: wall_clock() + self.skew,
+            sleep=lambda seconds: self.env.external_wait(asyncio.sleep(seconds), reason="sleeping"),
             locale_of=lambda _: self.locale(),
             on_answered=self.watch.answers.note,
         )
@@ -163,7 +180,9 @@ class World:
     def member(self, name, guild=None, **permissions):
         guild = guild or self.guild
         roles = (
-            [guild.create_role(name, permissions=discord.Permissions(**permissions))] if permissions else []
+            [guild.create_role(name, permissions=discord.Permissions(**permissions))]
+            if permissions
+            else []
         )
         return guild.add_member(self.env.create_user(name), roles=roles)
 
@@ -205,7 +224,7 @@ class World:
 
     async def skip(self, seconds):
         """Let a span too long to tick through pass with the bot up."""
-        self.bot.app.tables.referee.line._clock_offset += seconds
+        self.bot.app.tables.referee.connection._clock_offset += seconds
         clocks = self.bot.get_cog("ClocksCog")
         clocks._up_at += seconds
         clocks._latest_up_at += seconds
@@ -238,11 +257,16 @@ class World:
         return answer
 
     async def press(self, user, message, custom_id):
-        """Press a button that the message no longer has, or never had, as a slow or old client could."""
+        """Press a button that the message no longer has, or never had, as a slow or old client
+        could.
+        """
         stored = self.env.backend.get_message(message.channel_id, message.id)
         real = stored.components
         stored.components = forged = [
-            {"type": 1, "components": [{"type": 2, "style": 2, "label": "x", "custom_id": custom_id}]}
+            {
+                "type": 1,
+                "components": [{"type": 2, "style": 2, "label": "x", "custom_id": custom_id}],
+            }
         ]
         answer = self._answer(await user.click(message, custom_id=custom_id))
         if stored.components is forged:
@@ -251,7 +275,9 @@ class World:
 
     async def choose(self, user, message, value):
         parts = [part for part in messages.walk(message.components) if "options" in part]
-        (menu,) = [each for each in parts if value in [option["value"] for option in each["options"]]]
+        (menu,) = [
+            each for each in parts if value in [option["value"] for option in each["options"]]
+        ]
         return self._answer(await user.select(message, [value], custom_id=menu["custom_id"]))
 
     def _answer(self, result):
@@ -310,10 +336,15 @@ class World:
         return await self.click(user, card, *way_to_shut(card))
 
     async def delete_data(self, user):
-        return await self.click(user, await self.slash(user, "privacy"), "Delete my data", "Yes, delete")
+        return await self.click(
+            user, await self.slash(user, "privacy"), "Delete my data", "Yes, delete"
+        )
 
     async def board(self, name="average", asker=None, **options):
-        """A leaderboard's lines of players, as "1. Ada · 11.00 (5)", with "•" for one who has no rank."""
+        """A leaderboard's lines of players, as "1.
+
+        Ada · 11.00 (5)", with "•" for one who has no rank.
+        """
         page = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
         rows = re.findall(
             r"^`(?:(\d+\.)|–)` (.+?) · ([\d.,:]+)( \([\d,]+\))?(?: [🥇🥈🥉👑]| · \d+ to go)?$",

@@ -1,1 +1,4 @@
-"""For developers: benchmarks, fault runs, screenshots and the tile art. None of it ships in the wheel."""
+"""For developers: benchmarks, fault runs, screenshots and the tile art.
+
+None of it ships in the wheel.
+"""

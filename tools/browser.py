@@ -48,12 +48,17 @@ class DemoPage:
 
     async def labels(self) -> list[str]:
         """The buttons on the lowest message."""
-        return [label.strip() for label in await self.last_message.get_by_role("button").all_inner_texts()]
+        return [
+            label.strip()
+            for label in await self.last_message.get_by_role("button").all_inner_texts()
+        ]
 
     async def play_out(self) -> None:
         """Press the first flip or roll on offer until there is none."""
         while moves := [
-            label for label in await self.labels() if label[:1].isdigit() or label.startswith("Roll")
+            label
+            for label in await self.labels()
+            if label[:1].isdigit() or label.startswith("Roll")
         ]:
             await self.click(moves[0])
 
@@ -69,7 +74,9 @@ class DemoPage:
 @asynccontextmanager
 async def visit(url: str, width: int = 1100, height: int = 1100) -> AsyncIterator[DemoPage]:
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=_NO_CALLS_HOME)
+        browser = await playwright.chromium.launch(
+            executable_path=find_chromium(), args=_NO_CALLS_HOME
+        )
         try:
             page = await browser.new_page(viewport={"width": width, "height": height})
             page.set_default_timeout(15_000)

@@ -1,6 +1,7 @@
 """Brings every catalogue in line with the sentences in the code. Run: make catalogues
 
-Name a new language, as Discord spells its locale, to start a catalogue for it: make catalogues ARGS=it
+Name a new language, as Discord spells its locale, to start a catalogue for it: make catalogues
+ARGS=it
 """
 
 import ast
@@ -22,7 +23,8 @@ _KEYWORDS = {"say": None, "translatable": None, "Refused": None, "plural": (1, 2
 def sentences() -> Catalog:
     template = Catalog()
     for path in sorted([*ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/**/*.py")]):
-        # Python 3.11's tokenizer, which Babel uses, cannot see into an f-string. So each call is lifted out.
+        # Python 3.11's tokenizer, which Babel uses, cannot see into an f-string. So each call is
+        # lifted out.
         calls = [
             n
             for n in ast.walk(ast.parse(path.read_bytes()))
@@ -64,7 +66,8 @@ def write(language: str, catalogue: Catalog) -> None:
     pofile.write_po(written, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
     # Babel fills these in with made-up people and addresses, or with the time of the run.
     noise = re.compile(
-        r'^"(Report-Msgid-Bugs-To|Last-Translator|Generated-By|.*-Date|Project-Id-Version):.*\n', re.M
+        r'^"(Report-Msgid-Bugs-To|Last-Translator|Generated-By|.*-Date|Project-Id-Version):.*\n',
+        re.M,
     )
     (UI / "locales" / f"{language}.po").write_text(
         noise.sub("", written.getvalue().decode()).rstrip() + "\n", "utf-8"

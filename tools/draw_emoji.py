@@ -1,6 +1,7 @@
 """Draws the tiles and dice into bot/ui/art. Run: python -m tools.draw_emoji
 
-The bot uploads each picture once, by name. A redrawn picture needs a new name to reach running bots.
+The bot uploads each picture once, by name. A redrawn picture needs a new name to reach running
+bots.
 """
 
 import math
@@ -41,7 +42,9 @@ def wood(bounds: Bounds, face: Colour, grain: Colour, edge: Colour, seed: int) -
         line = [(x + sway * math.sin(y / 90 + phase), y) for y in range(0, SIZE + 1, 8)]
         pen.line(line, grain, width=chance.randint(3, 9))
     mask = Image.new("L", (SIZE, SIZE))
-    ImageDraw.Draw(mask).rounded_rectangle((left + 10, top + 10, right - 10, bottom - 44), 56, fill=255)
+    ImageDraw.Draw(mask).rounded_rectangle(
+        (left + 10, top + 10, right - 10, bottom - 44), 56, fill=255
+    )
     block = Image.new("RGBA", (SIZE, SIZE), (*edge, 0))
     ImageDraw.Draw(block).rounded_rectangle(bounds, 64, fill=edge)
     block.paste(plank, mask=mask)
@@ -69,7 +72,9 @@ def gold_tile() -> Image.Image:
     """What every tile becomes once the box is shut."""
     image = wood((20, 0, SIZE - 21, SIZE - 1), GOLD, GOLD_GRAIN, GOLD_EDGE, seed=0)
     corners = [(n * math.tau / 10, 88 if n % 2 else 205) for n in range(10)]
-    star = [(SIZE / 2 + reach * math.sin(turn), 256 - reach * math.cos(turn)) for turn, reach in corners]
+    star = [
+        (SIZE / 2 + reach * math.sin(turn), 256 - reach * math.cos(turn)) for turn, reach in corners
+    ]
     ImageDraw.Draw(image).polygon(star, fill=IVORY, outline=GOLD_EDGE, width=14)
     return image
 
@@ -77,7 +82,9 @@ def gold_tile() -> Image.Image:
 def die(face: int) -> Image.Image:
     image = Image.new("RGBA", (SIZE, SIZE), (*IVORY_EDGE, 0))
     pen = ImageDraw.Draw(image)
-    pen.rounded_rectangle((16, 16, SIZE - 17, SIZE - 17), 100, fill=IVORY, outline=IVORY_EDGE, width=16)
+    pen.rounded_rectangle(
+        (16, 16, SIZE - 17, SIZE - 17), 100, fill=IVORY, outline=IVORY_EDGE, width=16
+    )
     for column, row in PIPS[face]:
         centre = (SIZE / 2 + column * 122, SIZE / 2 + row * 126)
         pen.circle(centre, 78 if face == 1 else 50, fill=RED if face == 1 else INK)

@@ -33,7 +33,9 @@ def every_screen(art: Art) -> list[Sample]:
     for mode, tiles in (("twelve", art), ("digital", Art())):
         wide = samples(tiles, NAMES, Rules(MODES[mode], 2))
         screens += [
-            each._replace(name=f"{each.name} {mode}") for each in wide if each.name in ("Turn", "Result")
+            each._replace(name=f"{each.name} {mode}")
+            for each in wide
+            if each.name in ("Turn", "Result")
         ]
     return screens
 
@@ -43,15 +45,22 @@ async def shoot(folder: Path, language: str) -> None:
     async with simcord.run(client) as env:
         guild = env.create_guild()
         viewer = guild.add_member(env.create_user(NAMES[0]))
-        emoji = [await client.create_application_emoji(name=name, image=png) for name, png in images.items()]
+        emoji = [
+            await client.create_application_emoji(name=name, image=png)
+            for name, png in images.items()
+        ]
         assets = {
-            f"https://cdn.simcord.invalid/emojis/{e.id}.png": (f"{e.name}.png", images[e.name]) for e in emoji
+            f"https://cdn.simcord.invalid/emojis/{e.id}.png": (f"{e.name}.png", images[e.name])
+            for e in emoji
         }
         art.use({each.name: str(each) for each in emoji})
         with speaking(language):
             screens = every_screen(art)
         for first in range(0, len(screens), _PER_CHANNEL):
-            channel, batch = guild.create_text_channel("games"), screens[first : first + _PER_CHANNEL]
+            channel, batch = (
+                guild.create_text_channel("games"),
+                screens[first : first + _PER_CHANNEL],
+            )
             for _, view, picture in batch:
                 files = [discord.File(io.BytesIO(picture[1]), picture[0])] if picture else []
                 await client.get_partial_messageable(channel.id).send(view=view, files=files)

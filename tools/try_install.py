@@ -1,4 +1,7 @@
-"""Plays a game on an installed `shutbox` command, across a restart. Usage: try_install PATH_TO_SHUTBOX"""
+"""Plays a game on an installed `shutbox` command, across a restart.
+
+Usage: try_install PATH_TO_SHUTBOX
+"""
 
 import asyncio
 import sys
@@ -29,7 +32,8 @@ async def main(command: str) -> None:
         with speaking("de"):
             require(say(_TITLE) in rules and _TITLE not in rules, f"it speaks no German: {rules}")
         require(
-            not discord.rest.faults and "Traceback" not in discord.log, (discord.rest.faults, discord.log)
+            not discord.rest.faults and "Traceback" not in discord.log,
+            (discord.rest.faults, discord.log),
         )
     print("ok: the installed command uploads its art, plays a game, remembers it and speaks German")
 

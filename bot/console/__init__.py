@@ -1,1 +1,1 @@
-"""What each command of the command line does."""
+"""This package does the work of each command of the command line."""

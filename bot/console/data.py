@@ -1,4 +1,4 @@
-"""The commands that work on the database, with no token and no Discord. Each returns its exit code."""
+"""These commands work on the database, with no token and no Discord. Each returns its exit code."""
 
 import asyncio
 import json
@@ -17,14 +17,14 @@ from bot import logs, settings
 from bot.console import exit_codes
 from bot.console.status import duration, gather, screen, written_time
 from bot.settings import Settings
-from bot.storage import deletions, files, lock
-from bot.storage.backups import is_spare
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
 from bot.storage.export import count_records, stream_player
-from bot.storage.files import beside
-from bot.storage.inspection import is_erased, next_game_id, require_database
-from bot.storage.lock import Holder
-from bot.storage.restore import put_back
+from bot.storage.files import copying, deletions, lock, paths
+from bot.storage.files.backups import is_spare
+from bot.storage.files.inspection import is_erased, next_game_id, require_database
+from bot.storage.files.lock import Holder
+from bot.storage.files.paths import beside
+from bot.storage.files.restore import put_back
 from bot.storage.store import Store
 from bot.tables.erasure import finish_erasures
 
@@ -39,7 +39,7 @@ def backup(options: Namespace) -> int:
     require_database(source := _settings().database)
     try:
         target = _target(source, options, f"shutbox-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db")
-        files.copy(source, beside(target))
+        copying.copy(source, beside(target))
     except OSError as error:
         return fail(f"Cannot write {options.file}: {error.strerror}.", exit_codes.CANNOT_CREATE)
     except UnusableDatabase as error:
@@ -49,22 +49,27 @@ def backup(options: Namespace) -> int:
 
 
 def restore(options: Namespace) -> int:
-    path, now = (loaded := _settings()).database, time.time()
+    path = _settings().database
+    now = time.time()
     if _is_part_of(path, options.file):
-        return fail(f"{options.file} is part of the live database. Name a backup.", exit_codes.CONFIG)
+        return fail(
+            f"{options.file} is part of the live database. Name a backup.", exit_codes.CONFIG
+        )
     done = put_back(options.file, path, now)
     age = duration(max(now - done.as_of, 0))
     print(
         f"Restored {options.file} to {path}.\n"
-        f"Games: {done.games:,}. Players: {done.players:,}. Servers and chats: {done.communities:,}.\n"
+        f"Games: {done.games:,}. Players: {done.players:,}. Servers and chats: "
+        f"{done.communities:,}.\n"
         f"It is {age} old, and knows of nothing after {written_time(done.as_of)}."
     )
     if (listed := deletions.file_for(path)).exists():
         print(f"Players who are listed in {listed.name} stay deleted.")
-        if files.inspect(path) == len(files.migrations()):  # an older one is left for the start to upgrade
-            asyncio.run(_finish_erasures(loaded))
     else:
-        print(f"If another machine has a {listed.name}, put it beside the database before you start the bot.")
+        print(
+            f"If another machine has a {listed.name}, put it beside the database before you start "
+            "the bot."
+        )
     if done.old_database:
         print(f"The old database is now {done.old_database}. The bot deletes it after 30 days.")
     return 0
@@ -81,7 +86,9 @@ def export(options: Namespace) -> int:
     try:
         target = _target(path, options, f"shutbox-{options.user}.json")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=target.parent) as draft:  # it has no name, so no kill can leave it
+        with tempfile.TemporaryFile(
+            dir=target.parent
+        ) as draft:  # it has no name, so no kill can leave it
             asyncio.run(write(draft))
             draft.seek(0)
             target.touch(mode=0o600)
@@ -95,27 +102,33 @@ def export(options: Namespace) -> int:
 
 
 def forget(options: Namespace) -> int:
-    path = (loaded := _settings()).database
+    loaded = _settings()
+    path = loaded.database
     if not (held := _holdings(path, options.user)):
         return _unknown(options.user)
-    if lock.is_held_by_a_bot(path) and files.inspect(path) < len(files.migrations()):
-        raise UnusableDatabase(
-            f"An older version of the bot is running on {path}.\nRestart it, then try again."
-        )
-    print(f"This deletes user {options.user} from every server and chat, and takes them out of any game:")
+    print(
+        f"This deletes user {options.user} from every server and chat, and takes them out of any "
+        "game:"
+    )
     print("\n".join(f"  {name.replace('_', ' ')}: {count:,}" for name, count in held.items()))
     print("Their daily scores stay, with no name or id. It cannot be undone.")
     if not options.yes:
         print("Delete? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
             return fail(
-                "\nNothing was deleted. To delete without being asked, add --yes.", exit_codes.DECLINED
+                "\nNothing was deleted. To delete without being asked, add --yes.",
+                exit_codes.DECLINED,
             )
-    deletions.add(path, request_id := -time.time_ns(), options.user, next_game_id(path, time.time()))
+    deletions.add(
+        path, request_id := -time.time_ns(), options.user, next_game_id(path, time.time())
+    )
     print("The request is recorded, and will be finished even if you stop this.", flush=True)
     while not asyncio.run(_finish_erasures(loaded)) and not is_erased(path, request_id):
         time.sleep(0.2)
-    print("Deleted. Backups keep the data until they are replaced, and a restore here deletes it again.")
+    print(
+        "Deleted. Backups keep the data until they are replaced, and a restore here deletes it "
+        "again."
+    )
     return 0
 
 
@@ -151,7 +164,10 @@ def _unknown(user_id: int) -> int:
 
 
 def _is_part_of(database: Path, file: Path) -> bool:
-    return beside(file) in [deletions.file_for(database), *(beside(database, part) for part in files.PARTS)]
+    return beside(file) in [
+        deletions.file_for(database),
+        *(beside(database, part) for part in paths.PARTS),
+    ]
 
 
 def _target(database: Path, options: Namespace, usual_name: str) -> Path:
@@ -163,7 +179,9 @@ def _target(database: Path, options: Namespace, usual_name: str) -> Path:
         raise OSError(0, "that name is kept for a part of the live database. Name another file")
     with suppress(FileNotFoundError):
         if target.stat().st_nlink > 1 or not target.is_file():
-            raise OSError(0, "it is a pipe, a device or a file with a second name. Name a plain file")
+            raise OSError(
+                0, "it is a pipe, a device or a file with a second name. Name a plain file"
+            )
         if not options.overwrite:
             raise OSError(0, "it exists. Name another file, or add --overwrite")
     return target

@@ -1,18 +1,17 @@
-"""`shutbox demo`: the real bot in a browser, on simcord's simulated Discord."""
+"""`shutbox demo` runs the real bot in a browser, on simcord's simulated Discord."""
 
 import asyncio
 import tempfile
 import time
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 import discord
-import simcord
 from discord import app_commands
 from simcord import Env
 from simcord.preview import Preview
@@ -45,24 +44,34 @@ async def serve(
     With `dm` it shows that player's DM with the bot, in place of the server's channel.
     """
     with tempfile.TemporaryDirectory() as folder:
-        settings, clock = Settings(database=Path(folder, "demo.db")), DemoClock()
+        settings = Settings(database=Path(folder, "demo.db"))
+        clock = DemoClock()
         async with Store.open(settings.database) as store:
             # simcord's people all speak English, so here they follow the server's language setting.
             def language(*_: object) -> str:
                 return store.servers[guild.id].language or "en"
 
-            bot = ShutBox(settings, store, chance, locale_of=language)
+            async def sleep(seconds: float) -> None:
+                """Tell simcord that the bot is idle, or it would wait for the sleep to end."""
+                await env.external_wait(asyncio.sleep(seconds), reason="sleeping")
+
+            bot = ShutBox(settings, store, chance, sleep=sleep, locale_of=language)
             bot.tree.add_command(clock.command())
-            async with simcord.run(bot, shard_count=1, check_errors=False) as env:
+            env = Env(bot, shard_count=1)
+            async with AsyncExitStack() as running:
+                await env.start()
+                running.push_async_callback(env.shutdown)
                 env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))
                 guild = env.create_guild("Shut the Box")
                 channel = guild.create_text_channel("games")
                 admin = guild.create_role(
-                    "Admin", permissions=discord.Permissions(manage_guild=True, manage_messages=True)
+                    "Admin",
+                    permissions=discord.Permissions(manage_guild=True, manage_messages=True),
                 )
                 people = [env.create_user(name) for name in SEATS]
                 members = [
-                    guild.add_member(each, roles=[admin] if each is people[0] else []) for each in people
+                    guild.add_member(each, roles=[admin] if each is people[0] else [])
+                    for each in people
                 ]
                 await env.settle()
                 images = pictures()
@@ -84,12 +93,18 @@ async def serve(
                         guild.id, partial(_with_daily_post, channel.id), bot.app.clock()
                     )
                     await store.posts.record(
-                        guild.id, env.now().date(), "UTC", bot.app.clock(), SentPost(channel.id, None, None)
+                        guild.id,
+                        env.now().date(),
+                        "UTC",
+                        bot.app.clock(),
+                        SentPost(channel.id, None, None),
                     )
                     cast(DailyPostCog, bot.get_cog("DailyPostCog")).reschedule(guild.id)
                 viewers = people[:1] if dm else members
                 async with (
-                    env.preview(channel, viewers=viewers, layout="channel", assets=assets) as preview,
+                    env.preview(
+                        channel, viewers=viewers, layout="channel", assets=assets
+                    ) as preview,
                     in_front_of(preview.url, port) as url,
                 ):
                     ticking = asyncio.create_task(clock.run(env, preview, language))
@@ -127,10 +142,12 @@ _LONGEST_STEP_SECONDS = 10
 
 
 class DemoClock:
-    """Keeps the simulated clock with the real one, and the page with what the bot has done meanwhile.
+    """Keeps the simulated clock with the real one, and the page with what the bot has done
+    meanwhile.
 
-    simcord runs one operation at a time, and refuses a click that meets another, or that was made on a page
-    since republished. It has no public way round that, so this wraps its handler. It is pinned exactly.
+    simcord runs one operation at a time, and refuses a click that meets another, or that was made
+    on a page since republished. It has no public way round that, so this wraps its handler. It is
+    pinned exactly.
     """
 
     def __init__(self) -> None:
@@ -156,7 +173,9 @@ class DemoClock:
         async def act_in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
             async with self._in_turn:
                 page = preview._get_page(context_id)
-                if "published_revision" in body:  # as on Discord, the bot judges what is out of date
+                if (
+                    "published_revision" in body
+                ):  # as on Discord, the bot judges what is out of date
                     body = {**body, "published_revision": page.revision}
                 await self._catch_up(env)
                 newest = _newest(preview, page)
@@ -172,13 +191,18 @@ class DemoClock:
             await asyncio.sleep(_TICK_SECONDS)
             async with self._in_turn:
                 if await self._catch_up(env) or preview.locale != language():
-                    preview.locale, self._is_unshown = language(), False
+                    preview.locale = language()
+                    self._is_unshown = False
                     await preview.refresh()
 
     async def _catch_up(self, env: Env) -> bool:
         """Returns whether the bot has done something that the page does not show yet."""
-        now, calls = time.monotonic(), len(env.http_requests)
-        passed, self._at, days, self._days_to_skip = now - self._at, now, self._days_to_skip, 0
+        now = time.monotonic()
+        calls = len(env.http_requests)
+        passed = now - self._at
+        self._at = now
+        days = self._days_to_skip
+        self._days_to_skip = 0
         step = min(passed, _LONGEST_STEP_SECONDS)
         env.backend.advance_clock(passed - step + days * DAY_SECONDS)
         await env.advance_time(step)

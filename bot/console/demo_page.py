@@ -1,4 +1,4 @@
-"""Serves simcord's page with the demo's own style and script added, for which simcord has no place."""
+"""This small proxy serves simcord's page, with the demo's own style and script added to it."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,7 +7,9 @@ from importlib import resources
 from aiohttp import ClientSession, web
 
 _OWN = {"/demo.css": "text/css", "/demo.js": "text/javascript"}
-_LINKS = b'<link rel="stylesheet" href="/demo.css"><script type="module" src="/demo.js"></script></head>'
+_LINKS = (
+    b'<link rel="stylesheet" href="/demo.css"><script type="module" src="/demo.js"></script></head>'
+)
 
 
 @asynccontextmanager
@@ -19,9 +21,13 @@ async def in_front_of(simcord_url: str, port: int | None = None) -> AsyncIterato
         if kind := _OWN.get(request.path):
             own = resources.files("bot.console") / request.path[1:]
             return web.Response(body=own.read_bytes(), content_type=kind)
-        headers = {name: value for name, value in request.headers.items() if name not in ("Host", "Origin")}
+        headers = {
+            name: value for name, value in request.headers.items() if name not in ("Host", "Origin")
+        }
         url = behind + request.path_qs
-        async with session.request(request.method, url, headers=headers, data=await request.read()) as theirs:
+        async with session.request(
+            request.method, url, headers=headers, data=await request.read()
+        ) as theirs:
             body = await theirs.read()
         kept = {name: value for name, value in theirs.headers.items() if name != "Content-Length"}
         body = body.replace(b"</head>", _LINKS) if request.path == "/" else body

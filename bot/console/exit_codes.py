@@ -1,4 +1,4 @@
-"""Exit codes, as in sysexits.h."""
+"""These are the command line's exit codes, numbered as in sysexits.h."""
 
 DECLINED = 1
 """The operator did not confirm."""

@@ -1,4 +1,4 @@
-"""`shutbox status`: how the bot is doing, read from its files. It asks nothing of Discord."""
+"""`shutbox status` says how the bot is doing, from its files. It asks nothing of Discord."""
 
 import shutil
 from dataclasses import asdict
@@ -8,10 +8,10 @@ from typing import Any
 from bot import __version__
 from bot.process.health import Health
 from bot.settings import Settings
-from bot.storage.backups import own_copies, size_on_disk
 from bot.storage.errors import UnusableDatabase
-from bot.storage.inspection import activity
-from bot.storage.lock import is_held_by_a_bot
+from bot.storage.files.backups import own_copies, size_on_disk
+from bot.storage.files.inspection import activity
+from bot.storage.files.lock import is_held_by_a_bot
 
 _SILENCE_SECONDS = 40
 """A running bot reports at least every 15 s."""
@@ -28,10 +28,11 @@ def gather(settings: Settings, now: float) -> dict[str, Any]:
         played = activity(path, now) if path.is_file() else None
     except UnusableDatabase as error:
         played = None
-        problems.append(str(error).splitlines()[0])
+        problems.append(error.fault)
     if not path.exists():
         problems.append(
-            f"There is no database at {path}. Run this in the bot's folder, or set SHUTBOX_DATABASE."
+            f"There is no database at {path}. Run this in the bot's folder, or set "
+            "SHUTBOX_DATABASE."
         )
     is_heard = health is not None and abs(now - health.at) <= _SILENCE_SECONDS
     copied_at = max((copy.stat().st_mtime for copy in own_copies(path)), default=0)
@@ -52,7 +53,9 @@ def gather(settings: Settings, now: float) -> dict[str, Any]:
         "stopped_daily_posts": played and played.stopped_posts,
         "failing_messages": played and played.failing_messages,
         "database_bytes": size_on_disk(path),
-        "free_disk_bytes": shutil.disk_usage(next(each for each in path.parents if each.exists())).free,
+        "free_disk_bytes": shutil.disk_usage(
+            next(each for each in path.parents if each.exists())
+        ).free,
         "backups_kept": settings.backups,
         "last_backup": written_time(backed_up_at) if backed_up_at else None,
         "backup_trouble": health and health.backup_trouble,
@@ -63,10 +66,11 @@ def _problems(is_running: bool, health: Health | None, now: float) -> list[str]:
     if not is_running:
         return ["The bot is not running."]
     if health is None:
-        return ["The bot is not connected yet. It is starting, cannot save, or is too old a version to say."]
+        return ["The bot is not connected yet. It is starting, or cannot save."]
     if abs(silence := now - health.at) > _SILENCE_SECONDS:
         return [
-            f"The bot has been silent for {duration(abs(silence))}. It is frozen, or cannot save to its disk."
+            f"The bot has been silent for {duration(abs(silence))}. "
+            "It is frozen, or cannot save to its disk."
         ]
     return health.problems
 
@@ -75,23 +79,30 @@ def screen(facts: dict[str, Any]) -> str:
     """The same, for a person."""
     rows = {"Version": facts["version"]}
     if answers := facts["answers_last_hour"]:
-        rows["Uptime"], rows["Servers"] = duration(facts["uptime_seconds"]), f"{facts['servers']:,}"
+        rows["Uptime"] = duration(facts["uptime_seconds"])
+        rows["Servers"] = f"{facts['servers']:,}"
         rows["Last hour"] = (
-            "{given:,} answers, {late:,} late, {failed:,} failed; the slowest took {slowest_seconds:.2f} s"
+            "{given:,} answers, {late:,} late, {failed:,} failed; the slowest took "
+            "{slowest_seconds:.2f} s"
         ).format_map(answers)
     if facts["games"]:
         rows["Games in play"] = f"{facts['games_in_play']:,}"
         for name in ("players", "games"):
-            rows[name.title()] = "{:,} today, {:,} in 7 days, {:,} in 30 days".format(*facts[name].values())
+            rows[name.title()] = "{:,} today, {:,} in 7 days, {:,} in 30 days".format(
+                *facts[name].values()
+            )
         rows["Failing posts"] = (
-            "{failing_messages:,} being tried or refused; {stopped_daily_posts:,} daily posts stopped"
+            "{failing_messages:,} being tried or refused; {stopped_daily_posts:,} daily posts "
+            "stopped"
         ).format_map(facts)
     rows["Database"] = (
         f"{_size(facts['database_bytes'])}, with {_size(facts['free_disk_bytes'])} free on its disk"
     )
     rows["Last backup"] = facts["last_backup"] or "none"
-    if trouble := facts["backup_trouble"] or ("off: SHUTBOX_BACKUPS is 0" * (not facts["backups_kept"])):
-        rows["Backups"] = trouble
+    if facts["backup_trouble"]:
+        rows["Backups"] = facts["backup_trouble"]
+    elif not facts["backups_kept"]:
+        rows["Backups"] = "off: SHUTBOX_BACKUPS is 0"
     verdict = facts["problems"] or ["The bot is running, connected and able to save."]
     return "\n".join([*verdict, "", *(f"{name:15}{value}" for name, value in rows.items())])
 

@@ -1,4 +1,4 @@
-"""What the leaderboards and a player's stats are made of."""
+"""These values are what a leaderboard, a player's stats and a daily result are drawn from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,11 +12,13 @@ from bot.game.rules import Mode
 
 PAGE_SIZE = 10
 TIED = 0
-"""In a series, this stands for the winner of a game whose win was shared."""
+"""In a tally of wins by user id, this key counts the games whose win was shared."""
 _MOST_TO_RANK = 30
 
 
 class Board(StrEnum):
+    """A board is one way of ranking a community's players."""
+
     AVERAGE = "average"
     WINS = "wins"
     SHUTS = "shuts"
@@ -35,8 +37,13 @@ class Board(StrEnum):
         return {Board.AVERAGE: 5, Board.SKILL: 10}.get(self, 0)
 
     def boxes_needed(self, busiest: int) -> int:
-        """What a rank takes on a board whose busiest player has that many boxes: a tenth of them."""
-        return self.boxes_to_rank and min(max(self.boxes_to_rank, ceil(busiest / 10)), _MOST_TO_RANK)
+        """Return how many boxes a rank takes, given how many the busiest player has played.
+
+        It is a tenth of theirs, so that a few lucky boxes cannot top a busy board.
+        """
+        if not self.boxes_to_rank:
+            return 0
+        return min(max(self.boxes_to_rank, ceil(busiest / 10)), _MOST_TO_RANK)
 
 
 class BoardQuery(NamedTuple):
@@ -50,16 +57,21 @@ class BoardQuery(NamedTuple):
     span: Span = Span.TODAY
 
     def over(self, span: Span) -> "BoardQuery":
-        """A daily game's board is of one day. Over more, it is the standings, which are never of one."""
+        """A daily game's board is of one day.
+
+        Over more, it is the standings, which are never of one.
+        """
         if self.board is Board.STANDINGS and span.is_one_day:
             span = Span.WEEK
         is_standings = self.board.is_daily and not span.is_one_day
         return self._replace(board=Board.STANDINGS if is_standings else self.board, span=span)
 
 
-class BoardLine(NamedTuple):
+class BoardRow(NamedTuple):
+    """A row is one player's entry on a leaderboard."""
+
     rank: int | None
-    """None while provisional."""
+    """None if the player has too few boxes for a rank, or is excluded."""
     user_id: int
     name: str
     value: float
@@ -71,10 +83,12 @@ class BoardLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Page:
+    """A page holds up to ten rows of a leaderboard, and the row of whoever asked for it."""
+
     number: int
     players: int
-    lines: list[BoardLine]
-    own: BoardLine | None
+    rows: list[BoardRow]
+    own: BoardRow | None
 
     @property
     def last(self) -> int:
@@ -82,7 +96,7 @@ class Page:
 
 
 class HeadToHead(NamedTuple):
-    """How two people's games against each other alone have gone, in every mode."""
+    """This counts one person's games against one other, in every mode, with no third person."""
 
     wins: int
     losses: int
@@ -90,12 +104,14 @@ class HeadToHead(NamedTuple):
 
 
 class DailyRecord(NamedTuple):
+    """A daily record sums up one player's daily games in one community."""
+
     days: int = 0
-    """Those on which the player finished the daily box or the puzzle."""
+    """On how many days the player finished a daily game."""
     streak: int = 0
     best_streak: int = 0
     average: float | None = None
-    """Of the daily box's totals."""
+    """The mean of their totals in the daily box."""
     best_time: int | None = None
     titles: Sequence[date] = ()
     """The first day of each month won, the latest first."""
@@ -103,14 +119,14 @@ class DailyRecord(NamedTuple):
 
 @dataclass(frozen=True)
 class Stats:
-    """One player's all-time record in one mode."""
+    """Stats are one player's all-time record in one mode."""
 
     scores: dict[int, int]
     """How many boxes ended on each score."""
-    lines: dict[Board, BoardLine]
-    """The player's line on each board that lists them."""
+    rows: dict[Board, BoardRow]
+    """The player's row on each board that lists them."""
     other_modes: dict[str, int] = field(default_factory=dict)
-    """How many boxes they have played in each."""
+    """How many boxes they have played in each of the other modes."""
     recent: Sequence[int] = ()
     """The scores of their latest boxes, oldest first."""
     daily: DailyRecord = DailyRecord()  # noqa: RUF009 - a tuple

@@ -1,4 +1,4 @@
-"""One player's turn on one box, with every move kept."""
+"""A box is one player's go at a fresh set of tiles, with every move kept."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -8,17 +8,21 @@ from bot.game.rules import Mode, Roll, Tiles, one_copy
 
 
 class Ending(StrEnum):
+    """An ending says why a box is over."""
+
     SHUT = "shut"
     STUCK = "stuck"
     GAVE_UP = "gave_up"
     IDLE = "idle"
+    """The player's time ran out."""
     LEFT = "left"
     SKIPPED = "skipped"
+    """The player had timed out or left before this box was dealt."""
 
 
 @dataclass(frozen=True, slots=True)
 class Box:
-    """A box in play or finished. Each move returns a new box.
+    """A box holds its standing tiles and its moves so far. Each move returns a new box.
 
     >>> from bot.game.rules import CLASSIC
     >>> Box.fresh(CLASSIC).roll((6, 3)).flip(frozenset({1, 8})).score
@@ -31,7 +35,8 @@ class Box:
     flips: tuple[Tiles, ...] = ()
     ending: Ending | None = None
     targets: tuple[int, ...] = ()
-    """Each score that the card said to beat. It changes if a rival leaves, or with a party's lead."""
+    """Each score that the player was shown as the one to beat, so that a review can allow for it.
+    """
 
     @classmethod
     def fresh(cls, mode: Mode) -> "Box":
@@ -58,7 +63,9 @@ class Box:
 
     @property
     def legal_dice(self) -> tuple[int, ...]:
-        return () if self.ending or len(self.rolls) > len(self.flips) else self.mode.legal_dice(self.standing)
+        if self.ending or self.open_roll:
+            return ()
+        return self.mode.legal_dice(self.standing)
 
     def roll(self, roll: Roll) -> "Box":
         """Take a throw of the dice. The box is stuck if no flip fits it."""
@@ -73,7 +80,9 @@ class Box:
             raise IllegalMove
         standing = one_copy(self.standing - tiles)
         ending = None if standing else Ending.SHUT
-        return Box(self.mode, standing, self.rolls, (*self.flips, one_copy(tiles)), ending, self.targets)
+        return Box(
+            self.mode, standing, self.rolls, (*self.flips, one_copy(tiles)), ending, self.targets
+        )
 
     def abandon(self, ending: Ending) -> "Box":
         """End the box as it stands."""

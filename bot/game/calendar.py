@@ -1,4 +1,4 @@
-"""A server's days, weeks and months, in its own time zone."""
+"""This module works out a server's days, weeks, months and streaks, in its own time zone."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Set
@@ -11,10 +11,13 @@ from zoneinfo import ZoneInfo
 DAY = timedelta(days=1)
 DAY_SECONDS = 86_400
 
-_zone = cache(ZoneInfo)  # by itself it keeps eight zones, and reads the rest from disk again
+# ZoneInfo keeps only eight zones by itself, and would read the rest from disk each time.
+_zone = cache(ZoneInfo)
 
 
 class Period(StrEnum):
+    """A period is the stretch of time that a leaderboard covers."""
+
     ALL_TIME = "all_time"
     THIS_MONTH = "this_month"
     LAST_MONTH = "last_month"
@@ -32,9 +35,21 @@ class Period(StrEnum):
             case Period.THIS_WEEK:
                 return today - today.weekday() * DAY
 
+    def last_day(self, today: date) -> date:
+        if self is Period.ALL_TIME:
+            return date.max
+        first = self.first_day(today)
+        if self.is_week:
+            return first + 6 * DAY
+        return (first + 31 * DAY).replace(day=1) - DAY
+
+    @property
+    def is_week(self) -> bool:
+        return self is Period.THIS_WEEK
+
 
 class Span(StrEnum):
-    """Which days a daily board covers."""
+    """A span is the days that a daily board covers."""
 
     TODAY = "today"
     YESTERDAY = "yesterday"
@@ -47,8 +62,10 @@ class Span(StrEnum):
         return self in (Span.TODAY, Span.YESTERDAY)
 
     def first_day(self, today: date) -> date:
-        if self.is_one_day:
-            return today - DAY * (self is Span.YESTERDAY)
+        if self is Span.TODAY:
+            return today
+        if self is Span.YESTERDAY:
+            return today - DAY
         return self.period.first_day(today)
 
     @property
@@ -61,18 +78,27 @@ class Span(StrEnum):
         return next(span for span in cls if span.period is period)
 
 
-_PERIODS = {Span.WEEK: Period.THIS_WEEK, Span.MONTH: Period.THIS_MONTH, Span.LAST_MONTH: Period.LAST_MONTH}
+_PERIODS = {
+    Span.WEEK: Period.THIS_WEEK,
+    Span.MONTH: Period.THIS_MONTH,
+    Span.LAST_MONTH: Period.LAST_MONTH,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
+    """A calendar turns Unix times into a server's dates, and back."""
+
     zone: str = "UTC"
     earliest: date = date.min
-    """The day on which its zone last changed. It stays on that day until a zone further west catches up."""
+    """The date when the zone last changed. A move to the west never goes back before it."""
 
     def date_at(self, now: float) -> date:
         local = self._local_date(now)
-        return self.earliest if local < self.earliest <= local + 2 * DAY else local  # no zone is further
+        # No two zones are more than two days apart, so a later `earliest` came from a wrong clock.
+        if local < self.earliest <= local + 2 * DAY:
+            return self.earliest
+        return local
 
     def _local_date(self, now: float) -> date:
         return datetime.fromtimestamp(now, _zone(self.zone)).date()
@@ -84,13 +110,15 @@ class Calendar:
         return self.start_of(day + DAY)
 
     def days_mostly_within(self, spans: Iterable[tuple[float, float]]) -> list[date]:
-        """Those of which these spans of time, together, take more than half."""
+        """Return the days that are more than half covered by these (start, end) times together."""
         taken = defaultdict[date, float](float)
         for since, until in spans:
             first = self._local_date(since)
             for day in (first + n * DAY for n in range((self._local_date(until) - first).days + 1)):
                 taken[day] += min(until, self.end_of(day)) - max(since, self.start_of(day))
-        return [day for day, lost in taken.items() if 2 * lost > self.end_of(day) - self.start_of(day)]
+        return [
+            day for day, lost in taken.items() if 2 * lost > self.end_of(day) - self.start_of(day)
+        ]
 
 
 def days_cut_short(old: Calendar, new: Calendar, now: float) -> list[date]:
@@ -102,18 +130,25 @@ def days_cut_short(old: Calendar, new: Calendar, now: float) -> list[date]:
 
 
 def streak(played: Set[date], excused: Set[date], today: date) -> int:
-    """Days played in a row. Today is not missed until it is over."""
-    count, day = 0, today
+    """Count the days played in a row. An excused day, or today, may be missing without harm."""
+    count = 0
+    day = today
     while day in played or day in excused or day == today:
-        count += day in played
+        if day in played:
+            count += 1
         day -= DAY
     return count
 
 
 def best_streak(played: Set[date], excused: Set[date]) -> int:
+    """Return the longest streak that there has been."""
     best = count = 0
     previous = date.min
     for day in sorted(played | excused):
-        count = count * (day - previous == DAY) + (day in played)
-        best, previous = max(best, count), day
+        if day - previous != DAY:
+            count = 0
+        if day in played:
+            count += 1
+        best = max(best, count)
+        previous = day
     return best

@@ -1,4 +1,4 @@
-"""Ways out of a game in any phase: `/shutbox stop`, and deleting one's data."""
+"""These actions take someone out of a game in any phase: by `/shutbox stop`, or by a deletion."""
 
 from dataclasses import replace
 
@@ -13,9 +13,10 @@ def is_playing(game: Game, user_id: int) -> bool:
 
 
 def stop(game: Game, user_id: int, *, moderator: bool) -> Game:
-    """A host closes their lobby, any other player leaves, and a moderator with no seat ends the game.
+    """Do what `/shutbox stop` means for this person.
 
-    A seated moderator leaves first, so that stopping never voids their own box.
+    A host closes their lobby, any other player leaves, and a moderator with no seat ends the game.
+    A seated moderator leaves first, so that they cannot void their own bad box.
     """
     if game.is_over:
         raise GameOver
@@ -38,8 +39,9 @@ def vanish(game: Game, user_id: int) -> Game:
     if (seat := game.seat_of(user_id)) is None:
         return game
     nameless = replace(game.seats[seat], user_id=None, name="")
-    forfeits = was_on and set(scorepad.contenders(game)) - {seat}
-    return game.with_seat(seat, replace(nameless, absence=Absence.FORFEITED) if forfeits else nameless)
+    if was_on and set(scorepad.contenders(game)) - {seat}:
+        nameless = replace(nameless, absence=Absence.FORFEITED)
+    return game.with_seat(seat, nameless)
 
 
 def _leave(game: Game, user_id: int) -> Game:

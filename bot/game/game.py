@@ -1,4 +1,4 @@
-"""A game as a value: its rules, seats and boxes. `lobby` and `turns` hold the actions on it."""
+"""A game is a value: its rules, seats and boxes. `lobby` and `turns` hold the actions on it."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -13,6 +13,8 @@ MAX_RELAXED_GAMES = 10
 
 
 class Phase(StrEnum):
+    """A phase says how far a game has got, or how it ended."""
+
     LOBBY = "lobby"
     PLAYING = "playing"
     FINISHED = "finished"
@@ -26,13 +28,15 @@ _LIVE = (Phase.LOBBY, Phase.PLAYING)
 
 
 class Level(StrEnum):
+    """A level says how well a bot plays."""
+
     EASY = "easy"
     STEADY = "steady"
     PERFECT = "perfect"
 
 
 class Absence(StrEnum):
-    """Why a seat is empty. In play, its turns are skipped."""
+    """An absence says why a seat is empty. In play, an empty seat's boxes are skipped."""
 
     INVITED = "invited"
     """Has been challenged, and has not answered."""
@@ -42,23 +46,27 @@ class Absence(StrEnum):
     FORFEITED = "forfeited"
     """Left others waiting for a turn, and so cannot win."""
     DONE = "done"
-    """Left with no box to play, or with nobody left to play against, and keeps their place."""
+    """Left with no box to play, or with nobody left to play against, and can still win."""
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
+    """Rules are what the host chooses for one game."""
+
     mode: Mode = CLASSIC
     rounds: int = 1
     instant_win: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.rounds <= MAX_ROUNDS:
-            raise Refused("A game has 1 to {rounds} rounds. Pick a number in that range.", rounds=MAX_ROUNDS)
+            raise Refused(
+                "A game has 1 to {rounds} rounds. Pick a number in that range.", rounds=MAX_ROUNDS
+            )
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    """A person, or a bot if it has a level. A person who deleted their data has no id and no name."""
+    """A seat holds a person, or a bot if it has a level. A deleted person has no id or name."""
 
     user_id: int | None = None
     name: str = ""
@@ -73,7 +81,10 @@ class Seat:
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """Once play starts, `seats` is in playing order and box `n` belongs to seat `n % len(seats)`."""
+    """A game holds everything that the rules need, and knows nothing of Discord or of time.
+
+    Once play starts, `seats` is in playing order, and box `n` belongs to seat `n % len(seats)`.
+    """
 
     rules: Rules
     seats: tuple[Seat, ...]

@@ -1,9 +1,16 @@
-"""Taking seats before a game. Each action returns a new game or raises a refusal."""
+"""These actions seat the players before a game. Each returns a new game or raises a refusal."""
 
 from dataclasses import replace
 
 from bot.game import turns
-from bot.game.errors import AlreadyStarted, GameOver, IllegalMove, NotChallenged, NotHost, NotSeated, Refused
+from bot.game.errors import (
+    AlreadyStarted,
+    GameOver,
+    NotChallenged,
+    NotHost,
+    NotSeated,
+    Refused,
+)
 from bot.game.game import MAX_SEATS, Absence, Game, Level, Phase, Seat
 from bot.game.rules import Dice, Roll
 
@@ -15,7 +22,9 @@ def host(game: Game) -> Seat:
 
 def challenged(game: Game) -> Seat | None:
     """If the lobby is a challenge, the one person who may answer it."""
-    return next((seat for seat in game.seats if seat.absence in (Absence.INVITED, Absence.DECLINED)), None)
+    return next(
+        (seat for seat in game.seats if seat.absence in (Absence.INVITED, Absence.DECLINED)), None
+    )
 
 
 def challenge(game: Game, opponent: Seat) -> Game:
@@ -31,13 +40,17 @@ def accept(game: Game, seat: Seat, dice: Dice) -> Game:
 
 def decline(game: Game, user_id: int) -> Game:
     number = _require_challenged(game, user_id)
-    return turns.close(game.with_seat(number, replace(game.seats[number], absence=Absence.DECLINED)))
+    return turns.close(
+        game.with_seat(number, replace(game.seats[number], absence=Absence.DECLINED))
+    )
 
 
 def withdraw(game: Game, user_id: int) -> Game:
     _require_lobby(game)
     if host(game).user_id != user_id:
-        raise Refused("Only the challenger can withdraw. If you were challenged, press **Decline**.")
+        raise Refused(
+            "Only the challenger can withdraw. If you were challenged, press **Decline**."
+        )
     return turns.close(game)
 
 
@@ -60,7 +73,8 @@ def join(game: Game, seat: Seat) -> Game:
         raise Refused("You already have a seat. The game begins when the host presses **Start**.")
     if len(game.seats) == MAX_SEATS:
         raise Refused(
-            "All {seats} seats are taken. Wait for the next game, or start one in a thread.", seats=MAX_SEATS
+            "All {seats} seats are taken. Wait for the next game, or start one in a thread.",
+            seats=MAX_SEATS,
         )
     return replace(game, seats=(*game.seats, seat))
 
@@ -81,17 +95,6 @@ def add_bot(game: Game, user_id: int) -> Game:
     return join(game, Seat(level=Level.STEADY))
 
 
-def set_level(game: Game, user_id: int, level: Level) -> Game:
-    """Change how well the newest bot plays."""
-    return game.with_seat(_require_bot(game, user_id), Seat(level=level))
-
-
-def remove_bot(game: Game, user_id: int) -> Game:
-    """Remove the newest bot."""
-    number = _require_bot(game, user_id)
-    return replace(game, seats=game.seats[:number] + game.seats[number + 1 :])
-
-
 def start(game: Game, user_id: int, dice: Dice) -> Game:
     """Begin play: with a roll-off, or for a lone player with their first roll."""
     require_host(game, user_id)
@@ -100,7 +103,7 @@ def start(game: Game, user_id: int, dice: Dice) -> Game:
 
 
 def start_without_host(game: Game, user_id: int, dice: Dice) -> Game:
-    """Anyone seated may start once the host has been away for a while."""
+    """Start the game for any seated player. Call it once the host has been away for a while."""
     _require_lobby(game)
     if game.seat_of(user_id) is None:
         raise NotSeated
@@ -108,10 +111,15 @@ def start_without_host(game: Game, user_id: int, dice: Dice) -> Game:
 
 
 def deal(game: Game, dice: Dice) -> Game:
-    """Hand out the first box, after a roll-off if there are several seats. Nobody has rolled for it yet."""
+    """Hand out the first box, after a roll-off if there are several seats.
+
+    Nobody has rolled for it yet.
+    """
     if challenged(game):
         raise NotChallenged
-    return turns.begin(game if len(game.seats) == 1 else replace(game, seats=_roll_off(game.seats, dice)))
+    return turns.begin(
+        game if len(game.seats) == 1 else replace(game, seats=_roll_off(game.seats, dice))
+    )
 
 
 def lone_player(game: Game) -> int | None:
@@ -124,8 +132,13 @@ def played_alone(game: Game, user_id: int | None) -> bool:
 
 
 def again(game: Game, seat: Seat, dice: Dice) -> Game:
-    """The same rules and bots again. Whoever played alone is dealt a box; anyone else hosts a lobby."""
-    fresh = Game(game.rules, (seat, *(Seat(level=other.level) for other in game.seats if other.level)))
+    """Return a new game with the same rules and bots.
+
+    Whoever played the last one alone is dealt a box at once. Anyone else gets a lobby to host.
+    """
+    fresh = Game(
+        game.rules, (seat, *(Seat(level=other.level) for other in game.seats if other.level))
+    )
     return deal(fresh, dice) if played_alone(game, seat.user_id) else fresh
 
 
@@ -158,10 +171,3 @@ def _require_challenged(game: Game, user_id: int | None) -> int:
     if (seat := challenged(game)) is None or seat.user_id != user_id:
         raise NotChallenged
     return game.seats.index(seat)
-
-
-def _require_bot(game: Game, user_id: int) -> int:
-    require_host(game, user_id)
-    if not (bots := [n for n, seat in enumerate(game.seats) if seat.level]):
-        raise IllegalMove
-    return bots[-1]

@@ -1,4 +1,4 @@
-"""Computer players. They roll the same dice as everyone and see none of them early."""
+"""These are the computer's players. They roll the same dice as everyone, and see none early."""
 
 from collections.abc import Callable
 

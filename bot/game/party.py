@@ -1,4 +1,4 @@
-"""A party: everyone plays their own boxes at once, and the lowest total wins."""
+"""In a party, everyone plays their own boxes at the same time, and the lowest total wins."""
 
 import hmac
 from bisect import bisect_left
@@ -20,19 +20,21 @@ _FINALE_AFTER_SECONDS = 180
 
 
 class Stage(StrEnum):
+    """A stage says how far a party has got, or how it ended."""
+
     OPEN = "open"
     LAST_CALL = "last_call"
     ENDING = "ending"
     """Time is up, and the unfinished boxes are being scored."""
     STOPPING = "stopping"
+    """A moderator has stopped it, and the unfinished boxes are being dropped."""
     FINISHED = "finished"
     STOPPED = "stopped"
     """Ended early by a moderator: there is no winner."""
 
 
-@dataclass(frozen=True, slots=True)
-class Party:
-    """Each entrant has a private one-seat table that names the party."""
+class Party(NamedTuple):
+    """A party is the parent record. Each entrant plays at a private table that names it."""
 
     id: int
     place: Place
@@ -48,13 +50,15 @@ class Party:
     language: str | None = None
     opened_at: float | None = None
     series_id: int | None = None
-    """For one that follows by `Play again`, the id of the first."""
+    """If `Play again` opened it, the id of the first party in that series."""
 
     @property
     def is_owed_a_finale(self) -> bool:
         """Whether it ran for so long that its scoreboard has probably scrolled away."""
         ran_for = self.deadline - (self.opened_at or self.deadline)
-        return self.stage is Stage.FINISHED and ran_for > _FINALE_AFTER_SECONDS and self.place.may_post
+        return (
+            self.stage is Stage.FINISHED and ran_for > _FINALE_AFTER_SECONDS and self.place.may_post
+        )
 
     @property
     def is_over(self) -> bool:
@@ -66,6 +70,7 @@ class Party:
 
     @property
     def allowance(self) -> int:
+        """The seconds that the current stage lasts."""
         return self.minutes * 60 if self.stage is Stage.OPEN else GRACE_SECONDS
 
 
@@ -77,6 +82,8 @@ class PartyIsOn(Refused):
 
 
 class Entrant(NamedTuple):
+    """An entrant is one person's part in a party, as far as the scoreboard needs it."""
+
     game_id: int
     user_id: int | None
     name: str
@@ -88,24 +95,39 @@ class Entrant(NamedTuple):
 
     @classmethod
     def at(cls, table: Table) -> "Entrant":
-        game, seat = table.game, table.game.seats[0]
-        # Deleting one's data in mid-play wipes the boxes. As at a table, that denies nobody their win.
+        game = table.game
+        seat = table.game.seats[0]
+        # Deleting one's data in mid-play wipes the boxes. As at a table, that denies nobody their
+        # win.
         has_played = game.phase is Phase.CLOSED or any(box.rolls for box in game.boxes)
         has_shut = any(box.ending is Ending.SHUT for box in game.boxes)
         counts = not table.uncounted
-        return cls(table.id, seat.user_id, seat.name, game.phase, game.total(0), has_played, has_shut, counts)
+        return cls(
+            table.id,
+            seat.user_id,
+            seat.name,
+            game.phase,
+            game.total(0),
+            has_played,
+            has_shut,
+            counts,
+        )
 
 
-class Standings:
+class PartyResults:
     """Everyone at a party, as of one moment. Whoever is excluded or deleted is listed nowhere."""
 
     def __init__(
         self, entrants: Iterable[Entrant], is_excluded: Callable[[int], bool] = lambda _: False
     ) -> None:
         self._everyone = list(entrants)
-        self.entrants = [each for each in self._everyone if each.user_id and not is_excluded(each.user_id)]
+        self.entrants = [
+            each for each in self._everyone if each.user_id and not is_excluded(each.user_id)
+        ]
         finished = (each for each in self.entrants if each.phase is Phase.FINISHED)
-        self.finished = sorted(finished, key=lambda each: (each.total, not each.has_played, each.game_id))
+        self.finished = sorted(
+            finished, key=lambda each: (each.total, not each.has_played, each.game_id)
+        )
         """Best first."""
         self.playing = sum(each.phase is Phase.PLAYING for each in self._everyone)
 
@@ -120,12 +142,21 @@ class Standings:
         return next((each for each in self._everyone if each.user_id == user_id), None)
 
     def rank(self, total: int, has_played: bool = True) -> int:
-        """Where a total would stand. Ties rank 1, 1, 3, and whoever never rolled comes behind all who did."""
+        """Where a total would stand.
+
+        Ties rank 1, 1, 3, and whoever never rolled comes behind all who did.
+        """
         merit = (total, not has_played)
-        return bisect_left(self.finished, merit, key=lambda each: (each.total, not each.has_played)) + 1
+        return (
+            bisect_left(self.finished, merit, key=lambda each: (each.total, not each.has_played))
+            + 1
+        )
 
     def target(self, total: int) -> int | None:
-        """The most that someone on `total` can add and still lead, or else tie. None if neither is open."""
+        """The most that someone on `total` can add and still lead, or else tie.
+
+        None if neither is open.
+        """
         if not self.finished or total > self.finished[0].total:
             return None
         return max(self.finished[0].total - total - 1, 0)
@@ -133,7 +164,11 @@ class Standings:
     @property
     def winners(self) -> list[Entrant]:
         """Nobody wins without rolling."""
-        return [each for each in self.finished if each.has_played and each.total == self.finished[0].total]
+        return [
+            each
+            for each in self.finished
+            if each.has_played and each.total == self.finished[0].total
+        ]
 
     @property
     def is_contest(self) -> bool:

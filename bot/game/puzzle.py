@@ -1,6 +1,5 @@
 """The puzzle: every roll is shown, and the box can be shut."""
 
-import hmac
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -21,12 +20,15 @@ def any_flip(flips: list[Tiles], _later: Rolls) -> list[Tiles]:
 
 
 class Puzzle(NamedTuple):
+    """A puzzle is a mode and the rolls that shut its box."""
+
     mode: Mode
     rolls: Rolls
 
     def ways(self, habit: Habit = any_flip) -> Iterator[tuple[tuple[Tiles, ...], int]]:
         """Each way in which a habit shuts the box, and the odds against taking it: 1 in so many."""
-        flips_for, rolls = self.mode.legal_flips, self.rolls
+        flips_for = self.mode.legal_flips
+        rolls = self.rolls
         begun: list[tuple[Tiles, tuple[Tiles, ...], int]] = [(self.mode.full, (), 1)]
         while begun:
             standing, way, odds = begun.pop()
@@ -34,7 +36,9 @@ class Puzzle(NamedTuple):
                 yield way, odds
             elif flips := flips_for(standing, rolls[len(way)]):
                 picks = habit(flips, rolls[len(way) + 1 :])
-                begun += [(standing - flip, (*way, flip), odds * len(picks)) for flip in reversed(picks)]
+                begun += [
+                    (standing - flip, (*way, flip), odds * len(picks)) for flip in reversed(picks)
+                ]
 
     def chance(self, habit: Habit = any_flip) -> Fraction:
         """That of shutting the box at one try."""
@@ -52,7 +56,9 @@ class Puzzle(NamedTuple):
         """Answer the next roll. A box that gets stuck stays in play, to be started over."""
         turns.require_turn(game, user_id)
         box = game.box.flip(tiles)
-        return turns.play(game, box) if box.ending is Ending.SHUT else game.with_box(self._rolled(box))
+        return (
+            turns.play(game, box) if box.ending is Ending.SHUT else game.with_box(self._rolled(box))
+        )
 
     def start_over(self, game: Game, user_id: int) -> Game:
         turns.require_turn(game, user_id)
@@ -60,8 +66,3 @@ class Puzzle(NamedTuple):
 
     def _rolled(self, box: Box) -> Box:
         return box.roll(self.rolls[len(box.flips)])
-
-
-def ticket_for(daily_ticket: bytes) -> bytes:
-    """The puzzle is an attempt apart from that day's box."""
-    return hmac.digest(daily_ticket, b"puzzle", "sha256")

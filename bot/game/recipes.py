@@ -18,19 +18,29 @@ from bot.game.rules import CLASSIC, HIGHEST_FACE, MODES, THAI, Mode, Roll, Tiles
 
 
 class Recipe(NamedTuple):
+    """A recipe says which puzzles are good enough for one day of the week."""
+
     mode: Mode
     knowing_chance: Fraction
     """The most that `knowing` may have."""
     decks: int
-    """The sets of rolls are dealt into this many decks, which take turns. So none recurs in a month."""
+    """The sets of rolls are dealt into this many decks, which take turns.
+
+    So none recurs in a month.
+    """
     days_a_deck: int = 1
 
 
-_NINE, _TEN, _TWELVE = CLASSIC, MODES["ten"], MODES["twelve"]
+_NINE = CLASSIC
+_TEN = MODES["ten"]
+_TWELVE = MODES["twelve"]
 _SUMS = {mode: Recipe(mode, Fraction(1, 3), 5, days_a_deck=7) for mode in (_NINE, _TEN, _TWELVE)}
-_THAI, _HARD_THAI = Recipe(THAI, Fraction(1, 5), 37), Recipe(THAI, Fraction(1, 10), 37)
+_THAI = Recipe(THAI, Fraction(1, 5), 37)
+_HARD_THAI = Recipe(THAI, Fraction(1, 10), 37)
 WEEK = (_SUMS[_NINE], _THAI, _SUMS[_TEN], _THAI, _SUMS[_TWELVE], _HARD_THAI, _HARD_THAI)
-OLD_WEEK = tuple(Recipe(mode, Fraction(1), 32) for mode in (_NINE, _NINE, _TEN, _TEN, _TEN, _TWELVE, _TWELVE))
+OLD_WEEK = tuple(
+    Recipe(mode, Fraction(1), 32) for mode in (_NINE, _NINE, _TEN, _TEN, _TEN, _TWELVE, _TWELVE)
+)
 """That of database format 3."""
 
 _MOST_LUCK = Fraction(1, 20)
@@ -52,8 +62,11 @@ class Series(NamedTuple):
         return (OLD_WEEK if day <= self.last_old_day else WEEK)[day.weekday()]
 
     def on(self, day: date) -> Puzzle:
-        recipe, month = self.recipe(day), (day - n * DAY for n in range(1, 32))
-        old_days = [each for each in month if each <= self.last_old_day < day]  # whose decks were others
+        recipe = self.recipe(day)
+        month = (day - n * DAY for n in range(1, 32))
+        old_days = [
+            each for each in month if each <= self.last_old_day < day
+        ]  # whose decks were others
         met = [self.on(each) for each in old_days if self.recipe(each).mode is recipe.mode]
         deck = (self._chance() + day.toordinal() // recipe.days_a_deck) % recipe.decks
         return self._first_good(recipe, range(deck, _how_many(recipe.mode), recipe.decks), day, met)
@@ -63,10 +76,14 @@ class Series(NamedTuple):
         recipe = self.recipe(day)
         return self._first_good(recipe, range(_how_many(recipe.mode)), game_id, [self.on(day)])
 
-    def _first_good(self, recipe: Recipe, deck: range, name: object, met: Collection[Puzzle]) -> Puzzle:
+    def _first_good(
+        self, recipe: Recipe, deck: range, name: object, met: Collection[Puzzle]
+    ) -> Puzzle:
         shuffles = (_drawn(recipe.mode, deck, self._chance(name, attempt)) for attempt in count())
         good = (each for each in shuffles if _takes_thought(each, recipe))
-        return next(each for each in good if all(sorted(each.rolls) != sorted(old.rolls) for old in met))
+        return next(
+            each for each in good if all(sorted(each.rolls) != sorted(old.rolls) for old in met)
+        )
 
     def _chance(self, *about: object) -> int:
         words = ":".join(map(str, ("puzzle", self.community_id, *about)))
@@ -82,7 +99,9 @@ def knowing(mode: Mode) -> Habit:
         return [flip for flip in flips if flip.isdisjoint(map(sum, later))] or flips
 
     def on_thai(flips: list[Tiles], later: Rolls) -> list[Tiles]:
-        return [flip for flip in flips if all(flip.isdisjoint(_tiles_for(roll)) for roll in later)] or flips
+        return [
+            flip for flip in flips if all(flip.isdisjoint(_tiles_for(roll)) for roll in later)
+        ] or flips
 
     return on_thai if mode is THAI else on_sums
 
@@ -98,7 +117,10 @@ def _takes_thought(puzzle: Puzzle, recipe: Recipe) -> bool:
 
 
 def _is_forced(puzzle: Puzzle) -> bool:
-    """Whether a Thai puzzle has one solution. If so, some roll always has just one tile left to flip."""
+    """Whether a Thai puzzle has one solution.
+
+    If so, some roll always has just one tile left to flip.
+    """
     choices = [_tiles_for(roll) for roll in puzzle.rolls]
     while forced := next((tiles for tiles in choices if len(tiles) == 1), None):
         choices = [tiles - forced for tiles in choices]
@@ -112,7 +134,9 @@ def _tiles_for(roll: Roll) -> Tiles:
 
 def _drawn(mode: Mode, deck: range, chance: int) -> Puzzle:
     chance, place = divmod(chance, len(deck))
-    number, left, rolls = deck[place], list[Roll](), []
+    number = deck[place]
+    left = list[Roll]()
+    rolls = []
     for part in parts(mode):
         number, pick = divmod(number, len(part))
         left += part[pick]
@@ -128,10 +152,14 @@ def _how_many(mode: Mode) -> int:
 
 @cache
 def parts(mode: Mode) -> list[list[Rolls]]:
-    """One pick from each makes a set of rolls that can shut the box, and every such set can be made."""
+    """One pick from each makes a set of rolls that can shut the box, and every such set can be
+    made.
+    """
     if mode is THAI:  # a roll for each tile
         rolls = list(combinations_with_replacement(range(1, HIGHEST_FACE + 1), 2))
-        return [[(roll,) for roll in rolls if tile in _tiles_for(roll)] for tile in sorted(mode.full)]
+        return [
+            [(roll,) for roll in rolls if tile in _tiles_for(roll)] for tile in sorted(mode.full)
+        ]
     flips = [flip for total in range(2, 2 * HIGHEST_FACE + 1) for flip in adding_up((total,))]
 
     @cache
@@ -140,6 +168,10 @@ def parts(mode: Mode) -> list[list[Rolls]]:
             return {()}
         highest = max(standing)
         usable = (flip for flip in flips if highest in flip and flip <= standing)
-        return {tuple(sorted((sum(flip), *rest))) for flip in usable for rest in shutting(standing - flip)}
+        return {
+            tuple(sorted((sum(flip), *rest)))
+            for flip in usable
+            for rest in shutting(standing - flip)
+        }
 
     return [[tuple((n - n // 2, n // 2) for n in totals) for totals in sorted(shutting(mode.full))]]

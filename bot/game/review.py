@@ -1,4 +1,4 @@
-"""Splits a finished box's score into par, the player's choices and the dice."""
+"""A review splits a box's score into perfect play's average, the player's choices and the dice."""
 
 from fractions import Fraction
 from itertools import zip_longest
@@ -12,18 +12,18 @@ NOTHING = Fraction(0)
 
 
 class Decision(NamedTuple):
-    """One choice, beside the one with the least expected score."""
+    """A decision is one choice, beside the choice with the least expected score."""
 
     chosen: Choice
     best: Choice
     cost: Fraction = NOTHING
-    """Expected points given away. Nothing, if the choice was made for a target."""
+    """What it added to the expected score. It is nothing if the choice was best for a target."""
     for_target: int | None = None
     """The score needed, if this was the best way to reach it though not the best on average."""
 
 
 class Chase(NamedTuple):
-    """A choice that was not the best one for reaching the score needed."""
+    """A chase notes a choice that was not the best one for reaching the score to beat."""
 
     target: int
     chosen: Choice
@@ -33,7 +33,7 @@ class Chase(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One roll. A decision is None where there was only one choice, or none was made."""
+    """A step is one roll and its flip. A decision is None where there was nothing to choose."""
 
     roll: Roll
     flip: Tiles | None
@@ -44,7 +44,7 @@ class Step(NamedTuple):
 
 
 class Review(NamedTuple):
-    """`par + choices + dice` is exactly the box's score."""
+    """A review of one box. `par + choices + dice` is exactly the box's score."""
 
     box: Box
     steps: tuple[Step, ...]
@@ -56,17 +56,23 @@ class Review(NamedTuple):
 
 
 def review(box: Box) -> Review:
-    """Follow the expected score through a finished box, crediting each change to a choice or the dice."""
-    solution, standing = solve(box.mode), box.mode.full
+    """Follow the expected score through a finished box, crediting each change to a choice or the
+    dice.
+    """
+    solution = solve(box.mode)
+    standing = box.mode.full
     par = expected = solution.cost(standing)
     choices = dice = 0
     steps = []
     for roll, flip in zip_longest(box.rolls, box.flips):
         has_choice = len(box.mode.legal_dice(standing)) > 1
-        dice_decision, dice_cost = _judge(box, standing, None, len(roll)) if has_choice else (None, 0)
+        dice_decision, dice_cost = (
+            _judge(box, standing, None, len(roll)) if has_choice else (None, 0)
+        )
         flip_decision, flip_cost = _judge(box, standing, roll, flip) if flip else (None, 0)
         standing = standing - flip if flip else standing
-        before, expected = expected, solution.cost(standing, None if flip else roll)
+        before = expected
+        expected = solution.cost(standing, None if flip else roll)
         choices += dice_cost + flip_cost
         dice += expected - before - dice_cost - flip_cost
         steps.append(Step(roll, flip, dice_decision, flip_decision))
@@ -77,7 +83,9 @@ def review(box: Box) -> Review:
 
 def with_chases(seen: Review) -> Review:
     """Add what was best for the score needed, where there was one. It changes no cost."""
-    box, standing, steps = seen.box, seen.box.mode.full, []
+    box = seen.box
+    standing = seen.box.mode.full
+    steps = []
     for step in seen.steps:
         dice_chase = _chase(box, standing, None, step.dice_decision)
         flip_chase = _chase(box, standing, step.roll, step.flip_decision)
@@ -93,10 +101,16 @@ def _chase(box: Box, standing: Tiles, roll: Roll | None, decision: Decision | No
     scores = solve(box.mode).costs(standing, roll)
     best = max(chances, key=lambda choice: (chances[choice], -scores[choice]))
     chance = chances[decision.chosen]
-    return Chase(target, decision.chosen, chance, best, chances[best]) if chance < chances[best] else None
+    return (
+        Chase(target, decision.chosen, chance, best, chances[best])
+        if chance < chances[best]
+        else None
+    )
 
 
-def _judge(box: Box, standing: Tiles, roll: Roll | None, chosen: Choice) -> tuple[Decision | None, int]:
+def _judge(
+    box: Box, standing: Tiles, roll: Roll | None, chosen: Choice
+) -> tuple[Decision | None, int]:
     """The decision, and its cost in the solver's whole numbers."""
     solution = solve(box.mode)
     costs = solution.costs(standing, roll)

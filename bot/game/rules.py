@@ -1,4 +1,4 @@
-"""The modes: which flips a roll allows, how many dice are thrown, and how a box scores."""
+"""A mode says which flips a roll allows, how many dice are thrown, and how a box scores."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ HIGHEST_FACE = 6
 
 @cache
 def one_copy(tiles: Tiles) -> Tiles:
-    """There are at most 4,096 sets of tiles, and every game and cache can share them."""
+    """Return the shared copy of a set of tiles. There are at most 4,096, so this saves memory."""
     return tiles
 
 
@@ -42,7 +42,10 @@ def as_one_number(standing: Tiles) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Mode:
-    """One way to play. Live games, the solver, opponents and reviews all follow from it."""
+    """A mode is one way to play.
+
+    Live games, the solver, opponents and reviews all follow from it.
+    """
 
     name: str
     size: int = 9
@@ -89,10 +92,14 @@ T = TypeVar("T")
 
 
 class Dice(Protocol):
+    """Dice are handed to the rules, which never draw a random number themselves."""
+
     def throw(self) -> tuple[int, int]:
         """Throw two dice. A roll of one die uses the first."""
 
 
 class Chance(Dice, Protocol):
+    """Chance can throw dice, and pick among options too."""
+
     def pick(self, options: Sequence[T]) -> T:
         """Choose at random, for the easy opponent."""

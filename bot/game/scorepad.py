@@ -1,4 +1,4 @@
-"""Who is ahead, who has won, and what the current player needs."""
+"""The scorepad works out who is ahead, who has won, and what the current player needs."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -8,13 +8,15 @@ from bot.game.game import Absence, Game, Phase
 
 
 class Prize(Enum):
+    """A prize is what reaching a score would earn the current player."""
+
     LEAD = auto()
     WIN = auto()
     TIE = auto()
 
 
 class Need(NamedTuple):
-    """Finishing the box on `score` or less earns `prize`."""
+    """A need says that finishing the box on `score` or less earns `prize`."""
 
     score: int
     prize: Prize
@@ -26,7 +28,9 @@ def is_instant_win(game: Game) -> bool:
 
 def plays_last(game: Game) -> bool:
     """Whether the box in play is the last one that anybody will play."""
-    return game.round == game.rules.rounds and all(seat.absence for seat in game.seats[game.turn + 1 :])
+    return game.round == game.rules.rounds and all(
+        seat.absence for seat in game.seats[game.turn + 1 :]
+    )
 
 
 def _is_open_to_a_return(game: Game) -> bool:
@@ -35,7 +39,9 @@ def _is_open_to_a_return(game: Game) -> bool:
 
 
 def need(game: Game) -> Need | None:
-    """The score that beats every rival whose round is settled, or None if there is none to chase."""
+    """The score that beats every rival whose round is settled, or None if there is none to
+    chase.
+    """
     if len(game.seats) == 1:
         return None
     mode = game.rules.mode
@@ -51,7 +57,10 @@ def need(game: Game) -> Need | None:
     if game.rules.instant_win and gap <= 1:
         return Need(0, Prize.WIN)
     if gap > 0:
-        return Need(gap - 1, Prize.WIN if plays_last(game) and not _is_open_to_a_return(game) else Prize.LEAD)
+        return Need(
+            gap - 1,
+            Prize.WIN if plays_last(game) and not _is_open_to_a_return(game) else Prize.LEAD,
+        )
     return Need(0, Prize.TIE) if gap == 0 else None
 
 
@@ -65,18 +74,18 @@ def winners(game: Game) -> list[int]:
     return [n for n in contenders(game) if game.total(n) == lowest]
 
 
-def standings(game: Game) -> list[tuple[int, int]]:
-    """Each (place, seat), best first, with ties placed 1, 1, 3.
+def ranking(game: Game) -> list[tuple[int, int]]:
+    """Return each (rank, seat), best first, with ties ranked 1, 1, 3.
 
     Winners lead. Behind the rest come those cut short by an instant win, then those who forfeited.
     """
     won = winners(game)
 
     def merit(number: int) -> tuple[bool, bool, int, int]:
-        left = game.seats[number].absence is Absence.FORFEITED
         if number in won:
             return False, False, 0, 0
-        return True, left, -len(game.boxes_of(number)), game.total(number)
+        has_forfeited = game.seats[number].absence is Absence.FORFEITED
+        return True, has_forfeited, -len(game.boxes_of(number)), game.total(number)
 
     order = sorted(range(len(game.seats)), key=merit)
     merits = [merit(number) for number in order]
@@ -84,17 +93,21 @@ def standings(game: Game) -> list[tuple[int, int]]:
 
 
 def contenders(game: Game) -> list[int]:
+    """The seats that have not forfeited."""
     return [n for n, seat in enumerate(game.seats) if seat.absence is not Absence.FORFEITED]
 
 
 def decided_for(game: Game) -> int | None:
     """The seat that will win a game in play whatever the dice do, so long as it stays."""
-    mode, still_in = game.rules.mode, contenders(game)
+    mode = game.rules.mode
+    still_in = contenders(game)
     if len(game.seats) == 1 or (game.rules.instant_win and len(still_in) > 1):
         return None
     for number in still_in:
         boxes = game.boxes_of(number)
-        worst = sum(box.score for box in boxes) + (game.rules.rounds - len(boxes)) * mode.score(mode.full)
+        worst = sum(box.score for box in boxes) + (game.rules.rounds - len(boxes)) * mode.score(
+            mode.full
+        )
         if all(worst < game.total(other) for other in still_in if other != number):
             return number
     return None

@@ -1,4 +1,4 @@
-"""What a server's admins can choose."""
+"""These are the settings that a server's admins can choose."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,10 +6,13 @@ from typing import NamedTuple
 from bot.game.calendar import Calendar
 from bot.game.rules import CLASSIC, Mode
 
-SHORTEST_TURN, LONGEST_TURN = 30, 3600
+SHORTEST_TURN = 30
+LONGEST_TURN = 3600
 
 
 class DailyPost(NamedTuple):
+    """This says where and when a server's daily post goes out."""
+
     channel_id: int | None = None
     """None while it is off."""
     hour: int = 9
@@ -26,7 +29,7 @@ class DailyPost(NamedTuple):
 
 
 class PostStatus(NamedTuple):
-    """When a server's daily post last went out, when one last failed, and when the next is due."""
+    """This says when a server's daily post last went out, last failed, and is next due."""
 
     sent_at: float | None
     failed_at: float | None
@@ -35,6 +38,8 @@ class PostStatus(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ServerSettings:
+    """These are one server's settings. A DM or a group chat always has the defaults."""
+
     calendar: Calendar = Calendar()  # noqa: RUF009 - frozen, so safe to share
     turn_seconds: int | None = None
     """None leaves it to the bot's operator."""

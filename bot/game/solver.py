@@ -1,4 +1,4 @@
-"""Perfect play, worked out exactly from the rules in `bot.game.rules`.
+"""The solver works out perfect play exactly, from the rules in `bot.game.rules`.
 
 Every flip removes a tile, so boxes can be solved from the empty one upwards. A box lasts at most
 one roll per tile, so every value times 36 ** tiles is a whole number. The solver works in those
@@ -36,7 +36,7 @@ class _Graph:
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """Perfect play for one mode and one goal.
+    """A solution knows perfect play for one mode and one goal.
 
     With no target, a value is the least expected score. With one, it is the best chance to
     finish on that score or less. `roll` is the roll that awaits a flip, if there is one.
@@ -84,7 +84,9 @@ class Solution:
             return {}
         number = numbers[standing]
         throws = zip(self.mode.legal_dice(standing), self._graph.throws[number], strict=True)
-        return {count: _expected(throw, self._costs, self._if_stuck[number]) for count, throw in throws}
+        return {
+            count: _expected(throw, self._costs, self._if_stuck[number]) for count, throw in throws
+        }
 
     def _natural(self, cost: int) -> Fraction:
         return Fraction(abs(cost), self.scale)
@@ -105,10 +107,13 @@ def is_solved(mode: Mode, target: int | None = None) -> bool:
 
 @lru_cache(maxsize=KEPT_SOLUTIONS)
 def _solve(mode: Mode, target: int | None) -> Solution:
-    graph, scale = _graph(mode), _WAYS**mode.size
+    graph = _graph(mode)
+    scale = _WAYS**mode.size
     # A chance is kept as a negative cost, so that both goals are a search for the least.
     hit = -scale
-    if_stuck = [score * scale if target is None else hit if score <= target else 0 for score in graph.scores]
+    if_stuck = [
+        score * scale if target is None else hit if score <= target else 0 for score in graph.scores
+    ]
     costs: list[int] = []
     for stuck, throws in zip(if_stuck, graph.throws, strict=True):
         costs.append(min([_expected(throw, costs, stuck) for throw in throws], default=stuck))
@@ -118,7 +123,10 @@ def _solve(mode: Mode, target: int | None) -> Solution:
 
 def _expected(throw: _Throw, costs: list[int], stuck: int) -> int:
     cost_of = costs.__getitem__
-    return sum([ways * (min(map(cost_of, boxes)) if boxes else stuck) for ways, boxes in throw]) // _WAYS
+    return (
+        sum([ways * (min(map(cost_of, boxes)) if boxes else stuck) for ways, boxes in throw])
+        // _WAYS
+    )
 
 
 @cache
@@ -133,7 +141,9 @@ def _graph(mode: Mode) -> _Graph:
             for roll, ways in rolls[count]
         )
 
-    throws = [tuple(throw(box, count) for count in mode.legal_dice(box)) if box else () for box in boxes]
+    throws = [
+        tuple(throw(box, count) for count in mode.legal_dice(box)) if box else () for box in boxes
+    ]
     return _Graph(numbers, [mode.score(standing) for standing in boxes], throws)
 
 
@@ -148,13 +158,16 @@ def _kinds_of_roll(mode: Mode, count: int) -> list[tuple[Roll, int]]:
 @cache
 def perfect_spread(mode: Mode) -> dict[int, float]:
     """The chance of each score, when playing for the least expected score."""
-    solution, scores = solve(mode), defaultdict[int, float](float)
+    solution = solve(mode)
+    scores = defaultdict[int, float](float)
     reached = defaultdict[Tiles, float](float, {mode.full: 1})
     for standing in reversed(mode.every_box()):
         if not (standing and (chance := reached[standing])):
             continue
         count = solution.best(standing)[0]
-        rolls = list(product(range(1, HIGHEST_FACE + 1), repeat=count if isinstance(count, int) else 2))
+        rolls = list(
+            product(range(1, HIGHEST_FACE + 1), repeat=count if isinstance(count, int) else 2)
+        )
         for roll in rolls:
             match solution.best(standing, roll):
                 case [frozenset() as flip, *_]:

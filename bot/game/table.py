@@ -1,4 +1,4 @@
-"""A game together with where it is played and when its time runs out."""
+"""A table is a game, together with where it is played and when its time runs out."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -12,9 +12,11 @@ from bot.game.results import Highlight
 
 
 class Venue(StrEnum):
+    """A venue is the sort of place in Discord where a game is played."""
+
     SERVER = "server"
     GUEST = "guest"
-    """A server that has not added the bot. It is there as somebody's own app."""
+    """The bot is a guest: the server has not added it, and it is there as somebody's own app."""
     DM = "dm"
     """The bot's own DM with one person."""
     CHAT = "chat"
@@ -22,6 +24,8 @@ class Venue(StrEnum):
 
 
 class Place(NamedTuple):
+    """A place is where a game is played: a channel, in a server or in a chat."""
+
     community_id: int
     """Whose leaderboard it counts on: the server, or else the chat. Storage calls it `guild_id`."""
     channel_id: int
@@ -29,7 +33,10 @@ class Place(NamedTuple):
 
     @property
     def may_post(self) -> bool:
-        """Whether the bot can write there unasked. Elsewhere it can only answer commands and clicks."""
+        """Whether the bot can write there unasked.
+
+        Elsewhere it can only answer commands and clicks.
+        """
         return self.venue in (Venue.SERVER, Venue.DM)
 
     @property
@@ -38,6 +45,8 @@ class Place(NamedTuple):
 
 
 class Kind(StrEnum):
+    """A kind of game has its own slot, dice and clock, which a module in `bot.tables` defines."""
+
     PUBLIC = "public"
     PRACTICE = "practice"
     DAILY = "daily"
@@ -51,14 +60,15 @@ class Kind(StrEnum):
 PUZZLES = (Kind.PUZZLE, Kind.PRACTICE_PUZZLE)
 
 
-@dataclass(frozen=True)
-class Table:
-    """Times are Unix seconds."""
+class Table(NamedTuple):
+    """A table is one game, with all that is stored about it. Its times are Unix seconds.
+
+    Its id is that of the interaction that opened it. `_replace` gives a changed copy.
+    """
 
     id: int
     kind: Kind
     community_id: int
-    """The community of `place`."""
     channel_id: int
     game: Game
     day: date | None = None
@@ -66,9 +76,13 @@ class Table:
     revision: int = 0
     """Counts changes to `game`. Buttons carry it, so that each position takes one move."""
     deadline: float = 0
+    """When the time to move runs out. Once the game is over, it is when the game ended."""
     message_id: int | None = None
+    """The public message that shows the game, which is called its home."""
     ping_at: float | None = None
+    """When a ping is due, if one has yet to be sent."""
     ping_id: int | None = None
+    """The message that pinged the player whom the game is waiting for."""
     highlight: Highlight | None = None
     uncounted: int = 0
     """One bit for each seat whose results count nowhere, because a reset came in mid-game."""
@@ -81,7 +95,7 @@ class Table:
     """For a finished solo game, the player's average before it."""
     party_id: int | None = None
     language: str | None = None
-    """That of whoever opened it."""
+    """The language of its public card, unless the server has chosen one."""
     is_challenge: bool = False
     started_at: float | None = None
     """For a game against the clock, when that began."""
@@ -89,13 +103,9 @@ class Table:
 
     @classmethod
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":
-        return cls(game_id, kind, place.community_id, place.channel_id, game, venue=place.venue, **details)
-
-    def changed(self, **changes: Any) -> "Table":
-        """As `dataclasses.replace`, but much faster. Every move does this twice."""
-        copy = object.__new__(Table)
-        vars(copy).update(vars(self), **changes)
-        return copy
+        return cls(
+            game_id, kind, place.community_id, place.channel_id, game, venue=place.venue, **details
+        )
 
     def counts_for(self, user_id: int) -> bool:
         seat = self.game.seat_of(user_id)
@@ -107,12 +117,12 @@ class Table:
 
     @property
     def series(self) -> int:
-        """What a game and its rematches have in common."""
+        """The id that a game shares with its rematches."""
         return self.series_id or self.id
 
     @property
     def seconds_taken(self) -> int:
-        """For a finished game against the clock. A game's deadline becomes the time at which it ended."""
+        """How long a finished game against the clock took."""
         return max(int(self.deadline - (self.started_at or self.deadline)), 1)
 
     def is_as_at(self, revision: int) -> bool:
@@ -121,7 +131,7 @@ class Table:
 
 
 @dataclass
-class PlaceTaken(Refused):
+class SlotTaken(Refused):
     """Another live table has the slot that this one needs."""
 
     table: Table

@@ -1,4 +1,4 @@
-"""The clock, and what restarts it. Each kind of game in `bot.tables` says how long it runs."""
+"""This module holds the game's time limits, and says what restarts a clock."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,8 @@ MOVE_SECONDS = 60
 
 
 def after_downtime(deadline: float, lost: float, now: float, allowance: float) -> float:
-    """A deadline with the lost seconds given back: at least time for a move, at most the whole allowance.
+    """A deadline with the lost seconds given back: at least time for a move, at most the whole
+    allowance.
 
     `lost` is negative if the system clock was set back.
     """
@@ -27,12 +28,16 @@ def after_downtime(deadline: float, lost: float, now: float, allowance: float) -
 
 
 def restarts_clock(before: Game, after: Game) -> bool:
-    """Any change does, but for guests coming and going in a lobby, or in another player's turn."""
+    """Whether a change gives the game a fresh time limit.
+
+    Every change does, except that other people come and go in a lobby or during someone's turn.
+    """
     if before.phase is after.phase is Phase.LOBBY:
         return before.people == after.people or before.people[0] != after.people[0]
     if before.phase is not Phase.PLAYING or after.phase is not Phase.PLAYING:
         return True
-    old, new = before.boxes[-1], after.boxes[-1]
+    old = before.boxes[-1]
+    new = after.boxes[-1]
     return old.flips != new.flips or old.rolls != new.rolls or len(before.boxes) != len(after.boxes)
 
 
@@ -42,7 +47,9 @@ def awaits_first_roll(game: Game) -> bool:
 
 
 def awaited(game: Game) -> int | None:
-    """Who may not know that a game is waiting for them: someone just challenged, or just handed the box."""
+    """Who may not know that a game is waiting for them: someone just challenged, or just handed the
+    box.
+    """
     if game.phase is Phase.LOBBY and (opponent := lobby.challenged(game)):
         return opponent.user_id
     return game.player.user_id if awaits_first_roll(game) else None

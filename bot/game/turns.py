@@ -1,4 +1,4 @@
-"""Playing a game: rolls, flips and handovers. Each action returns a new game or raises a refusal."""
+"""These actions play a game: rolls, flips and handovers. Each returns a new game or refuses."""
 
 from dataclasses import replace
 
@@ -43,7 +43,9 @@ def come_back(game: Game, user_id: int) -> Game:
     """Play on from one's next turn, after letting one run out. Boxes already missed stand."""
     seat = _require_seat(game, user_id)
     if not may_come_back(game, seat):
-        raise Refused("You have no missed turn to come back from. That button is for whoever timed out.")
+        raise Refused(
+            "You have no missed turn to come back from. That button is for whoever timed out."
+        )
     return _note_target(game.with_seat(seat, replace(game.seats[seat], absence=None)))
 
 
@@ -83,7 +85,9 @@ def require_turn(game: Game, user_id: int) -> None:
     seat = _require_seat(game, user_id)
     if seat != game.turn:
         if game.seats[seat].absence:
-            raise Refused("Your time ran out. If you have a turn left, press **I'm back** to play it.")
+            raise Refused(
+                "Your time ran out. If you have a turn left, press **I'm back** to play it."
+            )
         raise NotYourTurn
 
 
@@ -104,7 +108,9 @@ def _excuse(game: Game, seat: int, absence: Absence) -> Game:
 
 def _next_box(game: Game) -> Game:
     game = replace(game, boxes=(*game.boxes, Box.fresh(game.rules.mode)))
-    return play(game, game.box.abandon(Ending.SKIPPED)) if game.player.absence else _note_target(game)
+    return (
+        play(game, game.box.abandon(Ending.SKIPPED)) if game.player.absence else _note_target(game)
+    )
 
 
 def _note_target(game: Game) -> Game:
@@ -113,6 +119,7 @@ def _note_target(game: Game) -> Game:
 
 
 def chasing(game: Game, target: int) -> Game:
+    """Note on the box in play that its player was shown this score to beat."""
     if target in game.box.targets:
         return game
     return game.with_box(replace(game.box, targets=(*game.box.targets, target)))

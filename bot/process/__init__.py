@@ -1,1 +1,1 @@
-"""The running bot: connecting, the client and its cogs, the clocks, the heartbeat and the backups."""
+"""This package is the running bot: its connection, its client, its clocks and its backups."""

@@ -1,4 +1,4 @@
-"""Spaces out connections to the gateway, which discord.py would repeat as fast as they fail."""
+"""The brake spaces out connections to the gateway, which discord.py would repeat at full speed."""
 
 import asyncio
 import logging
@@ -12,15 +12,22 @@ import discord
 log = logging.getLogger(__name__)
 
 _SPARE_IDENTIFIES = 10
-_LONGEST_HOLD_SECONDS, _LONGEST_HOLD_ONCE_OPEN = 45, 5
-"""discord.py gives a connection 60 s to begin its session. A longer wait is made in several tries."""
+_LONGEST_HOLD_ONCE_OPEN = 5
+_LONGEST_HOLD_SECONDS = 45
+"""discord.py gives a connection 60 s to begin its session.
+
+A longer wait is made in several tries.
+"""
 
 
 class _Backoff:
     """The gap doubles with each attempt in the window, after the first few."""
 
     def __init__(self, free: int, first_gap: float, longest_gap: float, window: float) -> None:
-        self._free, self._first_gap, self._longest_gap, self._window = free, first_gap, longest_gap, window
+        self._free = free
+        self._first_gap = first_gap
+        self._longest_gap = longest_gap
+        self._window = window
         self._attempts: deque[float] = deque()
         self.next_at = 0.0
         self.excess = 0
@@ -36,7 +43,7 @@ class _Backoff:
 
 
 class Brake:
-    """One brake serves every client that the process makes.
+    """The brake makes each connection and login wait its turn. One serves the whole process.
 
     Discord resets a token that identifies 1,000 times in a day. The longest gap here allows 720.
     """
@@ -52,27 +59,34 @@ class Brake:
 
     async def ration(self, limits: discord.SessionStartLimits) -> None:
         """Wait before a new client connects, if the day's identifies are running low."""
-        self._remaining, self._plenty = limits.remaining, limits.total // 2
-        self._resets_at, self._will_identify = time.monotonic() + limits.reset_after / 1000, True
+        self._remaining = limits.remaining
+        self._plenty = limits.total // 2
+        self._resets_at = time.monotonic() + limits.reset_after / 1000
+        self._will_identify = True
         if wait := self._ration():
             log.warning(
-                "Only %d of today's %d gateway logins are left, and Discord resets a token that uses them "
+                "Only %d of today's %d gateway logins are left, and Discord resets a token that "
+                "uses them "
                 "up. Waiting %.0f s. Look for what keeps restarting the bot",
                 *(limits.remaining, limits.total, wait),
             )
         await _sleep_until(max(self._identifies.next_at, self._rationed_until))
 
     async def before_connecting(self) -> None:
-        # The wait to identify belongs here, and not in `before_identifying`, where a socket is already open.
-        rationed_until = self._rationed_until * self._will_identify
+        # The wait to identify belongs here, and not in `before_identifying`, where a socket is
+        # already open.
+        rationed_until = self._rationed_until if self._will_identify else 0
         await _hold(max(self._connections.next_at, self._identifies.next_at, rationed_until))
         self._connections.count(self._shards)
         if self._connections.excess > 1 and not self._has_warned:
-            log.warning("The connection to Discord keeps failing. Trying again at longer and longer gaps")
+            log.warning(
+                "The connection to Discord keeps failing. Trying again at longer and longer gaps"
+            )
         self._has_warned = self._connections.excess > (0 if self._has_warned else 1)
 
     async def before_identifying(self, shards: int) -> None:
-        self._shards, self._will_identify = shards, True
+        self._shards = shards
+        self._will_identify = True
         await _hold(max(self._identifies.next_at, self._rationed_until), _LONGEST_HOLD_ONCE_OPEN)
         self._identifies.count(shards)
         self._remaining -= 1
@@ -83,15 +97,19 @@ class Brake:
         self._will_identify = False
 
     def _ration(self) -> float:
-        """Once half of the day's identifies are gone, spread the rest over the time until they come back."""
-        now, is_low = time.monotonic(), self._remaining < self._plenty
-        gap = max(self._resets_at - now, 0) / max(self._remaining - _SPARE_IDENTIFIES, 1) * is_low
+        """Once half of the day's identifies are gone, spread the rest over the time until they come
+        back.
+        """
+        now = time.monotonic()
+        gap = 0.0
+        if self._remaining < self._plenty:
+            gap = max(self._resets_at - now, 0) / max(self._remaining - _SPARE_IDENTIFIES, 1)
         self._rationed_until = now + gap
         return gap
 
 
 class BrakedConnector(aiohttp.TCPConnector):
-    """The one public place that every gateway connection passes through, resumes included."""
+    """This connector applies the brake. Every gateway connection passes through it, resumes too."""
 
     def __init__(self, brake: Brake) -> None:
         super().__init__(limit=0)
@@ -106,7 +124,10 @@ class BrakedConnector(aiohttp.TCPConnector):
 
 
 async def _hold(until: float, longest: float = _LONGEST_HOLD_SECONDS) -> None:
-    """Wait inside one of discord.py's attempts to connect. After too long, fail it, and it tries again."""
+    """Wait inside one of discord.py's attempts to connect.
+
+    After too long, fail it, and it tries again.
+    """
     limit = time.monotonic() + longest
     await _sleep_until(min(until, limit))
     if until > limit:

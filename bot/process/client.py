@@ -1,4 +1,4 @@
-"""The Discord client: its intents, its cogs and its invite link."""
+"""This module defines the Discord client, with its intents, its commands and its invite link."""
 
 import asyncio
 import logging
@@ -20,11 +20,14 @@ from bot.settings import Settings
 from bot.storage.store import Store
 from bot.ui import picker, refusals
 from cogs.support.gate import Gate, own_locale
+from cogs.support.routine import Sleep
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
-"""Seeing a channel is for redrawing a table long after its last click; posting is for turn pings."""
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True
+)
+"""The bot sees a channel to redraw a card long after its last click, and posts to ping."""
 
 
 def invite_link(application_id: int) -> str:
@@ -32,15 +35,18 @@ def invite_link(application_id: int) -> str:
 
 
 def user_install_link(application_id: int) -> str:
-    return f"{discord.utils.oauth_url(application_id, scopes=['applications.commands'])}&integration_type=1"
+    link = discord.utils.oauth_url(application_id, scopes=["applications.commands"])
+    return f"{link}&integration_type=1"
 
 
 def wall_clock() -> float:
-    """A simulated Discord sets this one. `time.time` is quicker."""
+    """Return the time as discord.py has it, which a simulated Discord can set."""
     return discord.utils.utcnow().timestamp()
 
 
 class Tree(app_commands.CommandTree["ShutBox"]):
+    """This command tree passes every slash command through the gate."""
+
     async def interaction_check(self, interaction: discord.Interaction["ShutBox"], /) -> bool:
         is_typing = interaction.type is discord.InteractionType.autocomplete
         return is_typing or await self.client.app.gate.admit(interaction)
@@ -59,7 +65,7 @@ class Tree(app_commands.CommandTree["ShutBox"]):
 
 
 class ShutBox(commands.AutoShardedBot):
-    """The bot. The caller opens the store before it and closes the store after it."""
+    """This is the bot. The caller opens the store before it, and closes the store after it."""
 
     def __init__(
         self,
@@ -69,6 +75,7 @@ class ShutBox(commands.AutoShardedBot):
         clock: Clock = wall_clock,
         *,
         brake: Brake | None = None,
+        sleep: Sleep = asyncio.sleep,
         locale_of: Callable[[discord.Interaction], str] = own_locale,
         on_answered: Callable[[float, bool], None] = lambda _seconds, _has_failed: None,
     ) -> None:
@@ -84,7 +91,7 @@ class ShutBox(commands.AutoShardedBot):
         )
         self._brake = brake
         gate = Gate(settings.rate_limit, store.names, locale_of, on_answered)
-        self.app = build_app(self, settings, store, chance or HonestDice(), clock, gate)
+        self.app = build_app(self, settings, store, chance or HonestDice(), clock, gate, sleep)
 
     async def setup_hook(self) -> None:
         # Discord refuses every command if one offers an install that the portal has switched off.
@@ -107,7 +114,9 @@ class ShutBox(commands.AutoShardedBot):
         self.tree.add_command(shutbox)
         await self.add_cog(PublishingCog(self.app))
         if self.application_id:
-            log.info("Logged in as %s. Invite it with %s", self.user, invite_link(self.application_id))
+            log.info(
+                "Logged in as %s. Invite it with %s", self.user, invite_link(self.application_id)
+            )
 
     async def connect(self, *, reconnect: bool = True) -> None:
         if self._brake:
@@ -124,8 +133,8 @@ class ShutBox(commands.AutoShardedBot):
             self._brake.connected()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        line = self.app.tables.referee.line
-        line.hear(line.shard_for(interaction.guild_id))
+        connection = self.app.tables.referee.connection
+        connection.hear(connection.shard_for(interaction.guild_id))
         if interaction.type is discord.InteractionType.component:
             await self.app.gate.click(interaction)
 

@@ -1,4 +1,4 @@
-"""Ends turns, lobbies, parties and days whose time has run out. Downtime stops the clocks."""
+"""This module ticks the games' clocks, and tells the referee when Discord cannot be reached."""
 
 import asyncio
 import time
@@ -12,22 +12,27 @@ from bot.agenda import Agenda
 from bot.game.game import Phase
 from bot.game.table import Table
 from bot.storage.errors import NotSaved
-from bot.tables.line import STALL_SECONDS, Outage
+from bot.tables.connection import STALL_SECONDS, Outage
 from cogs.game.messages import TableCog, TableMessages
 from cogs.support.app import App
 from cogs.support.failures import log_failure
 
-_MARK_SECONDS, _IDLE_MARK_SECONDS = 10, 30
-"""How often the bot notes that it is up, with games on and without, so that it knows its downtime."""
+_MARK_SECONDS = 10
+_IDLE_MARK_SECONDS = 30
+"""How often the bot notes that it is up, with games on and without, so that it knows its downtime.
+"""
 
 
 class ClocksCog(TableCog):
+    """This cog ends the turns, lobbies and parties whose time has run out."""
+
     _up_at: float
     _latest_up_at: float
 
     def __init__(self, app: App, messages: TableMessages) -> None:
         super().__init__(app, messages)
-        self._referee, self._line = app.tables.referee, app.tables.referee.line
+        self._referee = app.tables.referee
+        self._connection = app.tables.referee.connection
         self._failing: set[int] = set()
         self._latencies: dict[int, float] = {}
         self._probes: dict[int, asyncio.Task[None]] = {}
@@ -40,17 +45,26 @@ class ClocksCog(TableCog):
         """The revision of each table whose card shows a deadline that has since been put back."""
 
     async def cog_load(self) -> None:
-        notes, tables = self.app.store.notes, self.app.tables
+        notes = self.app.store.notes
+        tables = self.app.tables
         self._up_at = self._latest_up_at = float(await notes.get("up_at") or 0)
         unsure = float(await notes.get("down_by") or 0) - self._up_at
-        self._line.open(self.app.clock() - self._up_at if self._up_at else 0, max(unsure, 0))
+        self._connection.open(self.app.clock() - self._up_at if self._up_at else 0, max(unsure, 0))
         with suppress(NotSaved):  # before the daily post counts a streak
-            await self.app.store.dailies.note_absence(self._up_at or self.app.clock(), self.app.clock())
+            await self.app.store.dailies.note_absence(
+                self._up_at or self.app.clock(), self.app.clock()
+            )
         shown_until = float(await notes.get("shown_until") or inf)
-        for table in tables.in_play.all():  # the last run may have ended before their cards went out
+        for (
+            table
+        ) in tables.in_play.all():  # the last run may have ended before their cards went out
             kind = tables.kind_of(table)
-            if table.message_id and table.game.phase is Phase.PLAYING and kind.began_at(table) > shown_until:
-                self._referee.unseen.add(table.id)
+            if (
+                table.message_id
+                and table.game.phase is Phase.PLAYING
+                and kind.began_at(table) > shown_until
+            ):
+                self._referee.wait_for_card(table.id)
                 self.messages.redraw(table)
         tables.watchers.append(self._note_extension)
         self.every(1, self._tick, "running the clocks")
@@ -59,50 +73,57 @@ class ClocksCog(TableCog):
         await self._referee.finish_batches()
         self._marked_at = -inf
         await self._mark(is_last=True)
-        self._line.close()
+        self._connection.close()
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._line.shard_up(shard_id, resumed=False)
+        self._connection.shard_up(shard_id, resumed=False)
         await self._give_back_at_once()
 
     @commands.Cog.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._line.shard_down(shard_id)
+        self._connection.shard_down(shard_id)
 
     @commands.Cog.listener()
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._line.shard_up(shard_id, resumed=True)
+        self._connection.shard_up(shard_id, resumed=True)
         await self._give_back_at_once()
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        self._line.servers_now_down(shard_id, [g.id for g in self.app.client.guilds if g.unavailable])
+        self._connection.servers_now_down(
+            shard_id, [g.id for g in self.app.client.guilds if g.unavailable]
+        )
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self._line.server_down(guild.id)
+        self._connection.server_down(guild.id)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener("on_guild_remove")
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self._line.server_up(guild.id)
+        self._connection.server_up(guild.id)
         await self._give_back_at_once()
 
     async def _tick(self) -> None:
         if (stalled := time.monotonic() - self._slept_at - 1) > STALL_SECONDS:
-            self._line.outages.append(Outage(stalled))
-        for shard, latency in self.app.client.latencies:  # it changes with each answer to a heartbeat
+            self._connection.outages.append(Outage(stalled))
+        for (
+            shard,
+            latency,
+        ) in self.app.client.latencies:  # it changes with each answer to a heartbeat
             if isfinite(latency) and self._latencies.get(shard, latency) != latency:
-                self._line.hear(shard)
+                self._connection.hear(shard)
             self._latencies[shard] = latency
         try:
             await self._give_back()
             await self._mark()
             await self._probe(self._referee.shards_to_ask(due := self._referee.overdue()))
             failures = await self._referee.expire(due)
-            for game_id in failures.keys() - self._failing:  # each is tried at every tick, but logged once
+            for game_id in (
+                failures.keys() - self._failing
+            ):  # each is tried at every tick, but logged once
                 log_failure(failures[game_id], "timing out", game_id)
             self._failing = set(failures)
             await self._correct_cards()
@@ -110,24 +131,36 @@ class ClocksCog(TableCog):
             self._slept_at = time.monotonic()
 
     async def _probe(self, shards: set[int]) -> None:
-        """Ask each for proof that its line is alive. One with no server waits for its next heartbeat."""
+        """Ask each for proof that its connection is alive.
+
+        One with no server waits for its next heartbeat.
+        """
 
         async def ask(guild: discord.Guild) -> None:
-            if guild.shard_id not in self._unanswered:  # or if Discord ignored these, no turn would ever end
-                self._line.doubt(guild.shard_id)
+            if (
+                guild.shard_id not in self._unanswered
+            ):  # or if Discord ignored these, no turn would ever end
+                self._connection.doubt(guild.shard_id)
             self._unanswered.add(guild.shard_id)
             with suppress(OSError, RuntimeError, discord.DiscordException):
-                await guild.query_members(user_ids=[self.app.client.application_id or 0], cache=False)
+                await guild.query_members(
+                    user_ids=[self.app.client.application_id or 0], cache=False
+                )
                 self._unanswered.discard(guild.shard_id)
-                self._line.hear(guild.shard_id)
+                self._connection.hear(guild.shard_id)
 
         asked = []
         for shard in shards:
             guild = next(
-                (g for g in self.app.client.guilds if g.shard_id == shard and not g.unavailable), None
+                (g for g in self.app.client.guilds if g.shard_id == shard and not g.unavailable),
+                None,
             )
             if guild and (shard not in self._probes or self._probes[shard].done()):
-                asked.append(self.app.background.start(ask(guild), "asking whether the line is alive", 0))
+                asked.append(
+                    self.app.background.start(
+                        ask(guild), "asking whether the connection is alive", 0
+                    )
+                )
                 self._probes[shard] = asked[-1]
         if asked:
             await asyncio.wait(asked, timeout=1)
@@ -138,46 +171,71 @@ class ClocksCog(TableCog):
         await self._mark()
 
     async def _give_back(self) -> None:
-        self._line.notice_steps()
-        if self._line.outages:
+        self._connection.notice_steps()
+        if self._connection.outages:
             await self._referee.give_back()
             self._marked_at = float("-inf")
 
     def _note_extension(self, before: Table, table: Table) -> None:
-        is_put_back = table.revision == before.revision and table.deadline > before.deadline + STALL_SECONDS
-        if is_put_back and table.message_id and table.id not in self._referee.unseen:
+        is_put_back = (
+            table.revision == before.revision and table.deadline > before.deadline + STALL_SECONDS
+        )
+        if is_put_back and table.message_id and not self._referee.is_unseen(table.id):
             self._extended[table.id] = table.revision
             self._cards_outdated.note(table.id, before.deadline)
 
     async def _correct_cards(self) -> None:
-        """Redraw a card once the deadline on it has passed, unless that would hold up what matters more."""
+        """Redraw a card once the deadline on it has passed, unless that would hold up what matters
+        more.
+        """
         for game_id in self._cards_outdated.take_due(self.app.clock()):
-            revision, table = self._extended.pop(game_id), self.app.tables.in_play.by_id.get(game_id)
+            revision = self._extended.pop(game_id)
+            table = self.app.tables.in_play.by_id.get(game_id)
             if table and table.revision == revision and not self.app.background.is_busy:
                 self.messages.redraw(table)
                 await asyncio.sleep(0)  # for the redraw to take its place in the queue
 
     async def _mark(self, *, is_last: bool = False) -> None:
-        """Note that the bot is up. This write also finds out how long the database could not be written."""
-        now, has_games = time.monotonic(), self._referee.clocks
-        is_up = self._line.is_connected and not self._line.outages
-        if not is_up or now < self._marked_at + (_MARK_SECONDS if has_games else _IDLE_MARK_SECONDS):
+        """Note that the bot is up.
+
+        This write also finds out how long the database could not be written.
+        """
+        now = time.monotonic()
+        has_games = self._referee.has_games
+        is_up = self._connection.is_connected and not self._connection.outages
+        if not is_up or now < self._marked_at + (
+            _MARK_SECONDS if has_games else _IDLE_MARK_SECONDS
+        ):
             return
-        self._marked_at, since = now, self._unwritable_since
+        self._marked_at = now
+        since = self._unwritable_since
         self._unwritable_since = since or now
         with suppress(NotSaved):  # whoever's move fails will log it
             await self._referee.saving(self._note_up(self.app.clock(), is_last))
             self._unwritable_since = None
             if since:
-                self._line.outages.append(Outage(now - since))
+                self._connection.outages.append(Outage(now - since))
 
     async def _note_up(self, at: float, is_last: bool) -> None:
-        since = self._latest_up_at if self._latest_up_at <= at else self._up_at  # it may have been set back
+        since = (
+            self._latest_up_at if self._latest_up_at <= at else self._up_at
+        )  # it may have been set back
         await self.app.store.dailies.note_absence(since or at, at)
-        tables, down_by = self.app.tables, at if is_last else at + _MARK_SECONDS + 1
+        tables = self.app.tables
+        down_by = at if is_last else at + _MARK_SECONDS + 1
         unseen = filter(None, map(tables.in_play.by_id.get, self._referee.unseen))
         shown_until = min(
-            [at, *(tables.kind_of(table).began_at(table) - 1 for table in unseen if table.message_id)]
+            [
+                at,
+                *(
+                    tables.kind_of(table).began_at(table) - 1
+                    for table in unseen
+                    if table.message_id
+                ),
+            ]
         )
-        await self.app.store.notes.set_all({"up_at": at, "down_by": down_by, "shown_until": shown_until})
-        self._up_at, self._latest_up_at = at, max(at, self._latest_up_at)
+        await self.app.store.notes.set_all(
+            {"up_at": at, "down_by": down_by, "shown_until": shown_until}
+        )
+        self._up_at = at
+        self._latest_up_at = max(at, self._latest_up_at)

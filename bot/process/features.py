@@ -1,4 +1,4 @@
-"""Builds every feature, and hands each what it uses."""
+"""This module builds every feature, and hands each one what it uses."""
 
 import asyncio
 from contextlib import suppress
@@ -12,8 +12,8 @@ from bot.process.clocks import ClocksCog
 from bot.settings import Settings
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
+from bot.tables.connection import Connection
 from bot.tables.erasure import Eraser
-from bot.tables.line import Line
 from bot.tables.parties import Parties
 from bot.tables.referee import Referee
 from bot.tables.tables import Tables
@@ -46,6 +46,7 @@ from cogs.support.editor import Editor
 from cogs.support.gate import Gate
 from cogs.support.outbox import Outbox
 from cogs.support.questions import Questions
+from cogs.support.routine import Sleep
 
 
 def build_app(
@@ -55,22 +56,41 @@ def build_app(
     chance: Chance,
     clock: Clock,
     gate: Gate,
+    sleep: Sleep,
 ) -> App:
-    tables = Tables(store, chance, Referee(Line(clock, lambda: client.shard_count or 1)), settings)
-    parties, background = Parties(store, tables), Background(client)
-    eraser, art = Eraser(store, tables, parties), Art()
-    editor, outbox = Editor(background), Outbox(store, background, clock)
+    connection = Connection(clock, lambda: client.shard_count or 1)
+    tables = Tables(store, chance, Referee(connection), settings)
+    parties = Parties(store, tables)
+    background = Background(client, sleep)
     return App(
-        client, settings, store, chance, clock, tables, parties, eraser, gate, background, editor, outbox, art
+        client=client,
+        settings=settings,
+        store=store,
+        chance=chance,
+        clock=clock,
+        tables=tables,
+        parties=parties,
+        eraser=Eraser(store, tables, parties),
+        gate=gate,
+        background=background,
+        editor=Editor(background),
+        outbox=Outbox(store, background, clock),
+        art=Art(),
     )
 
 
 async def build_cogs(app: App) -> list[AppCog]:
-    """In the order in which Discord lists their commands. It also picks up the tables left in play."""
-    special = {Kind.DAILY: DailyDrawer, Kind.PARTY: EntryDrawer, **dict.fromkeys(PUZZLES, PuzzleDrawer)}
+    """Load the games in play, and return the cogs in the order in which Discord lists commands."""
+    special = {
+        Kind.DAILY: DailyDrawer,
+        Kind.PARTY: EntryDrawer,
+        **dict.fromkeys(PUZZLES, PuzzleDrawer),
+    }
     messages = TableMessages(app, {kind: special.get(kind, TableDrawer)(app) for kind in Kind})
-    scoreboards, pings, daily_posts = Scoreboards(app), PingsCog(app, messages), DailyPostCog(app)
-    if app.settings.rate_limit:  # scripts turn both off together
+    scoreboards = Scoreboards(app)
+    pings = PingsCog(app, messages)
+    daily_posts = DailyPostCog(app)
+    if app.settings.rate_limit:  # a limit of 0 is for scripts, and turns the guard off too
         app.gate.filters.append(DoubleTaps(app.tables, messages).filter)
     questions = Questions(app.store.erasures)
     app.gate.route(Cancel, questions.cancel)
@@ -83,7 +103,10 @@ async def build_cogs(app: App) -> list[AppCog]:
         HelpCog(app),
         RematchesCog(app, messages, pings),
         PartyCog(app, messages, scoreboards),
-        *(cog(app, messages) for cog in (MovesCog, LobbyOptionsCog, ReviewCog, DailyCog, PuzzleCog)),
+        *(
+            cog(app, messages)
+            for cog in (MovesCog, LobbyOptionsCog, ReviewCog, DailyCog, PuzzleCog)
+        ),
         daily_posts,
         LeaderboardCog(app),
         PrivacyCog(app),
@@ -97,7 +120,7 @@ async def build_cogs(app: App) -> list[AppCog]:
 async def _redraw_stale_cards(
     app: App, messages: TableMessages, pings: PingsCog, posts: DailyPostCog
 ) -> None:
-    """Those that a restore or `shutbox forget` has left behind their games."""
+    """Redraw the cards whose games a restore or `shutbox forget` changed while the bot was off."""
     if (listed := await app.store.notes.stale_cards()) is None:
         return
     for table in app.tables.in_play.all():
@@ -105,7 +128,8 @@ async def _redraw_stale_cards(
     for community_id in app.store.servers.with_daily_post():
         posts.refresh(community_id)
     redraws = [
-        app.background.start(messages.redraw_stale(card), "redrawing a card", card.game_id) for card in listed
+        app.background.start(messages.redraw_stale(card), "redrawing a card", card.game_id)
+        for card in listed
     ]
 
     async def clear_once_drawn() -> None:

@@ -1,4 +1,7 @@
-"""What a running bot says of itself, in a small file beside its database. It names no player."""
+"""A running bot reports its health in a small file beside its database, for `shutbox status`.
+
+The file names no player.
+"""
 
 import json
 import time
@@ -7,11 +10,13 @@ from pathlib import Path
 
 from bot.recent import Recent
 from bot.settings import LATE_SECONDS
-from bot.storage.files import beside
+from bot.storage.files.paths import beside
 
 
 @dataclass
 class AnswerCounts:
+    """This counts the answers to commands and clicks over some span of time."""
+
     given: int = 0
     late: int = 0
     failed: int = 0
@@ -19,7 +24,7 @@ class AnswerCounts:
 
 
 class LastHour:
-    """Counts the answers to commands and clicks, a minute at a time."""
+    """This counts the last hour's answers, a minute at a time."""
 
     def __init__(self) -> None:
         self._minutes = Recent[float, AnswerCounts](seconds=3600)
@@ -28,8 +33,10 @@ class LastHour:
         if (minute := self._minutes.get(key := time.monotonic() // 60)) is None:
             minute = self._minutes[key] = AnswerCounts()
         minute.given += 1
-        minute.late += seconds > LATE_SECONDS
-        minute.failed += has_failed
+        if seconds > LATE_SECONDS:
+            minute.late += 1
+        if has_failed:
+            minute.failed += 1
         minute.slowest_seconds = max(minute.slowest_seconds, seconds)
 
     def total(self) -> AnswerCounts:
@@ -44,6 +51,8 @@ class LastHour:
 
 @dataclass(frozen=True)
 class Health:
+    """This is one report of the bot's health."""
+
     version: str
     started_at: float
     is_connected: bool
@@ -57,16 +66,21 @@ class Health:
 
     @property
     def problems(self) -> list[str]:
-        """The one judgement behind both `status` and the heartbeat."""
-        found = {
-            "The bot is not connected to Discord.": not self.is_connected,
-            "The bot cannot save. Its disk is full, or another program has locked the database.": not (
-                self.can_save or self.damage
-            ),
-            f"The database is damaged ({self.damage}). Stop the bot, and restore a backup.": self.damage,
-            "The last good backup is over two days old, and the latest try failed.": self.is_backup_overdue,
-        }
-        return [problem for problem, holds in found.items() if holds]
+        """What is wrong, if anything. Both `status` and the heartbeat go by this."""
+        found = []
+        if not self.is_connected:
+            found.append("The bot is not connected to Discord.")
+        if self.damage:
+            found.append(
+                f"The database is damaged ({self.damage}). Stop the bot, and restore a backup."
+            )
+        elif not self.can_save:
+            found.append(
+                "The bot cannot save. Its disk is full, or another program has locked the database."
+            )
+        if self.is_backup_overdue:
+            found.append("The last good backup is over two days old, and the latest try failed.")
+        return found
 
     def write(self, database: Path) -> None:
         draft = beside(database, ".status.new")

@@ -1,4 +1,4 @@
-"""Puts the commands and the tile art on Discord, in the background, until each has gone through."""
+"""This module registers the slash commands with Discord, and uploads the tile art."""
 
 import asyncio
 import hashlib
@@ -20,15 +20,22 @@ log = logging.getLogger(__name__)
 
 
 class PublishingCog(AppCog):
-    """Load it last, when every command is in the tree."""
+    """This cog publishes both in the background, and retries. Load it after every other cog."""
 
     async def cog_load(self) -> None:
-        self.every(60, self._sync_commands, "registering the slash commands (trying again every minute)")
-        self.every(3600, self._upload_art, "uploading the tile art (plain tiles for now; trying every hour)")
+        self.every(
+            60, self._sync_commands, "registering the slash commands (trying again every minute)"
+        )
+        self.every(
+            3600,
+            self._upload_art,
+            "uploading the tile art (plain tiles for now; trying every hour)",
+        )
 
     async def _sync_commands(self) -> bool:
         """Sync only if our commands or Discord's copy have changed since the last time."""
-        tree, notes = self.app.client.tree, self.app.store.notes
+        tree = self.app.client.tree
+        notes = self.app.store.notes
         with delivering():
             if self._fingerprint(await tree.fetch_commands()) != await notes.get("commands"):
                 await notes.set("commands", self._fingerprint(await self._sync()))
@@ -56,12 +63,14 @@ class PublishingCog(AppCog):
     def _fingerprint(self, theirs: Sequence[app_commands.AppCommand]) -> str:
         """`to_dict` leaves translations out, so the catalogues' own bytes stand for them.
 
-        Discord's list leaves them out too, unlike its answer to a sync, so only ids and names count there.
+        Discord's list leaves them out too, unlike its answer to a sync, so only ids and names count
+        there.
         """
         tree = self.app.client.tree
         ours = [command.to_dict(tree) for command in tree.get_commands()]
         listed = sorted(
-            (command.id, command.name, [each.name for each in command.options]) for command in theirs
+            (command.id, command.name, [each.name for each in command.options])
+            for command in theirs
         )
         digest = hashlib.sha256(json.dumps([ours, listed], sort_keys=True).encode())
         for file in catalogue_files().values():
@@ -88,11 +97,14 @@ _IN_PICKER = {
 def catalogue_faults() -> list[str]:
     """Each file that is left out, and each entry that stays in English."""
     files, left_out = catalogues.survey()
-    return [*left_out, *(fault for code in files for fault in catalogues.read(code, _IN_PICKER).faults)]
+    return [
+        *left_out,
+        *(fault for code in files for fault in catalogues.read(code, _IN_PICKER).faults),
+    ]
 
 
 class Translator(app_commands.Translator):
-    """It keeps only the picker's part of each catalogue, and only until the sync is done."""
+    """This translates the commands' descriptions. It is kept only while they are registered."""
 
     def __init__(self) -> None:
         self._catalogues: dict[str, dict[str, str]] = {}

@@ -1,4 +1,4 @@
-"""The bot's process: connecting, waiting out outages, and stopping cleanly."""
+"""This module runs the bot's process: it connects, waits out outages, and stops cleanly."""
 
 import asyncio
 import gc
@@ -23,18 +23,24 @@ from cogs.support.failures import describe, told_to_wait
 
 log = logging.getLogger(__name__)
 
-_BAD_TOKEN, _MORE_SHARDS_NEEDED, _INTENTS_REFUSED = 4004, 4011, 4014
+_BAD_TOKEN = 4004
+_MORE_SHARDS_NEEDED = 4011
+_INTENTS_REFUSED = 4014
 
 LONGEST_RETRY_SECONDS = 60
 STEADY_SECONDS = 600
 """After a connection this long, retries start again from the shortest wait."""
-WIND_DOWN_SECONDS, CLOSE_SECONDS = 2.5, 1.0
+WIND_DOWN_SECONDS = 2.5
+CLOSE_SECONDS = 1.0
 COOL_OFF_SECONDS = 90
 """Discord resets a token that connects over 1,000 times a day, which is once every 86 s."""
 
 
 async def run(settings: Settings) -> None:
-    """Run until SIGTERM or Ctrl-C. Raises `BadSetting` or `UnusableDatabase` if the operator must step in."""
+    """Run until SIGTERM or Ctrl-C.
+
+    Raises `BadSetting` or `UnusableDatabase` if the operator must step in.
+    """
     stop = asyncio.Event()
     on_signals(stop)
     _calm_the_collector()
@@ -42,19 +48,27 @@ async def run(settings: Settings) -> None:
         log.warning("%s", settings.token_source)
     log.info("Starting Shut the Box %s", __version__)
     async with Store.open(settings.database) as store, (watch := Watch(settings, store)).running():
-        with suppress(NotSaved):  # before anything is shown, as a restore may have brought a name back
+        with suppress(
+            NotSaved
+        ):  # before anything is shown, as a restore may have brought a name back
             await finish_erasures(store, settings)
         await _cool_off(settings, store, stop)
         await _stay_connected(settings, store, stop, watch)
     log.info("Stopped")
 
 
-async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event, watch: Watch) -> None:
-    brake, delay, advised = Brake(), 1, None
+async def _stay_connected(
+    settings: Settings, store: Store, stop: asyncio.Event, watch: Watch
+) -> None:
+    brake = Brake()
+    delay = 1
+    advised = None
     while not stop.is_set():
         began = time.monotonic()
         try:
-            bot = ShutBox(settings, store, clock=time.time, brake=brake, on_answered=watch.answers.note)
+            bot = ShutBox(
+                settings, store, clock=time.time, brake=brake, on_answered=watch.answers.note
+            )
             watch.follow(bot.app)
             await _serve(bot, settings.token, stop)
         except discord.LoginFailure:
@@ -75,7 +89,8 @@ async def _stay_connected(settings: Settings, store: Store, stop: asyncio.Event,
 
 
 async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
-    serving, stopping = asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())
+    serving = asyncio.create_task(_connect(bot, token))
+    stopping = asyncio.create_task(stop.wait())
     try:
         await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)
         if serving.done():
@@ -89,7 +104,9 @@ async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
 
 
 async def _connect(bot: ShutBox, token: str) -> NoReturn:
-    """None of our own code runs inside the gateway's loop, so what it lets out is Discord's trouble."""
+    """None of our own code runs inside the gateway's loop, so what it lets out is Discord's
+    trouble.
+    """
     await bot.login(token)
     try:
         await bot.connect()
@@ -125,13 +142,17 @@ async def _cool_off(settings: Settings, store: Store, stop: asyncio.Event) -> No
     if 0 <= since < COOL_OFF_SECONDS:
         remaining = COOL_OFF_SECONDS - since
         log.warning(
-            "The last run failed. Waiting %.0f s, as Discord resets a token that restarts fast", remaining
+            "The last run failed. Waiting %.0f s, as Discord resets a token that restarts fast",
+            remaining,
         )
         await _wait(settings, store, stop, remaining)
 
 
 async def _wait(settings: Settings, store: Store, stop: asyncio.Event, seconds: float) -> None:
-    """Between connections. With no cogs to do it, this carries out what `shutbox forget` asks for."""
+    """Between connections.
+
+    With no cogs to do it, this carries out what `shutbox forget` asks for.
+    """
     until = time.monotonic() + seconds
     while not stop.is_set() and (remaining := until - time.monotonic()) > 0:
         with suppress(NotSaved):
@@ -141,14 +162,17 @@ async def _wait(settings: Settings, store: Store, stop: asyncio.Event, seconds: 
 
 
 def _calm_the_collector() -> None:
-    """By default the garbage collector keeps rescanning the clicks in flight, at a fifth of their cost."""
+    """Make the garbage collector run less often.
+
+    By default it adds a fifth to each click's cost.
+    """
     gc.freeze()
     gc.set_threshold(50_000, 1, 2)
     _collect_hourly()
 
 
 def _collect_hourly() -> None:
-    """A quiet bot would take weeks to make enough garbage for that threshold."""
+    """Collect garbage every hour, as a quiet bot would take weeks to reach the threshold."""
     gc.collect()
     asyncio.get_running_loop().call_later(3600, _collect_hourly)
 

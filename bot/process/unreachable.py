@@ -1,4 +1,4 @@
-"""What the operator is told when Discord cannot be reached, or turns the bot away."""
+"""This module tells the operator what to do when Discord cannot be reached or refuses the bot."""
 
 import aiohttp
 import discord
@@ -19,9 +19,13 @@ def advice(error: Exception) -> str | None:
     """What to do about a failure that may never pass by itself."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return (
-            "Python cannot verify Discord's certificate. On macOS, run Install Certificates.command in "
-            "Applications/Python 3.x. Elsewhere, install the ca-certificates package and check the clock."
+            "Python cannot verify Discord's certificate. "
+            "On macOS, run Install Certificates.command in "
+            "Applications/Python 3.x. Elsewhere, install the ca-certificates package and check "
+            "the clock."
         )
     if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
-        return "The proxy refused the connection. Check the address and the password in SHUTBOX_PROXY."
+        return (
+            "The proxy refused the connection. Check the address and the password in SHUTBOX_PROXY."
+        )
     return None

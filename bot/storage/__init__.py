@@ -1,1 +1,5 @@
-"""All SQL: the database file, its migrations, and a module for each thing kept in it."""
+"""This package holds all of the bot's SQL, with a module for each kind of record.
+
+Start from `store.py`, which opens everything. `schema.sql` describes the tables, and `files/` looks
+after the database's files.
+"""

@@ -15,8 +15,11 @@ _SHORTEST_ABSENCE_SECONDS = 600
 
 
 class Dailies:
+    """This reads the results of daily games, and the streaks that they make."""
+
     def __init__(self, database: Database, servers: Servers) -> None:
-        self._database, self._servers = database, servers
+        self._database = database
+        self._servers = servers
 
     async def is_used(self, community_id: int, day: date, ticket: bytes) -> bool:
         sql = "SELECT 1 FROM daily_tickets WHERE guild_id = ? AND day = ? AND ticket = ?"
@@ -25,14 +28,23 @@ class Dailies:
     async def finished_game(
         self, community_id: int, day: date, user_id: int, kind: Kind = Kind.DAILY
     ) -> int | None:
-        sql = "SELECT game_id FROM dailies WHERE user_id = ? AND guild_id = ? AND day = ? AND kind = ?"
-        game_id: int | None = await self._database.value(sql, (user_id, community_id, str(day), kind))
+        sql = (
+            "SELECT game_id FROM dailies "
+            "WHERE user_id = ? AND guild_id = ? AND day = ? AND kind = ?"
+        )
+        game_id: int | None = await self._database.value(
+            sql, (user_id, community_id, str(day), kind)
+        )
         return game_id
 
     async def place(self, community_id: int, game_id: int) -> tuple[int | None, int, int]:
-        """A result's rank on its day, how many have one, and its points. A hidden one has no rank."""
+        """A result's rank on its day, how many have one, and its points.
+
+        A hidden one has no rank.
+        """
         (row,) = await self._database.lookup(
-            f"""WITH own AS (SELECT guild_id, day, kind, total AS mine FROM dailies WHERE game_id = :game)
+            f"""WITH own AS (SELECT guild_id, day, kind, total AS mine FROM dailies
+                WHERE game_id = :game)
             SELECT total(total < mine AND user_id > 0) AS ahead, total(user_id > 0) AS players,
                 total(total > mine) AS beaten, total(game_id = :game AND user_id > 0) AS is_listed
             FROM own CROSS JOIN dailies USING (guild_id, day, kind) WHERE {VISIBLE}""",
@@ -51,14 +63,17 @@ class Dailies:
         """All but its titles."""
         sql = "SELECT day, kind, total FROM dailies WHERE user_id = ? AND guild_id = ?"
         rows = await self._database.lookup(sql, (user_id, community_id))
-        played, excused = {date.fromisoformat(row["day"]) for row in rows}, await self.excused(community_id)
+        played = {date.fromisoformat(row["day"]) for row in rows}
+        excused = await self.excused(community_id)
         totals = [row["total"] for row in rows if row["kind"] == Kind.DAILY]
         return DailyRecord(
             days=len(played),
             streak=calendar.streak(played, excused, today),
             best_streak=calendar.best_streak(played, excused),
             average=sum(totals) / len(totals) if totals else None,
-            best_time=min((row["total"] for row in rows if row["kind"] == Kind.PUZZLE), default=None),
+            best_time=min(
+                (row["total"] for row in rows if row["kind"] == Kind.PUZZLE), default=None
+            ),
         )
 
     async def set_shared(self, game_id: int, shared: bool) -> bool:
@@ -70,14 +85,19 @@ class Dailies:
         """Nobody could play between these times."""
         if until - since >= _SHORTEST_ABSENCE_SECONDS:
             await self._database.write(upsert("absences", ["since"], ["until"]), (since, until))
-        elif until < since - _SHORTEST_ABSENCE_SECONDS:  # the clock had been ahead, and is put right
+        elif (
+            until < since - _SHORTEST_ABSENCE_SECONDS
+        ):  # the clock had been ahead, and is put right
             await self._database.write(
                 "UPDATE absences SET until = ?1 WHERE ?1 BETWEEN since AND until", (until,)
             )
 
     async def excused(self, community_id: int) -> Set[date]:
-        """The days that break no streak: a change of zone cut them short, or the bot was mostly away."""
-        lookup, zone = self._database.lookup, self._servers[community_id].calendar
+        """The days that break no streak: a change of zone cut them short, or the bot was mostly
+        away.
+        """
+        lookup = self._database.lookup
+        zone = self._servers[community_id].calendar
         absences = await lookup("SELECT since, until FROM absences")
         away = zone.days_mostly_within((row["since"], row["until"]) for row in absences)
         cut_short = await lookup("SELECT day FROM excused_days WHERE guild_id = ?", (community_id,))

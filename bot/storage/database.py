@@ -1,4 +1,4 @@
-"""The open database: one connection that writes, and two that read."""
+"""`Database` is the open SQLite file, which the other modules of storage read and write through."""
 
 import asyncio
 import logging
@@ -7,15 +7,15 @@ import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
-from types import NoneType
 from typing import Any
 
 import aiosqlite
 
-from bot.storage import backups, files, lock, schema
+from bot.storage import migrations
 from bot.storage.errors import NotSaved, UnusableDatabase, cause, is_busy, is_damage
-from bot.storage.files import beside
-from bot.storage.lock import Holder
+from bot.storage.files import backups, checking, copying, lock, paths, upgrade
+from bot.storage.files.lock import Holder
+from bot.storage.files.paths import beside
 
 log = logging.getLogger(__name__)
 
@@ -23,35 +23,49 @@ Row = sqlite3.Row
 Parameters = Sequence[object] | Mapping[str, object]
 
 LOCK_WAIT_SECONDS = 0.5
-"""How long to wait for another program's lock. A player must hear of a failure within 3 s."""
+"""How long a move waits for another program's lock. A player must hear of a failure within 3 s."""
 _PATIENCE_SECONDS = 10
 """The same wait, for a command or a bot that is only starting."""
 
-# With no adapter, sqlite3 searches for one at each of a move's empty columns. That is 1% of a click.
-sqlite3.register_adapter(NoneType, lambda _: None)
 
-
-async def fetch(connection: aiosqlite.Connection, sql: str, parameters: Parameters = ()) -> list[Row]:
+async def fetch(
+    connection: aiosqlite.Connection, sql: str, parameters: Parameters = ()
+) -> list[Row]:
     return list(await connection.execute_fetchall(sql, parameters))
 
 
 @asynccontextmanager
 async def snapshot(path: Path) -> AsyncIterator[aiosqlite.Connection]:
-    """For reading a great deal as it stood at one moment, in the newest format. It changes no file."""
-    async with aiosqlite.Connection(lambda: schema.as_newest(path), iter_chunk_size=64) as db:
+    """Open a connection that sees the database as it stands now, however long the reading takes.
+
+    It changes no file, and works whether or not a bot is running.
+    """
+    async with aiosqlite.Connection(lambda: upgrade.as_newest(path), iter_chunk_size=64) as db:
         await db.execute("BEGIN")
         yield db
 
 
 class Database:
-    """Its writer is the only connection, in any process, that writes to the file while it is open."""
+    """A database has one connection that writes, and two that read. Get one from `open`.
+
+    Write with `transaction` or `write`. Read a few rows with `lookup`, and many with `report`, so
+    that no move waits behind a large query.
+
+    The writer is the only connection, in any process, that writes to the file while it is open. A
+    second could meet SQLite's WAL-reset bug.
+    """
 
     def __init__(self, path: Path, holder: Holder) -> None:
-        self.path, self._holder = beside(path), holder
+        self.path = beside(path)
+        self._holder = holder
         self._parts = [f"{self.path}{ending}" for ending in ("", "-wal", "-shm", ".lock")]
         self._opened: list[int | None] = []
-        """Which file each of the parts was, when the connections were made."""
-        self._claim, self._connections = ExitStack(), AsyncExitStack()
+        """The inode of each part when the connections were made.
+
+        It is empty while they are closed.
+        """
+        self._claim = ExitStack()
+        self._connections = AsyncExitStack()
         self._writing = asyncio.Lock()
         self._is_locked_out = False
         self.log_needs_emptying = True
@@ -66,10 +80,11 @@ class Database:
         database = cls(path, holder)
         with database._claim as claim:
             claim.enter_context(closing(await asyncio.to_thread(lock.take, path, holder)))
-            with suppress(OSError):  # so that a bot which is starting is not judged by the last one's words
+            # Otherwise `shutbox status` would report the last run's health as this one's.
+            with suppress(OSError):
                 beside(path, ".status").unlink()
             await asyncio.to_thread(backups.require_no_loss, path)
-            await asyncio.to_thread(schema.upgrade, path, files.migrations())
+            await asyncio.to_thread(upgrade.bring_up_to_date, path, migrations.scripts())
             async with database._connections:
                 await database._connect()
                 yield database
@@ -105,7 +120,8 @@ class Database:
             except sqlite3.DatabaseError as error:
                 if not (self._note_damage(error) or isinstance(error, sqlite3.OperationalError)):
                     raise
-                if is_busy(error):  # or each write in the queue would wait out the same lock
+                if is_busy(error):
+                    # Until a write succeeds, fail at once. Each would wait out the same lock.
                     await self._wait_for_locks(False)
                 raise NotSaved(cause(error)) from error
 
@@ -122,7 +138,8 @@ class Database:
     async def empty_log(self) -> None:
         """Empty the write-ahead log, which holds old copies of deleted rows.
 
-        It neither waits nor fails. If a reader or a full disk is in the way, `log_needs_emptying` stays set.
+        It neither waits nor fails. If a reader or a full disk is in the way, `log_needs_emptying`
+        stays set.
         """
         async with self._writing:
             self.log_needs_emptying = True
@@ -133,31 +150,38 @@ class Database:
             await self._wait_for_locks(True)
 
     async def look_for_damage(self, *, thoroughly: bool) -> None:
-        """A quick look reads the start of each table. Only a thorough one can find the file sound again."""
+        """Look for damage to the file, and note it in `damage`.
+
+        A quick look reads only the start of each table. Only a thorough one can clear the note.
+        """
         if thoroughly:
-            self.damage = await asyncio.to_thread(files.damage, self.path)
+            self.damage = await asyncio.to_thread(checking.damage, self.path)
             return
         with suppress(sqlite3.DatabaseError):
             for table in await self.report("SELECT name FROM sqlite_master WHERE type = 'table'"):
                 await self.report(f'SELECT * FROM "{table["name"]}" NOT INDEXED LIMIT 1')
 
     async def stay_on_disk(self) -> None:
-        """If one of its files has been deleted or replaced, put the open database back. Every write does."""
-        if files.identities(self._parts) != self._opened:
+        """If a file of the database has been deleted or replaced, write the open database back.
+
+        Every write does this first. Otherwise moves would be saved to a file that no longer has a
+        name.
+        """
+        if paths.identities(self._parts) != self._opened:
             async with self._writing:
                 await self._stay_on_disk()
 
     async def _stay_on_disk(self) -> None:
-        if (found := files.identities(self._parts)) == self._opened:
+        if (found := paths.identities(self._parts)) == self._opened:
             return
         staged = beside(self.path, ".restoring")
         try:
-            if self._opened:  # otherwise the last try got as far as closing them
+            if self._opened:  # if not, an earlier try has already made the copy
                 if found[-1] != self._opened[-1]:
                     self._claim.enter_context(
                         closing(await asyncio.to_thread(lock.take, self.path, self._holder))
                     )
-                    self._opened[-1] = files.identities(self._parts)[-1]
+                    self._opened[-1] = paths.identities(self._parts)[-1]
                 staged.touch(mode=0o600)
                 async with aiosqlite.connect(staged) as copy:
                     await self._writer.backup(copy)
@@ -172,23 +196,30 @@ class Database:
                 staged.replace(self.path)
             await self._connect()
         except (OSError, sqlite3.Error, UnusableDatabase) as error:
-            raise NotSaved(f"its files were deleted or replaced, and then: {cause(error)}") from error
-        log.warning("A file of the database was deleted or replaced. All is saved again, in %s", self.path)
+            raise NotSaved(
+                f"its files were deleted or replaced, and then: {cause(error)}"
+            ) from error
+        log.warning(
+            "A file of the database was deleted or replaced. All is saved again, in %s", self.path
+        )
 
     async def _connect(self) -> None:
         async def connect(pragmas: str) -> aiosqlite.Connection:
             opening = aiosqlite.connect(self.path, isolation_level=None, timeout=_PATIENCE_SECONDS)
             db = await self._connections.enter_async_context(opening)
             db.row_factory = Row
-            await db.executescript(f"{files.SMALL_CACHE}; {pragmas}; SELECT 1 FROM notes")
+            await db.executescript(f"{copying.SMALL_CACHE}; {pragmas}; SELECT 1 FROM notes")
             return db
 
         try:
             self._writer = await connect(_WRITER)
-            self._lookups, self._reports = await connect(_READER), await connect(_READER)
+            self._lookups = await connect(_READER)
+            self._reports = await connect(_READER)
         except sqlite3.Error as error:
-            raise UnusableDatabase(f"Cannot open {self.path} for writing: {cause(error)}.") from error
-        self._opened = files.identities(self._parts)
+            raise UnusableDatabase(
+                f"Cannot open {self.path} for writing: {cause(error)}."
+            ) from error
+        self._opened = paths.identities(self._parts)
         await self._wait_for_locks(True)
 
     async def _read(self, sql: str, parameters: Parameters, *, is_large: bool) -> list[Row]:
@@ -207,7 +238,8 @@ class Database:
 
     async def _wait_for_locks(self, waits: bool) -> None:
         self._is_locked_out = not waits
-        await fetch(self._writer, f"PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000) * waits}")
+        milliseconds = round(LOCK_WAIT_SECONDS * 1000) if waits else 0
+        await fetch(self._writer, f"PRAGMA busy_timeout = {milliseconds}")
 
 
 _WRITER = """
@@ -220,6 +252,6 @@ _WRITER = """
 """
 _READER = f"""
     PRAGMA query_only = ON;
-    PRAGMA temp_store = MEMORY; -- or a large board would spill to disk, and cost more for each player
+    PRAGMA temp_store = MEMORY; -- a large leaderboard would otherwise be sorted on disk
     PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000)}
 """

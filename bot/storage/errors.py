@@ -1,11 +1,23 @@
-"""How storage fails."""
+"""These are the errors that storage raises, and the means to tell SQLite's own errors apart."""
 
 import errno
 import sqlite3
 
 
 class UnusableDatabase(Exception):
-    """The file cannot be used as it is. The message tells the operator why, and what to do."""
+    """A database file cannot be used as it is. The message is for the operator.
+
+    `fault` says what is wrong. `advice` says what to do if it is the bot's own database, so a
+    command that was looking at another file gives its own advice instead.
+    """
+
+    def __init__(self, fault: str, advice: str = "") -> None:
+        super().__init__(f"{fault}\n{advice}".rstrip())
+        self.fault = fault
+
+
+class NewerFormat(UnusableDatabase):
+    """A later version of the bot wrote this file."""
 
 
 class DatabaseInUse(UnusableDatabase):
@@ -17,6 +29,7 @@ class NotSaved(Exception):
 
 
 def sqlite_code(error: Exception) -> int:
+    """Return SQLite's main code for an error, or 0 if the error is not SQLite's."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
@@ -30,7 +43,10 @@ def is_damage(error: Exception) -> bool:
 
 
 def cause(error: Exception) -> str:
-    """Why a file could not be used. SQLite's own words for a full disk are often "disk I/O error"."""
+    """Say in plain words why a file could not be used.
+
+    SQLite's own words for a full disk are often just "disk I/O error".
+    """
     if sqlite_code(error) == sqlite3.SQLITE_IOERR or getattr(error, "errno", None) == errno.EFBIG:
         return f"the disk is full, over a quota or size limit, or failing ({error})"
     if sqlite_code(error) == sqlite3.SQLITE_READONLY:

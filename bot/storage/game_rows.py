@@ -1,4 +1,8 @@
-"""A table as its rows of `games` and `seats`. A row that cannot be read does not stop the bot."""
+"""This module turns a `Table` into its rows of `games` and `seats`, and back.
+
+The columns come in three groups, so that a move writes only those that can have changed. Each group
+has a function of the same name that gives a table's values for it.
+"""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -25,19 +29,29 @@ FIXED = (
 )  # fmt: skip
 RULES = ("mode", "rounds", "instant_win")
 CHANGING = (
-    "phase", "revision", "deadline", "message_id", "ping_at", "ping_id", "highlight", "boxes", "uncounted",
+    "phase", "revision", "deadline", "message_id", "ping_at", "ping_id", "highlight", "boxes",
+    "uncounted",
     "same_since", "usual", "tries", "started_at",
 )  # fmt: skip
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
-SELECT = f"SELECT {', '.join(FIXED + RULES + CHANGING + SEAT)} FROM games LEFT JOIN seats ON game_id = id"
+SELECT = (
+    f"SELECT {', '.join(FIXED + RULES + CHANGING + SEAT)} "
+    "FROM games LEFT JOIN seats ON game_id = id"
+)
 SELECT_LIVE = f"{SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
 SET_ASIDE = "unreadable:"
-"""Put before a live game's `phase` or a party's `stage`, it takes that game out of play and loses nothing."""
+"""This prefix on a game's phase or a party's stage takes it out of play, and loses nothing."""
 
 
 def fixed(table: Table) -> Values:
-    where = (table.id, table.kind, table.community_id, table.channel_id, table.day and str(table.day))
+    where = (
+        table.id,
+        table.kind,
+        table.community_id,
+        table.channel_id,
+        table.day and str(table.day),
+    )
     follows = (table.series_id, table.party_id)
     return *where, table.venue, *follows, table.language, table.is_challenge
 
@@ -55,7 +69,13 @@ def changing(table: Table) -> Values:
 
 
 def seat(taken: Seat) -> Values:
-    return (taken.user_id, taken.name, taken.level, taken.absence, notation.write_rolls(taken.roll_off))
+    return (
+        taken.user_id,
+        taken.name,
+        taken.level,
+        taken.absence,
+        notation.write_rolls(taken.roll_off),
+    )
 
 
 def read_table(rows: list[Row]) -> Table:
@@ -63,14 +83,18 @@ def read_table(rows: list[Row]) -> Table:
     row = {column: rows[0][column] for column in FIXED + RULES + CHANGING}
     seats = tuple(_read_seat(each) for each in rows if each["name"] is not None)
     rules = Rules(MODES[row.pop("mode")], row.pop("rounds"), bool(row.pop("instant_win")))
-    game = Game(rules, seats, Phase(row.pop("phase")), notation.read_boxes(rules.mode, row.pop("boxes")))
+    game = Game(
+        rules, seats, Phase(row.pop("phase")), notation.read_boxes(rules.mode, row.pop("boxes"))
+    )
     for column, read in _READERS.items():
-        row[column] = row[column] and read(row[column])
+        if row[column] is not None:
+            row[column] = read(row[column])
     return Table(game=game, community_id=row.pop("guild_id"), **row)
 
 
 def _read_seat(row: Row) -> Seat:
-    level, absence = row["level"] and Level(row["level"]), row["absence"] and Absence(row["absence"])
+    level = Level(row["level"]) if row["level"] else None
+    absence = Absence(row["absence"]) if row["absence"] else None
     return Seat(row["user_id"], row["name"], level, absence, notation.read_rolls(row["roll_off"]))
 
 
@@ -89,9 +113,15 @@ _READERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def read_each(rows: Iterable[Row], read: Callable[[list[Row]], _T]) -> tuple[list[_T], dict[int, str]]:
-    """What could be read, and by id why the rest could not."""
-    readable, faults = [], {}
+def read_each(
+    rows: Iterable[Row], read: Callable[[list[Row]], _T]
+) -> tuple[list[_T], dict[int, str]]:
+    """Group rows by id, and `read` each group. Return what was read, and by id why the rest failed.
+
+    One unreadable game must not stop the bot.
+    """
+    readable = []
+    faults = {}
     for key, group in groupby(rows, key=lambda row: row["id"]):
         try:
             readable.append(read(list(group)))
@@ -101,9 +131,13 @@ def read_each(rows: Iterable[Row], read: Callable[[list[Row]], _T]) -> tuple[lis
 
 
 async def set_aside(database: Database, table: str, column: str, faults: dict[int, str]) -> None:
+    """Take games that could not be read out of play, by marking that column of their rows."""
     for game_id, fault in faults.items():
-        log.error("game %d: cannot be read (%s), so it is set aside. Its record is kept", game_id, fault)
+        log.error(
+            "game %d: cannot be read (%s), so it is set aside. Its record is kept", game_id, fault
+        )
         sql = (
-            f"UPDATE {table} SET {column} = :mark || {column} WHERE id = :id AND instr({column}, :mark) != 1"
+            f"UPDATE {table} SET {column} = :mark || {column} "
+            f"WHERE id = :id AND instr({column}, :mark) != 1"
         )
         await database.write(sql, {"mark": SET_ASIDE, "id": game_id})

@@ -1,13 +1,14 @@
-"""Saves and loads tables. All the saves that are waiting share one commit."""
+"""This module saves and loads tables, together with the results that their moves earn."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import aiosqlite
 
+from bot.game.daily import DAILY_GAMES
 from bot.game.game import Phase
-from bot.game.table import Kind, Table
+from bot.game.table import Table
 from bot.storage import game_rows, ledger
 from bot.storage.database import Database
 from bot.storage.errors import NotSaved
@@ -18,26 +19,38 @@ from bot.storage.sql import KNOW_PLACE, UNSETTLE, Values, insert, place_row, upd
 
 
 class Change(NamedTuple):
-    """A table's new state, with all that must be saved together with it."""
+    """A change is a table's new state, with all that must be saved in the same transaction."""
 
     before: Table | None
+    """None if the table is new."""
     after: Table
     entries: Sequence[ledger.Entry] = ()
+    """The results that the change adds to the leaderboards."""
     ticket: bytes | None = None
+    """For a new daily game or party entry, the code that marks the attempt as used."""
 
 
 _Waiting = tuple[Change, asyncio.Future[None]]
 
 
 class Games:
+    """This saves and loads tables. All the saves that are waiting share one commit.
+
+    A commit waits for the disk, so sharing it is what lets many channels play at once.
+    """
+
     def __init__(self, database: Database, names: Names, exclusions: Exclusions) -> None:
-        self._database, self._names, self._exclusions = database, names, exclusions
+        self._database = database
+        self._names = names
+        self._exclusions = exclusions
         self.newcomers = Newcomers(database)
         self._waiting: list[_Waiting] = []
         self._committer: asyncio.Task[None] | None = None
 
     async def save(self, change: Change) -> None:
-        """Return once the change is on disk, or raise `NotSaved`. One change per table at a time."""
+        """Return once the change is on disk, or raise `NotSaved`. The caller holds the table's
+        lock.
+        """
         saved = asyncio.get_running_loop().create_future()
         self._waiting.append((change, saved))
         if self._committer is None or self._committer.done():
@@ -45,24 +58,32 @@ class Games:
         await saved
 
     async def load(self, game_id: int) -> Table | None:
-        rows = await self._database.lookup(f"{game_rows.SELECT} WHERE id = ? ORDER BY number", (game_id,))
+        """Read one table. Return None if it is not stored, or cannot be read."""
+        rows = await self._database.lookup(
+            f"{game_rows.SELECT} WHERE id = ? ORDER BY number", (game_id,)
+        )
         return next(iter(read_each(rows, game_rows.read_table)[0]), None)
 
     async def load_live(self) -> list[Table]:
-        """One that cannot be read is set aside."""
-        tables, faults = read_each(await self._database.report(game_rows.SELECT_LIVE), game_rows.read_table)
+        """Read every table that is still in play. One that cannot be read is set aside."""
+        tables, faults = read_each(
+            await self._database.report(game_rows.SELECT_LIVE), game_rows.read_table
+        )
         await set_aside(self._database, "games", "phase", faults)
         return tables
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting, []
+            batch = self._waiting
+            self._waiting = []
             await self._commit(batch)
 
     async def _commit(self, batch: list[_Waiting]) -> None:
         failure = None
         turns = [
-            key for change, _ in batch for key in self.newcomers.turns_ended(change.before, change.after)
+            key
+            for change, _ in batch
+            for key in self.newcomers.turns_ended(change.before, change.after)
         ]
         try:
             async with self._database.transaction() as db:
@@ -88,6 +109,7 @@ class Games:
 async def _write(
     db: aiosqlite.Connection, changes: list[Change], names: Names, exclusions: Exclusions
 ) -> None:
+    """Write a batch of changes, running each statement once for all of its rows."""
     rows: dict[str, list[Values]] = {sql: [] for sql in _STATEMENTS}
     for before, table, entries, ticket in changes:
         game = table.game
@@ -101,14 +123,19 @@ async def _write(
         if before and before.game.rules is not game.rules:
             rows[_UPDATE_RULES].append((*game_rows.rules(table), table.id))
         if before is None or before.game.seats != game.seats:
-            rows[_SAVE_SEAT] += [(table.id, n, *game_rows.seat(seat)) for n, seat in enumerate(game.seats)]
+            rows[_SAVE_SEAT] += [
+                (table.id, n, *game_rows.seat(seat)) for n, seat in enumerate(game.seats)
+            ]
         if before and len(game.seats) < len(before.game.seats):
             rows[_DROP_SEATS].append((table.id, len(game.seats)))
-        if ticket:
-            sql, whose = _TICKETS[table.kind]
-            rows[sql].append((*whose(table), ticket))
+        if ticket and table.party_id:
+            rows[_USE_PARTY_TICKET].append((table.party_id, ticket))
+        elif ticket:
+            rows[_USE_TICKET].append((*_day(table), ticket))
         counted = {entry.user_id for entry in entries}
-        if (total := _daily_total(before, table)) is not None and (user_id := game.seats[0].user_id):
+        if (total := _daily_total(before, table)) is not None and (
+            user_id := game.seats[0].user_id
+        ):
             rows[_RECORD_DAILY].append((table.id, *_day(table), table.kind.value, user_id, total))
             rows[_UNSETTLE_DAY].append(_day(table))
             counted.add(user_id)
@@ -127,21 +154,19 @@ async def _write(
 
 
 def _daily_total(before: Table | None, table: Table) -> int | None:
-    """What goes on a daily board, if this change finishes a game that has one."""
-    if table.kind not in _DAILY_TOTALS or table.game.phase is not Phase.FINISHED:
+    """Return the figure for the day's board, if this change finishes a daily game that counts."""
+    if table.kind not in DAILY_GAMES or table.game.phase is not Phase.FINISHED:
         return None
-    return None if table.uncounted or (before and before.game.is_over) else _DAILY_TOTALS[table.kind](table)
+    if table.uncounted or (before and before.game.is_over):
+        return None
+    return DAILY_GAMES[table.kind].figure(table)
 
 
 def _day(table: Table) -> Values:
     return table.community_id, str(table.day)
 
 
-_DAILY_TOTALS: dict[Kind, Callable[[Table], int | None]] = {
-    Kind.DAILY: lambda table: table.game.total(0),
-    Kind.PUZZLE: lambda table: None if table.game.box.standing else table.seconds_taken,
-}
-
+# They run in this order, so that a row is written before those that refer to it.
 _STATEMENTS = (
     KNOW_PLACE,
     _INSERT_GAME := insert("games", game_rows.FIXED + game_rows.RULES + game_rows.CHANGING),
@@ -155,8 +180,3 @@ _STATEMENTS = (
     _UNSETTLE_DAY := UNSETTLE.format(days="VALUES (?, ?)"),
     _SAVE_NAME := insert("players", ("user_id", "guild_id", "name"), "INSERT OR IGNORE"),
 )
-_TICKETS: dict[Kind, tuple[str, Callable[[Table], Values]]] = {
-    **dict.fromkeys(_DAILY_TOTALS, (_USE_TICKET, _day)),
-    Kind.PARTY: (_USE_PARTY_TICKET, lambda table: (table.party_id,)),
-}
-"""For each kind with one attempt each: where its tickets go, and what they are filed under."""

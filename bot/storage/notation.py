@@ -1,4 +1,4 @@
-"""How moves are written down.
+"""This module writes a game's moves as text for the database, and reads them back.
 
 A game is a line per box, and a line is `moves|ending|targets`. A move is a roll and its flip:
 

@@ -1,4 +1,4 @@
-"""Small things that one run of the bot leaves for the next."""
+"""Notes are small values that one run of the bot leaves for the next."""
 
 import json
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from bot.storage.sql import upsert
 
 
 class StaleCard(NamedTuple):
-    """The card of a game that changed while nothing could redraw it."""
+    """This names a posted card whose game changed while no bot was connected to redraw it."""
 
     game_id: int
     message_id: int
@@ -19,11 +19,15 @@ class StaleCard(NamedTuple):
 
 
 class Notes:
+    """This reads and writes notes, which are text under a key. `schema.sql` lists the keys."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def get(self, key: str) -> str | None:
-        value: str | None = await self._database.value("SELECT value FROM notes WHERE key = ?", (key,))
+        value: str | None = await self._database.value(
+            "SELECT value FROM notes WHERE key = ?", (key,)
+        )
         return value
 
     async def set(self, key: str, value: str) -> None:
@@ -36,7 +40,12 @@ class Notes:
             )
 
     async def stale_cards(self) -> list[StaleCard] | None:
-        """Unless it is None, every live game's card is stale too."""
+        """Return the cards to redraw at the start, or None if nothing changed while the bot was
+        off.
+
+        Any list, even an empty one, means that a restore or a deletion has happened. Then every
+        live game's card must be redrawn as well.
+        """
         if not (saved := await self.get("stale_cards")):
             return None
         return [

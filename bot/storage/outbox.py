@@ -1,4 +1,7 @@
-"""What is known of each message that no click asked for. It holds none of their words."""
+"""This module remembers which posts and pings have been sent, so that a restart repeats none.
+
+Each message is known by a key, such as "post:SERVER:DAY". Its words are not stored.
+"""
 
 from typing import NamedTuple
 
@@ -7,12 +10,16 @@ from bot.storage.sql import upsert
 
 
 class Progress(NamedTuple):
+    """Progress says how far one message has got."""
+
     message_id: int | None = None
     """Set once it is known to have arrived."""
     failed_at: float | None = None
 
 
 class OutboxStore:
+    """This reads and writes the progress of the messages that no click asked for."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -22,6 +29,7 @@ class OutboxStore:
         return Progress(**rows[0]) if rows else Progress()
 
     async def save(self, key: str, until: float, progress: Progress) -> None:
+        """Store a message's progress. The record is swept two days after the time `until`."""
         sql = upsert("outbox", ["key"], ["until", *Progress._fields])
         await self._database.write(sql, (key, until, *progress))
 

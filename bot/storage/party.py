@@ -1,9 +1,9 @@
-"""Saves and loads parties. Their entrants' tables are saved as any others are."""
+"""This module saves and loads parties. Their entrants' tables are saved as any others are."""
 
 import asyncio
 from collections.abc import Sequence
 
-from bot.game.boards import TIED, BoardLine
+from bot.game.boards import TIED, BoardRow
 from bot.game.game import Rules
 from bot.game.party import Entrant, Party, Stage
 from bot.game.rules import MODES
@@ -16,20 +16,34 @@ from bot.storage.records import WINNER
 from bot.storage.sql import KNOW_PLACE, place_row, upsert
 
 _COLUMNS = (
-    "id", "guild_id", "channel_id", "venue", "mode", "rounds", "minutes", "opener_id", "deadline", "stage",
+    "id", "guild_id", "channel_id", "venue", "mode", "rounds", "minutes", "opener_id", "deadline",
+    "stage",
     "message_id", "uncounted", "language", "opened_at", "series_id",
 )  # fmt: skip
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM parties"
-SELECT_UNSHOWN = f"""{_SELECT} WHERE NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"""
+SELECT_UNSHOWN = (
+    f"""{_SELECT} WHERE NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"""
+)
 
 
 class PartyStore:
+    """This reads and writes parties, and reads their entrants and their series of wins."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def save(self, party: Party, wins: Sequence[ledger.Entry] = ()) -> None:
-        """A party's end and its wins are one transaction, so they count once."""
-        opening = (*party.place, party.rules.mode.name, party.rules.rounds, party.minutes, party.opener_id)
+        """Save a party.
+
+        Its wins are saved in the same transaction as its end, so they count once.
+        """
+        opening = (
+            *party.place,
+            party.rules.mode.name,
+            party.rules.rounds,
+            party.minutes,
+            party.opener_id,
+        )
         state = (party.deadline, party.stage, party.message_id, party.uncounted)
         row = (party.id, *opening, *state, party.language, party.opened_at, party.series_id)
         async with self._database.transaction() as db:
@@ -44,41 +58,58 @@ class PartyStore:
         return next(iter(read_each(rows, read_party)[0]), None)
 
     async def load_unshown(self) -> list[Party]:
-        """Those that are live, and those whose end has yet to be drawn."""
+        """Read the live parties, and those whose scoreboard does not yet show their end."""
         parties, faults = read_each(await self._database.report(SELECT_UNSHOWN), read_party)
         await set_aside(self._database, "parties", "stage", faults)
         return parties
 
     async def finished_since(self, at: float) -> list[Party]:
-        rows = await self._database.report(f"{_SELECT} WHERE stage = 'finished' AND deadline > ?", (at,))
+        rows = await self._database.report(
+            f"{_SELECT} WHERE stage = 'finished' AND deadline > ?", (at,)
+        )
         return read_each(rows, read_party)[0]
 
-    async def tally(self, party: Party, most: int) -> list[BoardLine]:
-        """The ties, and who has won most often, over a party and those that it follows by `Play again`."""
+    async def tally(self, party: Party, most: int) -> list[BoardRow]:
+        """Count the wins in a party and those before it in its series, for the `most` best players.
+
+        If any were tied, a first row with the user id `TIED` counts those.
+        """
         if party.series_id is None:
             return []
         rows = await self._database.report(
             f"""SELECT winner AS user_id, ifnull(name, '') AS name, count(*) AS wins FROM (
                 SELECT {WINNER} AS winner FROM (
                     SELECT id, party_id FROM games WHERE party_id IN (
-                        SELECT id FROM parties WHERE series_id = :series AND id <= :party UNION SELECT :series
+                        SELECT id FROM parties WHERE series_id = :series AND id <= :party
+                        UNION SELECT :series
                     )
                 ) CROSS JOIN results ON game_id = id
                 WHERE kind = 'game' AND won AND {VISIBLE} GROUP BY party_id
             ) LEFT JOIN players ON user_id = winner AND guild_id = :guild
             GROUP BY winner ORDER BY winner != {TIED}, wins DESC, winner LIMIT :most""",
-            {"guild": party.place.community_id, "series": party.series_id, "party": party.id, "most": most},
+            {
+                "guild": party.place.community_id,
+                "series": party.series_id,
+                "party": party.id,
+                "most": most,
+            },
         )
-        return [BoardLine(None, row["user_id"], row["name"], row["wins"], 0) for row in rows]
+        return [BoardRow(None, row["user_id"], row["name"], row["wins"], 0) for row in rows]
 
     async def mark_shown(self, party_id: int) -> None:
+        """Note that a party's scoreboard shows its end, so that no later start redraws it."""
         await self._database.write("UPDATE parties SET is_shown = TRUE WHERE id = ?", (party_id,))
 
     async def entrants(self, party_id: int) -> list[Entrant]:
-        rows = await self._database.lookup(f"{game_rows.SELECT} WHERE party_id = ? ORDER BY id", (party_id,))
-        return await asyncio.to_thread(lambda: [*map(Entrant.at, read_each(rows, game_rows.read_table)[0])])
+        rows = await self._database.lookup(
+            f"{game_rows.SELECT} WHERE party_id = ? ORDER BY id", (party_id,)
+        )
+        return await asyncio.to_thread(
+            lambda: [*map(Entrant.at, read_each(rows, game_rows.read_table)[0])]
+        )
 
     async def is_used(self, party_id: int, ticket: bytes) -> bool:
+        """Whether the player with this ticket has entered the party."""
         sql = "SELECT 1 FROM party_tickets WHERE party_id = ? AND ticket = ?"
         return bool(await self._database.lookup(sql, (party_id, ticket)))
 

@@ -1,4 +1,4 @@
-"""What a card needs to know of a player, held in memory so that a click costs no query."""
+"""This module knows players' names, and who is a newcomer. Both are held in memory for speed."""
 
 from collections.abc import Iterable
 
@@ -10,6 +10,11 @@ _REMEMBERED = 20_000
 
 
 class Names:
+    """This keeps the display names on the leaderboards up to date.
+
+    Call `see` with each click, which costs no query, and `save` every few seconds.
+    """
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._seen = Recent[tuple[int, int], str](_REMEMBERED)
@@ -20,6 +25,7 @@ class Names:
             self._seen[key] = self._unsaved[key] = name
 
     def newest(self, community_id: int, user_id: int, stored: str) -> str:
+        """Return the name last seen for a player, or else the `stored` one."""
         return self._seen.get((community_id, user_id)) or stored
 
     async def save(self) -> None:
@@ -43,13 +49,18 @@ COUNT_A_TURN = f"""
 
 
 class Newcomers:
-    """Each player is looked up once, and counted in memory from then on. So a click costs no query."""
+    """This knows who is still a newcomer, and so gets the rules explained on their cards.
+
+    A player is one until they have finished five boxes in a community. Each player is looked up
+    once, and counted in memory from then on. `Games` does the counting as it saves.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._turns = Recent[tuple[int, int], int](_REMEMBERED)
 
     async def any_of(self, community_id: int, user_ids: Iterable[int | None]) -> bool:
+        """Whether any of these players is a newcomer."""
         for user_id in filter(None, user_ids):
             if (turns := self._turns.get(key := (user_id, community_id))) is None:
                 sql = "SELECT turns FROM newcomers WHERE user_id = ? AND guild_id = ?"
@@ -59,23 +70,27 @@ class Newcomers:
         return False
 
     def turns_ended(self, before: Table | None, table: Table) -> list[tuple[int, int]]:
-        """A row for `COUNT_A_TURN` for each turn that this change ends, but for those of known regulars."""
-        game, was = table.game, before.game if before else None
-        if was and (was.is_over or (len(was.boxes) == len(game.boxes) and not game.is_over)):
-            return []
-        numbers = range(max(len(was.boxes) - 1, 0) if was else 0, len(game.boxes))
-        ended = [n for n in numbers if game.boxes[n].is_over and game.boxes[n].rolls]
-        keys = [
-            (user, table.community_id) for n in ended if (user := game.seats[n % len(game.seats)].user_id)
-        ]
+        """Return parameters of `COUNT_A_TURN` for each box that a newcomer ends in this change."""
+        game = table.game
+        first = 0
+        if before:
+            is_same_box = len(before.game.boxes) == len(game.boxes) and not game.is_over
+            if before.game.is_over or is_same_box:
+                return []
+            first = max(len(before.game.boxes) - 1, 0)
+        keys = []
+        for number, box in enumerate(game.boxes[first:], first):
+            user_id = game.seats[number % len(game.seats)].user_id
+            if user_id and box.is_over and box.rolls:
+                keys.append((user_id, table.community_id))
         return [key for key in keys if (self._turns.get(key) or 0) < TURNS_TO_LEARN]
 
     def count(self, keys: Iterable[tuple[int, int]]) -> None:
-        """Call it once those rows are saved."""
+        """Count the boxes from `turns_ended` in memory, once they are saved."""
         for key in keys:
             if (turns := self._turns.get(key)) is not None:
                 self._turns[key] = turns + 1
 
     def forget(self) -> None:
-        """Look everyone up again."""
+        """Empty the memory, so that everyone is looked up again. Call it after a deletion."""
         self._turns.clear()

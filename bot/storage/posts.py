@@ -1,4 +1,6 @@
-"""Which daily posts have gone out, and what one says: who played, who leads, and the server's streak."""
+"""Which daily posts have gone out, and what one says: who played, who leads, and the server's
+streak.
+"""
 
 from datetime import date
 from itertools import groupby
@@ -12,7 +14,7 @@ from bot.game.table import Kind
 from bot.storage.dailies import Dailies
 from bot.storage.database import Database
 from bot.storage.exclusions import LISTED
-from bot.storage.seasons import STANDINGS, Seasons
+from bot.storage.seasons import Seasons
 from bot.storage.sql import upsert
 
 _KEPT_POSTS = 8
@@ -21,6 +23,8 @@ _SHUFFLED = f"user_id % {_PRIME} * :luck % {_PRIME}"
 
 
 class SentPost(NamedTuple):
+    """This records where one day's post went."""
+
     channel_id: int
     message_id: int | None
     """None if an earlier release could not tell whether it arrived."""
@@ -28,8 +32,12 @@ class SentPost(NamedTuple):
 
 
 class DailyPostStore:
+    """This records the daily posts that have gone out, and reads what a post says."""
+
     def __init__(self, database: Database, dailies: Dailies, seasons: Seasons) -> None:
-        self._database, self._dailies, self._seasons = database, dailies, seasons
+        self._database = database
+        self._dailies = dailies
+        self._seasons = seasons
 
     async def is_owed(self, community_id: int, day: date, zone: str, now: float) -> bool:
         """False if that day has had its post, by this calendar or by another."""
@@ -41,13 +49,16 @@ class DailyPostStore:
             {"guild": community_id, "day": str(day), "zone": zone, "now": now},
         )
 
-    async def record(self, community_id: int, day: date, zone: str, now: float, post: SentPost) -> None:
+    async def record(
+        self, community_id: int, day: date, zone: str, now: float, post: SentPost
+    ) -> None:
         async with self._database.transaction() as db:
             sql = upsert("daily_posts", ("guild_id", "day"), ("zone", "at", *SentPost._fields))
             await db.execute(sql, (community_id, str(day), zone, now, *post))
             await db.execute(
                 f"""DELETE FROM daily_posts WHERE guild_id = :guild AND day NOT IN (
-                    SELECT day FROM daily_posts WHERE guild_id = :guild ORDER BY day DESC LIMIT {_KEPT_POSTS}
+                    SELECT day FROM daily_posts WHERE guild_id = :guild ORDER BY day DESC
+                    LIMIT {_KEPT_POSTS}
                 )""",
                 {"guild": community_id},
             )
@@ -58,7 +69,9 @@ class DailyPostStore:
         return at
 
     async def find(self, community_id: int, day: date) -> SentPost | None:
-        sql = f"SELECT {', '.join(SentPost._fields)} FROM daily_posts WHERE guild_id = ? AND day = ?"
+        sql = (
+            f"SELECT {', '.join(SentPost._fields)} FROM daily_posts WHERE guild_id = ? AND day = ?"
+        )
         rows = await self._database.lookup(sql, (community_id, str(day)))
         return SentPost(**rows[0]) if rows else None
 
@@ -66,7 +79,9 @@ class DailyPostStore:
         """With no `kind`, those who finished either game."""
         sql = f"""SELECT count(DISTINCT user_id) FROM dailies
             WHERE guild_id = :guild AND day = :day AND kind = ifnull(:kind, kind) AND {LISTED}"""
-        return int(await self._database.value(sql, {"guild": community_id, "day": str(day), "kind": kind}))
+        return int(
+            await self._database.value(sql, {"guild": community_id, "day": str(day), "kind": kind})
+        )
 
     async def best(
         self, community_id: int, day: date, kind: Kind, places: int, names: int
@@ -81,8 +96,8 @@ class DailyPostStore:
         self, community_id: int, period: Period, day: date, today: date, places: int, names: int
     ) -> list[ScoreGroup]:
         """In the standings of the week or the month that holds `day`."""
-        points = f"SELECT user_id, -points AS merit FROM {STANDINGS} WHERE TRUE"
-        parameters = await self._seasons.up_to_date(community_id, period, day, today)
+        standings, parameters = await self._seasons.standings(community_id, period, day, today)
+        points = f"SELECT user_id, -points AS merit FROM {standings} WHERE TRUE"
         return await self._top(points, parameters, day, places, names)
 
     async def last_before(self, community_id: int, day: date) -> date | None:
@@ -92,7 +107,9 @@ class DailyPostStore:
         return date.fromisoformat(found) if found else None
 
     async def uncrowned(self, community_id: int, period: Period, day: date) -> date | None:
-        """The last day played in the latest week or month that has ended since the post before this day's."""
+        """The last day played in the latest week or month that has ended since the post before this
+        day's.
+        """
         first = period.first_day(day)
         since = period.first_day(await self.last_before(community_id, day) or first - DAY)
         found = await self._database.value(
@@ -109,11 +126,14 @@ class DailyPostStore:
         rows = await self._database.report(
             f"""WITH board AS ({board} AND {LISTED})
             SELECT abs(merit) AS total, tied, user_id, ifnull(name, '') AS name FROM (
-                SELECT :guild AS guild_id, merit, user_id, count(*) OVER (PARTITION BY merit) AS tied,
+                SELECT :guild AS guild_id, merit, user_id,
+                    count(*) OVER (PARTITION BY merit) AS tied,
                     row_number() OVER (PARTITION BY merit ORDER BY {_SHUFFLED}) AS number
                 FROM board
-                WHERE merit <= (SELECT max(merit) FROM (SELECT merit FROM board ORDER BY merit LIMIT :places))
-            ) LEFT JOIN players USING (guild_id, user_id) WHERE number <= :names ORDER BY merit, number""",
+                WHERE merit <= (SELECT max(merit) FROM (SELECT merit FROM board ORDER BY merit
+                LIMIT :places))
+            ) LEFT JOIN players USING (guild_id, user_id) WHERE number <= :names
+            ORDER BY merit, number""",
             {
                 **parameters,
                 "places": places,
@@ -122,14 +142,18 @@ class DailyPostStore:
             },
         )
         grouped = groupby(rows, key=lambda row: (row["total"], row["tied"]))
-        return [ScoreGroup(*key, [(row["user_id"], row["name"]) for row in group]) for key, group in grouped]
+        return [
+            ScoreGroup(*key, [(row["user_id"], row["name"]) for row in group])
+            for key, group in grouped
+        ]
 
     async def streak(self, community_id: int, today: date) -> int:
         """Days in a row on which somebody played. It steps from day to day, however many did."""
         rows = await self._database.report(
             """WITH RECURSIVE days (day) AS (
                 SELECT :tomorrow UNION ALL
-                SELECT (SELECT max(day) FROM dailies WHERE guild_id = :guild AND dailies.day < days.day)
+                SELECT (SELECT max(day) FROM dailies
+                WHERE guild_id = :guild AND dailies.day < days.day)
                 FROM days WHERE day IS NOT NULL
             ) SELECT day FROM days WHERE day < :tomorrow""",
             {"guild": community_id, "tomorrow": str(today + DAY)},

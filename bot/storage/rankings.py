@@ -1,22 +1,26 @@
-"""Reads leaderboards, and a player's line on them."""
+"""This module reads the leaderboards: a page of one, or one player's row on it."""
 
 from typing import NamedTuple
 
-from bot.game.boards import PAGE_SIZE, Board, BoardLine, BoardQuery, Page
+from bot.game.boards import PAGE_SIZE, Board, BoardQuery, BoardRow, Page
+from bot.game.daily import DAILY_GAMES
 from bot.game.rules import Mode
 from bot.storage.database import Database, Row
 from bot.storage.exclusions import LISTED
 from bot.storage.ledger import THOUSANDTHS, period_key
 from bot.storage.players import Names
-from bot.storage.seasons import STANDINGS, Seasons
+from bot.storage.seasons import Seasons
 
 
 class _Source(NamedTuple):
-    """A board in SQL. The lowest `merit` is the best; its absolute value is what is shown."""
+    """A source describes one board in SQL."""
 
     rows: str
+    """A table and its WHERE clause, with a row for each player."""
     merit: str
+    """The lowest merit is the best. Its absolute value is the figure that is shown."""
     out_of: str
+    """How many boxes or games are behind the figure."""
 
 
 _TOTALS = "totals WHERE guild_id = :guild AND mode = :mode AND period = :period"
@@ -24,19 +28,24 @@ _SOURCES = {
     Board.AVERAGE: _Source(f"{_TOTALS} AND boxes > 0", "1.0 * points / boxes", "boxes"),
     Board.WINS: _Source(f"{_TOTALS} AND wins > 0", "-wins", "games"),
     Board.SHUTS: _Source(f"{_TOTALS} AND shuts > 0", "-shuts", "boxes"),
-    Board.SKILL: _Source(f"{_TOTALS} AND boxes > 0", f"1.0 * given_away / (boxes * {THOUSANDTHS})", "boxes"),
+    Board.SKILL: _Source(
+        f"{_TOTALS} AND boxes > 0", f"1.0 * given_away / (boxes * {THOUSANDTHS})", "boxes"
+    ),
     **{
-        board: _Source(f"dailies WHERE guild_id = :guild AND day = :day AND kind = '{board}'", "total", "1")
-        for board in (Board.DAILY, Board.PUZZLE)
+        Board(kind): _Source(
+            f"dailies WHERE guild_id = :guild AND day = :day AND kind = '{kind}'", "total", "1"
+        )
+        for kind in DAILY_GAMES
     },
-    Board.STANDINGS: _Source(f"{STANDINGS} WHERE TRUE", "-points", "played"),
 }
 
 
 _NAME = "ifnull((SELECT name FROM players WHERE user_id = {} AND guild_id = :guild), '')"
 
-# The board is worked out once. Past page 1 it is counted into bands of merit, and only the page's are sorted.
-# Of those asked for, only the first and the asker are ranked by counting.
+# Sorting a whole board to find a late page is slow. So past page 1, players are first counted into
+# about 256 bands of merit, and only the bands that the page touches are sorted. Counting who is
+# ahead is slow too, so it is done only for the page's first row and for the asker.
+# The rows are the page (is_own 0), then the asker (1), and last the number of players (2).
 _BAND = "(provisional << 60) + CAST(merit * (SELECT * FROM scale) AS INTEGER)"
 _PAGE = """
     WITH board AS (
@@ -61,7 +70,8 @@ _PAGE = """
             SELECT count(*) FROM board WHERE merit < found.merit AND NOT provisional
         ) END AS ahead
     FROM (
-        SELECT *, FALSE AS is_own, user_id = (SELECT user_id FROM listed LIMIT 1) AS is_ranked FROM listed
+        SELECT *, FALSE AS is_own, user_id = (SELECT user_id FROM listed LIMIT 1) AS is_ranked
+        FROM listed
         UNION ALL SELECT *, TRUE, TRUE FROM board WHERE user_id = :user
     ) AS found
     UNION ALL SELECT 2, 0, 0, 0, 0, '', count(*) FROM board
@@ -70,32 +80,41 @@ _PAGE = """
 
 
 class Rankings:
+    """This reads leaderboards, on the connection that no move waits for."""
+
     def __init__(self, database: Database, names: Names, seasons: Seasons) -> None:
-        self._database, self._names, self._seasons = database, names, seasons
+        self._database = database
+        self._names = names
+        self._seasons = seasons
 
     async def page(self, question: BoardQuery, number: int, asker: int) -> Page:
-        """Page `number`, from 1. A page past the end has no lines."""
-        enough, skipped = await self._enough(question), (number - 1) * PAGE_SIZE
-        name = _NAME.format("found.user_id")
+        """Read page `number`, from 1, with the asker's own row. A page past the end is empty."""
+        source, parameters = await self._source(question)
+        enough = await self._enough(question.board, parameters)
+        skipped = (number - 1) * PAGE_SIZE
         sql = _PAGE.format(
-            **_SOURCES[question.board]._asdict(), size=PAGE_SIZE, visible=LISTED, name=name, band=_BAND
+            **source._asdict(),
+            size=PAGE_SIZE,
+            visible=LISTED,
+            name=_NAME.format("found.user_id"),
+            band=_BAND,
         )
-        parameters = {**await self._parameters(question), "enough": enough, "skipped": skipped, "user": asker}
+        parameters |= {"enough": enough, "skipped": skipped, "user": asker}
         *found, everyone = await self._database.report(sql, parameters)
-        lines: list[BoardLine] = []
+        rows: list[BoardRow] = []
         for row in found:
             if row["ahead"] is not None:
                 rank = row["ahead"] + 1
-            elif abs(row["merit"]) != lines[-1].value:
-                rank = skipped + len(lines) + 1
-            lines.append(self._line(question, row, None if row["provisional"] else rank, enough))
-        own = lines.pop() if found and found[-1]["is_own"] else None
-        return Page(number, everyone["ahead"], lines, own)
+            elif abs(row["merit"]) != rows[-1].value:  # a tie keeps the rank of the row above
+                rank = skipped + len(rows) + 1
+            rows.append(self._row(question, row, None if row["provisional"] else rank, enough))
+        own = rows.pop() if found and found[-1]["is_own"] else None
+        return Page(number, everyone["ahead"], rows, own)
 
-    async def line(self, question: BoardQuery, user_id: int) -> BoardLine | None:
-        """One player's line, if the board lists them. An excluded player's has no rank."""
-        rows, merit, out_of = _SOURCES[question.board]
-        parameters = {**await self._parameters(question), "user": user_id}
+    async def row(self, question: BoardQuery, user_id: int) -> BoardRow | None:
+        """Read one player's row, if they have one. An excluded player's has no rank."""
+        (rows, merit, out_of), parameters = await self._source(question)
+        parameters["user"] = user_id
         found = await self._database.report(
             f"""SELECT user_id, {merit} AS merit, {out_of} AS out_of, {LISTED} AS is_visible,
                 {_NAME.format(":user")} AS name FROM {rows} AND user_id = :user""",
@@ -103,24 +122,36 @@ class Rankings:
         )
         if not found:
             return None
-        (own,), enough, rank = found, await self._enough(question), None
+        (own,) = found
+        enough = await self._enough(question.board, parameters)
+        rank = None
         if own["is_visible"] and own["out_of"] >= enough:
             ((rank,),) = await self._database.report(
-                f"SELECT count(*) + 1 FROM {rows} AND {merit} < :own AND {out_of} >= :enough AND {LISTED}",
+                f"SELECT count(*) + 1 FROM {rows} AND {merit} < :own AND {out_of} >= :enough AND "
+                f"{LISTED}",
                 {**parameters, "own": own["merit"], "enough": enough},
             )
-        return self._line(question, own, rank, enough)
+        return self._row(question, own, rank, enough)
 
-    async def _parameters(self, question: BoardQuery) -> dict[str, object]:
+    async def _source(self, question: BoardQuery) -> tuple[_Source, dict[str, object]]:
+        """Return the board in SQL, and the parameters that it binds."""
         community_id, board, mode, period, today, span = question
         if board is Board.STANDINGS:
-            return await self._seasons.up_to_date(community_id, span.period, today, today)
-        day = str(span.first_day(today))
-        return {"guild": community_id, "mode": mode.name, "period": period_key(period, today), "day": day}
+            sql, parameters = await self._seasons.standings(community_id, span.period, today, today)
+            return _Source(f"{sql} WHERE TRUE", "-points", "played"), parameters
+        return _SOURCES[board], {
+            "guild": community_id,
+            "mode": mode.name,
+            "period": period_key(period, today),
+            "day": str(span.first_day(today)),
+        }
 
-    def _line(self, question: BoardQuery, row: Row, rank: int | None, enough: int) -> BoardLine:
-        name, count = self._names.newest(question.community_id, row["user_id"], row["name"]), row["out_of"]
-        return BoardLine(rank, row["user_id"], name, abs(row["merit"]), count, max(enough - count, 0))
+    def _row(self, question: BoardQuery, row: Row, rank: int | None, enough: int) -> BoardRow:
+        name = self._names.newest(question.community_id, row["user_id"], row["name"])
+        count = row["out_of"]
+        return BoardRow(
+            rank, row["user_id"], name, abs(row["merit"]), count, max(enough - count, 0)
+        )
 
     async def scores(self, community_id: int, mode: Mode, user_id: int) -> dict[int, int]:
         """How many of a player's boxes ended on each score."""
@@ -131,10 +162,10 @@ class Rankings:
         )
         return {row["score"]: row["times"] for row in rows}
 
-    async def _enough(self, question: BoardQuery) -> int:
-        """The boxes that a rank on this board takes."""
-        if not question.board.boxes_to_rank:
+    async def _enough(self, board: Board, parameters: dict[str, object]) -> int:
+        """Return how many boxes a rank on this board takes."""
+        if not board.boxes_to_rank:
             return 0
-        sql = f"SELECT ifnull(max(boxes), 0) FROM {_TOTALS} AND boxes > 50 AND {LISTED}"
-        ((busiest,),) = await self._database.report(sql, await self._parameters(question))
-        return question.board.boxes_needed(busiest)
+        sql = f"SELECT ifnull(max(boxes), 0) FROM {_TOTALS} AND {LISTED}"
+        ((busiest,),) = await self._database.report(sql, parameters)
+        return board.boxes_needed(busiest)

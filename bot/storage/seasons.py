@@ -1,13 +1,16 @@
-"""Points for daily boxes and puzzles: 1 for playing, and 1 for each player beaten that day.
+"""This module counts the points that daily games earn, and the standings that they add up to.
 
-A month's standing is their sum, and a week's is that of its best four days. `seasons` holds both, as far as
-`dailies.points` is stored. That happens once a day is over, so standings add what the open day has earned.
+A result earns 1 point, and 1 more for each player whom it beat that day. A player's standing in a
+month is the sum of their points. In a week, it is the sum of their best four days.
+
+Once a day is over it is settled: each result's points are stored in `dailies.points`, and their
+sums in `seasons`. Anything that changes who beat whom lists its day in `unsettled_days` again.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import aiosqlite
 
@@ -15,64 +18,104 @@ from bot.game.calendar import Period
 from bot.locks import Locks
 from bot.storage.database import Database, Parameters, fetch
 from bot.storage.exclusions import VISIBLE
-from bot.storage.ledger import CHUNK, period_key
-from bot.storage.sql import UNSETTLE, insert
+from bot.storage.ledger import period_key
+from bot.storage.sql import BULK_CHUNK, CHUNK, UNSETTLE, insert
 
 _EARNED = f"""
-    SELECT game_id, user_id, earned, points FROM (
-        SELECT kind, total,
-            1 + sum(count(*)) OVER (PARTITION BY kind ORDER BY total DESC) - count(*) AS earned
-        FROM dailies WHERE guild_id = :guild AND day = :day AND {VISIBLE} GROUP BY kind, total
+    SELECT game_id, user_id, dailies.day, earned, points FROM (
+        SELECT day, kind, total,
+            1 + sum(count(*)) OVER (PARTITION BY day, kind ORDER BY total DESC) - count(*) AS earned
+        FROM dailies WHERE guild_id = :guild AND {{days}} AND {VISIBLE} GROUP BY day, kind, total
     ) AS scores
-    CROSS JOIN dailies
-        ON guild_id = :guild AND day = :day AND dailies.kind = scores.kind AND dailies.total = scores.total
-    WHERE earned IS NOT points AND {VISIBLE}
+    CROSS JOIN dailies ON guild_id = :guild AND dailies.day = scores.day
+        AND dailies.kind = scores.kind AND dailies.total = scores.total
+    WHERE {VISIBLE}
 """
-"""The results of `:day` that have earned other points than they have stored."""
-
+"""This query gives each result of some days, with the points it has earned and those it stores."""
+_CHANGED = _EARNED.format(days="day = :day") + " AND earned IS NOT points"
+_IN_PERIOD = "day BETWEEN :first AND :last"
 _STORED = "guild_id = :guild AND period = :period"
-STANDINGS = f"""(
+
+# Three queries give the standings. This quick one adds today's points to the stored sums. In a
+# week, today counts only for what it gains on the player's fourth best day.
+_STORED_AND_TODAY = f"""(
     WITH pending AS (
         SELECT user_id, sum(earned - ifnull(points, 0)) AS gain, sum(points IS NULL) AS more
-        FROM ({_EARNED}) GROUP BY user_id
+        FROM ({_CHANGED}) GROUP BY user_id
     )
     SELECT user_id, points, played FROM seasons
     WHERE {_STORED} AND user_id NOT IN (SELECT user_id FROM pending)
     UNION ALL
-    SELECT pending.user_id, ifnull(points, 0) + max(gain - ifnull(fourth, 0), 0), ifnull(played, 0) + more
+    SELECT pending.user_id, ifnull(points, 0) + max(gain - ifnull(fourth, 0), 0),
+        ifnull(played, 0) + more
     FROM pending LEFT JOIN seasons ON {_STORED} AND seasons.user_id = pending.user_id
 )"""
-"""Each player's `points` and `played`. Its parameters come from `Seasons.up_to_date`."""
+# These two count from the results themselves, so that nobody waits for days to be settled.
+_MONTH_RECOUNTED = f"""(
+    SELECT user_id, sum(earned) AS points, count(*) AS played
+    FROM ({_EARNED.format(days=_IN_PERIOD)}) GROUP BY user_id
+)"""
+_WEEK_RECOUNTED = f"""(
+    SELECT user_id, sum(CASE WHEN nth <= 4 THEN earned END) AS points, sum(played) AS played FROM (
+        SELECT user_id, sum(earned) AS earned, count(*) AS played,
+            row_number() OVER (PARTITION BY user_id ORDER BY sum(earned) DESC) AS nth
+        FROM ({_EARNED.format(days=_IN_PERIOD)}) GROUP BY user_id, day
+    ) GROUP BY user_id
+)"""
 
 
 class Seasons:
+    """This settles the days that are over, and gives the standings of a week or a month."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._settling = Locks()
 
     async def settle(
-        self, today_in: Callable[[int], date], community_id: int | None = None, since: date = date.min
+        self, today_in: Callable[[int], date], community_id: int | None = None
     ) -> None:
-        """Store the points of each day that is over, in one community or in all."""
-        sql = "SELECT guild_id, day FROM unsettled_days" + " WHERE guild_id = :guild" * bool(community_id)
-        for guild, day in await self._database.lookup(sql, {"guild": community_id}):
-            if str(since) <= day < str(today_in(guild)):
+        """Store the points of each unsettled day that is over, in one community or in all.
+
+        `today_in` gives a community's date. The latest days go first, as they are looked at most.
+        """
+        sql = "SELECT guild_id, day FROM unsettled_days"
+        if community_id:
+            sql += " WHERE guild_id = :guild"
+        days = await self._database.lookup(f"{sql} ORDER BY day DESC", {"guild": community_id})
+        for guild, day in days:
+            if day < str(today_in(guild)):
                 async with self._settling.hold(guild):
                     await self._settle({"guild": guild, "day": day})
 
-    async def up_to_date(
+    async def standings(
         self, community_id: int, period: Period, day: date, today: date
-    ) -> dict[str, object]:
-        """The parameters of `STANDINGS` for the period as of `day`, once its past days are settled."""
-        first, key = period.first_day(day), period_key(period, day)
-        await self.settle(lambda _: today, community_id, since=first)
-        is_open = key in (period_key(Period.THIS_WEEK, today), period_key(Period.THIS_MONTH, today))
-        return {"guild": community_id, "period": key, "day": str(today) if is_open else None}
+    ) -> tuple[str, dict[str, object]]:
+        """Return a subquery and its parameters, for the standings of `period` as seen from `day`.
+
+        The subquery gives each player's `user_id`, `points` and `played`. Filter it with `LISTED`.
+        """
+        first, last = period.first_day(day), period.last_day(day)
+        parameters: dict[str, object] = {
+            "guild": community_id,
+            "period": period_key(period, day),
+            "first": str(first),
+            "last": str(min(last, today)),
+            "day": str(today) if first <= today <= last else None,
+        }
+        is_behind = await self._database.value(
+            f"SELECT 1 FROM unsettled_days WHERE guild_id = :guild AND {_IN_PERIOD} "
+            "AND day IS NOT :day",
+            parameters,
+        )
+        if not is_behind:
+            return _STORED_AND_TODAY, parameters
+        return _WEEK_RECOUNTED if period.is_week else _MONTH_RECOUNTED, parameters
 
     async def titles(self, community_id: int, user_id: int, today: date) -> list[date]:
         """The months that a player won, the latest first. Settle their days beforehand."""
         rows = await self._database.report(
-            """SELECT period FROM seasons AS own WHERE guild_id = :guild AND user_id = :user AND period IN (
+            """SELECT period FROM seasons AS own
+                WHERE guild_id = :guild AND user_id = :user AND period IN (
                 SELECT substr(day, 1, 7) FROM dailies
                 WHERE user_id = :user AND guild_id = :guild AND day < :this_month
             ) AND points = (
@@ -83,40 +126,80 @@ class Seasons:
         )
         return [date.fromisoformat(f"{month}-01") for (month,) in rows]
 
-    async def _settle(self, day: dict[str, object]) -> None:
-        this_day, database = "guild_id = :guild AND day = :day", self._database
-        hidden = f"SELECT game_id, NULL FROM dailies WHERE {this_day} AND points AND NOT {VISIBLE}"
-        for (changes,) in await database.report(f"SELECT changes FROM unsettled_days WHERE {this_day}", day):
-            due = await database.report(f"SELECT game_id, earned FROM ({_EARNED}) UNION ALL {hidden}", day)
-            for start in range(0, len(due), CHUNK):
-                await self._store({row["game_id"]: row["earned"] for row in due[start : start + CHUNK]})
-            sql = f"DELETE FROM unsettled_days WHERE {this_day} AND changes = :changes"
-            await database.write(sql, {**day, "changes": changes})
+    async def remove_results(self, where: str, parameters: Parameters) -> None:
+        """Delete the daily results that match a condition, and have their days counted again."""
+        while True:
+            async with self._database.transaction() as db:
+                if not (old := await _results(db, where, parameters)):
+                    return
+                games = [(each.game_id,) for each in old]
+                await db.executemany("DELETE FROM dailies WHERE game_id = ?", games)
+                await _restate(db, old, [])
+                days = {(each.community_id, each.day) for each in old}
+                await db.executemany(UNSETTLE.format(days="VALUES (?, ?)"), days)
 
-    async def _store(self, points: dict[int, int | None]) -> None:
+    async def make_nameless(self, where: str, parameters: Parameters) -> None:
+        """Take the player's id off the daily results that match a condition.
+
+        Such a result holds no rank, but those who beat it keep their points.
+        """
+        while True:
+            async with self._database.transaction() as db:
+                if not (old := await _results(db, where, parameters)):
+                    return
+                await _restate(db, old, [each._replace(user_id=-each.game_id) for each in old])
+
+    async def clear(self, community_id: int, spared_from: int) -> None:
+        """Delete all of a community's daily results, apart from games with an id of `spared_from`
+        on.
+
+        Nobody's points survive, so unlike `remove_results` it keeps no sum right as it goes. If it
+        is cut off, run it again.
+        """
+        database = self._database
+        here = f"guild_id = {community_id}"
+        async with self._settling.hold(community_id):
+            await database.repeat(
+                f"""DELETE FROM seasons WHERE {here} AND (period, user_id) IN (
+                    SELECT period, user_id FROM seasons WHERE {here}
+                    ORDER BY period DESC LIMIT {BULK_CHUNK}
+                )"""
+            )
+            await database.repeat(
+                f"""DELETE FROM dailies WHERE game_id IN (
+                    SELECT game_id FROM dailies WHERE {here} AND +game_id < {spared_from}
+                    ORDER BY day DESC LIMIT {BULK_CHUNK}
+                )"""
+            )
+            async with database.transaction() as db:
+                await db.execute(f"UPDATE dailies SET points = NULL WHERE {here}")
+                await db.execute(f"DELETE FROM unsettled_days WHERE {here}")
+                spared_days = f"SELECT guild_id, day FROM dailies WHERE {here}"
+                await db.execute(UNSETTLE.format(days=spared_days))
+
+    async def _settle(self, day: dict[str, object]) -> None:
+        database = self._database
+        this_day = "guild_id = :guild AND day = :day"
+        changes = await database.value(f"SELECT changes FROM unsettled_days WHERE {this_day}", day)
+        if changes is None:  # it was settled while this waited for the lock
+            return
+        due = await database.report(
+            f"""SELECT game_id, earned FROM ({_CHANGED}) UNION ALL
+            SELECT game_id, NULL FROM dailies WHERE {this_day} AND points AND NOT {VISIBLE}""",
+            day,
+        )
+        for start in range(0, len(due), CHUNK):
+            await self._store({row["game_id"]: row["earned"] for row in due[start : start + CHUNK]})
+        # If the day changed again meanwhile, it stays unsettled.
+        await database.write(
+            f"DELETE FROM unsettled_days WHERE {this_day} AND changes = :changes",
+            {**day, "changes": changes},
+        )
+
+    async def _store(self, points: Mapping[int, int | None]) -> None:
         async with self._database.transaction() as db:
             old = await _results(db, f"game_id IN ({', '.join(map(str, points))})", ())
             await _restate(db, old, [each._replace(points=points[each.game_id]) for each in old])
-
-
-async def remove_where(database: Database, where: str, parameters: Parameters) -> None:
-    """Take out every daily result that matches, and have its day counted afresh."""
-    while True:
-        async with database.transaction() as db:
-            if not (old := await _results(db, where, parameters)):
-                return
-            await db.executemany("DELETE FROM dailies WHERE game_id = ?", [each[:1] for each in old])
-            await _restate(db, old, [])
-            await db.executemany(UNSETTLE.format(days="VALUES (?, ?)"), {each[1:3] for each in old})
-
-
-async def make_nameless(database: Database, where: str, parameters: dict[str, Any]) -> None:
-    """Cut a player's daily results loose from them. They hold no rank, and others keep their points."""
-    while True:
-        async with database.transaction() as db:
-            if not (old := await _results(db, where, parameters)):
-                return
-            await _restate(db, old, [each._replace(user_id=-each.game_id) for each in old])
 
 
 class _Result(NamedTuple):
@@ -134,29 +217,33 @@ _ADD = f"""{insert("seasons", ("guild_id", "period", "user_id", "points", "playe
 _BEST_FOUR = f"""UPDATE seasons SET (points, fourth) = (
     SELECT ifnull(sum(earned), 0), CASE count(*) WHEN 4 THEN min(earned) ELSE 0 END FROM (
         SELECT sum(dailies.points) AS earned FROM dailies INDEXED BY dailies_by_player
-        WHERE dailies.user_id = seasons.user_id AND dailies.guild_id = seasons.guild_id AND dailies.points
-            AND day BETWEEN period AND date(period, '+6 days')
+        WHERE dailies.user_id = seasons.user_id AND dailies.guild_id = seasons.guild_id
+            AND dailies.points AND day BETWEEN period AND date(period, '+6 days')
         GROUP BY day ORDER BY earned DESC LIMIT 4
     )
 ) WHERE {_ROW} AND length(period) = 10"""
 
 
 async def _results(db: aiosqlite.Connection, where: str, parameters: Parameters) -> list[_Result]:
-    sql = f"""SELECT game_id, guild_id AS community_id, day, user_id, points FROM dailies
-        WHERE {where} LIMIT {CHUNK}"""
-    return [_Result(**row) for row in await fetch(db, sql, parameters)]
+    sql = f"SELECT game_id, guild_id, day, user_id, points FROM dailies WHERE {where} LIMIT {CHUNK}"
+    return [_Result(*row) for row in await fetch(db, sql, parameters)]
 
 
 async def _restate(db: aiosqlite.Connection, old: Iterable[_Result], new: list[_Result]) -> None:
-    """Change results' players and points, and the sums with them."""
-    sums: dict[tuple[int, str, int], list[int]] = defaultdict(lambda: [0, 0])
+    """Give results new players or points: take the `old` out of the sums, and put the `new` in."""
+    points = defaultdict[tuple[int, str, int], int](int)
+    played = defaultdict[tuple[int, str, int], int](int)
     for sign, results in ((-1, old), (1, new)):
-        for each in (each for each in results if each.points and each.user_id > 0):
+        for each in results:
+            if not each.points or each.user_id < 0:
+                continue
+            day = date.fromisoformat(each.day)
             for period in (Period.THIS_MONTH, Period.THIS_WEEK):
-                row = sums[each.community_id, period_key(period, date.fromisoformat(each.day)), each.user_id]
-                row[:] = row[0] + sign * (each.points or 0), row[1] + sign
+                key = (each.community_id, period_key(period, day), each.user_id)
+                points[key] += sign * each.points
+                played[key] += sign
     changed = [(each.user_id, each.points, each.game_id) for each in new]
     await db.executemany("UPDATE dailies SET user_id = ?, points = ? WHERE game_id = ?", changed)
-    await db.executemany(_ADD, [(*key, *row) for key, row in sums.items()])
-    await db.executemany(_BEST_FOUR, list(sums))
-    await db.executemany(f"DELETE FROM seasons WHERE {_ROW} AND played = 0", list(sums))
+    await db.executemany(_ADD, [(*key, points[key], played[key]) for key in points])
+    await db.executemany(_BEST_FOUR, list(points))
+    await db.executemany(f"DELETE FROM seasons WHERE {_ROW} AND played = 0", list(points))

@@ -1,4 +1,4 @@
-"""Servers' settings, held in memory, and which servers have removed the bot."""
+"""This module keeps each server's settings, and notes which servers no longer use the bot."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -19,6 +19,11 @@ _SAVE = upsert("servers", ["guild_id"], _COLUMNS)
 
 
 class Servers:
+    """This holds every server's settings in memory. Call `load`, then read `servers[id]`.
+
+    A community that has changed nothing gets the defaults.
+    """
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._settings: dict[int, ServerSettings] = {}
@@ -35,22 +40,31 @@ class Servers:
 
     def with_daily_post(self) -> list[int]:
         return [
-            community_id for community_id, settings in self._settings.items() if settings.daily_post.is_on
+            community_id
+            for community_id, settings in self._settings.items()
+            if settings.daily_post.is_on
         ]
 
     async def change(
         self, community_id: int, edit: Callable[[ServerSettings], ServerSettings], now: float
     ) -> ServerSettings:
-        """Save new settings. A new zone never takes the date back, and breaks no streak."""
+        """Save what `edit` makes of a server's settings, and return it.
+
+        A new time zone never takes the date back, and breaks no streak.
+        """
         async with self._changing.hold(community_id):
             old = self[community_id]
             new = edit(old)
             async with self._database.transaction() as db:
                 if new.calendar.zone != old.calendar.zone:
-                    new = replace(new, calendar=Calendar(new.calendar.zone, old.calendar.date_at(now)))
+                    new = replace(
+                        new, calendar=Calendar(new.calendar.zone, old.calendar.date_at(now))
+                    )
                     days = days_cut_short(old.calendar, new.calendar, now)
                     absences = await fetch(db, "SELECT since, until FROM absences")
-                    days += old.calendar.days_mostly_within((row["since"], row["until"]) for row in absences)
+                    days += old.calendar.days_mostly_within(
+                        (row["since"], row["until"]) for row in absences
+                    )
                     excused = [(community_id, str(day)) for day in days]
                     await db.executemany(
                         "INSERT OR IGNORE INTO excused_days (guild_id, day) VALUES (?, ?)", excused
@@ -61,11 +75,16 @@ class Servers:
 
     async def change_puzzles_over(self, now: float) -> None:
         """After an upgrade from format 3, today is the last day with a puzzle of the old kind."""
-        if await self._database.value("SELECT value FROM notes WHERE key = 'last_old_puzzle'") != "":
+        if (
+            await self._database.value("SELECT value FROM notes WHERE key = 'last_old_puzzle'")
+            != ""
+        ):
             return
         todays = [(str(each.calendar.date_at(now)), key) for key, each in self._settings.items()]
         async with self._database.transaction() as db:
-            await db.executemany("UPDATE servers SET last_old_puzzle = ? WHERE guild_id = ?", todays)
+            await db.executemany(
+                "UPDATE servers SET last_old_puzzle = ? WHERE guild_id = ?", todays
+            )
             sql = "UPDATE notes SET value = ? WHERE key = 'last_old_puzzle'"
             await db.execute(sql, (str(_DEFAULTS.calendar.date_at(now)),))
 
@@ -78,21 +97,29 @@ class Servers:
         return date.fromisoformat(day) if day else date.min
 
     async def note_guest(self, place: Place, command_id: int, now: float) -> None:
-        """A server that has the commands without the bot is kept by its last use, not as one that left."""
+        """Note a use of the bot where it is a guest, so that the place's data is kept for a
+        year.
+        """
         await self._database.write(KNOW_PLACE, place_row(place, command_id, now))
 
     async def known(self) -> dict[int, float | None]:
-        """Every server that added the bot and has stored data, and when it removed the bot, if it did."""
-        rows = await self._database.report("SELECT guild_id, removed_at FROM servers WHERE guest_at IS NULL")
+        """Return each stored server that added the bot, with the time it removed the bot,
+        or None.
+        """
+        rows = await self._database.report(
+            "SELECT guild_id, removed_at FROM servers WHERE guest_at IS NULL"
+        )
         return {row["guild_id"]: row["removed_at"] for row in rows}
 
     async def unvisited(self, since: float) -> list[int]:
-        """The chats, and the servers without the bot, that have had no game since then."""
-        rows = await self._database.report("SELECT guild_id FROM servers WHERE guest_at < ?", (since,))
+        """Return the chats, and the servers where the bot is a guest, with no game since then."""
+        rows = await self._database.report(
+            "SELECT guild_id FROM servers WHERE guest_at < ?", (since,)
+        )
         return [row["guild_id"] for row in rows]
 
     def forget(self, community_id: int) -> None:
-        """Call it once its row is erased."""
+        """Drop a server's settings from memory, once its row is erased."""
         self._settings.pop(community_id, None)
 
     async def set_removed(self, community_ids: Iterable[int], at: float | None) -> None:
@@ -114,4 +141,6 @@ def _read(row: Row) -> ServerSettings:
     calendar = Calendar(row["zone"], date.fromisoformat(row["earliest_daily"]))
     post = DailyPost(*(row[column] for column in _POST))
     mode = MODES.get(row["mode"], _DEFAULTS.mode)
-    return ServerSettings(calendar, row["turn_seconds"], mode, bool(row["turn_pings"]), post, row["language"])
+    return ServerSettings(
+        calendar, row["turn_seconds"], mode, bool(row["turn_pings"]), post, row["language"]
+    )

@@ -1,4 +1,4 @@
-"""Every part of storage, opened together."""
+"""`Store` is the way in to storage: it opens the database, and holds every part that uses it."""
 
 import secrets
 from collections.abc import AsyncIterator
@@ -10,8 +10,8 @@ from bot.storage.database import Database
 from bot.storage.erasure import Erasures
 from bot.storage.errors import NotSaved, UnusableDatabase
 from bot.storage.exclusions import Exclusions
+from bot.storage.files.lock import Holder
 from bot.storage.games import Games
-from bot.storage.lock import Holder
 from bot.storage.notes import Notes
 from bot.storage.outbox import OutboxStore
 from bot.storage.party import PartyStore
@@ -24,12 +24,17 @@ from bot.storage.servers import Servers
 
 
 class Store:
+    """The store has an attribute for each kind of record. Use `async with Store.open(path)`."""
+
     def __init__(self, database: Database, noted: dict[str, str]) -> None:
         self.database = database
         self.secret = bytes.fromhex(noted["secret"])
         """What the daily dice are derived from. It is made once and never leaves the database."""
         self.restored_at = noted.get("restored_at")
-        """When a backup last took the database's place. What happened after it may now happen again."""
+        """When a backup was last restored.
+
+        A ping's key includes it, so that it can be sent again.
+        """
         self.names = Names(database)
         self.servers = Servers(database)
         self.exclusions = Exclusions(database, self.secret)
@@ -40,7 +45,7 @@ class Store:
         self.parties = PartyStore(database)
         self.dailies = Dailies(database, self.servers)
         self.posts = DailyPostStore(database, self.dailies, self.seasons)
-        self.erasures = Erasures(database)
+        self.erasures = Erasures(database, self.seasons)
         self.notes = Notes(database)
         self.outbox = OutboxStore(database)
 
@@ -56,7 +61,8 @@ class Store:
             except NotSaved as error:
                 raise UnusableDatabase(f"Cannot write to {path}: {error}.") from error
             store = cls(
-                database, {row["key"]: row["value"] for row in await database.lookup("SELECT * FROM notes")}
+                database,
+                {row["key"]: row["value"] for row in await database.lookup("SELECT * FROM notes")},
             )
             await store.servers.load()
             await store.exclusions.load()

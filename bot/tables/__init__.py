@@ -1,4 +1,5 @@
-"""One action on one game: check, apply, save. Knows neither Discord nor SQL.
+"""This package runs the games in play: it locks one, applies an action, and saves the result.
 
-`Tables` is the one path to disk. Each kind of game has a module that fills in a `TableKind`.
+It knows neither Discord nor SQL. Start from `Tables`, in `tables.py`. Each kind of game has a
+module with a subclass of `TableKind`, and the `Referee` keeps every game's clock.
 """

@@ -1,4 +1,4 @@
-"""The daily box: one private attempt, on the day's dice, which counts on the daily board alone."""
+"""This module defines the daily box as a kind of game."""
 
 from datetime import date
 
@@ -12,27 +12,36 @@ from bot.tables.kind import TableKind
 
 
 class Daily(TableKind):
-    has_fixed_end = is_kept = True
+    """A daily game is private, has one attempt a day, and counts only on the daily boards."""
+
+    has_fixed_end = True
+    is_kept = True
 
     def dated(self, table: Table, now: float) -> Table:
-        """It is today's, and keeps its deadline whatever becomes of the time zone."""
+        """Give a new attempt today's date.
+
+        Its deadline then holds even if the time zone changes.
+        """
         calendar = self._store.servers[table.community_id].calendar
         day = table.day or calendar.date_at(now)
-        return table.changed(day=day, deadline=table.deadline or calendar.end_of(day))
+        return table._replace(day=day, deadline=table.deadline or calendar.end_of(day))
 
     def dice(self, table: Table) -> Dice:
-        seed, boxes = daily.seed_for(self._store.secret, *_whose(table)[:2]), table.game.boxes
-        return daily.DailyDice(seed, max(len(boxes) - 1, 0), len(boxes[-1].rolls) if boxes else 0)
+        community_id, day, _ = _whose(table)
+        seed = daily.seed_for(self._store.secret, community_id, day)
+        if not (boxes := table.game.boxes):
+            return daily.DailyDice(seed, box=0)
+        return daily.DailyDice(seed, box=len(boxes) - 1, thrown=len(boxes[-1].rolls))
 
     def allowance(self, table: Table) -> float:
         return DAY_SECONDS
 
     def run_out(self, table: Table) -> Game:
-        """Unfinished, it has no result."""
+        """An attempt that was not finished in time has no result."""
         return turns.close(table.game)
 
     def ticket(self, table: Table) -> bytes:
-        return daily.ticket_for(self._store.secret, *_whose(table))
+        return daily.ticket_for(self._store.secret, table.kind, *_whose(table))
 
     async def finished_attempt(self, table: Table) -> int | None:
         dailies = self._store.dailies

@@ -1,4 +1,4 @@
-"""Sees each deletion and reset through to its end, across crashes and a full disk."""
+"""This module sees each deletion and reset through to its end, across crashes and a full disk."""
 
 import asyncio
 import time
@@ -14,15 +14,22 @@ from bot.storage.erasure import Scope
 from bot.storage.notes import StaleCard
 from bot.storage.sql import first_id_at
 from bot.storage.store import Store
-from bot.tables.line import Line
+from bot.tables.connection import Connection
 from bot.tables.parties import Parties
 from bot.tables.referee import Referee
 from bot.tables.tables import Tables
 
 
 class Eraser:
+    """The eraser carries out requests to delete, in the games in play as well as on disk.
+
+    To delete something, record a request with `store.erasures.record`, and then call `run`.
+    """
+
     def __init__(self, store: Store, tables: Tables, parties: Parties) -> None:
-        self._store, self._tables, self._parties = store, tables, parties
+        self._store = store
+        self._tables = tables
+        self._parties = parties
         self._in_turn = asyncio.Lock()
         self.watchers: list[Callable[[int], None]] = []
         """Each is told of every community whose daily results may have changed."""
@@ -34,14 +41,19 @@ class Eraser:
                 if scope.user_id and not scope.community_id:
                     before = scope.before or first_id_at(self._tables.clock())
                     await self._store.erasures.make_it_stand(request_id, scope.user_id, before)
-                if scope.whose:  # a deletion that is listed may be of nobody whom this database knows
+                if (
+                    scope.whose
+                ):  # a deletion that is listed may be of nobody whom this database knows
                     await self.erase(scope)
                 await self._store.erasures.finish(request_id, self._tables.clock())
 
     async def erase(self, scope: Scope) -> None:
         """The games in play first, then the disk, then all that memory holds of it."""
-        store, tables = self._store, self._tables
-        covered = [table for table in tables.in_play.all() if scope.covers(table.community_id, table.id)]
+        store = self._store
+        tables = self._tables
+        covered = [
+            table for table in tables.in_play.all() if scope.covers(table.community_id, table.id)
+        ]
         touched = (
             [scope.community_id]
             if scope.community_id
@@ -51,9 +63,13 @@ class Eraser:
             if scope.is_reset:
                 await self._parties.stop_counting(scope)
                 begun = (table for table in covered if table.game.phase is Phase.PLAYING)
-                await asyncio.gather(*(tables.stop_counting(table.id, scope.user_id) for table in begun))
+                await asyncio.gather(
+                    *(tables.stop_counting(table.id, scope.user_id) for table in begun)
+                )
             elif scope.user_id:
-                await self._unseat(scope)  # first, so that no entry to a party can finish with its name on
+                await self._unseat(
+                    scope
+                )  # first, so that no entry to a party can finish with its name on
                 await self._parties.forget_player(scope)
                 await self._unseat(scope)
             await store.erasures.erase(scope)
@@ -73,7 +89,7 @@ class Eraser:
 
     async def _unseat(self, scope: Scope) -> None:
         def vanish(table: Table) -> Table:
-            return table.changed(game=exits.vanish(table.game, scope.user_id or 0))
+            return table._replace(game=exits.vanish(table.game, scope.user_id or 0))
 
         for table in self._tables.in_play.of_player(scope.user_id or 0):
             if scope.covers(table.community_id, table.id):
@@ -81,15 +97,19 @@ class Eraser:
 
 
 async def finish_erasures(store: Store, settings: Settings) -> None:
-    """Carry out whatever is recorded, in a process that has no games in memory and cannot redraw them."""
+    """Carry out whatever is recorded, in a process that has no games in memory and cannot redraw
+    them.
+    """
     if not (unfinished := await store.erasures.unfinished()):
         return
-    tables = Tables(store, HonestDice(), Referee(Line(time.time)), settings)
+    tables = Tables(store, HonestDice(), Referee(Connection(time.time)), settings)
     parties = Parties(store, tables)
     await tables.restore()
     await parties.restore()
     theirs = [
-        table for scope in unfinished.values() for table in tables.in_play.of_player(scope.user_id or 0)
+        table
+        for scope in unfinished.values()
+        for table in tables.in_play.of_player(scope.user_id or 0)
     ]
     cards = [StaleCard(t.id, t.message_id, t.place, t.language) for t in theirs if t.message_id]
     await store.notes.add_stale_cards(cards)

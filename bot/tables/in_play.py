@@ -1,7 +1,6 @@
-"""The tables held in memory, and the ways to find one."""
+"""This module holds the live tables in memory, with the indexes that find one without a query."""
 
 from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import replace
 from typing import Literal, TypeVar
 
 from bot.agenda import Agenda
@@ -19,12 +18,18 @@ _G = TypeVar("_G", Table, Party)
 
 
 class FirstMessages:
+    """This tracks whether a new public game's first message has reached its channel.
+
+    A game is saved before it is posted, and the post can fail. Such a game must not hold the
+    channel, so after three seconds with no message it counts as never having arrived.
+    """
+
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._expected_since: dict[int, float] = {}
 
     def expect(self, game_id: int) -> None:
-        """A game's first message is on its way."""
+        """Note that a game's first message is on its way."""
         self._expected_since[game_id] = self._clock()
 
     def never_arrived(self, game: Table | Party) -> bool:
@@ -32,14 +37,19 @@ class FirstMessages:
         return not (game.message_id or is_on_its_way)
 
     async def note(
-        self, game_id: int, message_id: int | None, amend: Callable[[int, Callable[[_G], _G]], Awaitable[_G]]
+        self,
+        game_id: int,
+        message_id: int | None,
+        amend: Callable[[int, Callable[[_G], _G]], Awaitable[_G]],
     ) -> _G:
-        """Save a message as a game's home, unless it has a newer one. None says that none arrived."""
+        """Save a message as a game's home, unless it has a newer one. None says that none arrived.
+
+        `amend` is the method of `Tables` or `Parties` that saves a change.
+        """
 
         def move(game: _G) -> _G:
-            return (
-                replace(game, message_id=message_id) if (message_id or 0) > (game.message_id or 0) else game
-            )
+            is_newer = (message_id or 0) > (game.message_id or 0)
+            return game._replace(message_id=message_id) if is_newer else game
 
         try:
             return await amend(game_id, move)
@@ -52,8 +62,15 @@ KEPT_AFTER_THE_END = 256
 
 
 class LiveTables:
+    """This holds every table in play, and a few that have just ended.
+
+    Only `Tables` changes it, with `keep`, after a save. Everything else uses it to find a table: by
+    id, slot, channel, player or series.
+    """
+
     def __init__(self, kind_of: Callable[[Table], TableKind], homes: FirstMessages) -> None:
-        self._kind_of, self._homes = kind_of, homes
+        self._kind_of = kind_of
+        self._homes = homes
         self.by_id: dict[int, Table] = {}
         self._just_ended = Recent[int, Table](KEPT_AFTER_THE_END)
         self._index: dict[tuple[str, Hashable], list[int]] = {}
@@ -66,23 +83,33 @@ class LiveTables:
         return list(self.by_id.values())
 
     def in_slot(self, slot: Hashable) -> Table | None:
-        """The slot of a table that holds its channel is that channel's id."""
+        """Return the table in a slot, as `TableKind.slot` names it. A channel's slot is its id."""
         return next(iter(self._find("slot", slot)), None)
 
     def shown_in(self, channel_id: int) -> list[Table]:
         """Every public table in a channel, whether or not it holds it."""
-        return [table for table in self._find("channel", channel_id) if self._kind_of(table).is_public]
+        return [
+            table for table in self._find("channel", channel_id) if self._kind_of(table).is_public
+        ]
 
     def of_player(self, user_id: int) -> list[Table]:
         return self._find("user", user_id)
 
     def rematch_of(self, table: Table) -> Table | None:
-        """The live game that has followed a finished one. Someone who went on alone blocks nobody."""
-        alone = lobby.lone_player(table.game)
-        later = [t for t in self._find("series", table.series) if lobby.lone_player(t.game) == alone]
-        return next((each for each in later if each.id != table.id and not self.is_unseen(each)), None)
+        """Return the live game that follows a finished one for the same company, if there is one.
 
-    def is_unseen(self, table: Table) -> bool:
+        A player who has gone on alone does not count as the group's rematch.
+        """
+        alone = lobby.lone_player(table.game)
+        later = [
+            t for t in self._find("series", table.series) if lobby.lone_player(t.game) == alone
+        ]
+        return next(
+            (each for each in later if each.id != table.id and not self.was_never_posted(each)),
+            None,
+        )
+
+    def was_never_posted(self, table: Table) -> bool:
         """Whether a public table's first message has failed to arrive."""
         return self._kind_of(table).is_public and self._homes.never_arrived(table)
 
@@ -96,7 +123,8 @@ class LiveTables:
 
     def keep(self, table: Table) -> None:
         """Hold a table's newest state, in place of any older one."""
-        old, game = self.by_id.get(table.id), table.game
+        old = self.by_id.get(table.id)
+        game = table.game
         if old is None or old.game.phase is not game.phase or old.game.seats is not game.seats:
             self._file(old, table)
         if not game.is_over:
@@ -113,7 +141,7 @@ class LiveTables:
         self._just_ended.clear()
 
     def _find(self, by: Literal["slot", "channel", "series", "user"], key: Hashable) -> list[Table]:
-        """Oldest first."""
+        """List the tables filed under a key, oldest first."""
         return [self.by_id[each] for each in sorted(self._index.get((by, key), ()))]
 
     def _file(self, old: Table | None, table: Table) -> None:

@@ -1,4 +1,4 @@
-"""What a kind of game must say about itself."""
+"""`TableKind` is what each kind of game must say about itself."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
@@ -9,11 +9,18 @@ from bot.game.game import Game, Phase, Seat
 from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.storage.store import Store
-from bot.tables.line import Outage
+from bot.tables.connection import Outage
+
+_LATE_CARD_SECONDS = 10
 
 
 class TableKind(ABC):
-    """The defaults describe a private game for one, on live dice, that counts nowhere."""
+    """A kind says which slot a game takes, where its dice come from, and how its clock runs.
+
+    To add one, subclass this, give it an `allowance`, and list it in `Tables.kinds`. The defaults
+    describe a private game for one, on live dice, that counts nowhere. No method here saves
+    anything: each returns a value for `Tables` to save.
+    """
 
     is_public = False
     """Whether everyone in the channel sees it, on one message that is its home."""
@@ -21,11 +28,10 @@ class TableKind(ABC):
     """Whether its boxes and wins go on the leaderboards."""
     is_kept = False
     """Whether a finished game stays in the database. Otherwise it is swept away a day later."""
-    gives_hints = False
     can_be_stopped = False
     """Whether `/shutbox stop` reaches it."""
     is_slow = False
-    """Whether it runs for days, so that it is seldom the game on its player's mind."""
+    """Whether it runs for days. Such a game relies on pings, and asks before anyone leaves it."""
     has_fixed_end = False
     """Whether its deadline is set once, when it opens. Otherwise every move restarts the clock."""
     ping_after: float = timing.PING_SECONDS
@@ -34,10 +40,14 @@ class TableKind(ABC):
     """How many such games one person may have at once, where the slot does not already say."""
 
     def __init__(self, store: Store, dice: Dice) -> None:
-        self._store, self._dice = store, dice
+        self._store = store
+        self._dice = dice
 
     def slot(self, table: Table) -> Hashable:
-        """What a live table occupies. No two share a slot."""
+        """Return what a live table occupies.
+
+        No two share a slot, so this limits what can be open.
+        """
         return table.kind, table.community_id, table.game.seats[0].user_id
 
     def dice(self, table: Table) -> Dice:
@@ -45,76 +55,88 @@ class TableKind(ABC):
 
     @abstractmethod
     def allowance(self, table: Table) -> float:
-        """The most seconds that can be on its clock."""
+        """Return the time limit for a move, in seconds."""
 
     def run_out(self, table: Table) -> Game:
-        """The game after its deadline."""
+        """Return the game as it is once its time has run out."""
         return turns.time_out(table.game)
 
     def stop(self, game: Game, user_id: int, *, moderator: bool) -> Game:
-        """The game after `/shutbox stop`."""
+        """Return the game as it is after `/shutbox stop`."""
         return exits.stop(game, user_id, moderator=moderator)
 
     def again(self, table: Table, seat: Seat) -> Game:
-        """The game that `Play again` opens for whoever pressed it."""
+        """Return the game that `Play again` opens for whoever pressed it."""
         raise UnknownButton
 
-    def guests_may_start_at(self, table: Table) -> float:
-        """Only the host restarts a lobby's clock, so its deadline tells when they were last there."""
+    def others_may_start_at(self, table: Table) -> float:
+        """Return when players other than the host may start a lobby.
+
+        Only the host restarts a lobby's clock, so that tells when they were last there.
+        """
         return self.began_at(table) + timing.HOST_AWAY_SECONDS
 
     def began_at(self, table: Table) -> float:
+        """Return when the table's current time limit started."""
         return table.deadline - self.allowance(table)
 
     def after(self, outage: Outage, table: Table, now: float) -> Table:
-        """The live table with the time of an outage given back."""
+        """Return a live table with the time that an outage took given back."""
         if self.has_fixed_end:
             return table
         deadline = timing.after_downtime(table.deadline, outage.seconds, now, self.allowance(table))
-        return table.changed(
-            deadline=deadline, ping_at=table.ping_at and table.ping_at + min(outage.seconds, 0)
-        )
+        if table.ping_at and outage.seconds < 0:  # the clock was set back
+            table = table._replace(ping_at=table.ping_at + outage.seconds)
+        return table._replace(deadline=deadline)
 
     def waits_for_its_card(self, before: Table | None, table: Table) -> bool:
-        """Whether this change starts a clock that must not run until the position is on show."""
+        """Whether this change starts a clock that must not run until the player can see the
+        move.
+        """
         is_new = before is None or (table.revision != before.revision and not table.same_since)
         return self.is_public and is_new and table.game.phase is Phase.PLAYING
 
     def from_now(self, table: Table, now: float) -> Table:
-        """With that clock started afresh, if its card is so late that the time on it would mislead."""
-        return (
-            table.changed(deadline=now + self.allowance(table)) if now - self.began_at(table) > 10 else table
-        )
+        """Return the table with that clock restarted, if its card would show a misleading time."""
+        if now - self.began_at(table) > _LATE_CARD_SECONDS:
+            return table._replace(deadline=now + self.allowance(table))
+        return table
 
     def with_target(self, table: Table, game: Game) -> Game:
-        """The game with the score to beat noted on its box, where that comes from outside the table."""
+        """Return the game with the score to beat noted on its box, if that is set elsewhere."""
         return game
 
+    # The next four are for kinds that give each player one attempt. See `Tables.attempt`.
+
     def dated(self, table: Table, now: float) -> Table:
-        """For a game with one attempt each: the table with whatever says which attempt it is."""
+        """Return the table with whatever says which attempt it is, such as its day."""
         return table
 
     def begin(self, table: Table) -> Game:
-        """For a game with one attempt each: the game as that attempt opens."""
+        """Return the game as the attempt opens."""
         return lobby.start(table.game, table.game.seats[0].user_id or 0, self.dice(table))
 
     def ticket(self, table: Table) -> bytes | None:
-        """For a game with one attempt each: what marks the attempt as used, without naming the player."""
+        """Return the code that marks the attempt as used, without naming the player."""
         return None
 
     async def finished_attempt(self, table: Table) -> int | None:
-        """The id of the player's earlier attempt, if there is one. Refuses if it has been deleted."""
+        """Return the id of the player's finished attempt, if any. Refuse if it has been deleted."""
         return None
 
     def next_revision(self, before: Table | None, table: Table, now: float) -> Table:
-        """The table as it is saved after a change to its game, with its clock and its ping set."""
-        game, revision = table.game, table.revision + 1
+        """Return the table as it is to be saved after a move, with its clock and its ping set."""
+        game = table.game
+        revision = table.revision + 1
         if before and not timing.restarts_clock(before.game, game):
-            return table.changed(revision=revision, same_since=table.same_since or table.revision)
-        deadline = (
-            now if game.is_over else table.deadline if self.has_fixed_end else now + self.allowance(table)
-        )
+            return table._replace(revision=revision, same_since=table.same_since or table.revision)
+        if game.is_over:
+            deadline = now
+        elif self.has_fixed_end:
+            deadline = table.deadline
+        else:
+            deadline = now + self.allowance(table)
         ping_at = now + self.ping_after if timing.awaits_first_roll(game) else None
-        return table.changed(
+        return table._replace(
             revision=revision, same_since=None, deadline=deadline, ping_at=ping_at, ping_id=None
         )

@@ -1,4 +1,7 @@
-"""An entrant's own table, and the parties held in memory."""
+"""This module defines a party entrant's table as a kind of game, and holds parties in memory.
+
+`parties.py` runs the parties themselves.
+"""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -8,7 +11,7 @@ from functools import partial
 from bot.game import lobby, turns
 from bot.game.errors import Refused
 from bot.game.game import Game
-from bot.game.party import MAX_MINUTES, Entrant, Party, Standings, ticket_for
+from bot.game.party import MAX_MINUTES, Entrant, Party, PartyResults, ticket_for
 from bot.game.rules import Dice
 from bot.game.table import Table
 from bot.recent import Recent
@@ -20,33 +23,40 @@ _KEPT_AFTER_THE_END = 16
 
 @dataclass
 class Room:
-    """A party with its entrants, as held in memory."""
+    """A room is a party together with its entrants, as held in memory."""
 
     party: Party
     entrants: dict[int, Entrant] = field(default_factory=dict)
-    """By game."""
+    """The key is the id of the entrant's table."""
     arriving: Counter[int] = field(default_factory=Counter)
     """The users whose entry is being saved."""
-    standings: Standings | None = None
+    results: PartyResults | None = None
+    """The ranking, once it has been worked out. Set it to None when an entrant changes."""
 
 
 class Rooms:
+    """This holds the rooms of the live parties, and of a few that have just ended, by party id."""
+
     def __init__(self, store: Store) -> None:
         self._exclusions = store.exclusions
         self.live: dict[int, Room] = {}
         self.ended = Recent[int, Room](_KEPT_AFTER_THE_END)
 
-    def standings(self, room: Room) -> Standings:
-        if room.standings is None:
+    def results(self, room: Room) -> PartyResults:
+        if room.results is None:
             is_excluded = partial(self._exclusions.has, room.party.place.community_id)
-            room.standings = Standings(room.entrants.values(), is_excluded)
-        return room.standings
+            room.results = PartyResults(room.entrants.values(), is_excluded)
+        return room.results
 
 
 class PartyEntry(TableKind):
-    """An entrant's own boxes. They count as at any table, and the party says when time is up."""
+    """An entry is one entrant's private boxes. They count as at any table.
 
-    counts = is_kept = True
+    The party decides when time is up, so an entry's own clock never runs out first.
+    """
+
+    counts = True
+    is_kept = True
 
     def __init__(self, store: Store, dice: Dice, rooms: Rooms) -> None:
         super().__init__(store, dice)
@@ -56,13 +66,15 @@ class PartyEntry(TableKind):
         return table.kind, table.party_id, table.game.seats[0].user_id
 
     def begin(self, table: Table) -> Game:
-        """With no roll yet, so that a stray tap on Play counts no box."""
+        """Deal the box without rolling, so that a stray tap on `Play` puts no score on record."""
         return lobby.deal(table.game, self._dice)
 
     def with_target(self, table: Table, game: Game) -> Game:
-        """Chasing the score that the card shows is free in a review, as at a table."""
-        room = not game.is_over and self._rooms.live.get(table.party_id or 0)
-        target = self._rooms.standings(room).target(game.total(0)) if room else None
+        """Note the leader's score on the box, so that chasing it is no mistake in a review."""
+        room = self._rooms.live.get(table.party_id or 0)
+        if game.is_over or room is None:
+            return game
+        target = self._rooms.results(room).target(game.total(0))
         return game if target is None else turns.chasing(game, target)
 
     def allowance(self, table: Table) -> float:
@@ -72,6 +84,11 @@ class PartyEntry(TableKind):
         return ticket_for(self._store.secret, table.party_id or 0, table.game.seats[0].user_id or 0)
 
     async def finished_attempt(self, table: Table) -> None:
-        """`Parties` knows the finished entries. Any other used ticket is one whose player was deleted."""
+        """Refuse a used ticket.
+
+        `Parties` finds any entry that still exists before this is asked.
+        """
         if await self._store.parties.is_used(table.party_id or 0, self.ticket(table)):
-            raise Refused("You have had your entry, and then deleted your data. Join the next party.")
+            raise Refused(
+                "You have had your entry, and then deleted your data. Join the next party."
+            )

@@ -1,4 +1,4 @@
-"""A private game with hints, which counts nowhere."""
+"""This module defines practice as a kind of game."""
 
 from bot.game import lobby, timing, turns
 from bot.game.game import Game, Seat
@@ -7,7 +7,9 @@ from bot.tables.kind import TableKind
 
 
 class Practice(TableKind):
-    gives_hints = can_be_stopped = True
+    """A practice game is private, and counts nowhere. It is cleared away after an idle hour."""
+
+    can_be_stopped = True
 
     def allowance(self, table: Table) -> float:
         return timing.PRACTICE_SECONDS

@@ -2,16 +2,15 @@
 
 from datetime import date
 
-from bot.game import puzzle
 from bot.game.game import Game
 from bot.game.puzzle import Puzzle
 from bot.game.recipes import Series
 from bot.game.table import Kind, Table
 from bot.recent import Recent
 from bot.storage.store import Store
+from bot.tables.connection import Outage
 from bot.tables.daily import Daily
 from bot.tables.kind import TableKind
-from bot.tables.line import Outage
 from bot.tables.practice import Practice
 from bot.workers import analyse
 
@@ -23,35 +22,36 @@ class _Timed(TableKind):
         """A time is ranked against others, so it gets back only what is known to have been lost."""
         lost = max(outage.seconds - outage.unsure, min(outage.seconds, 0))
         return (
-            super().after(outage, table, now).changed(started_at=min((table.started_at or now) + lost, now))
+            super()
+            .after(outage, table, now)
+            ._replace(started_at=min((table.started_at or now) + lost, now))
         )
 
     def waits_for_its_card(self, before: Table | None, table: Table) -> bool:
         return before is None
 
     def from_now(self, table: Table, now: float) -> Table:
-        return table.changed(started_at=now) if now - (table.started_at or 0) > 1 else table
+        return table._replace(started_at=now) if now - (table.started_at or 0) > 1 else table
 
     def next_revision(self, before: Table | None, table: Table, now: float) -> Table:
         if before and table.game.boxes and len(table.game.box.flips) < len(before.game.box.flips):
-            table = table.changed(tries=table.tries + 1)
+            table = table._replace(tries=table.tries + 1)
         return super().next_revision(before, table, now)
 
 
 class PuzzleAttempt(_Timed, Daily):
+    """This is one player's attempt at the day's puzzle."""
+
     def dated(self, table: Table, now: float) -> Table:
-        return super().dated(table, now).changed(started_at=now)
+        return super().dated(table, now)._replace(started_at=now)
 
     def begin(self, table: Table) -> Game:
         """It comes with its first roll, from `Puzzle.begin`."""
         return table.game
 
-    def ticket(self, table: Table) -> bytes:
-        return puzzle.ticket_for(super().ticket(table))
-
 
 class PracticePuzzle(_Timed, Practice):
-    gives_hints = False
+    """This is a puzzle that counts for nothing."""
 
 
 class Puzzles:
@@ -63,17 +63,23 @@ class Puzzles:
 
     async def series(self, community_id: int) -> Series:
         return Series(
-            self._store.secret, community_id, await self._store.servers.last_old_puzzle(community_id)
+            self._store.secret,
+            community_id,
+            await self._store.servers.last_old_puzzle(community_id),
         )
 
     async def on(self, community_id: int, day: date, practice_id: int = 0) -> Puzzle:
         """The day's own, or else that of a practice game."""
         if (made := self._made.get(key := (community_id, day, practice_id))) is None:
             series = await self.series(community_id)
-            made = await analyse(lambda: series.practice(day, practice_id) if practice_id else series.on(day))
+            made = await analyse(
+                lambda: series.practice(day, practice_id) if practice_id else series.on(day)
+            )
             self._made[key] = made
         return made
 
     async def of(self, table: Table) -> Puzzle:
         is_practice = table.kind is Kind.PRACTICE_PUZZLE
-        return await self.on(table.community_id, table.day or date.min, table.id if is_practice else 0)
+        return await self.on(
+            table.community_id, table.day or date.min, table.id if is_practice else 0
+        )

@@ -1,4 +1,4 @@
-"""A table with a day for each turn, for friends who are not there at the same time."""
+"""This module defines the relaxed game, for friends who are not there at the same time."""
 
 from collections.abc import Hashable
 
@@ -9,6 +9,8 @@ from bot.tables.public import Public
 
 
 class Relaxed(Public):
+    """A relaxed game is a public one with a day for each move. A channel can have any number."""
+
     is_slow = True
     ping_after = 0
     most_each = MAX_RELAXED_GAMES

@@ -1,4 +1,6 @@
-"""The one path to disk. A table in memory changes only after the change is saved."""
+"""`Tables` is the only way in which a game is opened or changed, and so the only way to the
+disk.
+"""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -9,17 +11,17 @@ from bot.game import opponents, timing, turns
 from bot.game.errors import DailyUsed, NoSuchGame, Refused
 from bot.game.game import Game, Phase
 from bot.game.rules import Chance, Dice
-from bot.game.table import Kind, PlaceTaken, Table
+from bot.game.table import Kind, SlotTaken, Table
 from bot.locks import Locks
 from bot.settings import Settings
 from bot.storage.errors import NotSaved
 from bot.storage.games import Change
 from bot.storage.ledger import Entry
 from bot.storage.store import Store
+from bot.tables.connection import Outage
 from bot.tables.daily import Daily
 from bot.tables.in_play import FirstMessages, LiveTables
 from bot.tables.kind import TableKind
-from bot.tables.line import Outage
 from bot.tables.party import PartyEntry, Rooms
 from bot.tables.practice import Practice
 from bot.tables.public import Public
@@ -30,13 +32,22 @@ from bot.tables.scoring import has_ended_a_box, score
 from bot.workers import run_solver
 
 Action = Callable[[Game, Dice], Game]
+"""An action is given a game and its dice, and returns the next game or raises `Refused`."""
 
 
 class Tables:
-    """Every method that changes a table returns once it is saved, or raises and changes nothing."""
+    """This opens tables and applies actions to them, one at a time for each table.
+
+    Use `open` or `attempt` to start a game, `act` to make a move, and `amend` for any other change.
+    Each returns once the change is on disk, or raises and changes nothing. Memory changes only
+    after the save, so nobody is shown a move that could be lost.
+    """
 
     def __init__(self, store: Store, chance: Chance, referee: Referee, settings: Settings) -> None:
-        self._store, self._chance, self.referee, self.clock = store, chance, referee, referee.clock
+        self._store = store
+        self._chance = chance
+        self.referee = referee
+        self.clock = referee.clock
         times = (settings.turn_seconds, settings.solo_seconds)
         self.rooms = Rooms(store)
         self.kinds: dict[Kind, TableKind] = {
@@ -52,21 +63,25 @@ class Tables:
         self._homes = FirstMessages(self.clock)
         self.in_play = LiveTables(self.kind_of, self._homes)
         """The tables held in memory, and the ways to find one."""
-        self._locks, self._slot_locks = Locks(), Locks()
+        self._locks = Locks()
+        self._slot_locks = Locks()
         self.watchers: list[Callable[[Table, Table], None]] = []
         """Each is told of every saved change, as (before, after)."""
         self.audience: list[Callable[[Table], None]] = []
-        """Each is told of a change that no click is there to show."""
+        """Each is told of a change that no click made, such as a timeout, so that it can redraw."""
 
     async def restore(self) -> None:
-        """Pick up the games that were live when the bot last stopped."""
+        """Load the games that were in play when the bot last stopped."""
         await self._store.servers.change_puzzles_over(self.clock())
         for table in await self._store.games.load_live():
-            # A turn with no ping on record had it refused, or an earlier release gave up on it.
-            lacks_ping = timing.awaits_first_roll(table.game) and not (table.ping_at or table.ping_id)
-            self._keep(table.changed(ping_at=self.clock()) if lacks_ping else table)
+            # If Discord refused a turn's ping, a restart is the time to try it again.
+            lacks_ping = timing.awaits_first_roll(table.game) and not (
+                table.ping_at or table.ping_id
+            )
+            self._keep(table._replace(ping_at=self.clock()) if lacks_ping else table)
 
     def announce(self, table: Table) -> None:
+        """Tell the `audience` that a table's card needs redrawing."""
         for listener in self.audience:
             listener(table)
 
@@ -74,10 +89,15 @@ class Tables:
         return self.kinds[table.kind]
 
     def has_ended(self, table: Table) -> bool:
-        """Whether a fixed end has come for a game in play. The referee may have yet to close it."""
-        return self.kind_of(table).has_fixed_end and not table.game.is_over and table.deadline <= self.clock()
+        """Whether a daily game's time is up, even if the referee has yet to close it."""
+        return (
+            self.kind_of(table).has_fixed_end
+            and not table.game.is_over
+            and table.deadline <= self.clock()
+        )
 
     async def get(self, game_id: int) -> Table:
+        """Return a table, live or finished, or raise `NoSuchGame`."""
         table = self.in_play.get(game_id) or await self._store.games.load(game_id)
         if table is None:
             raise NoSuchGame
@@ -86,9 +106,10 @@ class Tables:
     # Opening
 
     async def open(self, table: Table, *, replacing: bool = False) -> Table:
-        """Open a table. Follow a public one that has no message yet with `posted`, whether or not it was.
+        """Save a new table, or raise `SlotTaken` if another is in its slot.
 
-        Raises `PlaceTaken` if another is in its slot, unless `replacing` or that one was never shown.
+        With `replacing`, the other is closed instead, as is one that was never posted. For a public
+        table, call `posted` afterwards, even if its message could not be sent.
         """
         kind = self.kind_of(table)
         async with self._slot_locks.hold(slot := kind.slot(table)):
@@ -99,16 +120,18 @@ class Tables:
             return table
 
     async def attempt(self, table: Table) -> Table:
-        """Start a game that a player gets one attempt at, or return the attempt that they have made."""
+        """Start a game that a player gets one attempt at, or return the attempt that they have
+        made.
+        """
         kind = self.kind_of(table)
         table = kind.dated(table, self.clock())
         async with self._slot_locks.hold(kind.slot(table)):
-            return await self.earlier_attempt(table) or await self._save(
-                None, table.changed(game=kind.begin(table))
-            )
+            if earlier := await self.earlier_attempt(table):
+                return earlier
+            return await self._save(None, table._replace(game=kind.begin(table)))
 
     async def earlier_attempt(self, table: Table) -> Table | None:
-        """The attempt, live or finished, that `attempt` would return in place of starting this one."""
+        """Return the player's live or finished attempt at the same game, if they have one."""
         kind = self.kind_of(table)
         table = kind.dated(table, self.clock())
         for old in self.in_play.of_player(table.game.seats[0].user_id or 0):
@@ -120,7 +143,7 @@ class Tables:
         return await self.get(finished) if finished else None
 
     async def is_still_to_play(self, attempt: Table) -> bool:
-        """Whether an attempt has yet to be begun, or to be finished with a result that counts."""
+        """Whether the player can still earn a result in this attempt's game."""
         try:
             earlier = await self.earlier_attempt(attempt)
         except DailyUsed:
@@ -129,81 +152,108 @@ class Tables:
 
     async def close_days(self, community_id: int | None = None) -> None:
         """Store the points of the days that are over, in one community or in all."""
-        servers, now = self._store.servers, self.clock()
-        await self._store.seasons.settle(lambda each: servers[each].calendar.date_at(now), community_id)
+        servers = self._store.servers
+        now = self.clock()
+        await self._store.seasons.settle(
+            lambda each: servers[each].calendar.date_at(now), community_id
+        )
 
     async def posted(self, game_id: int, message_id: int | None) -> Table:
-        """Note the message that shows a table, or with None that it did not arrive. The newest one counts."""
+        """Note the message that shows a table, or with None that it did not arrive.
+
+        The newest one counts.
+        """
         return await self._homes.note(game_id, message_id, self.amend)
 
     # Playing
 
     async def act(self, game_id: int, action: Action, revision: int | None = None) -> Table:
-        """Apply an action. If the position has changed since `revision`, just return the table as it is."""
+        """Apply an action, and return the saved table.
+
+        `revision` is the one that the player's button showed. If the position has changed since,
+        nothing is done.
+        """
 
         def apply(table: Table) -> Table:
             kind = self.kind_of(table)
             if (revision is not None and not table.is_as_at(revision)) or self.has_ended(table):
                 return table
             game = action(kind.with_target(table, table.game), kind.dice(table))
-            return table if game is table.game else table.changed(game=game)
+            return table if game is table.game else table._replace(game=game)
 
         return await self.amend(game_id, apply)
 
     async def expire(self, game_id: int) -> Table:
-        """Time a table out if its time is up. It gets longer if its player could not have moved."""
+        """Time a table out, if its time is up. It gets longer if a move may have failed to save."""
 
         def apply(table: Table) -> Table:
             if not self._is_up(table):
                 return table
             kind = self.kind_of(table)
             if not kind.has_fixed_end and (fair := self.referee.reprieve(kind.allowance(table))):
-                return table.changed(deadline=fair)
-            return table.changed(game=kind.run_out(table))
+                return table._replace(deadline=fair)
+            return table._replace(game=kind.run_out(table))
 
-        before, table = await self.get(game_id), await self.amend(game_id, apply)
+        before = await self.get(game_id)
+        table = await self.amend(game_id, apply)
         if table.revision != before.revision:
             self.announce(table)
         return table
 
     async def stop_counting(self, game_id: int, user_id: int | None) -> None:
-        """Keep the rest of a game off the leaderboards, for one player or with None for all."""
+        """Keep the rest of a game off the leaderboards, for one player, or with None for all."""
 
         def mark(table: Table) -> Table:
-            seats = sum(1 << n for n, seat in enumerate(table.game.seats) if user_id in (None, seat.user_id))
-            return table.changed(uncounted=table.uncounted | seats) if seats else table
+            uncounted = table.uncounted
+            for number, seat in enumerate(table.game.seats):
+                if user_id in (None, seat.user_id):
+                    uncounted |= 1 << number
+            return table if uncounted == table.uncounted else table._replace(uncounted=uncounted)
 
         await self.amend(game_id, mark)
 
     async def give_back(self, game_id: int, outage: Outage) -> Table:
-        """Put the seconds in which nobody could play back on a table's clock."""
+        """Add the time that an outage took to a table's clock."""
 
         def apply(table: Table) -> Table:
-            return table if table.game.is_over else self.kind_of(table).after(outage, table, self.clock())
+            return (
+                table
+                if table.game.is_over
+                else self.kind_of(table).after(outage, table, self.clock())
+            )
 
         return await self.amend(game_id, apply)
 
     async def start_clock(self, table: Table) -> Table:
-        """Call it as the card of an unseen position goes out. If that is late, it shows a new deadline."""
+        """Return an unseen table as its card should show it. Call it just before the card is sent.
+
+        If the card is late, the time limit starts again from now.
+        """
         kind = self.kind_of(table)
-        if kind.has_fixed_end:  # once it may be on show, it runs
-            self.referee.unseen.discard(table.id)
+        if kind.has_fixed_end:
+            # A puzzle's clock must run from the moment that its rolls may be on show.
+            self.referee.card_arrived(table.id)
         if kind.from_now(table, now := self.clock()) is not table:
             with suppress(NotSaved):
-                return await self.amend(table.id, lambda t: t if t.game.is_over else kind.from_now(t, now))
+                return await self.amend(
+                    table.id, lambda t: t if t.game.is_over else kind.from_now(t, now)
+                )
         return table
 
     def note_shown(self, shown: Table) -> None:
-        """Call it once a card has arrived, so that the time it took is not the player's."""
+        """Start a table's clock, now that its card has arrived, unless the game has moved on."""
         table = self.in_play.by_id.get(shown.id)
-        if table and table.id in self.referee.unseen and table.is_as_at(shown.revision):
-            self.referee.unseen.discard(table.id)
-            self.referee.owed[table.id] = max(self.clock() - self.kind_of(table).began_at(table), 0)
+        if table and self.referee.is_unseen(table.id) and table.is_as_at(shown.revision):
+            self.referee.card_arrived(table.id, self.clock() - self.kind_of(table).began_at(table))
 
     # Lock, apply, save
 
     async def amend(self, game_id: int, change: Callable[[Table], Table]) -> Table:
-        """Save what `change` makes of a table, under its lock. Every other change comes through here."""
+        """Save what `change` makes of a table, under the table's lock, and return that.
+
+        If `change` returns the table that it was given, nothing is saved. A lobby that starts may
+        move to another slot, and raises `SlotTaken` if that one is not free.
+        """
         async with self._locks.hold(game_id):
             before = await self.get(game_id)
             after = change(before)
@@ -219,14 +269,14 @@ class Tables:
                 return await self._seat_and_save(before, after)
 
     async def _clear(self, slot: Hashable, replacing: bool = False) -> None:
-        """Free a slot whose lock is held, or raise `PlaceTaken`."""
+        """Free a slot whose lock is held, or raise `SlotTaken`."""
 
         def make_way(old: Table) -> Table:
             if old.game.is_over or self.kind_of(old).slot(old) != slot:
                 return old
-            if not (replacing or self.in_play.is_unseen(old)):
-                raise PlaceTaken(old)
-            return old.changed(game=turns.close(old.game))
+            if not (replacing or self.in_play.was_never_posted(old)):
+                raise SlotTaken(old)
+            return old._replace(game=turns.close(old.game))
 
         if occupant := self.in_play.in_slot(slot):
             await self.amend(occupant.id, make_way)
@@ -238,14 +288,24 @@ class Tables:
         async with self._locks.hold(table.kind):
             for user_id in table.game.players - (before.game.players if before else set()):
                 theirs = [t for t in self.in_play.of_player(user_id) if user_id in t.game.players]
-                if sum(t.kind is table.kind and not self.in_play.is_unseen(t) for t in theirs) >= most:
+                if (
+                    sum(
+                        t.kind is table.kind and not self.in_play.was_never_posted(t)
+                        for t in theirs
+                    )
+                    >= most
+                ):
                     raise Refused(
-                        "You are in {games} relaxed games, which is the limit. Finish or leave one first.",
+                        "You are in {games} relaxed games, which is the limit. "
+                        "Finish or leave one first.",
                         games=most,
                     )
             return await self._save(before, table)
 
     async def _save(self, before: Table | None, table: Table) -> Table:
+        """Let any bots play, score the boxes that have ended, save it all, and tell the
+        watchers.
+        """
         kind = self.kind_of(table)
         entries: list[Entry] = []
         if before is None or table.game is not before.game:
@@ -253,7 +313,7 @@ class Tables:
             if opponents.is_bots_turn(game):
                 game = await run_solver(partial(opponents.play_bots, game, self._chance))
             if game is not table.game:
-                table = table.changed(game=game)
+                table = table._replace(game=game)
             table = kind.next_revision(before, table, self.clock())
             if before and kind.counts and has_ended_a_box(before.game, game):
                 table, entries = await score(self._store, before.game, table, self.clock())
@@ -261,7 +321,7 @@ class Tables:
         await self.referee.saving(self._store.games.save(change))
         self._keep(table)
         if kind.waits_for_its_card(before, table):
-            self.referee.unseen.add(table.id)
+            self.referee.wait_for_card(table.id)
         if before:
             for watcher in self.watchers:
                 watcher(before, table)
@@ -275,9 +335,9 @@ class Tables:
             self.referee.follow(table, self, table.deadline)
 
     def _is_up(self, table: Table) -> bool:
-        """Whether a live table's time is up. A fixed end comes whatever has stopped the other clocks."""
+        """Whether a live table's time is up. A daily game's end comes even during an outage."""
         if table.game.is_over or table.deadline > self.clock():
             return False
         if self.kind_of(table).has_fixed_end:
-            return not self.referee.line.doubts_the_clock()
+            return not self.referee.connection.doubts_the_clock()
         return self.referee.has_passed(table)

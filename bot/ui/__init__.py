@@ -1,1 +1,1 @@
-"""What all cards share: layout, art, button ids and the catalogues."""
+"""This package holds what all cards share: layout, art, button ids and the translations."""

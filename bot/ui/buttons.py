@@ -1,8 +1,8 @@
-"""What a button's id says: a word, then its fields, joined by colons.
+"""Each class here is one kind of button or menu, and its fields are what the button's id holds.
 
-A button with an `owner` answers to that user alone.
-
-Messages keep their buttons for good, so a released word and its fields never change.
+An id is a word from `KINDS` and then the fields, joined by colons. Posted messages keep their
+buttons for good, so a released word and its fields never change. A button with an `owner` answers
+only that user.
 """
 
 from collections.abc import Callable
@@ -13,19 +13,20 @@ from typing import Any, NamedTuple, get_type_hints
 
 from bot.game.boards import Board
 from bot.game.calendar import Period, Span
+from bot.game.table import Kind
 
 
 class Verb(StrEnum):
+    """A verb says what a `Move` does."""
+
     JOIN = "join"
     LEAVE = "leave"
     START = "start"
     ADD_BOT = "add_bot"
-    SET_LEVEL = "level"
-    REMOVE_BOT = "remove_bot"
     ROLL = "roll"
     FLIP = "flip"
     GIVE_UP = "give_up"
-    """It only asks. The answers are the next two."""
+    """This only asks the question. The next two are its answers."""
     YES_GIVE_UP = "yes_give_up"
     KEEP_PLAYING = "keep"
     COME_BACK = "back"
@@ -35,6 +36,8 @@ class Verb(StrEnum):
 
 
 class Move(NamedTuple):
+    """This button acts on a lobby or a turn. `detail` holds the tiles, or the number of dice."""
+
     game: int
     revision: int
     verb: Verb
@@ -42,27 +45,26 @@ class Move(NamedTuple):
 
 
 class Hint(NamedTuple):
+    """This button asks for a hint."""
+
     game: int
     revision: int
 
 
 class PlayAgain(NamedTuple):
+    """This button opens the game after a finished one."""
+
     game: int
 
 
 class OpenReview(NamedTuple):
-    game: int
-
-
-class ReviewPage(NamedTuple):
-    """Of the seat that `OpenReview` shows."""
+    """This button opens the review of a finished game."""
 
     game: int
-    page: int
 
 
 class ReviewOf(NamedTuple):
-    """A turn of the page, or the menu of seats."""
+    """This control turns a review to another page, or to another seat."""
 
     game: int
     seat: int
@@ -70,38 +72,48 @@ class ReviewOf(NamedTuple):
 
 
 class AskLeave(NamedTuple):
+    """This button asks whether to leave a game."""
+
     game: int
 
 
 class ConfirmLeave(NamedTuple):
+    """This button leaves a game."""
+
     game: int
 
 
 class ConfirmStop(NamedTuple):
-    """A moderator's, for somebody else's game."""
+    """With this button, a moderator ends somebody else's game."""
 
     game: int
 
 
 class PlaySolo(NamedTuple):
+    """This button starts a solo game at once, with no lobby."""
+
     mode: str
     rounds: int
     instant_win: int
 
 
 class TakeSeat(NamedTuple):
-    """`Join`, on a card other than the lobby's own."""
+    """This button joins a lobby from a card other than the lobby's own."""
 
     game: int
 
 
 class ShowGame(NamedTuple):
+    """This button posts a game again, at the bottom of the channel."""
+
     game: int
     lobby: int = 0
     """A lobby to close in its favour, if nobody else has joined that."""
 
 
 class Option(StrEnum):
+    """An option is one of the things that a host can change in a lobby."""
+
     OPEN = "open"
     """The button that opens the card. The rest are its menus."""
     MODE = "mode"
@@ -111,18 +123,22 @@ class Option(StrEnum):
 
 
 class LobbyOption(NamedTuple):
+    """This control opens a lobby's options, or changes one."""
+
     game: int
     option: Option
 
 
 class GameCommand(StrEnum):
-    """The command that had to ask which game was meant."""
+    """These commands may have to ask which game is meant."""
 
     BOARD = "board"
     STOP = "stop"
 
 
 class ChooseGame(NamedTuple):
+    """This menu asks which game a command is meant for."""
+
     owner: int
     command: GameCommand
     part: int = 0
@@ -130,9 +146,11 @@ class ChooseGame(NamedTuple):
 
 
 class PartyVerb(StrEnum):
+    """A party verb says what a `PartyMove` does."""
+
     PLAY = "play"
     LAST_CALL = "last_call"
-    STANDINGS = "standings"
+    RESULTS = "standings"
     AGAIN = "again"
     YES_CLOSE = "yes_close"
     """`Last call`, confirmed."""
@@ -143,21 +161,29 @@ class PartyVerb(StrEnum):
 
 
 class PartyMove(NamedTuple):
+    """This is a button on a party's scoreboard or finale."""
+
     game: int
     verb: PartyVerb
 
 
-class StandingsPage(NamedTuple):
+class ResultsPage(NamedTuple):
+    """This button shows a page of a party's results."""
+
     game: int
     page: int
     """0 opens a new message, on the page that lists whoever pressed it."""
 
 
 class PartyReview(NamedTuple):
+    """This button reviews the presser's own boxes in a party."""
+
     game: int
 
 
 class Topic(StrEnum):
+    """A topic is one page of help."""
+
     RULES = "rules"
     MODES = "modes"
     GAMES = "games"
@@ -166,31 +192,25 @@ class Topic(StrEnum):
     MORE = "more"
 
 
-class OpenHelp(NamedTuple):
-    pass
-
-
-class HelpPage(NamedTuple):
-    topic: Topic
-
-
 class HelpOn(NamedTuple):
-    """`How to play`, on a card that is about one mode or kind of game."""
+    """This button opens help on a topic, with the rules of one mode."""
 
     topic: Topic
     mode: str
 
 
 class HelpTab(HelpOn):
-    """A turn to another page of help, which keeps to the mode."""
+    """This button turns an open help card to another topic."""
 
 
 class Share(NamedTuple):
+    """This button posts a daily result in the channel."""
+
     game: int
 
 
 class Switch(StrEnum):
-    """What a control on a leaderboard changes."""
+    """A switch says what a control on a leaderboard changes."""
 
     PAGE = "page"
     BOARD = "board"
@@ -199,6 +219,8 @@ class Switch(StrEnum):
 
 
 class BoardControl(NamedTuple):
+    """This is a button or menu on a leaderboard. It changes the message only for its `asker`."""
+
     asker: int
     switch: Switch
     board: Board
@@ -208,7 +230,10 @@ class BoardControl(NamedTuple):
 
 
 class DailyControl(NamedTuple):
-    """On the daily board or the standings. It keeps the mode and the period for a switch back."""
+    """This is a control on the daily box's board or the standings.
+
+    It keeps the mode and the period, for a switch back to another board.
+    """
 
     asker: int
     switch: Switch
@@ -219,10 +244,12 @@ class DailyControl(NamedTuple):
 
 
 class PuzzleControl(DailyControl):
-    """The same, on the puzzle's board."""
+    """This is a control on the puzzle's board."""
 
 
 class PuzzleVerb(StrEnum):
+    """A puzzle verb says what a `PlayPuzzle` does."""
+
     OPEN = "open"
     START = "start"
     SOLUTION = "solution"
@@ -233,25 +260,33 @@ class PuzzleVerb(StrEnum):
 
 
 class PlayPuzzle(NamedTuple):
+    """This button opens or starts a puzzle, or shows its solution."""
+
     verb: PuzzleVerb
 
 
 class PuzzleFlip(NamedTuple):
+    """This button flips a tile in a puzzle."""
+
     game: int
     revision: int
     tiles: str
 
 
 class StartOver(NamedTuple):
+    """This button takes back every flip in a puzzle."""
+
     game: int
     revision: int
 
 
 class PlayDaily(NamedTuple):
-    pass
+    """This button opens today's daily box."""
 
 
 class ConfirmReset(NamedTuple):
+    """This button carries out an admin's reset."""
+
     owner: int
     player: int
     """0 for the whole server."""
@@ -260,29 +295,40 @@ class ConfirmReset(NamedTuple):
 
 
 class Download(NamedTuple):
+    """This button sends a player their data."""
+
     owner: int
 
 
 class AskDelete(NamedTuple):
+    """This button asks whether to delete a player's data."""
+
     owner: int
 
 
 class ConfirmDelete(NamedTuple):
+    """This button deletes a player's data."""
+
     owner: int
 
 
 class Cancel(NamedTuple):
+    """This button answers no to a question."""
+
     owner: int
 
 
 Id = tuple[Any, ...]
+OPENS_DAILY_GAME: dict[Kind, Id] = {
+    Kind.DAILY: PlayDaily(),
+    Kind.PUZZLE: PlayPuzzle(PuzzleVerb.OPEN),
+}
 
 KINDS: dict[str, Any] = {
     "move": Move,
     "hint": Hint,
     "again": PlayAgain,
     "review": OpenReview,
-    "review_page": ReviewPage,
     "review_of": ReviewOf,
     "share": Share,
     "ranking": BoardControl,
@@ -298,7 +344,7 @@ KINDS: dict[str, Any] = {
     "puzzle_board": PuzzleControl,
     "start_over": StartOver,
     "party": PartyMove,
-    "standings": StandingsPage,
+    "standings": ResultsPage,
     "party_review": PartyReview,
     "leave": AskLeave,
     "leave_yes": ConfirmLeave,
@@ -309,8 +355,6 @@ KINDS: dict[str, Any] = {
     "option": LobbyOption,
     "help_on": HelpOn,
     "choose": ChooseGame,
-    "help": OpenHelp,
-    "help_page": HelpPage,
     "help_tab": HelpTab,
 }
 _ANSWERS: dict[object, bool] = {
@@ -322,7 +366,9 @@ _FORMATS: dict[type, str] = {kind: word + ":%s" * len(kind._fields) for word, ki
 
 
 def answer_in(button: Id) -> bool | None:
-    """True for the `Yes` of a question that asks first, False for its `No`, and None for any other."""
+    """True for the `Yes` of a question that asks first, False for its `No`, and None for
+    any other.
+    """
     return _ANSWERS.get(getattr(button, "verb", type(button)))
 
 

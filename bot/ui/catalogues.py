@@ -1,17 +1,18 @@
-"""Finds and reads the translators' files. A slip in one costs that entry, and never the bot."""
+"""This module finds and reads the translators' .po files.
+
+A mistake in a file costs only that entry, which stays in English. It never stops the bot.
+"""
 
 import gettext
 import io
 import logging
-import pickle
 import re
 from collections.abc import Callable, Container
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
-from pathlib import Path
 from string import Formatter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from babel import localedata, parse_locale
 
@@ -20,24 +21,26 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_LONGEST_IN_PICKER, _LONGEST = 100, 600
+_LONGEST_IN_PICKER = 100
+_LONGEST = 600
 _AS_DISCORD_HAS_IT = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "nb": "no", "nb-NO": "no"}
 
 
 class Catalogue(gettext.NullTranslations):
-    """What it lacks is said in English."""
+    """A catalogue holds one language's translations. Whatever it lacks is said in English."""
 
     def __init__(self) -> None:
         super().__init__()
         self.entries: dict[str, tuple[str, ...]] = {}
-        self.form_for: Callable[[int], int] = lambda n: n != 1
+        self.form_for: Callable[[int], int] = lambda n: 0 if n == 1 else 1
         self.faults: list[str] = []
 
     def gettext(self, message: str) -> str:
         return self.entries.get(message, (message,))[0]
 
     def ngettext(self, msgid1: str, msgid2: str, n: int) -> str:
-        forms, form = self.entries.get(msgid1, ()), self.form_for(n)
+        forms = self.entries.get(msgid1, ())
+        form = self.form_for(n)
         return forms[form] if 0 <= form < len(forms) else super().ngettext(msgid1, msgid2, n)
 
 
@@ -46,7 +49,9 @@ def survey() -> tuple[dict[str, Traversable], list[str]]:
     """The files by language, as Discord spells it, and why any other was left out."""
     files: dict[str, Traversable] = {}
     faults = []
-    for file in sorted((resources.files("bot.ui") / "locales").iterdir(), key=lambda file: file.name):
+    for file in sorted(
+        (resources.files("bot.ui") / "locales").iterdir(), key=lambda file: file.name
+    ):
         if not file.name.endswith(".po") or file.name.startswith("."):
             continue
         code = _code(file.name.removesuffix(".po"))
@@ -59,16 +64,16 @@ def survey() -> tuple[dict[str, Traversable], list[str]]:
 
 
 def own_name(code: str) -> str:
-    """A language's name for itself."""
-    language, _, region = code.partition("-")
-    data = names_in(language)
-    name, region = data["languages"].get(language, code), data["territories"].get(region)
-    return f"{name[0].upper()}{name[1:]}" + (f" ({region})" if region else "")
+    """Return a language's name for itself, such as "Português (Brasil)"."""
+    listed = (resources.files("bot.ui") / "language_names.tsv").read_text("utf-8").splitlines()
+    names = dict(line.split("\t") for line in listed if not line.startswith("#"))
+    return names.get(code, code)
 
 
 def read(code: str, in_picker: Container[str] = ()) -> Catalogue:
     """Read a .po file as it is, so that there is nothing to compile. Each fault is logged."""
-    file, catalogue = survey()[0][code], Catalogue()
+    file = survey()[0][code]
+    catalogue = Catalogue()
     try:
         parsed = _parse(file, code, catalogue.faults)
         form_for = gettext.c2py(parsed.plural_expr)
@@ -79,7 +84,8 @@ def read(code: str, in_picker: Container[str] = ()) -> Catalogue:
     else:
         catalogue.form_for = form_for
         for message in parsed:
-            english, forms = _forms(message.id), _forms(message.string or "")
+            english = _forms(message.id)
+            forms = _forms(message.string or "")
             if not (english[0] and all(forms)) or message.fuzzy:
                 continue
             limit = _LONGEST_IN_PICKER if english[0] in in_picker else _LONGEST
@@ -124,7 +130,9 @@ def _parse(file: Traversable, code: str, faults: list[str]) -> "Catalog":
     lines = _text(file).splitlines()
     while True:
         try:
-            return pofile.read_po(io.StringIO("\n".join(lines)), code.replace("-", "_"), abort_invalid=True)
+            return pofile.read_po(
+                io.StringIO("\n".join(lines)), code.replace("-", "_"), abort_invalid=True
+            )
         except pofile.PoFileError as error:
             first = last = error.lineno
             while first and lines[first - 1].strip():
@@ -134,7 +142,8 @@ def _parse(file: Traversable, code: str, faults: list[str]) -> "Catalog":
             if first == last:
                 raise
             faults.append(
-                f"{file.name}: the entry at line {error.lineno + 1} stays in English, as it does not parse"
+                f"{file.name}: the entry at line {error.lineno + 1} stays in English, as it does "
+                "not parse"
             )
             lines[first:last] = [""] * (last - first)
 
@@ -145,13 +154,15 @@ def _slip(english: tuple[str, ...], form: str, limit: int) -> str | None:
     if not form.strip() or len(form) > limit:
         return f"it has {len(form.strip())} characters, and may have 1 to {limit}"
     try:
-        found, wanted = _placeholders(form), _placeholders(english[-1])
+        found = _placeholders(form)
+        wanted = _placeholders(english[-1])
     except ValueError:
         return "it has a stray { or }"
     optional = {"{n}"} if len(english) > 1 else set()  # some languages spell a count of one out
     if found - optional != wanted - optional:
         return (
-            f"it has {' '.join(sorted(found)) or 'no placeholder'} for {' '.join(sorted(wanted)) or 'none'}"
+            f"it has {' '.join(sorted(found)) or 'no placeholder'} for "
+            f"{' '.join(sorted(wanted)) or 'none'}"
         )
     return None
 
@@ -168,9 +179,3 @@ def _forms(text: str | tuple[str, ...] | list[str]) -> tuple[str, ...]:
 @cache
 def _log_once(fault: str) -> None:
     log.warning("%s", fault)
-
-
-def names_in(language: str) -> dict[str, Any]:
-    """Babel's data for a language. `babel.Locale` would keep it for good, at 1.6 MB a language."""
-    path = Path(localedata.resolve_locale_filename(language.replace("_", "-").partition("-")[0]))
-    return dict(pickle.loads(path.read_bytes()))

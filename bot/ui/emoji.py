@@ -1,4 +1,4 @@
-"""Tiles and dice as text: the bot's own emoji once they are uploaded, Unicode until then."""
+"""This module draws tiles and dice as text, with the bot's own emoji or else with Unicode."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,18 +10,24 @@ from bot.game.rules import Mode, Roll, Tiles
 LONGEST_ROW = 9
 """More tiles than this would wrap on a phone, so the box is set in two rows."""
 
-_KEYCAPS = {n: f"{n}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for n in range(1, 10)} | {
-    10: "🔟"
-}
+_KEYCAPS = {
+    n: f"{n}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for n in range(1, 10)
+} | {10: "🔟"}
 
 
 def pictures() -> dict[str, bytes]:
     """The PNG for each emoji, by name."""
     files = sorted((resources.files("bot.ui") / "art").iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".png"): file.read_bytes() for file in files if file.name.endswith(".png")}
+    return {
+        file.name.removesuffix(".png"): file.read_bytes()
+        for file in files
+        if file.name.endswith(".png")
+    }
 
 
 class Art:
+    """This draws boxes and dice. It uses Unicode until `use` gives it the uploaded emoji."""
+
     def __init__(self) -> None:
         self.use({})
 
@@ -31,11 +37,17 @@ class Art:
         self._drawn = lru_cache(maxsize=512)(self._draw)
 
     def box(self, mode: Mode, standing: Tiles, prefix: str = "") -> str:
-        """The whole box, with `prefix` before each row. The spaces keep a screen reader's words apart."""
+        """The whole box, with `prefix` before each row.
+
+        The spaces keep a screen reader's words apart.
+        """
         return self._drawn(mode, standing, prefix)
 
     def large_box(self, mode: Mode, standing: Tiles) -> str:
-        """As a heading, which draws emoji larger. Nine then fit a phone only with no gaps between them."""
+        """As a heading, which draws emoji larger.
+
+        Nine then fit a phone only with no gaps between them.
+        """
         return self._drawn(mode, standing, "## ", "") if self._emoji else self.box(mode, standing)
 
     def dice(self, roll: Roll) -> str:

@@ -1,4 +1,4 @@
-"""The card that every screen is: a container of text, rules and rows of buttons."""
+"""Every screen is a card: a container of text, dividers and rows of buttons. These build one."""
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
@@ -11,8 +11,10 @@ from bot.ui import buttons
 from bot.ui.words import say
 
 BUTTONS_PER_ROW = 4
-ROW_WIDTH, BUTTON_PADDING = 42, 5
-"""In characters of label. A wider row wraps on a phone, and leaves one button stranded."""
+ROW_WIDTH = 42
+"""A row of buttons that is wider than this many characters wraps on a phone."""
+BUTTON_PADDING = 5
+"""A button is this many characters wider than its label."""
 
 _LONGEST_LABEL = 80
 """Discord refuses the whole card for a longer one, as a translation might be."""
@@ -23,6 +25,8 @@ Button = ui.Button[Any]
 
 
 class Accent(IntEnum):
+    """An accent is the colour of the stripe down a card's side."""
+
     WOOD = 0xC98F4A
     FELT = 0x2F9E63
     GOLD = 0xF5C033
@@ -31,7 +35,7 @@ class Accent(IntEnum):
 
 
 def card(accent: Accent, *parts: Part) -> View:
-    """A stopped view: discord.py keeps nothing of it, and clicks are routed by their ids alone."""
+    """Build a card. Its view is stopped, so discord.py keeps nothing of it once it is sent."""
     view = View(timeout=None)
     view.add_item(ui.Container(*parts, accent_colour=int(accent)))
     view.stop()
@@ -39,7 +43,11 @@ def card(accent: Accent, *parts: Part) -> View:
 
 
 def dismantle(view: View) -> None:
-    """Take apart a used card. Its parts point at each other, which costs 8% of the bot's memory."""
+    """Take apart a card that has been sent, so that it is freed at once.
+
+    Its parts point at each other, and waiting for the garbage collector would cost 8% of the bot's
+    memory.
+    """
     containers = [part for part in view.children if isinstance(part, ui.Container)]
     view.clear_items()
     for container in containers:
@@ -64,10 +72,17 @@ def rule() -> Part:
 
 
 def button(
-    label: str, action: buttons.Id, style: ButtonStyle = ButtonStyle.secondary, *, disabled: bool = False
+    label: str,
+    action: buttons.Id,
+    style: ButtonStyle = ButtonStyle.secondary,
+    *,
+    disabled: bool = False,
 ) -> Button:
     return ui.Button(
-        label=label[:_LONGEST_LABEL], custom_id=buttons.write(action), style=style, disabled=disabled
+        label=label[:_LONGEST_LABEL],
+        custom_id=buttons.write(action),
+        style=style,
+        disabled=disabled,
     )
 
 
@@ -86,21 +101,34 @@ def rows(*items: Button) -> list[Part]:
 
 
 def _width(label: str) -> int:
-    """Japanese and Korean letters are twice as wide as Latin ones."""
-    return len(label) if label.isascii() else sum(1 + (east_asian_width(letter) == "W") for letter in label)
+    """Measure a label in Latin letters. Japanese and Korean ones are twice as wide."""
+    if label.isascii():
+        return len(label)
+    return sum(2 if east_asian_width(letter) == "W" else 1 for letter in label)
 
 
 def menu(
-    action: buttons.Id, labels: Mapping[Any, str], chosen: str, placeholder: str | None = None, slot: int = 0
+    action: buttons.Id,
+    labels: Mapping[Any, str],
+    chosen: str,
+    placeholder: str | None = None,
+    slot: int = 0,
 ) -> Part:
-    """A client knows a menu by its numeric id. A `slot` fixes that, however many lines come before it."""
+    """Build a menu of these labels, by value, in a row of its own.
+
+    A client remembers what was picked by the menu's numeric id. Give each different menu on a card
+    its own `slot`, which fixes that id however the card changes.
+    """
     options = [
         SelectOption(label=label[:_LONGEST_LABEL], value=str(value), default=value == chosen)
         for value, label in labels.items()
     ]
-    hint, row_id = placeholder and placeholder[:_LONGEST_LABEL], 100 + 2 * slot if slot else None
+    row_id = 100 + 2 * slot if slot else None
     select = ui.Select[Any](
-        custom_id=buttons.write(action), options=options, placeholder=hint, id=row_id and row_id + 1
+        custom_id=buttons.write(action),
+        options=options,
+        placeholder=placeholder[:_LONGEST_LABEL] if placeholder else None,
+        id=row_id + 1 if row_id else None,
     )
     return ui.ActionRow(select, id=row_id)
 
@@ -110,5 +138,6 @@ def pager(page: int, last: int, to: Sequence[buttons.Id]) -> list[Part]:
     if last == 1:
         return []
     return rows(
-        button(say("Previous"), to[0], disabled=page <= 1), button(say("Next"), to[1], disabled=page >= last)
+        button(say("Previous"), to[0], disabled=page <= 1),
+        button(say("Next"), to[1], disabled=page >= last),
     )

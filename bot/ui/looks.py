@@ -1,7 +1,8 @@
-"""How the cards of each kind of game differ, and the small line on top that says which it is."""
+"""This module says how the cards of each kind of game differ, and writes their top line."""
 
 from typing import NamedTuple
 
+from bot.game.daily import DAILY_GAMES
 from bot.game.errors import translatable
 from bot.game.game import Phase
 from bot.game.table import Kind, Table
@@ -10,6 +11,8 @@ from bot.ui.words import day_name, plural, say
 
 
 class Look(NamedTuple):
+    """A look holds the words and buttons that are particular to one kind of game."""
+
     title: str
     clock: str | None = translatable("Turn ends {time}")
     closed: str = translatable("This game was cleared away")
@@ -43,29 +46,27 @@ LOOKS = {
             "You already have a practice game open. If it is out of sight, use `/shutbox practice`."
         ),
     ),
-    Kind.PRACTICE_PUZZLE: Look(translatable("Practice puzzle"), has_again=False, stopped=_PRACTICE_CLOSED),
+    Kind.PRACTICE_PUZZLE: Look(
+        translatable("Practice puzzle"), has_again=False, stopped=_PRACTICE_CLOSED
+    ),
     Kind.PARTY: Look(translatable("Party"), clock=None, has_again=False),
-    Kind.DAILY: Look(
-        translatable("Daily box"),
-        translatable("Ends {time}"),
-        has_again=False,
-        is_dated=True,
-        intro=translatable("Three rounds, with the same rolls for everyone here. Lowest total wins."),
-    ),
-    Kind.PUZZLE: Look(
-        translatable("Daily puzzle"),
-        translatable("Ends {time}"),
-        has_again=False,
-        is_dated=True,
-        intro=translatable(
-            "Every roll is shown, and the box can be shut. Start over as often as you need. Fastest wins."
-        ),
-    ),
+    **{
+        kind: Look(
+            game.title,
+            translatable("Ends {time}"),
+            has_again=False,
+            is_dated=True,
+            intro=game.intro,
+        )
+        for kind, game in DAILY_GAMES.items()
+    },
 }
 
 
 def heading(table: Table) -> str:
-    game, rules, look = table.game, table.game.rules, LOOKS[table.kind]
+    game = table.game
+    rules = table.game.rules
+    look = LOOKS[table.kind]
     parts = [] if look.is_usual and game.phase is Phase.PLAYING else [say(look.title)]
     has_rounds_left = rules.rounds > 1 and game.phase is Phase.PLAYING
     if not look.is_dated:

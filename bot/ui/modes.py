@@ -1,4 +1,4 @@
-"""The modes, in players' words."""
+"""This module describes each mode in the players' words."""
 
 from bot.game.errors import translatable
 from bot.game.rules import Mode
@@ -27,7 +27,9 @@ _RULES = {
 }
 _SCORES = {
     "missionary": translatable("Tiles not flipped are **open**. Each adds 1 to your score."),
-    "digital": translatable("Tiles not flipped are **open**. Read as one number, they are your score."),
+    "digital": translatable(
+        "Tiles not flipped are **open**. Read as one number, they are your score."
+    ),
 }
 _PICKS = {"thai": translatable("Pick one tile: either die, or their sum ({total}).")}
 
@@ -41,15 +43,21 @@ def summary(mode: Mode) -> str:
 
 
 def rules(mode: Mode) -> str:
-    usual = translatable("Roll two dice, and flip tiles that add up to the roll. Repeat until nothing fits.")
+    usual = translatable(
+        "Roll two dice, and flip tiles that add up to the roll. Repeat until nothing fits."
+    )
     return say(_RULES.get(mode.name, usual))
 
 
 def scoring(mode: Mode) -> str:
     return say(
-        _SCORES.get(mode.name, translatable("Tiles not flipped are **open**. Their sum is your score."))
+        _SCORES.get(
+            mode.name, translatable("Tiles not flipped are **open**. Their sum is your score.")
+        )
     )
 
 
 def what_to_pick(mode: Mode, total: int) -> str:
-    return say(_PICKS.get(mode.name, translatable("Pick tiles that add up to {total}.")), total=total)
+    return say(
+        _PICKS.get(mode.name, translatable("Pick tiles that add up to {total}.")), total=total
+    )

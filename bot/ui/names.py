@@ -1,4 +1,4 @@
-"""People's names: shown as typed, readable, and never mistaken for each other."""
+"""This module shows people's names as they typed them, and keeps lookalike names apart."""
 
 import re
 import string
@@ -20,7 +20,9 @@ _BOTS = {
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"  # letters and symbols that draw nothing
-_LOOKALIKES = str.maketrans("авекмнорстухіјѕαβεζηικμνορτυχi1|0", "abekmhopctyxljsabezhlkmvoptyxlllo")
+_LOOKALIKES = str.maketrans(
+    "авекмнорстухіјѕαβεζηικμνορτυχi1|0", "abekmhopctyxljsabezhlkmvoptyxlllo"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -28,7 +30,8 @@ def plain(typed: str) -> str:
     """A user's text, made to show as typed: no markup, link, mention or emoji code comes of it."""
     shown = _PUNCTUATION.sub(r"\\\g<0>", _CONTROLS.sub(" ", typed).strip())
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in shown):
-        return f"\N{FIRST STRONG ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}"  # or it would reorder its line
+        # Or it would reorder its line.
+        return f"\N{FIRST STRONG ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}"
     return shown
 
 
@@ -37,25 +40,35 @@ def person(name: str) -> str:
 
 
 def told_apart(people: Sequence[tuple[int | None, str]]) -> list[str]:
-    """Plain text for each (id, name). Those that look alike get the end of their id, which never changes."""
+    """Plain text for each (id, name).
+
+    Those that look alike get the end of their id, which never changes.
+    """
     names = [_readable(name) for _, name in people]
     if len(names) == 1:
         return names
-    tags = [str(user_id or place) for place, (user_id, _) in enumerate(people, 1)]
-    digits, shown = [0] * len(names), names
+    tags = [str(user_id or number) for number, (user_id, _) in enumerate(people, 1)]
+    digits = [0] * len(names)
+    shown = names
     for length in (4, 8, 20):  # again, in case the ends of two ids match, or a name imitates one
         counts = Counter(map(_shape, shown))
         if len(counts) == len(shown):
             break
-        digits = [length if counts[_shape(name)] > 1 else n for name, n in zip(shown, digits, strict=True)]
+        digits = [
+            length if counts[_shape(name)] > 1 else n for name, n in zip(shown, digits, strict=True)
+        ]
         shown = [
-            f"{name} #{tag[-n:]}" if n else name for name, tag, n in zip(names, tags, digits, strict=True)
+            f"{name} #{tag[-n:]}" if n else name
+            for name, tag, n in zip(names, tags, digits, strict=True)
         ]
     return shown
 
 
 def some_of(names: Sequence[str], total: int) -> str:
-    """The first few of `total` people, in a sentence. If there are more, a count replaces the last name."""
+    """The first few of `total` people, in a sentence.
+
+    If there are more, a count replaces the last name.
+    """
     if total <= len(names):
         return listed(list(names))
     return listed([*names[:-1], plural("{n} other", "{n} others", total - len(names) + 1)])
@@ -64,7 +77,10 @@ def some_of(names: Sequence[str], total: int) -> str:
 def seat_names(game: Game) -> list[str]:
     """Plain text, by seat."""
     people = iter(told_apart([(seat.user_id, seat.name) for seat in game.people]))
-    return [_bot(game, n, seat.level) if seat.level else next(people) for n, seat in enumerate(game.seats)]
+    return [
+        _bot(game, n, seat.level) if seat.level else next(people)
+        for n, seat in enumerate(game.seats)
+    ]
 
 
 def seat_name(game: Game, number: int) -> str:

@@ -1,4 +1,4 @@
-"""Short messages that are not refusals."""
+"""This module builds the small cards that every feature uses, and links to messages."""
 
 from typing import NamedTuple
 from urllib.parse import quote
@@ -13,9 +13,8 @@ from bot.ui.words import plural, say
 
 
 def link_to(place: Place, message_id: int | None) -> str:
-    channel = (
-        f"https://discord.com/channels/{place.community_id if place.is_server else '@me'}/{place.channel_id}"
-    )
+    server = place.community_id if place.is_server else "@me"
+    channel = f"https://discord.com/channels/{server}/{place.channel_id}"
     return f"{channel}/{message_id}" if message_id else channel
 
 
@@ -33,7 +32,9 @@ def question_card(user_id: int, label: str, action: Id, question: str, *detail: 
         raise TypeError(action)
     yes = button(label, action, ButtonStyle.danger)
     return card(
-        Accent.RED, lines(f"### {question}", *detail), *rows(button(say("Cancel"), Cancel(user_id)), yes)
+        Accent.RED,
+        lines(f"### {question}", *detail),
+        *rows(button(say("Cancel"), Cancel(user_id)), yes),
     )
 
 
@@ -41,12 +42,17 @@ _LONGEST_LINK = 600
 
 
 class About(NamedTuple):
+    """This holds what the host has published about the bot, for the help and privacy cards."""
+
     policy_url: str | None = None
     terms_url: str | None = None
     backups: int = 0
 
     def links(self) -> list[str]:
-        named = ((say("Privacy policy"), self.policy_url), (say("Terms of service"), self.terms_url))
+        named = (
+            (say("Privacy policy"), self.policy_url),
+            (say("Terms of service"), self.terms_url),
+        )
         links = [f"[{name}]({quote(url, safe='%/:?#=&+@;,')})" for name, url in named if url]
         return [link for link in links if len(link) <= _LONGEST_LINK]
 

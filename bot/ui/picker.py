@@ -1,4 +1,4 @@
-"""What Discord's command picker says. Each is at most 100 characters, in every language."""
+"""These are the descriptions in Discord's command picker. Each may have at most 100 characters."""
 
 from bot.game.errors import translatable
 
@@ -34,13 +34,17 @@ WHOSE = translatable("Whose record (default yours)")
 ADMIN = translatable("Manage Shut the Box in this server")
 SETTINGS = translatable("Show this server's settings, or change them")
 TIMEZONE = translatable("Where midnight falls, for the daily games and their standings")
-TURN_SECONDS = translatable("How long a player may sit idle: 30 to 3600 seconds, or 0 for the default")
+TURN_SECONDS = translatable(
+    "How long a player may sit idle: 30 to 3600 seconds, or 0 for the default"
+)
 DEFAULT_MODE = translatable("The mode for commands that name none")
 TURN_PINGS = translatable("Ping a player in a group whose turn has come")
 RESET = translatable("Clear this server's results, or one player's, after a confirmation")
 RESET_PLAYER = translatable("Clear only this player's results")
 DAILY_CHANNEL = translatable("Post yesterday's results and today's games here each day")
-DAILY_HOUR = translatable("The hour of the daily post, 0 to 23, in this server's time zone (default 9)")
+DAILY_HOUR = translatable(
+    "The hour of the daily post, 0 to 23, in this server's time zone (default 9)"
+)
 DAILY_POST = translatable("Turn the daily post on or off")
 DAILY_ROLE = translatable("A role to ping with the daily post")
 CLEAR_ROLE = translatable("Stop pinging a role with the daily post")

@@ -1,9 +1,9 @@
-"""The words for failures, and for the refusals that features share. Each says what to do next."""
+"""These are the words for failures, and for the refusals that several features share."""
 
 from bot.game.errors import Refused, translatable
 from bot.game.game import Phase
 from bot.game.party import PartyIsOn
-from bot.game.table import PlaceTaken, Table
+from bot.game.table import SlotTaken, Table
 from bot.ui.looks import LOOKS
 from bot.ui.notices import link
 from bot.ui.words import plural, say
@@ -14,20 +14,30 @@ NOT_SAVED = translatable(
 UNEXPECTED = translatable(
     "Something went wrong on the bot's side, and its log has the details. Please try again."
 )
-BLOCKED = translatable("This server's AutoMod or link filter blocked the answer, probably over a name in it.")
+BLOCKED = translatable(
+    "This server's AutoMod or link filter blocked the answer, probably over a name in it."
+)
 UPLOAD_REFUSED = translatable(
     "Discord refused the file. Uploads may be restricted here: try in a DM with the bot."
 )
 UNDELIVERED = translatable("Discord would not take the answer. Please try again.")
-OUT_OF_DATE = translatable("That command or option is out of date. Type it afresh and pick from the list.")
+OUT_OF_DATE = translatable(
+    "That command or option is out of date. Type it afresh and pick from the list."
+)
 SERVERS_ONLY = translatable("That works only in a server that has added the bot.")
-NOT_YOURS = translatable("That button is for the person who asked. Run the command to get your own.")
+NOT_YOURS = translatable(
+    "That button is for the person who asked. Run the command to get your own."
+)
 BOTS_HAVE_NO_RECORD = translatable("Bots have no results here. Pick a person as `player`.")
 NOTHING_TO_REVIEW = translatable(
     "There is no finished turn to review in this game. Play one, then look again."
 )
-NOBODY_ELSE_HERE = translatable("Nobody else can see this DM. Try that in a server or a chat with friends.")
-NOT_MODERATOR = translatable("Only a moderator can stop a party. Whoever opened it can press **Last call**.")
+NOBODY_ELSE_HERE = translatable(
+    "Nobody else can see this DM. Try that in a server or a chat with friends."
+)
+NOT_MODERATOR = translatable(
+    "Only a moderator can stop a party. Whoever opened it can press **Last call**."
+)
 
 
 def no_such_page(last: int) -> Refused:
@@ -42,7 +52,7 @@ def no_such_page(last: int) -> Refused:
 
 def explain(refusal: Refused) -> str:
     match refusal:
-        case PlaceTaken(table):
+        case SlotTaken(table):
             return _in_the_way(table)
         case PartyIsOn(party):
             return say(
@@ -58,9 +68,11 @@ def _in_the_way(table: Table) -> str:
         return say(words)
     if table.game.phase is Phase.LOBBY or table.game.is_group:
         return say(
-            "This channel already has a table: {link}\nFor a second group, use a thread.", link=link(table)
+            "This channel already has a table: {link}\nFor a second group, use a thread.",
+            link=link(table),
         )
     return say(
-        "You already have a game of your own here: {link}\nFinish it first, or end it with `/shutbox stop`.",
+        "You already have a game of your own here: "
+        "{link}\nFinish it first, or end it with `/shutbox stop`.",
         link=link(table),
     )

@@ -1,4 +1,4 @@
-"""Numbers and moves as players read them."""
+"""This module writes numbers, times and moves as players read them."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -96,7 +96,9 @@ def percent(chance: Fraction) -> str:
 def duration(seconds: int) -> str:
     minutes, rest = divmod(seconds, 60)
     return (
-        plural("{n} second", "{n} seconds", seconds) if rest else plural("{n} minute", "{n} minutes", minutes)
+        plural("{n} second", "{n} seconds", seconds)
+        if rest
+        else plural("{n} minute", "{n} minutes", minutes)
     )
 
 
@@ -127,15 +129,23 @@ def column(figures: Sequence[str]) -> list[str]:
 
 
 def ranking(places: Sequence[int | None], names: Iterable[str], scores: Iterable[str]) -> list[str]:
-    """A line for each. The name stands between the place and the score, or they would read as one number."""
+    """A line for each.
+
+    The name stands between the place and the score, or they would read as one number.
+    """
     chips = column([f"{place}." if place else "–" for place in places])
-    return [f"{chip} {name} · **{score}**" for chip, name, score in zip(chips, names, scores, strict=True)]
+    return [
+        f"{chip} {name} · **{score}**"
+        for chip, name, score in zip(chips, names, scores, strict=True)
+    ]
 
 
 def tally(counts: Iterable[tuple[str, int]], ties: int = 0) -> str:
     """Names with their wins or points, on a line that wraps only between them."""
     parts = [f"{name} (**{number(count)}**)" for name, count in counts]
-    return " · ".join(map(unbroken, [*parts, plural("{n} tie", "{n} ties", ties)] if ties else parts))
+    return " · ".join(
+        map(unbroken, [*parts, plural("{n} tie", "{n} ties", ties)] if ties else parts)
+    )
 
 
 def unbroken(words: str) -> str:

@@ -38,7 +38,7 @@ def current() -> str:
 
 
 class speaking:  # noqa: N801 - used as a function, like `contextlib.suppress`
-    """Speak the language of one of Discord's locales, or with None go on as before."""
+    """Within this `with` block, `say` speaks a locale's language. None changes nothing."""
 
     def __init__(self, locale: str | None) -> None:
         self._language = language_for(locale) if locale else _language.get()
@@ -54,8 +54,12 @@ class speaking:  # noqa: N801 - used as a function, like `contextlib.suppress`
 def language_for(locale: str) -> str:
     """es-419 and es-ES both get es, and it gets it-IT. A locale with no catalogue gets English."""
     language = locale.partition("-")[0]
-    regional = [code for code in catalogue_files() if code.startswith(f"{language}-") and language != "zh"]
-    return next((code for code in (locale, language, *regional) if code in catalogue_files()), ENGLISH)
+    regional = [
+        code for code in catalogue_files() if code.startswith(f"{language}-") and language != "zh"
+    ]
+    return next(
+        (code for code in (locale, language, *regional) if code in catalogue_files()), ENGLISH
+    )
 
 
 def catalogue_files() -> dict[str, Traversable]:
@@ -70,7 +74,9 @@ def language_names() -> dict[str, str]:
 
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:
-    return catalogues.read(language) if language in catalogue_files() else gettext.NullTranslations()
+    return (
+        catalogues.read(language) if language in catalogue_files() else gettext.NullTranslations()
+    )
 
 
 # Numbers, lists and dates
@@ -116,7 +122,9 @@ def month_name(day: date, *, short: bool = False) -> str:
         return f"{day:%b %Y}" if short else f"{day:%B %Y}"
     from babel.dates import format_skeleton
 
-    name = format_skeleton("yMMM" if short else "yMMMM", datetime.combine(day, time(12)), locale=_locale())
+    name = format_skeleton(
+        "yMMM" if short else "yMMMM", datetime.combine(day, time(12)), locale=_locale()
+    )
     return name[0].upper() + name[1:]
 
 

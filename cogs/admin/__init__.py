@@ -1,1 +1,1 @@
-"""`/shutbox-admin`: settings, time zones, resets and exclusions."""
+"""This feature is `/shutbox-admin`: a server's settings, resets and exclusions."""

@@ -30,15 +30,21 @@ def settings_card(
     calendar = settings.calendar
     next_daily = text.moment(calendar.end_of(calendar.date_at(now)))
     there = datetime.fromtimestamp(now, ZoneInfo(calendar.zone))
-    local, offset = f"{there:%H:%M}", f"UTC{int(f'{there:%z}') // 100:+}"
+    local = f"{there:%H:%M}"
+    offset = f"UTC{int(f'{there:%z}') // 100:+}"
     return card(
         Accent.FELT if changed else Accent.WOOD,
         lines(
             f"### {say('Settings saved') if changed else say('Server settings')}",
             say("Time zone · **{zone}**", zone=f"`{calendar.zone}`"),
-            text.small(say("It is {clock} there. Next daily box: {time}", clock=local, time=next_daily)),
             text.small(
-                say("This is {offset} all year. Name a city to follow its summer time.", offset=offset)
+                say("It is {clock} there. Next daily box: {time}", clock=local, time=next_daily)
+            ),
+            text.small(
+                say(
+                    "This is {offset} all year. Name a city to follow its summer time.",
+                    offset=offset,
+                )
             )
             if calendar.zone.startswith("Etc/GMT")
             else None,
@@ -63,12 +69,16 @@ def settings_card(
 def _daily_post(post: DailyPost) -> list[str | None]:
     hour = f"{post.hour:02}:00"
     if post.channel_id is None:
-        return [say("Daily post · **off**"), text.small(say("Once on, it goes out at {clock}.", clock=hour))]
+        return [
+            say("Daily post · **off**"),
+            text.small(say("Once on, it goes out at {clock}.", clock=hour)),
+        ]
     channel = f"<#{post.channel_id}>"
     if post.refused_with is None:
         return [say("Daily post · **{clock}** in {channel}", clock=hour, channel=channel)]
     why = say(
-        "Discord refused it in {channel} (error {code}). Check that the bot can see that channel and "
+        "Discord refused it in {channel} (error {code}). "
+        "Check that the bot can see that channel and "
         "post there, then set `daily_channel` again.",
         channel=channel,
         code=str(post.refused_with),
@@ -126,7 +136,9 @@ def exclusions_card(
         Accent.WOOD,
         lines(
             said,
-            text.small(_recounted()) if changed is not None and (was_excluded or not undone) else None,
+            text.small(_recounted())
+            if changed is not None and (was_excluded or not undone)
+            else None,
             f"### {say('Excluded players')}",
             *listed or [say("Nobody is excluded.")],
             text.small(say("To bring one back, use `/shutbox-admin exclude` with `undo`."))
@@ -155,7 +167,9 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
         "• " + plural("{n} daily result", "{n} daily results", amount.dailies),
         None if player is None else _recounted(),
         say("Every month's standings and titles go too.") if player is None else None,
-        text.small(say("It cannot be undone. Games now in play go on, but stay off the leaderboards.")),
+        text.small(
+            say("It cannot be undone. Games now in play go on, but stay off the leaderboards.")
+        ),
     )
 
 

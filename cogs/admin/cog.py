@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -15,7 +16,14 @@ from bot.ui.buttons import ConfirmReset
 from bot.ui.words import language_names, speaking
 from cogs.admin import zones
 from cogs.admin.cards import exclusions_card, reset_card, reset_done_card, settings_card
-from cogs.admin.options import Channel, TextChannel, can_mention_role, post_changes, role_change, zone_named
+from cogs.admin.options import (
+    Channel,
+    TextChannel,
+    can_mention_role,
+    post_changes,
+    role_change,
+    zone_named,
+)
 from cogs.daily.post import DailyPostCog
 from cogs.privacy.cog import erase
 from cogs.support.app import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES, App, AppCog
@@ -31,6 +39,8 @@ _LANGUAGE_CHOICES = [
 
 
 class AdminCog(AppCog):
+    """This cog answers `/shutbox-admin`, for people with the Manage Server permission."""
+
     admin = app_commands.Group(
         name="shutbox-admin",
         description=picker.ADMIN,
@@ -75,7 +85,8 @@ class AdminCog(AppCog):
         clear_daily_role: bool = False,
     ) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            community_id, servers = _admins_guild(reply), self.app.store.servers
+            community_id = _admins_guild(reply)
+            servers = self.app.store.servers
             zone = None if timezone is None else await zone_named(timezone)
             if turn_seconds and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
                 raise Refused(
@@ -92,24 +103,31 @@ class AdminCog(AppCog):
             post |= role_change(community_id, daily_role, clear_daily_role)
 
             def edit(old: ServerSettings) -> ServerSettings:
-                return ServerSettings(
-                    replace(old.calendar, zone=zone or old.calendar.zone),
-                    old.turn_seconds if turn_seconds is None else turn_seconds or None,
-                    self.app.mode(community_id, default_mode),
-                    old.turn_pings if turn_pings is None else turn_pings,
-                    old.daily_post._replace(**post),
-                    None if language == _AUTO else language or old.language,
-                )
+                changes: dict[str, Any] = {"daily_post": old.daily_post._replace(**post)}
+                if zone:
+                    changes["calendar"] = replace(old.calendar, zone=zone)
+                if turn_seconds is not None:
+                    changes["turn_seconds"] = turn_seconds or None
+                if default_mode is not None:
+                    changes["mode"] = self.app.mode(community_id, default_mode)
+                if turn_pings is not None:
+                    changes["turn_pings"] = turn_pings
+                if language is not None:
+                    changes["language"] = None if language == _AUTO else language
+                return replace(old, **changes)
 
             if changed := bool(list(interaction.namespace)):
                 if reply.place.venue is Venue.GUEST:
                     await servers.note_guest(reply.place, interaction.id, self.app.clock())
                 await servers.change(community_id, edit, self.app.clock())
                 self._daily_posts.reschedule(community_id)
-            saved, defaults = servers[community_id], self.app.settings
+            saved = servers[community_id]
+            defaults = self.app.settings
             posts = await self._daily_posts.status(community_id)
             can_mention = await can_mention_role(reply, saved.daily_post, daily_role, daily_channel)
-            with speaking(self.app.gate.locale_of(interaction)):  # in the demo it follows the setting
+            with speaking(
+                self.app.gate.locale_of(interaction)
+            ):  # in the demo it follows the setting
                 card = settings_card(
                     saved,
                     saved.turn_seconds or defaults.turn_seconds,
@@ -122,28 +140,38 @@ class AdminCog(AppCog):
                 await reply.send(card)
 
     @settings.autocomplete("timezone")
-    async def _suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def _suggest_zones(
+        self, _: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
         found = await asyncio.to_thread(zones.suggest, typed, MOST_CHOICES)
         return [app_commands.Choice(name=zone.replace("_", " "), value=zone) for zone in found]
 
     @admin.command(description=picker.RESET)
     @app_commands.describe(player=picker.RESET_PLAYER)
-    async def reset(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
+    async def reset(
+        self, interaction: discord.Interaction, player: discord.User | None = None
+    ) -> None:
         async with self.app.gate.answering(interaction) as reply:
             community_id = _admins_guild(reply)
             if player and player.bot:
                 raise Refused(refusals.BOTS_HAVE_NO_RECORD)
-            amount = await self.app.store.erasures.measure(Scope(community_id, player.id if player else None))
+            amount = await self.app.store.erasures.measure(
+                Scope(community_id, player.id if player else None)
+            )
             confirm = ConfirmReset(reply.user_id, player.id if player else 0, before=interaction.id)
             await reply.send(reset_card(amount, player.display_name if player else None, confirm))
 
     @admin.command(description=picker.EXCLUDE)
     @app_commands.describe(player=picker.EXCLUDE_PLAYER, undo=picker.UNDO)
     async def exclude(
-        self, interaction: discord.Interaction, player: discord.User | None = None, undo: bool = False
+        self,
+        interaction: discord.Interaction,
+        player: discord.User | None = None,
+        undo: bool = False,
     ) -> None:
         async with self.app.gate.answering(interaction) as reply:
-            community_id, exclusions = _admins_guild(reply), self.app.store.exclusions
+            community_id = _admins_guild(reply)
+            exclusions = self.app.store.exclusions
             if player and player.bot:
                 raise Refused(refusals.BOTS_HAVE_NO_RECORD)
             was_excluded = player is not None and exclusions.has(community_id, player.id)
@@ -154,11 +182,14 @@ class AdminCog(AppCog):
                     else exclusions.add(community_id, player.id, player.display_name)
                 )
                 self._daily_posts.refresh(community_id)
-                self.app.parties.refresh_standings(community_id)
+                self.app.parties.refresh_results(community_id)
             changed = player.display_name if player else None
             await reply.send(
                 exclusions_card(
-                    await exclusions.names(community_id), changed, undone=undo, was_excluded=was_excluded
+                    await exclusions.names(community_id),
+                    changed,
+                    undone=undo,
+                    was_excluded=was_excluded,
                 )
             )
 
@@ -169,7 +200,8 @@ class AdminCog(AppCog):
 
 def _admins_guild(reply: Reply) -> int:
     """A server can open the command to anyone, so the permission is checked here as well."""
-    community_id, permissions = reply.community_id, reply.interaction.permissions
+    community_id = reply.community_id
+    permissions = reply.interaction.permissions
     has_commands = reply.place.is_server and reply.interaction.is_guild_integration()
     if not (has_commands or reply.place.venue is Venue.SERVER):
         raise Refused(refusals.SERVERS_ONLY)

@@ -1,4 +1,4 @@
-"""Checks the options of `/shutbox-admin settings` that name a time zone, a channel or a role."""
+"""These functions check the settings that name a time zone, a channel or a role."""
 
 import asyncio
 from contextlib import suppress
@@ -26,7 +26,7 @@ _PERMISSIONS = {
 
 
 class TextChannel(app_commands.Transformer):
-    """A channel that takes messages, as Discord sends it. It need not be in the cache."""
+    """This option takes a text channel as Discord sends it, so it need not be in the cache."""
 
     @property
     def type(self) -> discord.AppCommandOptionType:
@@ -45,7 +45,8 @@ async def zone_named(typed: str) -> str:
     match await asyncio.to_thread(zones.candidates, typed):
         case []:
             raise Refused(
-                "“{typed}” is not a time zone. Type a large city near you, a country, or an offset such as "
+                "“{typed}” is not a time zone. Type a large city near you, a country, or an "
+                "offset such as "
                 "`UTC+2`. Nothing has changed.",
                 typed=plain(typed[:64]),
             )
@@ -53,7 +54,8 @@ async def zone_named(typed: str) -> str:
             return zone
         case several:
             raise Refused(
-                "“{typed}” could mean any of these: {choices}. Type one of them. Nothing has changed.",
+                "“{typed}” could mean any of these: {choices}. Type one of them. "
+                "Nothing has changed.",
                 typed=plain(typed[:64]),
                 choices=", ".join(f"`{zone}`" for zone in several),
             )
@@ -73,7 +75,8 @@ async def post_changes(
     channel_id = channel.id if channel else old.channel_id or reply.channel_id
     if missing := missing_to_post(*await _bots_permissions(reply, channel_id, channel)):
         raise Refused(
-            "The bot cannot post in {channel}. Give it this there: {permissions}. Nothing has changed.",
+            "The bot cannot post in {channel}. Give it this there: {permissions}. "
+            "Nothing has changed.",
             channel=f"<#{channel_id}>",
             permissions=", ".join(f"**{say(_PERMISSIONS[each])}**" for each in missing),
         )
@@ -106,16 +109,24 @@ async def can_mention_role(
 async def _bots_permissions(
     reply: Reply, channel_id: int, named: Channel | None
 ) -> tuple[discord.Permissions, object]:
-    """With the channel. Discord sends them for this channel, and for one that is named in an option."""
-    interaction, data = reply.interaction, dict[str, Any](reply.interaction.data or {})
-    sent = data.get("resolved", {}).get("channels", {}).get(str(channel_id), {}).get("app_permissions")
+    """With the channel.
+
+    Discord sends them for this channel, and for one that is named in an option.
+    """
+    interaction = reply.interaction
+    data = dict[str, Any](reply.interaction.data or {})
+    sent = (
+        data.get("resolved", {}).get("channels", {}).get(str(channel_id), {}).get("app_permissions")
+    )
     if reply.place.venue is Venue.GUEST:
         return discord.Permissions.none(), named or interaction.channel
     if sent is not None:
         return discord.Permissions(int(sent)), named
     if channel_id == reply.channel_id:
         return interaction.app_permissions, interaction.channel
-    client, allowed, channel = interaction.client, discord.Permissions.none(), None
+    client = interaction.client
+    allowed = discord.Permissions.none()
+    channel = None
     # A private or archived thread may not be in the cache.
     with suppress(discord.Forbidden, discord.NotFound, discord.ClientException):
         channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)

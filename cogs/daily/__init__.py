@@ -1,1 +1,1 @@
-"""The daily box, the daily puzzle and the daily post."""
+"""This feature is the daily games: the daily box, the daily puzzle and the daily post."""

@@ -1,4 +1,7 @@
-"""Opening the daily box, sharing it or a puzzle, and closing each day. Its moves are the moves cog's."""
+"""Opening the daily box, sharing it or a puzzle, and closing each day.
+
+Its moves are the moves cog's.
+"""
 
 import discord
 from discord import app_commands
@@ -23,6 +26,8 @@ _SHARED_CARDS = {Kind.DAILY: shared_card, Kind.PUZZLE: puzzle_cards.shared_card}
 
 
 class DailyCog(TableCog):
+    """This cog opens the daily box, shares results, and settles each day's points."""
+
     async def cog_load(self) -> None:
         self.app.gate.route(Share, self._share)
         self.app.gate.route(PlayDaily, self._play)
@@ -38,12 +43,17 @@ class DailyCog(TableCog):
         await self.messages.post(reply, await self.app.tables.attempt(table))
 
     async def _share(self, reply: Reply, button: Share) -> None:
-        table, dailies = await self.app.tables.get(button.game), self.app.store.dailies
+        table = await self.app.tables.get(button.game)
+        dailies = self.app.store.dailies
         if await self.messages.reopen(reply, table):
             return
         require_user_may_post(reply.interaction)
         reply.expect_public()
-        if table.kind not in _SHARED_CARDS or table.day is None or table.game.phase is not Phase.FINISHED:
+        if (
+            table.kind not in _SHARED_CARDS
+            or table.day is None
+            or table.game.phase is not Phase.FINISHED
+        ):
             raise UnknownButton
         if table.game.seat_of(reply.user_id) is None:
             raise Refused(refusals.NOT_YOURS)
@@ -52,7 +62,9 @@ class DailyCog(TableCog):
             raise (
                 Refused("You have already shared this result.")
                 if result.rank or result.players
-                else Refused("An admin has cleared this result, so it cannot be shared. Come back tomorrow.")
+                else Refused(
+                    "An admin has cleared this result, so it cannot be shared. Come back tomorrow."
+                )
             )
         with in_public(self.app.store, table.community_id, current()):
             card = _SHARED_CARDS[table.kind](table, result)

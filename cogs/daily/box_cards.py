@@ -1,4 +1,6 @@
-"""A finished daily box and its shared summary, with the lines that the puzzle and the post share."""
+"""A finished daily box and its shared summary, with the lines that the puzzle and the post
+share.
+"""
 
 from discord import ButtonStyle
 
@@ -7,7 +9,15 @@ from bot.game.box import Box
 from bot.game.calendar import Period, Span
 from bot.game.table import Kind, Table
 from bot.ui import text
-from bot.ui.buttons import DailyControl, OpenReview, PlayDaily, PlayPuzzle, PuzzleVerb, Share, Switch
+from bot.ui.buttons import (
+    DailyControl,
+    OpenReview,
+    PlayDaily,
+    PlayPuzzle,
+    PuzzleVerb,
+    Share,
+    Switch,
+)
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
 from bot.ui.looks import heading
@@ -28,7 +38,7 @@ def daily_card(table: Table, art: Art, result: DailyResult) -> View:
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             button(say("Review"), OpenReview(table.id)),
             standings_button(),
-            *[puzzle_offer()] * result.has_other_to_play,
+            *([puzzle_offer()] if result.has_other_to_play else []),
         ),
     )
 
@@ -59,14 +69,21 @@ def result_lines(result: DailyResult, note: str | None = None) -> list[str | Non
     """Where a result of either game stands."""
     place = {"rank": result.rank, "total": result.players}
     if result.next_at:
-        rank = say("🏅 Rank **{rank}** of {total} at {time}", time=text.time_of_day(result.at), **place)
+        rank = say(
+            "🏅 Rank **{rank}** of {total} at {time}", time=text.time_of_day(result.at), **place
+        )
         points = plural("⭐ **{n} point** so far", "⭐ **{n} points** so far", result.points)
         next_one = say("Next one: {time}", time=text.moment(result.next_at))
     else:
         rank = say("🏅 Rank **{rank}** of {total}", **place)
         points = plural("⭐ **{n} point**", "⭐ **{n} points**", result.points)
         next_one = say("That day is over.")
-    return [*([rank, points] if result.rank else []), streak_line(result.streak), note, text.small(next_one)]
+    return [
+        *([rank, points] if result.rank else []),
+        streak_line(result.streak),
+        note,
+        text.small(next_one),
+    ]
 
 
 def perfect_line(perfect: int, total: int) -> str | None:
@@ -76,7 +93,9 @@ def perfect_line(perfect: int, total: int) -> str | None:
 
 def standings_button() -> Button:
     """It has no asker, so whoever presses it gets a copy of their own."""
-    return button(say("Standings"), DailyControl(0, Switch.PAGE, Span.WEEK, "", Period.THIS_WEEK, 1))
+    return button(
+        say("Standings"), DailyControl(0, Switch.PAGE, Span.WEEK, "", Period.THIS_WEEK, 1)
+    )
 
 
 def streak_line(days: int) -> str | None:
@@ -95,4 +114,6 @@ def unfinished_card(table: Table) -> View:
     """For a box or a puzzle whose day has ended."""
     why = say("It was not finished, so it has no result.")
     today = puzzle_offer() if table.kind is Kind.PUZZLE else daily_offer()
-    return card(Accent.GREY, lines(heading(table), f"### {say('That day is over.')}", why), *rows(today))
+    return card(
+        Accent.GREY, lines(heading(table), f"### {say('That day is over.')}", why), *rows(today)
+    )

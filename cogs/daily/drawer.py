@@ -16,6 +16,8 @@ from cogs.support.app import App
 
 
 class DailyDrawer(TableDrawer):
+    """This draws a daily box, with its result compared to everyone else's."""
+
     async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
         if table.day and table.game.phase is Phase.FINISHED:
             return daily_card(table, self.app.art, await daily_result(self.app, table, table.day))
@@ -25,6 +27,8 @@ class DailyDrawer(TableDrawer):
 
 
 class PuzzleDrawer(DailyDrawer):
+    """This draws a daily puzzle or a practice puzzle."""
+
     async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
         if table.game.phase is Phase.PLAYING:
             puzzle = await self._tables.puzzles.of(table)
@@ -38,13 +42,15 @@ class PuzzleDrawer(DailyDrawer):
             return practised_card(table, self.app.art, has_daily_to_play=is_open)
         if table.day and table.game.boxes and not table.game.box.standing:
             return solved_card(table, self.app.art, await daily_result(self.app, table, table.day))
-        return await super()._draw(table.changed(game=turns.close(table.game)), extra, teach)
+        return await super()._draw(table._replace(game=turns.close(table.game)), extra, teach)
 
 
 async def daily_result(app: App, table: Table, day: date) -> DailyResult:
-    store, community_id = app.store, table.community_id
+    store = app.store
+    community_id = table.community_id
     calendar = store.servers[community_id].calendar
-    today, user_id = calendar.date_at(app.clock()), table.game.seats[0].user_id or 0
+    today = calendar.date_at(app.clock())
+    user_id = table.game.seats[0].user_id or 0
     other = Kind.PUZZLE if table.kind is Kind.DAILY else Kind.DAILY
     await prepare(daily.RULES.mode, [None])
     return DailyResult(
@@ -53,5 +59,5 @@ async def daily_result(app: App, table: Table, day: date) -> DailyResult:
         perfect=daily.perfect_total(daily.seed_for(store.secret, community_id, day)),
         next_at=calendar.end_of(day) if day >= today else None,
         at=app.clock(),
-        has_other_to_play=await app.tables.is_still_to_play(table.changed(kind=other, day=today)),
+        has_other_to_play=await app.tables.is_still_to_play(table._replace(kind=other, day=today)),
     )

@@ -24,15 +24,22 @@ from cogs.support.editor import Edit, RedrawQueue
 from cogs.support.failures import despite_automod, log_failure
 from cogs.support.outbox import Outcome, Outgoing, Ping
 
-_PLACES, _PODIUM, _NAMES, _CHAMPIONS = 5, 3, 4, 8
+_PLACES = 5
+_PODIUM = 3
+_NAMES = 4
+_CHAMPIONS = 8
 _EDIT_PAUSE_SECONDS = _LOOK_AGAIN_SECONDS = 300
 
 
 class DailyPostCog(AppCog):
+    """This cog sends each server's daily post, and keeps it up to date."""
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._store, self._clock = app.store, app.clock
-        self._agenda, self._ticked_at = Agenda(), float("inf")
+        self._store = app.store
+        self._clock = app.clock
+        self._agenda = Agenda()
+        self._ticked_at = float("inf")
         self._deleted_roles: set[int] = set()
         self._redraws = RedrawQueue(app.background, _EDIT_PAUSE_SECONDS, "updating the daily post")
 
@@ -49,7 +56,9 @@ class DailyPostCog(AppCog):
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """The role may have been deleted while the bot was off."""
-        if (role_id := self._store.servers[guild.id].daily_post.role_id) and not guild.get_role(role_id):
+        if (role_id := self._store.servers[guild.id].daily_post.role_id) and not guild.get_role(
+            role_id
+        ):
             await self._drop_role(guild.id, role_id)
 
     async def _drop_role(self, guild_id: int, role_id: int) -> None:
@@ -73,7 +82,9 @@ class DailyPostCog(AppCog):
             self._redraws.add(community_id, partial(self._update, community_id), 0)
 
     async def status(self, community_id: int) -> PostStatus:
-        settings, posts, now = self._store.servers[community_id], self._store.posts, self._clock()
+        settings = self._store.servers[community_id]
+        posts = self._store.posts
+        now = self._clock()
         calendar = settings.calendar
         day = calendar.date_at(now)
         is_owed = await posts.is_owed(community_id, day, calendar.zone, now)
@@ -96,7 +107,8 @@ class DailyPostCog(AppCog):
     async def _send_if_due(self, community_id: int, now: float) -> float:
         """Returns when to look at the server again."""
         settings = self._store.servers[community_id]
-        calendar, post = settings.calendar, settings.daily_post
+        calendar = settings.calendar
+        post = settings.daily_post
         if not (post.is_on and post.channel_id):
             return float("inf")
         day = calendar.date_at(now)
@@ -109,20 +121,26 @@ class DailyPostCog(AppCog):
             return calendar.end_of(day)
 
         async def write(with_names: bool) -> View | None:
-            await self.app.client.wait_until_ready()  # by when an absence, which spares the streak, is noted
-            if self._clock() >= until or not _posts_alike(self._store.servers[community_id], settings):
+            await (
+                self.app.client.wait_until_ready()
+            )  # by when an absence, which spares the streak, is noted
+            if self._clock() >= until or not _posts_alike(
+                self._store.servers[community_id], settings
+            ):
                 return None
             return await self._card(community_id, day, with_names)
 
         then = partial(self._conclude, community_id, day, settings)
-        key, until = f"post:{community_id}:{day}", calendar.end_of(day)
+        key = f"post:{community_id}:{day}"
+        until = calendar.end_of(day)
         self.app.outbox.send(
             Outgoing(key, "sending a daily post", post.channel_id, until, write, then, is_bulk=True)
         )
         return until
 
     def _ping_role(self, community_id: int, day: date, post: SentPost) -> None:
-        settings, role_id = self._store.servers[community_id], post.role_id
+        settings = self._store.servers[community_id]
+        role_id = post.role_id
         if not (role_id and post.message_id):
             return
 
@@ -139,7 +157,8 @@ class DailyPostCog(AppCog):
                 link = link_to(Place(community_id, post.channel_id), post.message_id)
                 return Ping(role_ping(role_id, link), role_id=role_id)
 
-        key, until = f"role:{community_id}:{day}", settings.calendar.end_of(day)
+        key = f"role:{community_id}:{day}"
+        until = settings.calendar.end_of(day)
         self.app.outbox.send(
             Outgoing(key, "pinging the daily role", post.channel_id, until, write, is_bulk=True)
         )
@@ -147,7 +166,9 @@ class DailyPostCog(AppCog):
     async def _conclude(
         self, community_id: int, day: date, sent_by: ServerSettings, outcome: Outcome
     ) -> None:
-        store, now, refusal = self._store, self._clock(), outcome.refusal
+        store = self._store
+        now = self._clock()
+        refusal = outcome.refusal
 
         def stop(old: ServerSettings) -> ServerSettings:
             stopped = old.daily_post._replace(refused_with=refusal.code if refusal else None)
@@ -180,12 +201,14 @@ class DailyPostCog(AppCog):
                 await self.app.editor.edit(Place(community_id, channel_id), message_id, show)
 
     async def _card(self, community_id: int, day: date, with_names: bool) -> View:
-        stored, seed = self._store.posts, daily.seed_for(self._store.secret, community_id, day - DAY)
+        stored = self._store.posts
+        seed = daily.seed_for(self._store.secret, community_id, day - DAY)
 
         async def top(period: Period, of: date | None, places: int, names: int) -> list[ScoreGroup]:
             return await stored.leaders(community_id, period, of, day, places, names) if of else []
 
-        month, week = Period.THIS_MONTH, Period.THIS_WEEK
+        month = Period.THIS_MONTH
+        week = Period.THIS_WEEK
         ended = await stored.uncrowned(community_id, month, day)
         news = DailyNews(
             day,
@@ -195,15 +218,21 @@ class DailyPostCog(AppCog):
             perfect_yesterday=await analyse(lambda: daily.perfect_total(seed)),
             streak=await stored.streak(community_id, day),
             at=self._clock(),
-            fastest_yesterday=await stored.best(community_id, day - DAY, Kind.PUZZLE, _PODIUM, _NAMES),
+            fastest_yesterday=await stored.best(
+                community_id, day - DAY, Kind.PUZZLE, _PODIUM, _NAMES
+            ),
             leaders=await top(month, day, _PODIUM, _PODIUM),
             ended_month=ended,
             final_standings=await top(month, ended, _PLACES, _CHAMPIONS),
             week_leaders=await top(week, day, _PODIUM, _PODIUM),
-            week_winners=await top(week, await stored.uncrowned(community_id, week, day), 1, _CHAMPIONS),
+            week_winners=await top(
+                week, await stored.uncrowned(community_id, week, day), 1, _CHAMPIONS
+            ),
             is_first=await stored.last_before(community_id, day) is None,
         )
-        with in_public(self._store, community_id, self._store.servers[community_id].daily_post.language):
+        with in_public(
+            self._store, community_id, self._store.servers[community_id].daily_post.language
+        ):
             return daily_post_card(news, with_names)
 
 

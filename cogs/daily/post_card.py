@@ -1,4 +1,6 @@
-"""The server's daily post: today's games, yesterday's results and who has won the week or the month."""
+"""The server's daily post: today's games, yesterday's results and who has won the week or the
+month.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -15,11 +17,16 @@ from cogs.leaderboard.board_card import MEDALS, STANDINGS_RULE, WEEK_RULE
 
 
 def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
-    """The day before's results. It stays in the channel, so it gives dates and times, and never "today"."""
+    """The day before's results.
+
+    It stays in the channel, so it gives dates and times, and never "today".
+    """
     streak = plural(
         "🔥 Played here **{n} day** in a row", "🔥 Played here **{n} days** in a row", news.streak
     )
-    so_far = say("Players by {time}: {count}", time=text.time_of_day(news.at), count=news.played_today)
+    so_far = say(
+        "Players by {time}: {count}", time=text.time_of_day(news.at), count=news.played_today
+    )
     names = _named(news)
     names = names if with_names else {user: numbered_player(n) for n, user in enumerate(names, 1)}
     return card(
@@ -35,7 +42,9 @@ def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
             ),
             *(_week_won(group, names) for group in news.week_winners),
             *_leaders(news, names),
-            text.small(f"{say(STANDINGS_RULE)} {say(WEEK_RULE)}") if news.leaders or news.is_first else None,
+            text.small(f"{say(STANDINGS_RULE)} {say(WEEK_RULE)}")
+            if news.leaders or news.is_first
+            else None,
             streak if news.streak else None,
             text.small(so_far) if news.played_today else None,
         ),
@@ -46,7 +55,8 @@ def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
 
 def _the_games() -> list[str]:
     return [
-        f"**{say(LOOKS[kind].title)}**\n{say(LOOKS[kind].intro or '')}" for kind in (Kind.PUZZLE, Kind.DAILY)
+        f"**{say(LOOKS[kind].title)}**\n{say(LOOKS[kind].intro or '')}"
+        for kind in (Kind.PUZZLE, Kind.DAILY)
     ]
 
 
@@ -60,7 +70,9 @@ def _week_won(group: ScoreGroup, names: Mapping[int, str]) -> str:
 
 def role_ping(role_id: int, link: str) -> str:
     return say(
-        "{mention} the new daily box and puzzle are ready: {link}", mention=f"<@&{role_id}>", link=link
+        "{mention} the new daily box and puzzle are ready: {link}",
+        mention=f"<@&{role_id}>",
+        link=link,
     )
 
 
@@ -78,8 +90,11 @@ def _who(group: ScoreGroup, names: Mapping[int, str]) -> str:
 def _places(
     groups: Sequence[ScoreGroup], names: Mapping[int, str], written: Callable[[int], str] = number
 ) -> list[str]:
-    listed, rank = [], 1
-    for group, figure in zip(groups, text.column([written(each.total) for each in groups]), strict=True):
+    listed = []
+    rank = 1
+    for group, figure in zip(
+        groups, text.column([written(each.total) for each in groups]), strict=True
+    ):
         who = _who(group, names)
         if group.players > len(group.first):
             who = say("{count} tied: {names}", count=group.players, names=who)
@@ -91,11 +106,14 @@ def _places(
 def _crowning(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
     if not (news.ended_month and news.final_standings):
         return []
-    best, month = news.final_standings[0], month_name(news.ended_month)
+    best = news.final_standings[0]
+    month = month_name(news.ended_month)
     if best.players == 1:
         title = say("{name} is the champion of {month}!", name=_who(best, names), month=month)
     else:
-        title = say("{names} share the title of champion of {month}!", names=_who(best, names), month=month)
+        title = say(
+            "{names} share the title of champion of {month}!", names=_who(best, names), month=month
+        )
     size = "##" if best.players == 1 else "###"
     places = _places(news.final_standings, names)
     return [lines(f"{size} 👑 {title}", text.small(say("Daily points")), *places), rule()]
@@ -118,9 +136,16 @@ def _yesterday(news: DailyNews, names: Mapping[int, str]) -> list[Part]:
         told += [f"**{say('Daily puzzle')}**", *_places(fastest, names, text.stopwatch)]
     if best := news.best_yesterday:
         count = plural(
-            "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", news.played_yesterday
+            "{n} player. Lowest total wins.",
+            "{n} players. Lowest total wins.",
+            news.played_yesterday,
         )
         perfect = perfect_line(news.perfect_yesterday, best[0].total)
-        told += [f"**{say('Daily box')}**", *_places(best, names), text.small(count), text.small(perfect)]
+        told += [
+            f"**{say('Daily box')}**",
+            *_places(best, names),
+            text.small(count),
+            text.small(perfect),
+        ]
     title = f"### {say('Results of {day}', day=day_name(news.day - DAY))}"
     return [rule(), lines(title, *told)] if told else []

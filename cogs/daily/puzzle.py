@@ -18,6 +18,8 @@ from cogs.support.reply import Reply, new_table
 
 
 class PuzzleCog(TableCog):
+    """This cog opens puzzles, and plays their moves."""
+
     async def cog_load(self) -> None:
         self.app.gate.route(PlayPuzzle, self._press)
         self.app.gate.route(PuzzleFlip, self._move)
@@ -30,7 +32,9 @@ class PuzzleCog(TableCog):
 
     async def _press(self, reply: Reply, button: PlayPuzzle) -> None:
         tables = self.app.tables
-        await tables.referee.give_back()  # so that no outage or step of the clock lands on the wrong side
+        await (
+            tables.referee.give_back()
+        )  # so that no outage or step of the clock lands on the wrong side
         today = self.app.store.servers[reply.community_id].calendar.date_at(self.app.clock())
         match button.verb:
             case PuzzleVerb.OPEN:
@@ -44,9 +48,14 @@ class PuzzleCog(TableCog):
             case _:
                 puzzle = await tables.puzzles.on(reply.community_id, today, reply.interaction.id)
                 table = new_table(reply, Kind.PRACTICE_PUZZLE, puzzle.begin(reply.seat), day=today)
-                show = self.messages.post if button.verb is PuzzleVerb.PRACTICE else self.messages.update
+                show = (
+                    self.messages.post
+                    if button.verb is PuzzleVerb.PRACTICE
+                    else self.messages.update
+                )
                 await show(
-                    reply, await tables.open(table.changed(started_at=self.app.clock()), replacing=True)
+                    reply,
+                    await tables.open(table._replace(started_at=self.app.clock()), replacing=True),
                 )
 
     async def _open(self, reply: Reply, day: date) -> None:
@@ -64,10 +73,16 @@ class PuzzleCog(TableCog):
         """After a change of zone, yesterday's can still be in play."""
         tables = self.app.tables
         for table in tables.in_play.of_player(reply.user_id):
-            if (table.kind, table.day, table.community_id) == (Kind.PUZZLE, day, reply.community_id):
+            if (table.kind, table.day, table.community_id) == (
+                Kind.PUZZLE,
+                day,
+                reply.community_id,
+            ):
                 await self.messages.post(reply, table)
                 return
-        await reply.send(solution_card(day, await tables.puzzles.on(reply.community_id, day), self.app.art))
+        await reply.send(
+            solution_card(day, await tables.puzzles.on(reply.community_id, day), self.app.art)
+        )
 
     async def _move(self, reply: Reply, move: PuzzleFlip | StartOver) -> None:
         await self.app.tables.referee.give_back()

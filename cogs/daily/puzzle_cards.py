@@ -15,7 +15,13 @@ from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
 from bot.ui.looks import heading
 from bot.ui.names import seat_name
 from bot.ui.words import day_name, plural, say
-from cogs.daily.box_cards import daily_offer, puzzle_offer, result_lines, standings_button, streak_line
+from cogs.daily.box_cards import (
+    daily_offer,
+    puzzle_offer,
+    result_lines,
+    standings_button,
+    streak_line,
+)
 
 
 def opening_card(day: date, mode: Mode, art: Art) -> View:
@@ -41,13 +47,17 @@ def puzzle_card(table: Table, puzzle: Puzzle, art: Art, *, teach: bool, show_clo
     box = table.game.box
     roll, *later = (text.in_short(box.mode, each) for each in puzzle.rolls[len(box.flips) :])
     flips = [
-        button(label, PuzzleFlip(table.id, table.revision, label.replace(" ", "")), ButtonStyle.primary)
+        button(
+            label, PuzzleFlip(table.id, table.revision, label.replace(" ", "")), ButtonStyle.primary
+        )
         for label in map(text.flip, box.legal_flips)
     ]
     if not flips:
         prompt = say("Press **Start over**. Your clock runs on.")
     else:
-        prompt = modes.what_to_pick(box.mode, sum(box.rolls[-1])) if teach or box.mode is THAI else ""
+        prompt = (
+            modes.what_to_pick(box.mode, sum(box.rolls[-1])) if teach or box.mode is THAI else ""
+        )
     foot = [
         say("Try {number}", number=table.tries) if table.tries > 1 else None,
         say("Started {time}", time=text.relative(table.started_at or 0)),
@@ -64,7 +74,8 @@ def puzzle_card(table: Table, puzzle: Puzzle, art: Art, *, teach: bool, show_clo
             if box.flips
             else None,
             "🎲 " + say("Rolls: {rolls}", rolls=" · ".join([f"**{roll}**", *later])),
-            "### " + (say("Now: {roll}", roll=roll) if flips else say("Nothing fits {roll}", roll=roll)),
+            "### "
+            + (say("Now: {roll}", roll=roll) if flips else say("Nothing fits {roll}", roll=roll)),
             prompt,
         ),
         *rows(*flips),
@@ -83,7 +94,7 @@ def solved_card(table: Table, art: Art, result: DailyResult) -> View:
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             standings_button(),
-            *[daily_offer()] * result.has_other_to_play,
+            *([daily_offer()] if result.has_other_to_play else []),
         ),
         *rows(_practice(), _solution()),
     )
@@ -94,7 +105,9 @@ def practised_card(table: Table, art: Art, *, has_daily_to_play: bool) -> View:
     return card(
         Accent.GOLD,
         lines(heading(table), *_time_and_tries(table), art.large_box(box.mode, box.standing)),
-        *rows(_practice(PuzzleVerb.PRACTICE_AGAIN), *[puzzle_offer()] * has_daily_to_play),
+        *rows(
+            _practice(PuzzleVerb.PRACTICE_AGAIN), *([puzzle_offer()] if has_daily_to_play else [])
+        ),
     )
 
 
@@ -113,7 +126,8 @@ def shared_card(table: Table, result: DailyResult) -> View:
 
 
 def solution_card(day: date, puzzle: Puzzle, art: Art) -> View:
-    title, steps = say("Yesterday's solution"), text.steps(puzzle.solved)
+    title = say("Yesterday's solution")
+    steps = text.steps(puzzle.solved)
     return card(
         Accent.WOOD,
         lines(_heading(day), f"### {title}", art.large_box(puzzle.mode, puzzle.mode.full), steps),

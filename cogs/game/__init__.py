@@ -1,1 +1,1 @@
-"""A table: its lobby, moves, rematches, reviews and pings."""
+"""This feature is the game at a table: its lobby, moves, rematches, reviews and pings."""

@@ -1,4 +1,4 @@
-"""The commands that open a table."""
+"""This module has the commands that open a table: `/shutbox start` and `/shutbox practice`."""
 
 import discord
 from discord import app_commands
@@ -7,7 +7,7 @@ from bot.game import lobby, turns
 from bot.game.errors import GameOver, Refused
 from bot.game.game import MAX_ROUNDS, Game, Phase, Rules, Seat
 from bot.game.rules import Dice
-from bot.game.table import Kind, PlaceTaken, Table, Venue
+from bot.game.table import Kind, SlotTaken, Table, Venue
 from bot.ui import picker, refusals
 from bot.ui.buttons import PlaySolo, ShowGame
 from cogs.game.cards.lobby import busy_card, own_game_card
@@ -21,6 +21,8 @@ _PACES = {"live": Kind.PUBLIC, "relaxed": Kind.RELAXED}
 
 
 class GameCog(TableCog):
+    """This cog opens lobbies, challenges, solo games and practice games."""
+
     def __init__(self, app: App, messages: TableMessages, pings: PingsCog) -> None:
         super().__init__(app, messages)
         self._pings = pings
@@ -53,13 +55,15 @@ class GameCog(TableCog):
         async with self.app.gate.answering(interaction, public=True) as reply:
             if pace not in _PACES:
                 raise Refused(refusals.OUT_OF_DATE)
-            game = Game(Rules(self.app.mode(reply.community_id, mode), rounds, instant_win), (reply.seat,))
+            game = Game(
+                Rules(self.app.mode(reply.community_id, mode), rounds, instant_win), (reply.seat,)
+            )
             try:
                 if opponent:
                     await self._challenge(reply, _PACES[pace], game, opponent)
                 else:
                     await self.messages.post(reply, await self._open(reply, _PACES[pace], game))
-            except PlaceTaken as taken:
+            except SlotTaken as taken:
                 await reply.send(busy_card(taken.table, reply.user_id, game.rules))
 
     @app_commands.command(description=picker.PRACTICE)
@@ -69,24 +73,32 @@ class GameCog(TableCog):
         async with self.app.gate.answering(interaction) as reply:
             game = Game(Rules(self.app.mode(reply.community_id, mode)), (reply.seat,))
             game = lobby.start(game, reply.user_id, self.app.chance)
-            await self.messages.post(reply, await self._open(reply, Kind.PRACTICE, game, replacing=True))
+            await self.messages.post(
+                reply, await self._open(reply, Kind.PRACTICE, game, replacing=True)
+            )
 
-    async def _open(self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False) -> Table:
+    async def _open(
+        self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False
+    ) -> Table:
         return await self.app.tables.open(new_table(reply, kind, game), replacing=replacing)
 
     async def _play_solo(self, reply: Reply, button: PlaySolo) -> None:
         require_user_may_post(reply.interaction)
-        rules = Rules(self.app.mode(reply.community_id, button.mode), button.rounds, bool(button.instant_win))
+        rules = Rules(
+            self.app.mode(reply.community_id, button.mode), button.rounds, bool(button.instant_win)
+        )
         game = lobby.start(Game(rules, (reply.seat,)), reply.user_id, self.app.chance)
         try:
             await self.messages.post(reply, await self._open(reply, Kind.PUBLIC, game))
-        except PlaceTaken as taken:
+        except SlotTaken as taken:
             await reply.send(own_game_card(taken.table))
 
     async def _show(self, reply: Reply, button: ShowGame) -> None:
         def close_if_alone(game: Game, _: Dice) -> Game:
             return (
-                turns.close(game) if game.phase is Phase.LOBBY and game.players == {reply.user_id} else game
+                turns.close(game)
+                if game.phase is Phase.LOBBY and game.players == {reply.user_id}
+                else game
             )
 
         require_user_may_post(reply.interaction)
@@ -97,7 +109,9 @@ class GameCog(TableCog):
             self.messages.redraw(await self.app.tables.act(button.lobby, close_if_alone))
         await self.messages.post(reply, table)
 
-    async def _challenge(self, reply: Reply, kind: Kind, game: Game, opponent: discord.abc.User) -> None:
+    async def _challenge(
+        self, reply: Reply, kind: Kind, game: Game, opponent: discord.abc.User
+    ) -> None:
         if opponent.bot:
             raise Refused("A bot account cannot play. Leave out `opponent`, and press **Add bot**.")
         game = lobby.challenge(game, Seat(opponent.id, opponent.display_name))

@@ -1,4 +1,4 @@
-"""Gathers the facts that a table's card needs, and draws it."""
+"""A drawer gathers the facts that a table's card needs, and picks the card to draw."""
 
 from contextlib import nullcontext
 from dataclasses import replace
@@ -29,10 +29,12 @@ _CLOCK_MATTERS_SECONDS = 30 * 60
 
 
 class TableDrawer:
-    """For an ordinary table. A kind of game whose cards differ has a subclass, in its own feature."""
+    """This draws an ordinary table. A kind of game whose cards differ has a subclass."""
 
     def __init__(self, app: App) -> None:
-        self.app, self._store, self._tables = app, app.store, app.tables
+        self.app = app
+        self._store = app.store
+        self._tables = app.tables
         self._closed_channels: set[int] = set()
         """Those with a relaxed game in which the bot was last found unable to post."""
 
@@ -50,25 +52,36 @@ class TableDrawer:
         return is_news
 
     async def card(self, table: Table, extra: Extra | None = None, *, names: bool = True) -> View:
-        """A private table is in the language of whoever is clicking. A public one keeps to its own."""
+        """A private table is in the language of whoever is clicking.
+
+        A public one keeps to its own.
+        """
         is_public = self._tables.kind_of(table).is_public
         if self._tables.has_ended(table):
-            table = table.changed(game=turns.close(table.game))
-        with in_public(self._store, table.community_id, table.language) if is_public else nullcontext():
+            table = table._replace(game=turns.close(table.game))
+        with (
+            in_public(self._store, table.community_id, table.language)
+            if is_public
+            else nullcontext()
+        ):
             seated = [seat.user_id for seat in table.game.seats]
             teach = await self._store.games.newcomers.any_of(table.community_id, seated)
             return await self._draw(table if names else without_names(table), extra, teach)
 
     async def _draw(self, table: Table, extra: Extra | None, teach: bool) -> View:
-        game, art = table.game, self.app.art
+        game = table.game
+        art = self.app.art
         pings = self._store.servers[table.community_id].turn_pings
         pings &= table.channel_id not in self._closed_channels
-        if self._tables.kind_of(table).gives_hints:
+        if LOOKS[table.kind].has_hint:
             await prepare(game.rules.mode, [None])
         if game.phase is Phase.PLAYING:
             await prepare(game.rules.mode, [odds_target(game)])
-            notes, clock = await self._notes(table), self._shows_clock(table)
-            return turn_card(table, art, extra, notes=notes, pings=pings, teach=teach, show_clock=clock)
+            notes = await self._notes(table)
+            clock = self._shows_clock(table)
+            return turn_card(
+                table, art, extra, notes=notes, pings=pings, teach=teach, show_clock=clock
+            )
         if game.phase is not Phase.LOBBY:
             return result_card(table, art, notes=await self._afterword(table), teach=teach)
         tally = await self._tally(table)
@@ -84,11 +97,14 @@ class TableDrawer:
 
     def _shows_clock(self, table: Table) -> bool:
         kind = self._tables.kind_of(table)
-        time_left = table.deadline - self.app.clock() if kind.has_fixed_end else kind.allowance(table)
+        time_left = (
+            table.deadline - self.app.clock() if kind.has_fixed_end else kind.allowance(table)
+        )
         return table.game.is_group or kind.is_slow or time_left <= _CLOCK_MATTERS_SECONDS
 
     async def _afterword(self, table: Table) -> list[str | None]:
-        game, notes = table.game, await self._notes(table)
+        game = table.game
+        notes = await self._notes(table)
         if game.is_group and game.phase is Phase.FINISHED:
             notes.append(text.small(await self._record(table)))
         elif (
@@ -96,9 +112,15 @@ class TableDrawer:
             and table.id % _DAILY_NUDGE_EVERY == 0
             and await self._may_miss_daily(table)
         ):
-            notes.append("-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day."))
+            notes.append(
+                "-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day.")
+            )
         rematch = self._tables.in_play.rematch_of(table)
-        if rematch and rematch.message_id and await self._store.records.game_before(rematch) == table.id:
+        if (
+            rematch
+            and rematch.message_id
+            and await self._store.records.game_before(rematch) == table.id
+        ):
             notes.append(say("[Go to the next game]({link})", link=link(rematch)))
         return notes
 
@@ -107,7 +129,11 @@ class TableDrawer:
         game = table.game
         if table.series_id:
             return scorepad.tally(game, await self._tally(table))
-        match [(seat.user_id, seat_name(game, n)) for n, seat in enumerate(game.seats) if not seat.level]:
+        match [
+            (seat.user_id, seat_name(game, n))
+            for n, seat in enumerate(game.seats)
+            if not seat.level
+        ]:
             case [(int(first), name), (int(second), other)]:
                 record = await self._store.records.head_to_head(table.community_id, first, second)
                 return head_to_head(name, other, record)
@@ -115,7 +141,8 @@ class TableDrawer:
 
     async def _may_miss_daily(self, table: Table) -> bool:
         settings = self._store.servers[table.community_id]
-        today, user_id = settings.calendar.date_at(self.app.clock()), table.game.seats[0].user_id or 0
+        today = settings.calendar.date_at(self.app.clock())
+        user_id = table.game.seats[0].user_id or 0
         return not (
             settings.daily_post.is_on
             or await self._store.dailies.finished_game(table.community_id, today, user_id)
@@ -127,5 +154,7 @@ class TableDrawer:
 
 def without_names(table: Table) -> Table:
     """For a server whose AutoMod blocks a player's name."""
-    seats = tuple(replace(seat, name=numbered_player(n)) for n, seat in enumerate(table.game.seats, 1))
-    return table.changed(game=replace(table.game, seats=seats))
+    seats = tuple(
+        replace(seat, name=numbered_player(n)) for n, seat in enumerate(table.game.seats, 1)
+    )
+    return table._replace(game=replace(table.game, seats=seats))

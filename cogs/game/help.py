@@ -1,4 +1,4 @@
-"""How to play: the rules on one short page, and the rest a tap away."""
+"""This module is `/shutbox help`: the rules on one short page, and the rest a tap away."""
 
 import discord
 from discord import app_commands
@@ -8,7 +8,7 @@ from bot.game.errors import translatable
 from bot.game.rules import CLASSIC, MODES, Mode
 from bot.game.table import Kind
 from bot.ui import modes, picker, text
-from bot.ui.buttons import HelpOn, HelpPage, HelpTab, OpenHelp, Topic
+from bot.ui.buttons import HelpOn, HelpTab, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows
 from bot.ui.looks import LOOKS
@@ -20,12 +20,12 @@ from cogs.support.reply import Reply
 
 
 class HelpCog(AppCog):
+    """This cog shows the pages of help."""
+
     async def cog_load(self) -> None:
         gate = self.app.gate
-        gate.route(OpenHelp, lambda reply, _: self._show(reply, HelpOn(Topic.RULES, CLASSIC.name)))
         gate.route(HelpOn, self._show)
         gate.route(HelpTab, self._show)
-        gate.route(HelpPage, lambda reply, page: self._show(reply, HelpTab(page.topic, CLASSIC.name)))
 
     @app_commands.command(description=picker.HELP)
     async def help(self, interaction: discord.Interaction) -> None:
@@ -64,7 +64,10 @@ def help_card(
 ) -> View:
     """`invite` says how to start, for someone who is not at a game already."""
     pages = {
-        Topic.RULES: lambda: [*_rules(art, mode), say("Type `/shutbox start` to play.") if invite else None],
+        Topic.RULES: lambda: [
+            *_rules(art, mode),
+            say("Type `/shutbox start` to play.") if invite else None,
+        ],
         Topic.MODES: _each_mode,
         Topic.GAMES: _games,
         Topic.PARTY: lambda: [*_party(), *_rules(art, mode)],
@@ -72,7 +75,9 @@ def help_card(
         Topic.MORE: _more,
     }
     tabs = [
-        button(say(label), HelpTab(each, mode.name)) for each, label in _TABS.items() if each is not topic
+        button(say(label), HelpTab(each, mode.name))
+        for each, label in _TABS.items()
+        if each is not topic
     ]
     foot = [lines(text.small(" · ".join([*about.links(), f"`v{__version__}`"])))] if about else []
     return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:3]), *rows(*tabs[3:]), *foot)
@@ -86,10 +91,14 @@ def _rules(art: Art, mode: Mode) -> list[str | None]:
         modes.rules(mode),
         art.large_box(mode, mode.full - example),
         f"-# {art.dice((6, 2))} "
-        + say("Rolled {roll}, flipped **{tiles}**", roll=text.roll((6, 2)), tiles=text.flip(example)),
+        + say(
+            "Rolled {roll}, flipped **{tiles}**", roll=text.roll((6, 2)), tiles=text.flip(example)
+        ),
         f"{modes.scoring(mode)} {say('**Lowest score wins.**')}",
         say("Flip them all to **shut the box**, and score 0."),
-        text.small(say("With no tile above 6 open, you may roll one die.")) if mode.allows_one_die else None,
+        text.small(say("With no tile above 6 open, you may roll one die."))
+        if mode.allows_one_die
+        else None,
         text.small(say("Each player takes one turn a round, on a fresh box.")),
     ]
 
@@ -106,7 +115,9 @@ def _games() -> list[str | None]:
     return [
         f"### {say('Ways to play')}",
         "`/shutbox start`",
-        text.small(say("Alone, with up to seven friends, or against the computer with **Add bot**.")),
+        text.small(
+            say("Alone, with up to seven friends, or against the computer with **Add bot**.")
+        ),
         "`/shutbox start opponent:`",
         text.small(say("Challenge one person.")),
         "`/shutbox start pace:relaxed`",
@@ -138,7 +149,9 @@ def _each_day() -> list[str | None]:
         say(LOOKS[Kind.PUZZLE].intro or ""),
         f"### {say('Standings')}",
         f"{say(STANDINGS_RULE)} {say(WEEK_RULE)}",
-        text.small(say("You get one box and one puzzle a day. Finishing either keeps your streak.")),
+        text.small(
+            say("You get one box and one puzzle a day. Finishing either keeps your streak.")
+        ),
     ]
 
 
@@ -146,7 +159,9 @@ def _more() -> list[str | None]:
     return [
         f"### {say('More')}",
         f"**{say('Review')}**",
-        text.small(say("After a game, this button shows what came from mistakes, and what from luck.")),
+        text.small(
+            say("After a game, this button shows what came from mistakes, and what from luck.")
+        ),
         "`/shutbox leaderboard` · `stats`",
         text.small(say("Who is best here, and one player's record.")),
         "`/shutbox board` · `stop`",

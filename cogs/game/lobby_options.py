@@ -1,4 +1,4 @@
-"""`Options` in a lobby: the host changes its rules and its bots."""
+"""This module is the `Options` button, with which a lobby's host changes its rules and its bots."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -22,10 +22,12 @@ from cogs.support.reply import Reply
 
 
 class LobbyOptionsCog(TableCog):
+    """This cog shows the host a private card of menus, and deletes it when the lobby ends."""
+
     def __init__(self, app: App, messages: TableMessages) -> None:
         super().__init__(app, messages)
         self._cards = Recent[int, dict[int, discord.Interaction]](seconds=TOKEN_SECONDS)
-        """By lobby, the cards of options that are open, each with the way to it."""
+        """For each lobby, its open cards of options, with the interaction that can delete each."""
 
     async def cog_load(self) -> None:
         self.app.gate.route(LobbyOption, self._choose)
@@ -37,18 +39,25 @@ class LobbyOptionsCog(TableCog):
             return game if menu.option is Option.OPEN else _changed(game, menu.option, reply.choice)
 
         if menu.option is Option.OPEN:
-            card_id = await reply.send(options_card(await self.app.tables.act(menu.game, change))) or 0
+            card_id = (
+                await reply.send(options_card(await self.app.tables.act(menu.game, change))) or 0
+            )
         else:
             try:
                 table = await self.app.tables.act(menu.game, change)
-            except (AlreadyStarted, GameOver) as refusal:  # the card was out of reach when its lobby ended
+            except (
+                AlreadyStarted,
+                GameOver,
+            ) as refusal:  # the card was out of reach when its lobby ended
                 await reply.conclude(explain(refusal))
                 return
             self.messages.redraw(table)
             await reply.edit(options_card(table))
             card_id = reply.card_id
         if reply.is_original:
-            self._cards[menu.game] = (self._cards.get(menu.game) or {}) | {card_id: reply.interaction}
+            self._cards[menu.game] = (self._cards.get(menu.game) or {}) | {
+                card_id: reply.interaction
+            }
 
     def _clear_away(self, before: Table, after: Table) -> None:
         async def delete(card: discord.Interaction) -> None:
@@ -72,7 +81,9 @@ def _changed(game: Game, option: Option, choice: str) -> Game:
         case Option.BOTS if choice in list(Level):
             return lobby.join(game, Seat(level=Level(choice)))
         case Option.BOTS:  # by its level, as the seats shift when someone leaves
-            alike = [n for n, seat in enumerate(game.seats) if seat.level == choice.partition(":")[0]]
+            alike = [
+                n for n, seat in enumerate(game.seats) if seat.level == choice.partition(":")[0]
+            ]
             return replace(
                 game, seats=tuple(seat for n, seat in enumerate(game.seats) if n not in alike[-1:])
             )

@@ -1,4 +1,4 @@
-"""Keeps each table's message showing its saved position."""
+"""This module keeps each table's message showing the table's saved position."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -24,16 +24,25 @@ T = TypeVar("T")
 
 @dataclass
 class _Flight:
-    """The edits to one message that are under way, and the newest game and revision that has landed."""
+    """The edits to one message that are under way, and the newest game and revision that has
+    landed.
+    """
 
     edits: int = 0
     newest: tuple[int, int] = (0, 0)
 
 
 class TableMessages(GameMessages[Table]):
+    """This sends and edits tables' cards.
+
+    Use `post` to answer with a new message, `update` to answer a click on the card, and `redraw`
+    when no click is waiting. Each also tells the referee when a position has reached the screen.
+    """
+
     def __init__(self, app: App, drawers: Mapping[Kind, TableDrawer]) -> None:
         super().__init__(app, pause=0)
-        self._tables, self.drawers = app.tables, drawers
+        self._tables = app.tables
+        self.drawers = drawers
         self._flights: dict[int, _Flight] = {}
         app.tables.watchers.append(self._retire_old_copy)
         app.tables.audience.append(self.redraw)
@@ -47,7 +56,10 @@ class TableMessages(GameMessages[Table]):
             self.redraw(latest)
 
     async def update(self, reply: Reply, table: Table, extra: Extra | None = None) -> None:
-        """Answer a click by redrawing the message it was on. If the answer is lost, redraw it unasked."""
+        """Answer a click by redrawing the message it was on.
+
+        If the answer is lost, redraw it unasked.
+        """
         self.drawers[table.kind].note_permissions(table, reply.interaction)
         try:
             await self._show(table, reply.card_id, reply.edit, extra)
@@ -57,13 +69,17 @@ class TableMessages(GameMessages[Table]):
             raise
         if reply.is_card_private and table.message_id != reply.card_id:
             self.redraw(table)  # it was a copy that Discord showed to one person
-        if table.game.is_over and not table.game.is_group:  # a group's card has yet to link to its rematch
+        if (
+            table.game.is_over and not table.game.is_group
+        ):  # a group's card has yet to link to its rematch
             self.editor.tokens.forget(reply.card_id)
         else:
             self.editor.tokens[reply.card_id] = reply.interaction
 
     async def reopen(self, reply: Reply, table: Table) -> bool:
-        """For a click on a result: if a restored backup has put the game back in play, redraw it."""
+        """For a click on a result: if a restored backup has put the game back in play,
+        redraw it.
+        """
         if not table.game.is_over:
             await self.update(reply, table)
         return not table.game.is_over
@@ -89,9 +105,12 @@ class TableMessages(GameMessages[Table]):
         rematch = self._tables.in_play.rematch_of(table) if table.game.is_over else None
         return rematch if rematch and rematch.message_id == table.message_id else table
 
-    async def _show(self, table: Table, card_id: int, edit: Edit, extra: Extra | None = None) -> None:
+    async def _show(
+        self, table: Table, card_id: int, edit: Edit, extra: Extra | None = None
+    ) -> None:
         """Edit, and edit again if this turns out to have landed on top of a newer position."""
-        table, flight = self._on_its_card(table), self._flights.setdefault(card_id, _Flight())
+        table = self._on_its_card(table)
+        flight = self._flights.setdefault(card_id, _Flight())
         flight.edits += 1
         try:
             await self._draw_and_deliver(table, edit, extra)
@@ -114,14 +133,16 @@ class TableMessages(GameMessages[Table]):
             return delivered
 
         tables = self._tables
-        if was_unseen := table.id in tables.referee.unseen:
+        if was_unseen := tables.referee.is_unseen(table.id):
             table = await tables.start_clock(table)
         try:
             delivered = await despite_automod(attempt)
         except Undelivered as failure:
-            if was_unseen and not failure.may_have_arrived and table.id in tables.in_play.by_id:
-                tables.referee.unseen.add(table.id)
-            if failure.is_deleted:  # that is nobody's fault but the deleter's, and must not hold the channel
+            if was_unseen and not failure.may_have_arrived:
+                tables.referee.wait_for_card(table.id)
+            if (
+                failure.is_deleted
+            ):  # that is nobody's fault but the deleter's, and must not hold the channel
                 tables.note_shown(table)
             raise
         tables.note_shown(table)
@@ -129,7 +150,7 @@ class TableMessages(GameMessages[Table]):
 
 
 class TableCog(AppCog):
-    """A cog that shows tables."""
+    """This is the base of every cog that shows tables."""
 
     def __init__(self, app: App, messages: TableMessages) -> None:
         super().__init__(app)

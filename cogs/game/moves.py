@@ -1,12 +1,12 @@
-"""Every click on a lobby or a turn, in any kind of game."""
+"""This module handles every click on a lobby or a turn, in any kind of game but the puzzle."""
 
 from bot.game import exits, lobby, turns
 from bot.game.errors import NotHost, NotSeated, NotYourTurn, Refused, UnknownButton
-from bot.game.game import Level
-from bot.game.table import PlaceTaken, Table
+from bot.game.table import SlotTaken, Table
 from bot.tables.tables import Action
 from bot.ui import text
 from bot.ui.buttons import AskLeave, ConfirmLeave, Hint, Move, Verb
+from bot.ui.looks import LOOKS
 from bot.ui.names import seat_name
 from cogs.game.cards import notices
 from cogs.game.cards.lobby import own_game_card
@@ -19,6 +19,8 @@ _SAFE_TO_REPEAT = (Verb.JOIN, Verb.LEAVE, Verb.START, Verb.COME_BACK)
 
 
 class MovesCog(TableCog):
+    """This cog turns a button into an action on the table, and answers with the new card."""
+
     async def cog_load(self) -> None:
         self.app.gate.route(Move, self._move)
         self.app.gate.route(Hint, self._hint)
@@ -32,24 +34,25 @@ class MovesCog(TableCog):
             if not (claimed := await self.messages.claim(reply, table)):
                 return
             table = claimed
+        extra = None
         try:
             if move.verb in (Verb.GIVE_UP, Verb.KEEP_PLAYING):
                 extra = _ask(table, move, reply.user_id)
             else:
                 revision = None if move.verb in _SAFE_TO_REPEAT else move.revision
-                table, extra = await tables.act(table.id, self._action(move, reply, table), revision), None
-        except PlaceTaken as taken:
+                table = await tables.act(table.id, self._action(move, reply, table), revision)
+        except SlotTaken as taken:
             await reply.send(own_game_card(taken.table, table.id))
             return
         except Refused as refusal:
-            table, extra = await tables.get(table.id), None
+            table = await tables.get(table.id)
             if _must_be_told(move, table, reply.user_id):
                 raise self._in_detail(refusal, move, table, reply.user_id) from None
         await self.messages.update(reply, table, extra)
 
     async def _hint(self, reply: Reply, button: Hint) -> None:
         table = await self.app.tables.get(button.game)
-        if not self.app.tables.kind_of(table).gives_hints:
+        if not LOOKS[table.kind].has_hint:
             raise UnknownButton
         if not table.is_as_at(button.revision):
             await self.messages.update(reply, table)
@@ -67,7 +70,9 @@ class MovesCog(TableCog):
             raise NotSeated
 
     async def _leave(self, reply: Reply, button: ConfirmLeave) -> None:
-        table = await self.app.tables.act(button.game, lambda game, _: turns.leave(game, reply.user_id))
+        table = await self.app.tables.act(
+            button.game, lambda game, _: turns.leave(game, reply.user_id)
+        )
         self.messages.redraw(table)
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=reply.is_moderator))
 
@@ -75,11 +80,14 @@ class MovesCog(TableCog):
         seat = table.game.seat_of(user_id)
         if seat is not None and isinstance(refusal, NotYourTurn):
             return Refused(
-                "It is not your turn. At this table you are {name}.", name=seat_name(table.game, seat)
+                "It is not your turn. At this table you are {name}.",
+                name=seat_name(table.game, seat),
             )
         if seat is not None and isinstance(refusal, NotHost) and move.verb is Verb.START:
-            time = text.relative(self.app.tables.kind_of(table).guests_may_start_at(table))
-            return Refused("Only the host can start for now. If they stay away, you can {time}.", time=time)
+            time = text.relative(self.app.tables.kind_of(table).others_may_start_at(table))
+            return Refused(
+                "Only the host can start for now. If they stay away, you can {time}.", time=time
+            )
         return refusal
 
     def _action(self, move: Move, reply: Reply, table: Table) -> Action:
@@ -92,13 +100,12 @@ class MovesCog(TableCog):
                 case Verb.ROLL:
                     count = int(move.detail)
                     return lambda game, dice: turns.roll(game, user, count, dice)
-                case Verb.SET_LEVEL:
-                    level = Level(move.detail)
-                    return lambda game, _: lobby.set_level(game, user, level)
         except ValueError:
             raise UnknownButton from None
         match move.verb:
-            case Verb.START if self.app.clock() >= self.app.tables.kind_of(table).guests_may_start_at(table):
+            case Verb.START if self.app.clock() >= self.app.tables.kind_of(
+                table
+            ).others_may_start_at(table):
                 return lambda game, dice: lobby.start_without_host(game, user, dice)
             case Verb.START:
                 return lambda game, dice: lobby.start(game, user, dice)
@@ -114,14 +121,13 @@ _PLAIN_ACTIONS = {
     Verb.COME_BACK: turns.come_back,
     Verb.LEAVE: lobby.leave,
     Verb.ADD_BOT: lobby.add_bot,
-    Verb.REMOVE_BOT: lobby.remove_bot,
     Verb.DECLINE: lobby.decline,
     Verb.WITHDRAW: lobby.withdraw,
 }
 
 
 def _ask(table: Table, move: Move, user_id: int) -> Extra | None:
-    """Asking about giving up, and thinking better of it, change nothing. So neither buys time."""
+    """Return the question to show, if any. It saves nothing, so asking cannot buy more time."""
     if not table.is_as_at(move.revision):
         return None
     turns.require_turn(table.game, user_id)
@@ -129,7 +135,7 @@ def _ask(table: Table, move: Move, user_id: int) -> Extra | None:
 
 
 def _must_be_told(move: Move, table: Table, user_id: int) -> bool:
-    """A refused click on an outdated card is only redrawn, unless that would look like success."""
+    """Whether to explain a refusal. On an outdated card, redrawing it is usually the answer."""
     seat = table.game.seat_of(user_id)
     if move.verb is Verb.JOIN and not table.game.is_over and seat is None:
         return True

@@ -1,4 +1,6 @@
-"""Edits notify nobody, so whoever a table is waiting for gets one ping, removed once they answer."""
+"""Edits notify nobody, so whoever a table is waiting for gets one ping, removed once they
+answer.
+"""
 
 from contextlib import suppress
 from functools import partial
@@ -25,10 +27,16 @@ _CHALLENGE_GAP_SECONDS = 3600
 
 
 class PingsCog(TableCog):
+    """This cog pings whoever a table is waiting for."""
+
     def __init__(self, app: App, messages: TableMessages) -> None:
         super().__init__(app, messages)
-        self._store, self._tables, self._clock = app.store, app.tables, app.clock
-        self._challenged = Recent[tuple[int | None, int | None], bool](seconds=_CHALLENGE_GAP_SECONDS)
+        self._store = app.store
+        self._tables = app.tables
+        self._clock = app.clock
+        self._challenged = Recent[tuple[int | None, int | None], bool](
+            seconds=_CHALLENGE_GAP_SECONDS
+        )
 
     async def cog_load(self) -> None:
         self._tables.watchers.append(self._follow)
@@ -39,16 +47,23 @@ class PingsCog(TableCog):
             self._send(table)
 
     async def repeat_all(self) -> None:
-        """A wait that a restore brings back may have had its ping removed. With no restore, none is sent."""
+        """A wait that a restore brings back may have had its ping removed.
+
+        With no restore, none is sent.
+        """
 
         async def repeat(table: Table) -> None:
-            await self._tables.amend(table.id, lambda latest: latest.changed(ping_at=self._clock()))
+            await self._tables.amend(
+                table.id, lambda latest: latest._replace(ping_at=self._clock())
+            )
 
         pinged = [t for t in self._tables.in_play.all() if t.ping_id and timing.awaited(t.game)]
         await self._tables.referee.in_batches(pinged, repeat)
 
     async def post_challenge(self, reply: Reply, table: Table, after: int = 0) -> None:
-        """Post a challenge and ping its opponent. Where the bot cannot send, the ping is a follow-up.
+        """Post a challenge and ping its opponent.
+
+        Where the bot cannot send, the ping is a follow-up.
 
         `after` is the game that it is a rematch of. Each game played earns a ping of its own.
         """
@@ -56,7 +71,8 @@ class PingsCog(TableCog):
         if self._challenged.get(pair):
             await self.messages.post(reply, table, Extra.UNPINGED)
             return
-        self._challenged[pair], is_on_its_way = True, False  # held, so that two at once ping once
+        self._challenged[pair] = True  # it is set first, so that two challenges at once ping once
+        is_on_its_way = False
         try:
             await self.messages.post(reply, table)
             table = await self._tables.get(table.id)
@@ -72,7 +88,11 @@ class PingsCog(TableCog):
                 self._challenged.forget(pair)
 
     def _with_ping_due(self, table: Table) -> Table:
-        return table.changed(ping_at=self._clock()) if not (table.game.boxes or table.game.is_over) else table
+        return (
+            table._replace(ping_at=self._clock())
+            if not (table.game.boxes or table.game.is_over)
+            else table
+        )
 
     def _follow(self, before: Table, table: Table) -> None:
         if before.ping_id and before.ping_id != table.ping_id:
@@ -89,19 +109,22 @@ class PingsCog(TableCog):
             latest = self._tables.in_play.by_id.get(table.id)
             if latest and latest.ping_at and _is_same_wait(table, latest):
                 return Ping(
-                    self._words(latest if with_names else without_names(latest)), timing.awaited(latest.game)
+                    self._words(latest if with_names else without_names(latest)),
+                    timing.awaited(latest.game),
                 )
             return None
 
         key = f"ping:{table.id}:{len(table.game.boxes)}:{self._store.restored_at}"
         until = max(table.deadline, self._clock()) + DAY_SECONDS  # as outages put it back
         then = partial(self._conclude, table)
-        self.app.outbox.send(Outgoing(key, "pinging a player", table.channel_id, until, write, then))
+        self.app.outbox.send(
+            Outgoing(key, "pinging a player", table.channel_id, until, write, then)
+        )
 
     async def _conclude(self, table: Table, outcome: Outcome) -> None:
         def note(latest: Table) -> Table:
             is_same = _is_same_wait(table, latest)
-            return latest.changed(ping_at=None, ping_id=outcome.message_id) if is_same else latest
+            return latest._replace(ping_at=None, ping_id=outcome.message_id) if is_same else latest
 
         is_waiting = False
         if outcome.message_id or outcome.refusal:  # otherwise it was no longer wanted

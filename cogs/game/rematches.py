@@ -1,4 +1,4 @@
-"""`Play again`: the next game on the same card, or a seat at the one rematch."""
+"""This module is `Play again`, which opens the next game or takes a seat at the one rematch."""
 
 from contextlib import suppress
 
@@ -20,9 +20,14 @@ from cogs.support.reply import Reply, new_table, place_after
 
 
 class RematchesCog(TableCog):
+    """This cog opens rematches. A solo game goes on in the same message, and a group gets a new
+    one.
+    """
+
     def __init__(self, app: App, messages: TableMessages, pings: PingsCog) -> None:
         super().__init__(app, messages)
-        self._pings, self._series = pings, Locks()
+        self._pings = pings
+        self._series = Locks()
 
     async def cog_load(self) -> None:
         self.app.gate.route(PlayAgain, self._play_again)
@@ -30,7 +35,7 @@ class RematchesCog(TableCog):
         self.app.tables.watchers.append(self._take_link_down)
 
     def _take_link_down(self, before: Table, after: Table) -> None:
-        """The game before a rematch links to it, for as long as that is one for the same company."""
+        """Remove a result's link to its rematch, once that has ended or become a solo game."""
 
         async def redraw_the_last() -> None:
             with suppress(NoSuchGame):
@@ -42,7 +47,8 @@ class RematchesCog(TableCog):
             self.app.background.start(redraw_the_last(), "redrawing a card", after.id)
 
     async def _play_again(self, reply: Reply, button: PlayAgain) -> None:
-        tables, messages = self.app.tables, self.messages
+        tables = self.app.tables
+        messages = self.messages
         old = await tables.get(button.game)
         if await messages.reopen(reply, old):
             return
@@ -53,7 +59,11 @@ class RematchesCog(TableCog):
             rematch = None if is_onlooker else tables.in_play.rematch_of(old)
             table = rematch or await tables.open(self._next(reply, old, is_alone, is_onlooker))
         reply.game_id = table.id
-        if is_alone and table.message_id == old.message_id and (rematch or not _is_worth_keeping(old)):
+        if (
+            is_alone
+            and table.message_id == old.message_id
+            and (rematch or not _is_worth_keeping(old))
+        ):
             await messages.update(reply, table)
         elif rematch:
             await self._take_a_seat(reply, rematch.id)
@@ -66,14 +76,19 @@ class RematchesCog(TableCog):
                 messages.redraw(old)  # to link to the rematch
 
     def _next(self, reply: Reply, old: Table, is_alone: bool, is_onlooker: bool) -> Table:
-        """An onlooker at a solo game or a challenge gets a table of their own."""
+        """Build the table that follows `old`. An onlooker's starts a series of its own."""
         game = self.app.tables.kind_of(old).again(old, reply.seat)
         home = old.message_id if is_alone and not _is_worth_keeping(old) else None
         if home is None and self.app.tables.kind_of(old).is_public:
             require_user_may_post(reply.interaction)
         series_id = None if is_onlooker else old.series
         return new_table(
-            reply, old.kind, game, place_after(reply, old.place), series_id=series_id, message_id=home
+            reply,
+            old.kind,
+            game,
+            place_after(reply, old.place),
+            series_id=series_id,
+            message_id=home,
         )
 
     async def _take_a_seat(self, reply: Reply, game_id: int) -> None:
@@ -94,6 +109,7 @@ class RematchesCog(TableCog):
 
 
 def _is_worth_keeping(table: Table) -> bool:
+    """Whether a solo result is good enough to stay in the channel when its player plays again."""
     return table.highlight is not None or any(
         box.ending is Ending.SHUT
         for number, seat in enumerate(table.game.seats)

@@ -1,11 +1,11 @@
-"""Reviews of finished games."""
+"""This module is the `Review` button, which shows privately how well a finished game was played."""
 
 from bot.game import scorepad
 from bot.game.errors import Refused
 from bot.game.game import Game
 from bot.game.review import review, with_chases
 from bot.ui import refusals
-from bot.ui.buttons import OpenReview, ReviewOf, ReviewPage
+from bot.ui.buttons import OpenReview, ReviewOf
 from bot.ui.layout import View
 from bot.workers import analyse
 from cogs.game.cards.review import last_page, review_card
@@ -15,26 +15,29 @@ from cogs.support.reply import Reply
 
 
 class ReviewCog(TableCog):
+    """This cog opens a review, and turns its pages."""
+
     async def cog_load(self) -> None:
         self.app.gate.route(OpenReview, self._open_review)
-        self.app.gate.route(ReviewPage, self._turn_page)
         self.app.gate.route(ReviewOf, self._turn_to_seat)
 
     async def _open_review(self, reply: Reply, button: OpenReview) -> None:
         if not await self.messages.reopen(reply, await self.app.tables.get(button.game)):
             await reply.send(await review_page(self.app, reply, button.game, 1))
 
-    async def _turn_page(self, reply: Reply, button: ReviewPage) -> None:
-        await reply.edit(await review_page(self.app, reply, button.game, button.page))
-
     async def _turn_to_seat(self, reply: Reply, control: ReviewOf) -> None:
-        seat, page = (int(reply.choice), 1) if reply.choice.isdecimal() else (control.seat, control.page)
+        seat, page = (
+            (int(reply.choice), 1) if reply.choice.isdecimal() else (control.seat, control.page)
+        )
         await reply.edit(await review_page(self.app, reply, control.game, page, seat))
 
 
-async def review_page(app: App, reply: Reply, game_id: int, page: int, seat: int | None = None) -> View:
+async def review_page(
+    app: App, reply: Reply, game_id: int, page: int, seat: int | None = None
+) -> View:
     table = await app.tables.get(game_id)
-    game, own = table.game, table.game.seat_of(reply.user_id)
+    game = table.game
+    own = table.game.seat_of(reply.user_id)
     if own is None and not app.tables.kind_of(table).is_public:
         raise Refused(refusals.NOT_YOURS)
     if seat is None:
@@ -50,9 +53,11 @@ async def review_page(app: App, reply: Reply, game_id: int, page: int, seat: int
 
 
 def _whose_boxes(game: Game, own: int | None) -> int:
-    """The asker's own, if they played any; otherwise the winner's, or with no winner the leader's."""
-    by_place = [seat for _, seat in scorepad.standings(game)]
-    for seat in by_place if own is None else [own, *by_place]:
+    """The asker's own, if they played any; otherwise the winner's, or with no winner the
+    leader's.
+    """
+    best_first = [seat for _, seat in scorepad.ranking(game)]
+    for seat in best_first if own is None else [own, *best_first]:
         if game.is_over and any(box.rolls or seat == own for box in game.boxes_of(seat)):
             return seat
     raise Refused(refusals.NOTHING_TO_REVIEW)

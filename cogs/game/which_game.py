@@ -1,4 +1,4 @@
-"""`/shutbox board` and `/shutbox stop`: working out which game is meant, and doing it."""
+"""This module is `/shutbox board` and `/shutbox stop`, which first work out which game is meant."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,6 +24,8 @@ from cogs.support.reply import Reply
 
 
 class WhichGameCog(TableCog):
+    """This cog posts a game again or stops it. If several games could be meant, it asks."""
+
     def __init__(self, app: App, messages: TableMessages, scoreboards: GameMessages[Party]) -> None:
         super().__init__(app, messages)
         self._scoreboards = scoreboards
@@ -50,7 +52,9 @@ class WhichGameCog(TableCog):
                 labels = notices.menu_labels(
                     several, self.app.store.servers[reply.community_id].calendar.zone
                 )
-                await reply.send(notices.which_game_card(ChooseGame(reply.user_id, command), labels))
+                await reply.send(
+                    notices.which_game_card(ChooseGame(reply.user_id, command), labels)
+                )
 
     async def _chosen(self, reply: Reply, menu: ChooseGame) -> None:
         tables, parties = self._here(reply)
@@ -69,7 +73,7 @@ class WhichGameCog(TableCog):
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=True))
 
     def _here(self, reply: Reply) -> tuple[list[Table], list[Party]]:
-        """Newest first."""
+        """Return the channel's public tables, newest first, and its party if it has one."""
         held = self.app.parties.in_channel(reply.channel_id)
         return self.app.tables.in_play.shown_in(reply.channel_id)[::-1], [held] if held else []
 
@@ -85,8 +89,12 @@ class WhichGameCog(TableCog):
         ]
 
     def _candidates(self, reply: Reply, command: GameCommand) -> Sequence[Table | Party]:
-        """The caller's own tables, or else what holds the channel, or else the rest. And private games."""
-        (tables, parties), private = self._here(reply), self._private(reply, command)
+        """List the games that the command may mean, or refuse if there is none.
+
+        The caller's own tables come first, then whatever holds the channel, and then the rest.
+        """
+        tables, parties = self._here(reply)
+        private = self._private(reply, command)
         if not (tables or parties or private):
             raise Refused("There is no game in this channel. `/shutbox start` opens one.")
         own = [table for table in tables if exits.is_playing(table.game, reply.user_id)]
@@ -96,15 +104,23 @@ class WhichGameCog(TableCog):
         if command is GameCommand.BOARD:
             return own or [*private, *(shared or others)]
         is_playing_here = any(self._is_at(table, reply.user_id) for table in own)
-        own += [table for table in private if table.channel_id == reply.channel_id or not is_playing_here]
+        own += [
+            table
+            for table in private
+            if table.channel_id == reply.channel_id or not is_playing_here
+        ]
         if reply.is_moderator and not is_playing_here:
-            return list({game.id: game for game in (*own, *shared, *others)}.values())  # any one can be ended
+            return list(
+                {game.id: game for game in (*own, *shared, *others)}.values()
+            )  # any one can be ended
         if not own:
             raise Refused(refusals.NOT_MODERATOR) if parties and not holder else NotSeated
         return own
 
     def _is_at(self, table: Table, user_id: int) -> bool:
-        """Whether they are playing it just now, and not over days or by a challenge yet to be answered."""
+        """Whether they are playing it just now, and not over days or by a challenge yet to be
+        answered.
+        """
         return user_id in table.game.players and not self.app.tables.kind_of(table).is_slow
 
     async def _do(self, reply: Reply, command: GameCommand, game: Table | Party) -> None:
@@ -122,7 +138,8 @@ class WhichGameCog(TableCog):
             raise Refused(refusals.NOT_MODERATOR)
 
     async def _to_table(self, reply: Reply, command: GameCommand, table: Table) -> None:
-        game, user_id = table.game, reply.user_id
+        game = table.game
+        user_id = reply.user_id
         is_slow = self.app.tables.kind_of(table).is_slow and game.phase is Phase.PLAYING
         is_own = exits.is_playing(game, user_id)
         if command is GameCommand.BOARD:

@@ -1,1 +1,1 @@
-"""Leaderboards, standings and stats."""
+"""This feature is the leaderboards, the standings and each player's stats."""

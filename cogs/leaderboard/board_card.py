@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.game.boards import Board, BoardLine, BoardQuery, Page
+from bot.game.boards import Board, BoardQuery, BoardRow, Page
 from bot.game.calendar import Period, Span
 from bot.game.errors import translatable
 from bot.ui import modes, text
@@ -64,8 +64,14 @@ def leaderboard_card(
     teach: bool = True,
 ) -> View:
     """An excluded asker is not told how to get on the board, as they cannot."""
-    board, span, is_daily = question.board, question.span, question.board.is_daily
-    scope = [_days(question)] if is_daily else [modes.name(question.mode), say(PERIODS[question.period])]
+    board = question.board
+    span = question.span
+    is_daily = question.board.is_daily
+    scope = (
+        [_days(question)]
+        if is_daily
+        else [modes.name(question.mode), say(PERIODS[question.period])]
+    )
     if page.last > 1:
         scope.append(f"{page.number}/{page.last}")
 
@@ -77,11 +83,17 @@ def leaderboard_card(
 
     menus = [menu(control(Switch.BOARD), _said(BOARDS), board, say("Leaderboard"), slot=1)]
     if is_daily:
-        spans = {each: say(words) for each, words in _SPANS.items() if each.is_one_day == span.is_one_day}
+        spans = {
+            each: say(words) for each, words in _SPANS.items() if each.is_one_day == span.is_one_day
+        }
         menus.append(menu(control(Switch.PERIOD), spans, span, say("Period"), slot=2))
     else:
-        menus.append(menu(control(Switch.MODE), _said(modes.NAMES), question.mode.name, say("Mode"), slot=3))
-        menus.append(menu(control(Switch.PERIOD), _said(PERIODS), question.period, say("Period"), slot=4))
+        menus.append(
+            menu(control(Switch.MODE), _said(modes.NAMES), question.mode.name, say("Mode"), slot=3)
+        )
+        menus.append(
+            menu(control(Switch.PERIOD), _said(PERIODS), question.period, say("Period"), slot=4)
+        )
     return card(
         Accent.GOLD,
         lines(
@@ -92,13 +104,16 @@ def leaderboard_card(
         ),
         *_body(question, page, asker, asker_name, "" if is_excluded else _way_on(question)),
         gap(),
-        *pager(page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]),
+        *pager(
+            page.number, page.last, [control(Switch.PAGE, page.number + step) for step in (-1, 1)]
+        ),
         *menus,
     )
 
 
 def _days(question: BoardQuery) -> str:
-    span, first = question.span, question.span.first_day(question.today)
+    span = question.span
+    first = question.span.first_day(question.today)
     if span is Span.LAST_MONTH:
         return say("{month}: final standings", month=month_name(first))
     return day_name(first) if span.is_one_day else say(_SPANS[span])
@@ -109,46 +124,63 @@ def _said(labels: Mapping[Any, str]) -> dict[Any, str]:
 
 
 def _body(question: BoardQuery, page: Page, asker: int, asker_name: str, way_on: str) -> list[Part]:
-    if not page.lines:
+    if not page.rows:
         return [lines(say("Nobody is on this board."), way_on)]
-    listed = [*page.lines, page.own] if page.own and page.own not in page.lines else page.lines
+    listed = [*page.rows, page.own] if page.own and page.own not in page.rows else page.rows
     names = [
         f"**{plain(name)}**" if line.user_id == asker else plain(name)
-        for line, name in zip(listed, told_apart([(line.user_id, line.name) for line in listed]), strict=True)
+        for line, name in zip(
+            listed, told_apart([(line.user_id, line.name) for line in listed]), strict=True
+        )
     ]
     ranking = text.ranking(
         [line.rank for line in listed], names, (_figure(question, each) for each in listed)
     )
     shown = [_line(question, *each) for each in zip(listed, ranking, strict=True)]
-    top, own = shown[: len(page.lines)], shown[len(page.lines) :]
-    if (ranked := sum(bool(line.rank) for line in page.lines)) < len(top):
-        enough = page.lines[-1].out_of + page.lines[-1].short
-        top.insert(ranked, "-# " + plural("Not ranked until {n} turn", "Not ranked until {n} turns", enough))
+    top = shown[: len(page.rows)]
+    own = shown[len(page.rows) :]
+    if (ranked := sum(bool(line.rank) for line in page.rows)) < len(top):
+        enough = page.rows[-1].out_of + page.rows[-1].short
+        top.insert(
+            ranked,
+            "-# " + plural("Not ranked until {n} turn", "Not ranked until {n} turns", enough),
+        )
     if page.own is None:
         absent = say("{name} is not on this board.", name=person(asker_name))
         own = [f"-# {absent} {way_on}".rstrip()]
     return [lines(*top, text.small(_key(question))), *([rule(), lines(*own)] if own else [])]
 
 
-def _figure(question: BoardQuery, line: BoardLine) -> str:
+def _figure(question: BoardQuery, line: BoardRow) -> str:
     if question.board is Board.PUZZLE:
         return text.stopwatch(int(line.value))
     return text.points(line.value, 2 if question.board.boxes_to_rank else 0)
 
 
-def _line(question: BoardQuery, line: BoardLine, ranked: str) -> str:
+def _line(question: BoardQuery, line: BoardRow, ranked: str) -> str:
     count = f"({number(line.out_of)})" if _key(question) else ""
-    is_champion = line.rank == 1 and (question.board, question.span) == (Board.STANDINGS, Span.LAST_MONTH)
-    mark = "· " + plural("{n} to go", "{n} to go", line.short) if line.short else MEDALS.get(line.rank or 0)
+    is_champion = line.rank == 1 and (question.board, question.span) == (
+        Board.STANDINGS,
+        Span.LAST_MONTH,
+    )
+    mark = (
+        "· " + plural("{n} to go", "{n} to go", line.short)
+        if line.short
+        else MEDALS.get(line.rank or 0)
+    )
     return " ".join(filter(None, [ranked, count, "👑" if is_champion else mark]))
 
 
 def _key(question: BoardQuery) -> str | None:
     """What the count after each name is."""
     if question.board.is_daily:
-        return say("In brackets: daily games finished") if question.board is Board.STANDINGS else None
+        return (
+            say("In brackets: daily games finished") if question.board is Board.STANDINGS else None
+        )
     return (
-        say("In brackets: games played") if question.board is Board.WINS else say("In brackets: turns played")
+        say("In brackets: games played")
+        if question.board is Board.WINS
+        else say("In brackets: turns played")
     )
 
 

@@ -27,10 +27,13 @@ _FURTHEST_PAGE = (1 << 62) // PAGE_SIZE  # keeps the offset within SQLite's inte
 
 
 class LeaderboardCog(AppCog):
+    """This cog answers `/shutbox leaderboard` and `/shutbox stats`, and a board's controls."""
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._posted = Recent[Hashable, int](seconds=_REPEAT_SECONDS)
-        """By channel and content, the message that has just shown it: 0 while that is on its way."""
+        """By channel and content, the message that has just shown it: 0 while that is on its way.
+        """
         self._changed = Recent[int, bool](seconds=_REPEAT_SECONDS)
         """The messages that now show something else."""
 
@@ -48,7 +51,9 @@ class LeaderboardCog(AppCog):
     @app_commands.choices(
         board=[app_commands.Choice(name=name, value=board.value) for board, name in BOARDS.items()],
         mode=MODE_CHOICES,
-        period=[app_commands.Choice(name=name, value=period.value) for period, name in PERIODS.items()],
+        period=[
+            app_commands.Choice(name=name, value=period.value) for period, name in PERIODS.items()
+        ],
     )
     async def leaderboard(
         self,
@@ -62,15 +67,20 @@ class LeaderboardCog(AppCog):
             page = await self._page(reply, question, 1)
 
             async def send(public: bool) -> int | None:
-                return await reply.send(await self._card(reply, question, page, public=public), public=public)
+                return await reply.send(
+                    await self._card(reply, question, page, public=public), public=public
+                )
 
-            await self._post((reply.channel_id, question, *page.lines), send)
+            await self._post((reply.channel_id, question, *page.rows), send)
 
     @app_commands.command(description=picker.STATS)
     @app_commands.describe(player=picker.WHOSE, mode=picker.PLAYED_MODE)
     @app_commands.choices(mode=MODE_CHOICES)
     async def stats(
-        self, interaction: discord.Interaction, player: discord.User | None = None, mode: str | None = None
+        self,
+        interaction: discord.Interaction,
+        player: discord.User | None = None,
+        mode: str | None = None,
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
             user = player or interaction.user
@@ -80,7 +90,7 @@ class LeaderboardCog(AppCog):
             stats = await gather_stats(self.app, question, user.id)
             await prepare(question.mode, [None])
             send = partial(send_stats, self.app, reply, user, question.mode, stats)
-            has_played = stats.lines or stats.other_modes or stats.daily.days
+            has_played = stats.rows or stats.other_modes or stats.daily.days
             if has_played and not self.app.store.exclusions.has(reply.community_id, user.id):
                 await self._post((reply.channel_id, user.id, question.mode, repr(stats)), send)
             else:
@@ -111,7 +121,8 @@ class LeaderboardCog(AppCog):
         span = reply.choice if control.switch is Switch.PERIOD else control.span
         if span not in list(Span):
             raise Refused(refusals.OUT_OF_DATE)
-        chosen, span = reply.choice if control.switch is Switch.BOARD else board, Span(span)
+        chosen = reply.choice if control.switch is Switch.BOARD else board
+        span = Span(span)
         period = control.period if span.is_one_day else span.period
         if control.switch is Switch.BOARD and not span.is_one_day and chosen != Board.STANDINGS:
             span = Span.TODAY
@@ -119,7 +130,10 @@ class LeaderboardCog(AppCog):
         await self._turn_to(reply, question, control.page, control.asker)
 
     async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:
-        """The asker changes the message. Anyone else gets a private copy, with their own rank on it."""
+        """The asker changes the message.
+
+        Anyone else gets a private copy, with their own rank on it.
+        """
         page = await self._page(reply, question, number)
         if reply.user_id != asker:
             await reply.send(await self._card(reply, question, page, public=False))
@@ -132,7 +146,9 @@ class LeaderboardCog(AppCog):
         is_excluded = store.exclusions.has(reply.community_id, reply.user_id)
         if question.board in (Board.DAILY, Board.PUZZLE) and not (page.own or is_excluded):
             # A reset may have taken their attempt.
-            attempt = Table.at(reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,)))
+            attempt = Table.at(
+                reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,))
+            )
             is_excluded = not await self.app.tables.is_still_to_play(attempt)
         teach = await store.games.newcomers.any_of(reply.community_id, [reply.user_id])
         with in_answer(store, reply.community_id, public):
@@ -144,10 +160,12 @@ class LeaderboardCog(AppCog):
         self, reply: Reply, board: str, mode: str | None, period: str, span: Span | None = None
     ) -> BoardQuery:
         try:
-            board, period = Board(board), Period(period)
+            board = Board(board)
+            period = Period(period)
         except ValueError:
             raise Refused(refusals.OUT_OF_DATE) from None
-        calendar, now = self.app.store.servers[reply.community_id].calendar, self.app.clock()
+        calendar = self.app.store.servers[reply.community_id].calendar
+        now = self.app.clock()
         today = calendar.date_at(now)
         question = BoardQuery(
             reply.community_id, board, self.app.mode(reply.community_id, mode), period, today
@@ -155,7 +173,9 @@ class LeaderboardCog(AppCog):
         return question.over(span or Span.of(period))
 
     async def _page(self, reply: Reply, question: BoardQuery, number: int) -> Page:
-        page = await self.app.store.rankings.page(question, min(number, _FURTHEST_PAGE), reply.user_id)
+        page = await self.app.store.rankings.page(
+            question, min(number, _FURTHEST_PAGE), reply.user_id
+        )
         if not 1 <= number <= page.last:
             raise refusals.no_such_page(page.last)
         return page

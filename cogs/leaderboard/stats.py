@@ -19,19 +19,27 @@ from cogs.support.reply import Reply
 
 
 async def gather_stats(app: App, question: BoardQuery, user_id: int) -> Stats:
-    store, community_id, mode = app.store, question.community_id, question.mode
+    store = app.store
+    community_id = question.community_id
+    mode = question.mode
     boards = [board for board in Board if not board.is_daily]
-    lines = {board: await store.rankings.line(question._replace(board=board), user_id) for board in boards}
+    lines = {
+        board: await store.rankings.row(question._replace(board=board), user_id) for board in boards
+    }
     modes = await store.records.boxes_by_mode(community_id, user_id)
     closing = app.background.start(app.tables.close_days(community_id), "closing the day", 0)
-    await asyncio.wait([closing], timeout=1)  # during a long recount, titles go by the points as stored
+    await asyncio.wait(
+        [closing], timeout=1
+    )  # during a long recount, titles go by the points as stored
     titles = await store.seasons.titles(community_id, user_id, question.today)
     return Stats(
         scores=await store.rankings.scores(community_id, mode, user_id),
-        lines={board: line for board, line in lines.items() if line},
+        rows={board: line for board, line in lines.items() if line},
         other_modes={name: boxes for name, boxes in modes.items() if name != mode.name},
         recent=await store.records.recent_scores(community_id, mode, user_id, LATEST),
-        daily=(await store.dailies.record(community_id, user_id, question.today))._replace(titles=titles),
+        daily=(await store.dailies.record(community_id, user_id, question.today))._replace(
+            titles=titles
+        ),
     )
 
 
@@ -40,9 +48,12 @@ async def send_stats(
 ) -> int | None:
     teach = await app.store.games.newcomers.any_of(reply.community_id, [reply.user_id])
     with in_answer(app.store, reply.community_id, public):
-        notes, par = [await _head_to_head(app, reply, user)], solve(mode).value(mode.full)
+        notes = [await _head_to_head(app, reply, user)]
+        par = solve(mode).value(mode.full)
         own = user.id == reply.user_id
-        card = partial(stats_card, user.display_name, mode, stats, par, own=own, notes=notes, teach=teach)
+        card = partial(
+            stats_card, user.display_name, mode, stats, par, own=own, notes=notes, teach=teach
+        )
         if not (stats.scores and await _send_chart(reply, card(chart=True), mode, stats, public)):
             await reply.send(card(), public=public)
     return reply.sent_id
@@ -65,7 +76,9 @@ async def _send_chart(reply: Reply, card: View, mode: Mode, stats: Stats, public
         return draw_chart(mode, stats)
 
     try:
-        await reply.send(card, public=public, file=discord.File(io.BytesIO(await analyse(draw)), CHART_FILE))
+        await reply.send(
+            card, public=public, file=discord.File(io.BytesIO(await analyse(draw)), CHART_FILE)
+        )
     except Undelivered as failure:
         if failure.is_expired or failure.may_have_arrived:
             raise

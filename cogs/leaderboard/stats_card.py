@@ -45,9 +45,9 @@ def stats_card(
         *notes,
     ]
     rest = [rule(), lines(*foot)] if any(foot) else []
-    games_won = int(stats.lines[Board.WINS].value) if Board.WINS in stats.lines else 0
+    games_won = int(stats.rows[Board.WINS].value) if Board.WINS in stats.rows else 0
     won = (number(games_won), plural("Win", "Wins", games_won) + _rank(stats, Board.WINS))
-    if not stats.scores or Board.SKILL not in stats.lines:
+    if not stats.scores or Board.SKILL not in stats.rows:
         start = f"`/shutbox start mode:{mode.name}`"
         if own:
             pointer = say("Nothing in this mode yet. Play it with {command}.", command=start)
@@ -56,13 +56,20 @@ def stats_card(
         if daily and not games_won:
             return card(Accent.WOOD, lines(text.small(say("Stats")), title[1], *foot))
         return card(
-            Accent.WOOD, lines(*title, *_figures([won] * bool(games_won)), text.small(pointer)), *rest
+            Accent.WOOD,
+            lines(*title, *_figures([won] if games_won else []), text.small(pointer)),
+            *rest,
         )
 
-    turns, shuts = sum(stats.scores.values()), stats.scores.get(0, 0)
-    average = text.rounded(Fraction(sum(score * times for score, times in stats.scores.items()), turns), 2)
-    mistakes, perfect = text.rounded(stats.lines[Board.SKILL].value, 2), text.rounded(par, 2)
-    luck, latest = average - perfect - mistakes, stats.recent[-LATEST:]
+    turns = sum(stats.scores.values())
+    shuts = stats.scores.get(0, 0)
+    average = text.rounded(
+        Fraction(sum(score * times for score, times in stats.scores.items()), turns), 2
+    )
+    mistakes = text.rounded(stats.rows[Board.SKILL].value, 2)
+    perfect = text.rounded(par, 2)
+    luck = average - perfect - mistakes
+    latest = stats.recent[-LATEST:]
     record = [
         (number(perfect), say("perfect play's average")),
         (text.signed(mistakes), say("from mistakes") + _rank(stats, Board.SKILL)),
@@ -101,14 +108,17 @@ def _figures(rows: list[tuple[str, str]]) -> list[str]:
 
 def _chart(average: str, par: Fraction, teach: bool) -> list[Part]:
     point = say(
-        "A chart of how often each score came up. The average is {average}, against {par} for perfect play.",
+        "A chart of how often each score came up. "
+        "The average is {average}, against {par} for perfect play.",
         average=average,
         par=text.points(par, 2),
     )
     return [
         gap(),
         ui.MediaGallery(MediaGalleryItem(f"attachment://{CHART_FILE}", description=point)),
-        lines(*map(text.small, [say("Turns by score") if teach else None, say("Green: perfect play")])),
+        lines(
+            *map(text.small, [say("Turns by score") if teach else None, say("Green: perfect play")])
+        ),
     ]
 
 
@@ -133,20 +143,29 @@ def _titles(stats: Stats) -> str | None:
     if len(titles) == 1:
         return say("👑 Champion: {months}", months=month_name(titles[0], short=True))
     months = " · ".join(f"{each:%m/%Y}" for each in titles[:_MOST_TITLES])
-    more = f" +{len(titles) - _MOST_TITLES}" * (len(titles) > _MOST_TITLES)
+    more = f" +{len(titles) - _MOST_TITLES}" if len(titles) > _MOST_TITLES else ""
     return say("👑 Champion: {months}", months=months + more) if titles else None
 
 
 def _other_modes(stats: Stats) -> str | None:
-    counts = [f"{modes.name(MODES[name])} {number(turns)}" for name, turns in stats.other_modes.items()]
+    counts = [
+        f"{modes.name(MODES[name])} {number(turns)}" for name, turns in stats.other_modes.items()
+    ]
     return text.small(say("Other turns: {modes}", modes=" · ".join(counts))) if counts else None
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
-    """A bar for each band of scores, from the player's best to their worst. Shut boxes are a band."""
-    bands = [(low, high) for low, high in score_bands(mode) if min(scores) <= high and low <= max(scores)]
+    """A bar for each band of scores, from the player's best to their worst.
+
+    Shut boxes are a band.
+    """
+    bands = [
+        (low, high) for low, high in score_bands(mode) if min(scores) <= high and low <= max(scores)
+    ]
     labels = [str(low) if low == high else f"{low}-{high}" for low, high in bands]
-    counts = [sum(times for score, times in scores.items() if low <= score <= high) for low, high in bands]
+    counts = [
+        sum(times for score, times in scores.items() if low <= score <= high) for low, high in bands
+    ]
     width = max(map(len, labels))
     room = max(LINE_WIDTH - width - len(str(max(counts))) - 2, 3)
     return [
@@ -160,21 +179,25 @@ def score_bands(mode: Mode) -> list[tuple[int, int]]:
     shut, *possible = sorted(set(map(mode.score, mode.every_box())))
     size = ceil(len(possible) / BANDS)
     bands = [possible[start : start + size] for start in range(0, len(possible), size)]
-    if possible[-1] > len(possible):  # too thinly spread for even bands, so they go by number of digits
+    if possible[-1] > len(
+        possible
+    ):  # too thinly spread for even bands, so they go by number of digits
         bands = [list(band) for _, band in groupby(possible, key=lambda score: len(str(score)))]
     return [(shut, shut), *((band[0], band[-1]) for band in bands)]
 
 
 def _rank(stats: Stats, board: Board) -> str:
-    line = stats.lines.get(board)
+    line = stats.rows.get(board)
     return f" · #{number(line.rank)}" if line and line.rank else ""
 
 
 def _unranked(stats: Stats) -> str | None:
-    line = stats.lines.get(Board.AVERAGE)
+    line = stats.rows.get(Board.AVERAGE)
     if line is None or not line.short:
         return None
-    return text.small(plural("Ranked after {n} more turn", "Ranked after {n} more turns", line.short))
+    return text.small(
+        plural("Ranked after {n} more turn", "Ranked after {n} more turns", line.short)
+    )
 
 
 def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:

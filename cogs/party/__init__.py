@@ -1,1 +1,1 @@
-"""Parties and their scoreboards."""
+"""This feature is the party, in which everyone plays at once under one scoreboard."""

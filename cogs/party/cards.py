@@ -1,17 +1,17 @@
-"""A party's scoreboard, its full standings, and what an entrant's own card says of it."""
+"""A party's scoreboard, its full results, and what an entrant's own card says of it."""
 
 from collections.abc import Sequence
 from math import ceil
 
 from discord import ButtonStyle
 
-from bot.game.boards import PAGE_SIZE, TIED, BoardLine
+from bot.game.boards import PAGE_SIZE, TIED, BoardRow
 from bot.game.game import Phase
-from bot.game.party import Entrant, Party, PartyIsOn, Stage, Standings
+from bot.game.party import Entrant, Party, PartyIsOn, PartyResults, Stage
 from bot.game.rules import CLASSIC
 from bot.game.table import Table
 from bot.ui import modes, text
-from bot.ui.buttons import HelpOn, PartyMove, PartyReview, PartyVerb, StandingsPage, Topic
+from bot.ui.buttons import HelpOn, PartyMove, PartyReview, PartyVerb, ResultsPage, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows, rule
 from bot.ui.names import plain, some_of, told_apart
@@ -24,11 +24,14 @@ from cogs.leaderboard.board_card import MEDALS
 _MOST_NAMES = 5
 
 
-def scoreboard_card(party: Party, standings: Standings, art: Art, tally: Sequence[BoardLine] = ()) -> View:
+def scoreboard_card(
+    party: Party, results: PartyResults, art: Art, tally: Sequence[BoardRow] = ()
+) -> View:
     """`tally` holds the wins of those who have won most, in the parties that this one follows."""
     if party.is_over:
-        return _end(party, standings, tally)
-    mode, time = party.rules.mode, text.relative(party.deadline)
+        return _end(party, results, tally)
+    mode = party.rules.mode
+    time = text.relative(party.deadline)
     if party.stage is Stage.OPEN:
         top = [
             f"### {say('Everyone plays at once')}",
@@ -41,38 +44,42 @@ def scoreboard_card(party: Party, standings: Standings, art: Art, tally: Sequenc
         top = [f"### {say('Entry has closed')}"]
         clock = say("It ends {time}, or once everyone has finished.", time=time)
     cannot = say("Here this card can fall behind. Any button brings it up to date.")
-    last_call = [_move(party, say("Last call"), PartyVerb.LAST_CALL)] if party.stage is Stage.OPEN else []
+    last_call = (
+        [_move(party, say("Last call"), PartyVerb.LAST_CALL)] if party.stage is Stage.OPEN else []
+    )
     return card(
         Accent.FELT,
         lines(_heading(party), *top),
         rule(),
         lines(
-            *_ranked(standings, standings.finished[:PAGE_SIZE]) or [say("Nobody has finished yet.")],
-            _progress(standings),
+            *_ranked(results, results.finished[:PAGE_SIZE]) or [say("Nobody has finished yet.")],
+            _progress(results),
             _tally(tally),
             text.small(clock),
             None if party.place.may_post else text.small(cannot),
         ),
         *rows(
             _move(party, say("Play"), PartyVerb.PLAY, ButtonStyle.success),
-            _move(party, say("Standings"), PartyVerb.STANDINGS),
+            _move(party, say("Standings"), PartyVerb.RESULTS),
         ),
         *rows(button(say("How to play"), HelpOn(Topic.PARTY, mode.name)), *last_call),
     )
 
 
-def finale_card(party: Party, standings: Standings, tally: Sequence[BoardLine]) -> View:
+def finale_card(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View:
     """The end of a party that has a winner, told again where the channel has got to."""
-    behind = [each for each in standings.finished[len(standings.winners) :] if each.has_played]
-    next_two = [each for each in behind if each.total <= behind[:2][-1].total][:_MOST_NAMES]  # with any tie
+    behind = [each for each in results.finished[len(results.winners) :] if each.has_played]
+    next_two = [each for each in behind if each.total <= behind[:2][-1].total][
+        :_MOST_NAMES
+    ]  # with any tie
     way_up = say("[Go to the scoreboard]({link})", link=link(party))
     return card(
         Accent.GOLD,
         lines(
             _heading(party),
-            _verdict(standings),
-            say("Total: {total}", total=f"**{number(standings.winners[0].total)}**"),
-            *_ranked(standings, next_two),
+            _verdict(results),
+            say("Total: {total}", total=f"**{number(results.winners[0].total)}**"),
+            *_ranked(results, next_two),
             _tally(tally),
             text.small(way_up),
         ),
@@ -92,13 +99,17 @@ def party_is_on_card(party: Party) -> View:
     )
 
 
-def last_page(standings: Standings) -> int:
-    return max(1, ceil(len(standings.listed) / PAGE_SIZE))
+def last_page(results: PartyResults) -> int:
+    return max(1, ceil(len(results.listed) / PAGE_SIZE))
 
 
-def standings_card(party: Party, standings: Standings, page: int, user_id: int, *, now: float = 0) -> View:
-    listed, own = standings.listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], standings.of(user_id)
-    title, last = [say("Standings")], last_page(standings)
+def results_card(
+    party: Party, results: PartyResults, page: int, user_id: int, *, now: float = 0
+) -> View:
+    listed = results.listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    own = results.of(user_id)
+    title = [say("Standings")]
+    last = last_page(results)
     if last > 1:
         title.append(f"{page}/{last}")
     return card(
@@ -106,84 +117,99 @@ def standings_card(party: Party, standings: Standings, page: int, user_id: int, 
         lines(
             _heading(party),
             f"### {' · '.join(title)}",
-            *_ranked(standings, listed, user_id) or [say("Nobody had entered.")],
-            None if party.is_over else text.small(say("As it stood at {time}", time=text.time_of_day(now))),
-            _place(party, standings, own, now) if own else None,
+            *_ranked(results, listed, user_id) or [say("Nobody had entered.")],
+            None
+            if party.is_over
+            else text.small(say("As it stood at {time}", time=text.time_of_day(now))),
+            _place(party, results, own, now) if own else None,
         ),
-        *pager(page, last, [StandingsPage(party.id, max(page - 1, 0)), StandingsPage(party.id, page + 1)]),
+        *pager(
+            page, last, [ResultsPage(party.id, max(page - 1, 0)), ResultsPage(party.id, page + 1)]
+        ),
     )
 
 
-def entrant_notes(party: Party, standings: Standings, table: Table, *, now: float = 0) -> list[str | None]:
-    """What an entrant has to beat, or where they stand. Only a click redraws it, so each stays true."""
-    game, total = table.game, table.game.total(0)
+def entrant_notes(
+    party: Party, results: PartyResults, table: Table, *, now: float = 0
+) -> list[str | None]:
+    """What an entrant has to beat, or where they stand.
+
+    Only a click redraws it, so each stays true.
+    """
+    game = table.game
+    total = table.game.total(0)
     if game.is_over:
-        own = standings.of(game.seats[0].user_id or 0)
-        return [own and _place(party, standings, own, now)]
-    if (target := standings.target(total)) is None:
+        own = results.of(game.seats[0].user_id or 0)
+        return [own and _place(party, results, own, now)]
+    if (target := results.target(total)) is None:
         return []
-    if (best := standings.finished[0].total) == total:
+    if (best := results.finished[0].total) == total:
         return [say("Score **0** from here to match {best}.", best=best)]
     return [say("Score **{score} or less** from here to beat {best}.", best=best, score=target)]
 
 
-def close_party_card(party: Party, standings: Standings, user_id: int) -> View:
+def close_party_card(party: Party, results: PartyResults, user_id: int) -> View:
     why = (
         say("You have not played, and everyone else has finished.")
-        if standings.entrants
+        if results.entrants
         else say("Nobody has entered.")
     )
     yes = say("Yes, end it"), PartyMove(party.id, PartyVerb.YES_CLOSE)
     return question_card(user_id, *yes, say("End this party now?"), why)
 
 
-def _end(party: Party, standings: Standings, tally: Sequence[BoardLine]) -> View:
+def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View:
     again = _move(party, say("Play again"), PartyVerb.AGAIN, ButtonStyle.primary)
-    if not standings.entrants:
+    if not results.entrants:
         return card(
-            Accent.GREY, lines(_heading(party), say("This party closed, as nobody entered.")), *rows(again)
+            Accent.GREY,
+            lines(_heading(party), say("This party closed, as nobody entered.")),
+            *rows(again),
         )
-    winners = [] if party.stage is Stage.STOPPED else standings.winners
+    winners = [] if party.stage is Stage.STOPPED else results.winners
     if party.stage is Stage.STOPPED:
-        verdict = f"### {say('Stopped by a moderator')}\n{say('Nobody wins. Finished turns still count.')}"
+        verdict = (
+            "### "
+            f"{say('Stopped by a moderator')}\n{say('Nobody wins. Finished turns still count.')}"
+        )
     elif not winners:
         verdict = f"### {say('Nobody rolled, so nobody wins')}"
     else:
-        verdict = _verdict(standings)
+        verdict = _verdict(results)
     podium = [
         each
-        for each in standings.finished[:PAGE_SIZE]
-        if each.has_played and winners and standings.rank(each.total) in MEDALS
+        for each in results.finished[:PAGE_SIZE]
+        if each.has_played and winners and results.rank(each.total) in MEDALS
     ]
     players = plural(
-        "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", len(standings.entrants)
+        "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", len(results.entrants)
     )
-    shut = [each for each in standings.entrants if each.has_shut]
+    shut = [each for each in results.entrants if each.has_shut]
     return card(
         Accent.GOLD if winners else Accent.GREY,
         lines(
             _heading(party),
             verdict,
-            *_ranked(standings, podium),
-            say("🎉 Shut a box: {names}", names=_some(standings, shut)) if shut else None,
+            *_ranked(results, podium),
+            say("🎉 Shut a box: {names}", names=_some(results, shut)) if shut else None,
             text.small(players) if winners else None,
             _tally(tally),
         ),
         *rows(
             again,
             button(say("Review"), PartyReview(party.id)),
-            _move(party, say("Standings"), PartyVerb.STANDINGS),
+            _move(party, say("Standings"), PartyVerb.RESULTS),
         ),
     )
 
 
-def _verdict(standings: Standings) -> str:
-    if len(winners := standings.winners) == 1:
-        return f"## 🏆 {say('{name} wins!', name=_names(standings, winners)[0])}"
-    return f"### 🏆 {say('{names} share the win', names=_some(standings, winners))}"
+def _verdict(results: PartyResults) -> str:
+    if len(winners := results.winners) == 1:
+        return f"## 🏆 {say('{name} wins!', name=_names(results, winners)[0])}"
+    return f"### 🏆 {say('{names} share the win', names=_some(results, winners))}"
 
 
-def _tally(tally: Sequence[BoardLine]) -> str | None:
+def _tally(tally: Sequence[BoardRow]) -> str | None:
     winners = [line for line in tally if line.user_id != TIED]
     names = map(plain, told_apart([(line.user_id, line.name) for line in winners]))
     ties = sum(int(line.value) for line in tally if line.user_id == TIED)
@@ -195,49 +221,58 @@ def _heading(party: Party) -> str:
     return f"-# {table_label(party)} · {plural('{n} round', '{n} rounds', party.rules.rounds)}"
 
 
-def _progress(standings: Standings) -> str:
+def _progress(results: PartyResults) -> str:
     return "-# " + say(
         "Finished: {finished} · Still playing: {playing}",
-        finished=len(standings.finished),
-        playing=standings.playing,
+        finished=len(results.finished),
+        playing=results.playing,
     )
 
 
-def _place(party: Party, standings: Standings, own: Entrant, now: float) -> str | None:
-    if own not in standings.finished:
+def _place(party: Party, results: PartyResults, own: Entrant, now: float) -> str | None:
+    if own not in results.finished:
         return None
-    rank = standings.rank(own.total, own.has_played)
-    figures = {"rank": rank, "total": len(standings.finished), "score": own.total}
-    if party.is_over or not (party.stage is Stage.OPEN or standings.playing):
+    rank = results.rank(own.total, own.has_played)
+    figures = {"rank": rank, "total": len(results.finished), "score": own.total}
+    if party.is_over or not (party.stage is Stage.OPEN or results.playing):
         return say("🏅 Your {score} ranks **{rank}** of {total}.", **figures)
     return say(
-        "🏅 At {time}, your {score} ranked **{rank}** of {total}.", time=text.time_of_day(now), **figures
+        "🏅 At {time}, your {score} ranked **{rank}** of {total}.",
+        time=text.time_of_day(now),
+        **figures,
     )
 
 
-def _ranked(standings: Standings, entrants: Sequence[Entrant], own: int | None = None) -> list[str]:
+def _ranked(
+    results: PartyResults, entrants: Sequence[Entrant], own: int | None = None
+) -> list[str]:
     ranks = [
-        standings.rank(each.total, each.has_played) * (each.phase is Phase.FINISHED) for each in entrants
+        results.rank(each.total, each.has_played) if each.phase is Phase.FINISHED else 0
+        for each in entrants
     ]
-    totals = [number(each.total) if rank else "–" for each, rank in zip(entrants, ranks, strict=True)]
+    totals = [
+        number(each.total) if rank else "–" for each, rank in zip(entrants, ranks, strict=True)
+    ]
     names = [
         f"**{name}**" if own and each.user_id == own else name
-        for each, name in zip(entrants, _names(standings, entrants), strict=True)
+        for each, name in zip(entrants, _names(results, entrants), strict=True)
     ]
     listed = zip(text.ranking(ranks, names, totals), ranks, strict=True)
     return [f"{line} {MEDALS.get(rank, '')}".rstrip() for line, rank in listed]
 
 
-def _names(standings: Standings, entrants: Sequence[Entrant]) -> list[str]:
+def _names(results: PartyResults, entrants: Sequence[Entrant]) -> list[str]:
     """Told apart from the leaders too, since those are on the same card."""
-    cast = list(dict.fromkeys([*entrants, *standings.finished[:PAGE_SIZE]]))
+    cast = list(dict.fromkeys([*entrants, *results.finished[:PAGE_SIZE]]))
     names = told_apart([(each.user_id, each.name) for each in cast])
     return [plain(name) for name in names[: len(entrants)]]
 
 
-def _some(standings: Standings, entrants: Sequence[Entrant]) -> str:
-    return some_of(_names(standings, entrants[:_MOST_NAMES]), len(entrants))
+def _some(results: PartyResults, entrants: Sequence[Entrant]) -> str:
+    return some_of(_names(results, entrants[:_MOST_NAMES]), len(entrants))
 
 
-def _move(party: Party, words: str, verb: PartyVerb, style: ButtonStyle = ButtonStyle.secondary) -> Button:
+def _move(
+    party: Party, words: str, verb: PartyVerb, style: ButtonStyle = ButtonStyle.secondary
+) -> Button:
     return button(words, PartyMove(party.id, verb), style)

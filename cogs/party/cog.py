@@ -1,4 +1,7 @@
-"""`/shutbox party`, and the buttons on its scoreboard. An entrant's moves are the moves cog's."""
+"""This module is `/shutbox party`, and the buttons on its scoreboard.
+
+An entrant's own moves are handled by `cogs.game.moves`, like anyone else's.
+"""
 
 import discord
 from discord import app_commands
@@ -6,14 +9,14 @@ from discord import app_commands
 from bot.game.boards import PAGE_SIZE
 from bot.game.errors import Refused
 from bot.game.game import MAX_ROUNDS, Rules
-from bot.game.party import MAX_MINUTES, Party, PartyIsOn, Stage, Standings
+from bot.game.party import MAX_MINUTES, Party, PartyIsOn, PartyResults, Stage
 from bot.game.table import Place, Venue
 from bot.ui import picker, refusals
-from bot.ui.buttons import PartyMove, PartyReview, PartyVerb, StandingsPage
+from bot.ui.buttons import PartyMove, PartyReview, PartyVerb, ResultsPage
 from bot.ui.words import current, say
 from cogs.game.messages import TableCog, TableMessages
 from cogs.game.review import review_page
-from cogs.party.cards import close_party_card, last_page, party_is_on_card, standings_card
+from cogs.party.cards import close_party_card, last_page, party_is_on_card, results_card
 from cogs.party.scoreboard import FINALE_SECONDS, Scoreboards
 from cogs.support.app import MODE_CHOICES, App
 from cogs.support.permissions import require_user_may_post
@@ -21,6 +24,8 @@ from cogs.support.reply import Reply, place_after
 
 
 class PartyCog(TableCog):
+    """This cog opens parties, lets people in, and shows their results."""
+
     def __init__(self, app: App, messages: TableMessages, scoreboards: Scoreboards) -> None:
         super().__init__(app, messages)
         self._scoreboards = scoreboards
@@ -28,7 +33,7 @@ class PartyCog(TableCog):
     async def cog_load(self) -> None:
         self.app.gate.route(PartyReview, self._review)
         self.app.gate.route(PartyMove, self._click)
-        self.app.gate.route(StandingsPage, self._standings)
+        self.app.gate.route(ResultsPage, self._results)
         self.app.parties.watchers.append(self._follow)
         for party in await self.app.parties.restore():
             self._scoreboards.redraw(party)
@@ -60,35 +65,47 @@ class PartyCog(TableCog):
     async def _open(
         self, reply: Reply, place: Place, rules: Rules, minutes: int, series_id: int | None = None
     ) -> None:
-        reply.game_id, now = reply.interaction.id, self.app.clock()
-        opening = (reply.interaction.id, place, rules, minutes, reply.user_id, now + minutes * 60)
-        party = Party(*opening, language=current(), opened_at=now, series_id=series_id)
+        reply.game_id = reply.interaction.id
+        now = self.app.clock()
+        party = Party(
+            id=reply.interaction.id,
+            place=place,
+            rules=rules,
+            minutes=minutes,
+            opener_id=reply.user_id,
+            deadline=now + minutes * 60,
+            language=current(),
+            opened_at=now,
+            series_id=series_id,
+        )
         try:
             await self._scoreboards.post(reply, await self.app.parties.open(party))
         except PartyIsOn as refusal:
             await reply.send(party_is_on_card(refusal.party))
 
     async def _click(self, reply: Reply, button: PartyMove) -> None:
-        parties, scoreboards = self.app.parties, self._scoreboards
-        clicked, standings = await parties.get(button.game)
+        parties = self.app.parties
+        scoreboards = self._scoreboards
+        clicked, results = await parties.get(button.game)
         if button.verb is PartyVerb.NEXT:  # a finale is no copy of the scoreboard
             await self._play_again(reply, clicked)
             return
         if not (party := await scoreboards.claim(reply, clicked)):
             return
         is_outdated = (
-            party.is_over != (button.verb is PartyVerb.AGAIN) and button.verb is not PartyVerb.STANDINGS
+            party.is_over != (button.verb is PartyVerb.AGAIN)
+            and button.verb is not PartyVerb.RESULTS
         )
         if is_outdated and reply.card_id == party.message_id:
             await scoreboards.refresh(reply, party)
-            if button.verb is not PartyVerb.PLAY or not standings.of(reply.user_id):
+            if button.verb is not PartyVerb.PLAY or not results.of(reply.user_id):
                 return
         match button.verb:
             case PartyVerb.PLAY:
                 entry = await parties.enter(party.id, reply.interaction.id, reply.seat)
                 await self.messages.post(reply, entry)
-            case PartyVerb.LAST_CALL if _would_end_unplayed(party, standings, reply):
-                await reply.send(close_party_card(party, standings, reply.user_id))
+            case PartyVerb.LAST_CALL if _would_end_unplayed(party, results, reply):
+                await reply.send(close_party_card(party, results, reply.user_id))
             case PartyVerb.LAST_CALL:
                 await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
                 await scoreboards.refresh(reply, await parties.expire(party.id))
@@ -96,10 +113,10 @@ class PartyCog(TableCog):
                 await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
                 await parties.expire(party.id)
                 await reply.conclude(say("Entry is closed."))
-            case PartyVerb.STANDINGS:
+            case PartyVerb.RESULTS:
                 if not party.place.may_post:  # only a click on the scoreboard can reach it there
                     await scoreboards.refresh(reply, party)
-                await self._standings(reply, StandingsPage(party.id, 0))
+                await self._results(reply, ResultsPage(party.id, 0))
             case PartyVerb.AGAIN:
                 await self._play_again(reply, party)
             case PartyVerb.SHOW:
@@ -107,49 +124,58 @@ class PartyCog(TableCog):
                 await scoreboards.post(reply, party)
 
     async def _review(self, reply: Reply, button: PartyReview) -> None:
-        party, standings = await self.app.parties.get(button.game)
+        party, results = await self.app.parties.get(button.game)
         if not party.is_over:  # a restored backup has brought it back
             await self._scoreboards.refresh(reply, party)
-        elif own := standings.of(reply.user_id):
+        elif own := results.of(reply.user_id):
             await reply.send(await review_page(self.app, reply, own.game_id, 1))
         else:
             raise Refused(refusals.NOTHING_TO_REVIEW)
 
     async def _play_again(self, reply: Reply, party: Party) -> None:
         require_user_may_post(reply.interaction)
-        place, series_id = place_after(reply, party.place), party.series_id or party.id
+        place = place_after(reply, party.place)
+        series_id = party.series_id or party.id
         await self._open(reply, place, party.rules, party.minutes, series_id)
 
     def _follow(self, before: Party, party: Party) -> None:
         if not before.is_over:
             self._scoreboards.tell_end(party)
-        if before.stage is party.stage is Stage.LAST_CALL:  # the timer would end it too, but a second later
-            self.app.background.start(self._end_if_all_have_finished(party), "ending the party", party.id)
+        if (
+            before.stage is party.stage is Stage.LAST_CALL
+        ):  # the timer would end it too, but a second later
+            self.app.background.start(
+                self._end_if_all_have_finished(party), "ending the party", party.id
+            )
 
     async def _end_if_all_have_finished(self, party: Party) -> None:
-        _, standings = await self.app.parties.get(party.id)
-        if not standings.playing:
+        _, results = await self.app.parties.get(party.id)
+        if not results.playing:
             await self.app.parties.expire(party.id)
 
-    async def _standings(self, reply: Reply, button: StandingsPage) -> None:
-        party, standings = await self.app.parties.get(button.game)
+    async def _results(self, reply: Reply, button: ResultsPage) -> None:
+        party, results = await self.app.parties.get(button.game)
         now = self.app.clock()
         if button.page:
             await reply.edit(
-                standings_card(
-                    party, standings, min(button.page, last_page(standings)), reply.user_id, now=now
+                results_card(
+                    party, results, min(button.page, last_page(results)), reply.user_id, now=now
                 )
             )
             return
-        own = standings.of(reply.user_id)
-        position = standings.listed.index(own) if own and own in standings.listed else 0
-        await reply.send(standings_card(party, standings, position // PAGE_SIZE + 1, reply.user_id, now=now))
+        own = results.of(reply.user_id)
+        position = results.listed.index(own) if own and own in results.listed else 0
+        await reply.send(
+            results_card(party, results, position // PAGE_SIZE + 1, reply.user_id, now=now)
+        )
 
 
-def _would_end_unplayed(party: Party, standings: Standings, reply: Reply) -> bool:
-    """Whether `Last call` would end a party at once that is empty, or that its opener has yet to play."""
-    if party.stage is not Stage.OPEN or standings.playing:
+def _would_end_unplayed(party: Party, results: PartyResults, reply: Reply) -> bool:
+    """Whether `Last call` would end a party at once that is empty, or that its opener has yet to
+    play.
+    """
+    if party.stage is not Stage.OPEN or results.playing:
         return False
     if reply.user_id == party.opener_id:
-        return standings.of(reply.user_id) is None
-    return reply.is_moderator and not standings.entrants
+        return results.of(reply.user_id) is None
+    return reply.is_moderator and not results.entrants

@@ -1,1 +1,1 @@
-"""Downloading and deleting one's data, and sweeping away what is no longer needed."""
+"""This feature lets players download or delete their data, and sweeps away what is not needed."""

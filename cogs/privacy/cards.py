@@ -1,4 +1,4 @@
-"""What is stored about a player, and deleting it."""
+"""These cards tell a player what is stored about them, and confirm its deletion."""
 
 from discord import ButtonStyle
 
@@ -19,13 +19,18 @@ def privacy_card(user_id: int, about: About | None = None) -> View:
         lines(
             f"### {say('What this bot stores')}",
             say(
-                "Once you play or are challenged, it keeps your Discord id and display name, your moves and "
+                "Once you play or are challenged, it keeps your Discord id and display name, "
+                "your moves and "
                 "results, and when and where you played."
             ),
-            "\n" + say("Your name and results show only where you played. The bot cannot read messages."),
+            "\n"
+            + say(
+                "Your name and results show only where you played. The bot cannot read messages."
+            ),
             "-# "
             + say(
-                "A server's data is deleted 30 days after it removes the bot. Where the bot is only "
+                "A server's data is deleted 30 days after it removes the bot. "
+                "Where the bot is only "
                 "someone's app, it is deleted a year after the last game."
             ),
             text.small(about.backup_note()),
@@ -43,10 +48,12 @@ def confirm_delete_card(user_id: int) -> View:
         ConfirmDelete(user_id),
         say("Delete your data?"),
         say(
-            "Your name, results and streaks go, in **every server and chat**, and you leave any game you "
+            "Your name, results and streaks go, in **every server and chat**, and you leave any "
+            "game you "
             "are in. Your daily scores stay with no name or id, so other players keep their points."
         ),
-        "-# " + say("It cannot be undone, and gives no second attempt at today's daily box or puzzle."),
+        "-# "
+        + say("It cannot be undone, and gives no second attempt at today's daily box or puzzle."),
     )
 
 

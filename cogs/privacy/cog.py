@@ -1,4 +1,4 @@
-"""`/shutbox privacy`: seeing, downloading and deleting one's own data."""
+"""This module is `/shutbox privacy`, with which a player downloads or deletes their own data."""
 
 import asyncio
 import gzip
@@ -27,6 +27,8 @@ _LARGEST_FILE = 20 << 20
 
 
 class PrivacyCog(AppCog):
+    """This cog shows what is stored, sends it as a file, and deletes it after asking."""
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._downloading: set[int] = set()
@@ -55,7 +57,8 @@ class PrivacyCog(AppCog):
 
     async def _pack(self, reply: Reply) -> discord.File:
         """JSON, compressed as it is read, and unpacked again if it turns out to be small."""
-        limit, packed = min(reply.interaction.filesize_limit, _LARGEST_FILE), io.BytesIO()
+        limit = min(reply.interaction.filesize_limit, _LARGEST_FILE)
+        packed = io.BytesIO()
         async with aclosing(stream_player(self.app.store.database.path, reply.user_id)) as pieces:
             with gzip.GzipFile(FILE_NAME, "wb", compresslevel=6, fileobj=packed) as packing:
                 async for piece in pieces:
@@ -65,7 +68,8 @@ class PrivacyCog(AppCog):
                 size = packing.tell()
         if packed.tell() > limit:
             raise Refused(
-                "Your data is too large for Discord, even compressed. Ask the bot's operator for a copy."
+                "Your data is too large for Discord, even compressed. "
+                "Ask the bot's operator for a copy."
             )
         if size <= min(limit, _LARGEST_PLAIN_FILE):
             return discord.File(io.BytesIO(gzip.decompress(packed.getvalue())), FILE_NAME)
@@ -77,11 +81,16 @@ class PrivacyCog(AppCog):
         await reply.edit(cards.confirm_delete_card(reply.user_id))
 
     async def _delete(self, reply: Reply, _: ConfirmDelete) -> None:
-        await erase(self.app, reply, Scope(None, reply.user_id, reply.interaction.id), cards.deleted_card())
+        await erase(
+            self.app, reply, Scope(None, reply.user_id, reply.interaction.id), cards.deleted_card()
+        )
 
 
 async def erase(app: App, reply: Reply, scope: Scope, done: View) -> None:
-    """Record what was confirmed, or raise `NotSaved`. Then carry it out, and say whether that is done yet."""
+    """Record what was confirmed, or raise `NotSaved`.
+
+    Then carry it out, and say whether that is done yet.
+    """
     await app.store.erasures.record(reply.card_id, scope)
     await asyncio.wait([app.background.start(app.eraser.run(), "deleting (to be tried again)", 0)])
     if reply.card_id in await app.store.erasures.unfinished():

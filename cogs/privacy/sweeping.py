@@ -1,4 +1,6 @@
-"""Clears away what is no longer needed, and the data of servers that removed the bot."""
+"""This module deletes what is no longer needed, such as the data of a server that removed
+the bot.
+"""
 
 import asyncio
 import logging
@@ -8,9 +10,9 @@ import discord
 from discord.ext import commands
 
 from bot.game.calendar import DAY_SECONDS
-from bot.storage.backups import drop_old_spares
 from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved
+from bot.storage.files.backups import drop_old_spares
 from cogs.support.app import AppCog
 from cogs.support.failures import delivering
 
@@ -22,6 +24,11 @@ _TIDY_SECONDS = 3600
 
 
 class SweepingCog(AppCog):
+    """This cog sweeps every hour.
+
+    It also finishes any deletion that was left, and saves new names.
+    """
+
     _is_tidying = False
 
     async def cog_load(self) -> None:
@@ -40,26 +47,33 @@ class SweepingCog(AppCog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """An outage is a different event, and changes nothing here."""
-        log.info("Server %d removed the bot, which is now in %d", guild.id, len(self.app.client.guilds))
+        """Start the server's 30 days. Discord sends a different event for an outage."""
+        log.info(
+            "Server %d removed the bot, which is now in %d", guild.id, len(self.app.client.guilds)
+        )
         await self.app.store.servers.set_removed(
             [guild.id], max(self.app.clock(), await self._last_reading())
         )
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        log.info("Server %d added the bot, which is now in %d", guild.id, len(self.app.client.guilds))
+        log.info(
+            "Server %d added the bot, which is now in %d", guild.id, len(self.app.client.guilds)
+        )
         await self.app.store.servers.set_removed([guild.id], None)
 
     async def _catch_up(self) -> None:
-        """It also finds the deletions that `shutbox forget` records."""
+        """Finish any deletion that failed, or that `shutbox forget` has asked for."""
         await self.app.eraser.run()
         if self.app.store.database.log_needs_emptying:
             await self.app.store.database.empty_log()
 
     async def _tidy(self) -> None:
-        """It goes by two readings of the clock, about an hour apart, so that one wrong one erases nothing."""
-        store, now = self.app.store, self.app.clock()
+        """Sweep, going by this reading of the clock and the last, so one wrong reading erases
+        nothing.
+        """
+        store = self.app.store
+        now = self.app.clock()
         if abs(now - (last := await self._last_reading())) < _TIDY_SECONDS * 0.9:
             return
         await store.notes.set("tidied_at", str(now))
@@ -76,7 +90,10 @@ class SweepingCog(AppCog):
         return float(await self.app.store.notes.get("tidied_at") or 0)
 
     async def _forget_unvisited_places(self, now: float) -> None:
-        """The bot cannot leave a place where it is a guest, so such a place is kept by its last game."""
+        """Erase the places where the bot is a guest, a year after their last game.
+
+        Nobody can remove the bot from such a place, so no other event would.
+        """
         store = self.app.store
         for community_id in await store.servers.unvisited(now - KEPT_AS_A_GUEST_SECONDS):
             if self.app.client.get_guild(community_id):  # it has added the bot since
@@ -85,8 +102,11 @@ class SweepingCog(AppCog):
                 await self.app.eraser.erase(Scope(community_id))
 
     async def _forget_removed_servers(self, now: float, latest: float) -> None:
-        """Catch up on removals and returns that happened while the bot was off, then delete what is due."""
-        client, store = self.app.client, self.app.store
+        """Catch up on removals and returns that happened while the bot was off, then delete what is
+        due.
+        """
+        client = self.app.client
+        store = self.app.store
         known = await store.servers.known()
         gone = {community_id for community_id in known if client.get_guild(community_id) is None}
         overdue = {
@@ -96,9 +116,15 @@ class SweepingCog(AppCog):
         }
         if any(known[community_id] is None or community_id in overdue for community_id in gone):
             with delivering():  # the cache is empty for a moment during a reconnect, so ask as well
-                gone -= {guild.id async for guild in client.fetch_guilds(limit=None, with_counts=False)}
-        await store.servers.set_removed([g for g, at in known.items() if at and g not in gone], None)
-        await store.servers.set_removed([g for g in gone if not 0 < (known[g] or 0) <= latest], latest)
+                gone -= {
+                    guild.id async for guild in client.fetch_guilds(limit=None, with_counts=False)
+                }
+        await store.servers.set_removed(
+            [g for g, at in known.items() if at and g not in gone], None
+        )
+        await store.servers.set_removed(
+            [g for g in gone if not 0 < (known[g] or 0) <= latest], latest
+        )
         for community_id in gone & overdue:
             await self.app.eraser.erase(Scope(community_id))
             log.info("Deleted the data of a server that removed the bot 30 days ago")

@@ -1,1 +1,1 @@
-"""What the cogs share: getting an answer to Discord, in time and in order."""
+"""This package gets messages to Discord once, in time and in order. It knows no feature."""

@@ -1,4 +1,4 @@
-"""What every feature is handed. `bot.process` builds it."""
+"""`App` holds the shared parts of the bot, and is handed to every feature."""
 
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ from cogs.support.outbox import Outbox
 
 @dataclass(frozen=True)
 class App:
+    """The app is everything that a feature may use. `bot.process.features` builds it once."""
+
     client: commands.AutoShardedBot
     settings: Settings
     store: Store
@@ -42,13 +44,15 @@ class App:
 
     @property
     def about(self) -> About:
-        """The links are those set in the developer portal when the bot started."""
+        """The links to the privacy policy and terms, as the developer portal had them at
+        the start.
+        """
         if (portal := self.client.application) is None:
             return About(backups=self.settings.backups)
         return About(portal.privacy_policy_url, portal.terms_of_service_url, self.settings.backups)
 
     def mode(self, community_id: int, name: str | None) -> Mode:
-        """The mode that a command named, or else the server's default."""
+        """Return the mode that a command named, or else the server's default."""
         if name is None:
             return self.store.servers[community_id].mode
         if name not in MODES:
@@ -57,6 +61,12 @@ class App:
 
 
 class AppCog(commands.Cog):
+    """Every feature is a subclass of this cog.
+
+    In `cog_load`, it routes its buttons with `self.app.gate.route`, and starts any repeated work
+    with `self.every`.
+    """
+
     def __init__(self, app: App) -> None:
         self.app = app
         self.every = app.background.routine.every
@@ -68,11 +78,14 @@ INSTALLED_TO_SERVERS = app_commands.AppInstallationType(guild=True)
 
 
 def in_public(store: Store, community_id: int, openers: str | None) -> AbstractContextManager[None]:
-    """Speak the server's language if it has set one, or else that of whoever opened the message."""
+    """Within this `with` block, `say` speaks the language for a public message.
+
+    That is the server's, if it has set one, or else the language of whoever opened the message.
+    """
     language = store.servers[community_id].language or openers or ENGLISH
     return nullcontext() if language == current() else speaking(language)
 
 
 def in_answer(store: Store, community_id: int, public: bool) -> AbstractContextManager[None]:
-    """For a card that a command draws: as `in_public`, or if it is private, in the asker's own language."""
+    """Like `in_public` for a public answer. A private one stays in the asker's own language."""
     return in_public(store, community_id, current()) if public else nullcontext()

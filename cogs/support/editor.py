@@ -1,4 +1,4 @@
-"""Edits that no click is waiting on: reaching the message, and sending only its newest state."""
+"""This module edits a message when there is no click to answer, as after a timeout."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,25 +13,43 @@ from cogs.support.background import Background, Pace
 from cogs.support.failures import Undelivered, delivering, log_failure
 
 TOKEN_SECONDS = 14 * 60
-"""An interaction's token lasts 15 minutes."""
+"""How long an interaction's token is used. Discord accepts it for 15 minutes."""
 
 
 Edit = Callable[[View], Awaitable[None]]
+"""An edit puts a card on one particular message, or raises `Undelivered`."""
 
 
 class Editor:
+    """The editor finds a way to reach a message.
+
+    It first tries the token of the last click on the message, which needs no permission. Whoever
+    answers a click stores that in `tokens`. Otherwise it edits through the channel, where the bot
+    may.
+    """
+
     def __init__(self, background: Background) -> None:
         self._background = background
         self.tokens = Recent[int, discord.Interaction](seconds=TOKEN_SECONDS)
-        """By message, the interaction that last posted or edited it. Its token needs no permission."""
+        """By message, the interaction that last posted or edited it.
+
+        Its token needs no permission.
+        """
         self._token_pace = Pace(30)
 
     async def edit(
-        self, place: Place, message_id: int, show: Callable[[Edit], Awaitable[None]], *, public: bool = True
+        self,
+        place: Place,
+        message_id: int,
+        show: Callable[[Edit], Awaitable[None]],
+        *,
+        public: bool = True,
     ) -> bool:
-        """Wait for a turn, then hand `show` a way to edit the message. It is called again if that way fails.
+        """Wait for the rate limit, and then call `show` with a function that edits the message.
 
-        Returns False if there is no way to it. A failure raises `Undelivered`, unless the message is gone.
+        `show` draws the card only then, so that it is fresh. It is called again if the token fails
+        and the channel is tried. The result is False if there is no way to the message. A failure
+        raises `Undelivered`, unless the message has been deleted.
         """
         has_channel = public and place.may_post
         if token := self.tokens.get(message_id):
@@ -62,9 +80,16 @@ async def _edit(call: Callable[..., Awaitable[object]], view: View) -> None:
 
 
 class RedrawQueue:
+    """This queue redraws messages in the background, and sends only the newest state of each.
+
+    Call `add` whenever a message is out of date. A redraw that fails is retried.
+    """
+
     def __init__(self, background: Background, pause: float, doing: str) -> None:
-        """`pause` is the least time between two edits of one message."""
-        self._background, self.pause, self._doing = background, pause, doing
+        """`pause` is the least time between two edits of one message. `doing` is for the log."""
+        self._background = background
+        self.pause = pause
+        self._doing = doing
         self._waiting: dict[int, Callable[[], Awaitable[object]]] = {}
         self.running: dict[int, asyncio.Task[None]] = {}
 
@@ -72,14 +97,18 @@ class RedrawQueue:
         """Call `redraw` soon, in place of any still waiting for the message that `key` names."""
         self._waiting[key] = redraw
         if key not in self.running:
-            self.running[key] = self._background.start(self._keep_up(key, game_id), self._doing, game_id)
+            self.running[key] = self._background.start(
+                self._keep_up(key, game_id), self._doing, game_id
+            )
 
     async def _keep_up(self, key: int, game_id: int) -> None:
-        redraw, has_failed = self._waiting[key], False
+        redraw = self._waiting[key]
+        has_failed = False
 
         async def draw_the_newest() -> None:
             nonlocal redraw
-            await (redraw := self._waiting.pop(key, redraw))()
+            redraw = self._waiting.pop(key, redraw)
+            await redraw()
 
         try:
             while key in self._waiting:

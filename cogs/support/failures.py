@@ -1,4 +1,7 @@
-"""How a call to Discord fails, and how any failure is logged."""
+"""This module turns every failed call to Discord into one error, `Undelivered`, and logs failures.
+
+Make each call inside `with delivering():`, and decide what to do from the error's attributes.
+"""
 
 import logging
 import re
@@ -17,52 +20,64 @@ log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 _BLOCKED_CODES = (200000, 240000)  # AutoMod, and the link filter
+_PASSING_CODES = (40004,)  # sending is off for the moment
 _SHUT_OUT_CODES = (10003, 10004, 50001, 50007, 50008, 50013, 50083, 50278, 160005)
-"""The channel or the server is gone, takes no messages, or denies the bot a permission."""
+"""These say that the channel or server is gone, takes no messages, or denies the bot a permission.
+"""
 _NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError)
 
 
 def describe(error: Exception) -> str:
-    """One line for the log, with no token and no web page in it."""
+    """Describe an error in one line for the log, with no token and no web page in it."""
     if isinstance(error, discord.HTTPException) and error.status == 429 and not error.code:
-        return "Discord has blocked this machine's address for now, as can happen on a shared host: HTTP 429"
+        return (
+            "Discord has blocked this machine's address for now, "
+            "as can happen on a shared host: HTTP 429"
+        )
     said = re.sub(r"(?is)<(!doctype|html).*", "a web page", logs.redact(str(error)))
     return " ".join(said.split())[:300] or type(error).__name__
 
 
 def told_to_wait(error: Exception) -> float:
-    """The seconds that a refusal asks for, up to a day. discord.py waits out only the ordinary limits."""
+    """Return the seconds that a refusal asks the bot to wait, up to a day, or else 0."""
     headers = getattr(getattr(error, "response", error), "headers", None) or {}
     seconds = re.match(r"\d+", headers.get("Retry-After", ""))
     return min(int(seconds[0]), DAY_SECONDS) if seconds else 0
 
 
 class Undelivered(Exception):
-    """Discord refused a call, or its answer never came."""
+    """Discord refused a call, or its answer never came. The attributes say what that means."""
 
     def __init__(self, cause: Exception) -> None:
         super().__init__(describe(cause))
         self.told_to_wait = told_to_wait(cause)
-        refused = cause if isinstance(cause, discord.HTTPException) else None
-        self.code = refused.code if refused else None
-        self.is_blocked = self.code in _BLOCKED_CODES
-        self.is_deleted = self.code in (10003, 10008)  # the channel, or the message
-        self.is_malformed = self.code == 50035
-        self.is_upload_refused = self.code in (40005, 400001) or (
-            refused is not None and refused.status == 413
-        )
-        self.is_expired = self.code in (10015, 10062, 50027)  # the interaction, or its token
-        self.is_shut_out = self.code in _SHUT_OUT_CODES
-        # With no code of Discord's, a refusal is a proxy's, Cloudflare's or a passing 401.
-        is_final = refused and refused.status < 500 and refused.status != 429
-        self.is_lasting = bool(is_final and self.code and self.code != 40004)  # sending is off for the moment
-        self.is_repeat = self.code == 40060
-        is_unanswered = refused.status >= 500 if refused else not isinstance(cause, _NEVER_SENT)
+        status, code = None, None
+        if isinstance(cause, discord.HTTPException):
+            status, code = cause.status, cause.code
+        self.code = code
+        self.is_blocked = code in _BLOCKED_CODES
+        """AutoMod or the link filter objected to the words."""
+        self.is_deleted = code in (10003, 10008)
+        """The channel or the message no longer exists."""
+        self.is_malformed = code == 50035
+        """Discord found the message invalid, which is a bug in the bot."""
+        self.is_upload_refused = code in (40005, 400001) or status == 413
+        self.is_expired = code in (10015, 10062, 50027)
+        """The interaction or its token is too old to use."""
+        self.is_shut_out = code in _SHUT_OUT_CODES
+        self.is_repeat = code == 40060
+        """The interaction had been answered already."""
+        # A refusal with no code is a proxy's, Cloudflare's or a passing 401, and not Discord's own.
+        is_discords_refusal = bool(status and code and status < 500 and status != 429)
+        self.is_lasting = is_discords_refusal and code not in _PASSING_CODES
+        """Trying again would only be refused again."""
+        is_unanswered = status >= 500 if status else not isinstance(cause, _NEVER_SENT)
         self.may_have_arrived = is_unanswered or self.is_repeat
+        """Discord may have acted on the call, so repeating it could double a message."""
 
 
 class delivering:  # noqa: N801 - used as a function. `contextmanager` would slow every click
-    """Turn every way in which a call to Discord can fail into `Undelivered`."""
+    """Within this `with` block, any failure of a call to Discord is raised as `Undelivered`."""
 
     def __enter__(self) -> None:
         pass
@@ -70,12 +85,16 @@ class delivering:  # noqa: N801 - used as a function. `contextmanager` would slo
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         if error and isinstance(error, discord.HTTPException | aiohttp.ClientError | OSError):
             raise Undelivered(error) from error
-        if isinstance(error, RuntimeError) and error.args == ("Session is closed",):  # by a fatal disconnect
+        # aiohttp raises this once a fatal disconnect has closed the client.
+        if isinstance(error, RuntimeError) and error.args == ("Session is closed",):
             raise Undelivered(error) from error
 
 
 async def despite_automod(attempt: Callable[[bool], Awaitable[_T]]) -> _T:
-    """Send a card with the players' names, and if AutoMod blocks it, again without them."""
+    """Call `attempt(True)` to send a card with players' names in it.
+
+    If AutoMod blocks that, call `attempt(False)` to send it without them.
+    """
     try:
         return await attempt(True)
     except Undelivered as failure:
@@ -85,11 +104,13 @@ async def despite_automod(attempt: Callable[[bool], Awaitable[_T]]) -> _T:
 
 
 def log_failure(error: Exception, doing: str, game_id: int | None) -> None:
-    """One entry for a failure: a line if it lies outside the bot, a traceback if it is a bug."""
+    """Log a failure: as one line if its cause is outside the bot, or with a traceback if a bug."""
     what = f"game {game_id}: {doing}" if game_id else doing
     if isinstance(error, NotSaved):
         log.error("%s: could not write to the database: %s", what, error)
     elif isinstance(error, Undelivered):
-        log.log(logging.ERROR if error.is_malformed else logging.WARNING, "%s: Discord: %s", what, error)
+        log.log(
+            logging.ERROR if error.is_malformed else logging.WARNING, "%s: Discord: %s", what, error
+        )
     else:
         log.error("%s: unexpected error", what, exc_info=error)

@@ -1,12 +1,12 @@
-"""The way in for every command and click, which sees to it that each is answered exactly once."""
+"""The gate is the way in for every command and click."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any, TypeVar
 
 import discord
@@ -25,7 +25,24 @@ log = logging.getLogger(__name__)
 B = TypeVar("B", bound=buttons.Id)
 _Handle = Callable[[], Awaitable[None]]
 
-_REMEMBERED_INTERACTIONS, _WINDOW_SECONDS = 2048, 60
+_REMEMBERED_INTERACTIONS = 2048
+_WINDOW_SECONDS = 60
+
+
+def press_clock() -> float:
+    """Return the time by which the rate limit and the double-tap guard judge a press.
+
+    Tests replace this, so that their players can be as quick or as slow as they choose.
+    """
+    return time.monotonic()
+
+
+@dataclass(slots=True)
+class _Window:
+    """A window counts what one user has asked for, until the time `ends_at`."""
+
+    ends_at: float
+    requests: int = 0
 
 
 def own_locale(interaction: discord.Interaction) -> str:
@@ -33,6 +50,14 @@ def own_locale(interaction: discord.Interaction) -> str:
 
 
 class Gate:
+    """The gate receives every command and click, and makes sure that each is answered once.
+
+    It drops repeated events, applies the rate limit, and sets the user's language. A button reaches
+    the handler that was given to `route` for its type of id. A command wraps its body in `async
+    with gate.answering(interaction) as reply`. Either may raise `Refused`, or fail, and the user is
+    still told privately.
+    """
+
     def __init__(
         self,
         per_minute: int,
@@ -40,19 +65,25 @@ class Gate:
         locale_of: Callable[[discord.Interaction], str],
         on_answered: Callable[[float, bool], None],
     ) -> None:
-        """A `per_minute` of 0 is no limit. `on_answered` hears each answer's time, and whether it failed."""
-        self._per_minute, self._names = per_minute, names
-        self.locale_of, self._on_answered = locale_of, on_answered
+        """`per_minute` limits one user's requests, unless it is 0.
+
+        `on_answered` is told how long each answer took, and whether it failed.
+        """
+        self._per_minute = per_minute
+        self._names = names
+        self.locale_of = locale_of
+        self._on_answered = on_answered
         self._routes: dict[type, Callable[[Reply, Any], Awaitable[None]]] = {}
         self._seen = Recent[int, bool](_REMEMBERED_INTERACTIONS)
-        self._minutes = Recent[int, tuple[float, Iterator[int]]](seconds=_WINDOW_SECONDS)
-        """By user, when their minute ends, and a count of what they have asked in it."""
+        self._windows = Recent[int, _Window](seconds=_WINDOW_SECONDS)
         self.filters: list[Callable[[Reply, buttons.Id, _Handle], Awaitable[None]]] = []
-        """Each click passes through these in order. Each is given the rest of the way, to take or not."""
-        self._in_flight, self._warned = 0, Recent[None, bool](seconds=3600)
+        """Each click passes through these in order. A filter calls `handle` to let it go on."""
+        self._in_flight = 0
+        self._warned = Recent[None, bool](seconds=3600)
         self._drained: asyncio.Event | None = None
 
     def route(self, kind: type[B], handler: Callable[[Reply, B], Awaitable[None]]) -> None:
+        """Send every click whose id is of this type, from `bot.ui.buttons`, to the handler."""
         self._routes[kind] = handler
 
     async def click(self, interaction: discord.Interaction) -> None:
@@ -60,7 +91,7 @@ class Gate:
         if not await self.admit(interaction):
             return
         async with self.answering(interaction) as reply:
-            button = buttons.read(str(interaction.data and interaction.data.get("custom_id")))
+            button = buttons.read(interaction.custom_id or "")
             if button is None:
                 raise UnknownButton
             reply.game_id = getattr(button, "game", None)
@@ -75,55 +106,80 @@ class Gate:
         """Whether to act on an interaction. One that is turned away has had its answer."""
         if self._seen.get(interaction.id):  # Discord may deliver an event twice
             return False
-        self._seen[interaction.id], user = True, interaction.user
-        until = self._per_minute and self._blocked_until(user.id)
-        if not (self._drained or until):
-            self._names.see(interaction.guild_id or interaction.channel_id or 0, user.id, user.display_name)
+        self._seen[interaction.id] = True
+        user = interaction.user
+        wait = self._seconds_to_wait(user.id)
+        if not (self._drained or wait):
+            self._names.see(
+                interaction.guild_id or interaction.channel_id or 0, user.id, user.display_name
+            )
             return True
         async with self.answering(interaction):
             if self._drained:
-                raise Refused("The bot is restarting, and your game is safe. Try again in a moment.")
+                raise Refused(
+                    "The bot is restarting, and your game is safe. Try again in a moment."
+                )
+            until = discord.utils.utcnow().timestamp() + wait
             raise Refused("Slow down a little. You can play on {time}.", time=text.relative(until))
         return False
 
-    def _blocked_until(self, user_id: int) -> float:
-        """Count a command or a click. If it is one too many, say when the user may go on."""
-        if (minute := self._minutes.get(user_id)) is None:
-            minute = self._minutes[user_id] = discord.utils.utcnow().timestamp() + _WINDOW_SECONDS, count()
-        return minute[0] if next(minute[1]) >= self._per_minute else 0
+    def _seconds_to_wait(self, user_id: int) -> float:
+        """Count a request. Return 0 if it is allowed, or else how long the user must wait."""
+        if not self._per_minute:
+            return 0
+        now = press_clock()
+        window = self._windows.get(user_id)
+        if window is None or window.ends_at <= now:
+            window = self._windows[user_id] = _Window(now + _WINDOW_SECONDS)
+        window.requests += 1
+        return window.ends_at - now if window.requests > self._per_minute else 0
 
     def answering(self, interaction: discord.Interaction, *, public: bool = False) -> "_Answering":
-        """For `async with`. The body speaks the user's language. Whatever it raises, they get an answer."""
+        """Return an `async with` block that gives a `Reply`, and answers whatever the body raises.
+
+        The body speaks the user's language. `public` says that the answer is expected to be public.
+        """
         self._in_flight += 1
-        return _Answering(Reply(interaction, public=public), self.locale_of(interaction), self._count)
+        return _Answering(
+            Reply(interaction, public=public), self.locale_of(interaction), self._count
+        )
 
     def _count(self, reply: Reply, seconds: float, has_failed: bool) -> None:
         if reply.met_another_copy and not self._warned.get(None):
             self._warned[None] = True
-            log.warning("Another copy of the bot is running with this token, and answered first. Stop one")
+            log.warning(
+                "Another copy of the bot is running with this token, and answered first. Stop one"
+            )
         self._on_answered(seconds, has_failed)
         self._in_flight -= 1
         if self._drained and not self._in_flight:
             self._drained.set()
 
     async def drain(self) -> None:
-        """Turn newcomers away, and return once nothing is being answered."""
+        """Turn new requests away, and return once none is being answered. The bot is stopping."""
         self._drained = asyncio.Event()
         if self._in_flight:
             await self._drained.wait()
 
 
 class _Answering(speaking):
-    def __init__(self, reply: Reply, locale: str, when_done: Callable[[Reply, float, bool], None]) -> None:
+    def __init__(
+        self, reply: Reply, locale: str, when_done: Callable[[Reply, float, bool], None]
+    ) -> None:
         super().__init__(locale)
-        self._reply, self._when_done, self._began = reply, when_done, time.monotonic()
+        self._reply = reply
+        self._when_done = when_done
+        self._began = time.monotonic()
 
     async def __aenter__(self) -> Reply:
         self.__enter__()
         return self._reply
 
-    async def __aexit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
-        reply, has_failed = self._reply, False
+    async def __aexit__(
+        self, _kind: object, error: BaseException | None, _traceback: object
+    ) -> bool:
+        reply = self._reply
+        has_failed = False
         try:
             if isinstance(error, Refused):
                 await reply.send(refusals.explain(error))
@@ -161,5 +217,7 @@ def _describe(interaction: discord.Interaction) -> str:
     if interaction.type is discord.InteractionType.component:
         return "answering a click"
     return (
-        f"answering /{interaction.command.qualified_name}" if interaction.command else "answering a command"
+        f"answering /{interaction.command.qualified_name}"
+        if interaction.command
+        else "answering a command"
     )

@@ -1,4 +1,4 @@
-"""The life of the one message that shows a table or a party: posted, claimed, redrawn and moved."""
+"""This module looks after the one public message that shows a table or a party."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
@@ -20,16 +20,24 @@ G = TypeVar("G", Table, Party)
 Send = Callable[[View], Awaitable[int | None]]
 
 _MADE_PRIVATE = translatable(
-    "Only you can see this, so friends cannot join. Discord hides an app's messages where you lack the "
-    "**Use External Apps** permission, or cannot post. Ask an admin for it, or to add the bot to the server."
+    "Only you can see this, so friends cannot join. "
+    "Discord hides an app's messages where you lack the "
+    "**Use External Apps** permission, or cannot post. "
+    "Ask an admin for it, or to add the bot to the server."
 )
 
 
 class GameMessages(ABC, Generic[G]):
-    """A game's newest public message is its home. An older copy only links to it."""
+    """This base class posts a game's message, redraws it, and retires older copies of it.
+
+    A game can be posted again, by `/shutbox board`. Its newest public message is its home, and an
+    older copy is turned into a link to that. A subclass says how its sort of game is loaded and
+    drawn. Features call `post`, `claim` and `redraw`.
+    """
 
     def __init__(self, app: App, pause: float) -> None:
-        self.app, self.editor = app, app.editor
+        self.app = app
+        self.editor = app.editor
         self.redraws = RedrawQueue(app.background, pause, "redrawing a card")
 
     @abstractmethod
@@ -37,19 +45,23 @@ class GameMessages(ABC, Generic[G]):
         """Answer with the game in a new message, which becomes its home if it is public."""
 
     @abstractmethod
-    async def _latest(self, game_id: int) -> G: ...
+    async def _latest(self, game_id: int) -> G:
+        """Return the game as it is now."""
 
     @abstractmethod
-    async def _save_home(self, game_id: int, message_id: int | None) -> G: ...
+    async def _save_home(self, game_id: int, message_id: int | None) -> G:
+        """Save which message shows the game, or with None that its post failed."""
 
     @abstractmethod
     async def _show(self, game: G, card_id: int, edit: Edit, /) -> None:
         """Draw the game, and put it on that message."""
 
     async def claim(self, reply: Reply, game: G) -> G | None:
-        """The game, for a click on its home. One on an older copy is answered with a link, and gives None.
+        """Check that a click was on the game's home, and return the game if so.
 
-        A copy newer than the saved home becomes the home: Discord's word that it was posted was lost.
+        A click on an older copy is answered with a link, and None is returned. A copy that is newer
+        than the saved home becomes the home, as the bot must have missed Discord's word that it was
+        posted.
         """
         if reply.is_on_a_rival_of(game.message_id):
             game = await self._save_home(game.id, reply.card_id)
@@ -64,9 +76,16 @@ class GameMessages(ABC, Generic[G]):
             self._redraw(table, table.message_id)
 
     async def _post(
-        self, reply: Reply, game: G, draw: Callable[[Send], Awaitable[int | None]], *, public: bool = True
+        self,
+        reply: Reply,
+        game: G,
+        draw: Callable[[Send], Awaitable[int | None]],
+        *,
+        public: bool = True,
     ) -> G:
-        reply.game_id, message_id = game.id, None
+        """Answer with the card that `draw` sends, and save that message as the game's home."""
+        reply.game_id = game.id
+        message_id = None
         try:
             message_id = await draw(partial(reply.send, public=public))
             if message_id and reply.is_original:
@@ -82,11 +101,13 @@ class GameMessages(ABC, Generic[G]):
         self.redraws.add(card_id, partial(self._edit, game, card_id), game.id)
 
     async def _edit(self, game: G, card_id: int) -> bool:
-        """False if the message may still be there, and there is no way to it."""
+        """Redraw one copy of a game's card. Return False if there is no way to reach it."""
 
         async def show(edit: Edit) -> None:
             with suppress(NoSuchGame):
-                latest = await self._latest(game.id)  # it may have moved on while this waited its turn
+                latest = await self._latest(
+                    game.id
+                )  # it may have moved on while this waited its turn
                 if latest.message_id == game.message_id:
                     await self._show(latest, card_id, edit)
                 elif card_id == game.message_id:
@@ -97,7 +118,9 @@ class GameMessages(ABC, Generic[G]):
     def _moved(self, game: G) -> View:
         """What an older copy of a game's card becomes."""
         with in_public(self.app.store, game.place.community_id, game.language):
-            return note_card("-# " + say("This game has moved. [Go to it]({link})", link=link(game)))
+            return note_card(
+                "-# " + say("This game has moved. [Go to it]({link})", link=link(game))
+            )
 
     def _retire_old_copy(self, before: G, after: G) -> None:
         if before.message_id != after.message_id:

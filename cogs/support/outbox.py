@@ -1,8 +1,11 @@
-"""The one way out for a new message that no click asked for. It is tried until it arrives or is pointless.
+"""The outbox sends every new message that no click asked for, such as a ping or a daily post.
 
-A feature knows from its own saved state what is due, and hands it in again after a restart. The outbox
-remembers how far each message got, so that handing one in twice is safe. Discord drops a repeat of a
-nonce for "a few minutes", so a try whose answer was lost can double after that. That is better than a loss.
+It does not store the messages. Each feature knows from its own saved state what is due, and hands
+it in again after a restart. The outbox stores only which have arrived, so handing one in twice is
+safe.
+
+A try whose answer was lost is repeated with the same nonce. Discord drops such a repeat for only a
+few minutes, so a message can rarely arrive twice. That is better than losing it.
 """
 
 import asyncio
@@ -26,7 +29,10 @@ _BULK_PER_SECOND = 8
 
 
 class Ping(NamedTuple):
-    """A plain message, as only that gives a notification that can be read."""
+    """A ping is a plain message that may mention one user or one role, and nobody else.
+
+    It is not a card, because a card's notification has no text.
+    """
 
     text: str
     user_id: int | None = None
@@ -34,11 +40,15 @@ class Ping(NamedTuple):
 
     @property
     def mentions(self) -> discord.AllowedMentions:
-        users, roles = ([discord.Object(each)] if each else [] for each in (self.user_id, self.role_id))
+        users, roles = (
+            [discord.Object(each)] if each else [] for each in (self.user_id, self.role_id)
+        )
         return discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
 
 
 class Outcome(NamedTuple):
+    """An outcome says how a message ended. With neither field set, it was no longer wanted."""
+
     message_id: int | None = None
     refusal: Undelivered | None = None
     """Discord's lasting refusal, if that is why it did not arrive."""
@@ -46,29 +56,38 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Outgoing:
+    """This describes one message for `Outbox.send`."""
+
     key: str
-    """What makes it this message and no other. Its nonce follows from it."""
+    """A name that no other message has. A message with this key is sent only once."""
     doing: str
-    """For the log."""
+    """Words for the log, such as "pinging a player"."""
     channel_id: int
     until: float
     """When it is expected to be pointless. Its record is kept for a while after that."""
     write: Callable[[bool], Awaitable[View | Ping | None]]
-    """Gives it as it should be now, with names or without. None says that it is no longer wanted."""
+    """Is called before each try, and returns the message, or None if it is no longer wanted.
+
+    Its argument is False if players' names must be left out, because AutoMod blocked them.
+    """
     then: Callable[[Outcome], Awaitable[None]] | None = None
-    """With none, a refusal is only logged."""
+    """Is called with the outcome. If there is no such function, a refusal is logged."""
     is_bulk: bool = False
     """Whether many servers' are due at once, so that it should leave room for others."""
 
 
 class Outbox:
+    """The outbox tries each message until it arrives, is refused for good, or is not wanted."""
+
     def __init__(self, store: Store, background: Background, clock: Clock) -> None:
-        self._store, self._background, self._clock = store.outbox, background, clock
+        self._store = store.outbox
+        self._background = background
+        self._clock = clock
         self._under_way: set[str] = set()
         self._bulk_pace = Pace(_BULK_PER_SECOND)
 
     def send(self, message: Outgoing) -> None:
-        """Start on a message, unless it is under way."""
+        """Start sending a message in the background, unless one with its key is under way."""
         if message.key not in self._under_way:
             self._under_way.add(message.key)
             self._background.start(self._see_through(message), message.doing, 0)
@@ -84,7 +103,9 @@ class Outbox:
 
         try:
             try:
-                outcome = Outcome(await self._background.insist(lambda: self._try(message), message.doing))
+                outcome = Outcome(
+                    await self._background.insist(lambda: self._try(message), message.doing)
+                )
             except Undelivered as refusal:
                 outcome = Outcome(refusal=refusal)
             await self._background.insist(conclude, message.doing)
@@ -96,7 +117,8 @@ class Outbox:
             return message_id
         if message.is_bulk:
             await self._bulk_pace.wait()
-        channel, calls = await self._background.channel(message.channel_id), []
+        channel = await self._background.channel(message.channel_id)
+        calls = []
 
         async def send(with_names: bool) -> int | None:
             if (content := await message.write(with_names)) is None:
@@ -105,11 +127,15 @@ class Outbox:
                 nonce = hashlib.sha256(message.key.encode()).hexdigest()[:24]
                 return (await channel.send(nonce=nonce, **_body(content))).id
 
-        # A call that hangs gets a second beside it. Cancelled in a global limit, it would jam discord.py.
+        # If the call hangs, a second is made beside it. The first is never cancelled, because
+        # cancelling a call during a global rate limit jams every later call in discord.py.
         for _ in range(2):
             calls.append(asyncio.create_task(despite_automod(send)))
             calls[-1].add_done_callback(lambda call: call.cancelled() or call.exception())
-            if (await asyncio.wait(calls, timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED))[0]:
+            done, _ = await asyncio.wait(
+                calls, timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED
+            )
+            if done:
                 break
         try:
             for call in asyncio.as_completed(calls):
@@ -123,5 +149,9 @@ class Outbox:
 
 def _body(content: View | Ping) -> dict[str, Any]:
     if isinstance(content, Ping):
-        return {"content": content.text, "allowed_mentions": content.mentions, "suppress_embeds": True}
+        return {
+            "content": content.text,
+            "allowed_mentions": content.mentions,
+            "suppress_embeds": True,
+        }
     return {"view": content, "silent": True}

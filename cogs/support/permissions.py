@@ -1,4 +1,4 @@
-"""What it takes to post in a channel."""
+"""These functions check whether the bot, or a user, may post in a channel."""
 
 import discord
 
@@ -16,18 +16,23 @@ def is_thread(channel: object) -> bool:
 
 
 def missing_to_post(allowed: discord.Permissions, channel: object) -> list[str]:
-    """The permissions that are lacking, as discord.py names them."""
+    """List the permissions that are needed to post there and are lacking, by discord.py's names."""
     needed = ("view_channel", "send_messages_in_threads" if is_thread(channel) else "send_messages")
     return [name for name in needed if not (allowed.administrator or getattr(allowed, name))]
 
 
 def bot_may_post(interaction: discord.Interaction) -> bool:
     """Whether its permissions let the bot post unasked here. A DM has none to lack."""
-    return not (interaction.guild_id and missing_to_post(interaction.app_permissions, interaction.channel))
+    return not (
+        interaction.guild_id and missing_to_post(interaction.app_permissions, interaction.channel)
+    )
 
 
 def require_user_may_post(interaction: discord.Interaction) -> None:
-    """A button works without Send Messages, so one that makes the bot post for someone must check."""
+    """Refuse a user who may not post here. Call it before posting anything on their behalf.
+
+    Discord lets people press buttons even where they may not send messages.
+    """
     if interaction.guild_id and missing_to_post(interaction.permissions, interaction.channel):
         raise Refused(
             "You cannot post in this channel, so the bot will not post for you. "

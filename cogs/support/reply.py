@@ -1,4 +1,4 @@
-"""The answer to one interaction, which is acknowledged in time even when the work is slow."""
+"""A `Reply` is the answer to one command or click. The gate hands one to each handler."""
 
 import asyncio
 import time
@@ -23,23 +23,31 @@ _T = TypeVar("_T")
 
 
 class Reply:
-    """`public` says whether a command expects to answer in the open, should it have to say "thinking"."""
+    """A reply answers one interaction, and says who asked and where.
+
+    Answer with `send` for a new message, or `edit` to change the clicked one. Discord allows only 3
+    seconds for an answer, so after 2 the reply acknowledges the interaction by itself, and the real
+    answer follows. `public` says whether that "thinking" placeholder should be public.
+    """
 
     def __init__(self, interaction: discord.Interaction, *, public: bool = False) -> None:
         self.interaction = interaction
         self.card_id = interaction.message.id if interaction.message else 0
-        """The message that was clicked."""
+        """The id of the message that was clicked, or 0 for a command."""
         self.is_card_private = bool(interaction.message and interaction.message.flags.ephemeral)
-        # `interaction.response` would tie the two in a cycle, which waits for the garbage collector and
+        # `interaction.response` would tie the two in a cycle, which waits for the garbage collector
+        # and
         # costs 7% of the bot's memory. This constructor is undocumented, so a test pins it.
         self._response = discord.InteractionResponse(interaction)
         self.game_id: int | None = None
-        """For the log, should anything fail."""
+        """The game that this is about, for the log if anything fails."""
         self._public = public
         self._acknowledging: asyncio.Task[None] | None = None
-        self._is_answered = self._has_tried = self._has_edited = False
+        self._is_answered = False
+        self._has_tried = False
+        self._has_edited = False
         self.met_another_copy = False
-        """Whether somebody else had answered already."""
+        """Whether another process with the same token answered first."""
         self.is_thinking = False
         """Whether Discord shows a placeholder that has yet to be filled."""
         self.is_original = True
@@ -60,7 +68,7 @@ class Reply:
 
     @property
     def community_id(self) -> int:
-        """The community: the server, or else the chat."""
+        """The id of the server, or outside a server of the chat."""
         return self.interaction.guild_id or self.channel_id
 
     @property
@@ -77,7 +85,9 @@ class Reply:
         elif interaction.is_user_integration() and not interaction.is_guild_integration():
             venue = Venue.GUEST
         else:  # a server can install the commands without the bot
-            venue = Venue.SERVER if interaction.client.get_guild(interaction.guild_id) else Venue.GUEST
+            venue = (
+                Venue.SERVER if interaction.client.get_guild(interaction.guild_id) else Venue.GUEST
+            )
         return Place(self.community_id, self.channel_id, venue)
 
     @property
@@ -91,11 +101,16 @@ class Reply:
         return str(values[0]) if isinstance(values, list) and values else ""
 
     def home_after(self, sent: int | None, home: int | None) -> int | None:
-        """The message just sent, unless only its asker can see it and the game has a home already."""
+        """Return the message to save as a game's home, given the one just `sent` and its old
+        `home`.
+
+        A message that Discord showed only to its asker does not replace a home.
+        """
         return None if self.was_made_private and home else sent
 
     def is_on_a_rival_of(self, home: int | None) -> bool:
-        """Whether the clicked message is not the game's `home`, but another copy that could take its place.
+        """Whether the clicked message is not the game's `home`, but another copy that could take
+        its place.
 
         A copy that only one person can see never replaces a home.
         """
@@ -109,10 +124,15 @@ class Reply:
         file: discord.File | None = None,
         ping: int | None = None,
     ) -> int | None:
-        """Answer with a new message, and return its id."""
+        """Answer with a new message, private unless `public`, and return its id.
+
+        It mentions nobody, apart from the user whose id is `ping`.
+        """
         if not (public or self._has_edited) and self.choice and self.interaction.message:
             await self._put_menu_back(self.interaction.message)
-        body: dict[str, Any] = {"content": message} if isinstance(message, str) else {"view": message}
+        body: dict[str, Any] = (
+            {"content": message} if isinstance(message, str) else {"view": message}
+        )
         if ping:
             body["allowed_mentions"] = discord.AllowedMentions(
                 everyone=False, roles=False, users=[discord.Object(ping)]
@@ -120,14 +140,19 @@ class Reply:
         self.sent_id = await self._send(body, file, public)
         return self.sent_id
 
-    async def _send(self, body: dict[str, Any], file: discord.File | None, public: bool) -> int | None:
-        files, interaction = [file] if file else discord.utils.MISSING, self.interaction
+    async def _send(
+        self, body: dict[str, Any], file: discord.File | None, public: bool
+    ) -> int | None:
+        files = [file] if file else discord.utils.MISSING
+        interaction = self.interaction
         if not await self._is_acknowledged():
             first = self._response.send_message(**body, files=files, ephemeral=not public)
             if sent := await self._answer_first(first):
                 self.was_made_private = public and sent.is_ephemeral()
                 return sent.message_id
-            if not self._acknowledging:  # discord.py tried again after a 5xx, and its first try had arrived
+            if (
+                not self._acknowledging
+            ):  # discord.py tried again after a 5xx, and its first try had arrived
                 with delivering():
                     return (await interaction.original_response()).id
             if file:
@@ -145,26 +170,33 @@ class Reply:
                 await self.interaction.edit_original_response(view=view)
 
     async def _put_menu_back(self, card: discord.Message) -> None:
-        """A client goes on showing what was picked until the message is edited."""
+        """Redraw a menu's message as it was. A client shows what was picked until it is edited."""
         view = View.from_message(card, timeout=None)
         view.stop()
         with suppress(Undelivered):
             await self.edit(view)
 
     async def conclude(self, sentence: str) -> None:
-        """Say privately what was done: in place of the question, if one was clicked."""
-        await (self.edit(note_card(sentence)) if self.card_id else self.send(sentence))
+        """Say privately what was done. After a click, that replaces the card that was clicked."""
+        if self.card_id:
+            await self.edit(note_card(sentence))
+        else:
+            await self.send(sentence)
 
     def expect_public(self) -> None:
-        """Should this click be slow, say "thinking" in the open. Unlike a follow-up, that cannot double."""
+        """Say that this click will get a new public message, so its placeholder is public too.
+
+        The alternative is a follow-up, which discord.py's retries could post twice.
+        """
         self._public = True
 
     def acknowledge(self) -> None:
-        """Acknowledge now, as the answer is known to be slow."""
+        """Start acknowledging now, as the answer is known to be slow."""
         self._timer.cancel()
         self._acknowledging = self._acknowledging or asyncio.create_task(self._defer())
 
     async def acknowledged(self) -> None:
+        """Acknowledge, and wait until that is done. For a click, no other answer is needed."""
         self.acknowledge()
         await self._is_acknowledged()
 
@@ -172,8 +204,13 @@ class Reply:
         self._timer.cancel()
 
     async def _answer_first(self, call: Awaitable[_T]) -> _T | None:
-        """None if Discord already has a first answer, which we did not know had arrived."""
-        began, is_first, self._has_tried = time.monotonic(), not self._has_tried, True
+        """Make the interaction's first response.
+
+        Return None if Discord says that it has had one.
+        """
+        began = time.monotonic()
+        is_first = not self._has_tried
+        self._has_tried = True
         try:
             with delivering():
                 answer = await call
@@ -181,23 +218,34 @@ class Reply:
             if not failure.is_repeat:
                 raise
             answer = None
-            self.met_another_copy = is_first and time.monotonic() - began < 1  # discord.py retries after 1 s
+            # After 1 s, the earlier answer may have been discord.py's own first try.
+            self.met_another_copy = is_first and time.monotonic() - began < 1
         self._is_answered = True
-        self.is_thinking &= answer is None
+        if answer is not None:
+            self.is_thinking = False
         return answer
 
-    async def _follow_up(self, body: dict[str, Any], files: list[discord.File], public: bool) -> int:
-        interaction, was_thinking = self.interaction, self.is_thinking
+    async def _follow_up(
+        self, body: dict[str, Any], files: list[discord.File], public: bool
+    ) -> int:
+        interaction = self.interaction
+        was_thinking = self.is_thinking
         if was_thinking and public == self._public:
             filled = await interaction.edit_original_response(**body, attachments=files)
-            self.is_thinking, self.was_made_private = False, public and filled.flags.ephemeral
+            self.is_thinking = False
+            self.was_made_private = public and filled.flags.ephemeral
             return filled.id
-        if was_thinking:  # a follow-up would fill the placeholder, and who can see that never changes
+        if was_thinking:
+            # The placeholder has the wrong audience. Use it up, or the follow-up would fill it.
             await interaction.edit_original_response(content="…")
             self.is_thinking = False
         self.is_original = False
         try:
-            return (await interaction.followup.send(**body, files=files, ephemeral=not public, wait=True)).id
+            return (
+                await interaction.followup.send(
+                    **body, files=files, ephemeral=not public, wait=True
+                )
+            ).id
         finally:
             if was_thinking:
                 with suppress(Undelivered), delivering():
@@ -218,13 +266,18 @@ class Reply:
             with delivering():
                 await self._response.defer(ephemeral=not self._public, thinking=self.is_thinking)
             self._is_answered = True
-        except Undelivered as failure:  # if it never arrived, the answer itself is tried as the first
+        except (
+            Undelivered
+        ) as failure:  # if it never arrived, the answer itself is tried as the first
             self._is_answered = failure.is_repeat
-            self.is_thinking &= failure.may_have_arrived
+            if not failure.may_have_arrived:
+                self.is_thinking = False
 
 
-def new_table(reply: Reply, kind: Kind, game: Game, place: Place | None = None, **details: Any) -> Table:
-    """It takes the interaction's id, and the language of whoever opens it."""
+def new_table(
+    reply: Reply, kind: Kind, game: Game, place: Place | None = None, **details: Any
+) -> Table:
+    """Build a table for `Tables.open`, with the interaction's id and its user's language."""
     reply.game_id = reply.interaction.id
     return Table.at(
         place or reply.place,
@@ -238,6 +291,12 @@ def new_table(reply: Reply, kind: Kind, game: Game, place: Place | None = None, 
 
 
 def place_after(reply: Reply, earlier: Place) -> Place:
-    """The place for a game that follows another. A friend's click may hide that the bot is a guest."""
+    """Return the place for a game that follows an earlier one, as a rematch does.
+
+    Where the bot is a guest, a click by anyone but its installer does not show that. The earlier
+    game's place does.
+    """
     here = reply.place
-    return here if reply.interaction.is_guild_integration() or here.venue is Venue.GUEST else earlier
+    return (
+        here if reply.interaction.is_guild_integration() or here.venue is Venue.GUEST else earlier
+    )

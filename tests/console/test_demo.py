@@ -81,7 +81,9 @@ async def test_tomorrow_brings_the_daily_post_and_its_puzzle_unasked():
 
 
 async def test_the_demos_clock_runs_a_turn_out(monkeypatch):
-    monkeypatch.setattr("bot.console.demo.Settings", partial(Settings, turn_seconds=2, solo_seconds=2))
+    monkeypatch.setattr(
+        "bot.console.demo.Settings", partial(Settings, turn_seconds=2, solo_seconds=2)
+    )
     async with serve() as (url, _), visit(url) as page:
         await page.click("Start")
         await shown(page, "ran out of time")
@@ -96,7 +98,8 @@ async def test_the_page_keeps_up_on_a_phone_in_another_language():
         countdown = page.page.locator("#channel-message-list time.discord-timestamp").first
         await expect(countdown).to_contain_text("Minuten")
         await countdown.evaluate(
-            "time => time.dateTime = new Date(Date.now() + 40_000).toISOString()"  # as if time had passed
+            # As if time had passed.
+            "time => time.dateTime = new Date(Date.now() + 40_000).toISOString()"
         )
         await expect(countdown).to_contain_text("Sekunden")
         await page.sit_as("Player 3")

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from bot import __version__
 from bot.process.health import Health
-from bot.storage import lock
+from bot.storage.files import lock
 from bot.storage.store import Store
 from tests.commands import query
 from tests.storage.history import fill
@@ -35,7 +35,9 @@ async def problems(discord):
 
 
 async def reports(discord, connected):
-    await until(lambda: (health := Health.read(discord.database)) and health.is_connected == connected)
+    await until(
+        lambda: (health := Health.read(discord.database)) and health.is_connected == connected
+    )
 
 
 async def test_status_follows_a_bot_that_connects_is_cut_off_and_is_killed(discord):
@@ -110,13 +112,18 @@ async def test_forget_works_beside_a_bot_that_cannot_reach_discord(discord):
     await until(lambda: "Cannot reach Discord" in discord.log)
     assert await run(discord, "forget", 1, "--yes") == 0
     assert query(discord.database, "SELECT user_id FROM seats WHERE user_id") == [(2,)]
-    assert (await problems(discord), bot.returncode) == (["The bot is not connected to Discord."], None)
+    assert (await problems(discord), bot.returncode) == (
+        ["The bot is not connected to Discord."],
+        None,
+    )
 
 
 async def test_a_bot_that_starts_during_a_command_waits_for_it(discord):
     with closing(lock.take(discord.database, lock.Holder.COMMAND)):
         launching = asyncio.create_task(discord.launch())
-        await until(lambda: "Waiting for another shutbox command" in discord.log or launching.done())
+        await until(
+            lambda: "Waiting for another shutbox command" in discord.log or launching.done()
+        )
     await launching
     discord.process.terminate()
     assert await discord.exit_code(discord.process) == STOPPED

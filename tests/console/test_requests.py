@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from bot.settings import Settings
-from bot.storage import deletions, lock
 from bot.storage.errors import NotSaved
+from bot.storage.files import deletions, lock
 from bot.storage.store import Store
 from bot.tables.erasure import Eraser, finish_erasures
 from tests.commands import query, shutbox
@@ -31,7 +31,10 @@ async def path(tmp_path):
 
 
 def seated(path):
-    return [user for (user,) in query(path, "SELECT DISTINCT user_id FROM seats WHERE user_id ORDER BY 1")]
+    return [
+        user
+        for (user,) in query(path, "SELECT DISTINCT user_id FROM seats WHERE user_id ORDER BY 1")
+    ]
 
 
 @pytest.mark.parametrize("typed", ["y\n", "YES\n", " yes \r\n"])
@@ -58,14 +61,22 @@ def test_yes_asks_nothing_and_a_second_time_the_id_is_unknown(path):
     assert shutbox(path, "forget", 1, "--yes").code == 67
 
 
-COMMANDS = pytest.mark.parametrize(("command", "last"), [("export", "out.json"), ("forget", "--yes")])
+COMMANDS = pytest.mark.parametrize(
+    ("command", "last"), [("export", "out.json"), ("forget", "--yes")]
+)
 
 
 @COMMANDS
-@pytest.mark.parametrize("user", ["", "ada", "@ada", "0", "1.0", "1 2", "１", "<@&1>", "<#1>", str(1 << 63)])
+@pytest.mark.parametrize(
+    "user", ["", "ada", "@ada", "0", "1.0", "1 2", "１", "<@&1>", "<#1>", str(1 << 63)]
+)
 def test_a_malformed_id_says_so_and_how_to_find_one(tmp_path, command, last, user):
     ran = shutbox(tmp_path / "shutbox.db", command, user, last)
-    assert (ran.code, "not a Discord user id" in ran.said, "Copy User ID" in ran.said) == (2, True, True)
+    assert (ran.code, "not a Discord user id" in ran.said, "Copy User ID" in ran.said) == (
+        2,
+        True,
+        True,
+    )
 
 
 @COMMANDS
@@ -78,13 +89,19 @@ def test_an_unknown_id_says_so(path, command, last):
 @COMMANDS
 def test_in_the_wrong_folder_it_says_so_and_makes_nothing(tmp_path, command, last):
     ran = shutbox(tmp_path / "data" / "shutbox.db", command, 1, last)
-    assert (ran.code, "There is no database" in ran.said, list(tmp_path.iterdir())) == (78, True, [])
+    assert (ran.code, "There is no database" in ran.said, list(tmp_path.iterdir())) == (
+        78,
+        True,
+        [],
+    )
 
 
 @COMMANDS
 @pytest.mark.parametrize("release", RELEASES, ids=str)
 def test_it_works_on_a_database_from_each_release(tmp_path, command, last, release):
-    shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", path := tmp_path / "shutbox.db")
+    shutil.copy(
+        Path(__file__).parents[1] / f"released/{release}.db", path := tmp_path / "shutbox.db"
+    )
     assert shutbox(path, command, ALICE, last).code == 0
     assert (ALICE in seated(path)) == (command == "export")
 
@@ -149,7 +166,9 @@ async def forget_while_running(world, user):
 
 async def forget_while_stopped(world, user):
     await world.stop()
-    assert (await asyncio.to_thread(shutbox, world.settings.database, "forget", user.id, "--yes")).code == 0
+    assert (
+        await asyncio.to_thread(shutbox, world.settings.database, "forget", user.id, "--yes")
+    ).code == 0
     assert_gone(world, user)
     world.skew += DAY
     await world.start()
@@ -172,7 +191,9 @@ async def test_an_export_is_the_buttons_download_byte_for_byte(world, zelda, tmp
     await world.stop()
     await asyncio.to_thread(shutbox, world.settings.database, "export", zelda.id, "stopped.json")
     await world.start()
-    assert [(tmp_path / name).read_bytes() for name in ("running.json", "stopped.json")] == [download] * 2
+    assert [(tmp_path / name).read_bytes() for name in ("running.json", "stopped.json")] == [
+        download
+    ] * 2
 
 
 @EITHER_WAY
@@ -231,7 +252,10 @@ async def test_beside_a_bot_forget_writes_nothing_to_the_database_and_waits_unti
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 1, "--yes"))
         await until(lambda: deletions.file_for(path).exists() or command.done())
         await asyncio.wait([command], timeout=0.5)
-        assert (command.done(), await store.database.value("PRAGMA data_version")) == (False, changes)
+        assert (command.done(), await store.database.value("PRAGMA data_version")) == (
+            False,
+            changes,
+        )
         await finish_erasures(store, Settings())
         assert ((await command).code, seated(path)) == (0, [2])
 

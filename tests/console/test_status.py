@@ -17,7 +17,7 @@ from bot.console import status
 from bot.game.table import Kind, Table
 from bot.process.health import AnswerCounts, Health
 from bot.settings import Settings
-from bot.storage import backups
+from bot.storage.files import backups
 from bot.storage.games import Change
 from bot.storage.outbox import Progress
 from bot.storage.store import Store
@@ -37,7 +37,9 @@ def path(tmp_path):
 
 def report(path, ago=0, **changes):
     now = time.time()
-    health = Health("1.2.3", now - 3 * DAY, True, True, 1204, AnswerCounts(950, 3, 1, 2.5), None, now - ago)
+    health = Health(
+        "1.2.3", now - 3 * DAY, True, True, 1204, AnswerCounts(950, 3, 1, 2.5), None, now - ago
+    )
     replace(health, **changes).write(path)
 
 
@@ -69,7 +71,12 @@ def test_a_healthy_bot_fits_one_screen(store, path):
     [
         ({"is_connected": False}, ["not connected"], False, True),
         ({"can_save": False}, ["cannot save"], True, False),
-        ({"is_connected": False, "can_save": False}, ["not connected", "cannot save"], False, False),
+        (
+            {"is_connected": False, "can_save": False},
+            ["not connected", "cannot save"],
+            False,
+            False,
+        ),
         ({"ago": 55}, ["frozen"], False, False),
     ],
 )
@@ -137,7 +144,14 @@ def test_it_reads_an_older_format_without_upgrading_it(path, release):
 
 
 async def test_players_and_games_are_counted_today_and_over_7_and_30_days(store, path):
-    ages = [(1, 1 * HOUR), (1, 11 * HOUR), (2, 13 * HOUR), (1, 6 * DAY), (3, 8 * DAY), (4, 31 * DAY)]
+    ages = [
+        (1, 1 * HOUR),
+        (1, 11 * HOUR),
+        (2, 13 * HOUR),
+        (1, 6 * DAY),
+        (3, 8 * DAY),
+        (4, 31 * DAY),
+    ]
     for players, age in ages:
         game = started(players)
         for _ in range(players * (age > HOUR)):
@@ -172,7 +186,9 @@ def test_backups_that_are_skipped_or_off_get_a_line(store, path):
 
 
 def test_the_docker_image_checks_its_health_with_it():
-    assert re.search(r'(?m)^HEALTHCHECK .*"shutbox", "status"', (ROOT / "deploy/Dockerfile").read_text())
+    assert re.search(
+        r'(?m)^HEALTHCHECK .*"shutbox", "status"', (ROOT / "deploy/Dockerfile").read_text()
+    )
 
 
 # With the real bot behind it
@@ -212,7 +228,9 @@ async def test_a_refusal_is_an_answer_and_a_lost_move_is_a_failure(world, look):
     assert (facts["can_save"], len(world.logged())) == (False, 1)
 
 
-async def test_an_idle_bot_finds_within_a_minute_that_it_cannot_save_and_that_it_can_again(world, look):
+async def test_an_idle_bot_finds_within_a_minute_that_it_cannot_save_and_that_it_can_again(
+    world, look
+):
     await world.wait(2)
     with closing(sqlite3.connect(world.settings.database)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -231,7 +249,9 @@ async def test_it_follows_the_connection(world, look):
 
 
 async def test_a_daily_post_that_discord_has_refused_is_shown(world, look):
-    await world.slash(world.admin, "shutbox-admin settings", daily_channel=world.channel, daily_hour=9)
+    await world.slash(
+        world.admin, "shutbox-admin settings", daily_channel=world.channel, daily_hour=9
+    )
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     assert (await look())["stopped_daily_posts"] == 0
     await world.skip(9 * HOUR)

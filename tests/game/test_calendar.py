@@ -52,7 +52,11 @@ def test_streak(played, excused, length):
 
 
 def test_only_a_move_east_cuts_days_short():
-    west, east, now = Calendar("Pacific/Pago_Pago"), Calendar("Pacific/Kiritimati"), at(2026, 3, 10, 10, 30)
+    west, east, now = (
+        Calendar("Pacific/Pago_Pago"),
+        Calendar("Pacific/Kiritimati"),
+        at(2026, 3, 10, 10, 30),
+    )
     assert set(days_cut_short(west, east, now)) == days(9, 10, 11)
     assert days_cut_short(east, west, now) == []
 
@@ -64,7 +68,12 @@ def throws(secret=b"secret", guild=1, day=date(2026, 3, 1), box=0, count=20):
 
 def test_daily_dice_depend_on_the_secret_the_server_the_day_and_the_box():
     assert throws() == throws()
-    for other in (throws(secret=b"other"), throws(guild=2), throws(day=date(2026, 3, 2)), throws(box=1)):
+    for other in (
+        throws(secret=b"other"),
+        throws(guild=2),
+        throws(day=date(2026, 3, 2)),
+        throws(box=1),
+    ):
         assert other != throws()
 
 

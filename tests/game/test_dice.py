@@ -25,7 +25,9 @@ def test_each_of_the_systems_36_numbers_is_a_different_throw(monkeypatch):
         return drawn[limit] % limit
 
     monkeypatch.setattr(dice.secrets, "randbelow", in_turn)
-    assert sorted(dice.HonestDice().throw() for _ in range(36)) == list(product(range(1, 7), repeat=2))
+    assert sorted(dice.HonestDice().throw() for _ in range(36)) == list(
+        product(range(1, 7), repeat=2)
+    )
 
 
 def test_the_daily_dice_and_ticket_are_as_released():
@@ -38,6 +40,7 @@ def test_the_daily_dice_and_ticket_are_as_released():
 
 def test_the_perfect_bot_plays_each_daily_box_on_that_boxs_dice():
     scores = [
-        opponents.play_out(Box.fresh(CLASSIC), opponents.perfect, ScriptedDice(*t)).score for t in KNOWN
+        opponents.play_out(Box.fresh(CLASSIC), opponents.perfect, ScriptedDice(*t)).score
+        for t in KNOWN
     ]
     assert daily.perfect_total(SEED) == sum(scores) != 3 * scores[0]

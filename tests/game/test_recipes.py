@@ -21,31 +21,50 @@ def choices(standing, roll, is_thai=False):
     """In the order of the buttons: fewest tiles first, then lowest first."""
     if is_thai:
         return [(tile,) for tile in standing if tile in (*roll, sum(roll))]
-    return [pick for size in range(1, 5) for pick in combinations(standing, size) if sum(pick) == sum(roll)]
+    return [
+        pick
+        for size in range(1, 5)
+        for pick in combinations(standing, size)
+        if sum(pick) == sum(roll)
+    ]
 
 
 def knowing(picks, later, is_thai):
     if is_thai:
-        return [pick for pick in picks if not any(choices(pick, roll, True) for roll in later)] or picks
+        return [
+            pick for pick in picks if not any(choices(pick, roll, True) for roll in later)
+        ] or picks
     singles = [pick for pick in picks if len(pick) == 1]
-    return singles or [pick for pick in picks if not {sum(roll) for roll in later} & set(pick)] or picks
+    return (
+        singles
+        or [pick for pick in picks if not {sum(roll) for roll in later} & set(pick)]
+        or picks
+    )
 
 
 def wins(standing, rolls, is_thai):
-    """Each way to shut the box: its chance at random, its chance when knowing, and the habits it fits."""
+    """Each way to shut the box: its chance at random, its chance when knowing, and the habits it
+    fits.
+    """
     if not rolls:
         yield Fraction(1), Fraction(1), {"first", "last", "highest"}
         return
     picks = choices(standing, rolls[0], is_thai)
     for pick in picks:
-        for luck, knack, habits in wins(tuple(t for t in standing if t not in pick), rolls[1:], is_thai):
+        for luck, knack, habits in wins(
+            tuple(t for t in standing if t not in pick), rolls[1:], is_thai
+        ):
             fits = {
                 "first": pick == picks[0],
                 "last": pick == picks[-1],
                 "highest": max(map(max, picks)) in pick,
             }
             known = knowing(picks, rolls[1:], is_thai)
-            yield luck / len(picks), knack * (pick in known) / len(known), {h for h in habits if fits[h]}
+            yield (
+                luck / len(picks),
+                knack * (pick in known) / len(known),
+                {h for h in habits if fits[h]},
+            )
 
 
 def assert_takes_thought(made, most):
@@ -64,7 +83,10 @@ def test_most_of_a_year_of_puzzles_against_brute_force(last_old_day):
     for number in range(37 * 7 if last_old_day == date.min else 84):
         made = series.on(day := MONDAY + timedelta(days=number))
         if day > last_old_day:
-            assert made.mode.name == ("classic", "thai", "ten", "thai", "twelve", "thai", "thai")[number % 7]
+            assert (
+                made.mode.name
+                == ("classic", "thai", "ten", "thai", "twelve", "thai", "thai")[number % 7]
+            )
         assert_takes_thought(made, MOST[number % 7] if day > last_old_day else 1)
         assert sorted(tile for flip in made.solved.flips for tile in flip) == sorted(made.mode.full)
         rolls = tuple(sorted(made.rolls))

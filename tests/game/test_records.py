@@ -17,7 +17,10 @@ def test_perfect_plays_spread_adds_up_to_par(name):
 
 
 @pytest.mark.parametrize(
-    ("played", "excused", "best"), [([], [3], 0), ([1, 2, 4, 5, 6, 9], [], 3), ([1, 2, 4, 7], [3], 3)]
+    ("played", "excused", "best"),
+    [([], [3], 0), ([1, 2, 4, 5, 6, 9], [], 3), ([1, 2, 4, 7], [3], 3)],
 )
 def test_best_streak(played, excused, best):
-    assert best_streak(*({date(2026, 3, day) for day in days} for days in (played, excused))) == best
+    assert (
+        best_streak(*({date(2026, 3, day) for day in days} for days in (played, excused))) == best
+    )

@@ -17,7 +17,9 @@ def test_par_choices_and_dice_add_up_to_the_score_exactly(states):
     for box in states[-1].boxes:
         seen = review(box)
         assert seen.par + seen.choices + seen.dice == box.score
-        decisions = [each for step in seen.steps for each in (step.dice_decision, step.flip_decision) if each]
+        decisions = [
+            each for step in seen.steps for each in (step.dice_decision, step.flip_decision) if each
+        ]
         assert seen.choices == seen.abandoning + sum(each.cost for each in decisions)
         assert all(each.cost >= 0 for each in decisions)
         assert (seen.abandoning > 0) == (box.ending not in (None, Ending.SHUT, Ending.STUCK))
@@ -25,8 +27,14 @@ def test_par_choices_and_dice_add_up_to_the_score_exactly(states):
 
 @pytest.mark.parametrize("target", [None, SHUT, 4, 10, 30])
 def test_perfect_play_gives_nothing_away_whatever_it_chases(target):
-    dice, fresh = ScriptedDice(), replace(Box.fresh(CLASSIC), targets=() if target is None else (target,))
-    boxes = [opponents.play_out(fresh, lambda box: opponents.perfect(box, target), dice) for _ in range(200)]
+    dice, fresh = (
+        ScriptedDice(),
+        replace(Box.fresh(CLASSIC), targets=() if target is None else (target,)),
+    )
+    boxes = [
+        opponents.play_out(fresh, lambda box: opponents.perfect(box, target), dice)
+        for _ in range(200)
+    ]
     assert {review(box).choices for box in boxes} == {0}
 
 
@@ -39,7 +47,13 @@ def test_a_mistake_costs_its_gap_to_the_best_flip():
 
 def two_dice_on_1_2_4(targets):
     box = replace(Box.fresh(CLASSIC), targets=targets)
-    for roll, flip in [((4, 5), {9}), ((4, 4), {8}), ((3, 4), {7}), ((3, 3), {6}), ((4, 4), {3, 5})]:
+    for roll, flip in [
+        ((4, 5), {9}),
+        ((4, 4), {8}),
+        ((3, 4), {7}),
+        ((3, 3), {6}),
+        ((4, 4), {3, 5}),
+    ]:
         box = box.roll(roll).flip(frozenset(flip))
     return review(box.roll((6, 6))).steps[-1].dice_decision
 

@@ -16,7 +16,16 @@ def flips(box, roll):
 
 def test_a_full_box_offers_every_way_to_make_the_roll_fewest_tiles_first():
     assert flips(Box.fresh(CLASSIC), (4, 4)) == ["8", "1+7", "2+6", "3+5", "1+2+5", "1+3+4"]
-    assert flips(Box.fresh(CLASSIC), (4, 5)) == ["9", "1+8", "2+7", "3+6", "4+5", "1+2+6", "1+3+5", "2+3+4"]
+    assert flips(Box.fresh(CLASSIC), (4, 5)) == [
+        "9",
+        "1+8",
+        "2+7",
+        "3+6",
+        "4+5",
+        "1+2+6",
+        "1+3+5",
+        "2+3+4",
+    ]
 
 
 def test_four_six_seven_nine():
@@ -37,11 +46,14 @@ def test_scores(mode, score):
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 def test_legal_flips_match_brute_force_for_every_box_and_roll(mode):
     every_set = [
-        frozenset(n + 1 for n in range(mode.size) if bits >> n & 1) for bits in range(1 << mode.size)
+        frozenset(n + 1 for n in range(mode.size) if bits >> n & 1)
+        for bits in range(1 << mode.size)
     ]
     for roll in ROLLS:
         if mode.name == "thai":
-            fitting = [s for s in every_set if len(s) == 1 and (s <= set(roll) or sum(s) == sum(roll))]
+            fitting = [
+                s for s in every_set if len(s) == 1 and (s <= set(roll) or sum(s) == sum(roll))
+            ]
         else:
             fitting = [s for s in every_set if sum(s) == sum(roll)]
         for standing in every_set:

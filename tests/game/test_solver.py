@@ -46,7 +46,9 @@ def search(box, worth, pick):
     if box.legal_flips:
         return pick(search(box.flip(flip), worth, pick) for flip in box.legal_flips)
     throws = [list(product(range(1, 7), repeat=count)) for count in box.legal_dice]
-    return pick(sum(search(box.roll(roll), worth, pick) for roll in rolls) / len(rolls) for rolls in throws)
+    return pick(
+        sum(search(box.roll(roll), worth, pick) for roll in rolls) / len(rolls) for rolls in throws
+    )
 
 
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
@@ -86,7 +88,10 @@ def test_the_weaker_opponents(level, mean):
 
 @pytest.mark.parametrize(("rounds", "dice_thrown"), [(1, 2), (2, 1)])
 def test_the_perfect_bot_plays_to_win_only_when_it_plays_last(rounds, dice_thrown):
-    assert (solve(CLASSIC).best(tiles(1, 2, 4)), solve(CLASSIC, SHUT).best(tiles(1, 2, 4))) == ([1], [2])
+    assert (solve(CLASSIC).best(tiles(1, 2, 4)), solve(CLASSIC, SHUT).best(tiles(1, 2, 4))) == (
+        [1],
+        [2],
+    )
     game = end_on(begin(Game(Rules(rounds=rounds), (Seat(1), Seat(level=Level.PERFECT)))), 1)
     game = opponents.play_bots(game.with_box(box_with(1, 2, 4)), ScriptedDice())
     assert len(game.boxes[1].rolls[0]) == dice_thrown

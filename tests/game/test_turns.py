@@ -53,7 +53,7 @@ def test_instant_win_ends_the_game_whatever_the_totals():
 
 def test_ties_are_placed_one_one_three():
     game = end_on(end_on(end_on(started(3), 9), 4), 1, 3)
-    assert scorepad.standings(game) == [(1, 1), (1, 2), (3, 0)]
+    assert scorepad.ranking(game) == [(1, 1), (1, 2), (3, 0)]
 
 
 def test_an_idle_player_is_skipped_at_full_value():
@@ -73,7 +73,9 @@ def test_leaving_after_your_last_box_keeps_your_place():
     assert scorepad.winners(end_on(turns.leave(end_on(started(), 1), 1), 9)) == [0]
 
 
-@pytest.mark.parametrize("ending", [turns.give_up, turns.leave, lambda game, _: turns.time_out(game)])
+@pytest.mark.parametrize(
+    "ending", [turns.give_up, turns.leave, lambda game, _: turns.time_out(game)]
+)
 def test_whoever_stayed_longest_beats_a_leaver(ending):
     game = turns.leave(turns.roll(started(), 1, 2, ScriptedDice()), 1)
     assert scorepad.winners(ending(game, 2)) == [1]
@@ -128,6 +130,10 @@ def test_any_game_counts_each_rolled_box_of_a_person_once(states):
     game = states[-1]
     boxes = [(r.number, r.score) for r in counted if isinstance(r, results.BoxResult)]
     seats = game.seats * game.rules.rounds
-    assert boxes == [(n, box.score) for n, box in enumerate(game.boxes) if box.rolls and not seats[n].level]
+    assert boxes == [
+        (n, box.score) for n, box in enumerate(game.boxes) if box.rolls and not seats[n].level
+    ]
     winners = [r.seat for r in counted if isinstance(r, results.GameResult) and r.won]
-    assert winners == [n for n in scorepad.winners(game) if game.is_group and not game.seats[n].level]
+    assert winners == [
+        n for n in scorepad.winners(game) if game.is_group and not game.seats[n].level
+    ]

@@ -64,7 +64,8 @@ async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
     await discord.launch(SHUTBOX_TURN_SECONDS="2")
     lobby = answer(await discord.slash(ALICE, "shutbox start", **PLACES["chat"]))
     card = answer(await discord.click(ALICE, lobby, "Start"))
-    discord.process.terminate()  # after a kill it could not know that the card was shown, and would wait
+    # After a kill it could not know that the card was shown, and would wait.
+    discord.process.terminate()
     await discord.exit_code(discord.process)
     await discord.launch(SHUTBOX_TURN_SECONDS="2")
     await until(lambda: query(discord, "SELECT * FROM results"))
@@ -73,7 +74,9 @@ async def test_a_timeout_that_cannot_be_drawn_shows_at_the_next_click(discord):
     assert "ran out of time" in text(answer(await discord.click(ALICE, card, player.choose(card))))
 
 
-async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered_by_privacy(discord):
+async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered_by_privacy(
+    discord,
+):
     discord.set_clock(time.time())
     await discord.launch()
 
@@ -87,7 +90,9 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
         await until(lambda: not query(discord, "SELECT * FROM servers WHERE guest_at = 1"))
 
     async def downloaded(user):
-        await discord.click(user, answer(await discord.slash(user, "shutbox privacy")), "Download my data")
+        await discord.click(
+            user, answer(await discord.slash(user, "shutbox privacy")), "Download my data"
+        )
         return len(json.loads(discord.rest.uploads["shutbox-data.json"])["dailies"])
 
     for user in (ALICE, BOB):
@@ -97,7 +102,9 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
             )
             assert f"** of {1 + (user == BOB)} at " in text(result)
     card = answer(
-        await discord.click(BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data")
+        await discord.click(
+            BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data"
+        )
     )
     await discord.click(BOB, card, "Yes, delete")
     await upkeep_after(1)
@@ -121,7 +128,9 @@ async def test_a_challenge_pings_once_and_a_relaxed_handover_once_across_a_kill(
     await until(lambda: len(discord.rest.pings) == 3)
     await restart(discord)
     later = answer(await discord.slash(ALICE, "shutbox start", pace="relaxed"))
-    later = answer(await discord.click(ALICE, answer(await discord.click(BOB, later, "Join")), "Start"))
+    later = answer(
+        await discord.click(ALICE, answer(await discord.click(BOB, later, "Join")), "Start")
+    )
     await until(lambda: any(later["id"] in text(each) for each in discord.rest.messages.values()))
     assert discord.rest.pings[2:] == [player.whose_turn(card), player.whose_turn(later)]
 
@@ -135,12 +144,19 @@ async def test_a_dm_has_no_challenges_and_no_parties(discord):
 
 async def test_presses_of_play_again_at_the_same_moment_fill_one_rematch(discord):
     await discord.launch()
-    card = answer(await discord.click(BOB, answer(await discord.slash(ALICE, "shutbox start")), "Join"))
+    card = answer(
+        await discord.click(BOB, answer(await discord.slash(ALICE, "shutbox start")), "Join")
+    )
     card = await play_on(discord, card)
-    await asyncio.gather(*(discord.click(user, card, "Play again") for user in (ALICE, BOB, CAROL, BOB)))
+    await asyncio.gather(
+        *(discord.click(user, card, "Play again") for user in (ALICE, BOB, CAROL, BOB))
+    )
     (rematch,) = [each for each in discord.rest.messages.values() if "Join" in buttons(each)]
     await until(
-        lambda: "3 of 8" in text(discord.current(rematch)) and rematch["id"] in text(discord.current(card))
+        lambda: (
+            "3 of 8" in text(discord.current(rematch))
+            and rematch["id"] in text(discord.current(card))
+        )
     )
 
 
@@ -148,14 +164,21 @@ async def test_a_lobby_that_discord_makes_private_says_why(discord):
     await discord.launch()
     discord.rest.forces_private = True
     await discord.slash(ALICE, "shutbox start", **PLACES["server without the bot"])
-    await until(lambda: any("Use External Apps" in text(each) for each in discord.rest.messages.values()))
+    await until(
+        lambda: any("Use External Apps" in text(each) for each in discord.rest.messages.values())
+    )
 
 
-@pytest.mark.parametrize(("switched_on", "offered"), [("01", ([0, 1, 2], [0, 1])), ("0", ([0, 1], [0]))])
+@pytest.mark.parametrize(
+    ("switched_on", "offered"), [("01", ([0, 1, 2], [0, 1])), ("0", ([0, 1], [0]))]
+)
 async def test_user_install_is_offered_only_if_the_portal_allows_it(discord, switched_on, offered):
     discord.rest.application["integration_types_config"] = {kind: {} for kind in switched_on}
     await discord.launch()
-    synced = {each["name"]: (each["contexts"], each["integration_types"]) for each in discord.rest.commands}
+    synced = {
+        each["name"]: (each["contexts"], each["integration_types"])
+        for each in discord.rest.commands
+    }
     assert synced == {"shutbox": offered, "shutbox-admin": ([0], [0])}
     assert await discord.run("check") == 0
     assert ("integration_type=1" in discord.log, "tick User Install" in discord.log) == (
@@ -168,7 +191,9 @@ async def test_a_party_in_a_chat_keeps_up_by_its_tokens_alone(discord):
     await discord.launch()
     card = answer(await discord.slash(ALICE, "shutbox party", rounds=1, **PLACES["chat"]))
     assert "can fall behind" in text(card)
-    entries = await asyncio.gather(*(discord.click(user, card, "Play") for user in (ALICE, BOB, BOB)))
+    entries = await asyncio.gather(
+        *(discord.click(user, card, "Play") for user in (ALICE, BOB, BOB))
+    )
     assert buttons(answer(entries[1])) == buttons(answer(entries[2]))
     await restart(discord)
     for user, entry in zip((ALICE, BOB), entries, strict=False):
@@ -194,7 +219,9 @@ async def test_a_scoreboard_in_a_chat_outlives_a_5xx(discord):
     await discord.launch()
     card = answer(await discord.slash(ALICE, "shutbox party", rounds=1, **PLACES["chat"]))
     failures = [Mishap(response_lost=True, status=503)]
-    discord.rest.misbehave = lambda route, _: failures.pop() if failures and "PATCH" in route else None
+    discord.rest.misbehave = lambda route, _: (
+        failures.pop() if failures and "PATCH" in route else None
+    )
     await discord.click(ALICE, card, "Play")
     await until(lambda: "Still playing: 1" in text(discord.current(card)), seconds=60)
 
@@ -202,8 +229,12 @@ async def test_a_scoreboard_in_a_chat_outlives_a_5xx(discord):
 async def test_a_server_with_the_commands_but_not_the_bot_gets_no_channel_call(discord):
     place = {"guild": GUILD + 60, "channel": CHANNEL + 4}
     await discord.launch()
-    assert "cannot ping" in text(answer(await discord.slash(ALICE, "shutbox start", pace="relaxed", **place)))
-    settings = await discord.slash(ALICE, "shutbox-admin settings", admin=True, turn_seconds=60, **place)
+    assert "cannot ping" in text(
+        answer(await discord.slash(ALICE, "shutbox start", pace="relaxed", **place))
+    )
+    settings = await discord.slash(
+        ALICE, "shutbox-admin settings", admin=True, turn_seconds=60, **place
+    )
     assert "Settings saved" in text(answer(settings))
 
 
@@ -212,7 +243,11 @@ async def test_where_the_bot_cannot_send_a_challenge_pings_in_a_plain_follow_up(
     reply = await discord.slash(ALICE, "shutbox start", opponent=BOB, guild=None, guest=True)
     await until(lambda: reply.follow_ups)
     ping = discord.rest.messages[reply.follow_ups[0]]
-    assert (discord.rest.pings, ping["components"], "challenges you" in ping["content"]) == ([BOB], [], True)
+    assert (discord.rest.pings, ping["components"], "challenges you" in ping["content"]) == (
+        [BOB],
+        [],
+        True,
+    )
 
 
 async def test_the_daily_channel_is_judged_by_the_permissions_that_discord_sends(discord):
@@ -230,4 +265,6 @@ async def test_a_chats_day_ends_at_midnight_in_utc_whatever_the_machines_zone(di
     discord.set_clock(midnight - 600)
     await discord.launch(TZ="Asia/Tokyo")
     for place in PLACES.values():
-        assert f"<t:{midnight}:R>" in text(answer(await discord.slash(ALICE, "shutbox daily", **place)))
+        assert f"<t:{midnight}:R>" in text(
+            answer(await discord.slash(ALICE, "shutbox daily", **place))
+        )

@@ -27,7 +27,9 @@ async def test_a_missing_post_or_ping_is_noticed_beside_messages_that_look_like_
 
     (wait,) = audit.waits()
     (ping,), post = audit.pings_for(wait), dailies.card()
-    for_another = ping | {"content": ping["content"].replace(f"<@{wait.user}>", f"<@{wait.user + 1}>")}
+    for_another = ping | {
+        "content": ping["content"].replace(f"<@{wait.user}>", f"<@{wait.user + 1}>")
+    }
     for instead, missed in [(for_another, "the ping"), (post | {"components": []}, "the post")]:
         kept, discord.rest.messages[instead["id"]] = discord.current(instead), instead
         with pytest.raises(AssertionError, match=rf"never sent: \['{missed} for [^']*'\]"):

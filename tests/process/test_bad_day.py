@@ -44,7 +44,9 @@ async def test_it_waits_when_the_days_identifies_run_low(discord):
 async def test_a_timeout_is_drawn_where_the_bot_cannot_see_the_channel(discord):
     discord.rest.hidden_channels.add(CHANNEL)
     await discord.launch(SHUTBOX_TURN_SECONDS="1")
-    table = answer(await discord.click(ALICE, answer(await discord.slash(ALICE, "shutbox start")), "Start"))
+    table = answer(
+        await discord.click(ALICE, answer(await discord.slash(ALICE, "shutbox start")), "Start")
+    )
     await until(lambda: "ran out of time" in text(discord.current(table)))
     assert [route for route in discord.rest.calls if "PATCH" in route] == [
         "PATCH webhooks/N/N/messages/@original"
@@ -53,7 +55,9 @@ async def test_a_timeout_is_drawn_where_the_bot_cannot_see_the_channel(discord):
 
 async def test_an_answer_that_arrives_but_gets_a_5xx_is_neither_lost_nor_doubled(discord):
     await discord.launch()
-    result = await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox daily")))
+    result = await player.play_out(
+        discord, ALICE, answer(await discord.slash(ALICE, "shutbox daily"))
+    )
     tried = set()
 
     def fail_each_first_try(route, interaction):
@@ -63,7 +67,9 @@ async def test_an_answer_that_arrives_but_gets_a_5xx_is_neither_lost_nor_doubled
         return None
 
     discord.rest.misbehave, discord.rest.expects_retries = fail_each_first_try, True
-    await asyncio.gather(discord.click(ALICE, result, "Share"), discord.slash(ALICE, "shutbox start"))
+    await asyncio.gather(
+        discord.click(ALICE, result, "Share"), discord.slash(ALICE, "shutbox start")
+    )
     await until(lambda: discord.rest.calls["GET webhooks/N/N/messages/@original"] == 2)
     assert "already shared" in text(answer(await discord.click(ALICE, result, "Share")))
     assert (await discord.slash(BOB, "shutbox start")).is_private
@@ -74,7 +80,8 @@ async def test_a_burst_of_board_commands_leaves_one_table_and_logs_nothing(disco
     await discord.launch()
     await discord.slash(ALICE, "shutbox start")
     copies = [
-        answer(r) for r in await asyncio.gather(*(discord.slash(ALICE, "shutbox board") for _ in range(40)))
+        answer(r)
+        for r in await asyncio.gather(*(discord.slash(ALICE, "shutbox board") for _ in range(40)))
     ]
     await until(lambda: sum("has moved" not in text(discord.current(copy)) for copy in copies) == 1)
     assert "could not write" not in discord.log
@@ -91,12 +98,18 @@ async def test_it_waits_as_long_as_a_blocked_address_is_told_to_and_says_why_in_
 
 @pytest.mark.parametrize("is_a_retry", [False, True])
 async def test_it_warns_of_another_copy_when_a_first_try_was_answered_already(discord, is_a_retry):
-    mishaps = [Mishap(fails_after_working=True)] if is_a_retry else [Mishap(status=400, code=40060)] * 2
+    mishaps = (
+        [Mishap(fails_after_working=True)] if is_a_retry else [Mishap(status=400, code=40060)] * 2
+    )
     await discord.launch()
     lobby = answer(await discord.slash(ALICE, "shutbox start"))
     discord.rest.expects_retries = True
-    discord.rest.misbehave = lambda route, _: mishaps.pop() if mishaps and "callback" in route else None
-    await asyncio.gather(*(discord.click(user, lobby, "Join") for user in [BOB, CAROL][: len(mishaps)]))
+    discord.rest.misbehave = lambda route, _: (
+        mishaps.pop() if mishaps and "callback" in route else None
+    )
+    await asyncio.gather(
+        *(discord.click(user, lobby, "Join") for user in [BOB, CAROL][: len(mishaps)])
+    )
     await until(lambda: discord.rest.calls["PATCH webhooks/N/N/messages/@original"])
     await discord.slash(ALICE, "shutbox help")
     assert discord.log.count("Another copy of the bot is running") == (not is_a_retry)
@@ -104,10 +117,14 @@ async def test_it_warns_of_another_copy_when_a_first_try_was_answered_already(di
 
 async def test_a_daily_role_that_was_deleted_while_the_bot_was_off_is_dropped(discord):
     async def settings(**options):
-        return text(answer(await discord.slash(ALICE, "shutbox-admin settings", admin=True, **options)))
+        return text(
+            answer(await discord.slash(ALICE, "shutbox-admin settings", admin=True, **options))
+        )
 
     await discord.launch()
-    assert "<@&" in await settings(daily_role=ROLE + 1)  # which the server's next GUILD_CREATE lacks
+    assert "<@&" in await settings(
+        daily_role=ROLE + 1
+    )  # which the server's next GUILD_CREATE lacks
     await discord.kill()
     await discord.launch()
     await until(lambda: query(discord.database, "SELECT daily_role FROM servers") == [(None,)])

@@ -51,7 +51,9 @@ async def test_an_idle_lobby_closes_after_ten_minutes(world):
 
 
 @pytest.mark.parametrize(("status", "code"), [(404, 10008), (400, 50083), (403, 50001), (500, 0)])
-async def test_a_table_that_cannot_be_redrawn_still_frees_its_channel(world, two_minutes, status, code):
+async def test_a_table_that_cannot_be_redrawn_still_frees_its_channel(
+    world, two_minutes, status, code
+):
     await world.solo(world.ada, OPENING)
     world.env.inject_error("PATCH", "*", status=status, code=code, times=None)
     await world.wait(122)
@@ -83,9 +85,9 @@ async def test_a_token_past_its_15_minutes_is_not_tried(world):
     table = await world.solo(world.ada, OPENING)
     await world.wait(903)
     assert "ran out of time" in text(table)
-    assert [call.path.split("/")[1] for call in world.env.http_requests if call.method == "PATCH"] == [
-        "channels"
-    ]
+    assert [
+        call.path.split("/")[1] for call in world.env.http_requests if call.method == "PATCH"
+    ] == ["channels"]
 
 
 async def be_down(world, how, seconds):
@@ -155,7 +157,9 @@ async def test_a_routine_resume_does_not_lengthen_a_turn(world, two_minutes):
 
 
 @pytest.mark.parametrize(("settings", "seconds"), [({}, HOUR), ({"solo_seconds": 120}, 120)])
-async def test_a_solo_player_gets_an_hour_unless_a_turn_time_is_set(tmp_path, caplog, settings, seconds):
+async def test_a_solo_player_gets_an_hour_unless_a_turn_time_is_set(
+    tmp_path, caplog, settings, seconds
+):
     async with World.open(tmp_path / "db", caplog, **settings) as world:
         table = await world.solo(world.ada, ROLLED)
         await world.skip(seconds - 5)
@@ -168,7 +172,9 @@ async def test_a_solo_player_gets_an_hour_unless_a_turn_time_is_set(tmp_path, ca
 @pytest.mark.parametrize(
     ("command", "seconds", "label"), [("party", 300, "Last call"), ("start", 600, "Join")]
 )
-async def test_the_clock_of_a_party_or_a_lobby_stops_in_an_outage(world, how, command, seconds, label):
+async def test_the_clock_of_a_party_or_a_lobby_stops_in_an_outage(
+    world, how, command, seconds, label
+):
     card = await world.slash(world.ada, command)
     await world.skip(seconds - 80)
     await world.slash(world.cy, "help")
@@ -180,7 +186,9 @@ async def test_the_clock_of_a_party_or_a_lobby_stops_in_an_outage(world, how, co
 
 
 @pytest.mark.parametrize("down", [0, 1])
-async def test_a_shard_that_is_down_stops_the_clocks_of_its_own_servers_alone(tmp_path, caplog, down):
+async def test_a_shard_that_is_down_stops_the_clocks_of_its_own_servers_alone(
+    tmp_path, caplog, down
+):
     async with World.open(tmp_path / "db", caplog, shards=2) as world:
         lobbies = []
         for shard in (0, 1):
@@ -209,7 +217,9 @@ async def test_downtime_never_leaves_more_than_the_full_time(world):
     ("is_challenge", "pace", "seconds"),
     [(True, "live", 600), (False, "relaxed", DAY), (True, "relaxed", DAY)],
 )
-async def test_a_challenge_waits_ten_minutes_and_anything_relaxed_a_day(world, is_challenge, pace, seconds):
+async def test_a_challenge_waits_ten_minutes_and_anything_relaxed_a_day(
+    world, is_challenge, pace, seconds
+):
     table = await world.slash(
         world.ada, "start", pace=pace, **{"opponent": world.bob} if is_challenge else {}
     )
@@ -267,12 +277,16 @@ async def test_one_probe_serves_all_who_wait_and_an_idle_bot_sends_none(world, m
     monkeypatch.setattr(discord.Guild, "query_members", probe := AsyncMock())
     monkeypatch.setattr(world.bot, "is_silent", True)
     tables = [
-        await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n)) for n in "abc"
+        await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n))
+        for n in "abc"
     ]
     await world.wait(119)
     assert probe.await_count == 0
     await world.wait(3)
-    assert (probe.await_count, ["ran out of time" in text(each) for each in tables]) == (1, [True] * 3)
+    assert (probe.await_count, ["ran out of time" in text(each) for each in tables]) == (
+        1,
+        [True] * 3,
+    )
 
 
 @pytest.mark.parametrize("is_restarted", [False, True])
@@ -296,7 +310,8 @@ async def test_a_clock_that_no_click_started_starts_when_its_card_goes_out(world
 
 async def test_a_turn_that_cannot_be_shown_waits_for_a_click_and_at_most_an_hour(world):
     tables = [
-        await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n)) for n in "ab"
+        await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n))
+        for n in "ab"
     ]
     world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
     await world.wait(222)

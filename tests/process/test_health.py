@@ -46,7 +46,9 @@ def test_a_report_is_read_back_and_is_private(tmp_path):
     assert is_private(file)
 
 
-@pytest.mark.parametrize("content", [b"", b'{"version": "1', b"\xff\xfe\x00", b"[]", b"{}", b"null"])
+@pytest.mark.parametrize(
+    "content", [b"", b'{"version": "1', b"\xff\xfe\x00", b"[]", b"{}", b"null"]
+)
 def test_a_report_that_cannot_be_read_is_no_report(tmp_path, content):
     (tmp_path / "shutbox.db.status").write_bytes(content)
     assert Health.read(tmp_path / "shutbox.db") is None

@@ -71,10 +71,13 @@ async def test_a_full_disk_is_named(discord):
 
 
 async def test_every_call_goes_through_the_proxy_and_its_password_is_never_logged(discord):
-    # A plain HTTP proxy gets the whole URL and the password with each call, so the stand-in can be its own.
+    # A plain HTTP proxy gets the whole URL and the password with each call, so the stand-in can be
+    # its own.
     proxy = f"me:hunter2@127.0.0.1:{discord.port}"
     await discord.launch(SHUTBOX_PROXY=proxy, SHUTBOX_TURN_SECONDS="1", SHUTBOX_LOG_LEVEL="DEBUG")
-    table = answer(await discord.click(ALICE, answer(await discord.slash(ALICE, "shutbox start")), "Start"))
+    table = answer(
+        await discord.click(ALICE, answer(await discord.slash(ALICE, "shutbox start")), "Start")
+    )
     await until(lambda: player.is_over(discord.current(table)))
     assert await discord.run("check", SHUTBOX_PROXY=proxy) == 0
     assert discord.rest.proxy_logins == {"Basic bWU6aHVudGVyMg=="}
@@ -103,9 +106,14 @@ async def test_check_spots_what_would_stop_the_sync_or_the_invite(discord):
 
 async def test_check_tries_each_screen_in_a_channel_and_leaves_none_behind(discord):
     screens = list(samples(Art()))
-    assert await discord.run("check", "--channel", f"https://discord.com/channels/{GUILD}/{CHANNEL}") == 0
+    assert (
+        await discord.run("check", "--channel", f"https://discord.com/channels/{GUILD}/{CHANNEL}")
+        == 0
+    )
     assert discord.log.count("posted, edited and deleted") == len(screens)
-    discord.rest.misbehave = lambda route, _: Mishap(status=400, code=50035) if "PATCH" in route else None
+    discord.rest.misbehave = lambda route, _: (
+        Mishap(status=400, code=50035) if "PATCH" in route else None
+    )
     assert await discord.run("check", "--channel", str(CHANNEL)) == 78
     assert discord.log.count("refused to edit") == len(screens)
     assert discord.rest.messages == {}
@@ -114,5 +122,7 @@ async def test_check_tries_each_screen_in_a_channel_and_leaves_none_behind(disco
     assert await discord.run("check", "--channel", str(CHANNEL)) == 78
     assert discord.log.count("cannot see that channel") == 1
     discord.rest.hidden_channels.clear()
-    discord.rest.misbehave = lambda route, _: Mishap(response_lost=True) if "POST" in route else None
+    discord.rest.misbehave = lambda route, _: (
+        Mishap(response_lost=True) if "POST" in route else None
+    )
     assert await discord.run("check", "--channel", str(CHANNEL)) == 69

@@ -31,7 +31,9 @@ async def test_a_table_keeps_its_openers_language_and_each_refusal_its_readers(d
     card = answer(await discord.click(BOB, card, said("de", "Join")))
     assert said("de", "{taken} of {seats} seats", taken=2, seats=8) in text(card)
     add_bot = said("de", "Add bot")
-    refused = await asyncio.gather(*(discord.click(user, card, add_bot) for user in [BOB, CAROL] * 10))
+    refused = await asyncio.gather(
+        *(discord.click(user, card, add_bot) for user in [BOB, CAROL] * 10)
+    )
     why = "Only the host can do that. The lobby shows who that is: ask them."
     assert [text(answer(each)) for each in refused] == [said("ja", why), said("es", why)] * 10
     with speaking("de"):
@@ -50,7 +52,9 @@ async def test_a_servers_language_rules_what_is_public_and_nothing_else(discord)
     await discord.launch()
     assert said("ru", "Join") in buttons(answer(await discord.slash(BOB, "shutbox start")))
     assert said("ru", "Play") in buttons(answer(await discord.slash(BOB, "shutbox party")))
-    assert said("ru", "Best average") in text(answer(await discord.slash(BOB, "shutbox leaderboard")))
+    assert said("ru", "Best average") in text(
+        answer(await discord.slash(BOB, "shutbox leaderboard"))
+    )
     assert said("fr", "Give up") in buttons(answer(await discord.slash(BOB, "shutbox daily")))
     assert "Give up" in buttons(answer(await discord.slash(CAROL, "shutbox practice")))
     await discord.slash(ALICE, "shutbox-admin settings", admin=True, language="auto")
@@ -60,7 +64,9 @@ async def test_a_servers_language_rules_what_is_public_and_nothing_else(discord)
 
 
 async def test_descriptions_are_translated_and_synced_once_for_each_change(tmp_path):
-    """It runs a copy of the source as a hosting panel would, so that a catalogue can be corrected."""
+    """It runs a copy of the source as a hosting panel would, so that a catalogue can be
+    corrected.
+    """
     for name in ("bot", "cogs"):
         shutil.copytree(ROOT / name, tmp_path / name)
     async with StandIn.open([sys.executable, shutil.copy(ROOT / "main.py", tmp_path)]) as discord:
@@ -94,4 +100,7 @@ def test_an_english_game_loads_no_catalogue_and_draws_no_chart():
         "import sys, bot.cli, bot.process.client; "
         "print('babel.messages' in sys.modules, 'PIL' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False", "False"]
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == [
+        "False",
+        "False",
+    ]

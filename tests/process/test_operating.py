@@ -27,7 +27,9 @@ async def test_help_and_version(discord):
         ({"SHUTBOX_DATABASE": "notes.txt/inside.db"}, "annot write to"),
     ],
 )
-async def test_what_the_operator_must_fix_exits_78_with_its_cause(discord, command, settings, cause):
+async def test_what_the_operator_must_fix_exits_78_with_its_cause(
+    discord, command, settings, cause
+):
     (discord.home / "notes.txt").write_text("shopping list")
     assert await discord.run(*command, **settings) == 78
     assert cause in discord.log
@@ -114,7 +116,9 @@ async def test_check_prints_the_invite_link_and_spots_an_endpoint_url(discord):
 
 async def test_a_backup_taken_during_play_restores_as_documented(discord):
     await discord.launch()
-    finished = await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox start")))
+    finished = await player.play_out(
+        discord, ALICE, answer(await discord.slash(ALICE, "shutbox start"))
+    )
     running = answer(await discord.click(ALICE, finished, "Play again"))
     assert await discord.run("backup", "backups/copy.db", DISCORD_TOKEN="") == 0
     await player.play_out(discord, ALICE, running)

@@ -18,7 +18,9 @@ async def rolled(discord, **options):
 
 def once(discord, mishap):
     waiting = [mishap]
-    discord.rest.misbehave = lambda route, _: waiting.pop() if waiting and "callback" in route else None
+    discord.rest.misbehave = lambda route, _: (
+        waiting.pop() if waiting and "callback" in route else None
+    )
     return waiting
 
 
@@ -53,7 +55,9 @@ async def test_a_move_takes_one_call_and_a_repeated_event_none(discord):
     await until(lambda: len(discord.rest.emojis) == 20)
     table = await rolled(discord)
     before = discord.rest.calls["POST interactions/N/N/callback"]
-    await discord.interact(discord.click_event(ALICE, table, buttons(table)[player.choose(table)]), times=3)
+    await discord.interact(
+        discord.click_event(ALICE, table, buttons(table)[player.choose(table)]), times=3
+    )
     await discord.slash(ALICE, "shutbox help")
     assert discord.rest.calls["POST interactions/N/N/callback"] == before + 2
     assert not [route for route in discord.rest.calls if route.startswith("PATCH")]
@@ -127,7 +131,10 @@ async def test_the_seed_of_a_fault_run_decides_its_dice():
         async with StandIn.open() as discord:
             discord.dice_seed = seed
             await discord.launch()
-            cards = [answer(await discord.slash(ALICE, f"shutbox {game}")) for game in ("practice", "daily")]
+            cards = [
+                answer(await discord.slash(ALICE, f"shutbox {game}"))
+                for game in ("practice", "daily")
+            ]
             return [player.roll(card) for card in cards]
 
     first, again, other = await asyncio.gather(*map(rolls, (1, 1, 2)))

@@ -2,7 +2,9 @@ from tests.world import raw
 
 
 def calls(world, method, ending):
-    return sum(call.method == method and call.path.endswith(ending) for call in world.env.http_requests)
+    return sum(
+        call.method == method and call.path.endswith(ending) for call in world.env.http_requests
+    )
 
 
 async def test_commands_and_art_are_uploaded_once(world):

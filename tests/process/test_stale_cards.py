@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from bot.game import exits
-from bot.storage import files
 from bot.storage.erasure import Scope
-from bot.storage.restore import put_back
+from bot.storage.files import copying
+from bot.storage.files.restore import put_back
 from bot.storage.store import Store
 from bot.tables.erasure import finish_erasures
 from tests.cogs.party.test_party import end_after, enter, party
@@ -28,15 +28,19 @@ def go_back(request, world, tmp_path):
         else:
             put_back(backup, path, world.now)
         if then_forget:
-            assert (await asyncio.to_thread(shutbox, path, "forget", then_forget.id, "--yes")).code == 0
+            assert (
+                await asyncio.to_thread(shutbox, path, "forget", then_forget.id, "--yes")
+            ).code == 0
         await world.start()
         await world.wait(3)
 
-    return lambda: files.copy(path, backup) or restore
+    return lambda: copying.copy(path, backup) or restore
 
 
 @pytest.mark.parametrize("with_forget", [False, True])
-async def test_a_turn_that_a_restore_brings_back_is_redrawn_and_pinged_once(world, go_back, with_forget):
+async def test_a_turn_that_a_restore_brings_back_is_redrawn_and_pinged_once(
+    world, go_back, with_forget
+):
     table = await world.group(world.ada, world.bob, pace="relaxed")
     await world.slash(world.cy, "practice")
     await world.wait(2)
@@ -77,7 +81,7 @@ async def test_a_deletion_finished_with_no_bot_redraws_the_card_and_repeats_no_p
     (game_id,) = world.bot.app.tables.in_play.by_id
 
     def vanish(table):
-        return table.changed(game=exits.vanish(table.game, world.bob.id))
+        return table._replace(game=exits.vanish(table.game, world.bob.id))
 
     with world.env._bot_scope():
         await world.bot.app.tables.amend(game_id, vanish)  # and is killed before the redraw

@@ -16,7 +16,7 @@ from bot.process import watch
 from bot.process.health import Health
 from bot.process.watch import Watch
 from bot.settings import Settings
-from bot.storage import backups, files
+from bot.storage.files import backups, copying
 from tests.commands import spoil_an_index
 from tests.world import DAY, HOUR, SHUT
 from tools.wire.standin import until
@@ -70,7 +70,8 @@ async def monitor():
         if monitor.status is None:
             await asyncio.Event().wait()
         return web.Response(
-            status=200 if request.path == "/sign-in" else monitor.status, headers={"Location": "/sign-in"}
+            status=200 if request.path == "/sign-in" else monitor.status,
+            headers={"Location": "/sign-in"},
         )
 
     runner = web.ServerRunner(web.Server(hear, access_log=None), shutdown_timeout=0.01)
@@ -148,7 +149,9 @@ async def test_with_no_address_nothing_is_fetched(bot, monkeypatch):
     await bot.live(2, bot.watch().beat)
 
 
-async def test_each_spell_of_failure_is_logged_once_and_never_with_the_address(bot, monitor, caplog):
+async def test_each_spell_of_failure_is_logged_once_and_never_with_the_address(
+    bot, monitor, caplog
+):
     watch = bot.watch(heartbeat_url=monitor.url)
     for monitor.status, logged in ((404, 1), (500, 1), (200, 1), (302, 2)):
         await bot.live(120, watch.beat)
@@ -233,7 +236,9 @@ async def test_copies_from_before_backups_were_turned_off_are_kept_and_pointed_o
     assert ["stay until you delete them" in each for each in warnings(caplog)] == [True]
 
 
-async def test_a_short_disk_is_one_warning_and_a_line_in_status_until_there_is_room(bot, caplog, monkeypatch):
+async def test_a_short_disk_is_one_warning_and_a_line_in_status_until_there_is_room(
+    bot, caplog, monkeypatch
+):
     watch = bot.watch()
     with monkeypatch.context() as short:
         short.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=50_000_000))
@@ -250,7 +255,9 @@ async def test_a_short_disk_is_one_warning_and_a_line_in_status_until_there_is_r
 @pytest.fixture
 def held_copy(monkeypatch):
     """Holds each backup after its first page, until the test lets it go."""
-    held = SimpleNamespace(begun=threading.Event(), let_go=threading.Event(), ended=threading.Event())
+    held = SimpleNamespace(
+        begun=threading.Event(), let_go=threading.Event(), ended=threading.Event()
+    )
 
     def back_up(database, today, kept, is_wanted):
         def wait_and_ask():
@@ -263,13 +270,15 @@ def held_copy(monkeypatch):
         finally:
             held.ended.set()
 
-    monkeypatch.setattr(files, "_PAGES_PER_STEP", 1)
+    monkeypatch.setattr(copying, "_PAGES_PER_STEP", 1)
     monkeypatch.setattr(watch, "back_up", back_up)
     yield held
     held.let_go.set()
 
 
-async def test_a_stop_abandons_the_copy_under_way_and_leaves_nothing(bot, held_copy, monkeypatch, caplog):
+async def test_a_stop_abandons_the_copy_under_way_and_leaves_nothing(
+    bot, held_copy, monkeypatch, caplog
+):
     monkeypatch.setattr(watch, "_FIRST_BACKUP_SECONDS", 0)
     async with bot.watch().running():
         await until(held_copy.begun.is_set)

@@ -33,7 +33,9 @@ NOW = datetime(2026, 3, 10, 12, tzinfo=UTC).timestamp()
 
 
 async def table(discord, number, host, *guests, bots=0, start=True, **options):
-    card = answer(await discord.slash(host, "shutbox start", **{"channel": CHANNEL + number, **options}))
+    card = answer(
+        await discord.slash(host, "shutbox start", **{"channel": CHANNEL + number, **options})
+    )
     for user, label in [*((guest, "Join") for guest in guests), *[(host, "Add bot")] * bots]:
         card = answer(await discord.click(user, card, label))
     return answer(await discord.click(host, card, "Start")) if start else card
@@ -53,7 +55,9 @@ async def enter(discord, party, user, clicks=1000):
 
 
 async def puzzle(discord, user, clicks=1000):
-    card = answer(await discord.click(user, answer(await discord.slash(user, "shutbox puzzle")), "Start"))
+    card = answer(
+        await discord.click(user, answer(await discord.slash(user, "shutbox puzzle")), "Start")
+    )
     while clicks and "Start over" in buttons(card):
         card, clicks = answer(await discord.click(user, card, player.solve(card))), clicks - 1
     return card
@@ -74,7 +78,9 @@ async def history(discord):
     await play_on(discord, await table(discord, 0, EXCLUDED, CAROL, rounds=5))
     await daily(discord, CAROL)
     privacy = answer(await discord.slash(LEAVER, "shutbox privacy"))
-    await discord.click(LEAVER, answer(await discord.click(LEAVER, privacy, "Delete my data")), "Yes, delete")
+    await discord.click(
+        LEAVER, answer(await discord.click(LEAVER, privacy, "Delete my data")), "Yes, delete"
+    )
     return {
         "group": await play_on(discord, await table(discord, 0, ALICE, CAROL)),
         "practice": await play_on(discord, answer(await discord.slash(ALICE, "shutbox practice"))),
@@ -105,7 +111,9 @@ async def add_format_2(discord, record):
     entries = [await enter(discord, ended, user) for user in (ALICE, BOB, CAROL)]
     await discord.click(ALICE, ended, "Last call")
     await until(lambda: "🏆" in text(discord.current(ended)))
-    party = answer(await discord.slash(ALICE, "shutbox party", channel=CHANNEL + 6, rounds=2, minutes=30))
+    party = answer(
+        await discord.slash(ALICE, "shutbox party", channel=CHANNEL + 6, rounds=2, minutes=30)
+    )
     await enter(discord, party, ALICE)
     await discord.slash(ALICE, "shutbox-admin exclude", admin=True, player=EXCLUDED)
     await until(lambda: discord.rest.posted_in[POST_CHANNEL])
@@ -117,7 +125,9 @@ async def add_format_2(discord, record):
     record["live"] |= {
         "challenge": await table(discord, 7, ALICE, opponent=BOB, start=False),
         "relaxed": await table(discord, 8, ALICE, CAROL, pace="relaxed"),
-        "chat": await play_on(discord, await table(discord, 0, BOB, ALICE, rounds=2, **CHAT), clicks=2),
+        "chat": await play_on(
+            discord, await table(discord, 0, BOB, ALICE, rounds=2, **CHAT), clicks=2
+        ),
         "entry": await enter(discord, party, BOB, clicks=1),
     }
     await asyncio.sleep(6)  # for the cards that are redrawn unasked
@@ -160,7 +170,12 @@ async def make(release):
         if release.format >= 2:
             settings |= {"daily_channel": POST_CHANNEL, "daily_hour": 8}
         await discord.slash(ALICE, "shutbox-admin settings", admin=True, **settings)
-        record = {"now": NOW, "finished": await history(discord), "live": await in_play(discord), "open": {}}
+        record = {
+            "now": NOW,
+            "finished": await history(discord),
+            "live": await in_play(discord),
+            "open": {},
+        }
         if release.format >= 2:
             await add_format_2(discord, record)
         if release.format >= 3:
@@ -168,25 +183,34 @@ async def make(release):
         for group in ("finished", "live", "open"):
             record[group] = {name: discord.current(card) for name, card in record[group].items()}
         pages = [
-            answer(await discord.slash(ALICE, "shutbox leaderboard", board=b)) for b in ("average", "daily")
+            answer(await discord.slash(ALICE, "shutbox leaderboard", board=b))
+            for b in ("average", "daily")
         ]
         record |= {
-            "menus": [{"page": page, "boards": await every_choice(discord, page)} for page in pages],
+            "menus": [
+                {"page": page, "boards": await every_choice(discord, page)} for page in pages
+            ],
             "boards": await every_board(discord),
             "commands": discord.rest.commands,
             "rooms": discord.rest.rooms,
-            "settings": re.findall(r"^#?([A-Z_]+)=", (source / ".env.example").read_text("utf-8"), re.M),
+            "settings": re.findall(
+                r"^#?([A-Z_]+)=", (source / ".env.example").read_text("utf-8"), re.M
+            ),
         }
         await discord.kill()
         parts = re.findall(r"^    (\w+)  ", await printed(discord, "--help"), re.M)
-        record["help"] = {part: await printed(discord, *part.split(), "--help") for part in ("", *parts)}
+        record["help"] = {
+            part: await printed(discord, *part.split(), "--help") for part in ("", *parts)
+        }
         assert not discord.rest.faults
         assert "Traceback" not in discord.log
         (FOLDER / f"{release}.db").unlink(missing_ok=True)
         with closing(sqlite3.connect(discord.database)) as db:
             assert db.execute("PRAGMA user_version").fetchone() == (release.format,)
             db.execute("VACUUM INTO ?", (str(FOLDER / f"{release}.db"),))
-    (FOLDER / f"{release}.json").write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")
+    (FOLDER / f"{release}.json").write_text(
+        json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8"
+    )
 
 
 if __name__ == "__main__":

@@ -25,7 +25,9 @@ POST_CHANNEL = CHANNEL + 21
 async def play_on(discord, card, clicks=1000, user=ALICE):
     """`user` plays a card that names nobody's turn."""
     while clicks and not player.is_over(card):
-        card = answer(await discord.click(player.whose_turn(card) or user, card, player.choose(card)))
+        card = answer(
+            await discord.click(player.whose_turn(card) or user, card, player.choose(card))
+        )
         clicks -= 1
     return card
 
@@ -40,7 +42,10 @@ def ranking(shown):
     for line in re.sub(r"<[^>]*>|[*_`]", "", _CHIP.sub(r"\1 \3 \2", shown)).splitlines():
         if parts := re.match(r"(.*?)(player\d+)\b(\D*)(\d+(?:,\d{3})*(?:\.\d+)?)", line):
             before, name, between, figure = parts.groups()
-            ranks = [*re.findall(r"\d+", before), *(MEDALS.index(c) + 1 for c in line if c in MEDALS)]
+            ranks = [
+                *re.findall(r"\d+", before),
+                *(MEDALS.index(c) + 1 for c in line if c in MEDALS),
+            ]
             is_prose = re.search("[A-Za-z]", before if ranks else before + between)
             if not is_prose:
                 found.setdefault(

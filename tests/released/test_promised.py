@@ -35,7 +35,9 @@ IDS = {
     "solo:{mode}:{rounds}:{instant_win}": ["solo:classic:3:0"],
     "seat:{game}": ["seat:1"],
     "show:{game}:{lobby}": ["show:1:0", "show:1:2"],
-    "option:{game}:{option}": [f"option:1:{o}" for o in ("open", "mode", "rounds", "instant_win", "bots")],
+    "option:{game}:{option}": [
+        f"option:1:{o}" for o in ("open", "mode", "rounds", "instant_win", "bots")
+    ],
     "choose:{owner}:{command}:{part}": ["choose:1:board:0", "choose:1:stop:25"],
     "party:{game}:{verb}": [f"party:1:{verb}" for verb in PARTY_VERBS],
     "standings:{game}:{page}": ["standings:1:2"],
@@ -98,11 +100,16 @@ async def test_the_bot_has_an_answer_for_every_posted_id(world):
     unknown = text(await world.press(world.admin, card, "no-such-button"))
     for custom_id in (each[0] for each in IDS.values()):
         own = custom_id.replace(":1", f":{world.admin.id}", 1)
-        assert text(await world.press(world.admin, await world.slash(world.admin, "help"), own)) != unknown
+        assert (
+            text(await world.press(world.admin, await world.slash(world.admin, "help"), own))
+            != unknown
+        )
 
 
 async def test_the_keys_of_status(world):
-    facts = json.loads((await asyncio.to_thread(shutbox, world.settings.database, "status", "--json")).said)
+    facts = json.loads(
+        (await asyncio.to_thread(shutbox, world.settings.database, "status", "--json")).said
+    )
     assert set(facts) == set(STATUS.split())
     assert list(facts["players"]) == list(facts["games"]) == ["today", "7_days", "30_days"]
 

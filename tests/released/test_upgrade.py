@@ -56,7 +56,9 @@ async def upgraded(discord, release, recorded):
     cards = [card for group in ("finished", "live", "open") for card in recorded[group].values()]
     for card in (*cards, *(each["page"] for each in recorded["menus"])):
         discord.rest.messages[card["id"]] = card
-    discord.rest.rooms.update({int(channel): Room(*room) for channel, room in recorded["rooms"].items()})
+    discord.rest.rooms.update(
+        {int(channel): Room(*room) for channel, room in recorded["rooms"].items()}
+    )
     discord.set_clock(recorded["now"] + 60)
     await discord.launch()
     return discord
@@ -72,7 +74,9 @@ def column(discord, sql, *values):
 
 
 def game_on(card):
-    return next(int(found[1]) for each in buttons(card).values() if (found := re.match(r"\w+:(\d+)", each)))
+    return next(
+        int(found[1]) for each in buttons(card).values() if (found := re.match(r"\w+:(\d+)", each))
+    )
 
 
 def seated(discord, card):
@@ -80,7 +84,10 @@ def seated(discord, card):
 
 
 def trophy(card):
-    return {player.user_named(n) for n in re.findall(r"player\d+", "".join(re.findall("🏆.*", text(card))))}
+    return {
+        player.user_named(n)
+        for n in re.findall(r"player\d+", "".join(re.findall("🏆.*", text(card))))
+    }
 
 
 def steps(solution):
@@ -88,12 +95,20 @@ def steps(solution):
 
 
 def unchanged(boards):
-    """Less the daily board's longer periods, which are now the standings, and the puzzle's unrecorded times.
+    """Less the daily board's longer periods, which are now the standings, and the puzzle's
+    unrecorded times.
 
     Last month's standings lose their ranks, as a deleted player held one.
     """
-    kept = (key for key in boards if ("daily" not in key or "all_time" in key) and not key.endswith("puzzle"))
-    return {key: [line[bool(re.match("daily.* last_month", key)) :] for line in boards[key]] for key in kept}
+    kept = (
+        key
+        for key in boards
+        if ("daily" not in key or "all_time" in key) and not key.endswith("puzzle")
+    )
+    return {
+        key: [line[bool(re.match("daily.* last_month", key)) :] for line in boards[key]]
+        for key in kept
+    }
 
 
 async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorded):
@@ -108,7 +123,9 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
     assert any(recorded["boards"].values())
     for menus in recorded["menus"]:
         assert unchanged(await every_choice(upgraded, menus["page"])) == unchanged(menus["boards"])
-    assert "Paris" in text(answer(await upgraded.slash(ALICE, "shutbox-admin settings", admin=True)))
+    assert "Paris" in text(
+        answer(await upgraded.slash(ALICE, "shutbox-admin settings", admin=True))
+    )
 
 
 async def test_past_days_have_their_points_and_the_standings_show_them(upgraded, release):
@@ -120,16 +137,31 @@ async def test_past_days_have_their_points_and_the_standings_show_them(upgraded,
     results = {row[0]: points.Result(*row[1:]) for row in rows if (row[1], row[4]) not in hidden}
     earned = points.earned(results)
     seasons = points.seasons(results, earned)
-    closed = {game: n for game, n in earned.items() if release.format < 3 or results[game].day < str(today)}
+    closed = {
+        game: n
+        for game, n in earned.items()
+        if release.format < 3 or results[game].day < str(today)
+    }
     assert len(set(earned.values())) > 2
-    assert dict(query(upgraded.database, "SELECT game_id, points FROM dailies WHERE points")) == closed
+    assert (
+        dict(query(upgraded.database, "SELECT game_id, points FROM dailies WHERE points")) == closed
+    )
     stored = {row[:3]: row[3:] for row in query(upgraded.database, "SELECT * FROM seasons")}
     assert stored == points.seasons(results, closed)
     seasons = {whose: season for whose, season in seasons.items() if whose[2] > 0}
-    (month, week), (last_month, _) = points.periods(today), points.periods(today - timedelta(today.day))
+    (month, week), (last_month, _) = (
+        points.periods(today),
+        points.periods(today - timedelta(today.day)),
+    )
     for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
-        expected = {whose[2]: season[:2] for whose, season in seasons.items() if whose[:2] == (GUILD, key)}
-        assert await player.whole_board(upgraded, CHANNEL, board="daily", period=period) == expected != {}
+        expected = {
+            whose[2]: season[:2] for whose, season in seasons.items() if whose[:2] == (GUILD, key)
+        }
+        assert (
+            await player.whole_board(upgraded, CHANNEL, board="daily", period=period)
+            == expected
+            != {}
+        )
 
 
 async def test_every_live_game_plays_to_its_end(upgraded, recorded):
@@ -145,12 +177,17 @@ async def test_every_live_game_plays_to_its_end(upgraded, recorded):
             if after.count("\n") == before.count("\n"):
                 assert " ".join(map(str, sorted(left))) in text(moved), name
             else:  # the turn is over, and the card gives its score
-                assert str(sum(left)) in re.findall(r"\d+", re.sub("<[^>]*>", "", text(moved))), name
+                assert str(sum(left)) in re.findall(r"\d+", re.sub("<[^>]*>", "", text(moved))), (
+                    name
+                )
             card = moved
         assert "Review" in buttons(await play_on(upgraded, card, user=user)), name
         assert column(upgraded, "SELECT phase FROM games WHERE id = ?", game) == ["finished"], name
     assert (
-        column(upgraded, "SELECT id FROM games WHERE phase IN ('lobby', 'playing') AND kind != 'puzzle'")
+        column(
+            upgraded,
+            "SELECT id FROM games WHERE phase IN ('lobby', 'playing') AND kind != 'puzzle'",
+        )
         == []
     )
 
@@ -168,7 +205,9 @@ async def test_a_puzzle_goes_on_and_yesterdays_solution_is_the_same(upgraded, re
 
 
 @since_format_3
-async def test_a_ping_that_is_out_is_not_repeated_and_goes_when_its_player_moves(upgraded, recorded):
+async def test_a_ping_that_is_out_is_not_repeated_and_goes_when_its_player_moves(
+    upgraded, recorded
+):
     card, ping = recorded["live"]["pinged"], recorded["open"]["ping"]
     await upgraded.slash(ALICE, "shutbox-admin settings", admin=True, turn_pings=True)
     await play_on(upgraded, card, clicks=1)
@@ -185,7 +224,9 @@ async def test_the_buttons_on_its_messages_work(upgraded, recorded):
     assert re.search(r"\d \+ \d", text(await press(ALICE, finished["group"], "Review")))
     assert "Join" in buttons(rematch := await press(ALICE, finished["group"], "Play again"))
     assert ALICE in seated(upgraded, rematch)
-    assert player.standing(await press(ALICE, finished["practice"], "Play again")) == set(range(1, 10))
+    assert player.standing(await press(ALICE, finished["practice"], "Play again")) == set(
+        range(1, 10)
+    )
     shared = await upgraded.click(ALICE, finished["daily"], "Share")
     (total,) = column(upgraded, "SELECT total FROM dailies WHERE shared")
     assert not shared.is_private
@@ -198,7 +239,9 @@ async def test_the_buttons_on_its_messages_work(upgraded, recorded):
     assert json.loads(upgraded.rest.uploads["shutbox-data.json"])["dailies"]
     assert "Yes, delete" in buttons(await press(ALICE, finished["privacy"], "Delete my data"))
     await player.give_up(upgraded, CAROL, live["solo"])
-    assert column(upgraded, "SELECT score FROM results WHERE game_id = ?", game_on(live["solo"])) == [45]
+    assert column(
+        upgraded, "SELECT score FROM results WHERE game_id = ?", game_on(live["solo"])
+    ) == [45]
     await press(ALICE, finished["reset"], "Yes, reset", admin=True)
     await until(lambda: not column(upgraded, "SELECT 1 FROM results WHERE guild_id = ?", GUILD))
     assert not any((await every_board(upgraded)).values())
@@ -208,7 +251,11 @@ async def test_every_other_button_is_still_known(upgraded, recorded):
     cards = [card for group in ("live", "open", "finished") for card in recorded[group].values()]
 
     async def shown(card, custom_id):
-        return text(answer(await upgraded.interact(upgraded.click_event(ALICE, card, custom_id, admin=True))))
+        return text(
+            answer(
+                await upgraded.interact(upgraded.click_event(ALICE, card, custom_id, admin=True))
+            )
+        )
 
     unknown = await shown(cards[0], "no-such-button")
     for card in cards:
@@ -231,12 +278,18 @@ async def test_a_live_party_ends_and_a_finished_one_keeps_its_buttons(upgraded, 
     for card in (party, ended):
         scores = totals(card)
         assert set(scores) == {ALICE, BOB, CAROL}
-        assert trophy(upgraded.current(card)) == {u for u in scores if scores[u] == min(scores.values())}
+        assert trophy(upgraded.current(card)) == {
+            u for u in scores if scores[u] == min(scores.values())
+        }
         lines = ranking(text(answer(await upgraded.click(ALICE, card, "Standings"))))
         assert {player.user_named(name): figure for _, name, figure in lines} == scores
     assert re.search(r"\d \+ \d", text(answer(await upgraded.click(ALICE, ended, "Review"))))
     assert "Play" in buttons(answer(await upgraded.click(ALICE, ended, "Play again")))
-    assert column(upgraded, "SELECT stage FROM parties ORDER BY id") == ["finished", "finished", "open"]
+    assert column(upgraded, "SELECT stage FROM parties ORDER BY id") == [
+        "finished",
+        "finished",
+        "open",
+    ]
 
 
 @since_format_2
@@ -253,7 +306,9 @@ async def test_a_chat_keeps_its_boards_and_an_exclusion_holds_until_undone(upgra
 
 
 @since_format_2
-async def test_the_daily_post_opens_the_same_box_and_comes_again_only_the_next_day(upgraded, recorded):
+async def test_the_daily_post_opens_the_same_box_and_comes_again_only_the_next_day(
+    upgraded, recorded
+):
     def posts():
         sent = [upgraded.rest.messages[each] for each in upgraded.rest.posted_in[POST_CHANNEL]]
         return [each for each in sent if not each["flags"] & EPHEMERAL]
@@ -298,7 +353,9 @@ def offered(node, path=()):
     yield from ((path, "choice", choice["value"]) for choice in node.get("choices", []))
     yield from ((path, key, node.get(key)) for key in ("min_value", "max_value", "required"))
     yield from (
-        (path, key, each) for key in ("contexts", "integration_types") for each in node.get(key) or []
+        (path, key, each)
+        for key in ("contexts", "integration_types")
+        for each in node.get(key) or []
     )
     for option in node.get("options", []):
         yield from offered(option, path)
@@ -338,11 +395,16 @@ def test_a_range_may_widen_but_not_narrow(was, now, is_kept):
 async def test_no_command_option_or_choice_has_gone_and_none_has_become_required(discord, recorded):
     await discord.launch()
     was, now = (
-        {f for c in each for f in offered(c)} for each in (recorded["commands"], discord.rest.commands)
+        {f for c in each for f in offered(c)}
+        for each in (recorded["commands"], discord.rest.commands)
     )
     assert withdrawn(was, now) == set()
     old_commands = {path for path, *_ in was}
-    assert not [path for path, *fact in now - was if fact == ["required", True] and path[:-1] in old_commands]
+    assert not [
+        path
+        for path, *fact in now - was
+        if fact == ["required", True] and path[:-1] in old_commands
+    ]
 
 
 async def test_no_flag_or_setting_has_gone(discord, recorded):
@@ -350,4 +412,6 @@ async def test_no_flag_or_setting_has_gone(discord, recorded):
     for command, was in recorded["help"].items():
         start = len(discord.log)
         assert await discord.run(*command.split(), "--help") == 0
-        assert set(re.findall(r"--[\w-]+", was)) <= set(re.findall(r"--[\w-]+", discord.log[start:]))
+        assert set(re.findall(r"--[\w-]+", was)) <= set(
+            re.findall(r"--[\w-]+", discord.log[start:])
+        )

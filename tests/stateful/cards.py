@@ -18,7 +18,10 @@ def looks(components, with_times=True):
     lines = [
         repr(
             [part[key] for key in SEEN if part.get(key)]
-            + [(each["label"], each["value"], bool(each.get("default"))) for each in part.get("options", [])]
+            + [
+                (each["label"], each["value"], bool(each.get("default")))
+                for each in part.get("options", [])
+            ]
         )
         for part in messages.walk(components)
     ]
@@ -30,9 +33,15 @@ class CardCheck:
         self._club = club
         self._settings = None
         self._put_back = {}
-        """By game, its revision or stage at the last outage. Until that changes, its times may be old."""
+        """By game, its revision or stage at the last outage.
+
+        Until that changes, its times may be old.
+        """
         self._excused = {}
-        """By card, how it looked at the last erasure or change of settings. Those show at its next edit."""
+        """By card, how it looked at the last erasure or change of settings.
+
+        Those show at its next edit.
+        """
 
     def note_outage(self):
         app = self._club.app
@@ -58,7 +67,10 @@ class CardCheck:
                 with in_public(app.store, party.place.community_id, party.language):
                     fresh = scoreboard_card(party, standings, app.art, tally)
                 with_times = self._put_back.get(party.id) != party.stage
-                shown, due = looks(card.components, with_times), looks(fresh.to_components(), with_times)
+                shown, due = (
+                    looks(card.components, with_times),
+                    looks(fresh.to_components(), with_times),
+                )
                 assert shown == due, f"scoreboard {card.id} is stale:\n{shown}\nshould be\n{due}"
 
     async def check_private(self, answer):
@@ -86,7 +98,9 @@ class CardCheck:
         async def drawn(extra=None):
             with self._club.env._bot_scope():
                 return looks(
-                    (await self._club.messages.drawers[table.kind].card(table, extra)).to_components(),
+                    (
+                        await self._club.messages.drawers[table.kind].card(table, extra)
+                    ).to_components(),
                     with_times,
                 )
 

@@ -1,4 +1,7 @@
-"""A few people in two channels. Whatever they do goes on the trail, and is followed by every check."""
+"""A few people in two channels.
+
+Whatever they do goes on the trail, and is followed by every check.
+"""
 
 import logging
 import shutil
@@ -25,7 +28,9 @@ from tools.wire import messages
 def controls(card):
     """The buttons and menus that can be used."""
     return [
-        part for part in messages.walk(card.components) if "custom_id" in part and not part.get("disabled")
+        part
+        for part in messages.walk(card.components)
+        if "custom_id" in part and not part.get("disabled")
     ]
 
 
@@ -36,7 +41,9 @@ class Club:
         caplog.clear()
         with (
             ExitStack() as stack,
-            patch("bot.storage.store.secrets.token_hex", lambda size: f"{seed:0{2 * size}x}"),  # daily dice
+            patch(
+                "bot.storage.store.secrets.token_hex", lambda size: f"{seed:0{2 * size}x}"
+            ),  # daily dice
             patch("tests.world.ScriptedDice", lambda: ScriptedDice(seed=seed)),
         ):
             # simcord holds on to cursors, and Windows cannot delete a file that is open.
@@ -84,8 +91,12 @@ class Club:
 
     def cards(self):
         """Every message, private or not, oldest first."""
-        stored = [each for c in self.channels for each in self.env.backend.messages.get(c.id, {}).values()]
-        return [ResponseMessage(self.env, each) for each in sorted(stored, key=lambda each: each.id)]
+        stored = [
+            each for c in self.channels for each in self.env.backend.messages.get(c.id, {}).values()
+        ]
+        return [
+            ResponseMessage(self.env, each) for each in sorted(stored, key=lambda each: each.id)
+        ]
 
     def card(self, channel_id, card_id):
         stored = self.env.backend.messages.get(channel_id, {}).get(card_id)
@@ -93,7 +104,11 @@ class Club:
 
     def viewers(self, card):
         stored = self.env.backend.get_message(card.channel_id, card.id)
-        return [each for each in self.people if can_access_message(self.env, card.channel_id, stored, each)]
+        return [
+            each
+            for each in self.people
+            if can_access_message(self.env, card.channel_id, stored, each)
+        ]
 
     def meanings(self, card):
         """What each control's id says."""
@@ -101,13 +116,20 @@ class Club:
 
     def is_pending(self, card_id):
         """Whether an edit is waiting its turn."""
-        queues = [each.redraws for each in (self.messages, self.world.bot.get_cog("PartyCog")._scoreboards)]
-        return any(card_id in q._waiting or (card_id in q.running and self.is_pacing()) for q in queues)
+        queues = [
+            each.redraws
+            for each in (self.messages, self.world.bot.get_cog("PartyCog")._scoreboards)
+        ]
+        return any(
+            card_id in q._waiting or (card_id in q.running and self.is_pacing()) for q in queues
+        )
 
     def is_pacing(self):
         """Whether calls are held back to keep under Discord's rate limit."""
         with self.env._bot_scope():
-            return self.app.background._channel_pace.backlog + self.app.editor._token_pace.backlog > 0
+            return (
+                self.app.background._channel_pace.backlog + self.app.editor._token_pace.backlog > 0
+            )
 
     # Doing
 
@@ -119,12 +141,19 @@ class Club:
 
     async def press(self, user, card, custom_id):
         is_there = custom_id in [part["custom_id"] for part in controls(card)]
-        click = user.click(card, custom_id=custom_id) if is_there else self.world.press(user, card, custom_id)
+        click = (
+            user.click(card, custom_id=custom_id)
+            if is_there
+            else self.world.press(user, card, custom_id)
+        )
         said = f"{user.name} presses {'' if is_there else 'the old '}{custom_id} on {card.id}"
         return await self._interact(said, click, buttons.read(custom_id))
 
     async def select(self, user, card, custom_id, values):
-        said = f"{user.name} chooses {[getattr(v, 'name', v) for v in values]} in {custom_id} on {card.id}"
+        said = (
+            f"{user.name} chooses {[getattr(v, 'name', v) for v in values]} "
+            f"in {custom_id} on {card.id}"
+        )
         return await self._interact(said, user.select(card, values, custom_id=custom_id))
 
     async def delete(self, card):
@@ -146,11 +175,15 @@ class Club:
         self.trail.append(said)
         since = len(self.env.http_requests)
         result = await action
-        first_answers = [each for each in self.env.http_requests[since:] if each.path.endswith("/callback")]
+        first_answers = [
+            each for each in self.env.http_requests[since:] if each.path.endswith("/callback")
+        ]
         assert len(first_answers) == 1, f"{len(first_answers)} first answers"
         assert getattr(result, "acknowledged", True), "its answer was refused"
         answer = (
-            result if isinstance(result, ResponseMessage) else (result.followups or [result.response])[-1]
+            result
+            if isinstance(result, ResponseMessage)
+            else (result.followups or [result.response])[-1]
         )
         if answer:
             self.trail[-1] += f" -> {answer.id}"

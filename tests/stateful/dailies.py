@@ -24,12 +24,16 @@ class DailyCheck:
             if game.kind in ("daily", "puzzle") and game.id not in self._ended:
                 self._follow(game)
         self._erase(stored.deleted, stored.cleared)
-        rows = {game_id: referee.Daily(max(who, 0), *rest) for game_id, who, *rest in stored.dailies}
+        rows = {
+            game_id: referee.Daily(max(who, 0), *rest) for game_id, who, *rest in stored.dailies
+        }
         assert rows.keys() == self._results.keys(), f"dailies has {rows}, not {self._results}"
         for game_id, row in rows.items():
             due = self._results[game_id]
             slack = int(due.kind == "puzzle")  # its time is in whole seconds
-            assert row == due._replace(total=pytest.approx(due.total, abs=slack)), f"{row} should be {due}"
+            assert row == due._replace(total=pytest.approx(due.total, abs=slack)), (
+                f"{row} should be {due}"
+            )
         self._excluded = self._club.excluded()
         await self._check_points(list(rows.values()))
 
@@ -61,7 +65,11 @@ class DailyCheck:
         """A deleted player's results stay, with no name, if others were ranked against them."""
         is_everyone = len(cleared) > 1
         for game_id, result in list(self._results.items()):
-            if is_everyone or result.who in cleared or (result.who == deleted and deleted in self._excluded):
+            if (
+                is_everyone
+                or result.who in cleared
+                or (result.who == deleted and deleted in self._excluded)
+            ):
                 del self._results[game_id]
             elif result.who == deleted:
                 self._results[game_id] = result._replace(who=0)
@@ -75,14 +83,25 @@ class DailyCheck:
             return
         spans = {Span.WEEK: today - timedelta(today.weekday()), Span.MONTH: today.replace(day=1)}
         for span, first in spans.items():
-            listed = [each for each in results if each.who not in self._excluded and each.day >= str(first)]
+            listed = [
+                each
+                for each in results
+                if each.who not in self._excluded and each.day >= str(first)
+            ]
             days = [
                 referee.points([each for each in listed if each.day == day])
                 for day in {e.day for e in listed}
             ]
             best = 4 if span is Span.WEEK else 31
-            due = {who: sum(nlargest(best, (day.get(who, 0) for day in days))) for day in days for who in day}
+            due = {
+                who: sum(nlargest(best, (day.get(who, 0) for day in days)))
+                for day in days
+                for who in day
+            }
             question = BoardQuery(guild_id, Board.STANDINGS, CLASSIC, Period.ALL_TIME, today, span)
-            shown = {line.user_id: line.value for line in (await store.rankings.page(question, 1, 0)).lines}
+            shown = {
+                line.user_id: line.value
+                for line in (await store.rankings.page(question, 1, 0)).lines
+            }
             assert shown == due, f"points for the {span} are {shown}, not {due}"
         club.seen["points"] += 1

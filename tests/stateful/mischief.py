@@ -1,4 +1,7 @@
-"""Anything that a person could do. Commands, options, buttons and menus are all read from the bot."""
+"""Anything that a person could do.
+
+Commands, options, buttons and menus are all read from the bot.
+"""
 
 from discord import AppCommandOptionType as Option, ComponentType
 from simcord.interactions import command_leaves
@@ -43,7 +46,10 @@ def _value(club, rng, option):
 
 
 async def any_command(club, rng):
-    user, channel = rng.choice([*club.people, club.mod]), rng.choice([*club.channels, club.channels[0]])
+    user, channel = (
+        rng.choice([*club.people, club.mod]),
+        rng.choice([*club.channels, club.channels[0]]),
+    )
     name, options = rng.choice(sorted(commands(club, user, channel).items()))
     answer = await club.slash(user, channel, name, **fill(club, rng, options))
     for _ in range(3):  # so that questions get answered
@@ -61,7 +67,9 @@ async def any_control(club, rng):
 
 async def old_button(club, rng):
     if card := _some(rng, [card for card in club.cards() if club.offered.get(card.id)]):
-        await club.press(rng.choice(club.viewers(card)), card, _some(rng, list(club.offered[card.id])))
+        await club.press(
+            rng.choice(club.viewers(card)), card, _some(rng, list(club.offered[card.id]))
+        )
 
 
 async def delete_card(club, rng):
@@ -86,10 +94,14 @@ async def use(club, rng, user, card):
             values = club.channels
         case _:
             values = club.people
-    count = rng.randint(control.get("min_values", 1), min(control.get("max_values", 1), len(values)))
+    count = rng.randint(
+        control.get("min_values", 1), min(control.get("max_values", 1), len(values))
+    )
     return await club.select(user, card, control["custom_id"], rng.sample(values, count))
 
 
 def _some(rng, oldest_first):
     """Any of them, and more often a recent one."""
-    return rng.choice(oldest_first[-rng.choice([3, 8, len(oldest_first)]) :]) if oldest_first else None
+    return (
+        rng.choice(oldest_first[-rng.choice([3, 8, len(oldest_first)]) :]) if oldest_first else None
+    )

@@ -1,4 +1,7 @@
-"""People who want a game. They know buttons by their ids, which a release never changes, not by label."""
+"""People who want a game.
+
+They know buttons by their ids, which a release never changes, not by label.
+"""
 
 from bot.game.game import Phase
 from bot.ui import buttons
@@ -20,7 +23,9 @@ async def open_game(club, rng, kind):
     channel = rng.choice(free or club.channels)
     name = f"shutbox {kind if kind in COMMANDS else 'start'}"
     offered = mischief.commands(club, host, channel)[name]
-    options = mischief.fill(club, rng, [each for each in offered if each["name"] not in ("opponent", "pace")])
+    options = mischief.fill(
+        club, rng, [each for each in offered if each["name"] not in ("opponent", "pace")]
+    )
     if "rounds" in [each["name"] for each in offered]:
         options["rounds"] = rng.choice([1, 1, 2])
     if kind == "challenge" or (kind == "relaxed" and rng.random() < 0.3):
@@ -32,7 +37,9 @@ async def open_game(club, rng, kind):
         await club.slash(others[0], channel, name)
     if kind == "puzzle":
         await _press(club, rng, host, card, PuzzleVerb.START)
-        await _press(club, rng, others[0], await club.slash(others[0], channel, name), PuzzleVerb.START)
+        await _press(
+            club, rng, others[0], await club.slash(others[0], channel, name), PuzzleVerb.START
+        )
     if kind == "party":
         for user in (host, *others):
             await _press(club, rng, user, card, PartyVerb.PLAY)
@@ -50,7 +57,10 @@ async def _set_options(club, rng, host, lobby, with_bot):
     if not opener:
         return
     card = await club.press(host, lobby, buttons.write(opener[0]))
-    for option in (rng.choice([Option.MODE, Option.ROUNDS, Option.INSTANT_WIN]), *[Option.BOTS] * with_bot):
+    for option in (
+        rng.choice([Option.MODE, Option.ROUNDS, Option.INSTANT_WIN]),
+        *[Option.BOTS] * with_bot,
+    ):
         custom_id = buttons.write(opener[0]._replace(option=option))
         (menu,) = [each for each in controls(card) if each["custom_id"] == custom_id]
         value = rng.choice(menu["options"][: 2 if option is Option.ROUNDS else None])["value"]
@@ -123,7 +133,9 @@ async def _work_on_puzzle(club, rng, user, card, table):
         assert way or box.flips, f"the puzzle {rolls} cannot be solved"
         button = buttons.StartOver(table.id, table.revision)
         if way:
-            button = buttons.PuzzleFlip(table.id, table.revision, "+".join(map(str, sorted(way[0]))))
+            button = buttons.PuzzleFlip(
+                table.id, table.revision, "+".join(map(str, sorted(way[0])))
+            )
         assert button in offered, f"{button} is not on offer"
     await club.press(user, card, buttons.write(button))
 
@@ -131,7 +143,9 @@ async def _work_on_puzzle(club, rng, user, card, table):
 async def home(club, table, user):
     """The card to play on. If it was deleted, `/shutbox board` must bring it back."""
     if not club.app.tables.kind_of(table).is_public:
-        own = (card for card in reversed(club.cards()) if card.ephemeral and user in club.viewers(card))
+        own = (
+            card for card in reversed(club.cards()) if card.ephemeral and user in club.viewers(card)
+        )
         moves = ((card, each) for card in own for each in club.meanings(card))
         kinds = buttons.Move | buttons.StartOver
         return next((c for c, m in moves if isinstance(m, kinds) and m.game == table.id), None)

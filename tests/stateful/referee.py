@@ -1,4 +1,7 @@
-"""docs/playing.md, read afresh. It works from the stored moves, and imports nothing of the bot's."""
+"""docs/playing.md, read afresh.
+
+It works from the stored moves, and imports nothing of the bot's.
+"""
 
 from collections import Counter
 from functools import cache
@@ -33,7 +36,9 @@ def _numbers(text):
 def _flips(mode, tiles, dice):
     if mode == "thai":
         return [{tile} for tile in tiles if tile in (*dice, sum(dice))]
-    return [set(some) for n in range(1, 5) for some in combinations(tiles, n) if sum(some) == sum(dice)]
+    return [
+        set(some) for n in range(1, 5) for some in combinations(tiles, n) if sum(some) == sum(dice)
+    ]
 
 
 def solve(tiles, rolls):
@@ -77,12 +82,16 @@ def table_winners(boxes, seats, forfeited, instant_win):
     shut = [number % seats for number, box in enumerate(boxes) if box.score == 0]
     if instant_win and shut:
         return {shut[0]}
-    return lowest({seat: total(boxes[seat::seats]) for seat in range(seats) if seat not in forfeited})
+    return lowest(
+        {seat: total(boxes[seat::seats]) for seat in range(seats) if seat not in forfeited}
+    )
 
 
 def party_winners(entries):
     """`entries` has each entrant's boxes. Nobody wins without rolling."""
-    return lowest({who: total(boxes) for who, boxes in entries.items() if any(b.is_rolled for b in boxes)})
+    return lowest(
+        {who: total(boxes) for who, boxes in entries.items() if any(b.is_rolled for b in boxes)}
+    )
 
 
 def points(dailies):

@@ -44,17 +44,25 @@ class ResultCheck:
         excluded, self._excluded = self._excluded, self._club.excluded()
         if self._club.stored.deleted or excluded != self._excluded:
             self._trophies.clear()  # an edit that is still waiting will name others
-        self._rolled |= {game.id for game in games.values() if any(box.is_rolled for box in game.boxes)}
-        self._rolled |= {game.id for game in games.values() if game.phase == "closed"}  # wiped by a deletion
+        self._rolled |= {
+            game.id for game in games.values() if any(box.is_rolled for box in game.boxes)
+        }
+        self._rolled |= {
+            game.id for game in games.values() if game.phase == "closed"
+        }  # wiped by a deletion
         for game in games.values():
             if game.phase in ("finished", "stopped") and game.id not in self._ended:
                 self._end_game(game)
         for party in parties:
             if (home := self._homes.get(party.id)) != party.message_id:
-                self._trophies.pop((party.channel_id, home), None)  # that copy only links to the new one
+                self._trophies.pop(
+                    (party.channel_id, home), None
+                )  # that copy only links to the new one
             self._homes[party.id] = party.message_id
             if party.stage in ("finished", "stopped") and party.id not in self._ended:
-                self._end_party(party, [game for game in games.values() if game.party_id == party.id])
+                self._end_party(
+                    party, [game for game in games.values() if game.party_id == party.id]
+                )
         self._check_trophies()
         self._check_rows(games)
         self._check_totals()
@@ -64,11 +72,15 @@ class ResultCheck:
         self._ended.add(game.id)
         if game.phase == "finished":
             is_cut_short = game.instant_win and game.boxes[-1].score == 0
-            assert is_cut_short or len(game.boxes) == game.rounds * len(game.seats), "a box is missing"
+            assert is_cut_short or len(game.boxes) == game.rounds * len(game.seats), (
+                "a box is missing"
+            )
             if game.kind != "party" and all(box.is_rolled for box in game.boxes):
                 self._club.seen.update(_kinds(game))
         if game.kind in AT_A_TABLE and len(game.seats) > 1:
-            self._trophies[game.channel_id, game.message_id] = [game.seats[n] for n in _winners(game)]
+            self._trophies[game.channel_id, game.message_id] = [
+                game.seats[n] for n in _winners(game)
+            ]
 
     def _end_party(self, party, entries):
         self._ended.add(party.id)
@@ -94,7 +106,9 @@ class ResultCheck:
         for party_id, (owed, until) in self._finales.items():
             sent = len(self._finales_of(party_id))
             may_lack = self._club.now() >= until or self._club.is_pacing()
-            assert sent == owed or (sent < owed and may_lack), f"party {party_id} has {sent} finales"
+            assert sent == owed or (sent < owed and may_lack), (
+                f"party {party_id} has {sent} finales"
+            )
 
     def _check_trophies(self):
         for where in [each for each in self._trophies if not self._club.is_pending(each[1])]:
@@ -107,7 +121,9 @@ class ResultCheck:
                 named = {each.name for each in self._club.people if each.name in line}
                 won = {seat.name for seat in seats if seat.user_id}
                 bots = sum(bool(seat.level) for seat in seats)
-                assert (named, line.count("🤖")) == (won, bots), f"{line} should name {won} and {bots} bots"
+                assert (named, line.count("🤖")) == (won, bots), (
+                    f"{line} should name {won} and {bots} bots"
+                )
 
     def _check_rows(self, games):
         results = set()
@@ -116,14 +132,22 @@ class ResultCheck:
                 continue
             counted = self._club.stored.counted(game)
             for number, box in enumerate(game.boxes):
-                if box.is_rolled and box.is_over and (user_id := counted.get(number % len(game.seats))):
+                if (
+                    box.is_rolled
+                    and box.is_over
+                    and (user_id := counted.get(number % len(game.seats)))
+                ):
                     results.add((game.id, "box", number, user_id, game.mode, box.score))
             if len(_people(game)) > 1 and (won := _winners(game)):
-                results |= {(game.id, "game", n, user, game.mode, n in won) for n, user in counted.items()}
+                results |= {
+                    (game.id, "game", n, user, game.mode, n in won) for n, user in counted.items()
+                }
             if counted and self._party_wins.get(game.id) is not None:
                 results.add((game.id, "game", 0, counted[0], game.mode, self._party_wins[game.id]))
         rows = self._club.stored.results
-        rows = {row for row in rows if row[1] == "box" or self._party_wins.get(row[0], 0) is not None}
+        rows = {
+            row for row in rows if row[1] == "box" or self._party_wins.get(row[0], 0) is not None
+        }
         assert rows == results, f"results has {rows - results} and lacks {results - rows}"
 
     def _check_totals(self):

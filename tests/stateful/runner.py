@@ -1,4 +1,6 @@
-"""Lets synchronous hypothesis rules drive the async World, all from one task on a loop of its own."""
+"""Lets synchronous hypothesis rules drive the async World, all from one task on a loop of
+its own.
+"""
 
 import asyncio
 
@@ -23,7 +25,9 @@ class Runner:
     def run(self, work):
         loop = self._runner.get_loop()
         self._jobs.put_nowait((work, done := loop.create_future()))
-        loop.run_until_complete(asyncio.wait([done, self._task], return_when=asyncio.FIRST_COMPLETED))
+        loop.run_until_complete(
+            asyncio.wait([done, self._task], return_when=asyncio.FIRST_COMPLETED)
+        )
         return (done if done.done() else self._task).result()
 
     def close(self):

@@ -14,10 +14,14 @@ def check_slots(club):
     assert {party.id for party in parties} == stored, "memory and disk disagree on the live parties"
 
     holders = {key: ids for (by, key), ids in app.tables.in_play._index.items() if by == "slot"}
-    assert holders == {app.tables.kind_of(t).slot(t): [t.id] for t in tables}, "a slot has the wrong holder"
+    assert holders == {app.tables.kind_of(t).slot(t): [t.id] for t in tables}, (
+        "a slot has the wrong holder"
+    )
     for channel in club.channels:
         here = [party for party in parties if party.place.channel_id == channel.id]
-        assert (here or [None]) == [app.parties.in_channel(channel.id)], "a channel has the wrong party"
+        assert (here or [None]) == [app.parties.in_channel(channel.id)], (
+            "a channel has the wrong party"
+        )
 
     for table in tables:
         game = table.game

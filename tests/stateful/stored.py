@@ -9,7 +9,9 @@ from tests.stateful import referee
 
 
 def _named(cursor, row):
-    return SimpleNamespace(**dict(zip([column[0] for column in cursor.description], row, strict=True)))
+    return SimpleNamespace(
+        **dict(zip([column[0] for column in cursor.description], row, strict=True))
+    )
 
 
 class Stored:
@@ -27,14 +29,20 @@ class Stored:
                 "SELECT game_id, kind, number, user_id, mode, coalesce(score, won) FROM results"
             ).fetchall()
             self.totals = db.execute(
-                "SELECT user_id, mode, boxes, points, shuts, games, wins FROM totals WHERE period = 'all'"
+                "SELECT user_id, mode, boxes, points, shuts, games, wins FROM totals WHERE "
+                "period = 'all'"
             ).fetchall()
-            self.dailies = db.execute("SELECT game_id, user_id, kind, day, total FROM dailies").fetchall()
+            self.dailies = db.execute(
+                "SELECT game_id, user_id, kind, day, total FROM dailies"
+            ).fetchall()
             erasures = set(db.execute("SELECT card_id FROM erasures"))
             db.row_factory = _named
             self.games = {game.id: game for game in db.execute("SELECT * FROM games")}
             for game in self.games.values():
-                game.seats, game.boxes = [], [referee.read_box(game.mode, x) for x in game.boxes.splitlines()]
+                game.seats, game.boxes = (
+                    [],
+                    [referee.read_box(game.mode, x) for x in game.boxes.splitlines()],
+                )
             for seat in db.execute("SELECT * FROM seats ORDER BY game_id, number"):
                 self.games[seat.game_id].seats.append(seat)
             self.parties = db.execute("SELECT * FROM parties").fetchall()
@@ -48,7 +56,8 @@ class Stored:
         return {
             seat.number: seat.user_id
             for seat in game.seats
-            if seat.user_id and not {(game.id, seat.user_id), (game.party_id, seat.user_id)} & self._void
+            if seat.user_id
+            and not {(game.id, seat.user_id), (game.party_id, seat.user_id)} & self._void
         }
 
     def _note_erasure(self, pressed):
@@ -59,7 +68,9 @@ class Stored:
             seated = [seat.user_id for game in self.games.values() for seat in game.seats]
             assert self.deleted not in seated, "a deleted player is still seated"
             return
-        self.cleared = {pressed.player} if pressed.player else {each.id for each in self._club.people}
+        self.cleared = (
+            {pressed.player} if pressed.player else {each.id for each in self._club.people}
+        )
         begun = [game.id for game in self.games.values() if game.phase != "lobby"]
         begun += [] if pressed.player else [party.id for party in self.parties]
         self._void |= {(each, user_id) for each in begun for user_id in self.cleared}

@@ -2,7 +2,8 @@
 
     STATEFUL_SECONDS=600 STATEFUL_SEED=100 pytest -s tests/stateful
 
-tries seed after seed for that long. A failure names its seed and lists what was done. Nothing is shrunk.
+tries seed after seed for that long. A failure names its seed and lists what was done. Nothing is
+shrunk.
 """
 
 import os
@@ -41,7 +42,10 @@ MISCHIEF = [
 
 
 class Evening(RuleBasedStateMachine):
-    """Hypothesis picks a rule and a number. The number picks among what is on the screen by then."""
+    """Hypothesis picks a rule and a number.
+
+    The number picks among what is on the screen by then.
+    """
 
     def __init__(self, caplog, run_seed, tally):
         super().__init__()
@@ -102,7 +106,8 @@ class Evening(RuleBasedStateMachine):
 
 
 def test_whatever_people_do_the_bot_stays_true(caplog, monkeypatch):
-    # Hypothesis also draws numbers from the loaded modules, so other tests would change a seed's run.
+    # Hypothesis also draws numbers from the loaded modules, so other tests would change a seed's
+    # run.
     monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
     tally, began = Counter(), time.monotonic()
     for run_seed in count(FIRST_SEED):
@@ -121,4 +126,6 @@ async def test_the_players_reach_the_end_of_every_kind_of_game(caplog):
             for _ in range(5):
                 if not club.seen[kind]:
                     await players.play_through(club, rng, "party" if kind == "finale" else kind)
-        assert not [each for each in (*players.KINDS, "finale", "options", "points") if not club.seen[each]]
+        assert not [
+            each for each in (*players.KINDS, "finale", "options", "points") if not club.seen[each]
+        ]

@@ -26,9 +26,13 @@ async def fill(store, count, guild=1, first_id=1):
             game = start = started(players)
             for _ in range(players):
                 game = end_on(game, *range(1, 10))
-            table = Table(first_id + len(changes), kind, guild, 1, game, day if kind is Kind.DAILY else None)
+            table = Table(
+                first_id + len(changes), kind, guild, 1, game, day if kind is Kind.DAILY else None
+            )
             counted = results.new_results(start, game) if kind is Kind.PUBLIC else []
-            changes.append(Change(None, table, [entry_for(table, each, 0, day) for each in counted]))
+            changes.append(
+                Change(None, table, [entry_for(table, each, 0, day) for each in counted])
+            )
     await asyncio.gather(*map(store.games.save, changes))
     return [change.after for change in changes]
 
@@ -52,7 +56,8 @@ async def finish(store, results, guild=1, kind=Kind.DAILY):
 async def add_boxes(store, user, scores, guild=1, day=FIRST_DAY):
     """Classic boxes on the leaderboards, with no games behind them."""
     entries = [
-        Entry(next(_BOX_IDS), "box", 0, guild, user, "classic", 0, str(day), each, 0) for each in scores
+        Entry(next(_BOX_IDS), "box", 0, guild, user, "classic", 0, str(day), each, 0)
+        for each in scores
     ]
     async with store.database.transaction() as db:
         await add(db, entries)

@@ -10,9 +10,10 @@ from types import SimpleNamespace
 import pytest
 
 from bot.game.calendar import DAY_SECONDS
-from bot.storage import files
-from bot.storage.backups import SPARE_BYTES, back_up, drop_old_spares, own_copies
+from bot.storage import migrations
 from bot.storage.errors import UnusableDatabase
+from bot.storage.files import checking, copying
+from bot.storage.files.backups import ROOM_FOR_GAMES_BYTES, back_up, drop_old_spares, own_copies
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, spoil_an_index
 from tests.windows import EXISTS, lacks, needs_links
@@ -43,8 +44,10 @@ async def test_a_copy_is_named_by_date_and_holds_what_is_only_in_the_log(store, 
     await store.notes.set("kept", "only in the log")
     back_up(path := tmp_path / "shutbox.db", march(10), 7)
     assert listing(path) == [tmp_path / "backups/shutbox-daily-2026-03-10.db"]
-    assert files.inspect(copy_of(path, 10), 99) == len(files.migrations())
-    assert query(copy_of(path, 10), "SELECT value FROM notes WHERE key = 'kept'") == [("only in the log",)]
+    assert checking.inspect(copy_of(path, 10), 99) == len(migrations.scripts())
+    assert query(copy_of(path, 10), "SELECT value FROM notes WHERE key = 'kept'") == [
+        ("only in the log",)
+    ]
 
 
 def test_a_days_copy_is_made_once(path):
@@ -80,7 +83,7 @@ def test_a_bad_copy_never_pushes_out_a_good_one(path, spoil):
 
 def test_a_copy_that_would_leave_the_disk_short_is_skipped_and_the_old_ones_stay(path, monkeypatch):
     back_up(path, march(1), 1)
-    disk = SimpleNamespace(free=SPARE_BYTES + path.stat().st_size - 1)
+    disk = SimpleNamespace(free=ROOM_FOR_GAMES_BYTES + path.stat().st_size - 1)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: disk)
     with pytest.raises(UnusableDatabase, match="skipped"):
         back_up(path, march(2), 1)
@@ -101,8 +104,8 @@ def test_a_file_in_the_folders_place_is_named_and_kept(path):
 def test_only_the_bots_own_files_are_deleted(path):
     folder = path.parent / "backups"
     for name in ("by-hand.db", "shutbox-2026-01-01.db", "shutbox-daily-2026-01-01.db.keep"):
-        files.copy(path, folder / name)
-    files.copy(path, folder / "other-daily-2026-01-01.db")
+        copying.copy(path, folder / name)
+    copying.copy(path, folder / "other-daily-2026-01-01.db")
     copy_of(path, 1).write_text("dear diary")
     copy_of(path, 2).symlink_to(folder / "by-hand.db")
     copy_of(path, 3).mkdir()
@@ -137,7 +140,9 @@ def test_copies_are_private_from_their_first_byte_whatever_the_umask(path):
     modes, old = set(), os.umask(0)
 
     def look():
-        modes.update(each.stat().st_mode & 0o077 for each in (path.parent / "backups", *listing(path)))
+        modes.update(
+            each.stat().st_mode & 0o077 for each in (path.parent / "backups", *listing(path))
+        )
         return True
 
     try:
@@ -150,7 +155,7 @@ def test_copies_are_private_from_their_first_byte_whatever_the_umask(path):
 
 def test_a_stop_in_mid_copy_leaves_the_old_copies_and_nothing_else(path, monkeypatch):
     back_up(path, march(1), 1)
-    monkeypatch.setattr(files, "_PAGES_PER_STEP", 1)
+    monkeypatch.setattr(copying, "_PAGES_PER_STEP", 1)
     answers = iter([True, True, False])
     with pytest.raises(UnusableDatabase, match="interrupted"):
         back_up(path, march(2), 1, lambda: next(answers, False))
@@ -167,7 +172,7 @@ def test_what_a_killed_copy_left_is_cleared_before_the_disk_is_measured(path, mo
 
 
 def test_saves_during_a_copy_neither_wait_nor_start_it_over(path, monkeypatch):
-    monkeypatch.setattr(files, "_PAGES_PER_STEP", 1)
+    monkeypatch.setattr(copying, "_PAGES_PER_STEP", 1)
     ((pages,),) = query(path, "PRAGMA page_count")
     with closing(sqlite3.connect(path, isolation_level=None, timeout=0)) as bot:
         bot.execute("PRAGMA synchronous = OFF")
@@ -187,13 +192,13 @@ def test_git_ignores_them_wherever_the_database_is(folder):
 
 
 def test_an_old_copy_that_cannot_be_read_is_skipped_with_one_warning(path, monkeypatch, caplog):
-    def is_backup(file, read=files.is_backup):
+    def is_backup(file, read=checking.is_backup):
         if file == copy_of(path, 1):
             raise PermissionError(13, "Permission denied")
         return read(file)
 
     back_up(path, march(1), 1)
-    monkeypatch.setattr(files, "is_backup", is_backup)
+    monkeypatch.setattr(checking, "is_backup", is_backup)
     for day in (2, 3):
         back_up(path, march(day), 1)
     assert listing(path) == [copy_of(path, 1), copy_of(path, 3)]

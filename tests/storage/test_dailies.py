@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.game.boards import Board, BoardLine, BoardQuery, ScoreGroup
+from bot.game.boards import Board, BoardQuery, BoardRow, ScoreGroup
 from bot.game.calendar import DAY, Calendar, Period, Span
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind
@@ -26,18 +26,26 @@ def recount(results):
         points[user] += 1 + sum(when == day and other > total for when, _, other in results)
     order = sorted(points, key=lambda user: (-points[user], -days[user], user))
     return [
-        BoardLine(
-            1 + sum(p > points[user] for p in points.values()), user, f"P{user}", points[user], days[user]
+        BoardRow(
+            1 + sum(p > points[user] for p in points.values()),
+            user,
+            f"P{user}",
+            points[user],
+            days[user],
         )
         for user in order
     ]
 
 
-@pytest.mark.parametrize(("span", "first"), [(Span.WEEK, date(2026, 6, 8)), (Span.MONTH, date(2026, 6, 1))])
+@pytest.mark.parametrize(
+    ("span", "first"), [(Span.WEEK, date(2026, 6, 8)), (Span.MONTH, date(2026, 6, 1))]
+)
 async def test_every_page_of_the_standings_matches_a_recount(store, span, first):
     chance = random.Random(5)
     days = [TODAY + timedelta(days=offset) for offset in range(-12, 2)]
-    results = [(d, u, chance.randrange(4)) for d in days for u in range(1, 28) if chance.random() < 0.7]
+    results = [
+        (d, u, chance.randrange(4)) for d in days for u in range(1, 28) if chance.random() < 0.7
+    ]
     results.append((TODAY, 99, 0))
     await finish(store, results)
     await finish(store, [(TODAY, 1, 0), (TODAY - DAY, 500, 0)], guild=2)
@@ -45,13 +53,13 @@ async def test_every_page_of_the_standings_matches_a_recount(store, span, first)
 
     query = BoardQuery(1, Board.STANDINGS, CLASSIC, Period.ALL_TIME, TODAY, span)
     pages = [await store.rankings.page(query, number, expected[-1].user_id) for number in (1, 2, 3)]
-    assert [page.lines for page in pages] == [expected[:10], expected[10:20], expected[20:]]
+    assert [page.rows for page in pages] == [expected[:10], expected[10:20], expected[20:]]
     assert [(page.number, page.players, page.own) for page in pages] == [
         (number, len(expected), expected[-1]) for number in (1, 2, 3)
     ]
     store.names.see(1, expected[0].user_id, "Renamed")
     page = await store.rankings.page(query, 1, 500)
-    assert (page.lines[0].name, page.own) == ("Renamed", None)
+    assert (page.rows[0].name, page.own) == ("Renamed", None)
 
 
 async def test_many_servers_standings_stay_apart(store):
@@ -60,7 +68,9 @@ async def test_many_servers_standings_stay_apart(store):
         await finish(store, [(TODAY - DAY, guild, 0)], guild)
     for guild in [*guilds, *guilds]:
         query = BoardQuery(guild, Board.STANDINGS, CLASSIC, Period.ALL_TIME, TODAY, Span.MONTH)
-        assert (await store.rankings.page(query, 1, 0)).lines == [BoardLine(1, guild, f"P{guild}", 1, 1)]
+        assert (await store.rankings.page(query, 1, 0)).lines == [
+            BoardRow(1, guild, f"P{guild}", 1, 1)
+        ]
 
 
 async def test_an_excluded_player_keeps_their_own_figure_without_a_rank(store):
@@ -68,9 +78,9 @@ async def test_an_excluded_player_keeps_their_own_figure_without_a_rank(store):
     await store.exclusions.add(1, 1, "P1")
     await store.exclusions.add(1, 3, "P3")
     query = BoardQuery(1, Board.DAILY, CLASSIC, Period.ALL_TIME, TODAY)
-    assert [await store.rankings.line(query, user) for user in (1, 2, 3)] == [
-        BoardLine(None, 1, "P1", 3, 1),
-        BoardLine(1, 2, "P2", 8, 1),
+    assert [await store.rankings.row(query, user) for user in (1, 2, 3)] == [
+        BoardRow(None, 1, "P1", 3, 1),
+        BoardRow(1, 2, "P2", 8, 1),
         None,
     ]
     assert await store.exclusions.names(1) == [(1, "P1"), (3, "P3")]
@@ -78,7 +88,8 @@ async def test_an_excluded_player_keeps_their_own_figure_without_a_rank(store):
 
 async def test_a_post_names_some_of_those_who_made_each_best_total(store):
     await finish(
-        store, [(TODAY, 9, 0), (TODAY, 5, 4), (TODAY, 3, 4), (TODAY, 4, 4), (TODAY, 2, 7), (TODAY, 1, 8)]
+        store,
+        [(TODAY, 9, 0), (TODAY, 5, 4), (TODAY, 3, 4), (TODAY, 4, 4), (TODAY, 2, 7), (TODAY, 1, 8)],
     )
     await store.exclusions.add(1, 9, "P9")
     assert await store.posts.players(1, TODAY) == 5
@@ -90,7 +101,8 @@ async def test_a_post_names_some_of_those_who_made_each_best_total(store):
 
 async def test_a_servers_streak_counts_days_on_which_anybody_played(store):
     await finish(
-        store, [(TODAY - DAY * ago, user, 0) for ago, user in [(-1, 1), (1, 1), (1, 2), (2, 3), (4, 1)]]
+        store,
+        [(TODAY - DAY * ago, user, 0) for ago, user in [(-1, 1), (1, 1), (1, 2), (2, 3), (4, 1)]],
     )
     assert await store.posts.streak(1, TODAY) == 2
     await finish(store, [(TODAY, 4, 0)])
@@ -144,10 +156,13 @@ async def test_which_of_those_who_tie_are_named_changes_by_the_day_and_not_by_th
 async def test_an_absence_excuses_only_the_days_that_it_mostly_takes_in_the_servers_zone(
     store, zone, hours, excused
 ):
-    await store.servers.change(1, lambda old: replace(old, calendar=Calendar(zone)), MIDNIGHT - 200 * HOUR)
+    await store.servers.change(
+        1, lambda old: replace(old, calendar=Calendar(zone)), MIDNIGHT - 200 * HOUR
+    )
     await store.dailies.note_absence(*(MIDNIGHT + each * HOUR for each in hours))
     assert (
-        sorted((day - TODAY).days for day in await store.dailies.excused(1) if day >= TODAY - DAY) == excused
+        sorted((day - TODAY).days for day in await store.dailies.excused(1) if day >= TODAY - DAY)
+        == excused
     )
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.storage import files
-from bot.storage.backups import back_up
+from bot.storage import migrations
 from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved, UnusableDatabase
-from bot.storage.lock import is_held_by_a_bot
+from bot.storage.files.backups import back_up
+from bot.storage.files.lock import is_held_by_a_bot
 from bot.storage.store import Store
 from tests.commands import query, shutbox
 from tests.released.reading import FOLDER
@@ -52,7 +52,9 @@ async def test_it_does_not_start_afresh_beside_backups_that_hold_games(path, is_
             pass
         other.rename(path)
         back_up(path, date(2026, 3, 2), 7)
-    with pytest.raises(UnusableDatabase, match=r"shutbox restore .*2026-03-01\.db\nTo start afresh"):
+    with pytest.raises(
+        UnusableDatabase, match=r"shutbox restore .*2026-03-01\.db\nTo start afresh"
+    ):
         async with Store.open(path):
             pass
     assert path.exists() == is_remade
@@ -79,11 +81,15 @@ async def test_nothing_is_lost_when_its_files_are_deleted(path, pattern, noticed
         for file in path.parent.glob(pattern):
             file.unlink()
         await (
-            fill(store, 1, guild=2, first_id=50) if noticed_by == "a save" else store.database.stay_on_disk()
+            fill(store, 1, guild=2, first_id=50)
+            if noticed_by == "a save"
+            else store.database.stay_on_disk()
         )
         assert (is_held_by_a_bot(path), len(caplog.messages)) == (True, 1)
         assert await store.notes.get("secret")
-        assert after_a_crash(path, "SELECT count(*) FROM games") == [(6 if noticed_by == "a save" else 3,)]
+        assert after_a_crash(path, "SELECT count(*) FROM games") == [
+            (6 if noticed_by == "a save" else 3,)
+        ]
 
 
 @can_delete_open_files
@@ -122,10 +128,12 @@ async def test_a_database_rebuilt_from_a_dump_is_taken_in_any_format(tmp_path, r
         rebuild(source, source := tmp_path / name)
         async with Store.open(source):
             assert query(source, games) == query(tmp_path / f"{release}.db", games)
-        assert query(source, "PRAGMA user_version") == [(len(files.migrations()),)]
+        assert query(source, "PRAGMA user_version") == [(len(migrations.scripts()),)]
 
 
 def test_a_dump_that_lost_a_part_is_named_with_the_cure(tmp_path):
-    rebuild(shutil.copy(FOLDER / "0735af0.db", tmp_path), path := tmp_path / "shutbox.db", "absences")
+    rebuild(
+        shutil.copy(FOLDER / "0735af0.db", tmp_path), path := tmp_path / "shutbox.db", "absences"
+    )
     ran = shutbox(path, "backup", "copy.db")
     assert (ran.code, "rebuilt from a dump" in ran.said, ".recover" in ran.said) == (78, True, True)

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.settings import Settings
-from bot.storage import deletions, files, lock
+from bot.storage.files import copying, deletions, lock
 from bot.storage.store import Store
 from bot.tables.erasure import finish_erasures
 from tests.commands import query, shutbox
@@ -32,7 +32,7 @@ async def test_a_player_who_pressed_delete_does_not_come_back(world, tmp_path_fa
     await world.solo(zelda, SHUT)
     await world.solo(world.ada, STUCK_ON_11)
     table = await world.group(zelda, world.bob)
-    files.copy(database, backup)
+    copying.copy(database, backup)
     await world.delete_data(zelda)
     await world.stop()
     gc.collect()
@@ -40,7 +40,9 @@ async def test_a_player_who_pressed_delete_does_not_come_back(world, tmp_path_fa
     if by_hand:
         shutil.copy(backup, database)
     else:
-        assert "stay deleted" in (await asyncio.to_thread(shutbox, database, "restore", backup)).said
+        assert (
+            "stay deleted" in (await asyncio.to_thread(shutbox, database, "restore", backup)).said
+        )
         assert_gone(world, zelda)
     await world.start()
     await world.wait(2)
@@ -64,16 +66,18 @@ async def test_what_they_played_after_their_deletion_stays(path, tmp_path, has_h
     await asyncio.to_thread(shutbox, path, "forget", 1, "--yes")
     async with Store.open(path) as store:
         later = await fill(store, 1, first_id=1 << 62)
-    files.copy(path, backup := tmp_path / "backup.db")
+    copying.copy(path, backup := tmp_path / "backup.db")
     if not has_heard_of_it:
         query(backup, "DELETE FROM erasures")
     await asyncio.to_thread(shutbox, path, "restore", backup)
-    assert query(path, "SELECT game_id FROM seats WHERE user_id = 1") == [(table.id,) for table in later]
+    assert query(path, "SELECT game_id FROM seats WHERE user_id = 1") == [
+        (table.id,) for table in later
+    ]
     assert query(path, "SELECT name FROM players WHERE user_id = 1") == [("P1",)]
 
 
 async def test_forget_during_a_restore_deletes_from_what_was_restored(path, tmp_path):  # noqa: F811
-    files.copy(path, backup := tmp_path / "backup.db")
+    copying.copy(path, backup := tmp_path / "backup.db")
     query(path, "DELETE FROM seats WHERE user_id = 2")
     with closing(lock.take(path, lock.Holder.COMMAND)):
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 2, "--yes"))

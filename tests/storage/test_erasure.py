@@ -19,7 +19,8 @@ MANY = 2 * ledger.CHUNK + 1
 async def rows_about(store, user):
     tables = ("seats", "results", "totals", "dailies", "players")
     return [
-        (await rows(store.database, f"SELECT count(*) FROM {t} WHERE user_id = {user}"))[0][0] for t in tables
+        (await rows(store.database, f"SELECT count(*) FROM {t} WHERE user_id = {user}"))[0][0]
+        for t in tables
     ]
 
 
@@ -44,7 +45,13 @@ async def test_totals_that_no_page_can_show_are_pruned_and_a_later_reset_leaves_
     await fill(store, 100)  # up to Tuesday 9 April 2024
     await store.erasures.sweep(*[Calendar().start_of(date(2024, 4, 9))] * 2)
     kept = await rows(store.database, "SELECT DISTINCT period FROM totals ORDER BY 1")
-    assert [period for (period,) in kept] == ["2024-03", "2024-04", "2024-04-01", "2024-04-08", "all"]
+    assert [period for (period,) in kept] == [
+        "2024-03",
+        "2024-04",
+        "2024-04-01",
+        "2024-04-08",
+        "all",
+    ]
     assert await store.erasures.measure(Scope(1, None)) == (300, 200, 100, 2)
     assert await store.erasures.measure(Scope(1, 2)) == (100, 100, 0, 1)
     await store.erasures.erase(Scope(1, None, before=10**9))

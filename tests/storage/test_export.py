@@ -30,7 +30,9 @@ async def test_every_field_of_a_download(store):
             float(45 - min(solve(mode).options(mode.full, (6, 6)).values())), abs=1e-3
         ),
     }
-    assert data["group_games"] == [{**where, "mode": "classic", "at": MIDNIGHT, "won": True, "place": 1}]
+    assert data["group_games"] == [
+        {**where, "mode": "classic", "at": MIDNIGHT, "won": True, "place": 1}
+    ]
     assert data["turns_played_up_to_five"] == [{"server_id": "5", "turns": 3}]
     assert data["dailies"] == [
         {**where, "game_id": "3", "day": "2024-01-01", "total": 45, "shared": False, "points": None}

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.storage import files, schema
+from bot.storage import migrations
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
+from bot.storage.files import checking, copying, upgrade
 from bot.storage.store import Store
 from tests.windows import AWKWARD_NAME, EXISTS, lacks
 
@@ -76,37 +77,37 @@ async def test_every_commit_is_synced_to_disk(store):
 def test_an_old_sqlite_is_named(path, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
     with pytest.raises(UnusableDatabase, match=r"needs 3\.28"):
-        files.inspect(path, 1)
+        checking.inspect(path, 1)
 
 
 def test_a_migration_takes_a_backup_first(path):
-    released = files.migrations()
-    schema.upgrade(path, [*released, "ALTER TABLE notes ADD COLUMN extra DEFAULT 1"])
+    released = migrations.scripts()
+    upgrade.bring_up_to_date(path, [*released, "ALTER TABLE notes ADD COLUMN extra DEFAULT 1"])
     assert run(path, "SELECT value, extra FROM notes WHERE key = 'kept'") == [("yes", 1)]
     backup = path.with_name(f"{path.name}.format-{len(released)}.backup")
-    assert files.inspect(backup, len(released)) == len(released)
+    assert checking.inspect(backup, len(released)) == len(released)
     assert run(backup, "SELECT * FROM notes WHERE key = 'kept'") == [("kept", "yes")]
 
 
 def test_a_migration_clears_away_the_half_made_backup_of_one_that_was_killed(path):
-    released = files.migrations()
+    released = migrations.scripts()
     left = path.with_name(f"{path.name}.format-{len(released)}.backup.123.partial")
     left.write_bytes(b"half")
-    schema.upgrade(path, [*released, "SELECT 1"])
+    upgrade.bring_up_to_date(path, [*released, "SELECT 1"])
     assert not left.exists()
 
 
 def test_a_migration_is_all_or_nothing(path):
-    released = files.migrations()
+    released = migrations.scripts()
     with pytest.raises(UnusableDatabase, match="no such table"):
-        schema.upgrade(path, [*released, "DELETE FROM notes", "DROP TABLE missing"])
+        upgrade.bring_up_to_date(path, [*released, "DELETE FROM notes", "DROP TABLE missing"])
     assert run(path, "PRAGMA user_version") == [(len(released),)]
     assert run(path, "SELECT value FROM notes WHERE key = 'kept'") == [("yes",)]
 
 
 def test_a_backup_that_cannot_be_written_names_the_cause(path):
     with pytest.raises(UnusableDatabase, match=rf"Could not back up .*: {EXISTS}"):
-        files.copy(path, path / "backup.db")
+        copying.copy(path, path / "backup.db")
 
 
 async def log_of_a_killed_bot(path):
@@ -116,8 +117,10 @@ async def log_of_a_killed_bot(path):
 
 
 @pytest.mark.parametrize("cause", ["restored backup", "empty", "missing"])
-async def test_a_log_that_is_not_the_files_own_is_refused_and_both_are_left_untouched(path, tmp_path, cause):
-    files.copy(path, tmp_path / "backup.db")
+async def test_a_log_that_is_not_the_files_own_is_refused_and_both_are_left_untouched(
+    path, tmp_path, cause
+):
+    copying.copy(path, tmp_path / "backup.db")
     log, written = path.with_name(f"{path.name}-wal"), await log_of_a_killed_bot(path)
     log.write_bytes(written)
     path.write_bytes(content := b"" if cause == "empty" else (tmp_path / "backup.db").read_bytes())
@@ -133,24 +136,30 @@ async def test_a_log_that_is_not_the_files_own_is_refused_and_both_are_left_unto
 
 
 def test_a_backup_clears_away_what_killed_ones_left_and_nothing_else(path, tmp_path):
-    left = ["monday.db.1.shutbox.partial", "monday.db.1.shutbox.partial-journal", "copy.db.2.partial"]
+    left = [
+        "monday.db.1.shutbox.partial",
+        "monday.db.1.shutbox.partial-journal",
+        "copy.db.2.partial",
+    ]
     kept = ["film.mp4.3.partial", "running.db.4.shutbox.partial"]
     for name in left + kept:
         (tmp_path / name).touch()
     with closing(sqlite3.connect(tmp_path / kept[1], isolation_level=None)) as running:
         running.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        files.copy(path, tmp_path / "copy.db")
+        copying.copy(path, tmp_path / "copy.db")
     assert sorted(file.name for file in tmp_path.glob("*.partial*")) == kept
 
 
 @lacks("/dev/full")
 def test_a_backup_needs_no_room_beside_the_database(path, tmp_path):
     path.with_name(f"{path.name}-shm").symlink_to("/dev/full")
-    assert files.inspect(path, 99)
-    files.copy(path, tmp_path / "copy.db")
+    assert checking.inspect(path, 99)
+    copying.copy(path, tmp_path / "copy.db")
     assert run(tmp_path / "copy.db", "SELECT value FROM notes WHERE key = 'kept'") == [("yes",)]
 
 
 def test_no_statement_replaces_a_whole_row():
-    sources = Path(files.__file__).parent.glob("*.py")
-    assert [each.name for each in sources if re.search(r"[^`]INSERT OR REPLACE", each.read_text())] == []
+    sources = Path(checking.__file__).parents[1].rglob("*.py")
+    assert [
+        each.name for each in sources if re.search(r"[^`]INSERT OR REPLACE", each.read_text())
+    ] == []

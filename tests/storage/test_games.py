@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from bot.game.results import Feat, Highlight
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind, Table
@@ -13,7 +11,9 @@ async def test_every_state_of_a_game_comes_back_as_it_was_saved(store):
         before = None
         for revision, game in enumerate(random_game(seed)):
             table = Table(seed, Kind.PUBLIC, 2, 3, game, None, revision, 4.5, 6, 7.5, 8)
-            table = replace(table, highlight=Highlight(Feat.FIRST_SHUT, 0)) if game.is_over else table
+            table = (
+                table._replace(highlight=Highlight(Feat.FIRST_SHUT, 0)) if game.is_over else table
+            )
             await store.games.save(Change(before, table))
             assert await store.games.load(seed) == table
             before = table
@@ -28,5 +28,9 @@ def test_the_stored_notation_keeps_its_meaning():
         (45, "skipped"),
         (36, "gave_up"),
     ]
-    assert (boxes[3].rolls, boxes[3].flips, boxes[3].targets) == (((6, 3), (4, 4)), (tiles(1, 8),), (10, 12))
+    assert (boxes[3].rolls, boxes[3].flips, boxes[3].targets) == (
+        ((6, 3), (4, 4)),
+        (tiles(1, 8),),
+        (10, 12),
+    )
     assert notation.write_boxes(boxes) == written

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.storage import lock
 from bot.storage.database import snapshot
 from bot.storage.errors import DatabaseInUse, UnusableDatabase
-from bot.storage.lock import Holder, is_held_by_a_bot, take
+from bot.storage.files import lock
+from bot.storage.files.lock import Holder, is_held_by_a_bot, take
 from bot.storage.store import Store
 from tests.windows import AWKWARD_NAME, needs_links
 from tools.wire.standin import until

@@ -25,7 +25,9 @@ async def entries(store):
             at = NOW - chance.uniform(0, 30 * 3600)
             where = (1, user, "classic", at, str(Calendar().date_at(at)))
             made.append(
-                ledger.Entry(len(made), "box", 0, *where, chance.choice([0, 6]), chance.choice([0, 500]))
+                ledger.Entry(
+                    len(made), "box", 0, *where, chance.choice([0, 6]), chance.choice([0, 500])
+                )
             )
             made.append(ledger.Entry(len(made), "game", 0, *where, won=chance.random() < 0.3))
     async with store.database.transaction() as db:
@@ -49,7 +51,10 @@ def recount(entries, board, since=0):
             provisional.add(user)
     ranked = [value for user, value in values.items() if user not in provisional]
     return {
-        user: (None if user in provisional else 1 + sum(other < value for other in ranked), float(abs(value)))
+        user: (
+            None if user in provisional else 1 + sum(other < value for other in ranked),
+            float(abs(value)),
+        )
         for user, value in values.items()
         if value or board in (Board.AVERAGE, Board.SKILL)
     }
@@ -58,7 +63,11 @@ def recount(entries, board, since=0):
 async def listing(store, board, period=Period.ALL_TIME):
     question = BoardQuery(1, board, CLASSIC, period, TODAY)
     last = (await store.rankings.page(question, 1, 0)).last
-    lines = [line for n in range(1, last + 1) for line in (await store.rankings.page(question, n, 0)).lines]
+    lines = [
+        line
+        for n in range(1, last + 1)
+        for line in (await store.rankings.page(question, n, 0)).lines
+    ]
     assert lines == sorted(lines, key=lambda line: line.rank or 999)
     assert [(await store.rankings.page(question, 1, line.user_id)).own for line in lines] == lines
     return {line.user_id: (line.rank, line.value) for line in lines}
@@ -81,7 +90,7 @@ async def test_a_rank_takes_more_boxes_once_somebody_visible_is_busy_on_that_boa
     async def lines(board, period=Period.ALL_TIME):
         question = BoardQuery(1, board, CLASSIC, period, TODAY)
         listed = (await store.rankings.page(question, 1, 0)).lines
-        assert [await store.rankings.line(question, line.user_id) for line in listed] == listed
+        assert [await store.rankings.row(question, line.user_id) for line in listed] == listed
         return [(line.user_id, line.rank, line.short) for line in listed]
 
     await add_boxes(store, 1, [20] * 121, day=date(2026, 5, 1))

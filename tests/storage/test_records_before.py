@@ -33,7 +33,8 @@ async def test_daily_standings_follow_every_change_to_a_past_day(store):
 
     async def points():
         return [
-            (line.user_id, line.value, line.out_of) for line in (await store.rankings.page(month, 1, 1)).lines
+            (line.user_id, line.value, line.out_of)
+            for line in (await store.rankings.page(month, 1, 1)).lines
         ]
 
     async def finish_late(user, total):

@@ -16,11 +16,12 @@ import pytest
 from discord.utils import time_snowflake
 
 from bot.game.server import DailyPost
-from bot.storage import files, schema
+from bot.storage import migrations
 from bot.storage.errors import UnusableDatabase
+from bot.storage.files import checking, copying, paths, restore, upgrade
+from bot.storage.files.restore import put_back
 from bot.storage.outbox import Progress
 from bot.storage.posts import SentPost
-from bot.storage.restore import put_back
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, shutbox, spoil_an_index
 from tests.storage.history import fill
@@ -45,7 +46,7 @@ async def path(tmp_path, backup):
         await store.servers.change(1, lambda old: replace(old, daily_post=DailyPost(5, hour=9)), 0)
         await store.notes.set("up_at", str(time.time() - 3.5 * DAY))
         await store.notes.set("which", "backup")
-        files.copy(made, backup)
+        copying.copy(made, backup)
         await store.notes.set("which", "present")
     return made
 
@@ -57,7 +58,9 @@ def which(path):
 
 def contents(folder):
     """The log and the index that any reader may leave are not counted while the log is empty."""
-    found = {each.name: each.read_bytes() for each in folder.iterdir() if not each.name.endswith("-shm")}
+    found = {
+        each.name: each.read_bytes() for each in folder.iterdir() if not each.name.endswith("-shm")
+    }
     return {name: content for name, content in found.items() if content}
 
 
@@ -141,7 +144,9 @@ def test_it_refuses_the_live_database_itself(path):
 
 def test_it_refuses_while_another_program_has_the_database_open(path, backup, monkeypatch):
     connect = sqlite3.connect
-    monkeypatch.setattr(sqlite3, "connect", lambda *a, **options: connect(*a, **options | {"timeout": 0}))
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda *a, **options: connect(*a, **options | {"timeout": 0})
+    )
     with closing(sqlite3.connect(path)) as other:
         other.execute("SELECT * FROM notes").fetchall()
         with pytest.raises(UnusableDatabase, match="as it was"):
@@ -149,14 +154,18 @@ def test_it_refuses_while_another_program_has_the_database_open(path, backup, mo
     assert (which(path), list(path.parent.glob("*restor*"))) == ("present", [])
 
 
-async def test_what_a_killed_bot_left_in_its_log_goes_aside_and_does_not_undo_the_restore(path, backup):
+async def test_what_a_killed_bot_left_in_its_log_goes_aside_and_does_not_undo_the_restore(
+    path, backup
+):
     await kill_a_bot(path)
     assert which(put_back(backup, path, NOON).old_database) == "only in the log"
     async with Store.open(path) as store:
         assert await store.notes.get("which") == "backup"
 
 
-@pytest.mark.parametrize("spoil", [overwrite_pages, Path.unlink, lambda path: path.write_bytes(b"")])
+@pytest.mark.parametrize(
+    "spoil", [overwrite_pages, Path.unlink, lambda path: path.write_bytes(b"")]
+)
 async def test_a_ruined_database_goes_aside_with_its_log_byte_for_byte(path, backup, spoil):
     await kill_a_bot(path)
     spoil(path)
@@ -183,7 +192,9 @@ def test_it_needs_no_hard_links(path, backup, monkeypatch):
     assert (which(put_back(backup, path, NOON).old_database), which(path)) == ("present", "backup")
 
 
-@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can give a file away")
+@pytest.mark.skipif(
+    sys.platform == "win32" or os.geteuid() != 0, reason="only root can give a file away"
+)
 @pytest.mark.parametrize(
     "ending",
     ["", ".lock"],
@@ -197,11 +208,13 @@ def test_under_sudo_what_it_makes_belongs_to_the_bots_user(path, backup, ending)
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
-async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_it(path, backup, release):
+async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_it(
+    path, backup, release
+):
     shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", backup)
     games = query(backup, "SELECT id, boxes FROM games")
     assert put_back(backup, path, NOON).games == len(games)
-    assert files.inspect(path, 99) == release.format
+    assert checking.inspect(path, 99) == release.format
     async with Store.open(path):
         assert query(path, "SELECT id, boxes FROM games") == games
 
@@ -210,18 +223,22 @@ async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_i
 def test_it_restores_over_a_database_from_each_release(path, backup, release):
     shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", path)
     aside = put_back(backup, path, NOON).old_database
-    assert (which(path), files.inspect(aside, 99)) == ("backup", release.format)
+    assert (which(path), checking.inspect(aside, 99)) == ("backup", release.format)
 
 
-async def test_cut_off_at_any_line_it_leaves_one_whole_database_and_can_be_run_again(path, backup, tmp_path):
+async def test_cut_off_at_any_line_it_leaves_one_whole_database_and_can_be_run_again(
+    path, backup, tmp_path
+):
     await kill_a_bot(path)
     moments, numbers = {}, itertools.count()
 
     def photograph(frame, _event, _argument):
         """What is on disk before a line runs is what a kill at that line leaves."""
-        if frame.f_code.co_filename not in (put_back.__code__.co_filename, files.__file__):
+        if frame.f_code.co_filename not in watched:
             return None
-        state = tuple(sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in path.parent.iterdir()))
+        state = tuple(
+            sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in path.parent.iterdir())
+        )
         if state not in moments:
             moments[state] = shutil.copytree(path.parent, tmp_path / f"moment {next(numbers)}")
         return photograph
@@ -282,7 +299,8 @@ async def test_with_nothing_to_go_by_todays_post_is_sent(path, backup, spoil):
 
 async def stop(world):
     await world.stop()
-    gc.collect()  # a cursor keeps its closed connection's files open, which a real bot's exit does not
+    # A cursor keeps its closed connection's files open, which a real bot's exit does not.
+    gc.collect()
 
 
 def now_in(world):
@@ -296,8 +314,10 @@ def now_in(world):
 )
 async def test_todays_post_goes_out_once(world, backup, had_posted, is_lost, posts):
     path = world.settings.database
-    await world.slash(world.admin, "shutbox-admin settings", daily_channel=world.channel, daily_hour=9)
-    await asyncio.to_thread(files.copy, path, backup)
+    await world.slash(
+        world.admin, "shutbox-admin settings", daily_channel=world.channel, daily_hour=9
+    )
+    await asyncio.to_thread(copying.copy, path, backup)
     await world.skip((9 if had_posted else 8) * HOUR)
     await world.wait(2)
     await stop(world)
@@ -324,7 +344,7 @@ async def test_todays_post_goes_out_once(world, backup, had_posted, is_lost, pos
 )
 async def test_cards_that_are_ahead_of_the_backup_are_redrawn(world, backup, then):
     path, lobby = world.settings.database, await world.slash(world.ada, "start")
-    await asyncio.to_thread(files.copy, path, backup)
+    await asyncio.to_thread(copying.copy, path, backup)
     assert "Bob" in text(await world.click(world.bob, lobby, "Join"))
     await stop(world)
     put_back(backup, path, now_in(world))
@@ -335,7 +355,10 @@ async def test_cards_that_are_ahead_of_the_backup_are_redrawn(world, backup, the
 
 
 async def test_a_journal_that_a_killed_restore_left_is_rolled_back_at_the_next_start(path):
-    """A change of journal mode is a write with a journal. This makes one that has reached the file."""
+    """A change of journal mode is a write with a journal.
+
+    This makes one that has reached the file.
+    """
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.executescript(
             """PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN;
@@ -349,19 +372,21 @@ async def test_a_journal_that_a_killed_restore_left_is_rolled_back_at_the_next_s
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
-async def test_a_start_that_is_killed_in_the_upgrade_still_knows_of_the_restore(path, backup, release):
+async def test_a_start_that_is_killed_in_the_upgrade_still_knows_of_the_restore(
+    path, backup, release
+):
     shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", backup)
     put_back(backup, path, NOON)
     with pytest.raises(UnusableDatabase):
-        schema.upgrade(path, [*files.migrations(), "cut off here"])
-    assert not files.is_backup(path)
+        upgrade.bring_up_to_date(path, [*migrations.scripts(), "cut off here"])
+    assert not checking.is_backup(path)
     async with Store.open(path) as store:
         assert (await store.notes.stale_cards(), bool(store.restored_at)) == ([], True)
 
 
 async def test_cards_stay_noted_as_stale_until_they_have_been_redrawn(world, backup):
     path, table = world.settings.database, await world.solo(world.ada, ([(6, 3)], []))
-    await asyncio.to_thread(files.copy, path, backup)
+    await asyncio.to_thread(copying.copy, path, backup)
     await world.play_out(world.ada, table)
     await stop(world)
     put_back(backup, path, now_in(world))
@@ -379,11 +404,16 @@ async def test_the_day_that_a_restore_loses_breaks_no_streak(world, backup):
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
     await world.skip(DAY + 300)
     await world.wait(31)
-    await asyncio.to_thread(files.copy, path, backup)  # as the daily one is, just after midnight
+    await asyncio.to_thread(copying.copy, path, backup)  # as the daily one is, just after midnight
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
     await stop(world)
     world.skew += DAY
     put_back(backup, path, now_in(world))
     await world.start()
     await world.wait(2)
-    assert "Streak: 2 days" in text(await world.play_out(world.ada, await world.slash(world.ada, "daily")))
+    assert "Streak: 2 days" in text(
+        await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    )
+
+
+watched = [module.__file__ for module in (restore, checking, copying, paths)]

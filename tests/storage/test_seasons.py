@@ -13,9 +13,10 @@ from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import DAY, Period, Span
 from bot.game.rules import CLASSIC
 from bot.game.table import Kind
-from bot.storage import files, schema, seasons
+from bot.storage import migrations, seasons
 from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved
+from bot.storage.files import upgrade
 from bot.storage.store import Store
 from tests.commands import rows
 from tests.storage.history import export_player, finish
@@ -64,7 +65,7 @@ async def standings(store, today, span=Span.MONTH, guild=1):
     query = BoardQuery(guild, Board.STANDINGS, CLASSIC, Period.ALL_TIME, today, span)
     pages = [await store.rankings.page(query, 1, 0)]
     pages += [await store.rankings.page(query, number, 0) for number in range(2, pages[0].last + 1)]
-    lines = [line for page in pages for line in page.lines]
+    lines = [line for page in pages for line in page.rows]
     assert all(line.rank == 1 + sum(other.value > line.value for other in lines) for line in lines)
     return {line.user_id: (line.value, line.out_of) for line in lines}
 
@@ -107,7 +108,9 @@ class History:
             if (luck := self.chance.random()) < 0.15:
                 raise NotSaved("disk full")
             if luck < 0.5:
-                await self.chance.choice([self.play, self.exclude, self.undo, self.reset, self.delete])(user)
+                await self.chance.choice(
+                    [self.play, self.exclude, self.undo, self.reset, self.delete]
+                )(user)
             await store_points(points)
             seasons._store = disturbed
 
@@ -136,11 +139,15 @@ class History:
             self.results = [each for each in self.results if each.user != user]
             await self.exclude(user)  # as the bot does when it next saves a result of theirs
         nobody = next(self.nobody)
-        self.results = [each._replace(user=nobody) if each.user == user else each for each in self.results]
+        self.results = [
+            each._replace(user=nobody) if each.user == user else each for each in self.results
+        ]
 
     async def titles(self, _):
         await settle(self.store, self.today)
-        months = sorted({each.day.replace(day=1) for each in self.results} - {self.today.replace(day=1)})
+        months = sorted(
+            {each.day.replace(day=1) for each in self.results} - {self.today.replace(day=1)}
+        )
         for user in self.USERS:
             won = [month for month in reversed(months) if user in champions(self.visible, month)]
             assert await self.store.seasons.titles(1, user, self.today) == won
@@ -152,7 +159,9 @@ class History:
 
 
 @pytest.mark.parametrize("seed", range(10))
-async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_order(store, seed, monkeypatch):
+async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_order(
+    store, seed, monkeypatch
+):
     monkeypatch.setattr(seasons, "CHUNK", 2)
     history = History(store, seed)
     steps = {
@@ -177,9 +186,13 @@ async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_orde
 
 @pytest.mark.parametrize("is_settled", [True, False])
 @pytest.mark.parametrize("deleted", [1, 2, 3])
-async def test_a_deletion_changes_nobody_elses_points_and_passes_a_title_on(store, deleted, is_settled):
+async def test_a_deletion_changes_nobody_elses_points_and_passes_a_title_on(
+    store, deleted, is_settled
+):
     today = FEBRUARY + DAY
-    await finish(store, [(day, user, user) for day in (JANUARY, FEBRUARY, today) for user in (1, 2, 3)])
+    await finish(
+        store, [(day, user, user) for day in (JANUARY, FEBRUARY, today) for user in (1, 2, 3)]
+    )
     if is_settled:
         await settle(store, today)
     others = {1, 2, 3} - {deleted}
@@ -198,9 +211,9 @@ async def test_a_deleted_player_cannot_be_followed_from_one_server_to_another(st
     for guild in (1, 2):
         await finish(store, [(JANUARY, 7, 0)], guild)
     await store.erasures.erase(Scope(user_id=7))
-    assert await rows(store.database, "SELECT count(DISTINCT user_id), max(user_id) < 0 FROM dailies") == [
-        (2, 1)
-    ]
+    assert await rows(
+        store.database, "SELECT count(DISTINCT user_id), max(user_id) < 0 FROM dailies"
+    ) == [(2, 1)]
 
 
 async def test_only_a_day_that_is_over_in_its_own_server_is_stored(store):
@@ -215,7 +228,9 @@ async def test_a_months_standings_take_no_more_work_for_having_more_days(store):
     async def steps(guild, days):
         counter, today = itertools.count(), JANUARY + 30 * DAY
         await finish(
-            store, [(JANUARY + n * DAY, u, u % 40) for n in range(days) for u in range(1, 201)], guild
+            store,
+            [(JANUARY + n * DAY, u, u % 40) for n in range(days) for u in range(1, 201)],
+            guild,
         )
         await settle(store, today)
         await store.database._reports.set_progress_handler(lambda: next(counter) < 0, 100)
@@ -242,14 +257,21 @@ async def test_a_download_has_each_months_points_and_title(store):
 async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
     chance, today = random.Random(1), datetime.now(UTC).date()
     days = [FEBRUARY + n * DAY for n in range(-10, 4)] + [today - DAY, today]
-    results = [Result(d, u, chance.randrange(4)) for d in days for u in range(1, 7) if chance.random() < 0.8]
-    schema.upgrade(path := tmp_path / "db", files.migrations()[:2])
+    results = [
+        Result(d, u, chance.randrange(4))
+        for d in days
+        for u in range(1, 7)
+        if chance.random() < 0.8
+    ]
+    upgrade.bring_up_to_date(path := tmp_path / "db", migrations.scripts()[:2])
     with closing(sqlite3.connect(path)) as db, db:
         db.executemany(
             "INSERT INTO dailies (guild_id, day, user_id, total, shared) VALUES (?, ?, ?, ?, 1)",
             [(guild, str(day), user, total) for guild in (1, 2) for day, user, total, _ in results],
         )
-        db.execute("INSERT INTO exclusions (guild_id, code, user_id, name) VALUES (1, x'00', 6, 'P6')")
+        db.execute(
+            "INSERT INTO exclusions (guild_id, code, user_id, name) VALUES (1, x'00', 6, 'P6')"
+        )
     visible = {1: [each for each in results if each.user != 6], 2: results}
     async with Store.open(path) as store:
         report = partial(rows, store.database)
@@ -258,7 +280,9 @@ async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
         for guild, span, day in itertools.product((1, 2), SPANS, (days[13], today)):
             expected = recount(visible[guild], *days_of(span, day), span)
             assert await standings(store, day, span, guild=guild) == expected
-        winners = {user for user in range(1, 7) if JANUARY in await store.seasons.titles(1, user, today)}
+        winners = {
+            user for user in range(1, 7) if JANUARY in await store.seasons.titles(1, user, today)
+        }
         assert winners == champions(visible[1], JANUARY)
         await store.erasures.erase(Scope(2))
         assert await report("SELECT * FROM seasons WHERE guild_id = 2") == []
@@ -279,13 +303,17 @@ async def test_twice_the_players_take_twice_the_steps_to_find_their_best_four_da
     async def steps(players):
         counter, monday = itertools.count(), date(2026, 6, 8)
         async with Store.open(tmp_path / f"{players}.db") as store:
-            await finish(store, [(monday + n * DAY, u, u) for n in range(4) for u in range(1, players + 1)])
+            await finish(
+                store, [(monday + n * DAY, u, u) for n in range(4) for u in range(1, players + 1)]
+            )
             if work == "upgrading":
                 await store.seasons.settle(lambda _: date.max)
             await store.database._writer.set_progress_handler(lambda: next(counter) < 0, 100)
             await store.seasons.settle(lambda _: date.max)
             if work == "upgrading":
-                await store.database.write("UPDATE" + files.migrations()[3].rpartition("UPDATE")[2])
+                await store.database.write(
+                    "UPDATE" + migrations.scripts()[3].rpartition("UPDATE")[2]
+                )
         return next(counter)
 
     assert 10 < await steps(200) < 2.2 * await steps(100)

@@ -8,7 +8,8 @@ import pytest
 from bot.game.calendar import Calendar
 from bot.game.rules import MODES
 from bot.game.server import DailyPost, ServerSettings
-from bot.storage import files, schema
+from bot.storage import migrations
+from bot.storage.files import upgrade
 from bot.storage.store import Store
 from tests.commands import rows
 
@@ -34,16 +35,22 @@ async def test_saving_a_setting_keeps_when_a_server_was_last_seen(store, column)
 
 
 def test_the_upgrade_protects_the_guests_that_format_2_took_for_removed(tmp_path):
-    schema.upgrade(path := tmp_path / "db", files.migrations()[:2])
+    upgrade.bring_up_to_date(path := tmp_path / "db", migrations.scripts()[:2])
     with closing(sqlite3.connect(path)) as db, db:
         for guild, venues in {1: ["server", "guest"], 2: ["guest", "server"], 3: []}.items():
-            db.execute("INSERT INTO servers (guild_id, zone, removed_at) VALUES (?, 'UTC', 5)", (guild,))
+            db.execute(
+                "INSERT INTO servers (guild_id, zone, removed_at) VALUES (?, 'UTC', 5)", (guild,)
+            )
             db.executemany(
-                """INSERT INTO games (kind, guild_id, channel_id, mode, rounds, instant_win, phase, revision,
-                deadline, boxes, venue) VALUES ('public', ?, 1, 'classic', 1, 0, 'closed', 1, 0, '', ?)""",
+                """INSERT INTO games (kind, guild_id, channel_id, mode, rounds, instant_win, phase,
+                    revision,
+                deadline, boxes, venue)
+                VALUES ('public', ?, 1, 'classic', 1, 0, 'closed', 1, 0, '', ?)""",
                 [(guild, venue) for venue in venues],
             )
-    schema.upgrade(path, files.migrations())
+    upgrade.bring_up_to_date(path, migrations.scripts())
     with closing(sqlite3.connect(path)) as db:
-        terms = db.execute("SELECT removed_at, guest_at > 0 FROM servers ORDER BY guild_id").fetchall()
+        terms = db.execute(
+            "SELECT removed_at, guest_at > 0 FROM servers ORDER BY guild_id"
+        ).fetchall()
     assert terms == [(None, 1), (5, None), (None, 1)]

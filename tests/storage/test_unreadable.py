@@ -1,13 +1,15 @@
 import sqlite3
 from contextlib import closing
 
-from bot.storage.inspection import unreadable_games
+from bot.storage.unreadable import unreadable_games
 from tests.world import buttons, text
 
 
 async def test_an_unreadable_game_or_party_is_set_aside_and_the_rest_play_on(world):
     lost, party = await world.group(world.ada, world.bob), await world.slash(world.ada, "party")
-    kept = await world.solo(world.cy, ([(6, 3)], []), channel=world.guild.create_text_channel("other"))
+    kept = await world.solo(
+        world.cy, ([(6, 3)], []), channel=world.guild.create_text_channel("other")
+    )
     await world.stop()
     with closing(sqlite3.connect(world.settings.database)) as db, db:
         db.execute("UPDATE games SET mode = 'lunar' WHERE message_id = ?", (lost.id,))
@@ -20,5 +22,7 @@ async def test_an_unreadable_game_or_party_is_set_aside_and_the_rest_play_on(wor
     for card, label in [(lost, "Roll 2 dice"), (party, "Play")]:
         assert "cleared away" in text(await world.click(world.ada, card, label))
     assert not (await world.slash(world.bob, "start")).ephemeral
-    await world.click(world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete")
+    await world.click(
+        world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete"
+    )
     assert world.query("SELECT 1 FROM seats WHERE user_id = ?", world.ada.id) == []

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.settings import Settings
+from bot.tables.connection import Connection
 from bot.tables.erasure import Eraser
-from bot.tables.line import Line
 from bot.tables.parties import Parties
 from bot.tables.referee import Referee
 from bot.tables.tables import Tables
@@ -24,11 +24,11 @@ def clock():
 @pytest.fixture
 def new_tables(store, clock):
     def new():
-        line = Line(clock)
-        line.shard_up(0, resumed=False)
-        line.outages.clear()
-        line.was_alive_after = lambda *_: True
-        return Tables(store, ScriptedDice(), Referee(line), Settings(solo_seconds=120))
+        connection = Connection(clock)
+        connection.shard_up(0, resumed=False)
+        connection.outages.clear()
+        connection.was_alive_after = lambda *_: True
+        return Tables(store, ScriptedDice(), Referee(connection), Settings(solo_seconds=120))
 
     return new
 

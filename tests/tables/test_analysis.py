@@ -9,7 +9,9 @@ from tools.dice import ScriptedDice
 
 
 async def against_a_bot(tables):
-    game = lobby.start(Game(Rules(), (Seat(1), Seat(level=Level.PERFECT))), 1, ScriptedDice((6, 6), (1, 1)))
+    game = lobby.start(
+        Game(Rules(), (Seat(1), Seat(level=Level.PERFECT))), 1, ScriptedDice((6, 6), (1, 1))
+    )
     await tables.open(Table(1, Kind.PUBLIC, 1, 1, game))
 
 

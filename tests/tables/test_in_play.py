@@ -6,7 +6,7 @@ import pytest
 
 from bot.game import lobby, timing, turns
 from bot.game.game import Game, Phase, Rules, Seat
-from bot.game.table import Kind, PlaceTaken, Table
+from bot.game.table import Kind, SlotTaken, Table
 from bot.storage.erasure import Scope
 from tests.games import started
 
@@ -22,7 +22,7 @@ async def posted(tables, number, game, server=1, channel=1):
 async def test_a_game_may_have_the_id_of_its_channel(tables):
     lobby_of_ada = Game(Rules(), (ADA,))
     await posted(tables, 1, lobby_of_ada, channel=1)
-    with pytest.raises(PlaceTaken):
+    with pytest.raises(SlotTaken):
         await asyncio.wait_for(posted(tables, 2, lobby_of_ada, channel=1), 30)
 
 
@@ -33,7 +33,7 @@ async def test_starting_a_second_game_alone_leaves_the_first_in_play(tables):
     await posted(tables, 10, Game(Rules(), (ADA,)))
     await tables.act(10, start)
     await posted(tables, 11, Game(Rules(), (ADA,)))
-    with pytest.raises(PlaceTaken):
+    with pytest.raises(SlotTaken):
         await tables.act(11, start)
     assert [table.game.phase for table in tables.in_play.all()] == [Phase.PLAYING, Phase.LOBBY]
 
@@ -63,7 +63,9 @@ async def test_a_reset_reaches_only_its_own_servers_earlier_games(tables, eraser
     for number, server in [(10, 1), (11, 2), (12, 1)]:
         await posted(tables, number, started(2), server, channel=number + 50)
     await eraser.erase(Scope(1, user_id=2, before=12))
-    counted = [[user for user in (1, 2, 3) if table.counts_for(user)] for table in tables.in_play.all()]
+    counted = [
+        [user for user in (1, 2, 3) if table.counts_for(user)] for table in tables.in_play.all()
+    ]
     assert counted == [[1], [1, 2], [1, 2]]
 
 
@@ -89,4 +91,6 @@ async def test_erasing_a_player_takes_them_from_their_seat(tables, eraser):
 async def test_a_finished_game_leaves_no_deadline_in_memory(tables):
     await posted(tables, 1, started(2))
     await tables.act(1, lambda game, _: turns.stop(game))
-    assert tables.referee.clocks == tables.referee._agenda._times == tables.in_play._pings._times == {}
+    assert (
+        tables.referee.clocks == tables.referee._agenda._times == tables.in_play._pings._times == {}
+    )

@@ -11,8 +11,8 @@ from bot.game.game import Rules, Seat
 from bot.game.party import Party, PartyIsOn, Stage
 from bot.game.table import Place, Venue
 from bot.storage.erasure import Scope
+from bot.tables.connection import Outage
 from bot.tables.in_play import POSTING_SECONDS
-from bot.tables.line import Outage
 from tests.commands import rows
 
 ADA, BOB = Seat(7, "Ada"), Seat(8, "Bob")
@@ -21,15 +21,21 @@ SERVER, CHANNEL = 1, 2
 
 @pytest.fixture
 def new(clock):
-    return lambda number: Party(number, Place(SERVER, CHANNEL), Rules(), 5, ADA.user_id, clock.now + 300)
+    return lambda number: Party(
+        number, Place(SERVER, CHANNEL), Rules(), 5, ADA.user_id, clock.now + 300
+    )
 
 
 async def finish(tables, table):
     user = table.game.seats[0].user_id
-    await tables.act(table.id, lambda game, dice: turns.give_up(turns.roll(game, user, 2, dice), user))
+    await tables.act(
+        table.id, lambda game, dice: turns.give_up(turns.roll(game, user, 2, dice), user)
+    )
 
 
-async def test_a_scoreboard_that_never_arrives_holds_the_channel_only_while_it_can(parties, new, clock):
+async def test_a_scoreboard_that_never_arrives_holds_the_channel_only_while_it_can(
+    parties, new, clock
+):
     await parties.open(new(10))
     with pytest.raises(PartyIsOn):
         await parties.open(new(11))
@@ -72,7 +78,9 @@ async def test_last_call_waits_for_an_entry_that_is_being_saved(parties, tables,
     assert tables.referee.overdue() == []
 
 
-async def test_it_ends_as_its_last_player_finishes_and_frees_the_channel(parties, tables, store, new, clock):
+async def test_it_ends_as_its_last_player_finishes_and_frees_the_channel(
+    parties, tables, store, new, clock
+):
     await parties.open(new(10))
     ada, bob = await parties.enter(10, 20, ADA), await parties.enter(10, 21, BOB)
     await parties.last_call(10, ADA.user_id, moderator=False)
@@ -82,8 +90,13 @@ async def test_it_ends_as_its_last_player_finishes_and_frees_the_channel(parties
     assert [party.id for party in tables.referee.overdue()] == [10]
     ended = await parties.expire(10)
     assert (ended.stage, ended.deadline, ended.opener_id) == (Stage.FINISHED, clock.now, None)
-    assert ([room.party for room in parties._rooms.values()], parties.in_channel(CHANNEL)) == ([], None)
-    wins = await rows(store.database, "SELECT user_id, number, won FROM results WHERE kind = 'game'")
+    assert ([room.party for room in parties._rooms.values()], parties.in_channel(CHANNEL)) == (
+        [],
+        None,
+    )
+    wins = await rows(
+        store.database, "SELECT user_id, number, won FROM results WHERE kind = 'game'"
+    )
     assert sorted(wins) == [(7, 0, 1), (8, 0, 1)]
     await parties.give_back(10, Outage(3600))
     assert await store.parties.load(10) == ended
@@ -100,7 +113,9 @@ async def test_a_reset_reaches_only_its_own_servers_earlier_parties(parties, new
         assert parties.in_channel(CHANNEL).uncounted is is_reached
 
 
-async def test_a_deleted_player_is_neither_its_opener_nor_on_its_scoreboard(parties, tables, store, new):
+async def test_a_deleted_player_is_neither_its_opener_nor_on_its_scoreboard(
+    parties, tables, store, new
+):
     await parties.open(new(10))
     await finish(tables, await parties.enter(10, 20, ADA))
     await parties.forget_player(Scope(user_id=BOB.user_id))
@@ -116,7 +131,7 @@ async def test_an_exclusion_redraws_a_live_scoreboard_and_no_finished_one(partie
     await parties.open(new(11))
     redrawn = []
     parties.watchers.append(lambda _, party: redrawn.append(party.id))
-    parties.refresh_standings(SERVER)
+    parties.refresh_results(SERVER)
     assert redrawn == [11]
 
 

@@ -8,13 +8,16 @@ from bot.game.game import Rules, Seat
 from bot.game.party import Party, Stage
 from bot.game.table import Kind, Place, Table
 from bot.storage.errors import NotSaved
-from bot.tables.line import Outage
+from bot.tables.connection import Outage
 from tests.games import started
 
 
 @pytest.fixture(params=["table", "party"])
 async def runs_out(request, tables, parties, clock):
-    """Opens a game that has 90 s left. Gives a way to enforce its deadline, which says if it ran out."""
+    """Opens a game that has 90 s left.
+
+    Gives a way to enforce its deadline, which says if it ran out.
+    """
     if request.param == "table":
         tables.note_shown(await tables.open(Table(10, Kind.PUBLIC, 1, 2, started(2), message_id=5)))
         clock.now += 30
@@ -33,11 +36,11 @@ async def runs_out(request, tables, parties, clock):
 
 
 async def test_no_deadline_passes_until_an_outage_is_over_and_paid_back(runs_out, tables, clock):
-    tables.referee.line.shard_down(0)
+    tables.referee.connection.shard_down(0)
     clock.now += 500
     assert not await runs_out()
-    tables.referee.line.shard_up(0, resumed=True)
-    tables.referee.line.outages.append(Outage(500))
+    tables.referee.connection.shard_up(0, resumed=True)
+    tables.referee.connection.outages.append(Outage(500))
     assert not await runs_out()
     await tables.referee.give_back()
     clock.now += 89
@@ -61,7 +64,9 @@ async def test_a_failed_save_leaves_time_for_a_move(runs_out, tables, clock):
 
 async def test_a_stop_waits_for_every_batch_in_flight(tables):
     gates = [asyncio.Event(), asyncio.Event()]
-    callers = [asyncio.create_task(tables.referee.in_batches([gate], asyncio.Event.wait)) for gate in gates]
+    callers = [
+        asyncio.create_task(tables.referee.in_batches([gate], asyncio.Event.wait)) for gate in gates
+    ]
     await asyncio.sleep(0)
     stopping = asyncio.create_task(tables.referee.finish_batches())
     gates[1].set()

@@ -10,7 +10,7 @@ import pytest
 
 from bot.game import lobby, turns
 from bot.game.game import Game, Rules, Seat
-from bot.game.table import Kind, PlaceTaken, Table
+from bot.game.table import Kind, SlotTaken, Table
 from bot.storage.errors import NotSaved
 from tests.commands import rows
 from tests.games import tiles
@@ -48,8 +48,10 @@ async def test_two_different_flips_at_once_apply_one(tables, store):
 
 
 async def test_twenty_starts_at_once_make_one_table(tables, store):
-    outcomes = await asyncio.gather(*(tables.open(new_table()) for _ in range(20)), return_exceptions=True)
-    assert [type(each) for each in outcomes] == [Table] + [PlaceTaken] * 19
+    outcomes = await asyncio.gather(
+        *(tables.open(new_table()) for _ in range(20)), return_exceptions=True
+    )
+    assert [type(each) for each in outcomes] == [Table] + [SlotTaken] * 19
     assert len(await store.games.load_live()) == 1
 
 
@@ -59,11 +61,15 @@ async def test_a_result_is_recorded_once_when_a_click_races_the_timer(tables, st
     await asyncio.gather(
         *(tables.act(table.id, give_up, table.revision) for _ in range(2)), tables.expire(table.id)
     )
-    assert await rows(store.database, "SELECT boxes, points FROM totals WHERE period = 'all'") == [(1, 45)]
+    assert await rows(store.database, "SELECT boxes, points FROM totals WHERE period = 'all'") == [
+        (1, 45)
+    ]
 
 
 async def test_dailies_opened_at_once_are_one_attempt(tables):
-    opened = await asyncio.gather(*(tables.attempt(replace(new_table(), kind=Kind.DAILY)) for _ in range(5)))
+    opened = await asyncio.gather(
+        *(tables.attempt(replace(new_table(), kind=Kind.DAILY)) for _ in range(5))
+    )
     assert len({table.id for table in opened}) == 1
 
 
@@ -82,7 +88,9 @@ async def test_a_crash_before_the_first_message_leaves_the_channel_free(tables, 
     assert await restarted.open(new_table()) == restarted.in_play.in_slot(1) != unseen
 
 
-async def test_a_locked_database_changes_nothing_and_costs_nobody_their_turn(tables, store, clock, tmp_path):
+async def test_a_locked_database_changes_nothing_and_costs_nobody_their_turn(
+    tables, store, clock, tmp_path
+):
     table = await rolled_nine(tables)
     clock.now += 119
     with closing(sqlite3.connect(tmp_path / "shutbox.db")) as other:
@@ -97,7 +105,7 @@ async def test_a_locked_database_changes_nothing_and_costs_nobody_their_turn(tab
 
 async def test_a_full_database_changes_nothing(tables, store):
     table = new_table()
-    table = replace(table, game=Game(Rules(), (Seat(ADA, "x" * 100_000),)))
+    table = table._replace(game=Game(Rules(), (Seat(ADA, "x" * 100_000),)))
     await store.database.write("PRAGMA max_page_count = 1")
     with pytest.raises(NotSaved, match="full"):
         await tables.open(table)

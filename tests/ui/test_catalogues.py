@@ -23,7 +23,12 @@ msgstr "Zacznij"
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     def forget():
-        for cached in (catalogues.survey, catalogues._log_once, words._catalogue, words.language_for):
+        for cached in (
+            catalogues.survey,
+            catalogues._log_once,
+            words._catalogue,
+            words.language_for,
+        ):
             cached.cache_clear()
         words.language_names.cache_clear()
 

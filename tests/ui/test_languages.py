@@ -24,7 +24,9 @@ LANGUAGES = list(words.catalogue_files())
 ROOT = Path(__file__).parent.parent.parent
 LONGEST_NAMES = ["`" * 31 + str(number % 10) for number in range(50)]
 FOR_THE_LOG = ("_describe", "describe", "delivering")
-FOR_WHOM = r"say|translatable|plural|Refused|log\.\w+|log_failure|RedrawQueue|Outgoing|.*\.(every|start)"
+FOR_WHOM = (
+    r"say|translatable|plural|Refused|log\.\w+|log_failure|RedrawQueue|Outgoing|.*\.(every|start)"
+)
 """The calls whose words are translated, or else are for the operator."""
 SENTENCES = {message.id for message in catalogues.sentences() if message.id}
 
@@ -77,7 +79,9 @@ def test_a_sentence_names_a_button_by_its_label(language):
 
 @pytest.mark.parametrize("language", [ENGLISH, *LANGUAGES])
 def test_descriptions_and_choices_fit(language):
-    described = [each for name, each in vars(picker).items() if name.isupper() and isinstance(each, str)]
+    described = [
+        each for name, each in vars(picker).items() if name.isupper() and isinstance(each, str)
+    ]
     for names in (picker.PACES, modes.SUMMARIES, board_card.BOARDS, board_card.PERIODS):
         described += names.values()
     with speaking(language):
@@ -97,7 +101,9 @@ def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):
         """Turns every word into digits, so that any letter left on a screen came from elsewhere."""
 
         def gettext(self, sentence):
-            return re.sub(r"\{\w+\}|([A-Za-z]+)", lambda found: "0" if found[1] else found[0], sentence)
+            return re.sub(
+                r"\{\w+\}|([A-Za-z]+)", lambda found: "0" if found[1] else found[0], sentence
+            )
 
         def ngettext(self, one, many, n):
             return self.gettext(many)
@@ -120,14 +126,21 @@ def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):
 
 
 def test_no_sentence_is_written_outside_the_catalogue():
-    """A string with two words in a row is a docstring, a log line, or goes through the catalogue."""
+    """A string with two words in a row is a docstring, a log line, or goes through the
+    catalogue.
+    """
     stray = []
     for path in [*ROOT.glob("bot/ui/*.py"), *ROOT.glob("cogs/**/*.py")]:
-        if path.name in ("catalogues.py", "zones.py"):  # one speaks to the operator, and one lists places
+        if path.name in (
+            "catalogues.py",
+            "zones.py",
+        ):  # one speaks to the operator, and one lists places
             continue
         tree = ast.parse(path.read_bytes())
         allowed = [
-            node.value for node in ast.walk(tree) if isinstance(node, ast.Expr | ast.Assign) and is_note(node)
+            node.value
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Expr | ast.Assign) and is_note(node)
         ]
         allowed += [
             node for node in ast.walk(tree)
@@ -138,8 +151,12 @@ def test_no_sentence_is_written_outside_the_catalogue():
         stray += [
             f"{path.name}: {node.value}"
             for node in ast.walk(tree)
-            if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in inside
-            if re.search(r"[a-z]{2} [a-z]{2}", re.sub(r"`?/shutbox[^`]*|^start mode:$", "", node.value))
+            if isinstance(node, ast.Constant)
+            and isinstance(node.value, str)
+            and id(node) not in inside
+            if re.search(
+                r"[a-z]{2} [a-z]{2}", re.sub(r"`?/shutbox[^`]*|^start mode:$", "", node.value)
+            )
         ]
     assert stray == []
 
@@ -164,7 +181,14 @@ def test_plurals_numbers_lists_and_dates_follow_the_language():
 
 @pytest.mark.parametrize(
     ("locale", "language"),
-    [("es-419", "es"), ("es-ES", "es"), ("pt-BR", "pt-BR"), ("en-GB", "en"), ("xx", "en"), ("xx-YY", "en")],
+    [
+        ("es-419", "es"),
+        ("es-ES", "es"),
+        ("pt-BR", "pt-BR"),
+        ("en-GB", "en"),
+        ("xx", "en"),
+        ("xx-YY", "en"),
+    ],
 )
 def test_each_of_discords_locales_gets_a_language(locale, language):
     assert words.language_for(locale) == language
@@ -172,7 +196,11 @@ def test_each_of_discords_locales_gets_a_language(locale, language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_note_for_translators_stands_beside_its_sentence(language):
-    noted = {forms(m.id)[0]: " ".join(m.auto_comments) for m in catalogues.read(language) if m.auto_comments}
+    noted = {
+        forms(m.id)[0]: " ".join(m.auto_comments)
+        for m in catalogues.read(language)
+        if m.auto_comments
+    }
     assert noted == catalogues.NOTES
 
 

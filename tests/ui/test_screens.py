@@ -44,7 +44,9 @@ def checked(view):
     assert messages.faults(message) == []
     assert len(messages.text(message).encode()) < 9000
     assert all(
-        len(part["components"]) <= 4 for part in messages.walk(message["components"]) if part["type"] == 1
+        len(part["components"]) <= 4
+        for part in messages.walk(message["components"])
+        if part["type"] == 1
     )
     return message
 
@@ -87,7 +89,9 @@ def test_the_largest_table_fits(mode, people):
 
 
 def test_eight_long_names_can_share_a_win():
-    game = turns.begin(Game(Rules(MODES["digital"], 10), tuple(Seat(n + 1, "`" * 32) for n in range(8))))
+    game = turns.begin(
+        Game(Rules(MODES["digital"], 10), tuple(Seat(n + 1, "`" * 32) for n in range(8)))
+    )
     while not game.is_over:
         game = turns.give_up(turns.play(game, game.box.roll((6, 6))), game.player.user_id)
     assert "share the win" in messages.text(draw(game))
@@ -141,7 +145,9 @@ def test_a_chance_is_certain_only_when_it_is(chance, shown):
 
 def test_the_verdict_adds_up_as_shown():
     box = replace(turns.begin(Game(Rules(), (Seat(1),))).box, standing=frozenset({8, 9}))
-    seen = Review(box, (), Fraction("11.004"), Fraction("0.444"), Fraction("5.552"), Fraction("0.444"))
+    seen = Review(
+        box, (), Fraction("11.004"), Fraction("0.444"), Fraction("5.552"), Fraction("0.444")
+    )
     assert _verdict([seen]).replace("\xa0", " ").splitlines() == [
         "### Scored 17",
         "`11.00` perfect play's average",
@@ -165,13 +171,33 @@ def test_the_unicode_box():
 
 def test_the_art_is_what_discord_takes():
     assert len(pictures()) == 12 + 2 + 6
-    assert all(image.startswith(b"\x89PNG") and len(image) < 256 * 1024 for image in pictures().values())
+    assert all(
+        image.startswith(b"\x89PNG") and len(image) < 256 * 1024 for image in pictures().values()
+    )
 
 
 RELEASED_IDS = [
-    *(f"move:5:2:{verb}:" for verb in ("join", "leave", "start", "add_bot", "remove_bot", "give_up")),
-    *("move:5:2:level:easy", "move:5:2:roll:1", "move:5:2:flip:1+8", "hint:5:2", "again:5", "share:5"),
-    *("review:5", "review_page:5:2", "reset:7:0:9", "download:7", "delete:7", "delete_yes:7", "cancel:7"),
+    *(
+        f"move:5:2:{verb}:"
+        for verb in ("join", "leave", "start", "add_bot", "remove_bot", "give_up")
+    ),
+    *(
+        "move:5:2:level:easy",
+        "move:5:2:roll:1",
+        "move:5:2:flip:1+8",
+        "hint:5:2",
+        "again:5",
+        "share:5",
+    ),
+    *(
+        "review:5",
+        "review_page:5:2",
+        "reset:7:0:9",
+        "download:7",
+        "delete:7",
+        "delete_yes:7",
+        "cancel:7",
+    ),
     *("ranking:7:page:average:classic:all_time:2", "ranking:7:board:skill:thai:last_month:1"),
     "ranking:7:period:wins:ten:this_week:1",
 ]
@@ -207,7 +233,9 @@ def test_a_half_rounds_up(value, shown):
     ],
 )
 def test_names_that_look_alike_are_told_apart_and_none_is_blank(names):
-    game = Game(Rules(), tuple(Seat(10_001 + n if name else None, name) for n, name in enumerate(names)))
+    game = Game(
+        Rules(), tuple(Seat(10_001 + n if name else None, name) for n, name in enumerate(names))
+    )
     shown = [seat_name(game, n) for n in range(len(names))]
     assert len(set(shown)) == len(names)
     assert all("#" in name and name[0].isalpha() and name[0].isascii() for name in shown)
@@ -220,5 +248,7 @@ def test_a_person_cannot_pass_for_a_bot():
 
 def test_a_block_of_code_is_fenced_by_lines_of_its_own():
     parts = (part for each in samples(Art()) for part in messages.walk(each.view.to_components()))
-    fences = [line for part in parts for line in part.get("content", "").splitlines() if "```" in line]
+    fences = [
+        line for part in parts for line in part.get("content", "").splitlines() if "```" in line
+    ]
     assert fences == ["```", "```"]

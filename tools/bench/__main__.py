@@ -43,19 +43,26 @@ PARTS: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
 
 parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-parser.add_argument("--times", type=float, default=1, help="make the large server this many times larger")
+parser.add_argument(
+    "--times", type=float, default=1, help="make the large server this many times larger"
+)
 parser.add_argument("--days", type=int, default=31, help="how many `month` plays")
 parser.add_argument(
     "--contenders",
     nargs="+",
     default=instructions.USUAL,
     metavar="NAME",
-    help="what `instructions` counts: release, tree, floor, peer, or a folder that holds bot/ and cogs/",
+    help=(
+        "what `instructions` counts: release, tree, floor, peer, "
+        "or a folder that holds bot/ and cogs/"
+    ),
 )
 options: argparse.Namespace = parser.parse_args()
 names = options.parts or list(PARTS)
 if unknown := set(names) - set(PARTS):
     parser.error(f"no such part: {', '.join(unknown)}. Choose from {', '.join(PARTS)}")
-print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} cores")
+print(
+    f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} cores"
+)
 for name in names:
     asyncio.run(PARTS[name]())

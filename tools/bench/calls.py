@@ -27,7 +27,9 @@ async def per_move() -> None:
         await discord.launch()
         await asyncio.sleep(4)  # past the start-up's own calls
         for channel, (kind, (command, options, clicks)) in enumerate(KINDS.items(), CHANNEL):
-            card = answer(await discord.slash(ALICE, f"shutbox {command}", channel=channel, **options))
+            card = answer(
+                await discord.slash(ALICE, f"shutbox {command}", channel=channel, **options)
+            )
             for user, label in clicks:
                 card = answer(await discord.click(user, card, label))
             discord.rest.calls.clear()
@@ -39,5 +41,7 @@ async def per_move() -> None:
                 moves += 1
             await asyncio.sleep(2.5)
             calls = discord.rest.calls
-            others = [f"{count} x {route}" for route, count in calls.items() if "callback" not in route]
+            others = [
+                f"{count} x {route}" for route, count in calls.items() if "callback" not in route
+            ]
             print(f"  {kind:14}{moves:3} moves, {calls.total():3} calls", *others)

@@ -26,7 +26,10 @@ async def compare() -> None:
             ours = await shutbox(await stack.enter_async_context(StandIn.open()))
             await take_turns(*others.values(), ours)
             for name, each in {**others, "shutbox": ours}.items():
-                figures = f"{each.ms_per_click:.2f} ms CPU/click, {each.calls / each.clicks:.2f} calls/click"
+                figures = (
+                    f"{each.ms_per_click:.2f} ms CPU/click, "
+                    f"{each.calls / each.clicks:.2f} calls/click"
+                )
                 print(f"  run {run} {name:18}{figures}, {each.megabytes:.1f} MB")
             memory = ours.megabytes / others["floor"].megabytes
             ratios.append([*(ours.cpu / other.cpu for other in others.values()), memory])

@@ -1,4 +1,6 @@
-"""The slowest move on the large server during its daily backup, a day's close and a month's close."""
+"""The slowest move on the large server during its daily backup, a day's close and a month's
+close.
+"""
 
 import asyncio
 import time
@@ -22,7 +24,10 @@ _POSTS = CHANNEL + 100
 
 async def slowest_move(times: float) -> None:
     history, eve = history_of(times, MONTH_END), MONTH_END - timedelta(1)
-    print(f"The slowest move, with {history.boxes:,} boxes and {history.dailies_a_day * 2:,} results a day")
+    print(
+        f"The slowest move, with {history.boxes:,} boxes and {history.dailies_a_day * 2:,} "
+        "results a day"
+    )
     async with StandIn.open() as discord:
         history.write(discord.database)
         add_puzzles(discord.database, eve.date())
@@ -35,7 +40,9 @@ async def slowest_move(times: float) -> None:
         require(not any(backups.glob("*.db")), "the backup was over before the moves began")
         await _report(tables, "a backup", until(lambda: any(backups.glob("*.db")), 1800, every=0.1))
         await _report(tables, "nothing", asyncio.sleep(10))
-        await discord.slash(ALICE, "shutbox-admin settings", admin=True, daily_channel=_POSTS, daily_hour=0)
+        await discord.slash(
+            ALICE, "shutbox-admin settings", admin=True, daily_channel=_POSTS, daily_hour=0
+        )
         await until(lambda: discord.rest.posted_in[_POSTS])
         for name in ("a day's close", "a month's close"):
             for number in range(CUT_OFF):
@@ -58,4 +65,6 @@ async def _close_day(discord: StandIn) -> None:
     )
     sent = len(posts)
     discord.set_clock(discord.now + 86_400)
-    await until(lambda: len(posts) > sent and not query(discord.database, unsettled), 1800, every=0.25)
+    await until(
+        lambda: len(posts) > sent and not query(discord.database, unsettled), 1800, every=0.25
+    )

@@ -1,4 +1,6 @@
-"""A bot's process under load: a solo player in each of many channels, clicking as fast as answers come."""
+"""A bot's process under load: a solo player in each of many channels, clicking as fast as answers
+come.
+"""
 
 import asyncio
 import sys
@@ -112,10 +114,13 @@ async def shutbox(discord: StandIn, tables: int = AT_ONCE) -> Contender:
 
 
 def baseline_command(name: str) -> list[str]:
-    """A baseline on discord.py as it installs, without the faster JSON library that the bot brings."""
+    """A baseline on discord.py as it installs, without the faster JSON library that the bot
+    brings.
+    """
     script = str(Path(__file__).with_name("baselines") / f"{name}.py")
     hidden = (
-        f"import runpy, sys; sys.modules['orjson'] = None; runpy.run_path({script!r}, run_name='__main__')"
+        f"import runpy, sys; sys.modules['orjson'] = None; runpy.run_path({script!r}, "
+        "run_name='__main__')"
     )
     return [sys.executable, "-c", hidden]
 

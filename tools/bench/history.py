@@ -1,4 +1,6 @@
-"""Writes a large database in format 1, as the first release would have left it after two busy months."""
+"""Writes a large database in format 1, as the first release would have left it after two busy
+months.
+"""
 
 import sqlite3
 import time
@@ -10,20 +12,25 @@ from typing import Any, NamedTuple
 
 from bot.game import lobby, opponents, results, turns
 from bot.game.game import Game, Level, Rules, Seat
-from bot.storage import files, notation, schema
+from bot.storage import migrations, notation
+from bot.storage.files import upgrade
 from tools.dice import ScriptedDice
 from tools.wire.payloads import ALICE, CHANNEL, GUILD, first_id_at
 
 DAY, DAYS, DISTINCT_GAMES = 86_400, 60, 500
 
-_GAME = """INSERT INTO games (id, kind, guild_id, channel_id, mode, rounds, instant_win, phase, revision,
+_GAME = """INSERT INTO games (id, kind, guild_id, channel_id, mode, rounds, instant_win, phase,
+    revision,
     deadline, message_id, boxes) VALUES (?, 'public', ?, ?, 'classic', ?, 0, ?, 1, ?, 1, ?)"""
 _SEAT = "INSERT INTO seats (game_id, number, user_id, name, roll_off) VALUES (?, ?, ?, ?, '')"
 _RESULT = """INSERT INTO results
     (game_id, guild_id, mode, at, day, user_id, kind, number, score, given_away, won)
     VALUES (?, ?, 'classic', ?, ?, ?, ?, ?, ?, ?, ?)"""
 _DAILY = "INSERT INTO dailies (guild_id, day, user_id, total) VALUES (?, ?, ?, ?)"
-_PLAYERS = "INSERT INTO players (user_id, guild_id, name) SELECT user_id, ?, name FROM seats GROUP BY user_id"
+_PLAYERS = (
+    "INSERT INTO players (user_id, guild_id, name) SELECT user_id, "
+    "?, name FROM seats GROUP BY user_id"
+)
 _TOTALS = """INSERT INTO totals
     (guild_id, mode, period, user_id, boxes, points, shuts, given_away, games, wins)
     SELECT guild_id, mode, {period}, user_id, total(kind = 'box'), total(score), total(score = 0),
@@ -47,7 +54,7 @@ class History(NamedTuple):
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)
-        schema.upgrade(path, files.migrations()[:1])
+        upgrade.bring_up_to_date(path, migrations.scripts()[:1])
         dice, now = ScriptedDice(), self.ends or time.time()
         played = [self._play(dice) for _ in range(DISTINCT_GAMES)]
         with closing(sqlite3.connect(path)) as db:
@@ -58,8 +65,12 @@ class History(NamedTuple):
                 users = [ALICE + (number + seat * gap) % self.players for seat in range(self.seats)]
                 game = first_id_at(at)
                 db.execute(_GAME, (game, GUILD, CHANNEL, self.rounds, "finished", at, boxes))
-                db.executemany(_SEAT, [(game, n, user, _name(user)) for n, user in enumerate(users)])
-                db.executemany(_RESULT, [(game, GUILD, at, day, users[n], *row) for n, *row in rows])
+                db.executemany(
+                    _SEAT, [(game, n, user, _name(user)) for n, user in enumerate(users)]
+                )
+                db.executemany(
+                    _RESULT, [(game, GUILD, at, day, users[n], *row) for n, *row in rows]
+                )
             db.execute(_PLAYERS, (GUILD,))
             for period in _PERIODS:
                 db.execute(_TOTALS.format(period=period))
@@ -77,12 +88,21 @@ class History(NamedTuple):
 
     def _play(self, dice: ScriptedDice) -> tuple[str, list[tuple[Any, ...]]]:
         """A game's moves, and for each of its results the seat and the rest of its row."""
-        game = start = lobby.start(Game(Rules(rounds=self.rounds), (Seat(0), Seat(1))[: self.seats]), 0, dice)
+        game = start = lobby.start(
+            Game(Rules(rounds=self.rounds), (Seat(0), Seat(1))[: self.seats]), 0, dice
+        )
         while not game.is_over:
             choose = opponents.strategy(dice.pick(list(Level)), dice)
             game = turns.play(game, opponents.play_out(game.box, choose, dice))
         return notation.write_boxes(game.boxes), [
-            (each.number % self.seats, "box", each.number, each.score, round(each.given_away * 1000), None)
+            (
+                each.number % self.seats,
+                "box",
+                each.number,
+                each.score,
+                round(each.given_away * 1000),
+                None,
+            )
             if isinstance(each, results.BoxResult)
             else (each.seat, "game", each.seat, None, None, each.won)
             for each in results.new_results(start, game)

@@ -43,7 +43,8 @@ async def _download_and_delete(games: int) -> None:
             slowest = await tables.slowest_during(work())
             took, growth = time.perf_counter() - began, peak_megabytes(discord.process.pid) - before
             print(
-                f"  {work.__name__}: {took:.1f} s, {growth:+.0f} MB, slowest move meanwhile {slowest:.2f} s"
+                f"  {work.__name__}: {took:.1f} s, {growth:+.0f} MB, slowest move meanwhile "
+                f"{slowest:.2f} s"
             )
 
 

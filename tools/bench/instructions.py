@@ -1,6 +1,9 @@
-"""Instructions per click, counted by valgrind's callgrind. Unlike a time, the count barely varies.
+"""Instructions per click, counted by valgrind's callgrind.
 
-It covers every thread and the garbage collector, but not the kernel, waiting for the disk, or the timers.
+Unlike a time, the count barely varies.
+
+It covers every thread and the garbage collector, but not the kernel, waiting for the disk, or the
+timers.
 """
 
 import asyncio
@@ -28,11 +31,17 @@ CALLGRIND = ("valgrind", "--tool=callgrind", "--quiet", "--instr-atstart=no", "-
 
 
 async def compare(names: Sequence[str]) -> None:
-    """Each name is `tree`, `release`, a baseline or a folder. The first is what the others are held to."""
+    """Each name is `tree`, `release`, a baseline or a folder.
+
+    The first is what the others are held to.
+    """
     if not shutil.which("valgrind"):
         print("Instructions per click: skipped, as valgrind is not installed")
         return
-    print(f"Instructions per click, over {AT_ONCE * COUNTED_ROUNDS:,} clicks in {AT_ONCE} channels at once")
+    print(
+        f"Instructions per click, over {AT_ONCE * COUNTED_ROUNDS:,} clicks in {AT_ONCE} channels "
+        "at once"
+    )
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.object(rest, "ANSWER_SECONDS", PATIENCE_SECONDS),
@@ -40,23 +49,32 @@ async def compare(names: Sequence[str]) -> None:
     ):
         folders = {"tree": release.ROOT, "release": release.LAST.unpack(Path(scratch))}
         commands = [
-            baseline_command(name) if name in BASELINES else release.command(folders.get(name, Path(name)))
+            baseline_command(name)
+            if name in BASELINES
+            else release.command(folders.get(name, Path(name)))
             for name in names
         ]
         counts = []
         for name, command in zip(names, commands, strict=True):
             counts.append(await _count(command[-1], is_baseline=name in BASELINES))
-            print(f"  {name:24}{counts[-1]:>12,.0f}  {counts[-1] / counts[0]:.3f} x {names[0]}", flush=True)
+            print(
+                f"  {name:24}{counts[-1]:>12,.0f}  {counts[-1] / counts[0]:.3f} x {names[0]}",
+                flush=True,
+            )
 
 
 async def _count(code: str, *, is_baseline: bool) -> float:
     async with StandIn.open([*CALLGRIND, sys.executable, "-P", probe.__file__, code]) as discord:
         discord.dice_seed = 1
         discord.process = await discord.spawn(**NO_TIMEOUTS, PYTHONHASHSEED="0")
-        await until(lambda: discord.is_up or discord.process.returncode is not None, PATIENCE_SECONDS)
+        await until(
+            lambda: discord.is_up or discord.process.returncode is not None, PATIENCE_SECONDS
+        )
         if discord.process.returncode is not None:
             raise RuntimeError(f"the bot did not come up:\n{discord.log[-1500:]}")
-        await _unchanged(discord.rest.calls.total, 4)  # the start-up's own work, such as uploading the art
+        await _unchanged(
+            discord.rest.calls.total, 4
+        )  # the start-up's own work, such as uploading the art
         await _tell(discord, signal.SIGUSR1)
         cards: dict[int, Json] = {}
         for _ in range(1 + WARM_UP_ROUNDS):
@@ -71,14 +89,23 @@ async def _count(code: str, *, is_baseline: bool) -> float:
         await _control(discord, "--dump")
 
         clicks, calls = AT_ONCE * COUNTED_ROUNDS, discord.rest.calls.total() - calls
-        if "Traceback" in discord.log or discord.rest.faults or (calls != clicks and not is_baseline):
-            raise RuntimeError(f"{calls} calls for {clicks} clicks. {discord.rest.faults}\n{discord.log}")
+        if (
+            "Traceback" in discord.log
+            or discord.rest.faults
+            or (calls != clicks and not is_baseline)
+        ):
+            raise RuntimeError(
+                f"{calls} calls for {clicks} clicks. {discord.rest.faults}\n{discord.log}"
+            )
         dump = (discord.home / f"callgrind.out.{discord.process.pid}.1").read_text()
         return int(re.findall(r"^totals: (\d+)", dump, re.MULTILINE)[0]) / clicks
 
 
 async def _round(discord: StandIn, cards: dict[int, Json], is_baseline: bool) -> None:
-    """One click in every channel. Then the bot finishes with them, so that every run has the same rhythm."""
+    """One click in every channel.
+
+    Then the bot finishes with them, so that every run has the same rhythm.
+    """
     start, choose = ("play", first_button) if is_baseline else ("shutbox start", player.choose)
 
     async def act(number: int) -> None:

@@ -6,7 +6,8 @@ from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-from bot.storage import files, schema
+from bot.storage import migrations
+from bot.storage.files import upgrade
 from tools.bench.history import History
 
 MONTH_END = datetime.now(UTC).replace(day=1, hour=12) - timedelta(1)
@@ -36,9 +37,12 @@ def history_of(times: float, ends: datetime | None = None) -> History:
 
 
 def add_puzzles(database: Path, live: date) -> None:
-    """Bring it to format 3, and give each daily box a solved puzzle. Days from `live` on are not closed."""
-    logging.getLogger(schema.__name__).setLevel(logging.ERROR)
-    schema.upgrade(database, files.migrations()[:3])
+    """Bring it to format 3, and give each daily box a solved puzzle.
+
+    Days from `live` on are not closed.
+    """
+    logging.getLogger(upgrade.__name__).setLevel(logging.ERROR)
+    upgrade.bring_up_to_date(database, migrations.scripts()[:3])
     database.with_suffix(".db.format-1.backup").unlink()
     with closing(sqlite3.connect(database, isolation_level=None)) as db:
         db.executescript(_ADD_PUZZLES.format(live=live))

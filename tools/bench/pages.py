@@ -32,13 +32,18 @@ class Timed(NamedTuple):
 async def slowest(times: float) -> None:
     (usual, _), (large, released) = await _compare(times), await _compare(times * 10)
     print(
-        f"The slowest page at ten times the size: {large / released:.2f} x that of {release.LAST}, ", end=""
+        "The slowest page at ten times the size: "
+        f"{large / released:.2f} x that of {release.LAST}, ",
+        end="",
     )
     print(f"and {large / usual:.1f} x its own at the usual size")
 
 
 async def _compare(times: float) -> tuple[float, float]:
-    """The usual time of the slowest page, for this tree and for the release. They take turns at each."""
+    """The usual time of the slowest page, for this tree and for the release.
+
+    They take turns at each.
+    """
     history = history_of(times, MONTH_END)
     print(f"{history.boxes:,} boxes and {history.players:,} players, on a month's last day")
     asker, found = ALICE + history.players // 2, defaultdict[tuple[str, str], list[Timed]](list)
@@ -65,7 +70,9 @@ async def _compare(times: float) -> tuple[float, float]:
             f"  {name:8}{len(pages):3} pages of {group:13} median {middle:4.0f} ms, "
             f"slowest {worst.usual:4.0f} ms ({worst.name}), slowest first asking {first:.0f} ms"
         )
-    tree, released = (max(max(pages) for key, pages in found.items() if key[0] == name) for name in bots)
+    tree, released = (
+        max(max(pages) for key, pages in found.items() if key[0] == name) for name in bots
+    )
     return tree.usual, released.usual
 
 

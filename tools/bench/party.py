@@ -18,7 +18,10 @@ async def crowd() -> None:
     for run in range(1, RUNS + 1):
         (alone, _), (together, slowest) = await _play(party=False), await _play(party=True)
         ratios.append(together / alone)
-        print(f"  run {run}: {together:.2f} ms CPU/click, {alone:.2f} alone; slowest answer {slowest:.2f} s")
+        print(
+            f"  run {run}: {together:.2f} ms CPU/click, {alone:.2f} alone; slowest answer "
+            f"{slowest:.2f} s"
+        )
     print(f"  median CPU: {median(ratios):.2f} x a solo table")
 
 
@@ -32,7 +35,9 @@ async def _play(*, party: bool) -> tuple[float, float]:
             if party:
                 return answer(await discord.click(ALICE + number, scoreboard, "Play"))
             return answer(
-                await discord.slash(ALICE + number, "shutbox start", channel=CHANNEL + number, rounds=3)
+                await discord.slash(
+                    ALICE + number, "shutbox start", channel=CHANNEL + number, rounds=3
+                )
             )
 
         async def play(number: int) -> None:

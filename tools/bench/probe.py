@@ -1,4 +1,7 @@
-"""Runs inside a bot whose instructions are counted, and obeys two signals. It imports nothing of ours."""
+"""Runs inside a bot whose instructions are counted, and obeys two signals.
+
+It imports nothing of ours.
+"""
 
 import asyncio
 import gc
@@ -12,8 +15,13 @@ DONE = "probe: done"
 
 
 def stop_the_clock(*_: object) -> None:
-    """From here on no timer comes due, however slowly the bot runs. What start-up left is collected."""
-    now = time.monotonic() - 5  # set back, or a timer that was nearly due would keep waking the loop
+    """From here on no timer comes due, however slowly the bot runs.
+
+    What start-up left is collected.
+    """
+    now = (
+        time.monotonic() - 5
+    )  # set back, or a timer that was nearly due would keep waking the loop
     asyncio.BaseEventLoop.time = lambda self: now  # type: ignore[method-assign]
     # Or connections would grow stale between rounds, and be opened again.
     vars(sys.modules["aiohttp.connector"]).update(monotonic=lambda: now)

@@ -11,18 +11,25 @@ GAMES = 16
 
 
 async def beside_reviews() -> None:
-    print(f"A classic table against a bot, while {GAMES} ten-round twelve games are reviewed from cold")
+    print(
+        f"A classic table against a bot, while {GAMES} ten-round twelve games are reviewed from "
+        "cold"
+    )
     async with StandIn.open() as discord:
 
         async def against_a_bot(number: int, mode: str) -> Json:
             user = ALICE + number
             card = answer(
-                await discord.slash(user, "shutbox start", channel=CHANNEL + number, mode=mode, rounds=10)
+                await discord.slash(
+                    user, "shutbox start", channel=CHANNEL + number, mode=mode, rounds=10
+                )
             )
             return answer(await discord.click(user, card, "Add bot"))
 
         async def finish(number: int) -> Json:
-            return await player.play_out(discord, ALICE + number, await against_a_bot(number, "twelve"))
+            return await player.play_out(
+                discord, ALICE + number, await against_a_bot(number, "twelve")
+            )
 
         await discord.launch()
         finished = await asyncio.gather(*map(finish, range(GAMES)))

@@ -7,7 +7,7 @@ from statistics import median
 
 from bot.game.boards import Board
 from bot.game.calendar import Period
-from bot.storage import files
+from bot.storage import migrations
 from bot.ui import buttons
 from tools.bench.contender import Contender, peak_megabytes, shutbox, take_turns
 from tools.bench.large import history_of
@@ -18,7 +18,7 @@ from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn, answer, until
 
 TABLES = 2_000
-_FORMAT = len(files.migrations())
+_FORMAT = len(migrations.scripts())
 _STATE = """SELECT user_version, (SELECT count(*) FROM pragma_table_info('games')),
     (SELECT count(*) FROM games) FROM pragma_user_version"""
 
@@ -31,13 +31,18 @@ async def large_server(times: float = 1) -> None:
         await _upgrade(large_discord)
         small, large = await shutbox(small_discord), await shutbox(large_discord, TABLES)
         await take_turns(small, large, bursts=30)
-        print(f"  CPU/click at {TABLES:,} tables: {large.cpu / small.cpu:.2f} x that of 200 with no history")
+        print(
+            f"  CPU/click at {TABLES:,} tables: {large.cpu / small.cpu:.2f} x that of 200 with no "
+            "history"
+        )
         await _queued_pages(large, ALICE + history.players // 2)
         await _stats(large, ALICE + history.players // 2)
 
 
 async def _upgrade(discord: StandIn) -> None:
-    """Kill it later and later into the migration that follows the backup, until one gets through."""
+    """Kill it later and later into the migration that follows the backup, until one gets
+    through.
+    """
     size, pause = discord.database.stat().st_size, 0.01
     backup = discord.database.with_suffix(".db.format-1.backup")
     states = [before := query(discord.database, _STATE)]
@@ -46,12 +51,17 @@ async def _upgrade(discord: StandIn) -> None:
         began, process = time.perf_counter(), await discord.spawn()
         await until(backup.exists, seconds=600, every=0.002)
         with suppress(TimeoutError):
-            await until(lambda: query(discord.database, "PRAGMA user_version") == [(_FORMAT,)], seconds=pause)
+            await until(
+                lambda: query(discord.database, "PRAGMA user_version") == [(_FORMAT,)],
+                seconds=pause,
+            )
         took, peak, pause = time.perf_counter() - began, peak_megabytes(process.pid), pause * 1.5
         await discord.kill(process)
         states.append(query(discord.database, _STATE))
     require(states[-1][0][::2] == (_FORMAT, before[0][2]), f"a kill left {states[-1]}")
-    require(query(discord.database, "PRAGMA quick_check") == [("ok",)], "the integrity check failed")
+    require(
+        query(discord.database, "PRAGMA quick_check") == [("ok",)], "the integrity check failed"
+    )
     require("Upgrading" in discord.log, "the log does not mention the upgrade")
     print(f"  upgrade of {size / 1e6:,.0f} MB: {took:.1f} s from launch, {peak:.0f} MB of memory")
     print(f"  {len(states) - 2} kills between the backup and the commit each left format 1 whole")
@@ -60,7 +70,9 @@ async def _upgrade(discord: StandIn) -> None:
 async def _queued_pages(large: Contender, asker: int) -> None:
     discord = large.discord
     message = answer(await discord.slash(asker, "shutbox leaderboard"))
-    control = buttons.BoardControl(asker, buttons.Switch.PAGE, Board.AVERAGE, "classic", Period.ALL_TIME, 1)
+    control = buttons.BoardControl(
+        asker, buttons.Switch.PAGE, Board.AVERAGE, "classic", Period.ALL_TIME, 1
+    )
 
     async def keep_asking() -> None:
         while True:
@@ -71,7 +83,10 @@ async def _queued_pages(large: Contender, asker: int) -> None:
     beside = median(await large.play(0, 200))
     for task in askers:
         task.cancel()
-    print(f"  a click takes {alone * 1e3:.1f} ms alone, {beside * 1e3:.1f} ms behind 10 queued leaderboards")
+    print(
+        f"  a click takes {alone * 1e3:.1f} ms alone, {beside * 1e3:.1f} ms behind 10 queued "
+        "leaderboards"
+    )
 
 
 async def _stats(large: Contender, asker: int) -> None:
@@ -82,7 +97,9 @@ async def _stats(large: Contender, asker: int) -> None:
     first, *rest = await ask()
     require(large.discord.rest.uploads, "no chart was sent")
     print(f"  stats with its chart: {median(rest):.0f} ms, and {first:.0f} ms the first time")
-    print(f"  slowest click while stats are drawn: {await large.slowest_during(ask()) * 1e3:.0f} ms")
+    print(
+        f"  slowest click while stats are drawn: {await large.slowest_during(ask()) * 1e3:.0f} ms"
+    )
 
 
 def _ms(reply: Interaction) -> float:

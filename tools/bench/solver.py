@@ -23,7 +23,9 @@ async def speed() -> None:
             f"  {mode.name:11}{cold:6.1f} ms, each target {target:4.1f} ms; "
             f"par {float(par):.6f}, shut {float(shut):.4%}"
         )
-    lookup = min(timeit.repeat(lambda: solve(CLASSIC).best(CLASSIC.full, (6, 3)), number=10_000, repeat=5))
+    lookup = min(
+        timeit.repeat(lambda: solve(CLASSIC).best(CLASSIC.full, (6, 3)), number=10_000, repeat=5)
+    )
     print(f"  best flip for a full box: {lookup * 100:.1f} microseconds")
 
 

@@ -20,11 +20,18 @@ async def speed(times: float) -> None:
         await discord.launch(SHUTBOX_BACKUPS="0")
         await asyncio.sleep(5)  # past the start-up's own work
         took = [await _seconds(discord, "status") for _ in range(5)]
-        counted = [line for line in discord.log.splitlines() if line.startswith(("Players", "Games  "))][-2:]
+        counted = [
+            line for line in discord.log.splitlines() if line.startswith(("Players", "Games  "))
+        ][-2:]
         discord.command = [sys.executable, "-c", ""]
         bare = median([await _seconds(discord) for _ in range(5)])
-    print(f"Status at {history.boxes:,} boxes: median {median(took):.2f} s, slowest {max(took):.2f} s")
-    print(f"  of which {bare:.2f} s is Python's start and the stand-in's redirect, which imports discord.py")
+    print(
+        f"Status at {history.boxes:,} boxes: median {median(took):.2f} s, slowest {max(took):.2f} s"
+    )
+    print(
+        f"  of which {bare:.2f} s is Python's start and the stand-in's redirect, which imports "
+        "discord.py"
+    )
     print(*(f"  {line}" for line in counted), sep="\n")
 
 

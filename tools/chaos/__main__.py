@@ -21,9 +21,15 @@ options = parser.parse_args()
 short = options.short
 
 FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str]]]] = {
-    "kills": (EVERYTHING, lambda club: crashes.kills(club, options.kills or (10 if short else 200))),
+    "kills": (
+        EVERYTHING,
+        lambda club: crashes.kills(club, options.kills or (10 if short else 200)),
+    ),
     "party": ((), lambda club: party.ending(club, 2 if short else 20)),
-    **{f"takeover:{old}": (BY_FORMAT[old.format], partial(crashes.takeover, old=old)) for old in RELEASES},
+    **{
+        f"takeover:{old}": (BY_FORMAT[old.format], partial(crashes.takeover, old=old))
+        for old in RELEASES
+    },
     **{
         f"upgrade:{old}": (
             BY_FORMAT[old.format],
@@ -33,7 +39,10 @@ FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str
     },
     "signals": (EVERYTHING, crashes.signals),
     "misbehaving": (EVERYTHING, lambda club: network.misbehaving(club, 8 if short else 60)),
-    "refused": ((DailyPlayers, *[Relaxed] * 6), lambda club: network.refused(club, 2 if short else 20)),
+    "refused": (
+        (DailyPlayers, *[Relaxed] * 6),
+        lambda club: network.refused(club, 2 if short else 20),
+    ),
     "gateway": (EVERYTHING, lambda club: network.gateway(club, 1 if short else 3)),
     "slow-channel": (TABLES, network.slow_channel),
     "timeouts": (TABLES, lambda club: network.mass_timeout(club, 100 if short else 1000)),
@@ -45,7 +54,10 @@ FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str
     "losses:page": ((), losses.damage),
     "losses:backups": ((), losses.no_backups),
     **{
-        f"line:{name}": ((), partial(line.idle_tables, trouble=trouble, seconds=8 if short else seconds))
+        f"line:{name}": (
+            (),
+            partial(line.idle_tables, trouble=trouble, seconds=8 if short else seconds),
+        )
         for name, trouble, seconds in (
             ("silent", line.silence, 100),
             ("hung", line.hung_replies, 60),
@@ -70,6 +82,9 @@ async def main() -> None:
 
 if unknown := [wanted for wanted in options.faults if not named(wanted)]:
     parser.error(f"no such fault: {', '.join(unknown)}. Choose from {', '.join(FAULTS)}")
-for package in ("bot", "cogs"):  # or where Python is told to keep no bytecode, every start compiles it all
+for package in (
+    "bot",
+    "cogs",
+):  # or where Python is told to keep no bytecode, every start compiles it all
     compileall.compile_dir(ROOT / package, quiet=1)
 asyncio.run(main())

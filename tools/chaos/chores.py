@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from bot.storage import deletions, files
+from bot.storage.files import checking, deletions
 from tools.chaos import stored
 from tools.chaos.audit import Audit
 from tools.chaos.club import TABLES, Club, require
@@ -40,14 +40,21 @@ class Chores:
             await asyncio.sleep(self._club.random.uniform(0, 0.01))
             await discord.kill()
         if copy.exists():
-            require(stored.query(copy, "PRAGMA integrity_check") == [("ok",)], f"{copy.name} is damaged")
+            require(
+                stored.query(copy, "PRAGMA integrity_check") == [("ok",)], f"{copy.name} is damaged"
+            )
             self._latest = copy, recorded
         self.counts["backups" if copy.exists() else "backups cut off"] += 1
         is_tidy = len(self._partial()) <= 1 and len(list(self._backups.glob("*.db"))) <= _KEPT + 2
-        require(is_tidy, f"backups pile up: {sorted(each.name for each in self._backups.iterdir())}")
+        require(
+            is_tidy, f"backups pile up: {sorted(each.name for each in self._backups.iterdir())}"
+        )
 
     async def forget(self, *, is_cut: bool) -> None:
-        """It begins beside a bot, which is then killed. The next bot must finish what it has recorded."""
+        """It begins beside a bot, which is then killed.
+
+        The next bot must finish what it has recorded.
+        """
         club, discord, query = self._club, self._discord, self._audit.query
         channels: list[Strangers | Leavers] = [*club.every(Strangers), *club.every(Leavers)]
         channel = club.random.choice(channels)
@@ -61,12 +68,18 @@ class Chores:
             await discord.kill()
         if is_cut:  # it is looking for the bot twice a second
             await self._while(
-                process, lambda: not query("SELECT 1 FROM notes WHERE key = 'stale_cards' AND value != ''")
+                process,
+                lambda: not query("SELECT 1 FROM notes WHERE key = 'stale_cards' AND value != ''"),
             )
             await self._cut(process)
         code = await discord.exit_code(process)
-        require(code in (0, _UNKNOWN_USER) or (is_cut and code < 0), f"forget failed:\n{discord.log[-1500:]}")
-        requests = {card for card in deletions.listed(discord.database).keys() - earlier if card < 0}
+        require(
+            code in (0, _UNKNOWN_USER) or (is_cut and code < 0),
+            f"forget failed:\n{discord.log[-1500:]}",
+        )
+        requests = {
+            card for card in deletions.listed(discord.database).keys() - earlier if card < 0
+        }
         channel.confirmed += [Confirmation(user, card, 0) for card in requests]
         self._audit.recorded |= requests
         if code >= 0:
@@ -74,12 +87,17 @@ class Chores:
         self.counts["forgets cut off" if code < 0 else "forgets"] += code != _UNKNOWN_USER
 
     async def restore(self, *, is_cut: bool) -> None:
-        """It leaves one whole database or the other. If that is the backup, everything goes on from there."""
+        """It leaves one whole database or the other.
+
+        If that is the backup, everything goes on from there.
+        """
         if not self._latest:
             return
         (copy, recorded), discord, database = self._latest, self._discord, self._discord.database
         self._audit.at_rest()
-        known = {card for (card,) in stored.query(copy, "SELECT card_id FROM erasures WHERE done_at")}
+        known = {
+            card for (card,) in stored.query(copy, "SELECT card_id FROM erasures WHERE done_at")
+        }
         # A restore carries out the deletions made since, so then only the notes tell the two apart.
         asked = {card for (card,) in stored.query(copy, "SELECT card_id FROM erasures")}
         contents = _contents if deletions.listed(database).keys() | asked <= known else _last_seen
@@ -89,13 +107,20 @@ class Chores:
         process = await discord.spawn("restore", str(copy))
         if is_cut:
             await self._while(process, lambda: set(database.parent.glob(staged)) <= left)
-            if self._club.random.random() < 0.7:  # past the copy, to where the live files are touched
+            if (
+                self._club.random.random() < 0.7
+            ):  # past the copy, to where the live files are touched
                 await self._while(process, lambda: any(database.parent.glob(f"{staged}.partial")))
             await self._cut(process)
         code = await discord.exit_code(process)
         require(code == 0 or (is_cut and code < 0), f"restore failed:\n{discord.log[-1500:]}")
-        require(files.inspect(database, sys.maxsize), "a restore left no database")  # as a start would
-        require(stored.query(database, "PRAGMA quick_check") == [("ok",)], "a restore damaged the database")
+        require(
+            checking.inspect(database, sys.maxsize), "a restore left no database"
+        )  # as a start would
+        require(
+            stored.query(database, "PRAGMA quick_check") == [("ok",)],
+            "a restore damaged the database",
+        )
         found = contents(database)
         require(found == new or (code and found == old), "a restore left neither database")
         aside = sorted(database.parent.glob(f"{database.name}.before-restore-*"))
@@ -109,7 +134,9 @@ class Chores:
     def _partial(self) -> set[Path]:
         return set(self._backups.glob("*.partial"))
 
-    async def _while(self, process: Process, condition: Callable[[], object], every: float = 0.001) -> None:
+    async def _while(
+        self, process: Process, condition: Callable[[], object], every: float = 0.001
+    ) -> None:
         await until(lambda: process.returncode is not None or not condition(), every=every)
 
     async def _cut(self, process: Process) -> None:
@@ -118,11 +145,19 @@ class Chores:
 
 
 def _last_seen(database: Path) -> list[object]:
-    """A short life may end before the bot notes that it is up, so the moves at the tables count too."""
-    moves = f"SELECT total(revision) FROM games WHERE channel_id - {CHANNEL} BETWEEN 1 AND {len(TABLES)}"
+    """A short life may end before the bot notes that it is up, so the moves at the tables count
+    too.
+    """
+    moves = (
+        "SELECT total(revision) FROM games "
+        f"WHERE channel_id - {CHANNEL} BETWEEN 1 AND {len(TABLES)}"
+    )
     return stored.query(database, f"SELECT value, ({moves}) FROM notes WHERE key = 'up_at'")
 
 
 def _contents(database: Path) -> list[object]:
     tables = ("games", "seats", "totals", "dailies", "seasons", "erasures")
-    return [_last_seen(database), *(stored.query(database, f"SELECT * FROM {table}") for table in tables)]
+    return [
+        _last_seen(database),
+        *(stored.query(database, f"SELECT * FROM {table}") for table in tables),
+    ]

@@ -17,10 +17,17 @@ _ROUND = 25
 
 
 async def kills(club: Club, count: int) -> str:
-    """Days and months pass while the bot is down, and the chores come round. Some of those are cut off."""
+    """Days and months pass while the bot is down, and the chores come round.
+
+    Some of those are cut off.
+    """
     discord, audit = club.discord, Audit(club)
     chores, span = Chores(club, audit), min(count, _ROUND)
-    rota = {span * 3 // 10: chores.forget, span * 6 // 10: chores.back_up, span * 8 // 10: chores.restore}
+    rota = {
+        span * 3 // 10: chores.forget,
+        span * 6 // 10: chores.back_up,
+        span * 8 // 10: chores.restore,
+    }
     _go_to(discord, _first_of_next_month(discord.today) - timedelta(1))
     for number in range(count):
         lap, step = divmod(number, span)
@@ -39,14 +46,19 @@ async def kills(club: Club, count: int) -> str:
         discord.rest.forget_calls()
     await discord.launch()
     done = "".join(f"{times} {what}, " for what, times in sorted(chores.counts.items()) if times)
-    return f"{count:,} kills in {len(club.channels)} channels; {done}{await audit.all(of_each=count >= 100)}"
+    return (
+        f"{count:,} kills in {len(club.channels)} channels; "
+        f"{done}{await audit.all(of_each=count >= 100)}"
+    )
 
 
 async def _short_life(club: Club) -> None:
     await club.discord.launch()
     async with club.playing():
         has_ticks = club.random.random() < 0.2  # the timers run once a second
-        await asyncio.sleep(club.random.uniform(0.95, 1.3) if has_ticks else club.random.uniform(0.05, 0.4))
+        await asyncio.sleep(
+            club.random.uniform(0.95, 1.3) if has_ticks else club.random.uniform(0.05, 0.4)
+        )
         await club.discord.kill()
 
 
@@ -60,7 +72,10 @@ def _first_of_next_month(day: date) -> date:
 
 
 async def signals(club: Club) -> str:
-    """Clicks are in flight on every table when the signal comes. Each that was saved must be shown."""
+    """Clicks are in flight on every table when the signal comes.
+
+    Each that was saved must be shown.
+    """
     discord, audit, slowest = club.discord, Audit(club), 0.0
     for number in (signal.SIGTERM, signal.SIGINT):
         await discord.launch()
@@ -98,5 +113,8 @@ async def takeover(club: Club, old: release.Release) -> str:
     require(live, "no game was in play")
     await discord.launch()
     played = await audit.all()
-    require(set(live) <= set(audit.query("SELECT id FROM games WHERE phase = 'finished'")), "a game was cut")
+    require(
+        set(live) <= set(audit.query("SELECT id FROM games WHERE phase = 'finished'")),
+        "a game was cut",
+    )
     return f"{len(live)} games in play were finished on their old messages; {played}"

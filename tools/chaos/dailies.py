@@ -14,7 +14,8 @@ from tools.wire.payloads import ALICE, GUILD
 from tools.wire.player import Listed
 
 _FINISHED = """SELECT id, guild_id, day, kind, user_id, boxes, deadline - {started}, mode
-    FROM games JOIN seats ON game_id = id WHERE kind IN ('daily', 'puzzle') AND phase = 'finished'"""
+    FROM games JOIN seats ON game_id = id
+    WHERE kind IN ('daily', 'puzzle') AND phase = 'finished'"""
 
 
 class DailyAudit:
@@ -27,19 +28,28 @@ class DailyAudit:
 
     def start_again(self) -> None:
         """After a restore. Only the results of deleted players are taken on trust."""
-        nameless = "SELECT game_id, guild_id, day, kind, user_id, total FROM dailies WHERE user_id < 0"
-        self.results = {game: Result(*rest) for game, *rest in stored.query(self._database, nameless)}
+        nameless = (
+            "SELECT game_id, guild_id, day, kind, user_id, total FROM dailies WHERE user_id < 0"
+        )
+        self.results = {
+            game: Result(*rest) for game, *rest in stored.query(self._database, nameless)
+        }
         self._before_restore = set(self._discord.rest.messages)
 
     def note_results(self) -> None:
         is_new = stored.query(self._database, "PRAGMA user_version")[0][0] > 2
-        finished = stored.query(self._database, _FINISHED.format(started="started_at" if is_new else 0))
+        finished = stored.query(
+            self._database, _FINISHED.format(started="started_at" if is_new else 0)
+        )
         for game, community, day, kind, user, boxes, seconds, mode in finished:
             if game in self.results:
                 continue
             if kind == "puzzle":
                 rolls = _replay(game, boxes, stored.TILES[mode], mode == "thai")
-                require(self._rolls.setdefault((community, day), rolls) == rolls, f"{day} had two puzzles")
+                require(
+                    self._rolls.setdefault((community, day), rolls) == rolls,
+                    f"{day} had two puzzles",
+                )
                 total = max(int(seconds), 1)
             else:
                 total = sum(sum(stored.standing(line)) for line in boxes.splitlines())
@@ -48,21 +58,28 @@ class DailyAudit:
     def check_stored(self, deleted: set[int]) -> None:
         """It holds at any moment, even when a day's close has been cut off."""
         rows = stored.query(
-            self._database, "SELECT game_id, points, guild_id, day, kind, user_id, total FROM dailies"
+            self._database,
+            "SELECT game_id, points, guild_id, day, kind, user_id, total FROM dailies",
         )
         saved = {row[0]: Result(*row[2:]) for row in rows}
         for game, result in saved.items():
             if result.user < 0 and (known := self.results.get(game)) and known.user in deleted:
                 self.results[game] = known._replace(user=result.user)
-        require(not (wrong := saved.items() ^ self.results.items()), f"daily results differ: {wrong}")
+        require(
+            not (wrong := saved.items() ^ self.results.items()), f"daily results differ: {wrong}"
+        )
         unsettled = set(stored.query(self._database, "SELECT guild_id, day FROM unsettled_days"))
         kept = {game: worth for game, worth, *_ in rows if worth}
         for game, worth in points.earned(self.results).items():
             is_right = kept.get(game) == worth or saved[game][:2] in unsettled
-            require(is_right, f"daily points differ: {saved[game]} has {kept.get(game)}, not {worth}")
+            require(
+                is_right, f"daily points differ: {saved[game]} has {kept.get(game)}, not {worth}"
+            )
         sql = f"SELECT guild_id, period, user_id, {', '.join(points.Season._fields)} FROM seasons"
         sums = {(*whose, *season) for whose, season in points.seasons(self.results, kept).items()}
-        require(not (odd := sums ^ set(stored.query(self._database, sql))), f"seasons differ: {odd}")
+        require(
+            not (odd := sums ^ set(stored.query(self._database, sql))), f"seasons differ: {odd}"
+        )
 
     def check_cards(self) -> None:
         """Each time that a player was shown is the one that counts."""
@@ -71,7 +88,9 @@ class DailyAudit:
             share = buttons(message).get("Share", ":0")
             if (result := self.results.get(int(share.split(":")[1]))) and result.kind == "puzzle":
                 (shown,) = re.findall(r"Solved in ([\d:]+)", text(message))
-                seconds = sum(int(part) * 60**n for n, part in enumerate(reversed(shown.split(":"))))
+                seconds = sum(
+                    int(part) * 60**n for n, part in enumerate(reversed(shown.split(":")))
+                )
                 require(seconds == result.total, f"a puzzle shows {shown} for {result}")
 
     async def check_standings(self) -> None:
@@ -81,17 +100,26 @@ class DailyAudit:
         last_month, _ = points.periods(today - timedelta(today.day))
         for channel in self._club.every(DailyPlayers):
             await channel.slash(ALICE, "shutbox stats")
-            left = stored.query(self._database, f"SELECT day FROM unsettled_days WHERE day < '{today}'")
+            left = stored.query(
+                self._database, f"SELECT day FROM unsettled_days WHERE day < '{today}'"
+            )
             require(not left, f"never closed: {left}")
-            for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
+            for period, key in {
+                "this_week": week,
+                "this_month": month,
+                "last_month": last_month,
+            }.items():
                 expected = {
-                    u: Listed(Decimal(each.points), each.played) for u, each in self.season(key).items()
+                    u: Listed(Decimal(each.points), each.played)
+                    for u, each in self.season(key).items()
                 }
                 for board in ("standings", "daily"):
                     listed = await player.whole_board(
                         self._discord, channel.channel, board=board, period=period
                     )
-                    require(listed == expected, f"{board} for {period} shows {listed}, not {expected}")
+                    require(
+                        listed == expected, f"{board} for {period} shows {listed}, not {expected}"
+                    )
 
     def season(self, period: str) -> dict[int, points.Season]:
         """By player, in the server that has the daily post."""

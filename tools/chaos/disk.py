@@ -15,7 +15,9 @@ from tools.wire.standin import StandIn
 
 @contextmanager
 def full_disk(discord: StandIn) -> Iterator[None]:
-    """The kernel refuses the process's writes to any file, as it does when a disk or a quota is full."""
+    """The kernel refuses the process's writes to any file, as it does when a disk or a quota is
+    full.
+    """
     before = resource.prlimit(discord.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(discord.process.pid, resource.RLIMIT_FSIZE, (1, before[1]))
     yield
@@ -45,7 +47,9 @@ async def unwritable(club: Club, trouble: Callable[[StandIn], AbstractContextMan
     told, slowest = len(replies), max(reply.seconds or 0 for reply in replies)
     await club.rounds(2)
     audit.screens_are_current()
-    return f"{told} clicks told 'not saved' within {slowest:.1f} s; play resumed; {await audit.all()}"
+    return (
+        f"{told} clicks told 'not saved' within {slowest:.1f} s; play resumed; {await audit.all()}"
+    )
 
 
 def _only_asks(reply: Interaction) -> bool:

@@ -42,7 +42,10 @@ server_errors = on_edits(lambda _: Mishap(status=503))
 
 
 async def idle_tables(club: Club, trouble: Trouble, seconds: float) -> str:
-    """Nobody moves, so each change is a timeout. A card is on show only while a click could get through."""
+    """Nobody moves, so each change is a timeout.
+
+    A card is on show only while a click could get through.
+    """
     discord = club.discord
     on_show: dict[tuple[int, int], float] = {}
 
@@ -50,7 +53,9 @@ async def idle_tables(club: Club, trouble: Trouble, seconds: float) -> str:
         last = time.monotonic()
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
-            live = stored.query(discord.database, "SELECT id, revision FROM games WHERE phase = 'playing'")
+            live = stored.query(
+                discord.database, "SELECT id, revision FROM games WHERE phase = 'playing'"
+            )
             shown, now = set(map(move_on, discord.rest.messages.values())), time.monotonic()
             for turn in live:
                 is_playable = turn in shown and not discord.gateway.is_silent
@@ -72,4 +77,7 @@ async def idle_tables(club: Club, trouble: Trouble, seconds: float) -> str:
     require(len(on_show) == 2 * _TABLES, f"a turn was never in play: {on_show}")
     require(least > TURN_SECONDS - 0.5, f"a turn ended after {least:.1f} s on show:\n{discord.log}")
     require("Traceback" not in discord.log, discord.log)
-    return f"{seconds:.0f} s of it; {len(on_show)} turns of {TURN_SECONDS} s each had at least {least:.1f} s"
+    return (
+        f"{seconds:.0f} s of it; {len(on_show)} turns of {TURN_SECONDS} "
+        f"s each had at least {least:.1f} s"
+    )

@@ -1,4 +1,7 @@
-"""Files go missing or go bad, and a deletion meets a restore. Nothing that was shown may be lost."""
+"""Files go missing or go bad, and a deletion meets a restore.
+
+Nothing that was shown may be lost.
+"""
 
 import asyncio
 import json
@@ -31,7 +34,10 @@ async def _solo(discord: StandIn, user: int) -> None:
 
 
 async def lost_database(club: Club) -> str:
-    """The file is deleted after a deletion that the backup predates. The first start after it is killed."""
+    """The file is deleted after a deletion that the backup predates.
+
+    The first start after it is killed.
+    """
     discord = club.discord
     await discord.launch()
     for user in (ALICE, BOB):
@@ -41,15 +47,22 @@ async def lost_database(club: Club) -> str:
     discord.set_clock(discord.now + DAY)
     copy = await _backed_up(discord)
     question = answer(
-        await discord.click(BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data")
+        await discord.click(
+            BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data"
+        )
     )
     await discord.click(BOB, question, "Cancel")
     await discord.click(BOB, question, "Yes, delete")
     require(BOB in await player.whole_board(discord, CHANNEL), "Yes after Cancel deleted")
     question = answer(
-        await discord.click(BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data")
+        await discord.click(
+            BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data"
+        )
     )
-    require("is deleted" in text(answer(await discord.click(BOB, question, "Yes, delete"))), "not deleted")
+    require(
+        "is deleted" in text(answer(await discord.click(BOB, question, "Yes, delete"))),
+        "not deleted",
+    )
     await discord.kill()
     for file in discord.database.parent.glob(f"{discord.database.name}*"):
         file.unlink()
@@ -61,7 +74,9 @@ async def lost_database(club: Club) -> str:
     await discord.launch()
     await until(lambda: not Audit(club).query("SELECT 1 FROM erasures WHERE done_at IS NULL"))
     Audit(club).nothing_is_left_of({BOB})
-    result = await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox daily")))
+    result = await player.play_out(
+        discord, ALICE, answer(await discord.slash(ALICE, "shutbox daily"))
+    )
     require("**2 days**" in text(result), f"the lost day broke a streak: {text(result)}")
     return "no fresh start; after the restore the deletion stood, and so did a streak"
 
@@ -84,7 +99,9 @@ async def deleted_files(club: Club) -> str:
 
 async def _falls_ill(discord: StandIn, of: str) -> None:
     health = Path(f"{discord.database}.status")
-    await until(lambda: health.exists() and json.loads(health.read_bytes())[of], seconds=60, every=0.2)
+    await until(
+        lambda: health.exists() and json.loads(health.read_bytes())[of], seconds=60, every=0.2
+    )
     require(await discord.run("status") == _UNAVAILABLE, f"status calls it healthy:\n{discord.log}")
 
 

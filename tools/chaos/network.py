@@ -54,12 +54,17 @@ async def misbehaving(club: Club, seconds: float) -> str:
         await asyncio.sleep(seconds / 2)
     discord.rest.misbehave = lambda *_: None
     await asyncio.sleep(4)  # for the late answers and the library's retries to land
-    require(len(discord.gateway.identifies) == 1, "the bot started a new session where it could resume")
+    require(
+        len(discord.gateway.identifies) == 1, "the bot started a new session where it could resume"
+    )
     return f"{injected} mishaps, repeated events and a dropped gateway; {await Audit(club).all()}"
 
 
 async def refused(club: Club, days: int) -> str:
-    """Each day a post, and a ping at each table, all go wrong. Every other day the bot is then killed."""
+    """Each day a post, and a ping at each table, all go wrong.
+
+    Every other day the bot is then killed.
+    """
     discord, audit, injected = club.discord, Audit(club), 0
     (dailies,), tables = club.every(DailyPlayers), club.every(Relaxed)
 
@@ -73,7 +78,9 @@ async def refused(club: Club, days: int) -> str:
     async def hand_over(table: Relaxed) -> None:
         """Play until the next turn begins, and leave its player waiting."""
         earlier = set(audit.outbox.waits())
-        while not any(wait.channel == table.channel for wait in set(audit.outbox.waits()) - earlier):
+        while not any(
+            wait.channel == table.channel for wait in set(audit.outbox.waits()) - earlier
+        ):
             await table.step()
 
     def have_all_failed() -> bool:
@@ -97,16 +104,26 @@ async def refused(club: Club, days: int) -> str:
         if day % 2:
             await discord.launch()
         await audit.outbox.nothing_is_unsent()
-        await until(lambda: not audit.query("SELECT 1 FROM outbox WHERE message_id IS NULL"), seconds=60)
-        pings = {wait: len(audit.outbox.pings_for(wait, sent[wait.channel])) for wait in audit.outbox.waits()}
+        await until(
+            lambda: not audit.query("SELECT 1 FROM outbox WHERE message_id IS NULL"), seconds=60
+        )
+        pings = {
+            wait: len(audit.outbox.pings_for(wait, sent[wait.channel]))
+            for wait in audit.outbox.waits()
+        }
         require(list(pings.values()) == [1] * len(tables), f"not one ping for each turn: {pings}")
         await discord.kill()
     await discord.launch()
-    return f"{injected} posts and pings refused or lost, and none missing or doubled; {await audit.all()}"
+    return (
+        f"{injected} posts and pings refused or lost, "
+        f"and none missing or doubled; {await audit.all()}"
+    )
 
 
 async def gateway(club: Club, count: int) -> str:
-    """The gateway drops again and again, and each time the next connections go wrong in some way."""
+    """The gateway drops again and again, and each time the next connections go wrong in
+    some way.
+    """
     discord, gateway = club.discord, club.discord.gateway
     await discord.launch()
     async with club.playing(pause=0.1):
@@ -114,7 +131,9 @@ async def gateway(club: Club, count: int) -> str:
             await asyncio.sleep(1)
             gateway.troubles = club.random.sample(list(Trouble), 2)
             await gateway.drop()
-            await until(lambda: discord.is_up or discord.process.returncode is not None, seconds=600)
+            await until(
+                lambda: discord.is_up or discord.process.returncode is not None, seconds=600
+            )
             require(discord.process.returncode is None, f"the process ended:\n{discord.log}")
     opened = gateway.connections
     peak = max(bisect_left(opened, at + 10) - number for number, at in enumerate(opened))
@@ -129,18 +148,24 @@ async def slow_channel(club: Club) -> str:
         return interaction is not None and interaction.event["channel_id"] == slow
 
     await discord.launch()
-    discord.rest.misbehave = lambda _, interaction: Mishap(delay=2.5) if is_slow(interaction) else None
+    discord.rest.misbehave = lambda _, interaction: (
+        Mishap(delay=2.5) if is_slow(interaction) else None
+    )
     async with club.playing():
         await asyncio.sleep(6)
     discord.rest.misbehave = lambda *_: None
     others = [reply.seconds or 3 for reply in club.take_replies() if not is_slow(reply)]
     require(max(others) < 2, f"another channel waited {max(others):.1f} s")
     await asyncio.sleep(2.5)
-    return f"{len(others):,} answers elsewhere within {max(others):.2f} s; {await Audit(club).all()}"
+    return (
+        f"{len(others):,} answers elsewhere within {max(others):.2f} s; {await Audit(club).all()}"
+    )
 
 
 async def mass_timeout(club: Club, count: int) -> str:
-    """After a restart every clock runs out in the same second, and no table has a token to edit with."""
+    """After a restart every clock runs out in the same second, and no table has a token to edit
+    with.
+    """
     discord, audit, first = club.discord, Audit(club), CHANNEL + len(club.channels)
 
     async def begin(channel: int) -> None:
@@ -148,7 +173,9 @@ async def mass_timeout(club: Club, count: int) -> str:
         answer(await discord.click(ALICE, lobby, "Start"))
 
     def live() -> int:
-        return len(audit.query(f"SELECT 1 FROM games WHERE phase = 'playing' AND channel_id >= {first}"))
+        return len(
+            audit.query(f"SELECT 1 FROM games WHERE phase = 'playing' AND channel_id >= {first}")
+        )
 
     turn = max(count // 25, 10)  # long enough to open them all
     await discord.launch(SHUTBOX_TURN_SECONDS=str(turn))
@@ -165,7 +192,9 @@ async def mass_timeout(club: Club, count: int) -> str:
         require(live() == count, "the restart cost players their turn")
         await until(lambda: not live(), seconds=6)
         ended = time.perf_counter() - due
-        await until(lambda: all(player.is_over(discord.rest.messages[each]) for each in idle), seconds=count)
+        await until(
+            lambda: all(player.is_over(discord.rest.messages[each]) for each in idle), seconds=count
+        )
         redrawn = time.perf_counter() - due
     calls = discord.rest.limited_calls
     peak = max(bisect_left(calls, at + 1) - number for number, at in enumerate(calls))

@@ -39,17 +39,29 @@ class OutboxAudit:
 
     def start_again(self) -> None:
         self._before_restore = set(self._discord.rest.messages)
-        ended = {party for (party,) in self._query("SELECT id FROM parties WHERE stage = 'finished'")}
+        ended = {
+            party for (party,) in self._query("SELECT id FROM parties WHERE stage = 'finished'")
+        }
         self._undone |= {each["id"] for each in self._finales() if finale_of(each) not in ended}
 
     def nothing_is_doubled(self, dailies: DailyAudit) -> dict[str, int]:
-        """And each champion has the points that a recount gives. Returns how many there were of each."""
-        posts = [post for each in self._club.every(DailyPlayers) for post in self._posts(each.channel)]
+        """And each champion has the points that a recount gives.
+
+        Returns how many there were of each.
+        """
+        posts = [
+            post for each in self._club.every(DailyPlayers) for post in self._posts(each.channel)
+        ]
         crownings = {post["id"]: found for post in posts if (found := _CHAMPION.search(text(post)))}
-        self._recorded |= {str(post) for (post,) in self._query("SELECT message_id FROM daily_posts")}
-        # A post that a kill kept the bot from hearing of may not have arrived, so the next names them again.
+        self._recorded |= {
+            str(post) for (post,) in self._query("SELECT message_id FROM daily_posts")
+        }
+        # A post that a kill kept the bot from hearing of may not have arrived, so the next names
+        # them again.
         last = {found[1]: post for post, found in crownings.items()}
-        known = [f[1] for post, f in crownings.items() if post in self._recorded or post == last[f[1]]]
+        known = [
+            f[1] for post, f in crownings.items() if post in self._recorded or post == last[f[1]]
+        ]
         counts = {
             "daily posts": _once("daily post", map(_day_of, posts)),
             "role pings": _once("role ping", self._pinged_posts()),
@@ -90,7 +102,10 @@ class OutboxAudit:
         return waits
 
     def pings_for(self, wait: Wait, after: int = 0) -> list[Json]:
-        """Among the channel's messages, less its first `after`. The table may have moved since its ping."""
+        """Among the channel's messages, less its first `after`.
+
+        The table may have moved since its ping.
+        """
         noted = self._query(f"SELECT ping_id FROM games WHERE message_id = {wait.message}")
         return [
             message
@@ -102,9 +117,12 @@ class OutboxAudit:
     def _unsent(self) -> list[str]:
         unsent = [f"the ping for {wait}" for wait in self.waits() if not self.pings_for(wait)]
         today, now = self._discord.today, self._discord.now
-        for guild, channel in self._query("SELECT guild_id, daily_channel FROM servers WHERE daily_channel"):
+        for guild, channel in self._query(
+            "SELECT guild_id, daily_channel FROM servers WHERE daily_channel"
+        ):
             claims = self._query(
-                f"SELECT message_id, role_id FROM daily_posts WHERE guild_id = {guild} AND day = '{today}'"
+                f"SELECT message_id, role_id FROM daily_posts WHERE guild_id = {guild} AND day = "
+                f"'{today}'"
             )
             is_excused = claims and self._follows_release  # which claims a post before it sends
             is_posted = f"{today.day} {today:%b %Y}" in map(_day_of, self._posts(channel))
@@ -116,7 +134,8 @@ class OutboxAudit:
         for (party,) in self._query(
             f"""SELECT id FROM parties
             WHERE stage = 'finished' AND deadline > max(opened_at + 180, {now - 3000})
-            AND (SELECT count(*) FROM games WHERE party_id = parties.id AND boxes GLOB '[1-6]*') > 1"""
+            AND (SELECT count(*) FROM games
+            WHERE party_id = parties.id AND boxes GLOB '[1-6]*') > 1"""
         ):
             if party not in told:
                 unsent.append(f"the finale for {party}")
@@ -127,12 +146,16 @@ class OutboxAudit:
 
     def _pinged_posts(self) -> list[int]:
         sent = (m for each in self._club.every(DailyPlayers) for m in self._public_in(each.channel))
-        return [int(found[1]) for message in sent if (found := _ROLE_PING.match(message["content"]))]
+        return [
+            int(found[1]) for message in sent if (found := _ROLE_PING.match(message["content"]))
+        ]
 
     def _finales(self) -> list[Json]:
         channels = self._query("SELECT DISTINCT channel_id FROM parties")
         sent = (message for (channel,) in channels for message in self._public_in(channel))
-        return [message for message in sent if message["id"] not in self._undone and finale_of(message)]
+        return [
+            message for message in sent if message["id"] not in self._undone and finale_of(message)
+        ]
 
     def _public_in(self, channel: int, after: int = 0) -> list[Json]:
         rest = self._discord.rest

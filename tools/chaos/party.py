@@ -40,7 +40,10 @@ async def ending(club: Club, count: int) -> str:
     await asyncio.gather(*map(enter, range(ALICE, ALICE + ENTRANTS)))
     answer(await discord.click(ALICE, scoreboard, "Last call"))
     await discord.kill()
-    with closing(sqlite3.connect(discord.database)) as db, db:  # spares the wait for its grace to run out
+    with (
+        closing(sqlite3.connect(discord.database)) as db,
+        db,
+    ):  # spares the wait for its grace to run out
         db.execute("UPDATE parties SET stage = 'ending'")
     data, kept, shown = discord.database.parent, discord.home / "kept", discord.current(scoreboard)
     shutil.copytree(data, kept)
@@ -96,11 +99,14 @@ async def locked_at_last_call(club: Club) -> str:
         for _ in range(25):  # in steps too small to be taken for a change of the clock
             discord.set_clock(time.time() + discord.skew + 4)
             require(
-                "not saved" in text(answer(await discord.click(BOB, cards[BOB], "Roll 2 dice"))), "it saved"
+                "not saved" in text(answer(await discord.click(BOB, cards[BOB], "Roll 2 dice"))),
+                "it saved",
             )
             await asyncio.sleep(1.1)
     await asyncio.sleep(2.5)
-    require(audit.query("SELECT stage FROM parties") == [("last_call",)], "the lock ended the party")
+    require(
+        audit.query("SELECT stage FROM parties") == [("last_call",)], "the lock ended the party"
+    )
     for user, card in cards.items():
         await player.play_out(discord, user, card)
     await until(lambda: player.is_over(discord.current(scoreboard)))

@@ -1,4 +1,6 @@
-"""Works out daily points and seasons from results alone: 1 for playing, and 1 for each player beaten."""
+"""Works out daily points and seasons from results alone: 1 for playing, and 1 for each player
+beaten.
+"""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -37,8 +39,13 @@ def periods(day: date) -> tuple[str, str]:
     return f"{day:%Y-%m}", str(day - timedelta(day.weekday()))
 
 
-def seasons(results: Mapping[int, Result], points: Mapping[int, int]) -> dict[tuple[int, str, int], Season]:
-    """By community, period and player, over the games that have `points`. A week is its best four days."""
+def seasons(
+    results: Mapping[int, Result], points: Mapping[int, int]
+) -> dict[tuple[int, str, int], Season]:
+    """By community, period and player, over the games that have `points`.
+
+    A week is its best four days.
+    """
     games = defaultdict(list)
     for game in (game for game in points if results[game].user > 0):
         for period in periods(date.fromisoformat(results[game].day)):

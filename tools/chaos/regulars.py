@@ -1,4 +1,7 @@
-"""The people in one channel. They know only what the messages show, and try again when nothing comes."""
+"""The people in one channel.
+
+They know only what the messages show, and try again when nothing comes.
+"""
 
 import asyncio
 import random
@@ -73,7 +76,12 @@ class Regulars(ABC):
         messages = self.discord.rest.messages
         for each in reversed(self.discord.rest.posted_in[self.channel]):
             message = None if each in self._lost else messages.get(each)
-            if message and not message["flags"] & EPHEMERAL and buttons(message) and not finale_of(message):
+            if (
+                message
+                and not message["flags"] & EPHEMERAL
+                and buttons(message)
+                and not finale_of(message)
+            ):
                 return message
         return None
 
@@ -97,7 +105,9 @@ class Regulars(ABC):
 
         async def once() -> Interaction:
             event = self.discord.click_event(user, card, buttons(card)[label], admin=user == ADMIN)
-            return await self.discord.interact(event, times=1 + (self.random.random() < self.repeat_chance))
+            return await self.discord.interact(
+                event, times=1 + (self.random.random() < self.repeat_chance)
+            )
 
         replies = await asyncio.gather(*(once() for _ in range(1 + (self.random.random() < 0.1))))
         self.replies += replies
@@ -115,7 +125,10 @@ class Regulars(ABC):
         asked = (await self.slash(self.host, "shutbox board")).message or {"components": []}
         for menu in (part for part in walk(asked["components"]) if "options" in part):
             event = self.discord.click_event(self.host, asked, menu["custom_id"])
-            event["data"] |= {"component_type": 3, "values": [self.random.choice(menu["options"])["value"]]}
+            event["data"] |= {
+                "component_type": 3,
+                "values": [self.random.choice(menu["options"])["value"]],
+            }
             await self.discord.interact(event)
 
     async def confirm(self, user: int, card: Json, label: str) -> None:
@@ -146,7 +159,9 @@ class Solo(Regulars):
 
     async def step(self) -> None:
         if (card := self.card()) is None:
-            pace = {} if self.pace == "live" else {"pace": self.pace}  # the first release has no such option
+            pace = (
+                {} if self.pace == "live" else {"pace": self.pace}
+            )  # the first release has no such option
             await self.slash(self.host, "shutbox start", rounds=1 + self.number % 3, **pace)
         elif taken := re.search(r"(\d) of 8", text(card)):
             if int(taken[1]) < self.people:
@@ -181,7 +196,9 @@ class Rivals(Regulars):
         if (card := self.card()) is None or player.is_over(card):
             await self.slash(self.host, "shutbox start", opponent=self.friend)
         elif "Accept" in buttons(card):
-            await self.click(self.friend, card, "Decline" if self.random.random() < 0.1 else "Accept")
+            await self.click(
+                self.friend, card, "Decline" if self.random.random() < 0.1 else "Accept"
+            )
         else:
             await self.move(player.whose_turn(card) or self.host, card)
 
@@ -222,7 +239,12 @@ class Resetters(Solo):
 
     async def step(self) -> None:
         card = self.card()
-        if self.is_closing_time or not card or "Start" in buttons(card) or self.random.random() > 0.03:
+        if (
+            self.is_closing_time
+            or not card
+            or "Start" in buttons(card)
+            or self.random.random() > 0.03
+        ):
             await super().step()
         elif (card := (await self.slash(ADMIN, "shutbox-admin reset")).message) and buttons(card):
             await self.confirm(ADMIN, card, "Yes, reset")

@@ -22,7 +22,9 @@ def query(database: Path, sql: str) -> list[Any]:
 
 def standing(line: str, tiles: int = 9) -> frozenset[int]:
     flipped = re.findall(r":([\d+]+)", line)
-    return frozenset(range(1, tiles + 1)) - {int(tile) for flip in flipped for tile in flip.split("+")}
+    return frozenset(range(1, tiles + 1)) - {
+        int(tile) for flip in flipped for tile in flip.split("+")
+    }
 
 
 class Seat(NamedTuple):
@@ -56,10 +58,12 @@ class Recount:
             seats[game].append(Seat(*seat))
         sql = "SELECT id, kind, guild_id, phase, party_id, boxes FROM games"
         self.games = [
-            Game._make((*row[:5], row[5].splitlines(), seats[row[0]])) for row in query(database, sql)
+            Game._make((*row[:5], row[5].splitlines(), seats[row[0]]))
+            for row in query(database, sql)
         ]
         self.parties: dict[int, list[Game]] = {
-            party: [] for (party,) in query(database, "SELECT id FROM parties WHERE stage = 'finished'")
+            party: []
+            for (party,) in query(database, "SELECT id FROM parties WHERE stage = 'finished'")
         }
         """The entries of each party that was played to its end."""
         for game in self.games:
@@ -73,7 +77,9 @@ class Recount:
         return {entry.seats[0].user for entry in entries if has_rolls and entry.total(0) == best}
 
     def tally(self, reset_at: dict[int, int]) -> dict[tuple[int, int], Counter[str]]:
-        """By community and player, leaving out the games from before each community's last reset."""
+        """By community and player, leaving out the games from before each community's last
+        reset.
+        """
         tally: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
         for game in self.games:
             if game.kind not in ("daily", "puzzle") and game.id > reset_at.get(game.community, 0):
@@ -85,10 +91,15 @@ class Recount:
     def _wins(self, game: Game) -> Iterator[tuple[int, dict[str, int]]]:
         if game.phase != "finished" or not game.has_a_roll:
             return
-        if game.party in self.parties and sum(entry.has_a_roll for entry in self.parties[game.party]) > 1:
+        if (
+            game.party in self.parties
+            and sum(entry.has_a_roll for entry in self.parties[game.party]) > 1
+        ):
             yield 0, {"games": 1, "wins": int(game.seats[0].user in self.winners(game.party))}
         if sum(not seat.level for seat in game.seats) > 1:
-            totals = {n: game.total(n) for n, seat in enumerate(game.seats) if seat.absence != "forfeited"}
+            totals = {
+                n: game.total(n) for n, seat in enumerate(game.seats) if seat.absence != "forfeited"
+            }
             for number in range(len(game.seats)):
                 yield number, {"games": 1, "wins": int(totals.get(number) == min(totals.values()))}
 

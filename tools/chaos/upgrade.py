@@ -13,14 +13,18 @@ from tools.wire.release import Release
 from tools.wire.rest import Mishap
 from tools.wire.standin import until
 
-_COLUMNS = """SELECT t.name, group_concat(c.name) FROM sqlite_master AS t, pragma_table_info(t.name) AS c
+_COLUMNS = """SELECT t.name, group_concat(c.name)
+    FROM sqlite_master AS t, pragma_table_info(t.name) AS c
     WHERE t.type = 'table' AND t.name NOT IN ('notes', 'servers', 'seasons') GROUP BY 1"""
 """`seasons` is worked out afresh, and the audit recounts it."""
 _SHAPE = "SELECT sql, user_version FROM sqlite_master, pragma_user_version"
 
 
 async def under_kills(club: Club, old: Release, count: int) -> str:
-    """Each start goes on from what the last kill left. Once one gets through, it all begins again."""
+    """Each start goes on from what the last kill left.
+
+    Once one gets through, it all begins again.
+    """
     discord, audit = club.discord, Audit(club, follows_release=True)
     data, kept = discord.database.parent, discord.home / "kept"
     discord.set_clock(time.time() - 3 * DAY)  # so that the upgrade has past days to work out
@@ -28,9 +32,15 @@ async def under_kills(club: Club, old: Release, count: int) -> str:
     shutil.copytree(data, kept)
     selects = [f"SELECT {columns} FROM {table}" for table, columns in audit.query(_COLUMNS)]
     backup = data / f"{discord.database.name}.format-{old.format}.backup"
-    shape, rows, met = audit.query(_SHAPE), [set(audit.query(sql)) for sql in selects], Counter[str]()
+    shape, rows, met = (
+        audit.query(_SHAPE),
+        [set(audit.query(sql)) for sql in selects],
+        Counter[str](),
+    )
     discord.set_clock(time.time())
-    discord.rest.misbehave = lambda *_: Mishap(status=500)  # so that a bot that gets through cannot log in
+    discord.rest.misbehave = lambda *_: Mishap(
+        status=500
+    )  # so that a bot that gets through cannot log in
     for _ in range(count):
         if audit.query(_SHAPE) != shape:
             shutil.rmtree(data)
@@ -46,7 +56,9 @@ async def under_kills(club: Club, old: Release, count: int) -> str:
         is_old = audit.query("PRAGMA user_version") == [(old.format,)]
         require(not is_old or audit.query(_SHAPE) == shape, "a kill left half an upgrade")
         for file in filter(lambda file: file.exists(), (discord.database, backup)):
-            require([set(stored.query(file, sql)) for sql in selects] == rows, f"{file.name} lost rows")
+            require(
+                [set(stored.query(file, sql)) for sql in selects] == rows, f"{file.name} lost rows"
+            )
         met["after it" if not is_old else "in it" if backup.exists() else "in its backup"] += 1
     require(count < 10 or met["in it"], f"no kill came in mid-upgrade: {met}")
     discord.rest.misbehave = lambda *_: None

@@ -37,7 +37,12 @@ class Gateway:
         """A close code with which to answer every identify."""
         self.troubles: list[Trouble] = []
         """One for each of the coming connections."""
-        self.start_limit = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
+        self.start_limit = {
+            "total": 1000,
+            "remaining": 1000,
+            "reset_after": 86_400_000,
+            "max_concurrency": 1,
+        }
         self.is_silent = False
         """Whether the line has died with its sockets open. The next connection mends it."""
         self.probes = 0
@@ -71,7 +76,9 @@ class Gateway:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
                     await self._receive(socket, json.loads(frame.data), trouble, request.host)
-        self.sockets = {shard: other for shard, other in self.sockets.items() if other is not socket}
+        self.sockets = {
+            shard: other for shard, other in self.sockets.items() if other is not socket
+        }
         return socket
 
     async def _receive(
@@ -85,7 +92,11 @@ class Gateway:
         if packet["op"] == _REQUEST_MEMBERS:
             self.probes += 1
             asked = {key: packet["d"][key] for key in ("guild_id", "nonce")}
-            chunk = asked | {"members": [payloads.member(payloads.APP)], "chunk_index": 0, "chunk_count": 1}
+            chunk = asked | {
+                "members": [payloads.member(payloads.APP)],
+                "chunk_index": 0,
+                "chunk_count": 1,
+            }
             await self.dispatch("GUILD_MEMBERS_CHUNK", chunk, self.shard_of(asked["guild_id"]))
         elif packet["op"] == _HEARTBEAT:
             await socket.send_json({"op": _HEARTBEAT_ACK})

@@ -32,7 +32,9 @@ def buttons(message: Json) -> dict[str, str]:
 
 def pinged(message: Json, allowed: Json) -> list[int]:
     named = {int(user) for user in re.findall(r"(?<!\\)<@(\d+)>", text(message))}
-    return sorted(named if "users" in allowed["parse"] else named & set(map(int, allowed.get("users", []))))
+    return sorted(
+        named if "users" in allowed["parse"] else named & set(map(int, allowed.get("users", [])))
+    )
 
 
 def faults(message: Json) -> list[str]:
@@ -43,7 +45,9 @@ def faults(message: Json) -> list[str]:
         "duplicate custom_id": len(ids) != len(set(ids)),
         "custom_id over 100 characters": any(len(each) > 100 for each in ids),
         "label over 80 characters": any(len(part.get("label") or "") > 80 for part in parts),
-        "row of none or over 5": any(not 1 <= len(p["components"]) <= 5 for p in parts if p["type"] == ROW),
+        "row of none or over 5": any(
+            not 1 <= len(p["components"]) <= 5 for p in parts if p["type"] == ROW
+        ),
         "over 40 components": len(parts) > 40,
         "empty text": not all(texts),
         "over 4000 characters of text": sum(map(len, texts)) > 4000,

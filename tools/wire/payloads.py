@@ -33,7 +33,8 @@ def user(user_id: int) -> Json:
 
 def application() -> Json:
     return {
-        "id": str(APP), "name": "Shut the Box", "description": "", "icon": None, "flags": 0, "verify_key": "",
+        "id": str(APP), "name": "Shut the Box", "description": "", "icon": None, "flags": 0,
+        "verify_key": "",
         "bot_public": True, "bot_require_code_grant": False, "owner": user(ALICE),
         "integration_types_config": {"0": {}, "1": {}},
     }  # fmt: skip
@@ -41,15 +42,20 @@ def application() -> Json:
 
 def blank_message(channel_id: int | str) -> Json:
     return {
-        "id": snowflake(), "channel_id": str(channel_id), "author": user(APP), "type": 20, "flags": 0,
-        "content": "", "embeds": [], "components": [], "attachments": [], "mentions": [], "mention_roles": [],
+        "id": snowflake(), "channel_id": str(channel_id), "author": user(APP), "type": 20,
+        "flags": 0,
+        "content": "", "embeds": [], "components": [], "attachments": [], "mentions": [],
+        "mention_roles": [],
         "pinned": False, "mention_everyone": False, "tts": False, "edited_timestamp": None,
         "timestamp": "2026-01-01T00:00:00+00:00",
     }  # fmt: skip
 
 
 class Room(NamedTuple):
-    """Where a channel is. With no guild it is a DM, and with an installer the bot is only their app."""
+    """Where a channel is.
+
+    With no guild it is a DM, and with an installer the bot is only their app.
+    """
 
     guild: int | None = GUILD
     installer: int | None = None
@@ -70,12 +76,23 @@ def channel(channel_id: int, guild_id: int = GUILD) -> Json:
 
 
 def role(role_id: int) -> Json:
-    return {"id": str(role_id), "name": "players", "permissions": "0", "flags": 0, "mentionable": True}
+    return {
+        "id": str(role_id),
+        "name": "players",
+        "permissions": "0",
+        "flags": 0,
+        "mentionable": True,
+    }
 
 
 def guild() -> Json:
     """The one server that has the bot as a member."""
-    everyone = {"id": str(GUILD), "name": "@everyone", "permissions": str(MEMBER_PERMISSIONS), "flags": 0}
+    everyone = {
+        "id": str(GUILD),
+        "name": "@everyone",
+        "permissions": str(MEMBER_PERMISSIONS),
+        "flags": 0,
+    }
     return {
         "id": str(GUILD), "name": "Stand-in", "owner_id": str(ALICE), "unavailable": False,
         "member_count": 4, "roles": [everyone, role(ROLE)], "channels": [channel(CHANNEL)],
@@ -83,17 +100,27 @@ def guild() -> Json:
     }  # fmt: skip
 
 
-def interaction(kind: int, data: Json, user_id: int, channel_id: int, room: Room, admin: bool) -> Json:
-    token, owners = snowflake(), {"1": str(room.installer)} if room.installer else {"0": str(room.guild or 0)}
+def interaction(
+    kind: int, data: Json, user_id: int, channel_id: int, room: Room, admin: bool
+) -> Json:
+    token, owners = (
+        snowflake(),
+        {"1": str(room.installer)} if room.installer else {"0": str(room.guild or 0)},
+    )
     event = {
-        "id": token, "token": token, "application_id": str(APP), "type": kind, "data": data, "version": 1,
+        "id": token, "token": token, "application_id": str(APP), "type": kind, "data": data,
+        "version": 1,
         "channel_id": str(channel_id), "locale": "en-US", "attachment_size_limit": 10 << 20,
         "entitlements": [], "app_permissions": str(0 if room.installer else MEMBER_PERMISSIONS),
         "authorizing_integration_owners": owners,
     }  # fmt: skip
     if room.guild is None:
         chat = {"id": str(channel_id), "type": 1, "recipients": [user(user_id)]}
-        return event | {"context": 2 if room.installer else 1, "user": user(user_id), "channel": chat}
+        return event | {
+            "context": 2 if room.installer else 1,
+            "user": user(user_id),
+            "channel": chat,
+        }
     return event | {
         "context": 0, "member": member(user_id, admin), "guild_id": str(room.guild),
         "guild": {"id": str(room.guild), "locale": "en-US", "features": []},

@@ -32,7 +32,9 @@ def roll(message: Json) -> tuple[int, ...]:
 def flips(message: Json) -> dict[str, frozenset[int]]:
     """The flips on offer, by label."""
     return {
-        label: frozenset(map(int, label.split(" + "))) for label in buttons(message) if _FLIP.fullmatch(label)
+        label: frozenset(map(int, label.split(" + ")))
+        for label in buttons(message)
+        if _FLIP.fullmatch(label)
     }
 
 
@@ -97,9 +99,14 @@ def ways_to_shut(tiles: frozenset[int], rolls: list[tuple[int, ...]]) -> Iterato
         return
     roll, *later = rolls
     sums = (
-        flip for size in range(1, 5) for flip in combinations(sorted(tiles), size) if sum(flip) == roll[0]
+        flip
+        for size in range(1, 5)
+        for flip in combinations(sorted(tiles), size)
+        if sum(flip) == roll[0]
     )
-    for flip in sums if len(roll) == 1 else [(tile,) for tile in sorted(tiles & {*roll, sum(roll)})]:
+    for flip in (
+        sums if len(roll) == 1 else [(tile,) for tile in sorted(tiles & {*roll, sum(roll)})]
+    ):
         for rest in ways_to_shut(tiles.difference(flip), later):
             yield [" + ".join(map(str, flip)), *rest]
 
@@ -112,7 +119,9 @@ def solve(message: Json) -> str:
 
 async def give_up(discord: StandIn, user: int, message: Json) -> Json:
     return answer(
-        await discord.click(user, answer(await discord.click(user, message, "Give up")), "Yes, give up")
+        await discord.click(
+            user, answer(await discord.click(user, message, "Give up")), "Yes, give up"
+        )
     )
 
 

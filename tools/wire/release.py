@@ -30,13 +30,16 @@ RELEASES = (
     Release("00b5970", format=1),
     Release("91b1fcd", format=2),
     Release("0735af0", format=3),
+    Release("cd81995", format=4),
 )
 LAST = RELEASES[-1]
 
 
 def command(source: Path) -> list[str]:
     """What runs the bot in this folder, with the libraries that are installed now."""
-    if not (source / "bot" / "cli.py").is_file():  # or the installed bot would quietly run in its place
+    if not (
+        source / "bot" / "cli.py"
+    ).is_file():  # or the installed bot would quietly run in its place
         raise FileNotFoundError(f"{source} has no bot/cli.py")
     first = f"import sys; sys.path.insert(0, {str(source.resolve())!r})"
     return [sys.executable, "-c", f"{first}; from bot.cli import main; sys.exit(main())"]

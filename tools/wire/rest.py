@@ -44,7 +44,9 @@ class Interaction:
 
 @dataclass(frozen=True)
 class Mishap:
-    """What goes wrong with one call: it arrives late, is refused, or its response is lost or a 5xx."""
+    """What goes wrong with one call: it arrives late, is refused, or its response is lost
+    or a 5xx.
+    """
 
     delay: float = 0
     status: int | None = None
@@ -61,7 +63,10 @@ class Mishap:
 
 class Refusal(Exception):
     def __init__(self, status: int, code: int, why: str) -> None:
-        self.status, self.body = status, {"code": code, "message": why, "retry_after": 0.2, "global": False}
+        self.status, self.body = (
+            status,
+            {"code": code, "message": why, "retry_after": 0.2, "global": False},
+        )
 
 
 class Rest:
@@ -93,7 +98,9 @@ class Rest:
         self.calls: Counter[str] = Counter()
         self.limited_calls: list[float] = []
         """When each call came that was not an interaction's first answer."""
-        self.misbehave: Callable[[str, Interaction | None], Mishap | None] = lambda route, interaction: None
+        self.misbehave: Callable[[str, Interaction | None], Mishap | None] = (
+            lambda route, interaction: None
+        )
 
     def forget_calls(self) -> None:
         """Tokens last only minutes. This lets them pass."""
@@ -107,14 +114,20 @@ class Rest:
         self.proxy_logins.add(request.headers.get("Proxy-Authorization"))
         if parts[0] != "interactions":
             self.limited_calls.append(time.perf_counter())
-        mishap = self.misbehave(route, self.interactions.get(parts[2]) if has_own_token else None) or Mishap()
+        mishap = (
+            self.misbehave(route, self.interactions.get(parts[2]) if has_own_token else None)
+            or Mishap()
+        )
         try:
             body = await self._body(request)
             if mishap.delay:
                 await asyncio.sleep(mishap.delay)
             if mishap.status:
                 raise Refusal(mishap.status, mishap.code, "injected failure")
-            if not has_own_token and request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
+            if (
+                not has_own_token
+                and request.headers.get("Authorization") != f"Bot {payloads.TOKEN}"
+            ):
                 raise Refusal(401, 0, "401: Unauthorized")
             status, reply = 200, self._route(route, parts, body, request.host)
             if mishap.fails_after_working:
@@ -126,7 +139,10 @@ class Rest:
         except ConnectionError:  # the bot was killed in mid-request
             return web.Response(status=400)
         if mishap.blocked_for:
-            page, wait = "<!DOCTYPE html><html>Error 1015</html>", {"Retry-After": str(mishap.blocked_for)}
+            page, wait = (
+                "<!DOCTYPE html><html>Error 1015</html>",
+                {"Retry-After": str(mishap.blocked_for)},
+            )
             return web.Response(status=429, text=page, content_type="text/html", headers=wait)
         if mishap.hangs:
             await asyncio.sleep(mishap.hangs)
@@ -142,7 +158,9 @@ class Rest:
         if not request.content_type.startswith("multipart"):
             return await request.json() if request.can_read_body else {}
         form = await request.post()
-        self.uploads |= {f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)}
+        self.uploads |= {
+            f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)
+        }
         body: Json = json.loads(str(form["payload_json"]))
         return body
 
@@ -158,7 +176,9 @@ class Rest:
             case ["applications", _, "commands"]:
                 if isinstance(body, list):
                     stamp = {"application_id": str(payloads.APP), "version": "1"}
-                    self.commands = [{**command, **stamp, "id": payloads.snowflake()} for command in body]
+                    self.commands = [
+                        {**command, **stamp, "id": payloads.snowflake()} for command in body
+                    ]
                     return self.commands
                 return json.loads(json.dumps(self.commands), object_hook=_without_translations)
             case ["applications", _, "emojis"] if method == "POST":
@@ -198,7 +218,9 @@ class Rest:
             data["flags"] = data.get("flags", 0) | EPHEMERAL * self.forces_private
             message = self._write(payloads.blank_message(event["channel_id"]), data)
         else:
-            message = self._edit(event["message"]["id"], data) if kind == _EDIT else event["message"]
+            message = (
+                self._edit(event["message"]["id"], data) if kind == _EDIT else event["message"]
+            )
         interaction.original, interaction.seconds = message, seconds
         summary = {"id": event["id"], "type": event["type"], "response_message_id": message["id"]}
         summary["response_message_ephemeral"] = bool(message["flags"] & EPHEMERAL)
@@ -207,7 +229,9 @@ class Rest:
         interaction.answer_with(message)
         return {"interaction": summary, "resource": {"type": kind, "message": message}}
 
-    def _webhook(self, method: str, interaction: Interaction, target: list[str], body: Json) -> Json | None:
+    def _webhook(
+        self, method: str, interaction: Interaction, target: list[str], body: Json
+    ) -> Json | None:
         if interaction.original is None:
             raise Refusal(404, 10015, "Unknown Webhook")
         original = self.messages.get(interaction.original["id"], interaction.original)
@@ -218,12 +242,16 @@ class Rest:
             message = self._write(payloads.blank_message(interaction.event["channel_id"]), body)
             interaction.follow_ups.append(message["id"])
         else:  # by its id, a token reaches only a follow-up
-            message = self._on_message(method, target[0] if target[0] in interaction.follow_ups else "", body)
+            message = self._on_message(
+                method, target[0] if target[0] in interaction.follow_ups else "", body
+            )
         if message and not interaction.answered.is_set():
             interaction.answer_with(message)
         return message
 
-    def _in_channel(self, method: str, channel_id: int, target: list[str], body: Json) -> Json | None:
+    def _in_channel(
+        self, method: str, channel_id: int, target: list[str], body: Json
+    ) -> Json | None:
         if self.rooms[channel_id].installer:
             self.faults.append("a channel call where the bot is no member")
         if self.rooms[channel_id].installer or channel_id in self.hidden_channels:
@@ -252,7 +280,9 @@ class Rest:
         return self._write(old, {**body, "flags": flags})
 
     def _write(self, old: Json, body: Json) -> Json:
-        """Store a new copy, so that copies handed out earlier stay as a slow client would show them."""
+        """Store a new copy, so that copies handed out earlier stay as a slow client would show
+        them.
+        """
         keys = ("content", "embeds", "components", "flags")
         new = old | {key: body[key] or type(old[key])() for key in keys if key in body}
         for part, number in zip(messages.walk(new["components"]), itertools.count(1), strict=False):

@@ -55,7 +55,10 @@ class StandIn:
     @classmethod
     @asynccontextmanager
     async def open(cls, command: Sequence[str] = SHUTBOX) -> AsyncIterator["StandIn"]:
-        """Listen on loopback, with a scratch folder for the bot. Every process started ends with it."""
+        """Listen on loopback, with a scratch folder for the bot.
+
+        Every process started ends with it.
+        """
         with tempfile.TemporaryDirectory() as home:
             standin = cls(Path(home), command)
             app = web.Application(client_max_size=10 << 20)
@@ -89,7 +92,10 @@ class StandIn:
         return datetime.fromtimestamp(self.now, UTC).date()
 
     def set_uptime(self, seconds: float) -> None:
-        """Put the bot's monotonic clock this far ahead. The first call must come before it starts."""
+        """Put the bot's monotonic clock this far ahead.
+
+        The first call must come before it starts.
+        """
         (step := self.home / "uptime.new").write_text(str(seconds))
         step.replace(self.home / "uptime")
 
@@ -103,13 +109,19 @@ class StandIn:
         step.replace(self.home / "clock")
 
     async def spawn(self, *arguments: str, **settings: str) -> asyncio.subprocess.Process:
-        inherited = {k: v for k, v in os.environ.items() if "proxy" not in k.lower() and "SHUTBOX" not in k}
-        redirect = {"STANDIN_PORT": str(self.port), "PYTHONPATH": str(Path(__file__).with_name("redirect"))}
+        inherited = {
+            k: v for k, v in os.environ.items() if "proxy" not in k.lower() and "SHUTBOX" not in k
+        }
+        redirect = {
+            "STANDIN_PORT": str(self.port),
+            "PYTHONPATH": str(Path(__file__).with_name("redirect")),
+        }
         if self.dice_seed is not None:
             redirect["STANDIN_SEED"] = f"{self.dice_seed}:{len(self._processes)}"
         defaults = {"DISCORD_TOKEN": payloads.TOKEN, "SHUTBOX_RATE_LIMIT": "0"}
         environment = inherited | defaults | settings | redirect
-        # Only the redirect hands the token on, so a program that does not load it cannot log in anywhere.
+        # Only the redirect hands the token on, so a program that does not load it cannot log in
+        # anywhere.
         environment["STANDIN_TOKEN"] = environment.pop("DISCORD_TOKEN")
         process = await asyncio.create_subprocess_exec(
             *self.command,
@@ -184,11 +196,21 @@ class StandIn:
         leaf["options"] = [
             {"name": key, "type": kinds[key], "value": value} for key, value in options.items()
         ]
-        users = {str(v): payloads.user(int(str(v))) for k, v in options.items() if kinds[k] == _USER_OPTION}
-        channels = {
-            str(v): self._channel(int(str(v))) for k, v in options.items() if kinds[k] == _CHANNEL_OPTION
+        users = {
+            str(v): payloads.user(int(str(v)))
+            for k, v in options.items()
+            if kinds[k] == _USER_OPTION
         }
-        roles = {str(v): payloads.role(int(str(v))) for k, v in options.items() if kinds[k] == _ROLE_OPTION}
+        channels = {
+            str(v): self._channel(int(str(v)))
+            for k, v in options.items()
+            if kinds[k] == _CHANNEL_OPTION
+        }
+        roles = {
+            str(v): payloads.role(int(str(v)))
+            for k, v in options.items()
+            if kinds[k] == _ROLE_OPTION
+        }
         for option in leaf["options"]:
             if option["type"] in (_USER_OPTION, _CHANNEL_OPTION, _ROLE_OPTION):
                 option["value"] = str(option["value"])
@@ -210,7 +232,9 @@ class StandIn:
             event["seed"] = f"{self.dice_seed}:{channel}:{user}:{self._events[channel, user]}"
         return event | {"locale": self.locales.get(user, "en-US")}
 
-    async def click(self, user: int, message: Json, label: str, *, admin: bool = False) -> Interaction:
+    async def click(
+        self, user: int, message: Json, label: str, *, admin: bool = False
+    ) -> Interaction:
         """Press a button as `message` shows it. Pass an old copy to press a stale one."""
         return await self.interact(
             self.click_event(user, message, messages.buttons(message)[label], admin=admin)
@@ -231,7 +255,9 @@ class StandIn:
             shard = self.gateway.shard_of(event.get("guild_id"))
             await self.gateway.dispatch("INTERACTION_CREATE", event, shard)
         with suppress(TimeoutError):
-            async with asyncio.timeout(ANSWER_SECONDS):  # Python 3.11's `wait_for` can swallow a cancel
+            async with asyncio.timeout(
+                ANSWER_SECONDS
+            ):  # Python 3.11's `wait_for` can swallow a cancel
                 await interaction.answered.wait()
         return interaction
 

@@ -1,1 +1,1 @@
-"""A table's cards: finished facts in, a message out, and no input or output."""
+"""These functions draw a table's cards. Each is given finished facts, and does no I/O."""

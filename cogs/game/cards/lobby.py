@@ -1,4 +1,6 @@
-"""Before a game: the lobby, its options, a challenge, and what to do when another game is in the way."""
+"""Before a game: the lobby, its options, a challenge, and what to do when another game is in the
+way.
+"""
 
 from collections.abc import Mapping
 
@@ -8,9 +10,19 @@ from bot.game import lobby
 from bot.game.errors import translatable
 from bot.game.game import MAX_ROUNDS, MAX_SEATS, Level, Phase, Rules
 from bot.game.rules import CLASSIC
-from bot.game.table import PlaceTaken, Table, Venue
+from bot.game.table import SlotTaken, Table, Venue
 from bot.ui import modes, text
-from bot.ui.buttons import HelpOn, LobbyOption, Move, Option, PlaySolo, ShowGame, TakeSeat, Topic, Verb
+from bot.ui.buttons import (
+    HelpOn,
+    LobbyOption,
+    Move,
+    Option,
+    PlaySolo,
+    ShowGame,
+    TakeSeat,
+    Topic,
+    Verb,
+)
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, Part, View, button, card, gap, lines, menu, rows, rule
 from bot.ui.looks import LOOKS, heading
@@ -28,9 +40,13 @@ def lobby_card(
     pings: bool = True,
     teach: bool = True,
 ) -> View:
-    """`tally` holds each player's wins in the games that this is a rematch of. `teach` adds the rules."""
+    """`tally` holds each player's wins in the games that this is a rematch of.
+
+    `teach` adds the rules.
+    """
     game = table.game
-    host, is_full = lobby.host(game), len(game.seats) == MAX_SEATS
+    host = lobby.host(game)
+    is_full = len(game.seats) == MAX_SEATS
     names = [seat_name(game, n) for n in range(len(game.seats))]
     seats = [
         say("{name} · host", name=name) if seat is host else name
@@ -78,7 +94,8 @@ def challenge_card(
     teach: bool = True,
 ) -> View:
     game = table.game
-    challenger, opponent = seat_name(game, 0), seat_name(game, 1)
+    challenger = seat_name(game, 0)
+    opponent = seat_name(game, 1)
     title = say("{challenger} challenges {opponent}", challenger=challenger, opponent=opponent)
     return card(
         Accent.WOOD,
@@ -87,7 +104,9 @@ def challenge_card(
         lines(
             say("{mention}, do you accept?", mention=f"<@{game.seats[1].user_id}>"),
             text.small(scorepad.tally(game, tally or {})),
-            text.small(say("No ping this time: they had one within the hour.")) if unpinged else None,
+            text.small(say("No ping this time: they had one within the hour."))
+            if unpinged
+            else None,
             text.small(say("Closes {time}", time=text.relative(table.deadline))),
         ),
         *rows(
@@ -99,20 +118,27 @@ def challenge_card(
 
 
 def no_pings(table: Table, pings: bool = True) -> str | None:
-    """`pings` is False if the server has turned them off, or the bot may not post in the channel."""
+    """`pings` is False if the server has turned them off, or the bot may not post in the
+    channel.
+    """
     is_missed = LOOKS[table.kind].needs_pings and not (pings and table.place.may_post)
-    return say("The bot cannot ping anyone here, so check back for your turn.") if is_missed else None
+    return (
+        say("The bot cannot ping anyone here, so check back for your turn.") if is_missed else None
+    )
 
 
 def _rules(table: Table, art: Art, pings: bool, teach: bool) -> list[str | None]:
-    rules, mode = table.game.rules, table.game.rules.mode
+    rules = table.game.rules
+    mode = table.game.rules.mode
     if teach:
         explained = [
             modes.rules(mode),
             f"{modes.scoring(mode)} {say('**Lowest score wins.**')}",
             text.small(say("Flip them all to **shut the box**, and score 0.")),
             text.small(say("A shut box wins at once")) if rules.instant_win else None,
-            text.small(say("Each turn may take 24 hours.")) if LOOKS[table.kind].needs_pings else None,
+            text.small(say("Each turn may take 24 hours."))
+            if LOOKS[table.kind].needs_pings
+            else None,
         ]
     else:
         explained = [text.small(modes.summary(mode)) if mode is not CLASSIC else None]
@@ -136,19 +162,25 @@ def _move(
 
 def busy_card(holder: Table, user_id: int, wanted: Rules) -> View:
     """For someone whose new table found the channel held."""
-    game, solo = holder.game, PlaySolo(wanted.mode.name, wanted.rounds, int(wanted.instant_win))
+    game = holder.game
+    solo = PlaySolo(wanted.mode.name, wanted.rounds, int(wanted.instant_win))
     offers = [button(say("Play solo"), solo, ButtonStyle.success)]
-    has_seat = game.phase is Phase.LOBBY and len(game.seats) < MAX_SEATS and not lobby.challenged(game)
+    has_seat = (
+        game.phase is Phase.LOBBY and len(game.seats) < MAX_SEATS and not lobby.challenged(game)
+    )
     if has_seat and game.seat_of(user_id) is None:
         offers.append(button(say("Join"), TakeSeat(holder.id), ButtonStyle.primary))
     offers.append(button(say("Show it here"), ShowGame(holder.id)))
-    return card(Accent.WOOD, lines(explain(PlaceTaken(holder))), *rows(*offers))
+    return card(Accent.WOOD, lines(explain(SlotTaken(holder))), *rows(*offers))
 
 
 def own_game_card(running: Table, lobby_id: int = 0) -> View:
-    """For someone who would have two solo games in a channel. Going on with the first closes that lobby."""
+    """For someone who would have two solo games in a channel.
+
+    Going on with the first closes that lobby.
+    """
     go_on = button(say("Continue my game"), ShowGame(running.id, lobby_id), ButtonStyle.success)
-    return card(Accent.WOOD, lines(explain(PlaceTaken(running))), *rows(go_on))
+    return card(Accent.WOOD, lines(explain(SlotTaken(running))), *rows(go_on))
 
 
 _ADD = {
@@ -160,14 +192,26 @@ _ADD = {
 
 def options_card(table: Table) -> View:
     """In the bots' menu, a level adds such a bot, and a level with a seat's number removes one."""
-    game, rules, names = table.game, table.game.rules, seat_names(table.game)
-    bots = {str(level): f"+ {say(words)}" for level, words in _ADD.items() if len(game.seats) < MAX_SEATS}
+    game = table.game
+    rules = table.game.rules
+    names = seat_names(table.game)
+    bots = {
+        str(level): f"+ {say(words)}"
+        for level, words in _ADD.items()
+        if len(game.seats) < MAX_SEATS
+    }
     newest = {seat.level: n for n, seat in enumerate(game.seats) if seat.level}
-    bots |= {f"{level}:{n}": f"− {say('Remove {bot}', bot=names[n])}" for level, n in newest.items()}
+    bots |= {
+        f"{level}:{n}": f"− {say('Remove {bot}', bot=names[n])}" for level, n in newest.items()
+    }
 
     def offer(option: Option, labels: dict[str, str], chosen: str, placeholder: str) -> list[Part]:
         slot = list(Option).index(option)
-        return [menu(LobbyOption(table.id, option), labels, chosen, placeholder, slot)] if labels else []
+        return (
+            [menu(LobbyOption(table.id, option), labels, chosen, placeholder, slot)]
+            if labels
+            else []
+        )
 
     summaries = {name: say(summary) for name, summary in modes.SUMMARIES.items()}
     rounds = {str(n): plural("{n} round", "{n} rounds", n) for n in range(1, MAX_ROUNDS + 1)}

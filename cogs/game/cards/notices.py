@@ -18,7 +18,9 @@ from bot.ui.names import plain, seat_name, seat_names
 from bot.ui.notices import link, question_card
 from bot.ui.words import day_name, say
 
-_MOST_MENUS, _MOST_OPTIONS, _SEEN_ON_A_PHONE = 8, 25, 22
+_MOST_MENUS = 8
+_MOST_OPTIONS = 25
+_SEEN_ON_A_PHONE = 22
 
 
 def leave_card(table: Table, user_id: int) -> View:
@@ -44,11 +46,17 @@ def table_label(table: Table | Party) -> str:
 def _label_parts(table: Table | Party) -> list[str]:
     if isinstance(table, Party):
         return [say("Party"), modes.name(table.rules.mode)]
-    return [say(LOOKS[table.kind].title), modes.name(table.game.rules.mode), *seat_names(table.game)]
+    return [
+        say(LOOKS[table.kind].title),
+        modes.name(table.game.rules.mode),
+        *seat_names(table.game),
+    ]
 
 
 def menu_labels(games: Sequence[Table | Party], zone: str) -> dict[int, str]:
-    """A phone cuts each short, so what is rarest comes first: if they begin alike, when it was opened."""
+    """A phone cuts each short, so what is rarest comes first: if they begin alike, when it was
+    opened.
+    """
     parts = {game.id: _label_parts(game) for game in games}
     uses = Counter(part for each in parts.values() for part in each)
     labels = {game: " · ".join(sorted(each, key=uses.__getitem__)) for game, each in parts.items()}
@@ -61,8 +69,12 @@ def menu_labels(games: Sequence[Table | Party], zone: str) -> dict[int, str]:
 
 
 def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
-    """`labels` is by game, the likeliest first. They are shown as typed, since a menu has no markup."""
-    options, seen = [], Counter[str]()
+    """`labels` is by game, the likeliest first.
+
+    They are shown as typed, since a menu has no markup.
+    """
+    options = []
+    seen = Counter[str]()
     for game, label in list(labels.items())[: _MOST_MENUS * _MOST_OPTIONS]:
         seen[label] += 1
         options.append((game, label if seen[label] == 1 else f"({seen[label]}) {label}"))
@@ -98,7 +110,8 @@ def ping(table: Table) -> str:
 
 def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
     """What `/shutbox stop` did."""
-    game, seat = table.game, table.game.seat_of(user_id)
+    game = table.game
+    seat = table.game.seat_of(user_id)
     match game.phase:
         case Phase.CLOSED:
             return say(LOOKS[table.kind].stopped)
@@ -110,7 +123,10 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
             said = [say("You ended your game, with a score of {score}.", score=game.total(seat))]
             if not all(box.rolls for box in game.boxes_of(seat)):
                 said.append(
-                    say("Rounds you never rolled in count in full here, but stay out of your average.")
+                    say(
+                        "Rounds you never rolled in count in full here, but stay out of your "
+                        "average."
+                    )
                 )
             return "\n".join(said)
         case Phase.FINISHED:

@@ -1,4 +1,6 @@
-"""What has happened since a person last had the dice: the roll-off, a box's end, and bots' turns."""
+"""What has happened since a person last had the dice: the roll-off, a box's end, and bots'
+turns.
+"""
 
 from bot.game.box import Box, Ending
 from bot.game.errors import translatable
@@ -20,11 +22,17 @@ _OUTCOMES = {
 
 
 def unwatched(game: Game) -> list[tuple[int, Box]]:
-    """By seat, the last turn that a person finished, and each bot's since. No card has shown their ends."""
+    """By seat, the last turn that a person finished, and each bot's since.
+
+    No card has shown their ends.
+    """
     turns: list[tuple[int, Box]] = []
     for number in reversed(range(len(game.boxes))):
-        box, seat = game.boxes[number], number % len(game.seats)
-        if box.ending in (None, Ending.SKIPPED) or seat in dict(turns):  # one lap, should bots play on alone
+        box = game.boxes[number]
+        seat = number % len(game.seats)
+        if box.ending in (None, Ending.SKIPPED) or seat in dict(
+            turns
+        ):  # one lap, should bots play on alone
             continue
         turns.insert(0, (seat, box))
         if not game.seats[seat].level:
@@ -56,7 +64,9 @@ def last_moves(box: Box, art: Art) -> list[str | None]:
     if not (roll := box.open_roll):
         return [flips]
     is_stuck = box.ending is Ending.STUCK
-    rolled = translatable("Rolled {roll}: nothing fits") if is_stuck else translatable("Rolled {roll}")
+    rolled = (
+        translatable("Rolled {roll}: nothing fits") if is_stuck else translatable("Rolled {roll}")
+    )
     return [flips, f"-# {art.dice(roll)} {say(rolled, roll=text.roll(roll))}"]
 
 

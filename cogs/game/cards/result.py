@@ -13,7 +13,7 @@ from bot.game.results import Feat
 from bot.game.scorepad import contenders, is_instant_win, winners
 from bot.game.table import Kind, Table
 from bot.ui import text
-from bot.ui.buttons import OpenReview, PlayAgain, StandingsPage
+from bot.ui.buttons import OpenReview, PlayAgain, ResultsPage
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows, rule
 from bot.ui.looks import LOOKS, heading
@@ -26,20 +26,26 @@ from cogs.game.cards.turn import slip_line
 _MOST_BOXES = 3
 _FEATS = {
     Feat.FIRST_SHUT: translatable("✨ A first shut box for {name}!"),
-    Feat.FIRST_PLACE: translatable("👑 {name} now tops the leaderboard!"),
     Feat.PERSONAL_BEST: translatable("✨ A personal best for {name}: a turn of {score}"),
 }
 
 
-def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = (), teach: bool = True) -> View:
+def result_card(
+    table: Table, art: Art, *, notes: Sequence[str | None] = (), teach: bool = True
+) -> View:
     """`notes` are further lines for the foot of the card."""
-    game, accent = table.game, Accent.GREY
+    game = table.game
+    accent = Accent.GREY
     again = say("New table") if game.phase is Phase.CLOSED else say("Play again")
-    buttons = [button(again, PlayAgain(table.id), ButtonStyle.primary)] if LOOKS[table.kind].has_again else []
+    buttons = (
+        [button(again, PlayAgain(table.id), ButtonStyle.primary)]
+        if LOOKS[table.kind].has_again
+        else []
+    )
     if any(box.rolls for box in game.boxes):
         buttons.append(button(say("Review"), OpenReview(table.id)))
     if table.kind is Kind.PARTY and table.party_id:
-        buttons.append(button(say("Standings"), StandingsPage(table.party_id, 0)))
+        buttons.append(button(say("Standings"), ResultsPage(table.party_id, 0)))
     if game.phase is Phase.CLOSED:
         parts = [lines(heading(table), f"### {_why_closed(table)}", *notes)]
     elif game.phase is Phase.STOPPED:
@@ -50,7 +56,8 @@ def result_card(table: Table, art: Art, *, notes: Sequence[str | None] = (), tea
         parts = [lines(heading(table), *stopped, *scorepad.final(game, placed=False), *notes)]
     elif len(game.seats) == 1:
         slip = slip_line(game.box) if LOOKS[table.kind].has_hint else None
-        accent, parts = accent_for(game), [lines(heading(table), *_alone(game, art))]
+        accent = accent_for(game)
+        parts = [lines(heading(table), *_alone(game, art))]
         if any(foot := [slip, _highlight(table), _against_usual(table, teach), *notes]):
             parts += [rule(), lines(*foot)]
     else:
@@ -83,10 +90,15 @@ def each_round(game: Game, art: Art) -> list[str | None]:
 
 
 def _alone(game: Game, art: Art) -> list[str | None]:
-    box, name = game.box, seat_name(game, 0)
+    box = game.box
+    name = seat_name(game, 0)
     if len(game.boxes) > 1:
         return [total_line(game), *each_round(game, art)]
-    return [f"{'##' if box.standing else '#'} {outcome(name, box)}", *_box(box, art), *last_moves(box, art)]
+    return [
+        f"{'##' if box.standing else '#'} {outcome(name, box)}",
+        *_box(box, art),
+        *last_moves(box, art),
+    ]
 
 
 def _box(box: Box, art: Art) -> list[str | None]:
@@ -101,7 +113,9 @@ def _against_usual(table: Table, teach: bool) -> str | None:
     usual = text.rounded(table.usual, 1)
     mean = text.rounded(Fraction(sum(scores), len(scores)), 1)
     if len(table.game.boxes) > 1:
-        return say("{mean} a turn, against your usual {usual}", mean=number(mean), usual=number(usual))
+        return say(
+            "{mean} a turn, against your usual {usual}", mean=number(mean), usual=number(usual)
+        )
     if not mean:  # a shut box says enough
         return None
     gap = mean - usual
@@ -120,7 +134,9 @@ def _verdict(game: Game, art: Art, teach: bool) -> list[str | None]:
         return [f"### {say('Nobody rolled, so nobody wins')}"]
     if is_instant_win(game):
         why = say("A shut box wins at once")
-    elif len(contenders(game)) == 1 or min(map(game.total, range(len(game.seats)))) < game.total(won[0]):
+    elif len(contenders(game)) == 1 or min(map(game.total, range(len(game.seats)))) < game.total(
+        won[0]
+    ):
         why = say("Leaving forfeits the game, whatever the score.")
     else:
         why = say("**Lowest score wins.**") if teach else ""
@@ -133,7 +149,8 @@ def _verdict(game: Game, art: Art, teach: bool) -> list[str | None]:
 
 
 def _why_closed(table: Table) -> str:
-    game, opponent = table.game, lobby.challenged(table.game)
+    game = table.game
+    opponent = lobby.challenged(table.game)
     if opponent is None:
         return (
             say("This lobby timed out, as nobody pressed Start")

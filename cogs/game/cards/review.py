@@ -33,12 +33,16 @@ def review_card(
     table: Table, seat: int, reviews: dict[int, Review], page: int, *, teach: bool = True
 ) -> View:
     """`reviews` holds each of the seat's turns, by its round."""
-    name, last = seat_name(table.game, seat), last_page(reviews)
+    name = seat_name(table.game, seat)
+    last = last_page(reviews)
     boxes: list[Part] = []
     for round_, each in list(reviews.items())[(page - 1) * BOXES_PER_PAGE : page * BOXES_PER_PAGE]:
         title = say("**Round {number}: scored {score}**", number=round_, score=each.box.score)
         steps = [_step(step, each) for step in each.steps]
-        boxes += [rule(), lines(title if table.game.rules.rounds > 1 else None, *steps, _ending(each))]
+        boxes += [
+            rule(),
+            lines(title if table.game.rules.rounds > 1 else None, *steps, _ending(each)),
+        ]
     paging = [f"{page}/{last}"] if last > 1 else []
     return card(
         Accent.WOOD,
@@ -57,14 +61,23 @@ def _seats(table: Table, chosen: int, page: int) -> list[Part]:
     """A menu of all who had a turn. The numbers tell long names apart."""
     names = seat_names(table.game)
     labels = {str(n): f"{n + 1} · {name}" for n, name in enumerate(names) if table.game.boxes_of(n)}
-    return [menu(ReviewOf(table.id, chosen, page), labels, str(chosen), slot=1)] if len(labels) > 1 else []
+    return (
+        [menu(ReviewOf(table.id, chosen, page), labels, str(chosen), slot=1)]
+        if len(labels) > 1
+        else []
+    )
 
 
 def _verdict(reviews: list[Review]) -> str:
-    """The mistakes are the sum of the lines as shown. Luck takes up the rounding, so that it all adds up."""
+    """The mistakes are the sum of the lines as shown.
+
+    Luck takes up the rounding, so that it all adds up.
+    """
     score = sum(each.box.score for each in reviews)
     par = text.rounded(sum((each.par for each in reviews), Fraction()), 2)
-    decisions = [d for each in reviews for s in each.steps for d in (s.dice_decision, s.flip_decision) if d]
+    decisions = [
+        d for each in reviews for s in each.steps for d in (s.dice_decision, s.flip_decision) if d
+    ]
     costs = [*(each.cost for each in decisions), *(each.abandoning for each in reviews)]
     mistakes = sum(text.rounded(cost, 2) for cost in costs) + Decimal("0.00")
     luck = score - par - mistakes
@@ -75,7 +88,10 @@ def _verdict(reviews: list[Review]) -> str:
         say("from bad luck") if luck >= 0 else say("from good luck"),
     ]
     return "\n".join(
-        ["### " + say("Scored {score}", score=score), *map(" ".join, zip(figures, words, strict=True))]
+        [
+            "### " + say("Scored {score}", score=score),
+            *map(" ".join, zip(figures, words, strict=True)),
+        ]
     )
 
 
@@ -97,10 +113,14 @@ def _step(step: Step, box: Review) -> str:
 
 
 def _notes(decision: Decision, chase: Chase | None) -> list[str]:
-    notes, chosen = [], text.choice(decision.chosen)
+    notes = []
+    chosen = text.choice(decision.chosen)
     if decision.cost:
-        best, points = text.choice(decision.best), text.cost(decision.cost)
-        notes.append(say("{best} was better on average. This added {points}.", best=best, points=points))
+        best = text.choice(decision.best)
+        points = text.cost(decision.cost)
+        notes.append(
+            say("{best} was better on average. This added {points}.", best=best, points=points)
+        )
     elif chase:
         notes.append(say("{choice} was best on average.", choice=chosen))
     if chase:
@@ -112,10 +132,15 @@ def _notes(decision: Decision, chase: Chase | None) -> list[str]:
             sentence = translatable(
                 "{best} was best for shutting the box: {best_chance} chance, against {chance}"
             )
-        chances = {"best_chance": text.percent(chase.best_chance), "chance": text.percent(chase.chance)}
+        chances = {
+            "best_chance": text.percent(chase.best_chance),
+            "chance": text.percent(chase.chance),
+        }
         notes.append(say(sentence, best=text.choice(chase.best), score=chase.target, **chances))
     elif decision.for_target:
-        notes.append(say("{choice} was best for {score} or less", choice=chosen, score=decision.for_target))
+        notes.append(
+            say("{choice} was best for {score} or less", choice=chosen, score=decision.for_target)
+        )
     elif decision.for_target is not None:
         notes.append(say("{choice} was best for shutting the box", choice=chosen))
     return notes

@@ -23,13 +23,15 @@ def running(game: Game, need: Need | None) -> list[str]:
     """A line for each seat, in playing order. Nothing for a single turn played alone."""
     if len(game.seats) == 1:
         return [say("So far: **{total}**", total=game.total(0))] if len(game.boxes) > 1 else []
-    decided, seats = scorepad.decided_for(game), range(len(game.seats))
+    decided = scorepad.decided_for(game)
+    seats = range(len(game.seats))
     pad = []
     for n, total in enumerate(text.column([_total(game, n) for n in seats])):
         name = seat_name(game, n)
         if n == game.turn:
             pad.append(
-                f"{total} **{name}**" + (f" · {_needs(game, need)}" if need and decided is None else "")
+                f"{total} **{name}**"
+                + (f" · {_needs(game, need)}" if need and decided is None else "")
             )
         else:
             pad.append(f"{total} {name}{_absence(game, n)}")
@@ -41,16 +43,20 @@ def final(game: Game, *, placed: bool) -> list[str]:
 
     Under it go the steps of a turn whose end nobody has seen.
     """
-    order = scorepad.standings(game) if placed else [(0, n) for n in range(len(game.seats))]
+    order = scorepad.ranking(game) if placed else [(0, n) for n in range(len(game.seats))]
     places, seats = zip(*order, strict=True)
-    pad = text.ranking(places, (seat_name(game, n) for n in seats), (_total(game, n) for n in seats))
+    pad = text.ranking(
+        places, (seat_name(game, n) for n in seats), (_total(game, n) for n in seats)
+    )
     steps = {seat: f"\n-# {text.steps(box)}" for seat, box in unwatched(game) if box.flips}
     return [line + _absence(game, n) + steps.get(n, "") for line, n in zip(pad, seats, strict=True)]
 
 
 def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     """The outright wins of those at the table, and the ties, over a game and its rematches."""
-    people = [(seat_name(game, n), wins.get(s.user_id, 0)) for n, s in enumerate(game.seats) if s.user_id]
+    people = [
+        (seat_name(game, n), wins.get(s.user_id, 0)) for n, s in enumerate(game.seats) if s.user_id
+    ]
     counts = text.tally(sorted(people, key=lambda each: -each[1]), wins.get(TIED, 0))
     return say("Series: {wins}", wins=counts) if TIED in wins or any(n for _, n in people) else None
 
@@ -70,10 +76,18 @@ def _needs(game: Game, need: Need) -> str:
     if need.prize is Prize.WIN:
         if game.box.score <= need.score:
             return say("winning now")
-        return say("{score} or less wins", score=need.score) if need.score else say("shut the box to win")
+        return (
+            say("{score} or less wins", score=need.score)
+            if need.score
+            else say("shut the box to win")
+        )
     if game.box.score <= need.score:
         return say("leading now")
-    return say("{score} or less leads", score=need.score) if need.score else say("shut the box to lead")
+    return (
+        say("{score} or less leads", score=need.score)
+        if need.score
+        else say("shut the box to lead")
+    )
 
 
 def _why_decided(game: Game, seat: int) -> str:

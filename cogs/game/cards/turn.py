@@ -29,7 +29,7 @@ _PHONE_LINE = 36
 
 
 class Extra(Enum):
-    """Something that one answer adds to a card. It is not saved, so the next redraw drops it."""
+    """An extra is added to a card by one answer. It is not saved, so the next redraw drops it."""
 
     HINT = auto()
     """The solver's advice, in practice."""
@@ -56,9 +56,13 @@ def turn_card(
     show_clock: bool = True,
 ) -> View:
     """Solve for `odds_target` first, or this may be slow."""
-    hint, giving_up = extra is Extra.HINT, extra is Extra.GIVING_UP
-    game, box, look = table.game, table.game.box, LOOKS[table.kind]
-    needed, story = need(game), [] if box.rolls else recap(game, art)
+    hint = extra is Extra.HINT
+    giving_up = extra is Extra.GIVING_UP
+    game = table.game
+    box = table.game.box
+    look = LOOKS[table.kind]
+    needed = need(game)
+    story = [] if box.rolls else recap(game, art)
     position = _position(game, art, teach and not giving_up)
     if teach and look.intro and len(game.boxes) == 1 and not box.flips:
         position.insert(0, say(look.intro))
@@ -68,7 +72,9 @@ def turn_card(
         else [lines(heading(table), *position)]
     )
     clock = (
-        look.clock and text.small(say(look.clock, time=text.relative(table.deadline))) if show_clock else None
+        look.clock and text.small(say(look.clock, time=text.relative(table.deadline)))
+        if show_clock
+        else None
     )
     if giving_up:
         question = (
@@ -77,13 +83,22 @@ def turn_card(
         )
         # The safe answer takes the place of Give up, so that a double tap loses nothing.
         keep = button(
-            say("Keep playing"), Move(table.id, table.revision, Verb.KEEP_PLAYING), ButtonStyle.primary
+            say("Keep playing"),
+            Move(table.id, table.revision, Verb.KEEP_PLAYING),
+            ButtonStyle.primary,
         )
         yes = button(
-            say("Yes, give up"), Move(table.id, table.revision, Verb.YES_GIVE_UP), ButtonStyle.danger
+            say("Yes, give up"),
+            Move(table.id, table.revision, Verb.YES_GIVE_UP),
+            ButtonStyle.danger,
         )
         return card(
-            Accent.RED, *top, rule(), lines(*question, clock), *rows(keep, yes), *rows(*_for_others(table))
+            Accent.RED,
+            *top,
+            rule(),
+            lines(*question, clock),
+            *rows(keep, yes),
+            *rows(*_for_others(table)),
         )
     foot = [
         *(hint_lines(box) if hint else [slip_line(box)] if look.has_hint else ()),
@@ -98,7 +113,8 @@ def turn_card(
 
 
 def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
-    box, roll = game.box, game.box.open_roll
+    box = game.box
+    roll = game.box.open_roll
     return [
         "### " + say("{name}'s turn", name=seat_name(game, game.turn)),
         art.large_box(box.mode, box.standing),
@@ -106,7 +122,9 @@ def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
         text.small(text.steps(box, LAST_STEPS)),
         f"### {art.dice(roll)} {_rolled(roll, current())}" if roll else None,
         modes.what_to_pick(box.mode, sum(roll)) if roll and teach else None,
-        say("No tile above 6 is open. **One die or two?**") if teach and len(box.legal_dice) > 1 else None,
+        say("No tile above 6 is open. **One die or two?**")
+        if teach and len(box.legal_dice) > 1
+        else None,
     ]
 
 
@@ -117,12 +135,17 @@ def _rolled(roll: Roll, _language: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _open_line(mode: Mode, standing: Tiles, _language: str) -> str:
-    tiles, score = text.open_tiles(standing), plural("{n} point", "{n} points", mode.score(standing))
-    return f"-# {tiles} · {score}" if len(tiles + score) < _PHONE_LINE else f"-# {tiles}\n-# {score}"
+    tiles = text.open_tiles(standing)
+    score = plural("{n} point", "{n} points", mode.score(standing))
+    return (
+        f"-# {tiles} · {score}" if len(tiles + score) < _PHONE_LINE else f"-# {tiles}\n-# {score}"
+    )
 
 
 def _moves(table: Table, box: Box) -> list[Button]:
-    offers = [(Verb.FLIP, label, label.replace(" ", "")) for label in map(text.flip, box.legal_flips)]
+    offers = [
+        (Verb.FLIP, label, label.replace(" ", "")) for label in map(text.flip, box.legal_flips)
+    ]
     offers = offers or [(Verb.ROLL, text.choice(count), str(count)) for count in box.legal_dice]
     return [
         button(label, Move(table.id, table.revision, verb, detail), ButtonStyle.primary)
@@ -139,12 +162,15 @@ def _extras(table: Table) -> list[Button]:
 
 def _for_others(table: Table) -> list[Button]:
     """The buttons that someone other than the current player may want."""
-    game, extras = table.game, list[Button]()
+    game = table.game
+    extras = list[Button]()
     if len(game.seats) == 1:
         return extras
     if any(turns.may_come_back(game, seat) for seat in range(len(game.seats))):
         extras.append(
-            button(say("I'm back"), Move(table.id, table.revision, Verb.COME_BACK), ButtonStyle.success)
+            button(
+                say("I'm back"), Move(table.id, table.revision, Verb.COME_BACK), ButtonStyle.success
+            )
         )
     if not table.place.may_post:  # friends there may not have the commands
         extras.append(button(say("Leave"), AskLeave(table.id)))
@@ -152,11 +178,19 @@ def _for_others(table: Table) -> list[Button]:
 
 
 def _odds(game: Game, needed: Need | None) -> str:
-    box, roll = game.box, game.box.open_roll
+    box = game.box
+    roll = game.box.open_roll
     target = odds_target(game) if needed else SHUT
-    alike = (sum(roll),) if roll and box.mode.flips_for is adding_up else roll  # so that fewer are worked out
+    alike = (
+        (sum(roll),) if roll and box.mode.flips_for is adding_up else roll
+    )  # so that fewer are worked out
     chance = _chance(box.mode, target, box.standing, alike, current())
-    if needed and needed.score == target and needed.prize is Prize.WIN and decided_for(game) is None:
+    if (
+        needed
+        and needed.score == target
+        and needed.prize is Prize.WIN
+        and decided_for(game) is None
+    ):
         return "-# " + say("Chance to win: {chance}", chance=chance)
     if target:
         return "-# " + say("Chance of {score} or less: {chance}", chance=chance, score=target)
@@ -170,7 +204,9 @@ def _chance(mode: Mode, target: int, standing: Tiles, roll: Roll | None, _langua
 
 
 def hint_lines(box: Box) -> list[str]:
-    options = sorted(solve(box.mode).options(box.standing, box.open_roll).items(), key=lambda each: each[1])
+    options = sorted(
+        solve(box.mode).options(box.standing, box.open_roll).items(), key=lambda each: each[1]
+    )
     (best, least), *others = options
     costs = [
         say(
@@ -184,14 +220,18 @@ def hint_lines(box: Box) -> list[str]:
     ]
     average = say("Perfect play from here averages {score}.", score=text.points(least))
     notes = [average, *(costs or [say("It is the only move.")])]
-    return [f"💡 **{say('Best: {choice}', choice=text.choice(best))}**", *(f"-# {note}" for note in notes)]
+    return [
+        f"💡 **{say('Best: {choice}', choice=text.choice(best))}**",
+        *(f"-# {note}" for note in notes),
+    ]
 
 
 def slip_line(box: Box) -> str | None:
     """What the last flip added to the expected score, if another would have added less."""
     if not box.flips:
         return None
-    flip, roll = box.flips[-1], box.rolls[len(box.flips) - 1]
+    flip = box.flips[-1]
+    roll = box.rolls[len(box.flips) - 1]
     options = solve(box.mode).options(box.standing | flip, roll)
     best = min(options, key=options.__getitem__)
     if not (cost := options[flip] - options[best]):

@@ -29,7 +29,8 @@ async def test_time_zones_are_suggested(world):
 
 
 @pytest.mark.parametrize(
-    ("typed", "zone", "clock"), [("Mumbai", "Asia/Kolkata", "05:30"), ("UTC+2", "Etc/GMT-2", "02:00")]
+    ("typed", "zone", "clock"),
+    [("Mumbai", "Asia/Kolkata", "05:30"), ("UTC+2", "Etc/GMT-2", "02:00")],
 )
 async def test_the_reply_names_the_zone_and_its_time(world, typed, zone, clock):
     shown = text(await world.slash(world.admin, SETTINGS, timezone=typed))
@@ -52,13 +53,17 @@ async def test_an_unknown_or_ambiguous_time_zone_changes_nothing(world, typed, c
 
 
 async def test_manage_server_is_the_default_and_is_checked_again(world):
-    (command,) = [each for each in await world.bot.tree.fetch_commands() if each.name == "shutbox-admin"]
+    (command,) = [
+        each for each in await world.bot.tree.fetch_commands() if each.name == "shutbox-admin"
+    ]
     assert command.default_member_permissions == discord.Permissions(manage_guild=True)
     world.guild.set_command_permissions(command, {world.ada: True})
     for name in (SETTINGS, RESET, EXCLUDE):
         assert "Manage Server" in text(await world.slash(world.ada, name))
     table = await world.solo(world.ada, SHUT)
-    assert "Manage Server" in text(await world.press(world.ada, table, f"reset:{world.ada.id}:0:{2**62}"))
+    assert "Manage Server" in text(
+        await world.press(world.ada, table, f"reset:{world.ada.id}:0:{2**62}")
+    )
 
 
 @pytest.fixture
@@ -109,7 +114,9 @@ async def test_cancelling_or_somebody_elses_confirmation_changes_nothing(world, 
 
 @pytest.mark.parametrize("whose", ["server", "player"])
 async def test_a_reset_clears_up_to_the_yes_and_games_in_play_count_nowhere(world, played, whose):
-    question = await world.slash(world.admin, RESET, **({"player": world.ada} if whose == "player" else {}))
+    question = await world.slash(
+        world.admin, RESET, **({"player": world.ada} if whose == "player" else {})
+    )
     await world.solo(world.ada, SHUT)
     daily = await world.slash(world.cy if whose == "server" else world.ada, "daily")
     table = await world.group(world.ada, world.bob, rounds=2)
@@ -171,7 +178,9 @@ async def test_a_reset_ends_daily_streaks(world, whose):
 
     await play()
     assert "2 days" in text(await play())
-    question = await world.slash(world.admin, RESET, **({"player": world.ada} if whose == "player" else {}))
+    question = await world.slash(
+        world.admin, RESET, **({"player": world.ada} if whose == "player" else {})
+    )
     await world.click(world.admin, question, "Yes, reset")
     assert "3 days" not in text(await play())
 
@@ -189,7 +198,9 @@ async def test_an_excluded_player_can_share_and_is_hidden_in_that_server_alone(w
 
 async def test_a_turn_time_of_0_goes_back_to_the_default(world):
     await world.slash(world.admin, "shutbox-admin settings", turn_seconds=600)
-    assert "2 minutes" in text(await world.slash(world.admin, "shutbox-admin settings", turn_seconds=0))
+    assert "2 minutes" in text(
+        await world.slash(world.admin, "shutbox-admin settings", turn_seconds=0)
+    )
     assert world.query("SELECT turn_seconds FROM servers") == [(None,)]
 
 
@@ -201,13 +212,20 @@ async def test_undoing_an_exclusion_that_never_was_says_so(world):
 
 async def test_after_a_reset_the_daily_board_invites_only_those_who_can_play(world):
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
-    await world.click(world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset")
-    boards = [text(await world.slash(user, "leaderboard", board="daily")) for user in (world.ada, world.bob)]
+    await world.click(
+        world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset"
+    )
+    boards = [
+        text(await world.slash(user, "leaderboard", board="daily"))
+        for user in (world.ada, world.bob)
+    ]
     assert ["/shutbox daily" in board for board in boards] == [False, True]
 
 
 @pytest.mark.parametrize("follows_the_setting", [True, False], ids=["demo", "discord"])
-async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(world, follows_the_setting):
+async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(
+    world, follows_the_setting
+):
     if follows_the_setting:
         world.locale = lambda: world.store.servers[world.guild.id].language or "en-US"
     for language, name in [("de", "Deutsch"), ("ja", "日本語")]:
@@ -218,8 +236,12 @@ async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(
 
 
 async def test_the_card_gives_a_solo_games_turn_time_while_that_differs(world):
-    assert "In a solo game: 60 minutes" in text(await world.slash(world.admin, "shutbox-admin settings"))
-    assert "solo" not in text(await world.slash(world.admin, "shutbox-admin settings", turn_seconds=60))
+    assert "In a solo game: 60 minutes" in text(
+        await world.slash(world.admin, "shutbox-admin settings")
+    )
+    assert "solo" not in text(
+        await world.slash(world.admin, "shutbox-admin settings", turn_seconds=60)
+    )
 
 
 async def test_an_hour_that_is_set_while_the_post_is_off_is_shown(world):

@@ -16,7 +16,16 @@ MEANINGS = {
     "America/New_York": ["EST", "new york", "Eastern Time", "Nueva York", "New-York"],
     "America/Sao_Paulo": ["São Paulo"],
     "America/Argentina/Buenos_Aires": ["buenos aires", "Argentina"],
-    "Europe/Berlin": ["Germany", "München", "Deutschland", "Niemcy", "Германия", "Munich", "Köln", "Bonn"],
+    "Europe/Berlin": [
+        "Germany",
+        "München",
+        "Deutschland",
+        "Niemcy",
+        "Германия",
+        "Munich",
+        "Köln",
+        "Bonn",
+    ],
     "Europe/London": ["UK", "London", "United Kingdom"],
     "Asia/Tbilisi": ["Georgia"],
     "Asia/Tokyo": ["Japan", "日本", "東京", "도쿄", "JST"],
@@ -41,7 +50,9 @@ def test_a_regions_clock_has_summer_time_and_an_offset_has_none(typed, hours):
 
 def test_what_is_ambiguous_gives_its_choices():
     assert set(zones.candidates("IST")) == {"Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"}
-    assert {"America/New_York", "America/Chicago", "America/Los_Angeles"} < set(zones.candidates("USA"))
+    assert {"America/New_York", "America/Chicago", "America/Los_Angeles"} < set(
+        zones.candidates("USA")
+    )
     assert find("Hyderabad") is None
 
 
@@ -59,7 +70,10 @@ def test_every_zone_is_still_accepted_by_its_own_name():
 
 
 def test_a_city_of_just_over_300_000_is_known():
-    assert [find(city) for city in ("Pittsburgh", "Augsburg")] == ["America/New_York", "Europe/Berlin"]
+    assert [find(city) for city in ("Pittsburgh", "Augsburg")] == [
+        "America/New_York",
+        "Europe/Berlin",
+    ]
 
 
 def find(typed):

@@ -44,9 +44,15 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     ):
         assert shown in text(bob)
     await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
-    assert await world.board("daily") == [f"1. Ada · {total(ada)}", f"1. Bob · {total(ada)}", "3. Cy · 135"]
+    assert await world.board("daily") == [
+        f"1. Ada · {total(ada)}",
+        f"1. Bob · {total(ada)}",
+        "3. Cy · 135",
+    ]
     assert await world.board() == []
-    assert f"Scored {total(ada)}\n`33.03` perfect play" in text(await world.click(world.ada, ada, "Review"))
+    assert f"Scored {total(ada)}\n`33.03` perfect play" in text(
+        await world.click(world.ada, ada, "Review")
+    )
 
 
 async def test_other_choices_meet_the_same_rolls_and_one_die_is_the_first(world):
@@ -54,7 +60,9 @@ async def test_other_choices_meet_the_same_rolls_and_one_die_is_the_first(world)
     table = await world.slash(world.bob, "daily")
     while not player.is_over(as_json(table)):
         await world.click(
-            world.bob, table, "Roll 1 die" if "Roll 1 die" in buttons(table) else next(iter(buttons(table)))
+            world.bob,
+            table,
+            "Roll 1 die" if "Roll 1 die" in buttons(table) else next(iter(buttons(table))),
         )
     for hers, his in zip(rolls(world, world.ada), rolls(world, world.bob), strict=True):
         assert all(a.startswith(b) or b.startswith(a) for a, b in zip(hers, his, strict=False))
@@ -137,9 +145,13 @@ async def test_sharing_posts_once_and_spoils_nothing(world):
 async def test_clearing_a_result_grants_no_second_try(world, how):
     await play(world, world.ada)
     if how == "reset":
-        await world.click(world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset")
+        await world.click(
+            world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset"
+        )
     else:
-        await world.click(world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete")
+        await world.click(
+            world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete"
+        )
     await world.restart(downtime=23 * HOUR)
     assert "You have had today's" in text(await world.slash(world.ada, "daily"))
     await world.restart(downtime=14 * HOUR)
@@ -174,7 +186,11 @@ async def test_a_shared_result_shows_how_many_tiles_went_down_in_each_box(world)
     await world.click(world.ada, table, flip)
     while "Share" not in buttons(table):
         await world.give_up(world.ada, table)
-    bars = [line for line in text(await world.click(world.ada, table, "Share")).splitlines() if "⬜" in line]
+    bars = [
+        line
+        for line in text(await world.click(world.ada, table, "Share")).splitlines()
+        if "⬜" in line
+    ]
     assert [bar.count("⬜") for bar in bars] == [9 - len(flip.split("+")), 9, 9]
 
 

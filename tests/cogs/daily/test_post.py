@@ -7,7 +7,7 @@ import pytest
 
 from bot.console.check import try_each_screen
 from bot.game.server import DailyPost
-from bot.storage import files, restore
+from bot.storage.files import copying, restore
 from tests.world import DAY, HOUR, buttons, shown, text
 
 SETTINGS = "shutbox-admin settings"
@@ -113,8 +113,12 @@ async def test_without_a_post_a_solo_result_now_and_then_points_to_the_daily_box
     async def nudges():
         seen = 0
         for _ in range(10):
-            await world.slash(world.ada, "help")  # it goes by the game's id, and this varies simcord's
-            seen += "/shutbox daily" in text(await world.solo(world.ada, ([], ["Give up", "Yes, give up"])))
+            await world.slash(
+                world.ada, "help"
+            )  # it goes by the game's id, and this varies simcord's
+            seen += "/shutbox daily" in text(
+                await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
+            )
         return seen
 
     assert 0 < await nudges() < 5
@@ -133,14 +137,18 @@ async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
     assert "5 Jan 2026" in text(await world.choose(world.ada, page, "daily"))
     assert "4 Jan 2026" in text(await world.choose(world.ada, page, "yesterday"))
     assert "`1.` Bob · 1 (1)" in text(await world.choose(world.ada, page, "standings"))
-    assert "`1.` Ada · 3 (2) 🥇\n`2.` Bob · 2 (2)" in text(await world.choose(world.ada, page, "month"))
+    assert "`1.` Ada · 3 (2) 🥇\n`2.` Bob · 2 (2)" in text(
+        await world.choose(world.ada, page, "month")
+    )
     assert "Classic · This month" in text(await world.choose(world.ada, page, "average"))
     assert "Thai · This month" in text(await world.choose(world.ada, page, "thai"))
     stats = text(await world.slash(world.ada, "stats"))
     assert "`0` Streak (best 2)" in stats
 
 
-async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cannot_delete_it_away(posting):
+async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cannot_delete_it_away(
+    posting,
+):
     world, alt = posting, posting.member("Zelda Quux")
 
     async def is_listed():
@@ -153,7 +161,9 @@ async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cann
         return await play(world, alt)
 
     await plays()
-    assert "• Zelda Quux" in text(await world.slash(world.admin, "shutbox-admin exclude", player=alt))
+    assert "• Zelda Quux" in text(
+        await world.slash(world.admin, "shutbox-admin exclude", player=alt)
+    )
     await world.restart()
     assert not await is_listed()
     assert "to be listed" not in text(await world.slash(alt, "leaderboard", board="daily"))
@@ -180,9 +190,13 @@ def perfect_score(card):
 async def test_the_post_gives_yesterdays_perfect_score_and_keeps_todays_secret(posting):
     world = posting
     world.store.secret = b"two days that are unlike"
-    yesterdays = perfect_score(await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3))
+    yesterdays = perfect_score(
+        await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+    )
     await world.skip(DAY + 9 * HOUR)
-    todays = perfect_score(await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3))
+    todays = perfect_score(
+        await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+    )
     assert perfect_score(shown(posts(world)[-1])) == yesterdays != todays
 
 
@@ -224,7 +238,9 @@ async def test_turning_the_post_off_forgets_its_channel(posting):
 
 
 @pytest.mark.parametrize("option", ["daily_post", "daily_channel"])
-async def test_a_refused_post_stays_stopped_with_its_cause_until_resumed_in_its_own_channel(posting, option):
+async def test_a_refused_post_stays_stopped_with_its_cause_until_resumed_in_its_own_channel(
+    posting, option
+):
     world, other = posting, posting.guild.create_text_channel("other")
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     await world.skip(9 * HOUR)
@@ -252,14 +268,18 @@ async def test_a_thread_that_is_not_in_the_cache_is_asked_for_a_threads_permissi
     denied = {world.guild.default_role: discord.PermissionOverwrite(send_messages_in_threads=False)}
     channel = world.guild.create_text_channel("news", overwrites=denied)
     await world.env.settle()
-    await world.bot.get_channel(channel.id).create_thread(name="a", type=discord.ChannelType.public_thread)
+    await world.bot.get_channel(channel.id).create_thread(
+        name="a", type=discord.ChannelType.public_thread
+    )
     await world.env.settle()
     world.bot.get_guild(world.guild.id)._threads.clear()
     if way == "check":
         said = str([each async for each in try_each_screen(world.bot, channel.threads[0].id)])
     elif way == "resumed":
         stopped = DailyPost(channel.threads[0].id, refused_with=50013)
-        await world.store.servers.change(world.guild.id, lambda old: replace(old, daily_post=stopped), 0)
+        await world.store.servers.change(
+            world.guild.id, lambda old: replace(old, daily_post=stopped), 0
+        )
         said = text(await world.slash(world.admin, SETTINGS, daily_post=True))
     elif way == "named":
         said = text(await world.slash(world.admin, SETTINGS, daily_channel=channel.threads[0]))
@@ -281,7 +301,9 @@ async def test_a_post_whose_names_automod_blocks_goes_with_numbers(posting):
 
 
 def role_pings(world):
-    stored = [world.env.backend.get_message(world.channel.id, each.id) for each in world.channel.history()]
+    stored = [
+        world.env.backend.get_message(world.channel.id, each.id) for each in world.channel.history()
+    ]
     assert not any(each.mention_everyone or each.ping_user_ids for each in stored)
     return [each for each in stored if each.ping_role_ids]
 
@@ -307,7 +329,9 @@ async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(w
     assert len(role_pings(world)) == 1
     await world.skip(DAY)
     await world.wait(2)
-    assert "Daily ping · off" in text(await world.slash(world.admin, SETTINGS, clear_daily_role=True))
+    assert "Daily ping · off" in text(
+        await world.slash(world.admin, SETTINGS, clear_daily_role=True)
+    )
     await world.skip(DAY)
     await world.wait(2)
     assert (len(posts(world)), len(role_pings(world))) == (3, 2)
@@ -321,7 +345,9 @@ async def test_the_role_is_pinged_in_the_language_of_the_post(world, role):
     assert "Tagesrätsel" in role_pings(world)[0].content
 
 
-async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(world, role, monkeypatch):
+async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(
+    world, role, monkeypatch
+):
     monkeypatch.setattr(world.bot.get_cog("DailyPostCog"), "_ping_role", lambda *_: None)
     await world.skip(9 * HOUR)
     assert (len(posts(world)), role_pings(world)) == (1, [])
@@ -348,7 +374,9 @@ async def test_no_ping_goes_without_its_post(world, role):
 async def test_a_role_that_is_set_after_the_post_waits_for_the_next(posting):
     world = posting
     await world.skip(9 * HOUR)
-    await world.slash(world.admin, SETTINGS, daily_role=world.guild.create_role("Late", mentionable=True))
+    await world.slash(
+        world.admin, SETTINGS, daily_role=world.guild.create_role("Late", mentionable=True)
+    )
     await world.restart()
     await world.wait(2)
     assert role_pings(world) == []
@@ -371,23 +399,29 @@ async def test_everyone_is_refused_and_so_is_setting_and_clearing_at_once(world,
 async def test_setting_a_role_says_if_the_bot_cannot_mention_it_in_the_posts_channel(
     world, is_mentionable, may_mention_all, is_warned
 ):
-    overwrites = {world.guild.default_role: discord.PermissionOverwrite(mention_everyone=may_mention_all)}
+    overwrites = {
+        world.guild.default_role: discord.PermissionOverwrite(mention_everyone=may_mention_all)
+    }
     channel = world.guild.create_text_channel("news", overwrites=overwrites)
     role = world.guild.create_role("Players", mentionable=is_mentionable)
     await world.env.settle()
     await world.slash(world.admin, SETTINGS, daily_channel=channel)
     for options in ({"daily_role": role}, {}):
-        assert ("cannot mention" in text(await world.slash(world.admin, SETTINGS, **options))) == is_warned
+        assert (
+            "cannot mention" in text(await world.slash(world.admin, SETTINGS, **options))
+        ) == is_warned
 
 
 @pytest.mark.parametrize("pinged_since", [False, True])
-async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(world, role, monkeypatch, pinged_since):
+async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(
+    world, role, monkeypatch, pinged_since
+):
     path = world.settings.database
-    files.copy(path, backup := path.with_name("copy.db"))
+    copying.copy(path, backup := path.with_name("copy.db"))
     monkeypatch.setattr(world.bot.get_cog("DailyPostCog"), "_ping_role", lambda *_: None)
     await world.skip(9 * HOUR)
     if pinged_since:
-        files.copy(path, backup)
+        copying.copy(path, backup)
         await world.restart()
         await world.wait(2)
     await world.stop()

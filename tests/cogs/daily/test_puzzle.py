@@ -43,7 +43,10 @@ async def give_up_daily(world, user):
 
 async def test_the_rolls_are_hidden_and_the_clock_stands_until_start(world):
     card = await world.slash(world.ada, "puzzle")
-    assert (card.ephemeral, list(buttons(card))) == (True, ["Start", "Practice", "Yesterday's solution"])
+    assert (card.ephemeral, list(buttons(card))) == (
+        True,
+        ["Start", "Practice", "Yesterday's solution"],
+    )
     assert ("This box can be shut" in text(card), "Rolls:" in text(card)) == (True, False)
     await world.skip(HOUR)
     await world.click(world.ada, card, "Start")
@@ -133,7 +136,9 @@ async def test_clearing_a_result_grants_no_second_attempt(world, how, is_solved)
     if how == "delete":
         await world.delete_data(world.ada)
     else:
-        await world.click(world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset")
+        await world.click(
+            world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset"
+        )
         if not is_solved:
             assert "Rank" not in text(await world.click(world.ada, card, *way_to_shut(card)))
         assert await world.board("puzzle") == []
@@ -159,7 +164,9 @@ async def test_sharing_posts_the_time_and_tries_once_and_spoils_nothing(world):
     assert (own.ephemeral, "Start" in buttons(own), "Ada" in text(shared)) == (True, True, True)
     await world.restart()
     assert "already shared" in text(await world.click(world.ada, result, "Share"))
-    assert not (await world.click(world.ada, await give_up_daily(world, world.ada), "Share")).ephemeral
+    assert not (
+        await world.click(world.ada, await give_up_daily(world, world.ada), "Share")
+    ).ephemeral
 
 
 async def test_the_solution_on_offer_is_yesterdays_by_the_servers_midnight(world):
@@ -172,8 +179,12 @@ async def test_the_solution_on_offer_is_yesterdays_by_the_servers_midnight(world
         flipped = [[int(tile) for tile in flip.split("+")] for _, flip in steps]
         rolls = [tuple(map(int, roll.split("+"))) for roll, _ in steps]
         assert list(map(sum, rolls)) == list(map(sum, made(world, day).rolls))
-        assert all(sum(flip) in (*roll, sum(roll)) for roll, flip in zip(rolls, flipped, strict=True))
-        assert sorted(tile for flip in flipped for tile in flip) == sorted(made(world, day).mode.full)
+        assert all(
+            sum(flip) in (*roll, sum(roll)) for roll, flip in zip(rolls, flipped, strict=True)
+        )
+        assert sorted(tile for flip in flipped for tile in flip) == sorted(
+            made(world, day).mode.full
+        )
         assert (solution.ephemeral, f"{day.day} {day:%b %Y}" in text(solution)) == (True, True)
 
 
@@ -181,7 +192,9 @@ async def test_a_move_east_shows_nobody_the_solution_to_a_puzzle_that_they_can_s
     await world.skip(16 * HOUR)
     opening, card = await world.slash(world.ada, "puzzle"), await world.start_puzzle(world.ada)
     await world.slash(world.admin, "shutbox-admin settings", timezone="Asia/Tokyo")
-    assert rolls_shown(await world.click(world.ada, opening, "Yesterday's solution")) == rolls_shown(card)
+    assert rolls_shown(
+        await world.click(world.ada, opening, "Yesterday's solution")
+    ) == rolls_shown(card)
 
 
 async def test_a_puzzle_that_ran_out_before_a_move_west_is_not_said_to_be_deleted(world):
@@ -191,7 +204,9 @@ async def test_a_puzzle_that_ran_out_before_a_move_west_is_not_said_to_be_delete
     assert "deleted" not in text(await world.slash(world.ada, "puzzle"))
 
 
-async def test_flips_are_exempt_from_the_guard_against_double_taps_and_start_over_is_not(tmp_path, caplog):
+async def test_flips_are_exempt_from_the_guard_against_double_taps_and_start_over_is_not(
+    tmp_path, caplog
+):
     async with World.open(tmp_path / "db", caplog, rate_limit=240) as world:
         card = await world.start_puzzle(world.ada)
         position = text(await world.click(world.ada, card, flips(card)[0]))
@@ -234,7 +249,9 @@ async def test_times_are_ranked_on_their_own_board_and_on_no_board_of_boxes(worl
     await world.restart(downtime=DAY)
     page = await world.slash(world.ada, "leaderboard", board="puzzle")
     assert "Play `/shutbox puzzle` to be listed" in text(page)
-    assert "`1.` Cy · 0:09 🥇\n`2.` Ada · 1:05" in text(await world.choose(world.ada, page, "yesterday"))
+    assert "`1.` Cy · 0:09 🥇\n`2.` Ada · 1:05" in text(
+        await world.choose(world.ada, page, "yesterday")
+    )
 
 
 async def test_a_dm_has_its_own_puzzle_and_a_deletion_there_leaves_no_row(world):
@@ -273,7 +290,9 @@ async def test_a_download_holds_a_puzzle_and_a_deletion_leaves_only_a_nameless_t
 
 async def test_a_puzzle_is_made_once_and_off_the_event_loop(world, monkeypatch):
     threads, make = [], Series.on
-    monkeypatch.setattr(Series, "on", lambda *a: threads.append(threading.current_thread()) or make(*a))
+    monkeypatch.setattr(
+        Series, "on", lambda *a: threads.append(threading.current_thread()) or make(*a)
+    )
     for user in (world.ada, world.bob):
         await world.solve_puzzle(user)
     assert [thread is threading.current_thread() for thread in threads] == [False]
@@ -285,7 +304,9 @@ async def test_help_tells_of_the_puzzle_and_the_month(world):
 
 
 async def solved_in(world, card):
-    return re.search(r"Solved in (\S+)", text(await world.click(world.ada, card, *way_to_shut(card))))[1]
+    return re.search(
+        r"Solved in (\S+)", text(await world.click(world.ada, card, *way_to_shut(card)))
+    )[1]
 
 
 @pytest.mark.parametrize("step", [-HOUR, -3, HOUR])
@@ -306,7 +327,9 @@ async def test_after_a_kill_only_what_is_known_to_be_lost_is_taken_out(world):
 
 
 @pytest.mark.parametrize(("status", "code", "time"), [(404, 10062, "0:05"), (502, 0, "0:35")])
-async def test_the_clock_waits_for_rolls_that_are_known_not_to_be_on_show(world, status, code, time):
+async def test_the_clock_waits_for_rolls_that_are_known_not_to_be_on_show(
+    world, status, code, time
+):
     cover = await world.slash(world.ada, "puzzle")
     world.env.inject_error("POST", "/interactions/*/callback", status=status, code=code)
     await world.ada.click(cover, label="Start")
@@ -346,11 +369,15 @@ async def test_practice_is_a_fresh_puzzle_each_time_that_counts_for_nothing(worl
         await world.click(world.ada, card, flips(card)[0], "Start over")
         await world.restart()
         await world.wait(7)
-        assert "Solved in 0:07\n2 tries" in text(await world.click(world.ada, card, *way_to_shut(card)))
+        assert "Solved in 0:07\n2 tries" in text(
+            await world.click(world.ada, card, *way_to_shut(card))
+        )
         assert list(buttons(card)) == ["Practice", "Puzzle"]
         await world.click(world.ada, card, "Practice")
     assert (
-        world.query("SELECT 1 FROM dailies UNION SELECT 1 FROM results UNION SELECT 1 FROM daily_tickets")
+        world.query(
+            "SELECT 1 FROM dailies UNION SELECT 1 FROM results UNION SELECT 1 FROM daily_tickets"
+        )
         == []
     )
     result = await world.solve_puzzle(world.ada)
@@ -359,7 +386,9 @@ async def test_practice_is_a_fresh_puzzle_each_time_that_counts_for_nothing(worl
     assert "cleared away" in text(await world.click(world.ada, card, flips(card)[0]))
 
 
-@pytest.mark.parametrize(("zone", "last_old_day"), [(None, THURSDAY), ("Los Angeles", date(2026, 1, 2))])
+@pytest.mark.parametrize(
+    ("zone", "last_old_day"), [(None, THURSDAY), ("Los Angeles", date(2026, 1, 2))]
+)
 async def test_an_upgraded_database_changes_over_from_its_next_day(world, zone, last_old_day):
     if zone:
         await world.slash(world.admin, "shutbox-admin settings", timezone=zone)
@@ -370,7 +399,9 @@ async def test_an_upgraded_database_changes_over_from_its_next_day(world, zone, 
     assert rolls_shown(await world.start_puzzle(world.ada)) == [(sum(roll),) for roll in old.rolls]
     await world.restart(downtime=DAY)
     cover = await world.slash(world.ada, "puzzle")
-    assert f"{sum(old.rolls[0])} → " in text(await world.click(world.ada, cover, "Yesterday's solution"))
+    assert f"{sum(old.rolls[0])} → " in text(
+        await world.click(world.ada, cover, "Yesterday's solution")
+    )
     new = Series(world.store.secret, world.guild.id, last_old_day).on(last_old_day + timedelta(1))
     await world.click(world.ada, cover, "Start")
     assert list(map(sum, rolls_shown(cover))) == list(map(sum, new.rolls))

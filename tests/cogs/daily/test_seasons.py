@@ -18,13 +18,18 @@ DECEMBER_31, JANUARY_1 = date(2025, 12, 31), date(2026, 1, 1)
 
 async def scored(world, day, kind=Kind.DAILY, **totals):
     """Results by name, for members of the world or for anyone else."""
-    ids = {name: getattr(world, name).id if hasattr(world, name) else 1000 + ord(name[0]) for name in totals}
+    ids = {
+        name: getattr(world, name).id if hasattr(world, name) else 1000 + ord(name[0])
+        for name in totals
+    }
     async with world.store.database.transaction() as db:
         await db.executemany(
             "INSERT OR IGNORE INTO players (guild_id, user_id, name) VALUES (?, ?, ?)",
             [(world.guild.id, ids[name], name.title()) for name in totals],
         )
-    await finish(world.store, [(day, ids[name], totals[name]) for name in totals], world.guild.id, kind)
+    await finish(
+        world.store, [(day, ids[name], totals[name]) for name in totals], world.guild.id, kind
+    )
 
 
 async def post_now(world):
@@ -49,7 +54,10 @@ async def lose_daily(world, user):
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
 @pytest.mark.parametrize(
     ("first", "ended", "begun"),
-    [(date(2026, 3, 1), "February 2026", "March 2026"), (date(2027, 1, 1), "December 2026", "January 2027")],
+    [
+        (date(2026, 3, 1), "February 2026", "March 2026"),
+        (date(2027, 1, 1), "December 2026", "January 2027"),
+    ],
 )
 async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
     world, zone, first, ended, begun
@@ -67,7 +75,11 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
     await world.slash(world.ada, "daily")  # which is left unfinished
     await restart_at(-10)
     assert await world.board("daily", period="this_month") == ["1. Ada · 2 (1)", "2. Bob · 1 (1)"]
-    assert (await titles(world, world.ada), len(posts(world)), "👑" in latest_post(world)) == (None, 1, False)
+    assert (await titles(world, world.ada), len(posts(world)), "👑" in latest_post(world)) == (
+        None,
+        1,
+        False,
+    )
 
     for seconds in (1, 600):
         await restart_at(seconds)
@@ -76,9 +88,15 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
             in latest_post(world)
         )
         assert f"{begun} leaders" not in latest_post(world)
-        assert await world.board("daily", period="last_month") == ["1. Ada · 2 (1)", "2. Bob · 1 (1)"]
+        assert await world.board("daily", period="last_month") == [
+            "1. Ada · 2 (1)",
+            "2. Bob · 1 (1)",
+        ]
         assert (await world.board("daily", period="this_month"), len(posts(world))) == ([], 2)
-    assert [await titles(world, user) for user in (world.ada, world.bob)] == [ended[:3] + ended[-5:], None]
+    assert [await titles(world, user) for user in (world.ada, world.bob)] == [
+        ended[:3] + ended[-5:],
+        None,
+    ]
     assert "Streak: 2 days" in text(await world.solve_puzzle(world.bob))
     await world.wait(2)
     assert all(each in latest_post(world) for each in ("👑 Ada", f"{begun} leaders: Bob (1)"))
@@ -119,7 +137,10 @@ async def test_a_post_that_may_not_have_arrived_is_sent_again_and_the_next_names
     world.skew += HOUR
     await world.start()
     await world.wait(3)
-    assert (len(world.logged()), "Ada is the champion of December 2025" in latest_post(world)) == (1, True)
+    assert (len(world.logged()), "Ada is the champion of December 2025" in latest_post(world)) == (
+        1,
+        True,
+    )
     await world.skip_days(1)
     assert (len(posts(world)), "champion" in latest_post(world)) == (2, False)
 
@@ -127,17 +148,21 @@ async def test_a_post_that_may_not_have_arrived_is_sent_again_and_the_next_names
 async def test_a_tie_shares_the_title(world):
     await scored(world, DECEMBER_31, ada=5, bob=5, cy=9)
     post = await post_now(world)
-    assert re.search("👑 (Ada and Bob|Bob and Ada) share the title.*\n.*\n🥇 `2` \\1\n🥉 `1` Cy\n", post)
-    assert [await titles(world, user) for user in (world.ada, world.bob, world.cy)] == ["Dec 2025"] * 2 + [
-        None
-    ]
+    assert re.search(
+        "👑 (Ada and Bob|Bob and Ada) share the title.*\n.*\n🥇 `2` \\1\n🥉 `1` Cy\n", post
+    )
+    assert [await titles(world, user) for user in (world.ada, world.bob, world.cy)] == [
+        "Dec 2025"
+    ] * 2 + [None]
     page = text(await world.slash(world.ada, "leaderboard", board="daily", period="last_month"))
     assert ("December 2025: final standings" in page, page.count("👑")) == (True, 2)
 
 
 async def test_the_post_has_the_leaders_the_three_fastest_and_the_size_of_a_tie(world):
     await scored(world, JANUARY_1, Kind.PUZZLE, ada=9, bob=42, cy=65, dee=70)
-    await scored(world, JANUARY_1, **dict.fromkeys(["eve", "fay", "gus", "hal", "ivy", "jo", "kit"], 11))
+    await scored(
+        world, JANUARY_1, **dict.fromkeys(["eve", "fay", "gus", "hal", "ivy", "jo", "kit"], 11)
+    )
     await world.restart(downtime=DAY)
     post = await post_now(world)
     assert "\n📅 January 2026 leaders: Ada (4) · Bob (3) · Cy (2)\n" in post
@@ -227,7 +252,10 @@ async def test_a_deletion_or_a_reset_corrects_todays_post(world, how):
         question = await world.slash(world.admin, "shutbox-admin reset", player=world.ada)
         await world.click(world.admin, question, "Yes, reset")
     await world.wait(2)
-    assert ("Bob is the champion" in latest_post(world), "Ada" in latest_post(world)) == (True, False)
+    assert ("Bob is the champion" in latest_post(world), "Ada" in latest_post(world)) == (
+        True,
+        False,
+    )
 
 
 async def test_a_days_points_are_stored_as_it_closes_with_nobody_asking(world):
@@ -274,7 +302,10 @@ async def test_an_exclusion_and_a_reset_recount_and_say_so(world):
     assert await titles(world, world.ada) == "Dec 2025"
     assert "recounted" in text(await world.slash(world.admin, EXCLUDE, player=world.ada))
     post = await post_now(world)
-    assert ("Bob is the champion of December 2025!\n-# Daily points\n🥇 `2`" in post, "Ada" in post) == (
+    assert (
+        "Bob is the champion of December 2025!\n-# Daily points\n🥇 `2`" in post,
+        "Ada" in post,
+    ) == (
         True,
         False,
     )

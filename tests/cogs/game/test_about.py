@@ -10,7 +10,10 @@ LINKS = f"[Privacy policy]({POLICY}) · [Terms of service]({TERMS})"
 
 
 def set_in_portal(world, policy=POLICY, terms=TERMS):
-    world.bot.application.privacy_policy_url, world.bot.application.terms_of_service_url = policy, terms
+    world.bot.application.privacy_policy_url, world.bot.application.terms_of_service_url = (
+        policy,
+        terms,
+    )
 
 
 async def test_every_page_of_help_has_the_links_and_the_version(world):
@@ -54,7 +57,9 @@ async def test_privacy_says_how_long_deleted_data_stays_in_backups(tmp_path, cap
     assert f"backups for {said}" in shown if said else "backup" not in shown
 
 
-async def test_the_log_has_a_line_when_a_server_adds_or_removes_the_bot_and_none_at_a_start(world, caplog):
+async def test_the_log_has_a_line_when_a_server_adds_or_removes_the_bot_and_none_at_a_start(
+    world, caplog
+):
     caplog.set_level(logging.INFO, "cogs.privacy.sweeping")
     await world.restart()
     guild = world.env.create_guild()
@@ -62,7 +67,9 @@ async def test_the_log_has_a_line_when_a_server_adds_or_removes_the_bot_and_none
     await world.dispatch("guild_join", world.bot.get_guild(guild.id))
     world.env.backend.remove_guild(guild.id)
     await world.env.settle()
-    assert [record.getMessage() for record in caplog.records if record.name == "cogs.privacy.sweeping"] == [
+    assert [
+        record.getMessage() for record in caplog.records if record.name == "cogs.privacy.sweeping"
+    ] == [
         f"Server {guild.id} added the bot, which is now in 2",
         f"Server {guild.id} removed the bot, which is now in 1",
     ]

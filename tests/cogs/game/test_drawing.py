@@ -92,7 +92,8 @@ async def test_a_regulars_fullest_stats_have_45_words_at_most(regulars, titles, 
     await add_boxes(world.store, 7, [9] * (50 if is_ranked else 300), world.guild.id)
     stats = await world.slash(world.bob, "stats", player=world.ada)
     assert all(
-        each in text(stats) for each in ("Last 20", "Streak", "Best time", "Other turns", "Head to head")
+        each in text(stats)
+        for each in ("Last 20", "Streak", "Best time", "Other turns", "Head to head")
     )
     assert ("👑" in text(stats), "more turns" in text(stats)) == (True, not is_ranked)
     assert words(stats) <= 45, text(stats)
@@ -140,14 +141,18 @@ async def test_one_newcomer_brings_the_explanations_and_a_bot_does_not(world):
     await play(world, world.ada, 5)
     lobby = await world.slash(world.ada, "start")
     steps = [(world.ada, "Add bot"), (world.bob, "Join"), (world.bob, "Leave")]
-    taught = ["Roll two dice" in text(await world.click(user, lobby, label)) for user, label in steps]
+    taught = [
+        "Roll two dice" in text(await world.click(user, lobby, label)) for user, label in steps
+    ]
     assert taught == [False, True, False]
 
 
 async def test_someone_who_deletes_their_data_is_new_again(world):
     await play(world, world.ada, 5)
     assert not await is_taught(world, world.ada)
-    await world.click(world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete")
+    await world.click(
+        world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete"
+    )
     assert await is_taught(world, world.ada)
 
 
@@ -161,7 +166,9 @@ async def test_knowing_who_is_new_costs_a_click_no_query(world, is_regular):
         await connection.set_trace_callback(statements.append)
     await world.click(world.ada, table, *SHUT[1][:-1])
     assert statements
-    assert [sql for sql in statements if "newcomers" in sql or sql.lstrip().startswith("SELECT")] == []
+    assert [
+        sql for sql in statements if "newcomers" in sql or sql.lstrip().startswith("SELECT")
+    ] == []
     await world.click(world.ada, table, SHUT[1][-1])
     assert any("newcomers" in sql for sql in statements) != is_regular
 

@@ -5,7 +5,18 @@ import pytest
 
 from bot.game.rules import MODES
 from cogs.game.double_taps import GUARD_SECONDS
-from tests.world import HOUR, SHUT, STUCK_ON_11, STUCK_ON_43, World, buttons, options, pings, raw, text
+from tests.world import (
+    HOUR,
+    SHUT,
+    STUCK_ON_11,
+    STUCK_ON_43,
+    World,
+    buttons,
+    options,
+    pings,
+    raw,
+    text,
+)
 
 NINE = ([(6, 3), (4, 4), (1, 1)], [])
 
@@ -50,7 +61,10 @@ async def test_a_group_game(world):
     await world.click(world.bob, table, *SHUT[1][1:])
     assert "Every tile down" in text(table)
     assert [line for line in text(table).splitlines() if "🏆" in line] == ["## 🏆 Bob wins!"]
-    assert "`1.` Bob · 0\n-# 9 → 9 · 8 → 8 · 7 → 7 · 11 → 5+6 · 10 → 1+2+3+4\n`2.` Ada · 11" in text(table)
+    assert (
+        "`1.` Bob · 0\n-# 9 → 9 · 8 → 8 · 7 → 7 · 11 → 5+6 · 10 → 1+2+3+4\n`2.` Ada · 11"
+        in text(table)
+    )
     assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert await world.board("shuts") == ["1. Bob · 1 (1)"]
 
@@ -69,7 +83,9 @@ async def test_rounds_add_up_and_ties_share_the_win(world):
 async def test_instant_win(world):
     table = await world.group(world.ada, world.bob, instant_win=True)
     await world.turn(world.ada, table, SHUT)
-    assert all(each in text(table) for each in ("🏆 Ada wins!", "A shut box wins at once", "`2.` Bob · –"))
+    assert all(
+        each in text(table) for each in ("🏆 Ada wins!", "A shut box wins at once", "`2.` Bob · –")
+    )
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -79,8 +95,13 @@ async def test_every_mode_plays_with_bots_and_has_its_own_leaderboard(world, mod
     await world.play_out(world.ada, table)
     assert "perfect play's average" in text(await world.click(world.ada, table, "Review"))
     assert "`2` Turns" in text(await world.slash(world.ada, "stats", mode=mode))
-    assert [len(await world.board(mode=other)) for other in MODES] == [other == mode for other in MODES]
-    assert mode in text(await world.click(world.ada, await world.slash(world.ada, "help"), "Modes")).lower()
+    assert [len(await world.board(mode=other)) for other in MODES] == [
+        other == mode for other in MODES
+    ]
+    assert (
+        mode
+        in text(await world.click(world.ada, await world.slash(world.ada, "help"), "Modes")).lower()
+    )
 
 
 async def test_one_table_per_channel_and_a_thread_is_its_own(world):
@@ -199,10 +220,14 @@ async def test_a_table_whose_first_message_never_arrived_does_not_hold_the_chann
     ],
 )
 async def test_an_unknown_button_gets_a_private_answer(world, custom_id):
-    assert (await world.press(world.ada, await world.slash(world.ada, "start"), custom_id)).ephemeral
+    assert (
+        await world.press(world.ada, await world.slash(world.ada, "start"), custom_id)
+    ).ephemeral
 
 
-async def test_an_unexpected_exception_is_answered_and_logged_once_with_the_game(world, monkeypatch):
+async def test_an_unexpected_exception_is_answered_and_logged_once_with_the_game(
+    world, monkeypatch
+):
     table = await world.slash(world.ada, "start")
     with monkeypatch.context() as patch:
         patch.setattr(world.dice, "throw", lambda: 1 / 0)
@@ -223,9 +248,13 @@ async def test_nothing_pings_but_a_turn_ping(world):
     await world.slash(world.mod, "stop")
     assert "Stopped" in text(table)
     bodies = [
-        call.json.get("data", call.json) for call in world.env.http_requests if isinstance(call.json, dict)
+        call.json.get("data", call.json)
+        for call in world.env.http_requests
+        if isinstance(call.json, dict)
     ]
-    assert [body["allowed_mentions"] for body in bodies if "components" in body] == [{"parse": []}] * 4
+    assert [body["allowed_mentions"] for body in bodies if "components" in body] == [
+        {"parse": []}
+    ] * 4
 
 
 async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog):
@@ -233,7 +262,10 @@ async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog)
         table = await world.solo(world.ada, ([(6, 3), (4, 4), (1, 1)], []))
         await world.wait(GUARD_SECONDS)
         await world.click(world.ada, table, "9")
-        for answer in (await world.click(world.ada, table, "8"), await world.slash(world.ada, "help")):
+        for answer in (
+            await world.click(world.ada, table, "8"),
+            await world.slash(world.ada, "help"),
+        ):
             assert answer.ephemeral
             assert "Slow down" in text(answer)
         assert "How to play" in text(await world.slash(world.bob, "help"))
@@ -248,7 +280,8 @@ async def test_a_solo_game_leaves_the_channel_free_and_each_person_has_one(world
     await world.restart()
     lobby = await world.slash(world.ada, "start")
     assert (
-        f"of your own here: https://discord.com/channels/{world.guild.id}/{world.channel.id}/{own.id}"
+        "of your own here: "
+        f"https://discord.com/channels/{world.guild.id}/{world.channel.id}/{own.id}"
         in text(await world.click(world.ada, lobby, "Start"))
     )
     await world.click(world.cy, lobby, "Join")
@@ -376,7 +409,11 @@ async def test_one_persons_challenges_ping_another_once_an_hour(world):
         await world.click(challenger, table, "Withdraw")
         return bool(sent)
 
-    assert [await is_pinged(user) for user in (world.ada, world.ada, world.cy)] == [True, False, True]
+    assert [await is_pinged(user) for user in (world.ada, world.ada, world.cy)] == [
+        True,
+        False,
+        True,
+    ]
     await world.stall(HOUR - 10)
     assert not await is_pinged(world.ada)
     await world.wait(20)
@@ -404,7 +441,9 @@ async def test_beside_a_table_one_can_play_solo_with_the_options_given_or_join(w
 async def test_starting_alone_beside_ones_own_game_offers_that_and_frees_the_channel(world):
     await world.solo(world.ada, ROLLED)
     lobby = await world.slash(world.ada, "start")
-    game = await world.click(world.ada, await world.click(world.ada, lobby, "Start"), "Continue my game")
+    game = await world.click(
+        world.ada, await world.click(world.ada, lobby, "Start"), "Continue my game"
+    )
     assert ("Rolled 6 + 3" in text(game), "Start" in buttons(lobby)) == (True, False)
     assert not (await world.slash(world.bob, "start")).ephemeral
 
@@ -416,7 +455,9 @@ async def test_someone_who_is_not_in_the_server_cannot_be_challenged(world):
 
 
 async def test_a_thai_lobbys_help_says_that_a_tile_may_match_either_die(world):
-    help_ = await world.click(world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play")
+    help_ = await world.click(
+        world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play"
+    )
     shown = text(help_)
     assert "Roll two dice, and flip one tile: either die, or their sum" in shown
     assert re.search(r"Rolled 6 \+ 2 = 8, flipped [268]\n", shown)
@@ -425,13 +466,20 @@ async def test_a_thai_lobbys_help_says_that_a_tile_may_match_either_die(world):
 
 
 async def test_a_thai_lobbys_help_is_still_thai_after_a_look_at_another_page(world):
-    help_ = await world.click(world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play")
+    help_ = await world.click(
+        world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play"
+    )
     assert "either die" in text(await world.click(world.bob, help_, "Modes", "Rules"))
 
 
 async def test_the_rules_define_their_words_and_only_the_command_says_how_to_start(world):
     shown = text(await world.slash(world.ada, "help"))
-    for said in ("The box holds tiles 1 to 9", "Roll two dice", "not flipped are open", "/shutbox start"):
+    for said in (
+        "The box holds tiles 1 to 9",
+        "Roll two dice",
+        "not flipped are open",
+        "/shutbox start",
+    ):
         assert said in shown
     lobby = await world.slash(world.ada, "start")
     assert "/shutbox start" not in text(await world.click(world.ada, lobby, "How to play"))
@@ -442,13 +490,18 @@ async def test_help_explains_a_party_and_last_call(world):
     own = text(await world.click(world.bob, board, "How to play"))
     general = text(await world.click(world.bob, await world.slash(world.bob, "help"), "Party"))
     for shown in (own, general):
-        assert all(each in shown for each in ("How a party works", "Last call stops anyone else", "two dice"))
+        assert all(
+            each in shown
+            for each in ("How a party works", "Last call stops anyone else", "two dice")
+        )
         assert "/shutbox start" not in shown
     assert "tiles 1 to 12" in own
 
 
 async def test_the_help_button_of_an_old_card_still_works(world):
-    assert "How to play" in text(await world.press(world.bob, await world.slash(world.ada, "start"), "help"))
+    assert "How to play" in text(
+        await world.press(world.bob, await world.slash(world.ada, "start"), "help")
+    )
 
 
 @pytest.mark.parametrize("winner", [0, 1])
@@ -464,6 +517,11 @@ async def test_a_result_shows_the_winners_box_and_not_the_losers(world, winner):
 
 async def test_over_several_rounds_a_result_shows_the_winners_best_box(world):
     table = await world.group(world.ada, world.bob, rounds=2)
-    for user, script in zip([world.ada, world.bob] * 2, [STUCK_ON_11, *[STUCK_ON_43] * 3], strict=True):
+    for user, script in zip(
+        [world.ada, world.bob] * 2, [STUCK_ON_11, *[STUCK_ON_43] * 3], strict=True
+    ):
         await world.turn(user, table, script)
-    assert ("🏆 Ada wins!" in text(table), re.findall("Open: .*", text(table))) == (True, ["Open: 2 4 5"])
+    assert ("🏆 Ada wins!" in text(table), re.findall("Open: .*", text(table))) == (
+        True,
+        ["Open: 2 4 5"],
+    )

@@ -8,7 +8,9 @@ async def test_a_hint_names_the_best_choice_and_what_the_others_cost(world):
     practice = await world.slash(world.ada, "practice")
     hint = await world.click(world.ada, practice, "Hint")
     assert hint.id == practice.id
-    assert all(each in text(hint) for each in ("Best: 1 + 9\n", "2 + 8 adds 1.79 points on average"))
+    assert all(
+        each in text(hint) for each in ("Best: 1 + 9\n", "2 + 8 adds 1.79 points on average")
+    )
     await world.click(world.ada, practice, "1 + 9", "8", "7")
     assert "Best" not in text(practice)
     assert "Best: Roll 2 dice\n" in text(await world.click(world.ada, practice, "Hint"))
@@ -37,7 +39,9 @@ async def test_a_costly_flip_that_ends_a_practice_game_is_on_its_result(world):
 
 async def test_a_forced_flip_is_no_mistake(world):
     world.dice.load(*STUCK_ON_43[0])
-    assert "⚠️" not in text(await world.click(world.ada, await world.slash(world.ada, "practice"), "2"))
+    assert "⚠️" not in text(
+        await world.click(world.ada, await world.slash(world.ada, "practice"), "2")
+    )
 
 
 async def test_a_costly_flip_goes_unremarked_outside_practice(world):

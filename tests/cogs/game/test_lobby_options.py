@@ -23,7 +23,12 @@ def offered(card, placeholder):
 
 
 def chosen(card):
-    return [each["label"] for menu in menus(card).values() for each in menu["options"] if each.get("default")]
+    return [
+        each["label"]
+        for menu in menus(card).values()
+        for each in menu["options"]
+        if each.get("default")
+    ]
 
 
 def bots(lobby):
@@ -67,16 +72,23 @@ async def test_only_the_host_may_open_or_use_it(world, lobby, card):
         ("A shut box wins at once", "Classic · instant win", ("classic", 1, 1)),
     ],
 )
-async def test_a_choice_changes_the_lobby_and_can_be_undone(world, lobby, card, label, heading, saved):
+async def test_a_choice_changes_the_lobby_and_can_be_undone(
+    world, lobby, card, label, heading, saved
+):
     before, was = text(lobby).splitlines()[0], chosen(card)
     assert (await pick(world, card, label)).id == card.id
-    assert (label in chosen(card), text(lobby).splitlines()[0]) == (True, f"-# Shut the Box · {heading}")
+    assert (label in chosen(card), text(lobby).splitlines()[0]) == (
+        True,
+        f"-# Shut the Box · {heading}",
+    )
     assert world.query("SELECT mode, rounds, instant_win FROM games") == [saved]
     await pick(world, card, *set(was) - set(chosen(card)))
     assert (chosen(card), text(lobby).splitlines()[0]) == (was, before)
 
 
-async def test_the_game_is_played_by_the_choices_made_on_either_side_of_a_restart(world, lobby, card):
+async def test_the_game_is_played_by_the_choices_made_on_either_side_of_a_restart(
+    world, lobby, card
+):
     await pick(world, card, "Missionary: each open tile scores 1")
     await pick(world, card, "A shut box wins at once")
     await world.restart()
@@ -108,7 +120,11 @@ async def test_a_table_full_of_people_takes_no_bot(world, lobby, card):
     for number in range(7):
         await world.click(world.member(f"Guest{number}"), lobby, "Join")
     assert "All 8 seats are taken" in text(await world.choose(world.ada, card, "easy"))
-    assert list(menus(await world.click(world.ada, lobby, "Options"))) == ["Mode", "Rounds", "Instant win"]
+    assert list(menus(await world.click(world.ada, lobby, "Options"))) == [
+        "Mode",
+        "Rounds",
+        "Instant win",
+    ]
 
 
 async def test_removing_a_bot_never_removes_the_person_who_now_has_its_seat(world, lobby, card):

@@ -150,7 +150,9 @@ async def test_a_flip_that_crosses_somebody_leaving_is_played_once(world):
     await world.restart()
     world.dice.load((4, 4))
     for label in ("9", "1 + 8"):
-        assert "Open: 1 2 3 4 5 6 7 8 · 36" in text(await world.press(world.ada, table, seen[label]))
+        assert "Open: 1 2 3 4 5 6 7 8 · 36" in text(
+            await world.press(world.ada, table, seen[label])
+        )
 
 
 async def test_a_solo_result_compares_with_the_players_usual(world):
@@ -202,15 +204,23 @@ async def test_two_players_with_one_name_are_told_apart(world):
     assert f"you are sam {tags[1]}" in text(await world.click(second, table, "Roll 2 dice"))
     for user in (first, second):
         await world.turn(user, table, STUCK_ON_43)
-    assert [tag in line for tag, line in zip(tags, await world.board(), strict=True)] == [True, True]
+    assert [tag in line for tag, line in zip(tags, await world.board(), strict=True)] == [
+        True,
+        True,
+    ]
 
 
 async def test_whoever_has_been_seated_longest_hosts(world):
     table = await world.slash(world.ada, "start")
-    for user, labels in [(world.bob, ["Join"]), (world.cy, ["Join"]), (world.ada, ["Leave", "Join"])]:
+    for user, labels in [
+        (world.bob, ["Join"]),
+        (world.cy, ["Join"]),
+        (world.ada, ["Leave", "Join"]),
+    ]:
         await world.click(user, table, *labels)
     refused = [
-        (await world.click(user, table, "Add bot")).ephemeral for user in (world.ada, world.bob, world.cy)
+        (await world.click(user, table, "Add bot")).ephemeral
+        for user in (world.ada, world.bob, world.cy)
     ]
     assert refused == [True, False, True]
 
@@ -224,7 +234,9 @@ async def test_an_old_lobbys_level_buttons_and_remove_bot_act_on_the_bot_added_l
         return re.findall(r"(Easy|Steady|Perfect) bot", text(table))
 
     both = ["Easy", "Perfect"]
-    assert await bots_after(world.ada, "add_bot:", "level:easy", "add_bot:", "level:perfect") == both
+    assert (
+        await bots_after(world.ada, "add_bot:", "level:easy", "add_bot:", "level:perfect") == both
+    )
     assert await bots_after(world.bob, "level:steady", "remove_bot:") == both
     assert await bots_after(world.ada, "remove_bot:") == ["Easy"]
 
@@ -251,7 +263,11 @@ async def test_when_a_bot_wins_the_lower_score_wins_head_to_head(world):
     await world.click(world.ada, table, "Start")
     await world.give_up(world.ada, await world.turn(world.ada, table, ([(6, 3), (1, 1)], ["9"])))
     await world.turn(world.bob, table, ([(1, 1), (1, 1), (6, 3), (4, 4), (6, 1)], ["2"]))
-    assert ("bot wins" in text(table), "Ada (1) · Bob (0)" in text(table), "tie" in text(table)) == (
+    assert (
+        "bot wins" in text(table),
+        "Ada (1) · Bob (0)" in text(table),
+        "tie" in text(table),
+    ) == (
         True,
         True,
         False,

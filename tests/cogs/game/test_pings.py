@@ -73,13 +73,20 @@ async def test_a_relaxed_game_has_a_day_a_turn_and_a_ping_at_each_handover(world
 async def test_a_challenge_pings_once_in_plain_words_and_only_a_sent_ping_uses_up_the_hour(world):
     async def challenge():
         card = await world.slash(world.ada, "start", opponent=world.bob)
-        sent, shown = [(ping.mentions[0].name, "Ada" in ping.content) for ping in pings(world)], text(card)
+        sent, shown = (
+            [(ping.mentions[0].name, "Ada" in ping.content) for ping in pings(world)],
+            text(card),
+        )
         await world.click(world.bob, card, "Decline")
         assert not pings(world)
         return sent, "No ping this time" in shown
 
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
-    assert [await challenge() for _ in range(3)] == [([], False), ([("Bob", True)], False), ([], True)]
+    assert [await challenge() for _ in range(3)] == [
+        ([], False),
+        ([("Bob", True)], False),
+        ([], True),
+    ]
 
 
 async def test_a_relaxed_game_says_when_it_cannot_ping(world):

@@ -53,7 +53,9 @@ async def test_every_press_of_play_again_takes_a_seat_at_one_rematch_with_a_tall
         await world.turn(user, second, ([], ["Give up", "Yes, give up"]))
     assert text(second).endswith("\n-# Series: Ada (1) · Bob (0) · 1 tie")
     assert "next game" not in text(first)
-    await world.finish(await world.group(world.ada, world.bob, world.cy), world.ada, world.bob, world.cy)
+    await world.finish(
+        await world.group(world.ada, world.bob, world.cy), world.ada, world.bob, world.cy
+    )
     assert "Head to head: Ada (1) · Bob (0) · 1 tie" in text(
         await world.slash(world.bob, "stats", player=world.ada)
     )
@@ -70,12 +72,17 @@ async def test_one_player_going_on_alone_does_not_block_the_rematch(world):
 
 
 async def test_a_rematch_has_the_same_rules_and_the_same_bots(world):
-    table = await world.slash(world.ada, "start", mode="ten", rounds=2, instant_win=True, pace="relaxed")
+    table = await world.slash(
+        world.ada, "start", mode="ten", rounds=2, instant_win=True, pace="relaxed"
+    )
     await world.add_bots(world.ada, table, "easy")
     await world.click(world.bob, table, "Join")
     await world.finish(await world.click(world.ada, table, "Start"), world.ada, world.bob)
     assert "Easy bot" in text(await world.click(world.ada, table, "Play again"))
-    assert world.query("SELECT kind, mode, rounds, instant_win FROM games") == [("relaxed", "ten", 2, 1)] * 2
+    assert (
+        world.query("SELECT kind, mode, rounds, instant_win FROM games")
+        == [("relaxed", "ten", 2, 1)] * 2
+    )
 
 
 @pytest.mark.parametrize("pace", ["live", "relaxed"])

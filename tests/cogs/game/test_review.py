@@ -23,7 +23,10 @@ async def test_practice_is_private_holds_no_channel_and_counts_nowhere(world):
 
 
 async def test_abandoned_practice_games_are_cleared_away(world):
-    first, second = await world.slash(world.ada, "practice"), await world.slash(world.ada, "practice")
+    first, second = (
+        await world.slash(world.ada, "practice"),
+        await world.slash(world.ada, "practice"),
+    )
     assert "cleared away" in text(await world.click(world.ada, first, "Give up"))
     await world.skip(HOUR)
     await world.restart(downtime=2 * DAY)
@@ -36,7 +39,10 @@ async def test_a_review_shows_your_own_boxes_and_a_spectator_sees_the_winners(wo
     table = await world.group(world.ada, world.bob)
     await world.turn(world.ada, table, ([(5, 5), (1, 1)], ["4 + 6", "Give up", "Yes, give up"]))
     await world.turn(world.bob, table, STUCK_ON_11)
-    own, other = await world.click(world.ada, table, "Review"), await world.click(world.cy, table, "Review")
+    own, other = (
+        await world.click(world.ada, table, "Review"),
+        await world.click(world.cy, table, "Review"),
+    )
     assert own.ephemeral
     assert "Scored 35\n`11.01` perfect play's average\n`+20.91` from mistakes\n`+3.08`" in text(own)
     assert ": 4 + 6\n-# 1 + 9 was better on average. This added 2.52." in text(own)
@@ -91,7 +97,9 @@ async def test_a_review_names_the_best_way_to_the_score_needed(world):
     table = await world.group(world.ada, world.bob)
     opening = [(6, 3), (4, 4), (6, 1)]
     flips = ["9", "8", "7", "Roll 2 dice"]
-    await world.turn(world.ada, table, ([*opening, (6, 6), (1, 1)], [*flips, "3 + 4 + 5", "Roll 1 die", "1"]))
+    await world.turn(
+        world.ada, table, ([*opening, (6, 6), (1, 1)], [*flips, "3 + 4 + 5", "Roll 1 die", "1"])
+    )
     world.dice.load((6, 6))
     await world.give_up(world.ada, table)  # on 2 and 6, so 7 or less is needed
     await world.turn(world.bob, table, ([*opening, (6, 6)], [*flips, "2 + 4 + 6"]))
@@ -113,4 +121,6 @@ async def test_a_choice_that_was_not_the_best_for_the_score_needed_has_no_tick(w
     )
     await world.turn(world.bob, table, ([(6, 5), (1, 1)], ["2 + 9"]))
     review = text(await world.click(world.bob, table, "Review"))
-    assert re.search(r"\n⚖️ 6 \+ 5 = 11: 2 \+ 9\n-# 2 \+ 9 was best on average.\n-# .* for 2 or less", review)
+    assert re.search(
+        r"\n⚖️ 6 \+ 5 = 11: 2 \+ 9\n-# 2 \+ 9 was best on average.\n-# .* for 2 or less", review
+    )

@@ -59,4 +59,6 @@ async def test_a_review_has_a_menu_of_seats_and_its_pages_keep_to_the_seat(world
     assert "Review · Ada · 2/2" in text(await world.click(world.bob, review, "Next"))
     assert "Review · 🤖 Steady bot · 1/2" in text(await world.choose(world.bob, review, "1"))
     assert "→" not in text(review)
-    assert not menus(await world.click(world.ada, await world.solo(world.ada, STUCK_ON_43), "Review"))
+    assert not menus(
+        await world.click(world.ada, await world.solo(world.ada, STUCK_ON_43), "Review")
+    )

@@ -19,7 +19,10 @@ async def test_a_moderator_chooses_and_is_asked_before_ending_somebody_elses_sol
     await world.solo(world.ada, ROLLED)
     await world.slash(world.mod, "practice")
     menu = await world.slash(world.mod, "stop")
-    assert [option["label"].split(" · ")[0] for option in options(menu)] == ["Practice", "Shut the Box"]
+    assert [option["label"].split(" · ")[0] for option in options(menu)] == [
+        "Practice",
+        "Shut the Box",
+    ]
     await world.choose(world.mod, menu, options(menu)[1]["value"])
     assert ("Ada" in text(menu), phases(world)["public"]) == (True, "playing")
     await world.click(world.mod, menu, "Yes, end it")
@@ -27,7 +30,9 @@ async def test_a_moderator_chooses_and_is_asked_before_ending_somebody_elses_sol
 
 
 @pytest.mark.parametrize("first", ["Cancel", "Yes, leave"])
-async def test_forfeiting_a_relaxed_game_asks_and_the_first_of_two_crossing_answers_stands(world, first):
+async def test_forfeiting_a_relaxed_game_asks_and_the_first_of_two_crossing_answers_stands(
+    world, first
+):
     await world.group(world.ada, world.bob, pace="relaxed")
     question = await world.slash(world.bob, "stop")
     assert "Ada · Bob" in text(question).replace("\\", "")
@@ -35,13 +40,18 @@ async def test_forfeiting_a_relaxed_game_asks_and_the_first_of_two_crossing_answ
     await world.press(world.bob, question, answers.pop(first))
     said = text(await world.press(world.bob, question, *answers.values()))
     has_left = world.query("SELECT absence FROM seats WHERE name = 'Bob'") == [("forfeited",)]
-    assert (has_left, "nothing has changed" in said.lower()) == (first != "Cancel", first == "Cancel")
+    assert (has_left, "nothing has changed" in said.lower()) == (
+        first != "Cancel",
+        first == "Cancel",
+    )
 
 
 async def test_no_two_choices_read_alike(world):
     for _ in range(3):
         await world.group(world.ada, world.bob, pace="relaxed")
-    assert len({option["label"][:22] for option in options(await world.slash(world.ada, "stop"))}) == 3
+    assert (
+        len({option["label"][:22] for option in options(await world.slash(world.ada, "stop"))}) == 3
+    )
 
 
 @pytest.mark.parametrize("kind", ["practice", "daily"])

@@ -17,7 +17,11 @@ async def boxes(world, user, script, count):
 
 
 async def test_an_empty_board_says_how_to_get_on_it(world):
-    for board, how in [("average", "/shutbox start"), ("wins", "Beat a friend"), ("daily", "/shutbox daily")]:
+    for board, how in [
+        ("average", "/shutbox start"),
+        ("wins", "Beat a friend"),
+        ("daily", "/shutbox daily"),
+    ]:
         assert how in text(await world.slash(world.ada, "leaderboard", board=board))
 
 
@@ -33,7 +37,10 @@ async def test_servers_are_apart(world):
     await world.solo(world.ada, SHUT)
     other = world.env.create_guild()
     assert (
-        await world.board(asker=world.member("Eve", other), channel=other.create_text_channel("games")) == []
+        await world.board(
+            asker=world.member("Eve", other), channel=other.create_text_channel("games")
+        )
+        == []
     )
 
 
@@ -52,7 +59,11 @@ async def test_pages_with_the_askers_own_line_always_shown(world):
     assert "· 1/2" in text(page)
 
     await world.click(world.ada, page, "Next")
-    assert (text(page).count("Guest"), text(page).count("Ada"), list(buttons(page))) == (1, 1, ["Previous"])
+    assert (text(page).count("Guest"), text(page).count("Ada"), list(buttons(page))) == (
+        1,
+        1,
+        ["Previous"],
+    )
     for number in (0, 3, 2**63 - 1):
         refusal = await world.press(world.ada, page, f"{next_page[:-1]}{number}")
         assert refusal.ephemeral
@@ -155,7 +166,9 @@ def special(table):
 
 async def test_the_end_of_a_game_mentions_one_special_thing(world):
     assert special(await world.solo(world.ada, STUCK_ON_43)) == []
-    assert special(await world.solo(world.ada, STUCK_ON_11)) == ["✨ A personal best for Ada: a turn of 11"]
+    assert special(await world.solo(world.ada, STUCK_ON_11)) == [
+        "✨ A personal best for Ada: a turn of 11"
+    ]
     assert special(await world.solo(world.ada, STUCK_ON_11)) == []
     assert special(await boxes(world, world.ada, SHUT, 2)) == ["✨ A first shut box for Ada!"]
     assert special(await world.solo(world.ada, SHUT)) == []
@@ -191,7 +204,9 @@ async def test_anyone_else_who_switches_a_board_gets_a_private_copy(world):
     await world.solo(world.ada, STUCK_ON_43, mode="ten")
     page = await world.slash(world.cy, "leaderboard")
     before = text(page)
-    copies = [await world.choose(world.bob, page, choice) for choice in ("wins", "this_week", "ten")]
+    copies = [
+        await world.choose(world.bob, page, choice) for choice in ("wins", "this_week", "ten")
+    ]
     assert ([copy.ephemeral for copy in copies], text(page)) == ([True] * 3, before)
     assert "Ada" in text(copies[-1])
 
@@ -253,7 +268,9 @@ async def test_the_board_stats_and_the_end_of_a_game_agree_on_what_a_rank_takes(
     await add_boxes(world.store, world.ada.id, [11] * 6, world.guild.id)
     assert special(await world.solo(world.ada, STUCK_ON_11)) == []
     page = text(await world.slash(world.ada, "leaderboard"))
-    assert all(each in page for each in ("Not ranked until 8 turns", "`–` Ada · 11.00 (7) · 1 to go"))
+    assert all(
+        each in page for each in ("Not ranked until 8 turns", "`–` Ada · 11.00 (7) · 1 to go")
+    )
     stats = text(await world.slash(world.ada, "stats"))
     assert all(each in stats for each in ("## Average 11.00\n", "Ranked after 1 more turn\n"))
     assert special(await world.solo(world.ada, STUCK_ON_11)) == ["👑 Ada now tops the leaderboard!"]

@@ -25,7 +25,10 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     assert "Score 10 or less from here to beat 22" in text(bob)
     await enter(world, world.cy, board, STUCK_ON_43, SHUT)
     await world.restart()
-    assert text(await world.click(world.bob, board, "Play")).splitlines()[:-1] == text(bob).splitlines()[:-1]
+    assert (
+        text(await world.click(world.bob, board, "Play")).splitlines()[:-1]
+        == text(bob).splitlines()[:-1]
+    )
     assert "Total: 22" in text(await world.click(world.ada, board, "Play"))
     assert "Only whoever opened" in text(await world.click(world.bob, board, "Last call"))
     await world.ada.click(board, label="Last call")
@@ -35,8 +38,9 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     await world.turn(world.bob, bob, STUCK_ON_11)
     await world.wait(4)
     assert (
-        "🏆 Ada and Bob share the win\n`1.` Ada · 22 🥇\n`1.` Bob · 22 🥇\n`3.` Cy · 43 🥉\n🎉 Shut a box: Cy"
-        in text(board)
+        "🏆 Ada and Bob share the win\n`1.` Ada · 22 🥇\n`1.` Bob · 22 🥇\n`3.` Cy · 43 🥉\n"
+        "🎉 Shut a "
+        "box: Cy" in text(board)
     )
     await world.restart()
     assert "Scored 43" in text(await world.click(world.cy, board, "Review"))
@@ -192,7 +196,9 @@ async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
     await world.wait(4)
     await world.restart()
     reads, read = [], world.store.parties.entrants
-    monkeypatch.setattr(world.store.parties, "entrants", lambda party: reads.append(party) or read(party))
+    monkeypatch.setattr(
+        world.store.parties, "entrants", lambda party: reads.append(party) or read(party)
+    )
     for label in ("Standings", "Review", "Standings"):
         await world.click(world.ada, board, label)
     assert len(reads) == 1
@@ -265,7 +271,11 @@ async def test_a_deleted_scoreboard_can_be_posted_again_from_the_refusal(world):
     await world.mod.delete(await party(world))
     refusal = await world.slash(world.bob, "party")
     board = await world.click(world.bob, refusal, "Show it here")
-    assert (refusal.ephemeral, board.ephemeral, "Last call" in buttons(board)) == (True, False, True)
+    assert (refusal.ephemeral, board.ephemeral, "Last call" in buttons(board)) == (
+        True,
+        False,
+        True,
+    )
 
 
 @pytest.mark.parametrize("label", ["Play", "Standings", "How to play", "Last call"])
@@ -333,7 +343,9 @@ async def test_chasing_the_score_on_the_card_is_free(world):
 def finales(world):
     cards = [each for each in world.channel.history() if each.components]
     return [
-        each for each in cards if list(buttons(shown(each))) == ["Play again"] and "🏆" in text(shown(each))
+        each
+        for each in cards
+        if list(buttons(shown(each))) == ["Play again"] and "🏆" in text(shown(each))
     ]
 
 
@@ -352,7 +364,9 @@ async def test_a_long_party_ends_in_one_new_message_that_pings_nobody(world):
     await world.restart(downtime=600)
     await world.wait(3)
     (finale,) = finales(world)
-    assert "🏆 Bob wins!\nTotal: 0\n`2.` Cy · 11 🥈\n`3.` Mod · 39 🥉\n-# [Go to" in text(shown(finale))
+    assert "🏆 Bob wins!\nTotal: 0\n`2.` Cy · 11 🥈\n`3.` Mod · 39 🥉\n-# [Go to" in text(
+        shown(finale)
+    )
     assert (finale.mentions, finale.flags.silent, "🏆 Bob wins!" in text(board)) == ([], True, True)
 
 
@@ -384,7 +398,9 @@ async def test_some_parties_have_no_finale(world, why_not):
 
 
 @pytest.mark.parametrize(("downtime", "count"), [(60, 1), (DAY, 0)])
-async def test_a_finale_that_a_restart_cut_off_is_sent_while_it_is_news(world, monkeypatch, downtime, count):
+async def test_a_finale_that_a_restart_cut_off_is_sent_while_it_is_news(
+    world, monkeypatch, downtime, count
+):
     board = await party(world)
     for user in (world.ada, world.bob):
         await enter(world, user, board, STUCK_ON_43)
@@ -416,11 +432,16 @@ async def test_parties_that_follow_by_play_again_keep_a_tally(world):
     first = await won_by(world.ada, world.bob, await party(world))
     assert "Series" not in text(first)
     second = await world.click(world.ada, finales(world)[0], "Play again")
-    assert ("Series: Ada (1)" in text(second), "🏆" in text(shown(finales(world)[0]))) == (True, True)
+    assert ("Series: Ada (1)" in text(second), "🏆" in text(shown(finales(world)[0]))) == (
+        True,
+        True,
+    )
     await won_by(world.bob, world.ada, second)
     await world.restart()
     third = await won_by(world.bob, world.ada, await world.click(world.ada, second, "Play again"))
-    assert all("Series: Bob (2) · Ada (1)" in text(each) for each in (third, shown(finales(world)[-1])))
+    assert all(
+        "Series: Bob (2) · Ada (1)" in text(each) for each in (third, shown(finales(world)[-1]))
+    )
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     fourth = await world.click(world.ada, third, "Play again")
     assert "Series: Ada (1)\n" in text(fourth)
@@ -457,7 +478,10 @@ async def test_an_end_that_was_drawn_through_the_channel_is_not_drawn_again(worl
     await world.restart()
     await world.skip(400)
     await world.wait(3)
-    assert ("Play again" in buttons(board), world.query("SELECT is_shown FROM parties")) == (True, [(1,)])
+    assert ("Play again" in buttons(board), world.query("SELECT is_shown FROM parties")) == (
+        True,
+        [(1,)],
+    )
 
 
 async def test_a_leader_who_deletes_their_data_does_not_win(world):

@@ -17,7 +17,9 @@ def zelda(world):
 
 
 async def delete(world, user):
-    return await world.click(user, await world.slash(user, "privacy"), "Delete my data", "Yes, delete")
+    return await world.click(
+        user, await world.slash(user, "privacy"), "Delete my data", "Yes, delete"
+    )
 
 
 async def test_a_download_holds_your_data_and_nobody_elses(world, zelda):
@@ -55,7 +57,9 @@ async def test_deleting_leaves_no_trace_and_others_keep_their_results(world, zel
     assert await world.board("wins") == ["1. Bob · 1 (1)"]
     assert "Scored 11" in text(await world.click(world.bob, table, "Review"))
     game = buttons(table)["Review"].split(":")[1]
-    assert "`2.` Former player · 43" in text(await world.press(world.bob, table, f"move:{game}:0:roll:2"))
+    assert "`2.` Former player · 43" in text(
+        await world.press(world.bob, table, f"move:{game}:0:roll:2")
+    )
 
 
 async def test_deleting_in_the_middle_of_games(world, zelda):
@@ -101,12 +105,16 @@ async def test_nothing_goes_without_your_own_confirmation(world, zelda):
         world.dump(),
         await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data"),
     )
-    assert "person who asked" in text(await world.press(world.bob, table, buttons(question)["Yes, delete"]))
+    assert "person who asked" in text(
+        await world.press(world.bob, table, buttons(question)["Yes, delete"])
+    )
     await world.click(zelda, question, "Cancel")
     assert world.dump() == before
 
 
-async def test_a_large_download_is_compressed_and_one_that_cannot_fit_says_so(world, zelda, monkeypatch):
+async def test_a_large_download_is_compressed_and_one_that_cannot_fit_says_so(
+    world, zelda, monkeypatch
+):
     await world.solo(zelda, SHUT)
     card = await world.slash(zelda, "privacy")
     monkeypatch.setattr("cogs.privacy.cog._LARGEST_PLAIN_FILE", 100)
@@ -127,7 +135,9 @@ async def test_a_refused_upload_is_explained(world, zelda, status, code):
 
 @pytest.mark.parametrize("then", ["restart", "wait"])
 @pytest.mark.parametrize("what", ["delete", "reset"])
-async def test_a_deletion_or_reset_that_is_cut_short_is_finished_later(world, zelda, monkeypatch, what, then):
+async def test_a_deletion_or_reset_that_is_cut_short_is_finished_later(
+    world, zelda, monkeypatch, what, then
+):
     async def fail(*_):
         raise NotSaved("the disk is full")
 

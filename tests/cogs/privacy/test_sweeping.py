@@ -12,7 +12,10 @@ async def come_back_after(world, seconds):
 
 async def test_a_servers_data_goes_30_days_after_it_removes_the_bot(world):
     other = world.env.create_guild()
-    there, eve = other.create_text_channel("games"), world.member("Eve Quux", other, manage_guild=True)
+    there, eve = (
+        other.create_text_channel("games"),
+        world.member("Eve Quux", other, manage_guild=True),
+    )
     await world.solo(eve, SHUT, channel=there)
     await world.play_out(eve, await world.slash(eve, "daily", channel=there))
     await world.slash(eve, "shutbox-admin settings", channel=there, timezone="Asia/Tokyo")
@@ -44,7 +47,8 @@ async def test_an_outage_or_a_new_invitation_keeps_the_data(world, events):
         await world.dispatch(event, world.bot.get_guild(world.guild.id))
         await until(
             lambda event=event: (
-                bool(world.query("SELECT removed_at FROM servers")[0][0]) == (event == "guild_remove")
+                bool(world.query("SELECT removed_at FROM servers")[0][0])
+                == (event == "guild_remove")
             )
         )
     assert world.query("SELECT removed_at FROM servers") == [(None,)]
@@ -68,7 +72,8 @@ async def test_the_newest_name_seen_is_the_one_on_the_boards(world):
 async def test_a_clock_that_is_wrong_for_a_moment_erases_nothing(world, leap, at_a_start):
     def kept():
         return [
-            world.query(f"SELECT count(*) FROM {table}") for table in ("games", "servers", "daily_tickets")
+            world.query(f"SELECT count(*) FROM {table}")
+            for table in ("games", "servers", "daily_tickets")
         ]
 
     await world.play_out(world.ada, await world.slash(world.ada, "practice"))

@@ -11,7 +11,9 @@ SERVER, CHAT = Place(1, 2), Place(2, 2, Venue.CHAT)
 
 
 class Discord:
-    """Stands for the background, a channel, a message and an interaction, and notes each way tried."""
+    """Stands for the background, a channel, a message and an interaction, and notes each
+    way tried.
+    """
 
     message = None
 

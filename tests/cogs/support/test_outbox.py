@@ -29,8 +29,12 @@ async def make_due(world, what):
 
 
 @pytest.mark.parametrize("what", ["post", "ping"])
-@pytest.mark.parametrize(("status", "code"), [(503, 0), (401, 0), (403, 0), (429, 20028), (400, 40004)])
-async def test_one_failure_is_retried_within_5_seconds_with_the_same_nonce(world, what, status, code):
+@pytest.mark.parametrize(
+    ("status", "code"), [(503, 0), (401, 0), (403, 0), (429, 20028), (400, 40004)]
+)
+async def test_one_failure_is_retried_within_5_seconds_with_the_same_nonce(
+    world, what, status, code
+):
     fail(world, status, code, times=1)
     arrived = await make_due(world, what)
     await world.wait(4)
@@ -65,17 +69,21 @@ async def test_a_post_is_pointless_once_its_day_is_over(world):
 
 
 @pytest.mark.parametrize(("code", "is_stopped"), [(50013, True), (10003, True), (50035, False)])
-async def test_only_a_code_for_the_channel_stops_the_posts_and_the_settings_say_when(world, code, is_stopped):
+async def test_only_a_code_for_the_channel_stops_the_posts_and_the_settings_say_when(
+    world, code, is_stopped
+):
     fail(world, 403, code, times=1)
     arrived = await make_due(world, "post")
     shown = text(await world.slash(world.admin, SETTINGS))
-    assert ("stopped" in shown, "Next one" not in shown, "last post failed" in shown) == (is_stopped,) * 2 + (
-        True,
-    )
+    assert ("stopped" in shown, "Next one" not in shown, "last post failed" in shown) == (
+        is_stopped,
+    ) * 2 + (True,)
     assert len(world.logged()) == 1
     await world.skip(DAY)
     assert arrived() == (not is_stopped)
-    assert ("last post went out" in text(await world.slash(world.admin, SETTINGS))) == (not is_stopped)
+    assert ("last post went out" in text(await world.slash(world.admin, SETTINGS))) == (
+        not is_stopped
+    )
 
 
 async def test_a_clock_that_was_a_month_ahead_stops_no_post_or_daily_box(world):
@@ -100,7 +108,11 @@ async def test_minutes_of_failures_cost_nothing_and_are_tried_about_once_a_minut
     world.env.backend.faults.clear()
     assert (arrived(), len(tries(world))) == (0, 8)
     await world.wait(60)
-    assert (arrived(), len({each["nonce"] for each in tries(world)}), len(world.logged())) == (1, 1, 1)
+    assert (arrived(), len({each["nonce"] for each in tries(world)}), len(world.logged())) == (
+        1,
+        1,
+        1,
+    )
 
 
 async def test_a_call_that_hangs_is_never_cancelled_and_gets_a_second_beside_it(world, monkeypatch):

@@ -12,7 +12,9 @@ async def test_no_button_posts_for_someone_in_a_channel_where_they_cannot(world)
     await world.slash(world.mod, "stop", news)
     await world.wait(3)
     shared = await world.click(
-        world.ada, await world.play_out(world.ada, await world.slash(world.ada, "daily", news)), "Share"
+        world.ada,
+        await world.play_out(world.ada, await world.slash(world.ada, "daily", news)),
+        "Share",
     )
     daily = await world.play_out(world.cy, await world.click(world.cy, shared, "Daily box"))
     posted = len(news.history())
@@ -20,4 +22,6 @@ async def test_no_button_posts_for_someone_in_a_channel_where_they_cannot(world)
         refusal = await world.click(world.cy, card, label)
         assert (refusal.ephemeral, "You cannot post" in text(refusal)) == (True, True)
     assert len(news.history()) == posted
-    assert not (await world.click(world.cy, await world.slash(world.cy, "daily"), "Share")).ephemeral
+    assert not (
+        await world.click(world.cy, await world.slash(world.cy, "daily"), "Share")
+    ).ephemeral

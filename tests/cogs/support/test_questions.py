@@ -23,7 +23,9 @@ async def test_a_question_is_open_again_after_its_yes_has_failed(world, monkeypa
 async def ask(world, question):
     """Returns the card that asks."""
     if question == "Yes, delete":
-        return await world.click(world.admin, await world.slash(world.admin, "privacy"), "Delete my data")
+        return await world.click(
+            world.admin, await world.slash(world.admin, "privacy"), "Delete my data"
+        )
     if question == "Yes, reset":
         return await world.slash(world.admin, "shutbox-admin reset")
     if question == "Yes, end it":
@@ -36,7 +38,9 @@ async def ask(world, question):
     )
 
 
-@pytest.mark.parametrize("yes", ["Yes, delete", "Yes, reset", "Yes, end it", "Yes, leave", "Yes, give up"])
+@pytest.mark.parametrize(
+    "yes", ["Yes, delete", "Yes, reset", "Yes, end it", "Yes, leave", "Yes, give up"]
+)
 async def test_no_means_no(world, yes):
     def stored():
         return [world.query(f"SELECT * FROM {table}") for table in ("games", "results", "parties")]

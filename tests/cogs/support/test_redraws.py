@@ -21,7 +21,9 @@ class Instant(Background):
 
 def refusal(status):
     return Undelivered(
-        discord.HTTPException(SimpleNamespace(status=status, reason=""), {"code": 50013 * (status == 403)})
+        discord.HTTPException(
+            SimpleNamespace(status=status, reason=""), {"code": 50013 * (status == 403)}
+        )
     )
 
 

@@ -1,4 +1,6 @@
-"""Work that outlasts the time to answer is acknowledged first, and finished with the right visibility."""
+"""Work that outlasts the time to answer is acknowledged first, and finished with the right
+visibility.
+"""
 
 import gc
 
@@ -11,7 +13,9 @@ from tools.wire.standin import until
 
 
 def first_answers(world):
-    return [call.json["type"] for call in world.env.http_requests if call.path.endswith("/callback")]
+    return [
+        call.json["type"] for call in world.env.http_requests if call.path.endswith("/callback")
+    ]
 
 
 @pytest.fixture
@@ -54,7 +58,9 @@ async def test_the_apology_for_a_refused_public_answer_is_private(slow):
 
 
 async def test_discord_py_still_lets_a_reply_and_a_card_be_freed_without_the_collector(world):
-    """Both rest on what it does not document: building an InteractionResponse, and how a view is linked."""
+    """Both rest on what it does not document: building an InteractionResponse, and how a view is
+    linked.
+    """
     table = await world.solo(world.ada, ([(6, 3)], []))
     kinds = (discord.InteractionResponse, discord.ui.Button, discord.ui.Container)
     gc.collect()

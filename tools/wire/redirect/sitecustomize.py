@@ -1,8 +1,8 @@
 """Points an unmodified discord.py program at the stand-in, and keeps it on loopback.
 
-A file named `clock` in the working directory holds seconds to add to the wall clock, and one named `uptime`
-to the monotonic clock. With `STANDIN_SEED`, the dice follow from that and from the `seed` of the event being
-answered.
+A file named `clock` in the working directory holds seconds to add to the wall clock, and one named
+`uptime` to the monotonic clock. With `STANDIN_SEED`, the dice follow from that and from the `seed`
+of the event being answered.
 """
 
 import os

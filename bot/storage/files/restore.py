@@ -1,4 +1,8 @@
-"""Puts a backup in the database's place. Cut off anywhere, it leaves one of the two, whole. It blocks."""
+"""This module puts a backup in the place of the database, for `shutbox restore`.
+
+The backup is prepared in a copy, and one rename then swaps it in. So a restore that is cut off
+leaves either the old database or the new one, whole.
+"""
 
 import shutil
 import sqlite3
@@ -9,20 +13,23 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.storage import deletions, files, lock
-from bot.storage.database import Row
-from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause
-from bot.storage.files import beside
+from bot.storage.errors import DatabaseInUse, NewerFormat, UnusableDatabase, cause
+from bot.storage.files import checking, copying, lock, paths
+from bot.storage.files.paths import beside
 from bot.storage.sql import insert, time_of
 
 _CARRIED_OVER = {
     "daily_posts": "message_id",
     "outbox": "key GLOB 'role:*' OR key GLOB 'post:*'",
 }
-"""The rows that say which daily posts have gone out, so that a restore repeats none that is known of."""
+"""The rows that say which daily posts have gone out, so that a restore repeats none that is known
+of.
+"""
 
 
 class Restored(NamedTuple):
+    """This describes what a restored backup holds, and where the replaced database now is."""
+
     games: int
     players: int
     communities: int
@@ -32,41 +39,47 @@ class Restored(NamedTuple):
 
 
 def put_back(backup: Path, path: Path, now: float) -> Restored:
-    """Raises `UnusableDatabase`. The backup keeps its format, so that an older version can go on from it."""
+    """Restore `backup` to `path`, or raise `UnusableDatabase` and leave the database as it was.
+
+    The backup keeps its format, so that a host can go back to an older version of the bot. Players
+    who were deleted since are deleted again when the database is next opened.
+    """
     staged = beside(path, ".restoring")
-    version = _require_sound(backup)
+    _require_sound(backup)
     try:
         held = lock.take(path, lock.Holder.COMMAND)
     except DatabaseInUse:
-        raise DatabaseInUse(f"A bot is running on {path}. Nothing has changed.\nStop it first.") from None
+        raise DatabaseInUse(
+            f"A bot is running on {path}. Nothing has changed.\nStop it first."
+        ) from None
     try:
         with closing(held):
             Path(f"{staged}-journal").unlink(missing_ok=True)
-            files.copy(backup, staged, checked=True)
+            copying.copy(backup, staged, checked=True)
             with closing(sqlite3.connect(staged)) as db, db:
-                db.row_factory = Row
                 contents = _contents(db, backup)
                 _close_present(path, db)
-                if version > 1:  # so that the older version, too, would carry them out
-                    db.executemany(deletions.RECORD, deletions.unrecorded(db, path))
             return Restored(*contents, _swap(staged, beside(path), now))
     except (OSError, sqlite3.Error, UnusableDatabase) as error:
         staged.unlink(missing_ok=True)
         why = cause(error.__cause__ if isinstance(error.__cause__, Exception) else error)
-        raise UnusableDatabase(f"Could not restore {backup}: {why}.\nThe database is as it was.") from error
+        raise UnusableDatabase(
+            f"Could not restore {backup}: {why}.\nThe database is as it was."
+        ) from error
 
 
-def _require_sound(backup: Path) -> int:
+def _require_sound(backup: Path) -> None:
+    advice = "Nothing has changed. Name another backup."
     try:
-        if version := files.inspect(backup):
-            return version
-        fault = f"{backup} is missing or empty."
-    except UnusableDatabase as error:  # its advice is about the live database
-        fault = (
-            str(error).splitlines()[0].partition(" Set SHUTBOX")[0].removesuffix(" It has not been changed.")
-        )
-    advice = "Upgrade the bot, or name" if "newer version" in fault else "Name"
-    raise UnusableDatabase(f"{fault}\nNothing has changed. {advice} another backup.")
+        version = checking.inspect(backup)
+    except NewerFormat as error:
+        raise NewerFormat(
+            error.fault, "Nothing has changed. Upgrade the bot, or name another backup."
+        ) from error
+    except UnusableDatabase as error:
+        raise UnusableDatabase(error.fault, advice) from error
+    if not version:
+        raise UnusableDatabase(f"{backup} is missing or empty.", advice)
 
 
 def _contents(db: sqlite3.Connection, backup: Path) -> tuple[int, int, int, float]:
@@ -80,15 +93,19 @@ def _contents(db: sqlite3.Connection, backup: Path) -> tuple[int, int, int, floa
 
 
 def _close_present(path: Path, staged: sqlite3.Connection) -> None:
-    """Fold a sound database's log into it, so that it is whole in one file, and carry its posts over."""
+    """Make the present database whole in one file, and copy its record of posts into `staged`.
+
+    A database that is missing or damaged is left alone.
+    """
     with suppress(UnusableDatabase):
-        if not files.inspect(path, sys.maxsize):
+        if not checking.inspect(path, sys.maxsize):
             return
         with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as db:
-            db.execute("PRAGMA journal_mode = DELETE")  # which fails if another program has it open
+            db.execute("PRAGMA journal_mode = DELETE")  # fails if another program has it open
             db.execute("PRAGMA journal_mode = WAL")
             for table, condition in _CARRIED_OVER.items():
-                sql = f"SELECT name FROM pragma_table_info('{table}')"  # each format has its own, or none
+                # The two files may have different formats, so only their common columns are copied.
+                sql = f"SELECT name FROM pragma_table_info('{table}')"
                 ours, theirs = ({name for (name,) in each.execute(sql)} for each in (staged, db))
                 if shared := list(ours & theirs):
                     rows = db.execute(f"SELECT {', '.join(shared)} FROM {table} WHERE {condition}")
@@ -96,12 +113,17 @@ def _close_present(path: Path, staged: sqlite3.Connection) -> None:
 
 
 def _swap(staged: Path, path: Path, now: float) -> Path | None:
-    """The old file gets a second name before one rename replaces it, so `path` is never missing."""
+    """Put `staged` at `path`, and return the old database's new name, if there was one.
+
+    The old file gets a second name before one rename replaces it, so `path` is never missing.
+    """
     stamp = f"{path}.before-restore-{datetime.fromtimestamp(now, UTC):%Y%m%d-%H%M%S}"
     names = (Path(f"{stamp}-{n}" if n > 1 else stamp) for n in count(1))
     aside = next(name for name in names if not (name.exists() or Path(f"{name}-wal").exists()))
-    present = [ending for ending in ("", "-wal", "-shm", "-journal") if Path(f"{path}{ending}").exists()]
-    files.hand_over(path, staged, Path(f"{path}.lock"))
+    present = [
+        ending for ending in ("", "-wal", "-shm", "-journal") if Path(f"{path}{ending}").exists()
+    ]
+    paths.hand_over(path, staged, Path(f"{path}.lock"))
     for ending in present:
         if ending:
             Path(f"{path}{ending}").rename(f"{aside}{ending}")

@@ -1,7 +1,8 @@
-"""Who has the database: a bot, a command such as `forget` for a moment, or nobody. These calls block.
+"""This lock makes sure that only one process writes to a database: a bot, or else a command.
 
 The lock is SQLite's own, on an empty file beside the database, so it works on every system and ends
-with its process. A bot's lock keeps readers out and a command's does not, which tells the two apart.
+with its process. A bot's lock keeps readers of that file out and a command's does not, which is how
+the two are told apart.
 """
 
 import logging
@@ -13,23 +14,30 @@ from itertools import count
 from pathlib import Path
 
 from bot.storage.errors import DatabaseInUse, UnusableDatabase, cause, is_busy
-from bot.storage.files import beside
+from bot.storage.files.paths import beside
 
 log = logging.getLogger(__name__)
 
 
 class Holder(StrEnum):
+    """A holder is the sort of process that takes the lock. The value is SQLite's lock mode."""
+
     BOT = "EXCLUSIVE"
     COMMAND = "IMMEDIATE"
 
 
 def take(path: Path, holder: Holder) -> sqlite3.Connection:
-    """Hold the database until the connection closes. It waits for a command, and refuses beside a bot."""
+    """Take the lock, which is held until the returned connection is closed.
+
+    If a command has it, this waits. If a bot has it, this raises `DatabaseInUse`.
+    """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileNotFoundError):
             path.stat()  # SQLite would not say what is wrong with the path
-        lock = sqlite3.connect(_file(path), timeout=0, isolation_level=None, check_same_thread=False)
+        lock = sqlite3.connect(
+            _file(path), timeout=0, isolation_level=None, check_same_thread=False
+        )
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(
             f"Cannot write to {path}: {cause(error)}.\n"
@@ -56,10 +64,13 @@ def take(path: Path, holder: Holder) -> sqlite3.Connection:
 
 
 def is_held_by_a_bot(path: Path) -> bool:
+    """Whether a bot is running on this database."""
     if not _file(path).exists():
         return False
     try:
-        with closing(sqlite3.connect(f"{_file(path).as_uri()}?mode=ro", uri=True, timeout=0)) as lock:
+        with closing(
+            sqlite3.connect(f"{_file(path).as_uri()}?mode=ro", uri=True, timeout=0)
+        ) as lock:
             lock.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         if not is_busy(error):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.game.table import Place, Venue
-from bot.tables import line
+from bot.tables import connection
 
 ON_SHARD = [Place(4 << 22, 1), Place(5 << 22, 1)]
 CHAT = Place(5 << 22, 5 << 22, Venue.CHAT)
@@ -12,33 +12,36 @@ CHAT = Place(5 << 22, 5 << 22, Venue.CHAT)
 @pytest.fixture
 def net(monkeypatch):
     net = SimpleNamespace(now=1000.0)
-    monkeypatch.setattr(line, "time", SimpleNamespace(monotonic=lambda: net.now))
-    net.line = line.Line(lambda: net.now, lambda: 2)
-    net.line.open(seconds_off=300)
-    net.cut_off = lambda: [net.line.is_cut_off(place) for place in (*ON_SHARD, CHAT)]
+    monkeypatch.setattr(connection, "time", SimpleNamespace(monotonic=lambda: net.now))
+    net.connection = connection.Connection(lambda: net.now, lambda: 2)
+    net.connection.open(seconds_off=300)
+    net.cut_off = lambda: [net.connection.is_cut_off(place) for place in (*ON_SHARD, CHAT)]
     return net
 
 
 def take_outages(net):
-    outages = [(lost, [affects(place) for place in ON_SHARD]) for lost, affects, _ in net.line.outages]
-    net.line.outages.clear()
+    outages = [
+        (lost, [affects(place) for place in ON_SHARD])
+        for lost, affects, _ in net.connection.outages
+    ]
+    net.connection.outages.clear()
     return outages
 
 
 def connect(net):
     for shard in (0, 1):
-        net.line.shard_up(shard, resumed=False)
+        net.connection.shard_up(shard, resumed=False)
     take_outages(net)
 
 
 def test_each_shard_is_owed_the_time_off_and_its_own_wait_and_chats_are_on_the_first(net):
     assert net.cut_off() == [True, True, True]
-    net.line.shard_up(0, resumed=False)
-    assert (net.cut_off(), net.line.is_connected) == ([False, True, False], False)
+    net.connection.shard_up(0, resumed=False)
+    assert (net.cut_off(), net.connection.is_connected) == ([False, True, False], False)
     net.now += 5
-    net.line.shard_up(1, resumed=False)
+    net.connection.shard_up(1, resumed=False)
     assert take_outages(net) == [(300, [True, False]), (305, [False, True])]
-    assert net.line.is_connected
+    assert net.connection.is_connected
 
 
 @pytest.mark.parametrize(
@@ -46,27 +49,27 @@ def test_each_shard_is_owed_the_time_off_and_its_own_wait_and_chats_are_on_the_f
 )
 def test_only_a_quick_resume_is_no_outage(net, seconds, resumed, is_outage):
     connect(net)
-    net.line.shard_down(1)
+    net.connection.shard_down(1)
     assert net.cut_off() == [False, True, False]
     net.now += seconds
-    net.line.shard_up(1, resumed=resumed)
+    net.connection.shard_up(1, resumed=resumed)
     assert take_outages(net) == [(seconds, [False, True])] * is_outage
 
 
 def test_an_unavailable_server_stops_only_its_own_clocks(net):
     connect(net)
-    net.line.server_down(ON_SHARD[0].community_id)
+    net.connection.server_down(ON_SHARD[0].community_id)
     assert net.cut_off() == [True, False, False]
     net.now += 50
-    net.line.server_up(ON_SHARD[0].community_id)
+    net.connection.server_up(ON_SHARD[0].community_id)
     assert (take_outages(net), net.cut_off()) == ([(50, [True, False])], [False] * 3)
 
 
 def test_a_server_that_left_during_an_outage_is_no_longer_down(net):
     connect(net)
     for place in ON_SHARD:
-        net.line.server_down(place.community_id)
-    net.line.servers_now_down(0, [])
+        net.connection.server_down(place.community_id)
+    net.connection.servers_now_down(0, [])
     assert net.cut_off() == [False, True, True]
 
 
@@ -74,14 +77,14 @@ def test_a_server_that_left_during_an_outage_is_no_longer_down(net):
 def test_a_silent_line_is_owed_from_when_it_was_last_heard(net, how):
     connect(net)
     net.now += 70
-    assert not net.line.was_alive_after(ON_SHARD[0], net.now - 30)
+    assert not net.connection.was_alive_after(ON_SHARD[0], net.now - 30)
     if how == "a late answer":
-        net.line.doubt(0)
+        net.connection.doubt(0)
         net.now += 10
-        net.line.hear(0)
+        net.connection.hear(0)
     else:
         net.now += 10
-        net.line.shard_down(0)
-        net.line.shard_up(0, resumed=True)
+        net.connection.shard_down(0)
+        net.connection.shard_up(0, resumed=True)
     assert take_outages(net) == [(80, [True, False])]
-    assert net.line.was_alive_after(ON_SHARD[0], net.now - 30)
+    assert net.connection.was_alive_after(ON_SHARD[0], net.now - 30)

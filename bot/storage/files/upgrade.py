@@ -1,4 +1,4 @@
-"""Brings a database up to the newest format with the numbered files in `migrations/`."""
+"""This module creates a database, or brings an old one up to date with the migrations."""
 
 import logging
 import sqlite3
@@ -7,28 +7,34 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from bot.storage import files
+from bot.storage import migrations
 from bot.storage.errors import UnusableDatabase, cause
-from bot.storage.files import beside
+from bot.storage.files import checking, copying
+from bot.storage.files.paths import beside
 
 log = logging.getLogger(__name__)
 
 
-def upgrade(path: Path, scripts: Sequence[str]) -> None:
-    """Create or migrate the file: a backup first, then every pending step in one transaction. Blocks."""
-    version = files.inspect(path, len(scripts))
-    files.try_writing(path)
+def bring_up_to_date(path: Path, scripts: Sequence[str]) -> None:
+    """Create or migrate the file, or raise `UnusableDatabase` and leave its contents as they were.
+
+    An old database is copied first. Then all the `scripts` that it has not had run in one
+    transaction.
+    """
+    version = checking.inspect(path, len(scripts))
+    checking.try_writing(path)
     try:
-        if version and files.is_backup(path):
+        if version and checking.is_backup(path):
             _note_restore(path, version)
         if version == len(scripts):
             return
         if version:
             backup = beside(path, f".format-{version}.backup")
             log.warning(
-                "Upgrading the database, which can take a while. The old one is %s for 30 days", backup
+                "Upgrading the database, which can take a while. The old one is %s for 30 days",
+                backup,
             )
-            files.copy(path, backup)
+            copying.copy(path, backup)
         else:
             log.info("There was no database, so this is a new and empty one: %s", beside(path))
             path.touch(mode=0o600)
@@ -43,20 +49,26 @@ def upgrade(path: Path, scripts: Sequence[str]) -> None:
 
 
 def as_newest(path: Path) -> sqlite3.Connection:
-    """For reading. An older format is upgraded in a copy that has no name, and goes with the connection."""
-    db = files.read_only(path)
-    version = db.execute("PRAGMA user_version").fetchone()[0] or files.inspect(path)
-    if version == len(files.migrations()):
+    """Open a database of any format for reading, as if it had the newest. The caller closes it.
+
+    An old one is migrated in a temporary copy, so the file itself does not change.
+    """
+    db = checking.read_only(path)
+    version = db.execute("PRAGMA user_version").fetchone()[0] or checking.inspect(path)
+    if version == len(migrations.scripts()):
         return db
     with closing(db):
         db.backup(copy := sqlite3.connect(""))
-    copy.executescript(";\n".join(files.migrations()[version:]))
+    copy.executescript(";\n".join(migrations.scripts()[version:]))
     copy.row_factory = sqlite3.Row
     return copy
 
 
 def _note_restore(path: Path, version: int) -> None:
-    """Only its header says that a backup has taken the database's place, and opening it changes that."""
+    """Leave a note for the bot that a backup has taken the database's place.
+
+    Only the file's header shows that, and the header changes as soon as the bot opens it.
+    """
     with closing(sqlite3.connect(path)) as db:
         db.executescript(
             f"""BEGIN; {_stamp(version)};
@@ -68,4 +80,4 @@ def _note_restore(path: Path, version: int) -> None:
 
 
 def _stamp(version: int) -> str:
-    return f"PRAGMA application_id = {files.APPLICATION_ID}; PRAGMA user_version = {version}"
+    return f"PRAGMA application_id = {checking.APPLICATION_ID}; PRAGMA user_version = {version}"
