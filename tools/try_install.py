@@ -1,10 +1,12 @@
-"""Plays a game on an installed `shutbox` command, across a restart.
+"""Plays a game on an installed `shutbox` command, across a restart. With --demo it starts that too.
 
-Usage: try_install PATH_TO_SHUTBOX
+Usage: try_install PATH_TO_SHUTBOX [--demo]
 """
 
 import asyncio
 import sys
+
+import aiohttp
 
 from bot.ui.emoji import pictures
 from bot.ui.words import say, speaking
@@ -38,5 +40,24 @@ async def main(command: str) -> None:
     print("ok: the installed command uploads its art, plays a game, remembers it and speaks German")
 
 
+async def try_demo(command: str) -> None:
+    demo = await asyncio.create_subprocess_exec(
+        command, "demo", "--no-browser", stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        async with asyncio.timeout(60), aiohttp.ClientSession() as session:
+            said = (await demo.stdout.readline()).decode() if demo.stdout else ""
+            require("http://127.0.0.1:" in said, f"the demo did not start: {said}")
+            async with session.get(said.split()[-1]) as page:
+                require("/demo.js" in await page.text(), "the demo did not serve its page")
+    finally:
+        if demo.returncode is None:
+            demo.terminate()
+    require(await demo.wait() == 0, "the demo did not stop cleanly")
+    print("ok: the installed demo starts, and serves its page")
+
+
 if __name__ == "__main__":
     asyncio.run(main(sys.argv[1]))
+    if "--demo" in sys.argv:
+        asyncio.run(try_demo(sys.argv[1]))

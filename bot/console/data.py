@@ -3,9 +3,7 @@
 import asyncio
 import json
 import os
-import shutil
 import sys
-import tempfile
 import time
 from argparse import Namespace
 from contextlib import aclosing, suppress
@@ -85,16 +83,19 @@ def export(options: Namespace) -> int:
         return _unknown(options.user)
     try:
         target = _target(path, options, f"shutbox-{options.user}.json")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(
-            dir=target.parent
-        ) as draft:  # it has no name, so no kill can leave it
-            asyncio.run(write(draft))
-            draft.seek(0)
-            target.touch(mode=0o600)
-            target.chmod(0o600)
-            with target.open("wb") as file:
-                shutil.copyfileobj(draft, file)
+        real = beside(target)  # if it is a link, the file that it leads to is replaced
+        real.parent.mkdir(parents=True, exist_ok=True)
+        copying.discard_partial_copies(real)
+        draft = copying.partial_name(real)
+        draft.touch(mode=0o600)
+        try:
+            with draft.open("wb") as file:
+                asyncio.run(write(file))
+                file.flush()
+                os.fsync(file)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         return fail(f"Cannot write {options.file}: {error.strerror}.", exit_codes.CANNOT_CREATE)
     print(f"Wrote all that is stored about user {options.user} to {target}")

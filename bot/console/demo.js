@@ -2,7 +2,13 @@
 const picker = document.querySelector("#viewer-picker");
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 let seat = sessionStorage.getItem("seat");
-let drawnAt, ahead;
+let drawnAt; // the simulated time at which the page was last drawn
+let ahead = 0; // how many milliseconds the simulated clock is ahead of this computer's
+
+// The page may have been drawn long before it was opened, so the demo is asked for the time.
+async function readClock() {
+  ahead = (await (await fetch("/now")).json()) * 1000 - Date.now();
+}
 
 picker.addEventListener("change", () => sessionStorage.setItem("seat", picker.value));
 
@@ -15,7 +21,10 @@ function keepUp() {
   seat = null;
 
   const { presentationTime, locale } = window.simcordPreview.profile;
-  if (presentationTime !== drawnAt) [drawnAt, ahead] = [presentationTime, Date.parse(presentationTime) - Date.now()];
+  if (presentationTime !== drawnAt) {
+    drawnAt = presentationTime;
+    readClock();
+  }
   const words = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
   for (const time of document.querySelectorAll("time.discord-timestamp[datetime]")) {
     if (/\d:\d\d/.test(time.textContent)) continue; // a time of day

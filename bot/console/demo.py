@@ -21,6 +21,7 @@ from bot.game.calendar import DAY_SECONDS
 from bot.game.rules import Chance
 from bot.game.server import DailyPost, ServerSettings
 from bot.process.client import ShutBox
+from bot.process.clocks import ClocksCog
 from bot.process.runner import on_signals
 from bot.settings import Settings
 from bot.storage.posts import SentPost
@@ -105,7 +106,7 @@ async def serve(
                     env.preview(
                         channel, viewers=viewers, layout="channel", assets=assets
                     ) as preview,
-                    in_front_of(preview.url, port) as url,
+                    in_front_of(preview.url, port, lambda: env.now().timestamp()) as url,
                 ):
                     ticking = asyncio.create_task(clock.run(env, preview, language))
                     try:
@@ -117,7 +118,7 @@ async def serve(
 
 def _with_daily_post(channel_id: int, settings: ServerSettings) -> ServerSettings:
     """From tomorrow on, so that the first thing on the screen is a table."""
-    return replace(settings, daily_post=DailyPost(channel_id, hour=0))
+    return replace(settings, daily_post=DailyPost(True, channel_id, hour=0))
 
 
 async def run(port: int | None, *, open_browser: bool, dm: bool = False) -> None:
@@ -204,6 +205,9 @@ class DemoClock:
         days = self._days_to_skip
         self._days_to_skip = 0
         step = min(passed, _LONGEST_STEP_SECONDS)
+        if days:
+            clocks = cast(ShutBox, env.bot).get_cog("ClocksCog")
+            cast(ClocksCog, clocks).uptime.expect_step(days * DAY_SECONDS)
         env.backend.advance_clock(passed - step + days * DAY_SECONDS)
         await env.advance_time(step)
         self._is_unshown |= bool(days) or len(env.http_requests) != calls

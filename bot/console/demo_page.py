@@ -1,6 +1,7 @@
 """This small proxy serves simcord's page, with the demo's own style and script added to it."""
 
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib import resources
 
@@ -13,11 +14,18 @@ _LINKS = (
 
 
 @asynccontextmanager
-async def in_front_of(simcord_url: str, port: int | None = None) -> AsyncIterator[str]:
-    """The address to open. Its fragment is simcord's key, without which every action is refused."""
+async def in_front_of(
+    simcord_url: str, port: int | None = None, now: Callable[[], float] = time.time
+) -> AsyncIterator[str]:
+    """Start the proxy, and give the address to open. `now` is the demo's simulated time.
+
+    The address ends in simcord's key, without which every action is refused.
+    """
     behind, _, key = simcord_url.partition("/#")
 
     async def answer(request: web.Request) -> web.Response:
+        if request.path == "/now":
+            return web.json_response(now())
         if kind := _OWN.get(request.path):
             own = resources.files("bot.console") / request.path[1:]
             return web.Response(body=own.read_bytes(), content_type=kind)

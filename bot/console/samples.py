@@ -87,7 +87,7 @@ def samples(
     yield Sample(
         "Settings",
         settings_card(
-            ServerSettings(daily_post=DailyPost(1, refused_with=50013, role_id=1)),
+            ServerSettings(daily_post=DailyPost(True, 1, role_id=1)),
             120,
             _soon(),
             changed=True,

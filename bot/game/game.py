@@ -20,6 +20,8 @@ class Phase(StrEnum):
     FINISHED = "finished"
     STOPPED = "stopped"
     """Ended early by a moderator: there is no winner."""
+    ABANDONED = "abandoned"
+    """Ended because a player could not be shown their turn: there is no winner."""
     CLOSED = "closed"
     """Cleared away without a result."""
 

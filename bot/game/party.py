@@ -2,7 +2,7 @@
 
 import hmac
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -51,6 +51,8 @@ class Party(NamedTuple):
     opened_at: float | None = None
     series_id: int | None = None
     """If `Play again` opened it, the id of the first party in that series."""
+    left_out: frozenset[int] | None = None
+    """Once it is over, the games of the entrants who were excluded or deleted when it ended."""
 
     @property
     def is_owed_a_finale(self) -> bool:
@@ -115,21 +117,32 @@ class Entrant(NamedTuple):
 
 
 class PartyResults:
-    """Everyone at a party, as of one moment. Whoever is excluded or deleted is listed nowhere."""
+    """These are everyone's scores in a party, as of one moment.
+
+    The scoreboard, the list and the saved wins all come from here, so they agree. Entrants who are
+    excluded or deleted when the party ends are `left_out`: they hold no rank, then or ever. Anyone
+    who is `hidden` later keeps their rank, and loses only their name. Both sets hold game ids.
+    """
 
     def __init__(
-        self, entrants: Iterable[Entrant], is_excluded: Callable[[int], bool] = lambda _: False
+        self,
+        entrants: Iterable[Entrant],
+        left_out: Set[int] = frozenset(),
+        hidden: Set[int] = frozenset(),
     ) -> None:
-        self._everyone = list(entrants)
+        self.everyone = list(entrants)
+        self.left_out = frozenset(left_out)
         self.entrants = [
-            each for each in self._everyone if each.user_id and not is_excluded(each.user_id)
+            each._replace(user_id=None, name="") if each.game_id in hidden else each
+            for each in self.everyone
+            if each.game_id not in left_out
         ]
-        finished = (each for each in self.entrants if each.phase is Phase.FINISHED)
         self.finished = sorted(
-            finished, key=lambda each: (each.total, not each.has_played, each.game_id)
+            (each for each in self.entrants if each.phase is Phase.FINISHED),
+            key=lambda each: (each.total, not each.has_played, each.game_id),
         )
-        """Best first."""
-        self.playing = sum(each.phase is Phase.PLAYING for each in self._everyone)
+        """The best comes first."""
+        self.playing = sum(each.phase is Phase.PLAYING for each in self.everyone)
 
     @property
     def listed(self) -> list[Entrant]:
@@ -139,7 +152,7 @@ class PartyResults:
         ]
 
     def of(self, user_id: int) -> Entrant | None:
-        return next((each for each in self._everyone if each.user_id == user_id), None)
+        return next((each for each in self.everyone if each.user_id == user_id), None)
 
     def rank(self, total: int, has_played: bool = True) -> int:
         """Where a total would stand.
@@ -173,8 +186,7 @@ class PartyResults:
     @property
     def is_contest(self) -> bool:
         """Whether a win counts: two or more people played."""
-        deleted = [each for each in self._everyone if not each.user_id]
-        return bool(self.winners) and sum(each.has_played for each in self.entrants + deleted) > 1
+        return bool(self.winners) and sum(each.has_played for each in self.everyone) > 1
 
 
 def ticket_for(secret: bytes, party_id: int, user_id: int) -> bytes:

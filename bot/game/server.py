@@ -13,19 +13,18 @@ LONGEST_TURN = 3600
 class DailyPost(NamedTuple):
     """This says where and when a server's daily post goes out."""
 
+    is_on: bool = False
     channel_id: int | None = None
-    """None while it is off."""
+    """It is kept while the post is off. If it is None while the post is on, it was deleted."""
     hour: int = 9
-    refused_with: int | None = None
-    """Discord's error code, if a lasting refusal has stopped the posts."""
     language: str | None = None
-    """That of the admin who turned it on."""
+    """The language of the admin who turned it on."""
     role_id: int | None = None
-    """Pinged with each post."""
+    """The role that is pinged with each post."""
 
     @property
-    def is_on(self) -> bool:
-        return self.channel_id is not None and self.refused_with is None
+    def goes_out(self) -> bool:
+        return self.is_on and self.channel_id is not None
 
 
 class PostStatus(NamedTuple):
@@ -47,4 +46,4 @@ class ServerSettings:
     turn_pings: bool = True
     daily_post: DailyPost = DailyPost()  # noqa: RUF009 - a tuple
     language: str | None = None
-    """Of public messages. None leaves each to whoever opened it."""
+    """The language of public messages, if an admin has chosen one."""

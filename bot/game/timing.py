@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bot.game import lobby
+from bot.game.box import Ending
 from bot.game.game import Game, Phase
 
 Clock = Callable[[], float]
@@ -13,6 +14,8 @@ PRACTICE_SECONDS = 60 * 60
 PING_SECONDS = 20
 SOLO_SECONDS = 60 * 60
 RELAXED_SECONDS = 24 * 60 * 60
+AFTER_MIDNIGHT_SECONDS = 60 * 60
+"""A daily game that was begun may be finished this long after its day has ended."""
 HOST_AWAY_SECONDS = 60
 MOVE_SECONDS = 60
 """Time enough to notice that the bot is back, and make a move."""
@@ -53,3 +56,24 @@ def awaited(game: Game) -> int | None:
     if game.phase is Phase.LOBBY and (opponent := lobby.challenged(game)):
         return opponent.user_id
     return game.player.user_id if awaits_first_roll(game) else None
+
+
+def awaiting_the_result(game: Game) -> list[int]:
+    """Return the ids of the people who may not know that a game has ended.
+
+    That is everyone still in it, apart from the person whose own move ended it.
+    """
+    if not game.is_group or game.phase is Phase.CLOSED:
+        return []
+    last_mover = None
+    for number, box in enumerate(game.boxes):
+        seat = game.seats[number % len(game.seats)]
+        if not seat.level and box.ending is not Ending.SKIPPED:
+            last_mover = None if box.ending in (Ending.IDLE, Ending.LEFT) else seat
+    if game.phase is not Phase.FINISHED:
+        last_mover = None
+    return [
+        seat.user_id
+        for seat in game.seats
+        if seat.user_id and not seat.absence and seat != last_mover
+    ]

@@ -66,6 +66,11 @@ def stop(game: Game) -> Game:
     return replace(game, phase=Phase.STOPPED, boxes=game.boxes[:-1])
 
 
+def abandon(game: Game) -> Game:
+    """End the game with no winner, dropping a box whose player was never shown it."""
+    return replace(game, phase=Phase.ABANDONED, boxes=game.boxes[:-1])
+
+
 def close(game: Game) -> Game:
     """Clear away a lobby, or a game that counts for nothing."""
     return replace(game, phase=Phase.CLOSED, boxes=())

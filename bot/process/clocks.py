@@ -11,23 +11,16 @@ from discord.ext import commands
 from bot.agenda import Agenda
 from bot.game.game import Phase
 from bot.game.table import Table
+from bot.process.uptime import Uptime
 from bot.storage.errors import NotSaved
 from bot.tables.connection import STALL_SECONDS, Outage
 from cogs.game.messages import TableCog, TableMessages
 from cogs.support.app import App
 from cogs.support.failures import log_failure
 
-_MARK_SECONDS = 10
-_IDLE_MARK_SECONDS = 30
-"""How often the bot notes that it is up, with games on and without, so that it knows its downtime.
-"""
-
 
 class ClocksCog(TableCog):
     """This cog ends the turns, lobbies and parties whose time has run out."""
-
-    _up_at: float
-    _latest_up_at: float
 
     def __init__(self, app: App, messages: TableMessages) -> None:
         super().__init__(app, messages)
@@ -38,32 +31,19 @@ class ClocksCog(TableCog):
         self._probes: dict[int, asyncio.Task[None]] = {}
         self._unanswered: set[int] = set()
         self._slept_at = time.monotonic()
-        self._marked_at = float("-inf")
-        self._unwritable_since: float | None = None
+        self.uptime = Uptime(app.store, self._referee)
         self._cards_outdated = Agenda()
         self._extended: dict[int, int] = {}
         """The revision of each table whose card shows a deadline that has since been put back."""
 
     async def cog_load(self) -> None:
-        notes = self.app.store.notes
         tables = self.app.tables
-        self._up_at = self._latest_up_at = float(await notes.get("up_at") or 0)
-        unsure = float(await notes.get("down_by") or 0) - self._up_at
-        self._connection.open(self.app.clock() - self._up_at if self._up_at else 0, max(unsure, 0))
-        with suppress(NotSaved):  # before the daily post counts a streak
-            await self.app.store.dailies.note_absence(
-                self._up_at or self.app.clock(), self.app.clock()
-            )
-        shown_until = float(await notes.get("shown_until") or inf)
-        for (
-            table
-        ) in tables.in_play.all():  # the last run may have ended before their cards went out
-            kind = tables.kind_of(table)
-            if (
-                table.message_id
-                and table.game.phase is Phase.PLAYING
-                and kind.began_at(table) > shown_until
-            ):
+        unseen = await self.uptime.load()
+        last_up_at = self.uptime.up_at or inf
+        for table in tables.in_play.all():
+            # After a crash, a move made since the last mark may not have reached its card.
+            is_recent = table.message_id and tables.kind_of(table).began_at(table) > last_up_at
+            if table.game.phase is Phase.PLAYING and (is_recent or table.id in unseen):
                 self._referee.wait_for_card(table.id)
                 self.messages.redraw(table)
         tables.watchers.append(self._note_extension)
@@ -71,8 +51,7 @@ class ClocksCog(TableCog):
 
     async def cog_unload(self) -> None:
         await self._referee.finish_batches()
-        self._marked_at = -inf
-        await self._mark(is_last=True)
+        await self.uptime.mark(is_last=True)
         self._connection.close()
 
     @commands.Cog.listener()
@@ -118,7 +97,7 @@ class ClocksCog(TableCog):
             self._latencies[shard] = latency
         try:
             await self._give_back()
-            await self._mark()
+            await self.uptime.mark()
             await self._probe(self._referee.shards_to_ask(due := self._referee.overdue()))
             failures = await self._referee.expire(due)
             for game_id in (
@@ -131,16 +110,17 @@ class ClocksCog(TableCog):
             self._slept_at = time.monotonic()
 
     async def _probe(self, shards: set[int]) -> None:
-        """Ask each for proof that its connection is alive.
+        """Ask each shard a question, as only an answer proves that its connection is alive.
 
-        One with no server waits for its next heartbeat.
+        The question needs a server. A shard that has none waits for its next heartbeat.
         """
 
         async def ask(guild: discord.Guild) -> None:
-            if (
-                guild.shard_id not in self._unanswered
-            ):  # or if Discord ignored these, no turn would ever end
-                self._connection.doubt(guild.shard_id)
+            # Only the first of several unanswered questions counts as an outage. Otherwise, if
+            # Discord
+            # ignored them all, no turn would ever end.
+            if guild.shard_id not in self._unanswered:
+                self._connection.await_answer(guild.shard_id)
             self._unanswered.add(guild.shard_id)
             with suppress(OSError, RuntimeError, discord.DiscordException):
                 await guild.query_members(
@@ -168,15 +148,18 @@ class ClocksCog(TableCog):
     async def _give_back_at_once(self) -> None:
         with suppress(NotSaved):  # the next tick tries again, and logs it
             await self._give_back()
-        await self._mark()
+        await self.uptime.mark()
 
     async def _give_back(self) -> None:
-        self._connection.notice_steps()
+        self._connection.notice_clock_steps()
         if self._connection.outages:
             await self._referee.give_back()
-            self._marked_at = float("-inf")
+            self.uptime.mark_soon()
 
     def _note_extension(self, before: Table, table: Table) -> None:
+        """Note a table whose deadline an outage has put back, as its card still shows the
+        old one.
+        """
         is_put_back = (
             table.revision == before.revision and table.deadline > before.deadline + STALL_SECONDS
         )
@@ -185,57 +168,10 @@ class ClocksCog(TableCog):
             self._cards_outdated.note(table.id, before.deadline)
 
     async def _correct_cards(self) -> None:
-        """Redraw a card once the deadline on it has passed, unless that would hold up what matters
-        more.
-        """
+        """Redraw such a card once the time on it has passed, unless other calls are queueing."""
         for game_id in self._cards_outdated.take_due(self.app.clock()):
-            revision = self._extended.pop(game_id)
+            revision = self._extended.pop(game_id, None)
             table = self.app.tables.in_play.by_id.get(game_id)
             if table and table.revision == revision and not self.app.background.is_busy:
                 self.messages.redraw(table)
                 await asyncio.sleep(0)  # for the redraw to take its place in the queue
-
-    async def _mark(self, *, is_last: bool = False) -> None:
-        """Note that the bot is up.
-
-        This write also finds out how long the database could not be written.
-        """
-        now = time.monotonic()
-        has_games = self._referee.has_games
-        is_up = self._connection.is_connected and not self._connection.outages
-        if not is_up or now < self._marked_at + (
-            _MARK_SECONDS if has_games else _IDLE_MARK_SECONDS
-        ):
-            return
-        self._marked_at = now
-        since = self._unwritable_since
-        self._unwritable_since = since or now
-        with suppress(NotSaved):  # whoever's move fails will log it
-            await self._referee.saving(self._note_up(self.app.clock(), is_last))
-            self._unwritable_since = None
-            if since:
-                self._connection.outages.append(Outage(now - since))
-
-    async def _note_up(self, at: float, is_last: bool) -> None:
-        since = (
-            self._latest_up_at if self._latest_up_at <= at else self._up_at
-        )  # it may have been set back
-        await self.app.store.dailies.note_absence(since or at, at)
-        tables = self.app.tables
-        down_by = at if is_last else at + _MARK_SECONDS + 1
-        unseen = filter(None, map(tables.in_play.by_id.get, self._referee.unseen))
-        shown_until = min(
-            [
-                at,
-                *(
-                    tables.kind_of(table).began_at(table) - 1
-                    for table in unseen
-                    if table.message_id
-                ),
-            ]
-        )
-        await self.app.store.notes.set_all(
-            {"up_at": at, "down_by": down_by, "shown_until": shown_until}
-        )
-        self._up_at = at
-        self._latest_up_at = max(at, self._latest_up_at)

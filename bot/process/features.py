@@ -23,6 +23,7 @@ from cogs.admin.cog import AdminCog
 from cogs.daily.box import DailyCog
 from cogs.daily.drawer import DailyDrawer, PuzzleDrawer
 from cogs.daily.post import DailyPostCog
+from cogs.daily.post_settings import PostSettingsCog
 from cogs.daily.puzzle import PuzzleCog
 from cogs.game.cog import GameCog
 from cogs.game.double_taps import DoubleTaps
@@ -108,6 +109,7 @@ async def build_cogs(app: App) -> list[AppCog]:
             for cog in (MovesCog, LobbyOptionsCog, ReviewCog, DailyCog, PuzzleCog)
         ),
         daily_posts,
+        PostSettingsCog(app),
         LeaderboardCog(app),
         PrivacyCog(app),
         AdminCog(app, daily_posts),

@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import time
+import traceback
 from contextlib import suppress
 from typing import NoReturn
 
@@ -63,6 +64,7 @@ async def _stay_connected(
     brake = Brake()
     delay = 1
     advised = None
+    traced: set[str] = set()
     while not stop.is_set():
         began = time.monotonic()
         try:
@@ -76,7 +78,13 @@ async def _stay_connected(
         except UNREACHABLE as error:
             delay = 1 if time.monotonic() - began > STEADY_SECONDS else delay
             wait = max(delay, told_to_wait(error))
-            log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), wait)
+            cause = error.__cause__ if isinstance(error, _GatewayFailed) else None
+            log.warning(
+                "Cannot reach Discord (%s). Trying again in %d s",
+                describe(error),
+                wait,
+                exc_info=cause if cause and _is_new(cause, traced) else None,
+            )
             if (what_to_do := advice(error)) and what_to_do != advised:
                 log.error("%s", advised := what_to_do)
             await _wait(settings, store, stop, wait)
@@ -103,9 +111,23 @@ async def _serve(bot: ShutBox, token: str, stop: asyncio.Event) -> None:
             await asyncio.wait_for(bot.close(), CLOSE_SECONDS)
 
 
+class _GatewayFailed(ConnectionResetError):
+    """discord.py raised an unexpected error, as it does for an event that it cannot parse."""
+
+
+def _is_new(error: BaseException, seen: set[str]) -> bool:
+    """Whether this is the first error to come from its line of code. It is added to `seen`."""
+    origin = "".join(traceback.format_tb(error.__traceback__, limit=-1))
+    is_new = origin not in seen
+    seen.add(origin)
+    return is_new
+
+
 async def _connect(bot: ShutBox, token: str) -> NoReturn:
-    """None of our own code runs inside the gateway's loop, so what it lets out is Discord's
-    trouble.
+    """Connect, and stay connected until something fails.
+
+    None of our own code runs inside the gateway's loop. So whatever it raises came from Discord or
+    from discord.py, and connecting again may help.
     """
     await bot.login(token)
     try:
@@ -113,7 +135,7 @@ async def _connect(bot: ShutBox, token: str) -> NoReturn:
     except Exception as error:
         if _close_code(error) or isinstance(error, UNREACHABLE):
             raise
-        raise ConnectionResetError(f"the gateway failed: {type(error).__name__}") from error
+        raise _GatewayFailed(f"the gateway failed: {type(error).__name__}") from error
     raise ConnectionResetError("the gateway closed")
 
 

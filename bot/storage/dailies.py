@@ -1,25 +1,42 @@
 """Who has played which daily box or puzzle. `Games` writes an attempt; this reads it."""
 
-from collections.abc import Set
 from datetime import date
 
 from bot.game import calendar
 from bot.game.boards import DailyRecord
+from bot.game.calendar import DAY_SECONDS
 from bot.game.table import Kind
+from bot.storage.absences import Absences
 from bot.storage.database import Database
 from bot.storage.exclusions import VISIBLE
-from bot.storage.servers import Servers
-from bot.storage.sql import upsert
-
-_SHORTEST_ABSENCE_SECONDS = 600
+from bot.storage.sql import sql_time_of
 
 
 class Dailies:
     """This reads the results of daily games, and the streaks that they make."""
 
-    def __init__(self, database: Database, servers: Servers) -> None:
+    def __init__(self, database: Database, absences: Absences) -> None:
         self._database = database
-        self._servers = servers
+        self._absences = absences
+
+    async def is_clock_behind(self, community_id: int, now: float) -> bool:
+        """Whether `now` is over a day before the community's latest daily post or result.
+
+        Discord's own time, in their ids, must bear that out. Otherwise it is they that were made
+        under a wrong clock.
+        """
+        latest = await self._database.value(
+            f"""SELECT max(at) FROM (
+                SELECT min(at, {sql_time_of("message_id")}) AS at FROM daily_posts
+                WHERE guild_id = ?1
+                UNION ALL SELECT * FROM (
+                    SELECT min(CAST(strftime('%s', day) AS REAL), {sql_time_of("game_id")})
+                    FROM dailies WHERE guild_id = ?1 ORDER BY day DESC LIMIT 1
+                )
+            )""",
+            (community_id,),
+        )
+        return latest is not None and now < latest - DAY_SECONDS
 
     async def is_used(self, community_id: int, day: date, ticket: bytes) -> bool:
         sql = "SELECT 1 FROM daily_tickets WHERE guild_id = ? AND day = ? AND ticket = ?"
@@ -64,7 +81,7 @@ class Dailies:
         sql = "SELECT day, kind, total FROM dailies WHERE user_id = ? AND guild_id = ?"
         rows = await self._database.lookup(sql, (user_id, community_id))
         played = {date.fromisoformat(row["day"]) for row in rows}
-        excused = await self.excused(community_id)
+        excused = await self._absences.excused_days(community_id)
         totals = [row["total"] for row in rows if row["kind"] == Kind.DAILY]
         return DailyRecord(
             days=len(played),
@@ -80,25 +97,3 @@ class Dailies:
         """Whether this call changed the mark. Of several at once, one does."""
         sql = "UPDATE dailies SET shared = :shared WHERE game_id = :game AND shared != :shared"
         return bool(await self._database.write(sql, {"shared": shared, "game": game_id}))
-
-    async def note_absence(self, since: float, until: float) -> None:
-        """Nobody could play between these times."""
-        if until - since >= _SHORTEST_ABSENCE_SECONDS:
-            await self._database.write(upsert("absences", ["since"], ["until"]), (since, until))
-        elif (
-            until < since - _SHORTEST_ABSENCE_SECONDS
-        ):  # the clock had been ahead, and is put right
-            await self._database.write(
-                "UPDATE absences SET until = ?1 WHERE ?1 BETWEEN since AND until", (until,)
-            )
-
-    async def excused(self, community_id: int) -> Set[date]:
-        """The days that break no streak: a change of zone cut them short, or the bot was mostly
-        away.
-        """
-        lookup = self._database.lookup
-        zone = self._servers[community_id].calendar
-        absences = await lookup("SELECT since, until FROM absences")
-        away = zone.days_mostly_within((row["since"], row["until"]) for row in absences)
-        cut_short = await lookup("SELECT day FROM excused_days WHERE guild_id = ?", (community_id,))
-        return {date.fromisoformat(row["day"]) for row in cut_short}.union(away)

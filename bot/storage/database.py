@@ -25,7 +25,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 LOCK_WAIT_SECONDS = 0.5
 """How long a move waits for another program's lock. A player must hear of a failure within 3 s."""
 _PATIENCE_SECONDS = 10
-"""The same wait, for a command or a bot that is only starting."""
+"""The same wait while the database is being opened, when no player is waiting."""
 
 
 async def fetch(
@@ -51,12 +51,12 @@ class Database:
     Write with `transaction` or `write`. Read a few rows with `lookup`, and many with `report`, so
     that no move waits behind a large query.
 
-    The writer is the only connection, in any process, that writes to the file while it is open. A
-    second could meet SQLite's WAL-reset bug.
+    The writer is the only connection, in any process, that writes to the file while it is open.
+    With two, a bug in SQLite before 3.51.3 (the "WAL-reset bug") could lose a commit.
     """
 
     def __init__(self, path: Path, holder: Holder) -> None:
-        self.path = beside(path)
+        self.path = beside(path)  # with any link followed
         self._holder = holder
         self._parts = [f"{self.path}{ending}" for ending in ("", "-wal", "-shm", ".lock")]
         self._opened: list[int | None] = []
@@ -110,7 +110,7 @@ class Database:
                 try:
                     await self._writer.execute("BEGIN IMMEDIATE")
                     if self._is_locked_out:
-                        await self._wait_for_locks(True)
+                        await self._set_waiting_for_locks(True)
                     yield self._writer
                     await self._writer.commit()
                 except BaseException:
@@ -122,7 +122,7 @@ class Database:
                     raise
                 if is_busy(error):
                     # Until a write succeeds, fail at once. Each would wait out the same lock.
-                    await self._wait_for_locks(False)
+                    await self._set_waiting_for_locks(False)
                 raise NotSaved(cause(error)) from error
 
     async def write(self, sql: str, parameters: Parameters = ()) -> int:
@@ -138,16 +138,16 @@ class Database:
     async def empty_log(self) -> None:
         """Empty the write-ahead log, which holds old copies of deleted rows.
 
-        It neither waits nor fails. If a reader or a full disk is in the way, `log_needs_emptying`
-        stays set.
+        It never fails. If a reader or a full disk is in the way, it gives up, and
+        `log_needs_emptying` stays set.
         """
         async with self._writing:
             self.log_needs_emptying = True
-            await self._wait_for_locks(False)
+            await self._set_waiting_for_locks(False)
             with suppress(sqlite3.OperationalError):
                 ((is_blocked, _, _),) = await fetch(self._writer, "PRAGMA wal_checkpoint(TRUNCATE)")
                 self.log_needs_emptying = bool(is_blocked)
-            await self._wait_for_locks(True)
+            await self._set_waiting_for_locks(True)
 
     async def look_for_damage(self, *, thoroughly: bool) -> None:
         """Look for damage to the file, and note it in `damage`.
@@ -177,7 +177,7 @@ class Database:
         staged = beside(self.path, ".restoring")
         try:
             if self._opened:  # if not, an earlier try has already made the copy
-                if found[-1] != self._opened[-1]:
+                if found[-1] != self._opened[-1]:  # the lock's file
                     self._claim.enter_context(
                         closing(await asyncio.to_thread(lock.take, self.path, self._holder))
                     )
@@ -208,6 +208,7 @@ class Database:
             opening = aiosqlite.connect(self.path, isolation_level=None, timeout=_PATIENCE_SECONDS)
             db = await self._connections.enter_async_context(opening)
             db.row_factory = Row
+            # The query makes SQLite open its files now, so that their inodes can be noted.
             await db.executescript(f"{copying.SMALL_CACHE}; {pragmas}; SELECT 1 FROM notes")
             return db
 
@@ -220,7 +221,7 @@ class Database:
                 f"Cannot open {self.path} for writing: {cause(error)}."
             ) from error
         self._opened = paths.identities(self._parts)
-        await self._wait_for_locks(True)
+        await self._set_waiting_for_locks(True)
 
     async def _read(self, sql: str, parameters: Parameters, *, is_large: bool) -> list[Row]:
         if not self._opened:
@@ -236,7 +237,7 @@ class Database:
             self.damage = str(error)
         return is_damage(error)
 
-    async def _wait_for_locks(self, waits: bool) -> None:
+    async def _set_waiting_for_locks(self, waits: bool) -> None:
         self._is_locked_out = not waits
         milliseconds = round(LOCK_WAIT_SECONDS * 1000) if waits else 0
         await fetch(self._writer, f"PRAGMA busy_timeout = {milliseconds}")

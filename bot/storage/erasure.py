@@ -1,4 +1,4 @@
-"""This module does all of storage's deleting: a player's data, a reset, and what has gone stale.
+"""This module decides what storage deletes: a player's data, a reset, and what has gone stale.
 
 A request is recorded before it is carried out, so that one which a crash interrupts is finished
 later. The work goes a chunk at a time, so that games go on meanwhile, and is safe to repeat.
@@ -17,7 +17,7 @@ from bot.storage.database import Database
 from bot.storage.errors import NotSaved, cause
 from bot.storage.files import checking, deletions
 from bot.storage.seasons import Seasons
-from bot.storage.sql import ANY_MODE, BULK_CHUNK, CHUNK, Values
+from bot.storage.sql import ANY_MODE, BULK_CHUNK, CHUNK, Values, sql_time_of
 
 _ENDED = "phase NOT IN ('lobby', 'playing')"
 _MAY_BE_SWEPT = """(phase = 'closed' OR (kind != 'public' AND kind != 'relaxed' AND kind != 'daily'
@@ -41,12 +41,13 @@ class Scope(NamedTuple):
     - With only a user, it deletes that player everywhere.
     - With only a community, it deletes all that is stored about that community.
     - With a community and `before`, it is a reset: of one player, or with no user, of everyone.
+    - With neither, there is nothing to erase. It is a deletion of someone who is not stored.
     """
 
     community_id: int | None = None
     user_id: int | None = None
     before: int = 0
-    """If it is set, games with this id or a later one are spared."""
+    """A game's id. If it is set, games with this id or a later one are spared."""
 
     @property
     def is_reset(self) -> bool:
@@ -89,8 +90,8 @@ class Erasures:
     """This records requests to delete, and does the deleting on disk.
 
     A request's id is that of the message on which it was confirmed, or a negative number if it came
-    from `shutbox forget`. `bot.tables.erasure` sees each request through: `record`, `erase`, and
-    then `finish`.
+    from `shutbox forget`. `bot.tables.erasure` sees each request through: `record`, `list_deletion`
+    if it deletes a player, `erase`, and then `finish`.
     """
 
     def __init__(self, database: Database, seasons: Seasons) -> None:
@@ -130,8 +131,10 @@ class Erasures:
             row["card_id"]: Scope(row["guild_id"], row["user_id"], row["before_id"]) for row in rows
         }
 
-    async def make_it_stand(self, request_id: int, user_id: int, before: int) -> None:
-        """List a player's deletion where no restore can undo it."""
+    async def list_deletion(self, request_id: int, user_id: int, before: int) -> None:
+        """Add a player's deletion to the file that outlives backups, so that no restore
+        undoes it.
+        """
         try:
             await asyncio.to_thread(deletions.add, self._database.path, request_id, user_id, before)
         except OSError as error:
@@ -219,22 +222,28 @@ class Erasures:
     ) -> None:
         """Delete what nobody needs any more.
 
-        That is closed lobbies and `disposable` kinds of game a day after they end, and the tickets,
-        totals and records of posts that past days have left. The time is no earlier than `now` and
-        no later than `latest`, which are two readings of the clock.
+        That is closed lobbies and `disposable` kinds of game a day after they end, and what past
+        days have left. It also stops trying to redraw parties that ended a month ago.
+
+        `now` and `latest` are the earlier and the later of two readings of the clock. Each rule
+        uses the one that deletes less, so that one wrong reading erases nothing.
         """
+        sent_at = sql_time_of("ifnull(message_id, 0)")
         kinds = ", ".join(f"'{kind}'" for kind in disposable)
         stale = f"""SELECT id FROM games INDEXED BY games_disposable
             WHERE {_MAY_BE_SWEPT} AND {_ENDED}
             AND (kind IN ({kinds}) OR phase = 'closed') AND deadline < :now - :day LIMIT {CHUNK}"""
         for sql in (
             f"DELETE FROM games WHERE id IN ({stale})",
-            # Over in every zone.
+            # Twelve hours after a day ends in UTC, it has ended in every time zone.
             "DELETE FROM daily_tickets WHERE day < date(:now - :day / 2, 'unixepoch')",
-            # What lies days ahead was written under a wrong clock, and would block that day when it
-            # came.
-            "DELETE FROM outbox WHERE until NOT BETWEEN :now - 2 * :day AND :latest + 4 * :day",
-            "DELETE FROM daily_posts WHERE at > :latest + 2 * :day",
+            "DELETE FROM outbox WHERE until < :now - 2 * :day",
+            # A record from days ahead would block that day when it came. It was written under a
+            # clock
+            # that was ahead, unless Discord dates its message there too: then the clock is behind
+            # now.
+            f"DELETE FROM outbox WHERE until > max(:latest, {sent_at}) + 4 * :day",
+            f"DELETE FROM daily_posts WHERE at > max(:latest, {sent_at}) + 2 * :day",
             """UPDATE parties SET is_shown = TRUE
             WHERE NOT is_shown AND stage IN ('finished', 'stopped')
                 AND deadline < :now - 30 * :day""",

@@ -72,6 +72,14 @@ class Games:
         await set_aside(self._database, "games", "phase", faults)
         return tables
 
+    async def load_unannounced(self) -> list[Table]:
+        """Read the relaxed games that are over, and whose players have yet to be told."""
+        rows = await self._database.report(
+            f"""{game_rows.SELECT} WHERE ping_at IS NOT NULL AND kind = 'relaxed'
+            AND phase NOT IN ('lobby', 'playing') ORDER BY id, number"""
+        )
+        return read_each(rows, game_rows.read_table)[0]
+
     async def _commit_waiting(self) -> None:
         while self._waiting:
             batch = self._waiting

@@ -68,8 +68,7 @@ async def add(db: aiosqlite.Connection, entries: list[Entry]) -> None:
 async def remove(
     database: Database, community_id: int, user_ids: Sequence[int], spared_from: int
 ) -> None:
-    """Remove these players' results in one community, apart from games with an id of `spared_from`
-    on.
+    """Remove these players' results in one community, from the games with ids below `spared_from`.
 
     The totals change first, so the leaderboards are right while the rest is still being deleted. If
     it is cut off, run it again.

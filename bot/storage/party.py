@@ -12,14 +12,13 @@ from bot.storage import game_rows, ledger
 from bot.storage.database import Database, Row
 from bot.storage.exclusions import VISIBLE
 from bot.storage.game_rows import read_each, set_aside
-from bot.storage.records import WINNER
 from bot.storage.sql import KNOW_PLACE, place_row, upsert
 
 _COLUMNS = (
     "id", "guild_id", "channel_id", "venue", "mode", "rounds", "minutes", "opener_id", "deadline",
     "stage",
-    "message_id", "uncounted", "language", "opened_at", "series_id",
-)  # fmt: skip
+    "message_id", "uncounted", "language", "opened_at", "series_id", "left_out",
+    )  # fmt: skip
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM parties"
 SELECT_UNSHOWN = (
     f"""{_SELECT} WHERE NOT is_shown AND (message_id OR stage NOT IN ('finished', 'stopped'))"""
@@ -45,7 +44,16 @@ class PartyStore:
             party.opener_id,
         )
         state = (party.deadline, party.stage, party.message_id, party.uncounted)
-        row = (party.id, *opening, *state, party.language, party.opened_at, party.series_id)
+        left_out = None if party.left_out is None else " ".join(map(str, sorted(party.left_out)))
+        row = (
+            party.id,
+            *opening,
+            *state,
+            party.language,
+            party.opened_at,
+            party.series_id,
+            left_out,
+        )
         async with self._database.transaction() as db:
             await db.execute(KNOW_PLACE, place_row(party.place, party.id, party.deadline))
             await db.execute(upsert("parties", _COLUMNS[:1], _COLUMNS[1:]), row)
@@ -78,7 +86,7 @@ class PartyStore:
             return []
         rows = await self._database.report(
             f"""SELECT winner AS user_id, ifnull(name, '') AS name, count(*) AS wins FROM (
-                SELECT {WINNER} AS winner FROM (
+                SELECT CASE count(*) WHEN 1 THEN min(user_id) ELSE {TIED} END AS winner FROM (
                     SELECT id, party_id FROM games WHERE party_id IN (
                         SELECT id FROM parties WHERE series_id = :series AND id <= :party
                         UNION SELECT :series
@@ -118,4 +126,6 @@ def read_party(rows: list[Row]) -> Party:
     (row,) = map(dict, rows)
     place = Place(row.pop("guild_id"), row.pop("channel_id"), Venue(row.pop("venue")))
     row |= {"stage": Stage(row["stage"]), "uncounted": bool(row["uncounted"])}
+    if row["left_out"] is not None:
+        row["left_out"] = frozenset(map(int, row["left_out"].split()))
     return Party(place=place, rules=Rules(MODES[row.pop("mode")], row.pop("rounds")), **row)

@@ -11,7 +11,7 @@ from bot.game import calendar
 from bot.game.boards import ScoreGroup
 from bot.game.calendar import DAY, DAY_SECONDS, Period
 from bot.game.table import Kind
-from bot.storage.dailies import Dailies
+from bot.storage.absences import Absences
 from bot.storage.database import Database
 from bot.storage.exclusions import LISTED
 from bot.storage.seasons import Seasons
@@ -34,9 +34,9 @@ class SentPost(NamedTuple):
 class DailyPostStore:
     """This records the daily posts that have gone out, and reads what a post says."""
 
-    def __init__(self, database: Database, dailies: Dailies, seasons: Seasons) -> None:
+    def __init__(self, database: Database, absences: Absences, seasons: Seasons) -> None:
         self._database = database
-        self._dailies = dailies
+        self._absences = absences
         self._seasons = seasons
 
     async def is_owed(self, community_id: int, day: date, zone: str, now: float) -> bool:
@@ -159,4 +159,4 @@ class DailyPostStore:
             {"guild": community_id, "tomorrow": str(today + DAY)},
         )
         played = {date.fromisoformat(row["day"]) for row in rows}
-        return calendar.streak(played, await self._dailies.excused(community_id), today)
+        return calendar.streak(played, await self._absences.excused_days(community_id), today)

@@ -1,5 +1,8 @@
 """This module reads players' records that are not leaderboards, such as wins against each other."""
 
+from collections import Counter
+from itertools import groupby
+
 from bot.game.boards import TIED, HeadToHead
 from bot.game.results import Record
 from bot.game.rules import Mode
@@ -7,8 +10,14 @@ from bot.game.table import Table
 from bot.storage.database import Database
 from bot.storage.sql import ANY_MODE
 
-WINNER = f"CASE count(*) WHEN 1 THEN min(user_id) ELSE {TIED} END"
-"""This SQL gives one game's winner, or `TIED`, from a group of the results of those who won it."""
+# Bots are ignored in a tally, so a game goes to the person with the best rank. One that was stored
+# with no ranks goes to its winner, and is a tie between the people if a bot won it.
+_RANK = "ifnull(rank, NOT won)"
+_PEOPLE = "(SELECT count(*) FROM seats WHERE game_id = own.game_id AND level IS NULL)"
+_UP_TO = """(:game IS NULL OR (at, game_id) <= (
+    ifnull((SELECT max(at) FROM results WHERE game_id = :game AND kind = 'game'), :ended), :game
+))"""
+"""This leaves out the games that ended after `:game`, so that an old result keeps its tally."""
 
 
 class Records:
@@ -17,34 +26,42 @@ class Records:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def head_to_head(self, community_id: int, user_id: int, other_id: int) -> HeadToHead:
-        """The better place wins. A game stored with no places is a tie if a bot won it."""
-        lead = "ifnull(other.rank - own.rank, own.won - other.won)"
+    async def head_to_head(
+        self, community_id: int, user_id: int, other_id: int, up_to: Table | None = None
+    ) -> HeadToHead:
+        """Count one person's games against one other: all of them, or those `up_to` this one."""
         (row,) = await self._database.lookup(
-            f"""SELECT total({lead} > 0) AS wins, total({lead} < 0) AS losses,
-                total({lead} = 0) AS ties
+            f"""SELECT total(own_rank < {_RANK}), total(own_rank > {_RANK}),
+                total(own_rank = {_RANK})
             FROM (
-                SELECT game_id, won, rank FROM results
+                SELECT game_id, {_RANK} AS own_rank FROM results
                 WHERE user_id = :user AND guild_id = :guild AND {ANY_MODE} AND score IS NULL
+                    AND {_UP_TO}
             ) AS own
             CROSS JOIN results AS other
                 ON other.game_id = own.game_id AND other.kind = 'game' AND +other.user_id = :other
-            WHERE (SELECT count(*) FROM seats WHERE game_id = own.game_id AND level IS NULL) = 2""",
-            {"guild": community_id, "user": user_id, "other": other_id},
+            WHERE {_PEOPLE} = 2""",
+            {"guild": community_id, "user": user_id, "other": other_id, **_ending(up_to)},
         )
-        return HeadToHead(*(int(row[each]) for each in HeadToHead._fields))
+        return HeadToHead(*map(int, row))
 
-    async def wins_in_series(self, series: int) -> dict[int, int]:
-        """By winner, over a game and all of its rematches."""
+    async def wins_in_series(self, table: Table) -> dict[int, int]:
+        """Count each person's wins in a table's series, up to that table. Ties are under `TIED`."""
         rows = await self._database.lookup(
-            f"""SELECT winner, count(*) AS wins FROM (
-                SELECT {WINNER} AS winner FROM results WHERE kind = 'game' AND won
+            f"""SELECT game_id, user_id, won, {_RANK} AS rank, {_PEOPLE} AS people
+            FROM results AS own WHERE kind = 'game' AND {_UP_TO}
                 AND game_id IN (SELECT id FROM games WHERE series_id = :series UNION SELECT :series)
-                GROUP BY game_id
-            ) GROUP BY winner""",
-            {"series": series},
+            ORDER BY game_id, 4""",
+            {"series": table.series, **_ending(table)},
         )
-        return {row["winner"]: row["wins"] for row in rows}
+        wins = Counter[int]()
+        for _, results in groupby(rows, key=lambda row: row["game_id"]):
+            best, *rest = results
+            # If someone's result has been erased, the best that is left may have lost to them.
+            if best["won"] or 1 + len(rest) == best["people"]:
+                is_tied = rest and rest[0]["rank"] == best["rank"]
+                wins[TIED if is_tied else best["user_id"]] += 1
+        return dict(wins)
 
     async def game_before(self, rematch: Table) -> int:
         """Return the id of the game that a rematch follows."""
@@ -90,3 +107,10 @@ class Records:
             {"game": table.id, "guild": table.community_id, "mode": table.game.rules.mode.name},
         )
         return {user_id: Record(*record) for user_id, *record in rows}
+
+
+def _ending(table: Table | None) -> dict[str, object]:
+    """Return the parameters of `_UP_TO`. A game that has yet to end leaves nothing out."""
+    if table is None or not table.game.is_over:
+        return {"game": None, "ended": None}
+    return {"game": table.id, "ended": table.deadline}

@@ -41,6 +41,7 @@ CREATE TABLE games (
 CREATE INDEX games_by_server ON games (guild_id);
 CREATE INDEX games_by_series ON games (series_id) WHERE series_id IS NOT NULL;
 CREATE INDEX games_by_party ON games (party_id) WHERE party_id IS NOT NULL;
+CREATE INDEX games_to_ping ON games (id) WHERE ping_at IS NOT NULL AND kind = 'relaxed';
 CREATE INDEX games_live ON games (id) WHERE phase IN ('lobby', 'playing');
 -- These games may be swept away. With NOT IN, SQLite would build a temporary table at every move.
 CREATE INDEX games_disposable ON games (deadline) WHERE phase = 'closed'
@@ -78,7 +79,8 @@ CREATE TABLE parties (
     language   TEXT,
     is_shown   INTEGER NOT NULL DEFAULT 0, -- whether the scoreboard shows the party's end
     opened_at  REAL,
-    series_id  INTEGER
+    series_id  INTEGER,
+    left_out   TEXT                        -- ids of games, with spaces between them
 );
 CREATE INDEX parties_by_server ON parties (guild_id);
 CREATE INDEX parties_by_series ON parties (series_id) WHERE series_id IS NOT NULL;
@@ -231,18 +233,18 @@ CREATE TABLE daily_posts (
 -- If zone is NULL, it has never changed a setting, and has all the defaults.
 CREATE TABLE servers (
     guild_id        INTEGER PRIMARY KEY,
+    removed_at      REAL,    -- when the server removed the bot
+    guest_at        REAL,    -- the last use, in a chat or a server that does not have the bot
     zone            TEXT,
     earliest_daily  TEXT,    -- the date when the zone last changed
     turn_seconds    INTEGER,
     mode            TEXT,
     turn_pings      INTEGER,
-    removed_at      REAL,    -- when the server removed the bot
-    guest_at        REAL,    -- the last use, in a chat or a server that does not have the bot
+    language        TEXT,    -- of public messages
+    daily_post      INTEGER NOT NULL DEFAULT 0, -- whether the post is on
     daily_channel   INTEGER,
     daily_hour      INTEGER NOT NULL DEFAULT 9,
-    daily_refusal   INTEGER,
     daily_language  TEXT,    -- that of the admin who turned the post on
-    language        TEXT,    -- of public messages
     daily_role      INTEGER,
     last_old_puzzle TEXT
 );
@@ -268,7 +270,8 @@ CREATE TABLE erasures (
 -- One run of the bot leaves these for the next. The keys are:
 --   secret                  what the daily dice and the one-way codes are derived from
 --   up_at, down_by          when the bot was last known to be up, and by when it had stopped
---   shown_until             the time up to which every move had reached its card
+--   latest_up_at            the highest that up_at has been, in case the clock is set back
+--   unseen                  the games whose newest move had not reached its card
 --   failed_at               when a run last ended in a fatal error
 --   restored_at             when a backup was last restored
 --   stale_cards             the cards to redraw at the next start

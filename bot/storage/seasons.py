@@ -1,7 +1,7 @@
 """This module counts the points that daily games earn, and the standings that they add up to.
 
-A result earns 1 point, and 1 more for each player whom it beat that day. A player's standing in a
-month is the sum of their points. In a week, it is the sum of their best four days.
+A result earns 1 point, and 1 more for each player with a higher total that day. A player's standing
+in a month is the sum of their points. In a week, it is the sum of their best four days.
 
 Once a day is over it is settled: each result's points are stored in `dailies.points`, and their
 sums in `seasons`. Anything that changes who beat whom lists its day in `unsettled_days` again.
@@ -31,8 +31,12 @@ _EARNED = f"""
         AND dailies.kind = scores.kind AND dailies.total = scores.total
     WHERE {VISIBLE}
 """
-"""This query gives each result of some days, with the points it has earned and those it stores."""
-_CHANGED = _EARNED.format(days="day = :day") + " AND earned IS NOT points"
+"""This query gives each result of some days, with the points it has earned and those it stores.
+
+Its inner query counts the players on each total, worst first. A running sum of those counts, less
+the total's own, is how many were beaten.
+"""
+_CHANGED = _EARNED.format(days="day = :open_day") + " AND earned IS NOT points"
 _IN_PERIOD = "day BETWEEN :first AND :last"
 _STORED = "guild_id = :guild AND period = :period"
 
@@ -85,14 +89,16 @@ class Seasons:
         for guild, day in days:
             if day < str(today_in(guild)):
                 async with self._settling.hold(guild):
-                    await self._settle({"guild": guild, "day": day})
+                    await self._settle(guild, day)
 
     async def standings(
         self, community_id: int, period: Period, day: date, today: date
     ) -> tuple[str, dict[str, object]]:
-        """Return a subquery and its parameters, for the standings of `period` as seen from `day`.
+        """Return a subquery and its parameters, for the standings of `period` as seen from
+        `day`.
 
-        The subquery gives each player's `user_id`, `points` and `played`. Filter it with `LISTED`.
+        The subquery gives each player's `user_id`, `points` and `played`. It may hold hidden
+        players, so filter it with `exclusions.LISTED`.
         """
         first, last = period.first_day(day), period.last_day(day)
         parameters: dict[str, object] = {
@@ -100,11 +106,11 @@ class Seasons:
             "period": period_key(period, day),
             "first": str(first),
             "last": str(min(last, today)),
-            "day": str(today) if first <= today <= last else None,
+            "open_day": str(today) if first <= today <= last else None,
         }
         is_behind = await self._database.value(
             f"SELECT 1 FROM unsettled_days WHERE guild_id = :guild AND {_IN_PERIOD} "
-            "AND day IS NOT :day",
+            "AND day IS NOT :open_day",
             parameters,
         )
         if not is_behind:
@@ -141,7 +147,8 @@ class Seasons:
     async def make_nameless(self, where: str, parameters: Parameters) -> None:
         """Take the player's id off the daily results that match a condition.
 
-        Such a result holds no rank, but those who beat it keep their points.
+        Each gets its game's id with a minus sign in its place. Such a result holds no rank, but
+        those who beat it keep their points.
         """
         while True:
             async with self._database.transaction() as db:
@@ -150,11 +157,10 @@ class Seasons:
                 await _restate(db, old, [each._replace(user_id=-each.game_id) for each in old])
 
     async def clear(self, community_id: int, spared_from: int) -> None:
-        """Delete all of a community's daily results, apart from games with an id of `spared_from`
-        on.
+        """Delete a community's daily results from the games with ids below `spared_from`.
 
-        Nobody's points survive, so unlike `remove_results` it keeps no sum right as it goes. If it
-        is cut off, run it again.
+        It drops every sum instead of correcting them, which is why it is much faster than
+        `remove_results`. If it is cut off, run it again.
         """
         database = self._database
         here = f"guild_id = {community_id}"
@@ -177,7 +183,8 @@ class Seasons:
                 spared_days = f"SELECT guild_id, day FROM dailies WHERE {here}"
                 await db.execute(UNSETTLE.format(days=spared_days))
 
-    async def _settle(self, day: dict[str, object]) -> None:
+    async def _settle(self, community_id: int, settled_day: str) -> None:
+        day = {"guild": community_id, "day": settled_day, "open_day": settled_day}
         database = self._database
         this_day = "guild_id = :guild AND day = :day"
         changes = await database.value(f"SELECT changes FROM unsettled_days WHERE {this_day}", day)
@@ -214,6 +221,7 @@ _ROW = "guild_id = ? AND period = ? AND user_id = ?"
 _ADD = f"""{insert("seasons", ("guild_id", "period", "user_id", "points", "played"))}
     ON CONFLICT (guild_id, period, user_id)
     DO UPDATE SET points = points + excluded.points, played = played + excluded.played"""
+# This corrects a week's sum. A week's name has 10 characters, and a month's has 7.
 _BEST_FOUR = f"""UPDATE seasons SET (points, fourth) = (
     SELECT ifnull(sum(earned), 0), CASE count(*) WHEN 4 THEN min(earned) ELSE 0 END FROM (
         SELECT sum(dailies.points) AS earned FROM dailies INDEXED BY dailies_by_player

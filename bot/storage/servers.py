@@ -13,7 +13,8 @@ from bot.storage.database import Database, Row, fetch
 from bot.storage.sql import KNOW_PLACE, Values, place_row, upsert
 
 _DEFAULTS = ServerSettings()
-_POST = ("daily_channel", "daily_hour", "daily_refusal", "daily_language", "daily_role")
+_POST = ("daily_post", "daily_channel", "daily_hour", "daily_language", "daily_role")
+"""These columns hold the fields of `DailyPost`, in order."""
 _COLUMNS = ("zone", "earliest_daily", "turn_seconds", "mode", "turn_pings", "language", *_POST)
 _SAVE = upsert("servers", ["guild_id"], _COLUMNS)
 
@@ -42,7 +43,7 @@ class Servers:
         return [
             community_id
             for community_id, settings in self._settings.items()
-            if settings.daily_post.is_on
+            if settings.daily_post.goes_out
         ]
 
     async def change(
@@ -96,11 +97,9 @@ class Servers:
         )
         return date.fromisoformat(day) if day else date.min
 
-    async def note_guest(self, place: Place, command_id: int, now: float) -> None:
-        """Note a use of the bot where it is a guest, so that the place's data is kept for a
-        year.
-        """
-        await self._database.write(KNOW_PLACE, place_row(place, command_id, now))
+    async def remember(self, place: Place, interaction_id: int, now: float) -> None:
+        """Call it before storing anything about a place but a game, so that it is swept one day."""
+        await self._database.write(KNOW_PLACE, place_row(place, interaction_id, now))
 
     async def known(self) -> dict[int, float | None]:
         """Return each stored server that added the bot, with the time it removed the bot,
@@ -139,8 +138,12 @@ def _write(settings: ServerSettings) -> Values:
 
 def _read(row: Row) -> ServerSettings:
     calendar = Calendar(row["zone"], date.fromisoformat(row["earliest_daily"]))
-    post = DailyPost(*(row[column] for column in _POST))
-    mode = MODES.get(row["mode"], _DEFAULTS.mode)
+    is_on, *post = (row[column] for column in _POST)
     return ServerSettings(
-        calendar, row["turn_seconds"], mode, bool(row["turn_pings"]), post, row["language"]
+        calendar=calendar,
+        turn_seconds=row["turn_seconds"],
+        mode=MODES.get(row["mode"], _DEFAULTS.mode),
+        turn_pings=bool(row["turn_pings"]),
+        daily_post=DailyPost(bool(is_on), *post),
+        language=row["language"],
     )

@@ -1,6 +1,8 @@
 """This module holds the pieces of SQL that several parts of storage share.
 
-Its statements always name their columns, so a new column breaks nothing.
+Statements always name their columns, so a new column breaks nothing. Throughout storage, `+column`
+stops SQLite from using an index on that column, and `CROSS JOIN` fixes the order of a join. Neither
+changes a result.
 """
 
 from collections.abc import Sequence
@@ -53,6 +55,11 @@ def place_row(place: Place, interaction_id: int, at: float) -> tuple[int, float 
 def time_of(discord_id: int) -> float:
     """Return when Discord made an id, by Discord's own clock."""
     return (discord_id >> 22) / 1000 + _DISCORD_EPOCH
+
+
+def sql_time_of(column: str) -> str:
+    """Return `time_of` in SQL, for a column that holds an id."""
+    return f"(({column} >> 22) / 1000.0 + {_DISCORD_EPOCH})"
 
 
 def first_id_at(at: float) -> int:

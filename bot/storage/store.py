@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.storage.absences import Absences
 from bot.storage.dailies import Dailies
 from bot.storage.database import Database
 from bot.storage.erasure import Erasures
@@ -43,8 +44,9 @@ class Store:
         self.rankings = Rankings(database, self.names, self.seasons)
         self.records = Records(database)
         self.parties = PartyStore(database)
-        self.dailies = Dailies(database, self.servers)
-        self.posts = DailyPostStore(database, self.dailies, self.seasons)
+        self.absences = Absences(database, self.servers)
+        self.dailies = Dailies(database, self.absences)
+        self.posts = DailyPostStore(database, self.absences, self.seasons)
         self.erasures = Erasures(database, self.seasons)
         self.notes = Notes(database)
         self.outbox = OutboxStore(database)

@@ -14,7 +14,7 @@ from bot.game.table import Place
 from bot.game.timing import Clock
 
 STALL_SECONDS = 5
-"""A longer gap between ticks, or in the connection, is time in which nobody could play."""
+"""If the bot or its connection stalls for longer than this, that counts as an outage."""
 _HEARTBEAT_SECONDS = 45
 """On a live connection, Discord says something at least this often."""
 _STEP_SECONDS = 0.5
@@ -29,8 +29,10 @@ class Outage(NamedTuple):
     seconds: float
     """Negative if the system clock was set back."""
     affects: Callable[[Place], bool] = lambda _: True
-    unsure: float = 0
-    """The bot notices an outage late, so play may have been possible for this many of its seconds.
+    unsure_seconds: float = 0
+    """Play may have been possible for this much of it.
+
+    A puzzle's ranked time does not get that back.
     """
 
 
@@ -53,7 +55,7 @@ class Connection:
         """The wall clock less the monotonic one. It changes only when the wall clock is set."""
         self._shards_up: set[int] = set()
         self._heard_at: dict[int, float] = {}
-        self._doubted_at: dict[int, float] = {}
+        self._waiting_since: dict[int, float] = {}
         """By shard, since when it has been down, or has owed the answer to a question."""
         self._servers_down: dict[int, float] = {}
 
@@ -71,7 +73,7 @@ class Connection:
     def is_connected(self) -> bool:
         return len(self._shards_up) == self._shard_count()
 
-    def notice_steps(self) -> None:
+    def notice_clock_steps(self) -> None:
         """Note an outage if the system clock has been set, or the machine has slept."""
         if self._clock_offset is None:
             return
@@ -82,9 +84,16 @@ class Connection:
                 self._leapt_at = now
             self.outages.append(Outage(step))
 
+    def expect_step(self, seconds: float) -> None:
+        """Count a coming step of the wall clock as time that passes normally, and not as an
+        outage.
+        """
+        if self._clock_offset is not None:
+            self._clock_offset += seconds
+
     def doubts_the_clock(self) -> bool:
         """Whether the clock has leapt by days within the last hour, and so may yet leap back."""
-        self.notice_steps()
+        self.notice_clock_steps()
         return time.monotonic() - self._leapt_at < 3600
 
     def is_cut_off(self, place: Place) -> bool:
@@ -97,9 +106,8 @@ class Connection:
 
         A connection can die silently, so nothing else proves that a click would have arrived.
         """
-        return (
-            time.monotonic() - self._heard_at.get(self.shard_of(place), -inf) <= self.clock() - at
-        )
+        silent_for = time.monotonic() - self._heard_at.get(self.shard_of(place), -inf)
+        return silent_for <= self.clock() - at
 
     def hear(self, shard: int, *, has_missed_events: bool = False) -> None:
         """Note that Discord has said something on a shard.
@@ -109,20 +117,23 @@ class Connection:
         now = time.monotonic()
         since = self._heard_at.get(shard, self._off_since)
         self._heard_at[shard] = now
-        doubted_at = self._doubted_at.pop(shard, now)
-        if has_missed_events or now - doubted_at > STALL_SECONDS:
+        waiting_since = self._waiting_since.pop(shard, now)
+        if has_missed_events or now - waiting_since > STALL_SECONDS:
             unsure = (
                 self._unsure
                 if since == self._off_since
-                else min(doubted_at - since, _HEARTBEAT_SECONDS)
+                else min(waiting_since - since, _HEARTBEAT_SECONDS)
             )
             self.outages.append(
                 Outage(now - since, lambda place: self.shard_of(place) == shard, unsure)
             )
 
-    def doubt(self, shard: int) -> None:
-        """Note that a shard has been asked a question. If the answer is slow, that is an outage."""
-        self._doubted_at.setdefault(shard, time.monotonic())
+    def await_answer(self, shard: int) -> None:
+        """Note that the bot has sent a shard a request, to test it.
+
+        If the answer is slow, that is an outage.
+        """
+        self._waiting_since.setdefault(shard, time.monotonic())
 
     def shard_down(self, shard: int) -> None:
         """Note that a shard has disconnected.
@@ -132,7 +143,7 @@ class Connection:
         """
         self._shards_up.discard(shard)
         was_due_at = self._heard_at.get(shard, inf) + _HEARTBEAT_SECONDS
-        self._doubted_at.setdefault(shard, min(time.monotonic(), was_due_at))
+        self._waiting_since.setdefault(shard, min(time.monotonic(), was_due_at))
 
     def shard_up(self, shard: int, *, resumed: bool) -> None:
         self._shards_up.add(shard)
@@ -144,7 +155,7 @@ class Connection:
     def server_up(self, guild_id: int) -> None:
         if (since := self._servers_down.pop(guild_id, None)) is not None:
             self.outages.append(
-                Outage(time.monotonic() - since, lambda at: at.community_id == guild_id)
+                Outage(time.monotonic() - since, lambda place: place.community_id == guild_id)
             )
 
     def servers_now_down(self, shard: int, guild_ids: Iterable[int]) -> None:
@@ -165,4 +176,5 @@ class Connection:
         return self.shard_for(place.community_id if place.is_server else None)
 
     def shard_for(self, guild_id: int | None) -> int:
+        """Return the shard that serves a server, by Discord's formula. Chats are on shard 0."""
         return ((guild_id or 0) >> 22) % self._shard_count()

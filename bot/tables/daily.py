@@ -1,10 +1,11 @@
 """This module defines the daily box as a kind of game."""
 
+from collections.abc import Hashable
 from datetime import date
 
-from bot.game import daily, turns
+from bot.game import daily, timing, turns
 from bot.game.calendar import DAY_SECONDS
-from bot.game.errors import DailyUsed
+from bot.game.errors import DailyUsed, Refused
 from bot.game.game import Game
 from bot.game.rules import Dice
 from bot.game.table import Table
@@ -17,6 +18,10 @@ class Daily(TableKind):
     has_fixed_end = True
     is_kept = True
 
+    def slot(self, table: Table) -> Hashable:
+        """Each day has its own, so that yesterday's game can be finished beside today's."""
+        return table.kind, *_whose(table)
+
     def dated(self, table: Table, now: float) -> Table:
         """Give a new attempt today's date.
 
@@ -24,7 +29,16 @@ class Daily(TableKind):
         """
         calendar = self._store.servers[table.community_id].calendar
         day = table.day or calendar.date_at(now)
-        return table._replace(day=day, deadline=table.deadline or calendar.end_of(day))
+        deadline = table.deadline or calendar.end_of(day) + timing.AFTER_MIDNIGHT_SECONDS
+        return table._replace(day=day, deadline=deadline)
+
+    async def require_open(self, table: Table, now: float) -> None:
+        """Refuse while the clock is behind, as the attempt would be at a day that is long over."""
+        if await self._store.dailies.is_clock_behind(table.community_id, now):
+            raise Refused(
+                "The bot's clock is wrong, so it cannot tell which day it is. "
+                "Ask whoever hosts the bot to correct it."
+            )
 
     def dice(self, table: Table) -> Dice:
         community_id, day, _ = _whose(table)

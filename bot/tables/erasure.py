@@ -23,32 +23,45 @@ from bot.tables.tables import Tables
 class Eraser:
     """The eraser carries out requests to delete, in the games in play as well as on disk.
 
-    To delete something, record a request with `store.erasures.record`, and then call `run`.
+    To delete something, record a request with `store.erasures.record`, and then call `carry_out`.
     """
 
     def __init__(self, store: Store, tables: Tables, parties: Parties) -> None:
         self._store = store
         self._tables = tables
         self._parties = parties
-        self._in_turn = asyncio.Lock()
+        self._under_way: set[int] = set()
         self.watchers: list[Callable[[int], None]] = []
         """Each is told of every community whose daily results may have changed."""
 
-    async def run(self) -> None:
-        """Carry out whatever is recorded and not yet done."""
-        async with self._in_turn:
-            for request_id, scope in (await self._store.erasures.unfinished()).items():
-                if scope.user_id and not scope.community_id:
-                    before = scope.before or first_id_at(self._tables.clock())
-                    await self._store.erasures.make_it_stand(request_id, scope.user_id, before)
-                if (
-                    scope.whose
-                ):  # a deletion that is listed may be of nobody whom this database knows
-                    await self.erase(scope)
-                await self._store.erasures.finish(request_id, self._tables.clock())
+    async def catch_up(self) -> None:
+        """Carry out every recorded request that is not yet done, and not under way."""
+        for request_id in await self._store.erasures.unfinished():
+            await self.carry_out(request_id)
+
+    async def carry_out(self, request_id: int) -> None:
+        """Carry out one recorded request, unless it is done or under way.
+
+        Different requests run side by side, so a small one never waits for a large one.
+        """
+        if request_id in self._under_way:
+            return
+        self._under_way.add(request_id)
+        erasures = self._store.erasures
+        try:
+            if (scope := (await erasures.unfinished()).get(request_id)) is None:
+                return
+            if scope.user_id and not scope.community_id:
+                before = scope.before or first_id_at(self._tables.clock())
+                await erasures.list_deletion(request_id, scope.user_id, before)
+            if scope.whose:  # a listed deletion may be of someone whom this database never knew
+                await self.erase(scope)
+            await erasures.finish(request_id, self._tables.clock())
+        finally:
+            self._under_way.discard(request_id)
 
     async def erase(self, scope: Scope) -> None:
-        """The games in play first, then the disk, then all that memory holds of it."""
+        """Erase a scope from the games in play, then from the disk, and then from memory."""
         store = self._store
         tables = self._tables
         covered = [
@@ -67,9 +80,9 @@ class Eraser:
                     *(tables.stop_counting(table.id, scope.user_id) for table in begun)
                 )
             elif scope.user_id:
-                await self._unseat(
-                    scope
-                )  # first, so that no entry to a party can finish with its name on
+                # Their games end first, so that no entry to a party can finish with their name on
+                # it. The second pass catches one that they began in between.
+                await self._unseat(scope)
                 await self._parties.forget_player(scope)
                 await self._unseat(scope)
             await store.erasures.erase(scope)
@@ -82,7 +95,7 @@ class Eraser:
                 watcher(community_id)
 
     def forget_ended(self) -> None:
-        """Call it after deleting from storage."""
+        """Drop finished games from memory. Call it after deleting anything from storage."""
         self._tables.in_play.forget_ended()
         self._tables.rooms.ended.clear()
         self._store.games.newcomers.forget()
@@ -97,8 +110,9 @@ class Eraser:
 
 
 async def finish_erasures(store: Store, settings: Settings) -> None:
-    """Carry out whatever is recorded, in a process that has no games in memory and cannot redraw
-    them.
+    """Carry out the recorded requests while no bot is connected, as for `shutbox forget`.
+
+    Nothing can redraw a card then, so the cards that change are noted for the next start.
     """
     if not (unfinished := await store.erasures.unfinished()):
         return
@@ -113,4 +127,4 @@ async def finish_erasures(store: Store, settings: Settings) -> None:
     ]
     cards = [StaleCard(t.id, t.message_id, t.place, t.language) for t in theirs if t.message_id]
     await store.notes.add_stale_cards(cards)
-    await Eraser(store, tables, parties).run()
+    await Eraser(store, tables, parties).catch_up()

@@ -1,10 +1,12 @@
 """This module holds the live tables in memory, with the indexes that find one without a query."""
 
 from collections.abc import Awaitable, Callable, Hashable
+from datetime import date
 from typing import Literal, TypeVar
 
 from bot.agenda import Agenda
 from bot.game import lobby
+from bot.game.daily import DAILY_GAMES
 from bot.game.party import Party
 from bot.game.table import Table
 from bot.game.timing import Clock
@@ -95,6 +97,10 @@ class LiveTables:
     def of_player(self, user_id: int) -> list[Table]:
         return self._find("user", user_id)
 
+    def of_day(self, community_id: int, day: date) -> list[Table]:
+        """Return the attempts at that day's daily games which have yet to be finished."""
+        return [each for each in self._find("day", (community_id, day)) if each.kind in DAILY_GAMES]
+
     def rematch_of(self, table: Table) -> Table | None:
         """Return the live game that follows a finished one for the same company, if there is one.
 
@@ -140,7 +146,9 @@ class LiveTables:
         """Drop the finished tables. Call it after deleting games from storage."""
         self._just_ended.clear()
 
-    def _find(self, by: Literal["slot", "channel", "series", "user"], key: Hashable) -> list[Table]:
+    def _find(
+        self, by: Literal["slot", "channel", "series", "user", "day"], key: Hashable
+    ) -> list[Table]:
         """List the tables filed under a key, oldest first."""
         return [self.by_id[each] for each in sorted(self._index.get((by, key), ()))]
 
@@ -158,4 +166,6 @@ class LiveTables:
             ("channel", table.channel_id),
             ("series", table.series),
         ]
+        if table.day:
+            keys.append(("day", (table.community_id, table.day)))
         return keys + [("user", seat.user_id) for seat in table.game.seats if seat.user_id]

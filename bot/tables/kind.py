@@ -33,10 +33,13 @@ class TableKind(ABC):
     is_slow = False
     """Whether it runs for days. Such a game relies on pings, and asks before anyone leaves it."""
     has_fixed_end = False
-    """Whether its deadline is set once, when it opens. Otherwise every move restarts the clock."""
+    """Whether its deadline is set once, when it opens.
+
+    Otherwise each roll or flip restarts the clock.
+    """
     ping_after: float = timing.PING_SECONDS
-    """How long a player in a group has the box before they are pinged."""
-    most_each: int | None = None
+    """How many seconds into their turn a player in a group is pinged, if they have not rolled."""
+    most_per_player: int | None = None
     """How many such games one person may have at once, where the slot does not already say."""
 
     def __init__(self, store: Store, dice: Dice) -> None:
@@ -80,7 +83,7 @@ class TableKind(ABC):
         """Return when the table's current time limit started."""
         return table.deadline - self.allowance(table)
 
-    def after(self, outage: Outage, table: Table, now: float) -> Table:
+    def after_outage(self, outage: Outage, table: Table, now: float) -> Table:
         """Return a live table with the time that an outage took given back."""
         if self.has_fixed_end:
             return table
@@ -93,11 +96,12 @@ class TableKind(ABC):
         """Whether this change starts a clock that must not run until the player can see the
         move.
         """
+        # `same_since` is set when somebody only came or went, which leaves the position as it was.
         is_new = before is None or (table.revision != before.revision and not table.same_since)
         return self.is_public and is_new and table.game.phase is Phase.PLAYING
 
-    def from_now(self, table: Table, now: float) -> Table:
-        """Return the table with that clock restarted, if its card would show a misleading time."""
+    def with_clock_restarted(self, table: Table, now: float) -> Table:
+        """Return the table with its time limit starting now, if its card is going out late."""
         if now - self.began_at(table) > _LATE_CARD_SECONDS:
             return table._replace(deadline=now + self.allowance(table))
         return table
@@ -106,11 +110,14 @@ class TableKind(ABC):
         """Return the game with the score to beat noted on its box, if that is set elsewhere."""
         return game
 
-    # The next four are for kinds that give each player one attempt. See `Tables.attempt`.
+    # From here to `finished_attempt` is for kinds with one attempt each. See `Tables.attempt`.
 
     def dated(self, table: Table, now: float) -> Table:
         """Return the table with whatever says which attempt it is, such as its day."""
         return table
+
+    async def require_open(self, table: Table, now: float) -> None:  # noqa: B027 - most allow it
+        """Raise `Refused` if no attempt may be started now."""
 
     def begin(self, table: Table) -> Game:
         """Return the game as the attempt opens."""
@@ -121,7 +128,10 @@ class TableKind(ABC):
         return None
 
     async def finished_attempt(self, table: Table) -> int | None:
-        """Return the id of the player's finished attempt, if any. Refuse if it has been deleted."""
+        """Return the id of the player's finished attempt, if any.
+
+        Raise `Refused` if it was deleted.
+        """
         return None
 
     def next_revision(self, before: Table | None, table: Table, now: float) -> Table:
@@ -136,7 +146,11 @@ class TableKind(ABC):
             deadline = table.deadline
         else:
             deadline = now + self.allowance(table)
-        ping_at = now + self.ping_after if timing.awaits_first_roll(game) else None
+        ping_at = None
+        if timing.awaits_first_roll(game):
+            ping_at = now + self.ping_after
+        elif self.is_slow and game.is_over and timing.awaiting_the_result(game):
+            ping_at = now
         return table._replace(
             revision=revision, same_since=None, deadline=deadline, ping_at=ping_at, ping_id=None
         )

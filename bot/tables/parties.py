@@ -218,8 +218,9 @@ class Parties:
     # The steps
 
     async def _end(self, room: Room) -> None:
+        """End the boxes that are still in play, and save the party's end with its wins."""
         party = room.party
-        is_stopped = room.party.stage is Stage.STOPPING
+        is_stopped = party.stage is Stage.STOPPING
         end = turns.stop if is_stopped else turns.time_out
         playing = [each.game_id for each in room.entrants.values() if each.phase is Phase.PLAYING]
         await asyncio.gather(
@@ -238,13 +239,18 @@ class Parties:
             when = (party.rules.mode.name, now, day)
             wins = [
                 Entry(
-                    each.game_id, "game", 0, community, each.user_id, *when, won=each.total <= best
+                    each.game_id, "game", 0, community, each.user_id, *when, won=each.total == best
                 )
-                for each in room.entrants.values()
-                if each.phase is Phase.FINISHED and each.user_id and each.counts and each.has_played
+                for each in results.finished
+                if each.user_id and each.counts and each.has_played
             ]
-        stage = Stage.STOPPED if is_stopped else Stage.FINISHED
-        await self._save(room, party._replace(stage=stage, deadline=now, opener_id=None), wins)
+        ended = party._replace(
+            stage=Stage.STOPPED if is_stopped else Stage.FINISHED,
+            deadline=now,
+            opener_id=None,
+            left_out=results.left_out,
+        )
+        await self._save(room, ended, wins)
 
     def _closed_to_entry(self, party: Party) -> Party:
         if party.stage is not Stage.OPEN:
@@ -278,6 +284,7 @@ class Parties:
         await self._referee.saving(self._store.parties.save(party, wins or ()))
         before = room.party
         room.party = party
+        room.results = None
         self._keep(room)
         for watcher in self.watchers:
             watcher(before, party)

@@ -6,7 +6,6 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import partial
 
 from bot.game import lobby, turns
 from bot.game.errors import Refused
@@ -44,8 +43,14 @@ class Rooms:
 
     def results(self, room: Room) -> PartyResults:
         if room.results is None:
-            is_excluded = partial(self._exclusions.has, room.party.place.community_id)
-            room.results = PartyResults(room.entrants.values(), is_excluded)
+            party = room.party
+            hidden = {
+                each.game_id
+                for each in room.entrants.values()
+                if not each.user_id or self._exclusions.has(party.place.community_id, each.user_id)
+            }
+            left_out = hidden if party.left_out is None else party.left_out
+            room.results = PartyResults(room.entrants.values(), left_out, hidden)
         return room.results
 
 

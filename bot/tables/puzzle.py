@@ -18,19 +18,19 @@ _REMEMBERED = 2000
 
 
 class _Timed(TableKind):
-    def after(self, outage: Outage, table: Table, now: float) -> Table:
+    def after_outage(self, outage: Outage, table: Table, now: float) -> Table:
         """A time is ranked against others, so it gets back only what is known to have been lost."""
-        lost = max(outage.seconds - outage.unsure, min(outage.seconds, 0))
+        lost = max(outage.seconds - outage.unsure_seconds, min(outage.seconds, 0))
         return (
             super()
-            .after(outage, table, now)
+            .after_outage(outage, table, now)
             ._replace(started_at=min((table.started_at or now) + lost, now))
         )
 
     def waits_for_its_card(self, before: Table | None, table: Table) -> bool:
         return before is None
 
-    def from_now(self, table: Table, now: float) -> Table:
+    def with_clock_restarted(self, table: Table, now: float) -> Table:
         return table._replace(started_at=now) if now - (table.started_at or 0) > 1 else table
 
     def next_revision(self, before: Table | None, table: Table, now: float) -> Table:

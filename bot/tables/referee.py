@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 AT_ONCE = 50
 """This many games are changed in one commit. Clicks are served between one batch and the next."""
 LONGEST_WAIT_SECONDS = 3600
-"""A clock waits this long for a card that cannot be delivered, and then runs anyway."""
+"""A deadline waits this much longer for a card that cannot be delivered."""
 
 
 class Keeper(Protocol):
@@ -46,8 +46,9 @@ class Referee:
     Keepers tell it of each live game with `follow` and `release`. Once a second, the clocks' cog
     calls `give_back`, and then `expire` with the games that are `overdue`.
 
-    A player's time runs only while they can move. So a deadline does not pass while the game's card
-    is still on its way, nor until Discord has been heard from after it.
+    A player's time runs only while they can move. So a deadline does not pass while the game's
+    card, its message in Discord, is still on its way, nor until Discord has been heard from after
+    it.
     """
 
     def __init__(self, connection: Connection) -> None:
@@ -60,10 +61,14 @@ class Referee:
         self._last_failed_save = float("-inf")
         self._giving_back = asyncio.Lock()
         self._repaid: set[int] = set()
-        """The games that have had the current outage back, in case a failed save cuts it short."""
+        """The games already repaid for the first outage, so that a retry does not repay
+        them twice.
+        """
         self._batches: set[asyncio.Future[list[None]]] = set()
         self._unseen: set[int] = set()
         """The games whose clock waits, as their position has yet to reach the screen."""
+        self._cardless: set[int] = set()
+        """Those of them whose message has been deleted, so that there is nothing to wait for."""
         self._delays: dict[int, float] = {}
         """By game, how long its position took to reach the screen. The player gets that back."""
 
@@ -83,6 +88,12 @@ class Referee:
         """Hold a live game's clock until `card_arrived` is called."""
         if game_id in self._clocks:
             self._unseen.add(game_id)
+            self._cardless.discard(game_id)
+
+    def card_was_deleted(self, game_id: int) -> None:
+        """Stop waiting for a game's card, or the game would hold its channel. It stays unseen."""
+        if game_id in self._unseen:
+            self._cardless.add(game_id)
 
     def card_arrived(self, game_id: int, delay: float = 0) -> None:
         """Let a game's clock run. Its deadline is put off by the time that the card took."""
@@ -99,12 +110,13 @@ class Referee:
         self._clocks.pop(game_id, None)
         self._agenda.drop(game_id)
         self._unseen.discard(game_id)
+        self._cardless.discard(game_id)
         self._delays.pop(game_id, None)
 
     def has_passed(self, game: Table | Party) -> bool:
         """Whether a game has had its whole time on show, with the connection alive to the end."""
         connection = self.connection
-        connection.notice_steps()
+        connection.notice_clock_steps()
         if connection.outages or connection.is_cut_off(game.place):
             return False
         end = self._end(game)
@@ -122,12 +134,17 @@ class Referee:
         }
 
     def _end(self, game: Table | Party) -> float:
-        if game.message_id and game.id in self._unseen:
+        if game.message_id and game.id in self._unseen and game.id not in self._cardless:
             return game.deadline + LONGEST_WAIT_SECONDS
         return game.deadline + self._delays.get(game.id, 0)
 
     def reprieve(self, allowance: float) -> float | None:
-        """Return a later deadline if a save has just failed, since that may have been the move."""
+        """Return a later deadline if a save has just failed, as it may have been this player's
+        move.
+
+        Otherwise return None. A failure that seems to lie in the future is ignored: the clock was
+        set back.
+        """
         until = self._last_failed_save + min(allowance, MOVE_SECONDS)
         return until if 0 < until - self.clock() <= MOVE_SECONDS else None
 
@@ -142,9 +159,10 @@ class Referee:
         self.can_save = True
 
     def overdue(self) -> list[Table | Party]:
-        """Return the games whose deadline has passed.
+        """Return the games whose time, as given to `follow`, has come.
 
-        A game is returned again each time, until it is expired or extended.
+        They are only candidates: `has_passed` decides. A game is returned again each time, until it
+        is expired or extended.
         """
         now = self.clock()
         clocks = [self._clocks[each] for each in self._agenda.take_due(now)]
@@ -153,10 +171,7 @@ class Referee:
         return [game for game, _, due_at in clocks if due_at <= now]
 
     async def expire(self, games: Iterable[Table | Party]) -> dict[int, Exception]:
-        """Have each game's keeper time it out.
-
-        Return any errors by game, so one holds up no other.
-        """
+        """Have each game's keeper time it out. Errors are returned by game id, and not raised."""
         failures = {}
 
         async def expire(clock: _Clock) -> None:
@@ -179,7 +194,7 @@ class Referee:
                     await clock.keeper.give_back(clock.game.id, outage)
                 self._repaid.add(clock.game.id)
 
-        self.connection.notice_steps()
+        self.connection.notice_clock_steps()
         async with self._giving_back:
             while outages := self.connection.outages:
                 await self.in_batches(list(self._clocks.values()), partial(repay, outages[0]))

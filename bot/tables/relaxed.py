@@ -13,7 +13,7 @@ class Relaxed(Public):
 
     is_slow = True
     ping_after = 0
-    most_each = MAX_RELAXED_GAMES
+    most_per_player = MAX_RELAXED_GAMES
 
     def slot(self, table: Table) -> Hashable:
         return table.kind, table.id

@@ -4,7 +4,6 @@ disk.
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from datetime import date
 from functools import partial
 
 from bot.game import opponents, timing, turns
@@ -128,17 +127,15 @@ class Tables:
         async with self._slot_locks.hold(kind.slot(table)):
             if earlier := await self.earlier_attempt(table):
                 return earlier
+            await kind.require_open(table, self.clock())
             return await self._save(None, table._replace(game=kind.begin(table)))
 
     async def earlier_attempt(self, table: Table) -> Table | None:
         """Return the player's live or finished attempt at the same game, if they have one."""
         kind = self.kind_of(table)
         table = kind.dated(table, self.clock())
-        for old in self.in_play.of_player(table.game.seats[0].user_id or 0):
-            # One opened under a clock that was ahead waits for its day.
-            is_due = (old.day or date.min) <= (table.day or date.min) and not self.has_ended(old)
-            if self.kind_of(old).slot(old) == kind.slot(table) and is_due:
-                return old
+        if (live := self.in_play.in_slot(kind.slot(table))) and not self.has_ended(live):
+            return live
         finished = await kind.finished_attempt(table)
         return await self.get(finished) if finished else None
 
@@ -192,6 +189,9 @@ class Tables:
             kind = self.kind_of(table)
             if not kind.has_fixed_end and (fair := self.referee.reprieve(kind.allowance(table))):
                 return table._replace(deadline=fair)
+            if table.message_id and self.referee.is_unseen(table.id) and not table.ping_id:
+                # Nobody is scored for a turn that they were neither shown nor told of.
+                return table._replace(game=turns.abandon(table.game))
             return table._replace(game=kind.run_out(table))
 
         before = await self.get(game_id)
@@ -219,7 +219,7 @@ class Tables:
             return (
                 table
                 if table.game.is_over
-                else self.kind_of(table).after(outage, table, self.clock())
+                else self.kind_of(table).after_outage(outage, table, self.clock())
             )
 
         return await self.amend(game_id, apply)
@@ -233,10 +233,10 @@ class Tables:
         if kind.has_fixed_end:
             # A puzzle's clock must run from the moment that its rolls may be on show.
             self.referee.card_arrived(table.id)
-        if kind.from_now(table, now := self.clock()) is not table:
+        if kind.with_clock_restarted(table, now := self.clock()) is not table:
             with suppress(NotSaved):
                 return await self.amend(
-                    table.id, lambda t: t if t.game.is_over else kind.from_now(t, now)
+                    table.id, lambda t: t if t.game.is_over else kind.with_clock_restarted(t, now)
                 )
         return table
 
@@ -283,7 +283,7 @@ class Tables:
 
     async def _seat_and_save(self, before: Table | None, table: Table) -> Table:
         """Save a change that may seat somebody, unless they have too many games of its kind."""
-        if (most := self.kind_of(table).most_each) is None:
+        if (most := self.kind_of(table).most_per_player) is None:
             return await self._save(before, table)
         async with self._locks.hold(table.kind):
             for user_id in table.game.players - (before.game.players if before else set()):
@@ -320,7 +320,7 @@ class Tables:
         change = Change(before, table, entries, None if before else kind.ticket(table))
         await self.referee.saving(self._store.games.save(change))
         self._keep(table)
-        if kind.waits_for_its_card(before, table):
+        if table.game.phase is Phase.PLAYING and kind.waits_for_its_card(before, table):
             self.referee.wait_for_card(table.id)
         if before:
             for watcher in self.watchers:

@@ -68,22 +68,16 @@ def settings_card(
 
 def _daily_post(post: DailyPost) -> list[str | None]:
     hour = f"{post.hour:02}:00"
-    if post.channel_id is None:
+    if not post.is_on:
         return [
             say("Daily post · **off**"),
             text.small(say("Once on, it goes out at {clock}.", clock=hour)),
         ]
-    channel = f"<#{post.channel_id}>"
-    if post.refused_with is None:
-        return [say("Daily post · **{clock}** in {channel}", clock=hour, channel=channel)]
-    why = say(
-        "Discord refused it in {channel} (error {code}). "
-        "Check that the bot can see that channel and "
-        "post there, then set `daily_channel` again.",
-        channel=channel,
-        code=str(post.refused_with),
-    )
-    return [say("⚠️ Daily post · **stopped**"), text.small(why)]
+    if post.channel_id is None:
+        return [say("⚠️ Daily post: **its channel has been deleted**")]
+    return [
+        say("Daily post · **{clock}** in {channel}", clock=hour, channel=f"<#{post.channel_id}>")
+    ]
 
 
 def _daily_role(post: DailyPost, can_mention: bool) -> list[str | None]:
@@ -101,7 +95,7 @@ def _daily_role(post: DailyPost, can_mention: bool) -> list[str | None]:
 
 
 def _post_status(status: PostStatus, post: DailyPost) -> list[str | None]:
-    if post.channel_id is None:
+    if not post.goes_out:
         return []
     sent_at, failed_at, due_at = status
     if failed_at and failed_at > (sent_at or 0):

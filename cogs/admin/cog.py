@@ -20,11 +20,13 @@ from cogs.admin.options import (
     Channel,
     TextChannel,
     can_mention_role,
+    is_deleted,
     post_changes,
     role_change,
     zone_named,
 )
 from cogs.daily.post import DailyPostCog
+from cogs.daily.post_settings import forget_channel
 from cogs.privacy.cog import erase
 from cogs.support.app import IN_SERVERS, INSTALLED_TO_SERVERS, MODE_CHOICES, App, AppCog
 from cogs.support.reply import Reply
@@ -97,6 +99,9 @@ class AdminCog(AppCog):
                 )
             if language not in (None, _AUTO, *language_names()):
                 raise Refused(refusals.OUT_OF_DATE)
+            old_channel = servers[community_id].daily_post.channel_id
+            if old_channel and await is_deleted(reply, old_channel):  # as while the bot was off
+                await forget_channel(self.app, community_id, old_channel)
             post = await post_changes(
                 reply, servers[community_id].daily_post, daily_channel, daily_hour, daily_post
             )
@@ -117,8 +122,7 @@ class AdminCog(AppCog):
                 return replace(old, **changes)
 
             if changed := bool(list(interaction.namespace)):
-                if reply.place.venue is Venue.GUEST:
-                    await servers.note_guest(reply.place, interaction.id, self.app.clock())
+                await servers.remember(reply.place, interaction.id, self.app.clock())
                 await servers.change(community_id, edit, self.app.clock())
                 self._daily_posts.reschedule(community_id)
             saved = servers[community_id]
@@ -176,11 +180,11 @@ class AdminCog(AppCog):
                 raise Refused(refusals.BOTS_HAVE_NO_RECORD)
             was_excluded = player is not None and exclusions.has(community_id, player.id)
             if player:
-                await (
-                    exclusions.remove(community_id, player.id)
-                    if undo
-                    else exclusions.add(community_id, player.id, player.display_name)
-                )
+                await self.app.store.servers.remember(reply.place, interaction.id, self.app.clock())
+                if undo:
+                    await exclusions.remove(community_id, player.id)
+                else:
+                    await exclusions.add(community_id, player.id, player.display_name)
                 self._daily_posts.refresh(community_id)
                 self.app.parties.refresh_results(community_id)
             changed = player.display_name if player else None

@@ -10,9 +10,11 @@ from discord import app_commands
 from bot.game.errors import Refused, translatable
 from bot.game.server import DailyPost
 from bot.game.table import Venue
+from bot.ui import refusals
 from bot.ui.names import plain
 from bot.ui.words import current, say
 from cogs.admin import zones
+from cogs.support.failures import Undelivered, delivering
 from cogs.support.permissions import missing_to_post
 from cogs.support.reply import Reply
 
@@ -64,23 +66,46 @@ async def zone_named(typed: str) -> str:
 async def post_changes(
     reply: Reply, old: DailyPost, channel: Channel | None, hour: int | None, is_on: bool | None
 ) -> dict[str, Any]:
-    """Turning the post on with no channel named keeps the old one, or else takes this one."""
+    """Return the fields of `DailyPost` that these options change, or refuse.
+
+    Naming a channel turns the post on. Turning it on without naming one keeps the old channel, or
+    takes this one if there is none.
+    """
     if hour is not None and not 0 <= hour <= 23:
-        raise Refused("The hour must be 0 to 23. Nothing has changed.")
+        raise Refused("The hour must be from 0 to 23. Nothing has changed.")
     changes: dict[str, Any] = {} if hour is None else {"hour": hour}
+    if channel or is_on:
+        channel_id = channel.id if channel else old.channel_id or reply.channel_id
+        if missing := await missing_permissions(reply, channel_id, channel):
+            raise Refused(
+                "The bot cannot post in {channel}. It needs these permissions there: "
+                "{permissions}. Nothing has changed.",
+                channel=f"<#{channel_id}>",
+                permissions=missing,
+            )
+        changes |= {"is_on": True, "channel_id": channel_id, "language": current()}
     if is_on is False:
-        return changes | {"channel_id": None, "refused_with": None}
-    if not (channel or is_on):
-        return changes
-    channel_id = channel.id if channel else old.channel_id or reply.channel_id
-    if missing := missing_to_post(*await _bots_permissions(reply, channel_id, channel)):
-        raise Refused(
-            "The bot cannot post in {channel}. Give it this there: {permissions}. "
-            "Nothing has changed.",
-            channel=f"<#{channel_id}>",
-            permissions=", ".join(f"**{say(_PERMISSIONS[each])}**" for each in missing),
-        )
-    return changes | {"channel_id": channel_id, "refused_with": None, "language": current()}
+        changes["is_on"] = False
+    return changes
+
+
+async def missing_permissions(reply: Reply, channel_id: int, named: Channel | None = None) -> str:
+    """Name the permissions that the bot lacks to post in a channel. It is empty if it has all."""
+    missing = missing_to_post(*await _bots_permissions(reply, channel_id, named))
+    return ", ".join(f"**{say(_PERMISSIONS[each])}**" for each in missing)
+
+
+async def is_deleted(reply: Reply, channel_id: int) -> bool:
+    """Whether Discord says that a channel no longer exists."""
+    client = reply.interaction.client
+    if channel_id == reply.channel_id or client.get_channel(channel_id):
+        return False
+    try:
+        with delivering():
+            await client.fetch_channel(channel_id)
+    except Undelivered as failure:
+        return failure.is_channel_gone
+    return False
 
 
 def role_change(community_id: int, role: discord.Role | None, is_cleared: bool) -> dict[str, Any]:
@@ -91,7 +116,9 @@ def role_change(community_id: int, role: discord.Role | None, is_cleared: bool) 
             "The daily post will not ping everyone. Pick a role that members choose to have. "
             "Nothing has changed."
         )
-    return {"role_id": role and role.id} if role or is_cleared else {}
+    if role:
+        return {"role_id": role.id}
+    return {"role_id": None} if is_cleared else {}
 
 
 async def can_mention_role(
@@ -109,9 +136,9 @@ async def can_mention_role(
 async def _bots_permissions(
     reply: Reply, channel_id: int, named: Channel | None
 ) -> tuple[discord.Permissions, object]:
-    """With the channel.
+    """Return the bot's permissions in a channel, and the channel.
 
-    Discord sends them for this channel, and for one that is named in an option.
+    Discord sends them for the channel of the command, and for one that is `named` in an option.
     """
     interaction = reply.interaction
     data = dict[str, Any](reply.interaction.data or {})
@@ -128,8 +155,12 @@ async def _bots_permissions(
     allowed = discord.Permissions.none()
     channel = None
     # A private or archived thread may not be in the cache.
-    with suppress(discord.Forbidden, discord.NotFound, discord.ClientException):
-        channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
-        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-            allowed = channel.permissions_for(channel.guild.me)
+    try:
+        with delivering(), suppress(discord.ClientException):
+            channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
+            if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+                allowed = channel.permissions_for(channel.guild.me)
+    except Undelivered as failure:
+        if not failure.is_lasting:
+            raise Refused(refusals.UNDELIVERED) from failure
     return allowed, named or channel

@@ -12,12 +12,10 @@ from bot.game.game import Game, Phase
 from bot.game.table import Kind
 from bot.ui import picker, refusals
 from bot.ui.buttons import PlayDaily, Share
-from bot.ui.words import current
 from cogs.daily import puzzle_cards
 from cogs.daily.box_cards import shared_card
 from cogs.daily.drawer import daily_result
 from cogs.game.messages import TableCog
-from cogs.support.app import in_public
 from cogs.support.failures import Undelivered
 from cogs.support.permissions import require_user_may_post
 from cogs.support.reply import Reply, new_table
@@ -66,7 +64,7 @@ class DailyCog(TableCog):
                     "An admin has cleared this result, so it cannot be shared. Come back tomorrow."
                 )
             )
-        with in_public(self.app.store, table.community_id, current()):
+        with self.app.in_answer(reply, public=True):
             card = _SHARED_CARDS[table.kind](table, result)
         try:
             await reply.send(card, public=True)

@@ -1,11 +1,8 @@
 """Sends each server's daily post once, and keeps its count of players fresh."""
 
-from dataclasses import replace
+import logging
 from datetime import date
 from functools import partial
-
-import discord
-from discord.ext import commands
 
 from bot.agenda import Agenda
 from bot.game import daily
@@ -19,11 +16,13 @@ from bot.ui.layout import View
 from bot.ui.notices import link_to
 from bot.workers import analyse
 from cogs.daily.post_card import daily_post_card, role_ping
-from cogs.support.app import App, AppCog, in_public
+from cogs.daily.post_settings import forget_channel
+from cogs.support.app import App, AppCog
 from cogs.support.editor import Edit, RedrawQueue
 from cogs.support.failures import despite_automod, log_failure
 from cogs.support.outbox import Outcome, Outgoing, Ping
 
+log = logging.getLogger(__name__)
 _PLACES = 5
 _PODIUM = 3
 _NAMES = 4
@@ -40,34 +39,13 @@ class DailyPostCog(AppCog):
         self._clock = app.clock
         self._agenda = Agenda()
         self._ticked_at = float("inf")
-        self._deleted_roles: set[int] = set()
+        self._has_warned = False
         self._redraws = RedrawQueue(app.background, _EDIT_PAUSE_SECONDS, "updating the daily post")
 
     async def cog_load(self) -> None:
         self.app.tables.watchers.append(self._count_a_result)
         self.app.eraser.watchers.append(self.refresh)
         self.every(1, self._tick, "looking for daily posts to send")
-
-    @commands.Cog.listener()
-    async def on_guild_role_delete(self, role: discord.Role) -> None:
-        await self._drop_role(role.guild.id, role.id)
-
-    @commands.Cog.listener("on_guild_join")
-    @commands.Cog.listener()
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        """The role may have been deleted while the bot was off."""
-        if (role_id := self._store.servers[guild.id].daily_post.role_id) and not guild.get_role(
-            role_id
-        ):
-            await self._drop_role(guild.id, role_id)
-
-    async def _drop_role(self, guild_id: int, role_id: int) -> None:
-        def clear(old: ServerSettings) -> ServerSettings:
-            return replace(old, daily_post=old.daily_post._replace(role_id=None))
-
-        if self._store.servers[guild_id].daily_post.role_id == role_id:
-            self._deleted_roles.add(role_id)  # at once, as its ping may be about to go
-            await self._store.servers.change(guild_id, clear, self._clock())
 
     def _count_a_result(self, _: Table, table: Table) -> None:
         if table.kind in (Kind.DAILY, Kind.PUZZLE) and table.game.phase is Phase.FINISHED:
@@ -114,6 +92,13 @@ class DailyPostCog(AppCog):
         day = calendar.date_at(now)
         if now < (due := calendar.start_of(day, post.hour)):
             return due
+        if await self._store.dailies.is_clock_behind(community_id, now):
+            if not self._has_warned:
+                log.warning(
+                    "This machine's clock is days behind. Daily posts wait until it is right"
+                )
+            self._has_warned = True
+            return now + _LOOK_AGAIN_SECONDS
         if not await self._store.posts.is_owed(community_id, day, calendar.zone, now):
             if not (sent := await self._store.posts.find(community_id, day)):
                 return now + _LOOK_AGAIN_SECONDS  # a change of zone holds it over
@@ -148,12 +133,11 @@ class DailyPostCog(AppCog):
             await self.app.client.wait_until_ready()
             if self._clock() >= until:
                 return None
-            if (
-                self._store.servers[community_id].daily_post.role_id != role_id
-                or role_id in self._deleted_roles
+            if self._store.servers[community_id].daily_post.role_id != role_id or (
+                (guild := self.app.client.get_guild(community_id)) and not guild.get_role(role_id)
             ):
                 return None
-            with in_public(self._store, community_id, settings.daily_post.language):
+            with self.app.in_public(community_id, settings.daily_post.language):
                 link = link_to(Place(community_id, post.channel_id), post.message_id)
                 return Ping(role_ping(role_id, link), role_id=role_id)
 
@@ -170,18 +154,14 @@ class DailyPostCog(AppCog):
         now = self._clock()
         refusal = outcome.refusal
 
-        def stop(old: ServerSettings) -> ServerSettings:
-            stopped = old.daily_post._replace(refused_with=refusal.code if refusal else None)
-            return replace(old, daily_post=stopped) if _posts_alike(old, sent_by) else old
-
         if outcome.message_id:
             post = SentPost(
                 sent_by.daily_post.channel_id or 0, outcome.message_id, sent_by.daily_post.role_id
             )
             await store.posts.record(community_id, day, sent_by.calendar.zone, now, post)
             self._ping_role(community_id, day, post)
-        if refusal and refusal.is_shut_out:
-            await store.servers.change(community_id, stop, now)
+        if refusal and refusal.is_channel_gone:
+            await forget_channel(self.app, community_id, sent_by.daily_post.channel_id or 0)
         if refusal:
             log_failure(refusal, "sending a daily post", None)
         if not _posts_alike(store.servers[community_id], sent_by):
@@ -230,8 +210,8 @@ class DailyPostCog(AppCog):
             ),
             is_first=await stored.last_before(community_id, day) is None,
         )
-        with in_public(
-            self._store, community_id, self._store.servers[community_id].daily_post.language
+        with self.app.in_public(
+            community_id, self._store.servers[community_id].daily_post.language
         ):
             return daily_post_card(news, with_names)
 

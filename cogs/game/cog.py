@@ -119,4 +119,18 @@ class GameCog(TableCog):
             raise Refused(refusals.NOBODY_ELSE_HERE)
         if reply.place.venue is Venue.SERVER and not isinstance(opponent, discord.Member):
             raise Refused("That person is not in this server, so they could not answer.")
+        if isinstance(opponent, discord.Member):
+            _require_able_to_answer(opponent)
         await self._pings.post_challenge(reply, await self._open(reply, kind, game))
+
+
+def _require_able_to_answer(opponent: discord.Member) -> None:
+    """Refuse a challenge that would hold the channel with no chance of an answer."""
+    allowed = opponent.resolved_permissions  # Discord sends them for this channel
+    if allowed is not None and not (allowed.view_channel or allowed.administrator):
+        raise Refused(
+            "That person cannot see this channel, so they could not answer. "
+            "Challenge them in a channel that you share."
+        )
+    if opponent.is_timed_out():
+        raise Refused("That person is on a timeout in this server, so they could not answer.")

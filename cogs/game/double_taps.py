@@ -6,7 +6,6 @@ A card can be redrawn between the two taps, and a different button is then under
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.game.table import Table
 from bot.recent import Recent
 from bot.tables.tables import Tables
 from bot.ui import buttons
@@ -85,7 +84,7 @@ class DoubleTaps:
             await reply.acknowledged()
             return True
         table = await self._tables.get(button.game)
-        if isinstance(button, Move) and self._cannot_be_regretted(table, button):
+        if isinstance(button, Move) and button.verb in (Verb.KEEP_PLAYING, Verb.COME_BACK):
             return False
         is_asking = (
             isinstance(button, Move)
@@ -97,8 +96,3 @@ class DoubleTaps:
         else:
             await reply.acknowledged()
         return True
-
-    def _cannot_be_regretted(self, table: Table, move: Move) -> bool:
-        if move.verb is Verb.FLIP and table.game.boxes:
-            return len(table.game.box.legal_flips) == 1
-        return move.verb in (Verb.KEEP_PLAYING, Verb.COME_BACK)

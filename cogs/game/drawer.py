@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import discord
 
-from bot.game import lobby, turns
+from bot.game import lobby, timing, turns
 from bot.game.game import Phase
 from bot.game.table import Table
 from bot.ui import text
@@ -20,7 +20,7 @@ from cogs.game.cards.lobby import challenge_card, lobby_card
 from cogs.game.cards.result import result_card
 from cogs.game.cards.turn import Extra, odds_target, turn_card
 from cogs.leaderboard.stats_card import head_to_head
-from cogs.support.app import App, in_public
+from cogs.support.app import App
 from cogs.support.permissions import bot_may_post
 
 _DAILY_NUDGE_EVERY = 5
@@ -59,11 +59,7 @@ class TableDrawer:
         is_public = self._tables.kind_of(table).is_public
         if self._tables.has_ended(table):
             table = table._replace(game=turns.close(table.game))
-        with (
-            in_public(self._store, table.community_id, table.language)
-            if is_public
-            else nullcontext()
-        ):
+        with self.app.in_public(table.community_id, table.language) if is_public else nullcontext():
             seated = [seat.user_id for seat in table.game.seats]
             teach = await self._store.games.newcomers.any_of(table.community_id, seated)
             return await self._draw(table if names else without_names(table), extra, teach)
@@ -97,10 +93,12 @@ class TableDrawer:
 
     def _shows_clock(self, table: Table) -> bool:
         kind = self._tables.kind_of(table)
-        time_left = (
-            table.deadline - self.app.clock() if kind.has_fixed_end else kind.allowance(table)
+        if kind.has_fixed_end:
+            midnight = table.deadline - timing.AFTER_MIDNIGHT_SECONDS
+            return midnight - self.app.clock() <= _CLOCK_MATTERS_SECONDS
+        return (
+            table.game.is_group or kind.is_slow or kind.allowance(table) <= _CLOCK_MATTERS_SECONDS
         )
-        return table.game.is_group or kind.is_slow or time_left <= _CLOCK_MATTERS_SECONDS
 
     async def _afterword(self, table: Table) -> list[str | None]:
         game = table.game
@@ -135,7 +133,9 @@ class TableDrawer:
             if not seat.level
         ]:
             case [(int(first), name), (int(second), other)]:
-                record = await self._store.records.head_to_head(table.community_id, first, second)
+                record = await self._store.records.head_to_head(
+                    table.community_id, first, second, up_to=table
+                )
                 return head_to_head(name, other, record)
         return None
 
@@ -149,7 +149,7 @@ class TableDrawer:
         )
 
     async def _tally(self, table: Table) -> dict[int, int]:
-        return await self._store.records.wins_in_series(table.series_id) if table.series_id else {}
+        return await self._store.records.wins_in_series(table) if table.series_id else {}
 
 
 def without_names(table: Table) -> Table:

@@ -13,7 +13,7 @@ from bot.ui.notices import note_card
 from bot.ui.words import say
 from cogs.game.cards.turn import Extra
 from cogs.game.drawer import TableDrawer
-from cogs.support.app import App, AppCog, in_public
+from cogs.support.app import App, AppCog
 from cogs.support.editor import Edit
 from cogs.support.failures import Undelivered, despite_automod
 from cogs.support.messages import GameMessages
@@ -86,7 +86,7 @@ class TableMessages(GameMessages[Table]):
 
     async def redraw_stale(self, card: StaleCard) -> None:
         async def clear_away(edit: Edit) -> None:
-            with in_public(self.app.store, card.place.community_id, card.language):
+            with self.app.in_public(card.place.community_id, card.language):
                 await edit(note_card(say("This game was cleared away")))
 
         try:
@@ -140,10 +140,8 @@ class TableMessages(GameMessages[Table]):
         except Undelivered as failure:
             if was_unseen and not failure.may_have_arrived:
                 tables.referee.wait_for_card(table.id)
-            if (
-                failure.is_deleted
-            ):  # that is nobody's fault but the deleter's, and must not hold the channel
-                tables.note_shown(table)
+            if failure.is_deleted:
+                tables.referee.card_was_deleted(table.id)
             raise
         tables.note_shown(table)
         return delivered

@@ -1,7 +1,10 @@
-"""Edits notify nobody, so whoever a table is waiting for gets one ping, removed once they
-answer.
+"""This module pings the people whom a table is waiting for, since an edit notifies nobody.
+
+A challenge, and a turn that its player is slow to begin, get one ping each. So does the end of a
+relaxed game.
 """
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -12,12 +15,12 @@ from bot.game.calendar import DAY_SECONDS
 from bot.game.errors import NoSuchGame
 from bot.game.table import Table
 from bot.recent import Recent
-from cogs.game.cards import notices
+from cogs.game.cards import ping_words
 from cogs.game.cards.turn import Extra
 from cogs.game.drawer import without_names
 from cogs.game.messages import TableCog, TableMessages
-from cogs.support.app import App, in_public
-from cogs.support.failures import delivering
+from cogs.support.app import App
+from cogs.support.failures import Undelivered, delivering
 from cogs.support.outbox import Outcome, Outgoing, Ping
 from cogs.support.permissions import bot_may_post
 from cogs.support.reply import Reply
@@ -27,7 +30,11 @@ _CHALLENGE_GAP_SECONDS = 3600
 
 
 class PingsCog(TableCog):
-    """This cog pings whoever a table is waiting for."""
+    """This cog sends a ping whenever a table's `ping_at` comes due.
+
+    A ping is deleted once its player has answered it. If the wait ends any other way, the ping is
+    edited to say how, so that their notification still leads somewhere.
+    """
 
     def __init__(self, app: App, messages: TableMessages) -> None:
         super().__init__(app, messages)
@@ -41,15 +48,17 @@ class PingsCog(TableCog):
     async def cog_load(self) -> None:
         self._tables.watchers.append(self._follow)
         self.every(1, self._tick, "looking for players to ping")
+        for table in await self._store.games.load_unannounced():
+            self._announce_end(table)
 
     async def _tick(self) -> None:
         for table in self._tables.in_play.take_pings(self._clock()):
-            self._send(table)
+            self._ping_awaited(table)
 
     async def repeat_all(self) -> None:
-        """A wait that a restore brings back may have had its ping removed.
+        """Ping everyone who is waited for again, since a restore may have outlived their ping.
 
-        With no restore, none is sent.
+        The outbox drops the repeat unless there really has been a restore.
         """
 
         async def repeat(table: Table) -> None:
@@ -61,11 +70,9 @@ class PingsCog(TableCog):
         await self._tables.referee.in_batches(pinged, repeat)
 
     async def post_challenge(self, reply: Reply, table: Table, after: int = 0) -> None:
-        """Post a challenge and ping its opponent.
+        """Post a challenge and ping its opponent. Where the bot cannot post, that is a follow-up.
 
-        Where the bot cannot send, the ping is a follow-up.
-
-        `after` is the game that it is a rematch of. Each game played earns a ping of its own.
+        `after` is the game that it is a rematch of. Each game played allows one more ping.
         """
         pair = (after, None) if after else _pair(table)
         if self._challenged.get(pair):
@@ -81,75 +88,133 @@ class PingsCog(TableCog):
             if table.place.may_post and bot_may_post(reply.interaction):
                 await self._tables.amend(table.id, self._with_ping_due)
             else:
-                await reply.send(self._words(table), public=True, ping=timing.awaited(table.game))
+                with self.app.in_public(table.community_id, table.language):
+                    words = ping_words.call(table)
+                await reply.send(words, public=True, ping=timing.awaited(table.game))
             is_on_its_way = True
         finally:
             if not is_on_its_way:
                 self._challenged.forget(pair)
 
     def _with_ping_due(self, table: Table) -> Table:
-        return (
-            table._replace(ping_at=self._clock())
-            if not (table.game.boxes or table.game.is_over)
-            else table
-        )
+        if table.game.boxes or table.game.is_over:
+            return table
+        return table._replace(ping_at=self._clock())
 
     def _follow(self, before: Table, table: Table) -> None:
         if before.ping_id and before.ping_id != table.ping_id:
-            self._remove(table, before.ping_id)
-        if table.ping_at and table.ping_at <= self._clock():
-            self._send(table)
+            self._take_down(before, table, before.ping_id)
+        if not table.ping_at or table.ping_at > self._clock():
+            return
+        if table.game.is_over:
+            self._announce_end(table)
+        else:
+            self._ping_awaited(table)
 
-    def _send(self, table: Table) -> None:
-        is_wanted = not table.game.boxes or self._store.servers[table.community_id].turn_pings
-        if not (is_wanted and table.place.may_post and table.message_id):
+    def _may_ping(self, table: Table) -> bool:
+        """A server can turn off the pings of a game in play, but not a challenge's."""
+        is_challenge = not table.game.boxes and not table.game.is_over
+        is_wanted = is_challenge or self._store.servers[table.community_id].turn_pings
+        return bool(is_wanted and table.place.may_post and table.message_id)
+
+    def _ping_awaited(self, table: Table) -> None:
+        if not self._may_ping(table):
             return
 
         async def write(with_names: bool) -> Ping | None:
             latest = self._tables.in_play.by_id.get(table.id)
-            if latest and latest.ping_at and _is_same_wait(table, latest):
-                return Ping(
-                    self._words(latest if with_names else without_names(latest)),
-                    timing.awaited(latest.game),
-                )
-            return None
+            if not (latest and latest.ping_at and _is_same_wait(table, latest)):
+                return None
+            with self.app.in_public(table.community_id, table.language):
+                words = ping_words.call(latest if with_names else without_names(latest))
+            return Ping(words, [timing.awaited(latest.game) or 0])
 
         key = f"ping:{table.id}:{len(table.game.boxes)}:{self._store.restored_at}"
-        until = max(table.deadline, self._clock()) + DAY_SECONDS  # as outages put it back
+        until = (
+            max(table.deadline, self._clock()) + DAY_SECONDS
+        )  # an outage can put the deadline back
         then = partial(self._conclude, table)
         self.app.outbox.send(
             Outgoing(key, "pinging a player", table.channel_id, until, write, then)
         )
 
-    async def _conclude(self, table: Table, outcome: Outcome) -> None:
-        def note(latest: Table) -> Table:
-            is_same = _is_same_wait(table, latest)
-            return latest._replace(ping_at=None, ping_id=outcome.message_id) if is_same else latest
+    async def _conclude(self, asked: Table, outcome: Outcome) -> None:
+        """Save what became of the ping for the wait that `asked` was in."""
 
-        is_waiting = False
+        def note(table: Table) -> Table:
+            if not _is_same_wait(asked, table):
+                return table
+            return table._replace(ping_at=None, ping_id=outcome.message_id)
+
+        latest = None
         if outcome.message_id or outcome.refusal:  # otherwise it was no longer wanted
             with suppress(NoSuchGame):
-                is_waiting = _is_same_wait(table, await self._tables.amend(table.id, note))
-        if not (table.game.boxes or table.series_id or outcome.message_id):
-            self._challenged.forget(_pair(table))
-        if outcome.message_id and not is_waiting:
-            self._remove(table, outcome.message_id)
-        elif outcome.refusal and self.messages.drawers[table.kind].warn_of_no_pings(table):
-            self.messages.redraw(table)
-        elif outcome.message_id and not self.messages.editor.tokens.get(table.message_id or 0):
-            self.messages.redraw(table)  # an archived thread refuses edits, until a ping reopens it
+                latest = await self._tables.amend(asked.id, note)
+        if not (asked.game.boxes or asked.series_id or outcome.message_id):
+            self._challenged.forget(_pair(asked))
+        if outcome.message_id and not (latest and _is_same_wait(asked, latest)):
+            self._take_down(asked, latest, outcome.message_id)
+        elif outcome.refusal and self.messages.drawers[asked.kind].warn_of_no_pings(asked):
+            self.messages.redraw(asked)
+        elif outcome.message_id and not self.messages.editor.tokens.get(asked.message_id or 0):
+            # An archived thread refuses edits, and the ping has just reopened it.
+            self.messages.redraw(asked)
 
-    def _words(self, table: Table) -> str:
-        with in_public(self._store, table.community_id, table.language):
-            return notices.ping(table)
+    def _announce_end(self, table: Table) -> None:
+        """Tell those who were waiting for a relaxed game how it ended."""
+        until = table.deadline + DAY_SECONDS
 
-    def _remove(self, table: Table, ping_id: int) -> None:
-        async def delete() -> None:
-            channel = await self.app.background.channel(table.channel_id)
-            with delivering(), suppress(discord.Forbidden, discord.NotFound):
-                await channel.get_partial_message(ping_id).delete()
+        async def write(with_names: bool) -> Ping | None:
+            with suppress(NoSuchGame):
+                latest = await self._tables.get(table.id)  # someone may have deleted their data
+                waiting = timing.awaiting_the_result(latest.game)
+                if waiting and self._may_ping(latest) and self._clock() < until:
+                    with self.app.in_public(table.community_id, table.language):
+                        shown = latest if with_names else without_names(latest)
+                        return Ping(ping_words.outcome(shown, waiting), waiting)
+            return None
 
-        self.app.background.start(delete(), "removing a ping", table.id)
+        async def then(outcome: Outcome) -> None:
+            with suppress(NoSuchGame):
+                await self._tables.amend(table.id, lambda latest: latest._replace(ping_at=None))
+            if outcome.message_id and not self.messages.editor.tokens.get(table.message_id or 0):
+                self.messages.redraw(table)  # the ping may have reopened an archived thread
+
+        key = f"result:{table.id}:{table.deadline}"
+        self.app.outbox.send(
+            Outgoing(key, "telling a game's end", table.channel_id, until, write, then)
+        )
+
+    def _take_down(self, asked: Table, latest: Table | None, ping_id: int) -> None:
+        """Delete the ping for a wait that is over, or edit it if its player did not answer it."""
+        with self.app.in_public(asked.community_id, asked.language):
+            words = ping_words.unanswered(asked, latest) if latest else None
+        if words is None:
+            self._change(asked, ping_id, lambda message: message.delete())
+            return
+        mentions = Ping(words, [timing.awaited(asked.game) or 0]).mentions
+        self._change(
+            asked, ping_id, lambda message: message.edit(content=words, allowed_mentions=mentions)
+        )
+
+    def _change(
+        self,
+        table: Table,
+        ping_id: int,
+        call: Callable[[discord.PartialMessage], Awaitable[object]],
+    ) -> None:
+        background = self.app.background
+
+        async def try_once() -> None:
+            channel = await background.channel(table.channel_id)
+            with delivering():
+                await call(channel.get_partial_message(ping_id))
+
+        async def see_through() -> None:
+            with suppress(Undelivered):  # the ping is gone already, or out of the bot's reach
+                await background.insist(try_once, "taking down a ping", table.id)
+
+        background.start(see_through(), "taking down a ping", table.id)
 
 
 def _pair(challenge: Table) -> tuple[int | None, int | None]:
@@ -158,5 +223,6 @@ def _pair(challenge: Table) -> tuple[int | None, int | None]:
 
 
 def _is_same_wait(asked: Table, table: Table) -> bool:
-    """Whether a table is still waiting for the person, and the box, that it was in `asked`."""
-    return timing.awaited(table.game) is not None and len(table.game.boxes) == len(asked.game.boxes)
+    """Whether a table is still waiting for the same person, and the same box, as in `asked`."""
+    is_waiting = timing.awaited(table.game) is not None
+    return is_waiting and len(table.game.boxes) == len(asked.game.boxes)

@@ -10,8 +10,8 @@ from bot.game import exits
 from bot.game.errors import GameOver, NotSeated, Refused
 from bot.game.game import Phase
 from bot.game.party import Party
-from bot.game.table import Table
-from bot.ui import picker, refusals
+from bot.game.table import Kind, Table
+from bot.ui import picker, refusals, text
 from bot.ui.buttons import ChooseGame, ConfirmStop, GameCommand
 from bot.ui.layout import View
 from bot.ui.words import say
@@ -96,6 +96,7 @@ class WhichGameCog(TableCog):
         tables, parties = self._here(reply)
         private = self._private(reply, command)
         if not (tables or parties or private):
+            self._refuse_if_unstoppable(reply)
             raise Refused("There is no game in this channel. `/shutbox start` opens one.")
         own = [table for table in tables if exits.is_playing(table.game, reply.user_id)]
         holder = self.app.tables.in_play.in_slot(reply.channel_id)
@@ -114,8 +115,26 @@ class WhichGameCog(TableCog):
                 {game.id: game for game in (*own, *shared, *others)}.values()
             )  # any one can be ended
         if not own:
+            if not parties:
+                self._refuse_if_unstoppable(reply)
             raise Refused(refusals.NOT_MODERATOR) if parties and not holder else NotSeated
         return own
+
+    def _refuse_if_unstoppable(self, reply: Reply) -> None:
+        """If the caller has a game that `/shutbox stop` does not reach, say so."""
+        for table in self._private(reply, GameCommand.BOARD):
+            if table.kind is Kind.PARTY:
+                raise Refused(
+                    "You are playing in a party, which ends by itself. "
+                    "To drop out, press **Give up** "
+                    "in each round. `/shutbox board` shows your box again."
+                )
+            raise Refused(
+                "You have a daily game open. It cannot be stopped, because you get one try a day. "
+                "It has no result unless you finish it by {clock_time}. "
+                "`/shutbox board` shows it again.",
+                clock_time=text.time_of_day(table.deadline),
+            )
 
     def _is_at(self, table: Table, user_id: int) -> bool:
         """Whether they are playing it just now, and not over days or by a challenge yet to be

@@ -19,7 +19,7 @@ from bot.ui.layout import View
 from bot.workers import prepare
 from cogs.leaderboard.board_card import BOARDS, PERIODS, leaderboard_card
 from cogs.leaderboard.stats import gather_stats, send_stats
-from cogs.support.app import MODE_CHOICES, App, AppCog, in_answer
+from cogs.support.app import MODE_CHOICES, App, AppCog
 from cogs.support.reply import Reply
 
 _REPEAT_SECONDS = 60
@@ -151,7 +151,7 @@ class LeaderboardCog(AppCog):
             )
             is_excluded = not await self.app.tables.is_still_to_play(attempt)
         teach = await store.games.newcomers.any_of(reply.community_id, [reply.user_id])
-        with in_answer(store, reply.community_id, public):
+        with self.app.in_answer(reply, public):
             return leaderboard_card(
                 question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
             )

@@ -13,7 +13,7 @@ from bot.ui.layout import View
 from bot.ui.names import plain, told_apart
 from bot.workers import analyse
 from cogs.leaderboard.stats_card import CHART_FILE, LATEST, head_to_head, stats_card
-from cogs.support.app import App, in_answer
+from cogs.support.app import App
 from cogs.support.failures import Undelivered
 from cogs.support.reply import Reply
 
@@ -47,7 +47,7 @@ async def send_stats(
     app: App, reply: Reply, user: discord.abc.User, mode: Mode, stats: Stats, public: bool
 ) -> int | None:
     teach = await app.store.games.newcomers.any_of(reply.community_id, [reply.user_id])
-    with in_answer(app.store, reply.community_id, public):
+    with app.in_answer(reply, public):
         notes = [await _head_to_head(app, reply, user)]
         par = solve(mode).value(mode.full)
         own = user.id == reply.user_id

@@ -161,11 +161,11 @@ def close_party_card(party: Party, results: PartyResults, user_id: int) -> View:
 def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View:
     again = _move(party, say("Play again"), PartyVerb.AGAIN, ButtonStyle.primary)
     if not results.entrants:
-        return card(
-            Accent.GREY,
-            lines(_heading(party), say("This party closed, as nobody entered.")),
-            *rows(again),
-        )
+        if results.everyone:
+            why = say("This party is over. Nobody who played can be ranked, so nobody wins.")
+        else:
+            why = say("This party closed, because nobody entered.")
+        return card(Accent.GREY, lines(_heading(party), why), *rows(again))
     winners = [] if party.stage is Stage.STOPPED else results.winners
     if party.stage is Stage.STOPPED:
         verdict = (
@@ -174,6 +174,9 @@ def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View
         )
     elif not winners:
         verdict = f"### {say('Nobody rolled, so nobody wins')}"
+    elif not results.is_contest:
+        alone = say("{name} played alone", name=_names(results, winners)[0])
+        verdict = f"### {alone}\n{say('It takes two players for a win to count.')}"
     else:
         verdict = _verdict(results)
     podium = [

@@ -13,7 +13,7 @@ from bot.game.party import MAX_MINUTES, Party, PartyIsOn, PartyResults, Stage
 from bot.game.table import Place, Venue
 from bot.ui import picker, refusals
 from bot.ui.buttons import PartyMove, PartyReview, PartyVerb, ResultsPage
-from bot.ui.words import current, say
+from bot.ui.words import say
 from cogs.game.messages import TableCog, TableMessages
 from cogs.game.review import review_page
 from cogs.party.cards import close_party_card, last_page, party_is_on_card, results_card
@@ -74,7 +74,7 @@ class PartyCog(TableCog):
             minutes=minutes,
             opener_id=reply.user_id,
             deadline=now + minutes * 60,
-            language=current(),
+            language=reply.public_language,
             opened_at=now,
             series_id=series_id,
         )

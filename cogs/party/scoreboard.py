@@ -13,7 +13,7 @@ from bot.ui.layout import View
 from bot.ui.names import numbered_player
 from cogs.game.drawer import TableDrawer
 from cogs.party.cards import entrant_notes, finale_card, scoreboard_card
-from cogs.support.app import App, in_public
+from cogs.support.app import App
 from cogs.support.editor import Edit
 from cogs.support.failures import despite_automod
 from cogs.support.messages import GameMessages
@@ -96,7 +96,7 @@ class Scoreboards(GameMessages[Party]):
     async def _deliver(self, party_id: int, deliver: Callable[[View], Awaitable[_T]]) -> _T:
         async def attempt(with_names: bool) -> _T:
             party, results, tally = await self._facts(party_id, with_names)
-            with in_public(self._store, party.place.community_id, party.language):
+            with self.app.in_public(party.place.community_id, party.language):
                 card = scoreboard_card(party, results, self.app.art, tally)
             return await deliver(card)
 
@@ -108,7 +108,7 @@ class Scoreboards(GameMessages[Party]):
         async def write(with_names: bool) -> View | None:
             _, results, tally = await self._facts(party.id, with_names)
             is_news = self.app.clock() < until
-            with in_public(self._store, party.place.community_id, party.language):
+            with self.app.in_public(party.place.community_id, party.language):
                 return (
                     finale_card(party, results, tally) if results.is_contest and is_news else None
                 )
@@ -127,11 +127,11 @@ class Scoreboards(GameMessages[Party]):
         party, results = await self._parties.get(party_id)
         if with_names:
             return party, results, await self._store.parties.tally(party, _MOST_IN_TALLY)
-        with in_public(self._store, party.place.community_id, party.language):
+        with self.app.in_public(party.place.community_id, party.language):
             numbered = [
-                each._replace(name=numbered_player(n)) for n, each in enumerate(results.entrants, 1)
+                each._replace(name=numbered_player(n)) for n, each in enumerate(results.everyone, 1)
             ]
-        return party, PartyResults(numbered), []
+        return party, PartyResults(numbered, results.left_out), []
 
 
 class EntryDrawer(TableDrawer):

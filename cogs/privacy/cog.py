@@ -24,6 +24,7 @@ FILE_NAME = "shutbox-data.json"
 _LARGEST_PLAIN_FILE = 1 << 20
 _LARGEST_FILE = 20 << 20
 """The file is held in memory, so this applies even where Discord allows more."""
+_PATIENCE_SECONDS = 1
 
 
 class PrivacyCog(AppCog):
@@ -87,12 +88,27 @@ class PrivacyCog(AppCog):
 
 
 async def erase(app: App, reply: Reply, scope: Scope, done: View) -> None:
-    """Record what was confirmed, or raise `NotSaved`.
+    """Record a confirmed request and carry it out, or raise `NotSaved`.
 
-    Then carry it out, and say whether that is done yet.
+    The question is replaced by the card `done`. If the work takes long, it first says so.
     """
+
+    async def is_finished() -> bool:
+        return reply.card_id not in await app.store.erasures.unfinished()
+
+    async def say_when_done() -> None:
+        await asyncio.wait([erasing])
+        if await is_finished():
+            await reply.edit(done)
+
     await app.store.erasures.record(reply.card_id, scope)
-    await asyncio.wait([app.background.start(app.eraser.run(), "deleting (to be tried again)", 0)])
-    if reply.card_id in await app.store.erasures.unfinished():
-        done = note_card(say("Your request is saved. The bot will finish it as soon as it can."))
-    await reply.edit(done)
+    work = app.eraser.carry_out(reply.card_id)
+    erasing = app.background.start(work, "deleting (to be tried again)", 0)
+    await asyncio.wait([erasing], timeout=_PATIENCE_SECONDS)
+    if await is_finished():
+        await reply.edit(done)
+        return
+    await reply.edit(
+        note_card(say("Your request is saved. The bot will finish it as soon as it can."))
+    )
+    app.background.start(say_when_done(), "saying that a deletion is done", 0)

@@ -64,7 +64,7 @@ class SweepingCog(AppCog):
 
     async def _catch_up(self) -> None:
         """Finish any deletion that failed, or that `shutbox forget` has asked for."""
-        await self.app.eraser.run()
+        await self.app.eraser.catch_up()
         if self.app.store.database.log_needs_emptying:
             await self.app.store.database.empty_log()
 

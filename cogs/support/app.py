@@ -22,6 +22,7 @@ from cogs.support.background import Background
 from cogs.support.editor import Editor
 from cogs.support.gate import Gate
 from cogs.support.outbox import Outbox
+from cogs.support.reply import Reply, declared_language
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,24 @@ class App:
             raise Refused(refusals.OUT_OF_DATE)
         return MODES[name]
 
+    def in_public(self, community_id: int, otherwise: str | None) -> AbstractContextManager[None]:
+        """Within this `with` block, `say` speaks the language for a public message.
+
+        That is the one that the server's admins chose for the bot, or else the one that the server
+        has declared to Discord. `otherwise` is the language of whoever opened the message.
+        """
+        language = self.store.servers[community_id].language
+        if not language and (guild := self.client.get_guild(community_id)):
+            language = declared_language(guild, guild.preferred_locale)
+        language = language or otherwise or ENGLISH
+        return nullcontext() if language == current() else speaking(language)
+
+    def in_answer(self, reply: Reply, public: bool) -> AbstractContextManager[None]:
+        """Like `in_public`, for a public answer. A private one stays in the asker's language."""
+        return (
+            self.in_public(reply.community_id, reply.public_language) if public else nullcontext()
+        )
+
 
 class AppCog(commands.Cog):
     """Every feature is a subclass of this cog.
@@ -75,17 +94,3 @@ class AppCog(commands.Cog):
 MODE_CHOICES = [app_commands.Choice(name=modes.SUMMARIES[name], value=name) for name in MODES]
 IN_SERVERS = app_commands.AppCommandContext(guild=True)
 INSTALLED_TO_SERVERS = app_commands.AppInstallationType(guild=True)
-
-
-def in_public(store: Store, community_id: int, openers: str | None) -> AbstractContextManager[None]:
-    """Within this `with` block, `say` speaks the language for a public message.
-
-    That is the server's, if it has set one, or else the language of whoever opened the message.
-    """
-    language = store.servers[community_id].language or openers or ENGLISH
-    return nullcontext() if language == current() else speaking(language)
-
-
-def in_answer(store: Store, community_id: int, public: bool) -> AbstractContextManager[None]:
-    """Like `in_public` for a public answer. A private one stays in the asker's own language."""
-    return in_public(store, community_id, current()) if public else nullcontext()

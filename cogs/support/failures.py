@@ -20,16 +20,19 @@ log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 _BLOCKED_CODES = (200000, 240000)  # AutoMod, and the link filter
-_PASSING_CODES = (40004,)  # sending is off for the moment
-_SHUT_OUT_CODES = (10003, 10004, 50001, 50007, 50008, 50013, 50083, 50278, 160005)
-"""These say that the channel or server is gone, takes no messages, or denies the bot a permission.
-"""
+_PASSING_CODES = (40004, 40333)  # sending is off for the moment, and Cloudflare's passing block
+
 _NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError)
 
 
 def describe(error: Exception) -> str:
     """Describe an error in one line for the log, with no token and no web page in it."""
-    if isinstance(error, discord.HTTPException) and error.status == 429 and not error.code:
+    # Discord's own rate limits come through its proxy, which adds a Via header. A ban does not.
+    if (
+        isinstance(error, discord.HTTPException)
+        and error.status == 429
+        and not error.response.headers.get("Via")
+    ):
         return (
             "Discord has blocked this machine's address for now, "
             "as can happen on a shared host: HTTP 429"
@@ -64,7 +67,7 @@ class Undelivered(Exception):
         self.is_upload_refused = code in (40005, 400001) or status == 413
         self.is_expired = code in (10015, 10062, 50027)
         """The interaction or its token is too old to use."""
-        self.is_shut_out = code in _SHUT_OUT_CODES
+        self.is_channel_gone = code == 10003
         self.is_repeat = code == 40060
         """The interaction had been answered already."""
         # A refusal with no code is a proxy's, Cloudflare's or a passing 401, and not Discord's own.

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any, TypeVar
 
 import discord
@@ -52,10 +53,11 @@ def own_locale(interaction: discord.Interaction) -> str:
 class Gate:
     """The gate receives every command and click, and makes sure that each is answered once.
 
-    It drops repeated events, applies the rate limit, and sets the user's language. A button reaches
-    the handler that was given to `route` for its type of id. A command wraps its body in `async
-    with gate.answering(interaction) as reply`. Either may raise `Refused`, or fail, and the user is
-    still told privately.
+    It drops repeated events, applies the rate limit, and sets the user's language. The client
+    passes each click to `click`, which calls the handler that was given to `route` for its type of
+    id. The command tree passes each command to `admit`, and the command then wraps its body in
+    `async with gate.answering(interaction) as reply`. Either may raise `Refused`, or fail, and the
+    user is still told privately.
     """
 
     def __init__(
@@ -79,8 +81,9 @@ class Gate:
         self.filters: list[Callable[[Reply, buttons.Id, _Handle], Awaitable[None]]] = []
         """Each click passes through these in order. A filter calls `handle` to let it go on."""
         self._in_flight = 0
-        self._warned = Recent[None, bool](seconds=3600)
-        self._drained: asyncio.Event | None = None
+        self._warned_at = -inf
+        self._draining: asyncio.Event | None = None
+        """It exists once the bot is stopping, and is set when the last answer has gone."""
 
     def route(self, kind: type[B], handler: Callable[[Reply, B], Awaitable[None]]) -> None:
         """Send every click whose id is of this type, from `bot.ui.buttons`, to the handler."""
@@ -103,19 +106,22 @@ class Gate:
             await handle()
 
     async def admit(self, interaction: discord.Interaction) -> bool:
-        """Whether to act on an interaction. One that is turned away has had its answer."""
+        """Whether to act on an interaction.
+
+        If not, it is a repeat, or this has told its user why.
+        """
         if self._seen.get(interaction.id):  # Discord may deliver an event twice
             return False
         self._seen[interaction.id] = True
         user = interaction.user
         wait = self._seconds_to_wait(user.id)
-        if not (self._drained or wait):
+        if not (self._draining or wait):
             self._names.see(
                 interaction.guild_id or interaction.channel_id or 0, user.id, user.display_name
             )
             return True
         async with self.answering(interaction):
-            if self._drained:
+            if self._draining:
                 raise Refused(
                     "The bot is restarting, and your game is safe. Try again in a moment."
                 )
@@ -141,28 +147,30 @@ class Gate:
         """
         self._in_flight += 1
         return _Answering(
-            Reply(interaction, public=public), self.locale_of(interaction), self._count
+            Reply(interaction, public=public), self.locale_of(interaction), self._note_answered
         )
 
-    def _count(self, reply: Reply, seconds: float, has_failed: bool) -> None:
-        if reply.met_another_copy and not self._warned.get(None):
-            self._warned[None] = True
+    def _note_answered(self, reply: Reply, seconds: float, has_failed: bool) -> None:
+        if reply.met_another_copy and time.monotonic() - self._warned_at >= 3600:
+            self._warned_at = time.monotonic()
             log.warning(
                 "Another copy of the bot is running with this token, and answered first. Stop one"
             )
         self._on_answered(seconds, has_failed)
         self._in_flight -= 1
-        if self._drained and not self._in_flight:
-            self._drained.set()
+        if self._draining and not self._in_flight:
+            self._draining.set()
 
     async def drain(self) -> None:
         """Turn new requests away, and return once none is being answered. The bot is stopping."""
-        self._drained = asyncio.Event()
+        self._draining = asyncio.Event()
         if self._in_flight:
-            await self._drained.wait()
+            await self._draining.wait()
 
 
 class _Answering(speaking):
+    """This is the block that `Gate.answering` returns. It sets the language, as `speaking` does."""
+
     def __init__(
         self, reply: Reply, locale: str, when_done: Callable[[Reply, float, bool], None]
     ) -> None:

@@ -12,7 +12,7 @@ from bot.game.table import Table
 from bot.ui.layout import View
 from bot.ui.notices import link, note_card
 from bot.ui.words import say
-from cogs.support.app import App, in_public
+from cogs.support.app import App
 from cogs.support.editor import Edit, RedrawQueue
 from cogs.support.reply import Reply
 
@@ -50,7 +50,10 @@ class GameMessages(ABC, Generic[G]):
 
     @abstractmethod
     async def _save_home(self, game_id: int, message_id: int | None) -> G:
-        """Save which message shows the game, or with None that its post failed."""
+        """Save a message as the game's home, unless it has a newer one, and return the game.
+
+        None says that the game's post failed.
+        """
 
     @abstractmethod
     async def _show(self, game: G, card_id: int, edit: Edit, /) -> None:
@@ -70,10 +73,10 @@ class GameMessages(ABC, Generic[G]):
                 return None
         return game
 
-    def redraw(self, table: G) -> None:
+    def redraw(self, game: G) -> None:
         """Redraw a game's home soon, when no click is there to answer."""
-        if table.message_id:
-            self._redraw(table, table.message_id)
+        if game.message_id:
+            self._redraw(game, game.message_id)
 
     async def _post(
         self,
@@ -101,7 +104,11 @@ class GameMessages(ABC, Generic[G]):
         self.redraws.add(card_id, partial(self._edit, game, card_id), game.id)
 
     async def _edit(self, game: G, card_id: int) -> bool:
-        """Redraw one copy of a game's card. Return False if there is no way to reach it."""
+        """Redraw the message `card_id`, which is the game's home or else a private card.
+
+        If the game has found a new home meanwhile, the old one becomes a link to it. The result is
+        False if there is no way to reach the message.
+        """
 
         async def show(edit: Edit) -> None:
             with suppress(NoSuchGame):
@@ -117,11 +124,14 @@ class GameMessages(ABC, Generic[G]):
 
     def _moved(self, game: G) -> View:
         """What an older copy of a game's card becomes."""
-        with in_public(self.app.store, game.place.community_id, game.language):
+        with self.app.in_public(game.place.community_id, game.language):
             return note_card(
                 "-# " + say("This game has moved. [Go to it]({link})", link=link(game))
             )
 
     def _retire_old_copy(self, before: G, after: G) -> None:
+        """If a game's home has changed, turn the old one into a link. Subclasses add this as a
+        watcher.
+        """
         if before.message_id != after.message_id:
             self.redraw(before)

@@ -1,8 +1,8 @@
 """The outbox sends every new message that no click asked for, such as a ping or a daily post.
 
 It does not store the messages. Each feature knows from its own saved state what is due, and hands
-it in again after a restart. The outbox stores only which have arrived, so handing one in twice is
-safe.
+it in again after a restart. The outbox stores only whether each has arrived or failed, so handing
+one in twice is safe.
 
 A try whose answer was lost is repeated with the same nonce. Discord drops such a repeat for only a
 few minutes, so a message can rarely arrive twice. That is better than losing it.
@@ -10,7 +10,7 @@ few minutes, so a message can rarely arrive twice. That is better than losing it
 
 import asyncio
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -29,20 +29,19 @@ _BULK_PER_SECOND = 8
 
 
 class Ping(NamedTuple):
-    """A ping is a plain message that may mention one user or one role, and nobody else.
+    """A ping is a plain message that may mention the users or the role that it names, and no other.
 
     It is not a card, because a card's notification has no text.
     """
 
     text: str
-    user_id: int | None = None
+    user_ids: Sequence[int] = ()
     role_id: int | None = None
 
     @property
     def mentions(self) -> discord.AllowedMentions:
-        users, roles = (
-            [discord.Object(each)] if each else [] for each in (self.user_id, self.role_id)
-        )
+        users = [discord.Object(each) for each in self.user_ids]
+        roles = [discord.Object(self.role_id)] if self.role_id else []
         return discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
 
 
@@ -64,7 +63,7 @@ class Outgoing:
     """Words for the log, such as "pinging a player"."""
     channel_id: int
     until: float
-    """When it is expected to be pointless. Its record is kept for a while after that."""
+    """When its record is no longer needed. It is `write` that decides when to stop trying."""
     write: Callable[[bool], Awaitable[View | Ping | None]]
     """Is called before each try, and returns the message, or None if it is no longer wanted.
 
@@ -73,7 +72,7 @@ class Outgoing:
     then: Callable[[Outcome], Awaitable[None]] | None = None
     """Is called with the outcome. If there is no such function, a refusal is logged."""
     is_bulk: bool = False
-    """Whether many servers' are due at once, so that it should leave room for others."""
+    """Whether thousands like it can be due at once. If so, it gives way to other calls."""
 
 
 class Outbox:
@@ -93,7 +92,7 @@ class Outbox:
             self._background.start(self._see_through(message), message.doing, 0)
 
     async def _see_through(self, message: Outgoing) -> None:
-        async def conclude() -> None:
+        async def conclude(outcome: Outcome) -> None:
             if outcome.message_id:
                 await self._store.save(message.key, message.until, Progress(outcome.message_id))
             if message.then:
@@ -108,7 +107,7 @@ class Outbox:
                 )
             except Undelivered as refusal:
                 outcome = Outcome(refusal=refusal)
-            await self._background.insist(conclude, message.doing)
+            await self._background.insist(lambda: conclude(outcome), message.doing)
         finally:
             self._under_way.discard(message.key)
 
@@ -131,6 +130,7 @@ class Outbox:
         # cancelling a call during a global rate limit jams every later call in discord.py.
         for _ in range(2):
             calls.append(asyncio.create_task(despite_automod(send)))
+            # Reading the error keeps asyncio from logging it, if only the other call is awaited.
             calls[-1].add_done_callback(lambda call: call.cancelled() or call.exception())
             done, _ = await asyncio.wait(
                 calls, timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED

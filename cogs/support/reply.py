@@ -16,7 +16,7 @@ from bot.settings import LATE_SECONDS
 from bot.ui import refusals
 from bot.ui.layout import View
 from bot.ui.notices import note_card
-from bot.ui.words import current
+from bot.ui.words import current, language_for
 from cogs.support.failures import Undelivered, delivering
 
 _T = TypeVar("_T")
@@ -93,6 +93,12 @@ class Reply:
     @property
     def is_moderator(self) -> bool:
         return self.interaction.permissions.manage_messages
+
+    @property
+    def public_language(self) -> str:
+        """The language for a public message that this opens: the server's, or else the user's."""
+        guild = self.interaction.guild
+        return (guild and declared_language(guild, self.interaction.guild_locale)) or current()
 
     @property
     def choice(self) -> str:
@@ -284,7 +290,7 @@ def new_table(
         reply.game_id,
         kind,
         game,
-        language=current(),
+        language=reply.public_language,
         is_challenge=bool(challenged(game)),
         **details,
     )
@@ -300,3 +306,11 @@ def place_after(reply: Reply, earlier: Place) -> Place:
     return (
         here if reply.interaction.is_guild_integration() or here.venue is Venue.GUEST else earlier
     )
+
+
+def declared_language(guild: discord.Guild, locale: discord.Locale | None) -> str | None:
+    """Return the language that a server has declared, given the locale that Discord gives it.
+
+    Only a Community server can declare one. Discord reports US English for every other.
+    """
+    return language_for(locale.value) if locale and "COMMUNITY" in guild.features else None

@@ -16,6 +16,11 @@ _PARTIAL = ".shutbox.partial"
 _PAGES_PER_STEP = 1000
 
 
+def partial_name(target: Path) -> Path:
+    """Return the name under which to write a file, before a rename makes it `target`."""
+    return target.with_name(f"{target.name[:50]}.{os.getpid()}{_PARTIAL}")
+
+
 def copy(
     source: Path,
     target: Path,
@@ -35,7 +40,7 @@ def copy(
         # One large sync at the end would hold up the syncs of players' moves.
         os.fsync(written)
 
-    partial = target.with_name(f"{target.name[:50]}.{os.getpid()}{_PARTIAL}")
+    partial = partial_name(target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         discard_partial_copies(target)

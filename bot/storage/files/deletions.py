@@ -22,7 +22,7 @@ RECORD = (
     "INSERT OR IGNORE INTO erasures (card_id, guild_id, user_id, before_id) VALUES (?, ?, ?, ?)"
 )
 _LINE = re.compile(rb" (-?\d{1,19}) (\d{1,19}) ([0-9a-f]{64})")
-# Each table that can hold a player's id without any result, and its column.
+# Every stored player's id is in at least one of these columns.
 _IDS = {
     "seats": "user_id",
     "players": "user_id",
@@ -40,7 +40,7 @@ def file_for(database: Path) -> Path:
 
 
 def add(database: Path, request_id: int, user_id: int, before: int) -> None:
-    """List a deletion of a player's games up to the id `before`. A repeat does nothing."""
+    """List a deletion of a player's games with ids below `before`. A repeat does nothing."""
     if request_id in listed(database):
         return
     (path := file_for(database)).touch(mode=0o600)

@@ -23,7 +23,7 @@ class Activity(NamedTuple):
     games: list[int]
     """How many games were opened in the same three spans."""
     stopped_posts: int
-    """Servers whose daily post Discord has refused for good."""
+    """Servers whose daily post is on, but whose channel for it has been deleted."""
     failing_messages: int
     """Posts and pings that are still due, and whose last try failed."""
     backed_up_at: int
@@ -52,7 +52,10 @@ def activity(path: Path, now: float) -> Activity:
             def row(sql: str, *parameters: object) -> list[int]:
                 return [int(each) for each in db.execute(sql, parameters).fetchone()]
 
-            stopped = "SELECT count(*) FROM servers WHERE daily_refusal AND removed_at IS NULL"
+            stopped = (
+                "SELECT count(*) FROM servers "
+                "WHERE daily_post AND daily_channel IS NULL AND removed_at IS NULL"
+            )
             failing = (
                 "SELECT count(*) FROM outbox WHERE failed_at AND message_id IS NULL AND until > ?"
             )

@@ -9,12 +9,11 @@ from discord.utils import snowflake_time
 from bot.game.game import Absence, Phase
 from bot.game.party import Party
 from bot.game.table import Table
-from bot.game.timing import awaited
 from bot.ui import modes
 from bot.ui.buttons import ChooseGame, ConfirmLeave, ConfirmStop, GameCommand
 from bot.ui.layout import Accent, View, card, lines, menu
 from bot.ui.looks import LOOKS
-from bot.ui.names import plain, seat_name, seat_names
+from bot.ui.names import plain, seat_names
 from bot.ui.notices import link, question_card
 from bot.ui.words import day_name, say
 
@@ -93,19 +92,6 @@ def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
     else:
         question = say("Which game do you want to bring down here?")
     return card(Accent.WOOD, lines(question), *menus)
-
-
-def ping(table: Table) -> str:
-    mention = f"<@{awaited(table.game)}>"
-    if table.game.phase is Phase.LOBBY:
-        name = seat_name(table.game, 0)
-        return say(
-            "{mention} {name} challenges you to Shut the Box: {link}",
-            mention=mention,
-            name=name,
-            link=link(table),
-        )
-    return say("{mention} your roll: {link}", mention=mention, link=link(table))
 
 
 def stopped(table: Table, user_id: int, *, moderator: bool) -> str:

@@ -10,8 +10,7 @@ from bot.ui.emoji import Art
 from bot.ui.names import seat_name
 from bot.ui.words import say
 
-LAST_STEPS = 2
-"""A double tap on the only flip plays two rolls, so a card shows both."""
+LAST_STEPS = 1
 
 _OUTCOMES = {
     Ending.SHUT: translatable("🎉 {name} shut the box!"),

@@ -54,6 +54,10 @@ def result_card(
             say("Nobody wins, and the turn in play does not count."),
         )
         parts = [lines(heading(table), *stopped, *scorepad.final(game, placed=False), *notes)]
+    elif game.phase is Phase.ABANDONED:
+        why = say("The bot could not show the next move or ping its player, so nobody wins.")
+        scores = scorepad.final(game, placed=False)
+        parts = [lines(heading(table), f"### {say('This game was abandoned')}", why, *scores)]
     elif len(game.seats) == 1:
         slip = slip_line(game.box) if LOOKS[table.kind].has_hint else None
         accent = accent_for(game)
