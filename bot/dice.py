@@ -1,5 +1,6 @@
-"""The dice of live games come from the operating system's source of randomness."""
+"""These are the bot's only sources of chance."""
 
+import random
 import secrets
 from collections.abc import Sequence
 from typing import TypeVar
@@ -18,3 +19,16 @@ class HonestDice:
 
     def pick(self, options: Sequence[T]) -> T:
         return secrets.choice(options)
+
+
+class SeededDice:
+    """These dice follow from a seed, so the same puzzle is made again after a restore."""
+
+    def __init__(self, seed: bytes) -> None:
+        self._random = random.Random(seed)
+
+    def throw(self) -> tuple[int, int]:
+        return self._random.randint(1, HIGHEST_FACE), self._random.randint(1, HIGHEST_FACE)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return self._random.choice(options)

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -11,9 +12,15 @@ from bot.game.solver import is_solved, solve
 
 T = TypeVar("T")
 
-# Moves have a thread to themselves, so none queues behind a review. Each starts on first use.
+# Moves and puzzles have their own threads, so neither queues behind a review.
+# Each starts on first use.
 _for_moves = ThreadPoolExecutor(max_workers=1, thread_name_prefix="moves")
 _for_analysis = ThreadPoolExecutor(max_workers=1, thread_name_prefix="analysis")
+_for_puzzles = ThreadPoolExecutor(max_workers=1, thread_name_prefix="puzzles")
+
+_USUAL_SWITCH_SECONDS = sys.getswitchinterval()
+_busy_threads: set[int] = set()
+_switching = threading.Lock()
 
 
 async def run_solver(work: Callable[[], T]) -> T:
@@ -26,18 +33,26 @@ async def analyse(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_for_analysis, _giving_way, work)
 
 
+async def make_a_puzzle(work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_for_puzzles, _giving_way, work)
+
+
 def _giving_way(work: Callable[[], T]) -> T:
     """Run the work while Python switches threads ten times as often as usual.
 
     A busy thread would otherwise hold up each step of a click by 5 ms. Fast switching costs CPU, so
     it is on only meanwhile.
     """
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(0.0005)
+    with _switching:
+        _busy_threads.add(threading.get_ident())
+        sys.setswitchinterval(_USUAL_SWITCH_SECONDS / 10)
     try:
         return work()
     finally:
-        sys.setswitchinterval(usual)
+        with _switching:
+            _busy_threads.discard(threading.get_ident())
+            if not _busy_threads:
+                sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
 
 
 async def prepare(mode: Mode, targets: Iterable[int | None]) -> None:

@@ -65,7 +65,10 @@ async def shoot(folder: Path, language: str) -> None:
                 files = [discord.File(io.BytesIO(picture[1]), picture[0])] if picture else []
                 await client.get_partial_messageable(channel.id).send(view=view, files=files)
             preview = env.preview(channel, viewers=[viewer], layout="channel", assets=assets)
-            async with preview as simcords, in_front_of(simcords.url) as url:
+            async with (
+                preview as simcords,
+                in_front_of(simcords.url, now=lambda: env.now().timestamp()) as url,
+            ):
                 for device, width in WIDTHS.items():
                     async with visit(url, width, height=1400) as demo:
                         for n, screen in enumerate(batch):

@@ -7,7 +7,6 @@ import webbrowser
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -24,10 +23,8 @@ from bot.process.client import ShutBox
 from bot.process.clocks import ClocksCog
 from bot.process.runner import on_signals
 from bot.settings import Settings
-from bot.storage.posts import SentPost
 from bot.storage.store import Store
 from bot.ui.emoji import pictures
-from cogs.daily.post import DailyPostCog
 
 SEATS = ("Player 1", "Player 2", "Player 3")
 _IN_THE_SERVER = (
@@ -89,18 +86,8 @@ async def serve(
                     await people[0].slash("shutbox start")
                     channel = people[0].dm_channel
                 else:
-                    await members[0].slash(channel, "shutbox start")
-                    await store.servers.change(
-                        guild.id, partial(_with_daily_post, channel.id), bot.app.clock()
-                    )
-                    await store.posts.record(
-                        guild.id,
-                        env.now().date(),
-                        "UTC",
-                        bot.app.clock(),
-                        SentPost(channel.id, None, None),
-                    )
-                    cast(DailyPostCog, bot.get_cog("DailyPostCog")).reschedule(guild.id)
+                    await store.servers.change(guild.id, _posting_at_midnight, bot.app.clock())
+                    await _invite_the_bot(env, bot, guild.id, channel.id)
                 viewers = people[:1] if dm else members
                 async with (
                     env.preview(
@@ -116,16 +103,27 @@ async def serve(
                         await asyncio.wait([ticking])
 
 
-def _with_daily_post(channel_id: int, settings: ServerSettings) -> ServerSettings:
-    """From tomorrow on, so that the first thing on the screen is a table."""
-    return replace(settings, daily_post=DailyPost(True, channel_id, hour=0))
+def _posting_at_midnight(settings: ServerSettings) -> ServerSettings:
+    """The post is off, but once it is turned on it is due at once, whatever the time of day."""
+    return replace(settings, daily_post=DailyPost(hour=0))
+
+
+async def _invite_the_bot(env: Env, bot: ShutBox, guild_id: int, channel_id: int) -> None:
+    """simcord's servers begin with no channel, so the bot's arrival is played again once there is
+    one.
+    """
+    env.backend.edit_guild(guild_id, {"system_channel_id": channel_id})
+    await env.settle()
+    with env._bot_scope():
+        bot.dispatch("guild_join", bot.get_guild(guild_id))
+    await env.settle()
 
 
 async def run(port: int | None, *, open_browser: bool, dm: bool = False) -> None:
     on_signals(stop := asyncio.Event())
     async with serve(port, dm=dm) as (url, preview):
         print(
-            f"The demo is at {url}\nPress Start, or type / for the commands.\n"
+            f"The demo is at {url}\nPress a button, or type / for the commands.\n"
             f"{'' if dm else _IN_THE_SERVER}"
             "/demo tomorrow skips a day. Nothing is kept. Ctrl-C stops it.",
             flush=True,

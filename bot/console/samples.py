@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
-from functools import reduce
 from typing import NamedTuple
 
 from discord.utils import utcnow
 
-from bot.game import daily, lobby, opponents, puzzle, turns
+from bot.game import daily, lobby, opponents, puzzle_moves, turns
 from bot.game.boards import (
     Board,
     BoardQuery,
@@ -18,28 +17,35 @@ from bot.game.boards import (
     DailyRecord,
     DailyResult,
     Page,
-    ScoreGroup,
     Stats,
+    Tie,
+    Title,
 )
 from bot.game.box import Ending
 from bot.game.calendar import DAY, Period, Span
+from bot.game.daily import DAILY_GAMES
 from bot.game.game import Game, Level, Phase, Rules, Seat
+from bot.game.parting import Parting
 from bot.game.party import Entrant, Party, PartyResults, Stage
-from bot.game.recipes import Series
+from bot.game.puzzle import Puzzle
 from bot.game.results import Feat, Highlight
 from bot.game.review import review, with_chases
-from bot.game.rules import CLASSIC, Mode, Tiles
-from bot.game.server import DailyPost, ServerSettings
+from bot.game.rules import CLASSIC, THAI, Mode
+from bot.game.server import DailyPost, PostStatus, ServerSettings
 from bot.game.table import Kind, Place, Table, Venue
 from bot.storage.erasure import ResetSize
 from bot.ui.buttons import ChooseGame, ConfirmReset, GameCommand, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import View
+from bot.ui.names import person
 from bot.ui.notices import About
-from cogs.admin.cards import exclusions_card, reset_card, settings_card
+from cogs.admin.cards import exclusions_card, post_is_on_card, reset_card, settings_card
+from cogs.admin.greeting import greeting_card
 from cogs.daily import puzzle_cards
-from cogs.daily.box_cards import daily_card, shared_card, unfinished_card
-from cogs.daily.post_card import daily_post_card
+from cogs.daily.box_cards import daily_card, parting_line, shared_card
+from cogs.daily.post_cards import daily_post_card
+from cogs.daily.result_lines import unfinished_card
+from cogs.daily.solution_cards import solution_card
 from cogs.game.cards import notices
 from cogs.game.cards.lobby import busy_card, challenge_card, lobby_card, options_card
 from cogs.game.cards.result import result_card
@@ -70,7 +76,10 @@ def samples(
     people = [Seat(number, name) for number, name in enumerate(names, 1)]
     yield from _tables(art, people, rules or Rules(rounds=2))
     yield from _records(art, people, rules.mode if rules else CLASSIC)
-    yield from _puzzles(art, people[0])
+    yield Sample("Greeting", greeting_card(art))
+    yield from _daily_box(art, people)
+    yield from _posts(people)
+    yield from _puzzles(art, people)
     yield from _party(art, people, rules or Rules(rounds=3))
     about = About("https://example.com/privacy", "https://example.com/terms", backups=7)
     for topic in Topic:
@@ -94,6 +103,10 @@ def samples(
             can_mention=False,
             solo_seconds=3600,
         ),
+    )
+    turned_on = ServerSettings(daily_post=DailyPost(True, 1))
+    yield Sample(
+        "Post turned on", post_is_on_card(turned_on, PostStatus(None, None, _soon()), _soon())
     )
     yield Sample("Exclusions", exclusions_card(list(enumerate(names)), names[0], undone=False))
     yield Sample("Reset", reset_card(ResetSize(120, 14, 30, 6), None, ConfirmReset(0, 0, 0)))
@@ -130,102 +143,115 @@ def _tables(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     shut = replace(alone.box, standing=frozenset(), flips=(frozenset({9}),), ending=Ending.SHUT)
     first_shut = _table(turns.play(alone, shut))._replace(highlight=Highlight(Feat.FIRST_SHUT, 0))
     yield Sample("Shut box", result_card(first_shut, art, teach=False))
+    yield Sample("First result", result_card(_table(_played(alone)), art))
     yield Sample(
         "Solo result", result_card(_table(_played(alone))._replace(usual=Fraction(25, 2)), art)
     )
     reviews = {n: with_chases(review(box)) for n, box in enumerate(finished.game.boxes_of(1), 1)}
-    yield Sample("Review", review_card(finished, 1, reviews, 1))
+    yield Sample("Review", review_card(finished, 1, reviews, 1, is_own=True))
 
 
 def _records(art: Art, people: list[Seat], mode: Mode) -> Iterator[Sample]:
-    box = _table(_played(turns.begin(Game(daily.RULES, (people[0],)))), Kind.DAILY)._replace(
-        day=_DAY
-    )
-    result = DailyResult(
-        rank=2, players=12, points=11, streak=3, perfect=30, next_at=_soon(), has_other_to_play=True
-    )
-    yield Sample("Daily result", daily_card(box, art, result))
-    yield Sample("Shared result", shared_card(box, result))
-    everyone = [(n, seat.name) for n, seat in enumerate(people, 1)]
-    tied = [everyone[n::5] for n in range(min(len(people), 5))]
-    groups = [ScoreGroup(20 + n, len(each), each[:4]) for n, each in enumerate(tied)]
-    points = [group._replace(total=200 - 17 * n) for n, group in enumerate(groups)]
-    news = DailyNews(_DAY + DAY, 7, len(people), groups[:3], 19, 14, 0, groups[:3], points[:3])
-    yield Sample(
-        "Daily post",
-        daily_post_card(replace(news, week_leaders=points[2:], week_winners=points[:1])),
-    )
-    yield Sample(
-        "First daily post", daily_post_card(DailyNews(_DAY, 0, 0, [], 0, 0, is_first=True))
-    )
-    crowning = replace(news, day=_DAY, leaders=(), ended_month=_DAY - DAY, final_standings=points)
-    yield Sample("Daily post with a champion", daily_post_card(crowning))
     listed = [
         BoardRow(n, n, seat.name, 8.25 + n, 140 // n) for n, seat in enumerate(people[:11], 1)
     ]
     query = BoardQuery(0, Board.AVERAGE, mode, Period.ALL_TIME, _DAY)
+    name = people[0].name
     yield Sample(
-        "Leaderboard", leaderboard_card(query, Page(1, 25, listed[:10], listed[-1]), 0, "")
+        "Leaderboard", leaderboard_card(query, Page(1, 25, listed[:10], listed[-1]), 0, name)
     )
     short = [*listed[:-1], listed[-1]._replace(rank=None, out_of=9, short=5)]
-    yield Sample(
-        "Leaderboard, with too few turns",
-        leaderboard_card(query, Page(1, 3, short[-10:], short[-1]), 0, ""),
-    )
-    for board, span, value in ((Board.STANDINGS, Span.WEEK, -17), (Board.PUZZLE, Span.TODAY, 19)):
-        ranked = [
-            line._replace(value=200 + n * value, out_of=31) for n, line in enumerate(listed[:10])
-        ]
-        page = Page(1, len(ranked), ranked, ranked[0])
-        yield Sample(
-            f"Leaderboard, {board}",
-            leaderboard_card(query._replace(board=board, span=span), page, 1, people[0].name),
-        )
+    page = Page(1, 3, short[-10:], None)
+    yield Sample("Leaderboard, with too few rounds", leaderboard_card(query, page, 0, None))
+    yield Sample("Leaderboard, empty", leaderboard_card(query, Page(1, 0, [], None), 0, name))
+    for board, span, first, step in (
+        (Board.WINS, Span.TODAY, 12, -1),
+        (Board.SKILL, Span.TODAY, 0.25, 0.5),
+        (Board.PUZZLE, Span.TODAY, 42, 19),
+        (Board.STANDINGS, Span.WEEK, 200, -17),
+        (Board.STANDINGS, Span.ALL_TIME, 12, -1),
+    ):
+        asked = query._replace(board=board, span=span)
+        page = _page(people, first, step, out_of=2 if span is Span.ALL_TIME else 31)
+        yield Sample(f"Leaderboard, {board}, {span}", leaderboard_card(asked, page, 1, name))
     scores = {mode.score(frozenset(range(1, size))): 3 + size % 4 for size in range(1, 9)}
     stats = Stats(
         scores,
         dict.fromkeys(Board, listed[0]._replace(value=2)),
         other_modes={"thai": 4},
         recent=[*scores] * 3,
-        daily=DailyRecord(9, 3, 5, 31.5, 42, [_DAY - DAY, _DAY - 99 * DAY]),
+        daily=DailyRecord(9, 3, 5, 31.5, 42, [_DAY - DAY, _DAY - 99 * DAY], weeks_won=4),
     )
-    yield Sample("Stats", stats_card(people[0].name, mode, stats, Fraction(11), own=True))
-    with_chart = stats_card(
-        people[0].name, mode, stats, Fraction(11), own=True, chart=True, teach=False
-    )
+    yield Sample("Stats", stats_card(name, mode, stats, Fraction(11), own=True))
+    with_chart = stats_card(name, mode, stats, Fraction(11), own=True, chart=True)
     yield Sample("Stats with its chart", with_chart, (CHART_FILE, draw_chart(mode, stats)))
+    yield Sample("Stats, empty", stats_card(name, mode, Stats({}, {}), Fraction(11), own=True))
 
 
-def _puzzles(art: Art, seat: Seat) -> Iterator[Sample]:
-    today = puzzle.Puzzle(CLASSIC, ((6, 5), (4, 3), (5, 4), (2, 1), (2, 1), (6, 6)))
-    thai = Series(b"samples", 0).on(_DAY)
-    table = _table(today.begin(seat), Kind.PUZZLE)._replace(
-        day=_DAY, started_at=_soon() - 162, tries=2
+def _daily_box(art: Art, people: list[Seat]) -> Iterator[Sample]:
+    game = turns.begin(Game(daily.RULES, (people[0],)))
+    begun = _table(turns.play(game, game.box.roll((5, 3))), Kind.DAILY)._replace(day=_DAY)
+    yield Sample("Daily box", turn_card(begun, art, show_clock=False))
+    box = begun._replace(game=_played(game))
+    total = box.game.total(0)
+    parting = Parting(2, 3, (4, 3), frozenset({3, 4}), frozenset({7}))
+    parted = parting_line(parting, person(people[1].name))
+    result = _daily_result(people, total, Kind.PUZZLE)
+    yield Sample("Daily result", daily_card(box, art, result, total - 6, parted, teach=True))
+    yield Sample("Shared result", shared_card(box, streak=3, perfect=total + 4))
+
+
+def _posts(people: list[Seat]) -> Iterator[Sample]:
+    everyone = [(n, seat.name) for n, seat in enumerate(people, 1)]
+    ties = [Tie(40 - 7 * n, 1, [player]) for n, player in enumerate(everyone[:3])]
+    nobody = Page(1, 0, [], None)
+    first = DailyNews(_DAY, dict.fromkeys(DAILY_GAMES, nobody))
+    yield Sample("First daily post", daily_post_card(first))
+    news = DailyNews(
+        _DAY + DAY,
+        {Kind.DAILY: _page(people, 14, 5), Kind.PUZZLE: _page(people, 42, 19)},
+        best_yesterday={Kind.DAILY: ties[1], Kind.PUZZLE: ties[0]},
+        week_leaders=ties,
+        streak=14,
     )
+    yield Sample("Daily post", daily_post_card(news))
+    shared = Tie(212, len(everyone[1:]), everyone[1:9])
+    won = replace(
+        news, weeks_won=[Title(_DAY - 8 * DAY, ties[0])], months_won=[Title(_DAY - DAY, shared)]
+    )
+    yield Sample("Daily post with winners", daily_post_card(won))
 
-    def after(*flips: Tiles) -> Table:
-        return table._replace(
-            game=reduce(lambda game, flip: today.flip(game, 1, flip), flips, table.game)
-        )
 
-    yield Sample("Puzzle, before Start", puzzle_cards.opening_card(_DAY, thai.mode, art))
-    yield Sample("Puzzle", puzzle_cards.puzzle_card(table, today, art, teach=True, show_clock=True))
-    begun = table._replace(game=thai.begin(seat), tries=1)
+def _puzzles(art: Art, people: list[Seat]) -> Iterator[Sample]:
+    rolls = ((1, 4), (1, 2), (1, 5), (4, 4), (1, 6), (6, 6), (1, 1), (5, 5), (4, 5))
+    puzzle = Puzzle(THAI, rolls, tuple(frozenset({tile}) for tile in (4, 3, 1, 8, 7, 6, 2, 5, 9)))
+    begun = _table(puzzle.begin(people[0]), Kind.PUZZLE)
+    begun = begun._replace(day=_DAY, puzzle=puzzle, started_at=_soon() - 162)
+
+    def after(*tiles: int) -> Table:
+        flips = tuple(frozenset({tile}) for tile in tiles)
+        return begun._replace(game=puzzle.with_flips(begun.game, flips))
+
+    def in_play(table: Table) -> View:
+        return puzzle_cards.puzzle_card(table, puzzle, art, show_deadline=False, offer_levels=True)
+
+    yield Sample("Puzzle, before Start", puzzle_cards.cover_card(_DAY, THAI, 2, art))
+    yield Sample("Puzzle", in_play(begun))
+    yield Sample("Puzzle, with a hint", in_play(puzzle_moves.take_hint(after(4), 1)))
+    yield Sample("Puzzle, at a dead end", in_play(puzzle_moves.take_hint(after(4, 3, 6, 8, 7), 1)))
+    yield Sample("Practice puzzle", in_play(begun._replace(kind=Kind.PRACTICE_PUZZLE)))
+    solved = after(4, 3, 1, 8, 7, 6, 2, 5, 9)._replace(deadline=_soon() - 120)
+    helped = solved._replace(undos=2, hints=("",))
+    result = _daily_result(people, helped.seconds_taken, Kind.DAILY)
+    yield Sample("Puzzle, solved", puzzle_cards.solved_card(helped, art, result, teach=False))
+    yield Sample("Puzzle, shared", puzzle_cards.shared_card(solved, streak=3))
+    practised = solved._replace(kind=Kind.PRACTICE_PUZZLE)
     yield Sample(
-        "Thai puzzle", puzzle_cards.puzzle_card(begun, thai, art, teach=False, show_clock=False)
+        "Practice puzzle, solved",
+        puzzle_cards.practised_card(practised, art, has_daily_to_play=True),
     )
-    stuck = after(frozenset({2, 9}), frozenset({7}), frozenset({1, 3, 5}))
-    yield Sample(
-        "Puzzle, stuck", puzzle_cards.puzzle_card(stuck, today, art, teach=False, show_clock=False)
-    )
-    solved = after(*today.solved.flips)._replace(deadline=_soon() - 120)
-    result = DailyResult(
-        rank=2, players=12, points=11, streak=3, perfect=0, next_at=_soon(), has_other_to_play=True
-    )
-    yield Sample("Puzzle, solved", puzzle_cards.solved_card(solved, art, result))
-    yield Sample("Puzzle, shared", puzzle_cards.shared_card(solved, result))
-    yield Sample("Puzzle, unsolved", unfinished_card(table))
-    yield Sample("Puzzle's solution", puzzle_cards.solution_card(_DAY, thai, art))
+    yield Sample("Puzzle, unsolved", unfinished_card(begun))
+    yield Sample("Puzzle's solution", solution_card(puzzle, art, _DAY))
 
 
 def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
@@ -237,7 +263,7 @@ def _party(art: Art, people: list[Seat], rules: Rules) -> Iterator[Sample]:
     party = Party(0, Place(0, 0, Venue.CHAT), rules, 5, None, _soon())
     for stage in (Stage.OPEN, Stage.LAST_CALL, Stage.FINISHED):
         yield Sample(f"Party, {stage}", scoreboard_card(party._replace(stage=stage), results, art))
-    yield Sample("Party standings", results_card(party, results, 1, 1))
+    yield Sample("Party results", results_card(party, results, 1, 1))
     spread = PartyResults(
         each._replace(total=worst - 3 * n) for n, each in enumerate(results.entrants)
     )
@@ -258,3 +284,25 @@ def _played(game: Game) -> Game:
     while not game.is_over:
         game = turns.play(game, opponents.play_out(game.box, opponents.steady, dice))
     return game
+
+
+def _page(people: list[Seat], first: float, step: float, out_of: int = 1) -> Page:
+    rows = [
+        BoardRow(n + 1, n + 1, seat.name, first + n * step, out_of)
+        for n, seat in enumerate(people[:10])
+    ]
+    return Page(1, len(people), rows, rows[0])
+
+
+def _daily_result(people: list[Seat], figure: int, other_game: Kind) -> DailyResult:
+    """The first person comes second, on that figure."""
+    day = _page([people[1], people[0], *people[2:]], max(figure - 5, 0), 5)
+    week = _page(people, 12, -1)
+    return DailyResult(
+        replace(day, own=day.rows[1]),
+        week,
+        streak=3,
+        at=_soon(),
+        next_at=_soon(),
+        still_to_play=[other_game],
+    )

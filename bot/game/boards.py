@@ -1,6 +1,6 @@
-"""These values are what a leaderboard, a player's stats and a daily result are drawn from."""
+"""These values are what a leaderboard, a player's stats and the daily post are drawn from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -8,7 +8,9 @@ from math import ceil
 from typing import NamedTuple
 
 from bot.game.calendar import Period, Span
-from bot.game.rules import Mode
+from bot.game.daily import DAILY_GAMES, DailyGame
+from bot.game.rules import CLASSIC, Mode
+from bot.game.table import Kind
 
 PAGE_SIZE = 10
 TIED = 0
@@ -28,8 +30,13 @@ class Board(StrEnum):
     STANDINGS = "standings"
 
     @property
+    def daily_game(self) -> DailyGame | None:
+        """The game whose results on one day this board lists, if it is such a board."""
+        return next((game for game in DAILY_GAMES.values() if game.kind.value == self.value), None)
+
+    @property
     def is_daily(self) -> bool:
-        return self in (Board.DAILY, Board.PUZZLE, Board.STANDINGS)
+        return self is Board.STANDINGS or self.daily_game is not None
 
     @property
     def boxes_to_rank(self) -> int:
@@ -47,7 +54,7 @@ class Board(StrEnum):
 
 
 class BoardQuery(NamedTuple):
-    """Which leaderboard is wanted. A daily board has a span in place of a mode and a period."""
+    """A query says which leaderboard is wanted. A daily board goes by `span`, and has no mode."""
 
     community_id: int
     board: Board
@@ -56,15 +63,21 @@ class BoardQuery(NamedTuple):
     today: date
     span: Span = Span.TODAY
 
-    def over(self, span: Span) -> "BoardQuery":
-        """A daily game's board is of one day.
+    @classmethod
+    def daily(cls, community_id: int, board: Board, day: date) -> "BoardQuery":
+        """Return the query for one game's results on a day, or for the standings of its week."""
+        return cls(community_id, board, CLASSIC, Period.ALL_TIME, day).over(Span.TODAY)
 
-        Over more, it is the standings, which are never of one.
+    def over(self, span: Span) -> "BoardQuery":
+        """Return the query for another span.
+
+        A daily game's own board covers one day. Over any longer span it becomes the standings.
         """
         if self.board is Board.STANDINGS and span.is_one_day:
-            span = Span.WEEK
-        is_standings = self.board.is_daily and not span.is_one_day
-        return self._replace(board=Board.STANDINGS if is_standings else self.board, span=span)
+            return self._replace(span=Span.WEEK)
+        if self.board.is_daily and not span.is_one_day:
+            return self._replace(board=Board.STANDINGS, span=span)
+        return self._replace(span=span)
 
 
 class BoardRow(NamedTuple):
@@ -113,8 +126,9 @@ class DailyRecord(NamedTuple):
     average: float | None = None
     """The mean of their totals in the daily box."""
     best_time: int | None = None
-    titles: Sequence[date] = ()
-    """The first day of each month won, the latest first."""
+    months_won: Sequence[date] = ()
+    """The first day of each, the latest first."""
+    weeks_won: int = 0
 
 
 @dataclass(frozen=True)
@@ -132,52 +146,49 @@ class Stats:
     daily: DailyRecord = DailyRecord()  # noqa: RUF009 - a tuple
 
 
-class ScoreGroup(NamedTuple):
-    """All who made one total in a daily box, one time in a puzzle, or one sum of points."""
+class Tie(NamedTuple):
+    """A tie is everyone who has the same figure on a board. It may be just one player."""
 
-    total: int
+    figure: int
     players: int
-    first: list[tuple[int, str]]
+    named: list[tuple[int, str]]
     """The ids and names of a few of them."""
+
+
+class Title(NamedTuple):
+    """A title says who won the week or the month that began on a day."""
+
+    first_day: date
+    winners: Tie
 
 
 @dataclass(frozen=True)
 class DailyNews:
-    """What a daily post says."""
+    """This is all that one day's post says."""
 
     day: date
-    played_today: int
-    played_yesterday: int
-    best_yesterday: list[ScoreGroup]
-    perfect_yesterday: int
-    streak: int
-    at: float = 0
-    """When the players were counted."""
-    fastest_yesterday: Sequence[ScoreGroup] = ()
-    leaders: Sequence[ScoreGroup] = ()
-    """In this month's standings."""
-    ended_month: date | None = None
-    """The month whose champion this post names, if it is the first since that ended."""
-    final_standings: Sequence[ScoreGroup] = ()
-    week_leaders: Sequence[ScoreGroup] = ()
-    week_winners: Sequence[ScoreGroup] = ()
-    """One group, if this post is the first since a week ended."""
-    is_first: bool = False
+    results: Mapping[Kind, Page]
+    """The first page of each daily game's board."""
+    best_yesterday: Mapping[Kind, Tie] = field(default_factory=dict)
+    week_leaders: Sequence[Tie] = ()
+    weeks_won: Sequence[Title] = ()
+    """Those that have ended since the post before this one, the latest first."""
+    months_won: Sequence[Title] = ()
+    streak: int = 0
+    """How many days in a row somebody has played."""
 
 
 @dataclass(frozen=True)
 class DailyResult:
-    """How a finished daily box or puzzle compares."""
+    """This is how one finished daily game compares with everyone else's, at the time `at`."""
 
-    rank: int | None
-    """None if an admin has cleared the result."""
-    players: int
-    points: int
+    day: Page
+    """The top of the game's board for that day, with the player's own row."""
+    week: Page
+    """The same for that week's standings."""
     streak: int
-    perfect: int
+    at: float
     next_at: float | None
-    """None if the next one is already on."""
-    at: float = 0
-    """When it was compared."""
-    has_other_to_play: bool = False
-    """Whether its player has yet to finish today's other game: the puzzle, or the daily box."""
+    """When the next day begins, or None if it has begun."""
+    still_to_play: Sequence[Kind] = ()
+    """Today's daily games that the player has yet to finish."""

@@ -16,15 +16,23 @@ _zone = cache(ZoneInfo)
 
 
 class Period(StrEnum):
-    """A period is the stretch of time that a leaderboard covers."""
+    """A period is the stretch of time that a leaderboard covers. A week begins on Monday."""
 
     ALL_TIME = "all_time"
     THIS_MONTH = "this_month"
     LAST_MONTH = "last_month"
     THIS_WEEK = "this_week"
+    LAST_WEEK = "last_week"
+
+    @property
+    def is_week(self) -> bool:
+        return self in (Period.THIS_WEEK, Period.LAST_WEEK)
+
+    @property
+    def is_past(self) -> bool:
+        return self in (Period.LAST_WEEK, Period.LAST_MONTH)
 
     def first_day(self, today: date) -> date:
-        """The day the period began. A week begins on Monday."""
         match self:
             case Period.ALL_TIME:
                 return date.min
@@ -34,6 +42,8 @@ class Period(StrEnum):
                 return (today.replace(day=1) - DAY).replace(day=1)
             case Period.THIS_WEEK:
                 return today - today.weekday() * DAY
+            case Period.LAST_WEEK:
+                return today - (today.weekday() + 7) * DAY
 
     def last_day(self, today: date) -> date:
         if self is Period.ALL_TIME:
@@ -43,10 +53,6 @@ class Period(StrEnum):
             return first + 6 * DAY
         return (first + 31 * DAY).replace(day=1) - DAY
 
-    @property
-    def is_week(self) -> bool:
-        return self is Period.THIS_WEEK
-
 
 class Span(StrEnum):
     """A span is the days that a daily board covers."""
@@ -54,8 +60,10 @@ class Span(StrEnum):
     TODAY = "today"
     YESTERDAY = "yesterday"
     WEEK = "week"
+    LAST_WEEK = "last_week"
     MONTH = "month"
     LAST_MONTH = "last_month"
+    ALL_TIME = "all_time"
 
     @property
     def is_one_day(self) -> bool:
@@ -74,14 +82,15 @@ class Span(StrEnum):
 
     @classmethod
     def of(cls, period: Period) -> "Span":
-        """The daily boards have no all time, and show today in its place."""
-        return next(span for span in cls if span.period is period)
+        return next(span for span, each in _PERIODS.items() if each is period)
 
 
 _PERIODS = {
     Span.WEEK: Period.THIS_WEEK,
+    Span.LAST_WEEK: Period.LAST_WEEK,
     Span.MONTH: Period.THIS_MONTH,
     Span.LAST_MONTH: Period.LAST_MONTH,
+    Span.ALL_TIME: Period.ALL_TIME,
 }
 
 

@@ -27,10 +27,10 @@ class DailyGame(NamedTuple):
     title: str
     button: str
     """The label of a button that opens the game."""
+    goal: str
+    """A few words on who wins, to go beside its title."""
     intro: str
     """The goal and the rule, for a newcomer."""
-    ranked_by: str
-    """What the figure means, for the top of the leaderboard."""
     figure: Callable[[Table], int]
     """Gives the figure of a finished attempt."""
     is_timed: bool = False
@@ -41,19 +41,21 @@ DAILY_BOX = DailyGame(
     Kind.DAILY,
     title=translatable("Daily box"),
     button=translatable("Daily box"),
-    intro=translatable("Three rounds, with the same rolls for everyone here. Lowest total wins."),
-    ranked_by=translatable("Total of three rounds. Lower is better."),
+    goal=translatable("lowest score wins"),
+    intro=translatable(
+        "Flip as many tiles as you can, in three rounds. Everyone here has the same rolls."
+    ),
     figure=lambda table: table.game.total(0),
 )
 DAILY_PUZZLE = DailyGame(
     Kind.PUZZLE,
     title=translatable("Daily puzzle"),
     button=translatable("Puzzle"),
+    goal=translatable("fastest wins"),
     intro=translatable(
-        "Every roll is shown, and the box can be shut. Start over as often as you need. "
-        "Fastest wins."
+        "Flip all the tiles as fast as you can. You see every roll in advance, and there is always "
+        "a way."
     ),
-    ranked_by=translatable("Time from Start to the shut box. Lower is better."),
     figure=lambda table: table.seconds_taken,
     is_timed=True,
 )

@@ -70,10 +70,11 @@ def join(game: Game, seat: Seat) -> Game:
     if challenged(game):
         raise NotChallenged
     if seat.user_id is not None and game.seat_of(seat.user_id) is not None:
-        raise Refused("You already have a seat. The game begins when the host presses **Start**.")
+        raise Refused("You have already joined. The game begins when the host presses **Start**.")
     if len(game.seats) == MAX_SEATS:
         raise Refused(
-            "All {seats} seats are taken. Wait for the next game, or start one in a thread.",
+            "This game is full, with {seats} players. "
+            "Wait for the next game, or start one in a thread.",
             seats=MAX_SEATS,
         )
     return replace(game, seats=(*game.seats, seat))

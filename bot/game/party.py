@@ -146,7 +146,7 @@ class PartyResults:
 
     @property
     def listed(self) -> list[Entrant]:
-        """Those who have finished, and then the rest."""
+        """Everyone, for the full list: those who have finished, and then the rest."""
         return self.finished + [
             each for each in self.entrants if each.phase not in (Phase.FINISHED, Phase.CLOSED)
         ]
@@ -154,29 +154,19 @@ class PartyResults:
     def of(self, user_id: int) -> Entrant | None:
         return next((each for each in self.everyone if each.user_id == user_id), None)
 
-    def rank(self, total: int, has_played: bool = True) -> int:
-        """Where a total would stand.
-
-        Ties rank 1, 1, 3, and whoever never rolled comes behind all who did.
-        """
-        merit = (total, not has_played)
-        return (
-            bisect_left(self.finished, merit, key=lambda each: (each.total, not each.has_played))
-            + 1
-        )
+    def rank(self, total: int) -> int:
+        """Return the rank of a total, among those who have finished. Ties rank 1, 1, 3."""
+        return bisect_left(self.finished, total, key=lambda each: each.total) + 1
 
     def target(self, total: int) -> int | None:
-        """The most that someone on `total` can add and still lead, or else tie.
-
-        None if neither is open.
-        """
+        """Return the most that someone on `total` can add and still lead, or else tie, or None."""
         if not self.finished or total > self.finished[0].total:
             return None
         return max(self.finished[0].total - total - 1, 0)
 
     @property
     def winners(self) -> list[Entrant]:
-        """Nobody wins without rolling."""
+        """Those with the lowest total. Nobody wins without rolling."""
         return [
             each
             for each in self.finished

@@ -1,68 +1,65 @@
-"""The puzzle: every roll is shown, and the box can be shut."""
+"""A puzzle shows all of its rolls in advance, and there is a way to flip every tile with them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from typing import NamedTuple
 
-from bot.game import turns
 from bot.game.box import Box, Ending
 from bot.game.game import Game, Phase, Rules, Seat
 from bot.game.rules import Mode, Roll, Tiles
 
-Rolls = tuple[Roll, ...]
-Habit = Callable[[list[Tiles], Rolls], list[Tiles]]
-"""Given the legal flips and the rolls after this one, the flips that a player would pick among."""
+HINT_SECONDS = 30
+"""Each hint adds this much to the time of a daily puzzle."""
 
-
-def any_flip(flips: list[Tiles], _later: Rolls) -> list[Tiles]:
-    return flips
+Flips = tuple[Tiles, ...]
 
 
 class Puzzle(NamedTuple):
-    """A puzzle is a mode and the rolls that shut its box."""
+    """A puzzle is a mode, its rolls in order, and the flip for each roll that shuts the box.
+
+    `puzzle_making` makes only Thai puzzles. One that was stored in another mode plays just the
+    same.
+    """
 
     mode: Mode
-    rolls: Rolls
+    rolls: tuple[Roll, ...]
+    solution: Flips
 
-    def ways(self, habit: Habit = any_flip) -> Iterator[tuple[tuple[Tiles, ...], int]]:
-        """Each way in which a habit shuts the box, and the odds against taking it: 1 in so many."""
-        flips_for = self.mode.legal_flips
-        rolls = self.rolls
-        begun: list[tuple[Tiles, tuple[Tiles, ...], int]] = [(self.mode.full, (), 1)]
-        while begun:
-            standing, way, odds = begun.pop()
-            if not standing:
-                yield way, odds
-            elif flips := flips_for(standing, rolls[len(way)]):
-                picks = habit(flips, rolls[len(way) + 1 :])
-                begun += [
-                    (standing - flip, (*way, flip), odds * len(picks)) for flip in reversed(picks)
-                ]
-
-    def chance(self, habit: Habit = any_flip) -> Fraction:
-        """That of shutting the box at one try."""
-        return sum((Fraction(1, odds) for _, odds in self.ways(habit)), Fraction(0))
+    @classmethod
+    def solved_by(cls, box: Box) -> "Puzzle":
+        return cls(box.mode, box.rolls, box.flips)
 
     @property
     def solved(self) -> Box:
-        """On sums there may be other ways."""
-        return Box(self.mode, frozenset(), self.rolls, next(self.ways())[0], Ending.SHUT)
+        return Box(self.mode, frozenset(), self.rolls, self.solution, Ending.SHUT)
 
     def begin(self, seat: Seat) -> Game:
-        return Game(Rules(self.mode), (seat,), Phase.PLAYING, (self._rolled(Box.fresh(self.mode)),))
+        return Game(Rules(self.mode), (seat,), Phase.PLAYING, (self.box_after(()),))
 
-    def flip(self, game: Game, user_id: int, tiles: Tiles) -> Game:
-        """Answer the next roll. A box that gets stuck stays in play, to be started over."""
-        turns.require_turn(game, user_id)
-        box = game.box.flip(tiles)
-        return (
-            turns.play(game, box) if box.ending is Ending.SHUT else game.with_box(self._rolled(box))
-        )
+    def box_after(self, flips: Flips) -> Box:
+        """Return the box after these flips, with the next roll thrown. It may be stuck."""
+        box = Box.fresh(self.mode)
+        for roll, flip in zip(self.rolls, flips, strict=False):
+            box = box.roll(roll).flip(flip)
+        return box if box.is_over else box.roll(self.rolls[len(flips)])
 
-    def start_over(self, game: Game, user_id: int) -> Game:
-        turns.require_turn(game, user_id)
-        return replace(game, boxes=self.begin(game.player).boxes) if game.box.flips else game
+    def ways_on(self, flips: Flips) -> Iterator[Flips]:
+        """Yield each solution that begins with these flips."""
+        standing = self.mode.full.difference(*flips)
+        if not standing:
+            yield flips
+        elif len(flips) < len(self.rolls):
+            for flip in self.mode.legal_flips(standing, self.rolls[len(flips)]):
+                yield from self.ways_on((*flips, flip))
 
-    def _rolled(self, box: Box) -> Box:
-        return box.roll(self.rolls[len(box.flips)])
+    def right_so_far(self, flips: Flips) -> Flips:
+        """Return the flips up to the first one that made the puzzle impossible."""
+        while not any(self.ways_on(flips)):
+            flips = flips[:-1]
+        return flips
+
+    def with_flips(self, game: Game, flips: Flips) -> Game:
+        """Return the game after these flips. A stuck box stays in play, as it can be undone."""
+        box = self.box_after(flips)
+        phase = Phase.FINISHED if box.ending is Ending.SHUT else Phase.PLAYING
+        return replace(game, boxes=(box,), phase=phase)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from bot.game.errors import Refused
 from bot.game.game import Game
+from bot.game.puzzle import HINT_SECONDS, Puzzle
 from bot.game.results import Highlight
 
 
@@ -56,6 +57,16 @@ class Kind(StrEnum):
     PUZZLE = "puzzle"
     PRACTICE_PUZZLE = "practice_puzzle"
 
+    @property
+    def is_public(self) -> bool:
+        """Whether the whole channel sees it, on one message. Otherwise only its player does."""
+        return self in ("public", "relaxed")
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it runs for days. Such a game relies on pings, and asks before anyone leaves."""
+        return self == "relaxed"
+
 
 PUZZLES = (Kind.PUZZLE, Kind.PRACTICE_PUZZLE)
 
@@ -72,7 +83,7 @@ class Table(NamedTuple):
     channel_id: int
     game: Game
     day: date | None = None
-    """Which day's daily box or puzzle this is."""
+    """For a daily game, the day that it counts for."""
     revision: int = 0
     """Counts changes to `game`. Buttons carry it, so that each position takes one move."""
     deadline: float = 0
@@ -97,9 +108,13 @@ class Table(NamedTuple):
     language: str | None = None
     """The language of its public card, unless the server has chosen one."""
     is_challenge: bool = False
+    puzzle: Puzzle | None = None
+    """The puzzle that is being played, if the game is one. The rest of the fields are for that."""
     started_at: float | None = None
-    """For a game against the clock, when that began."""
     tries: int = 1
+    undos: int = 0
+    hints: tuple[str, ...] = ()
+    """For each hint, the right flips that had been made when it was given."""
 
     @classmethod
     def at(cls, place: Place, game_id: int, kind: Kind, game: Game, **details: Any) -> "Table":
@@ -122,8 +137,11 @@ class Table(NamedTuple):
 
     @property
     def seconds_taken(self) -> int:
-        """How long a finished game against the clock took."""
-        return max(int(self.deadline - (self.started_at or self.deadline)), 1)
+        """The time of a solved puzzle. In the daily one, that includes what its hints add."""
+        seconds = max(int(self.deadline - (self.started_at or self.deadline)), 1)
+        if self.kind is Kind.PUZZLE:
+            seconds += HINT_SECONDS * len(self.hints)
+        return seconds
 
     def is_as_at(self, revision: int) -> bool:
         """Whether a button of that revision still shows the position."""

@@ -44,7 +44,7 @@ def come_back(game: Game, user_id: int) -> Game:
     seat = _require_seat(game, user_id)
     if not may_come_back(game, seat):
         raise Refused(
-            "You have no missed turn to come back from. That button is for whoever timed out."
+            "That button is for a player whose time ran out, and who still has a round to play."
         )
     return _note_target(game.with_seat(seat, replace(game.seats[seat], absence=None)))
 
@@ -91,7 +91,7 @@ def require_turn(game: Game, user_id: int) -> None:
     if seat != game.turn:
         if game.seats[seat].absence:
             raise Refused(
-                "Your time ran out. If you have a turn left, press **I'm back** to play it."
+                "Your time ran out. If you have a round left, press **I'm back** to play it."
             )
         raise NotYourTurn
 

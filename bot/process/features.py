@@ -20,8 +20,9 @@ from bot.tables.tables import Tables
 from bot.ui.buttons import Cancel
 from bot.ui.emoji import Art
 from cogs.admin.cog import AdminCog
+from cogs.admin.greeting import GreetingCog
 from cogs.daily.box import DailyCog
-from cogs.daily.drawer import DailyDrawer, PuzzleDrawer
+from cogs.daily.drawer import BoxDrawer, PuzzleDrawer
 from cogs.daily.post import DailyPostCog
 from cogs.daily.post_settings import PostSettingsCog
 from cogs.daily.puzzle import PuzzleCog
@@ -83,7 +84,7 @@ def build_app(
 async def build_cogs(app: App) -> list[AppCog]:
     """Load the games in play, and return the cogs in the order in which Discord lists commands."""
     special = {
-        Kind.DAILY: DailyDrawer,
+        Kind.DAILY: BoxDrawer,
         Kind.PARTY: EntryDrawer,
         **dict.fromkeys(PUZZLES, PuzzleDrawer),
     }
@@ -97,6 +98,7 @@ async def build_cogs(app: App) -> list[AppCog]:
     app.gate.route(Cancel, questions.cancel)
     app.gate.filters += [questions.filter, scoreboards.filter]
     await app.tables.restore()
+    await app.tables.deal_waiting_puzzles()
     await _redraw_stale_cards(app, messages, pings, daily_posts)
     return [
         GameCog(app, messages, pings),
@@ -113,6 +115,7 @@ async def build_cogs(app: App) -> list[AppCog]:
         LeaderboardCog(app),
         PrivacyCog(app),
         AdminCog(app, daily_posts),
+        GreetingCog(app),
         ClocksCog(app, messages),
         pings,
         SweepingCog(app),

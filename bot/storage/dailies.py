@@ -1,14 +1,15 @@
-"""Who has played which daily box or puzzle. `Games` writes an attempt; this reads it."""
+"""This module reads who has finished which daily game. `Games` writes the results."""
 
 from datetime import date
 
 from bot.game import calendar
 from bot.game.boards import DailyRecord
 from bot.game.calendar import DAY_SECONDS
-from bot.game.table import Kind
+from bot.game.daily import DAILY_GAMES
+from bot.game.table import Kind, Table
 from bot.storage.absences import Absences
 from bot.storage.database import Database
-from bot.storage.exclusions import VISIBLE
+from bot.storage.exclusions import LISTED
 from bot.storage.sql import sql_time_of
 
 
@@ -39,12 +40,14 @@ class Dailies:
         return latest is not None and now < latest - DAY_SECONDS
 
     async def is_used(self, community_id: int, day: date, ticket: bytes) -> bool:
+        """Whether the attempt with this ticket has been started."""
         sql = "SELECT 1 FROM daily_tickets WHERE guild_id = ? AND day = ? AND ticket = ?"
         return bool(await self._database.lookup(sql, (community_id, str(day), ticket)))
 
     async def finished_game(
         self, community_id: int, day: date, user_id: int, kind: Kind = Kind.DAILY
     ) -> int | None:
+        """Return the id of a player's finished attempt at one of a day's games, if it counts."""
         sql = (
             "SELECT game_id FROM dailies "
             "WHERE user_id = ? AND guild_id = ? AND day = ? AND kind = ?"
@@ -54,21 +57,27 @@ class Dailies:
         )
         return game_id
 
-    async def place(self, community_id: int, game_id: int) -> tuple[int | None, int, int]:
-        """A result's rank on its day, how many have one, and its points.
-
-        A hidden one has no rank.
-        """
-        (row,) = await self._database.lookup(
-            f"""WITH own AS (SELECT guild_id, day, kind, total AS mine FROM dailies
-                WHERE game_id = :game)
-            SELECT total(total < mine AND user_id > 0) AS ahead, total(user_id > 0) AS players,
-                total(total > mine) AS beaten, total(game_id = :game AND user_id > 0) AS is_listed
-            FROM own CROSS JOIN dailies USING (guild_id, day, kind) WHERE {VISIBLE}""",
-            {"game": game_id, "guild": community_id},
+    async def best_rival(self, table: Table) -> int | None:
+        """Return the game of the best listed player whose result differs from this one's."""
+        game_id: int | None = await self._database.value(
+            f"""SELECT game_id FROM dailies
+            WHERE guild_id = :guild AND day = :day AND kind = :kind AND total != :total AND {LISTED}
+            ORDER BY total, user_id LIMIT 1""",
+            {
+                "guild": table.community_id,
+                "day": str(table.day),
+                "kind": table.kind,
+                "total": DAILY_GAMES[table.kind].figure(table),
+            },
         )
-        ahead, players, beaten, is_listed = map(int, row)
-        return ahead + 1 if is_listed else None, players, beaten + 1
+        return game_id
+
+    async def communities_on(self, first_day: date) -> list[int]:
+        """List the communities with a result on this day or later, if that day is still
+        unsettled.
+        """
+        sql = "SELECT DISTINCT guild_id FROM unsettled_days WHERE day >= ?"
+        return [each for (each,) in await self._database.report(sql, (str(first_day),))]
 
     async def communities_of(self, user_id: int) -> list[int]:
         rows = await self._database.report(
@@ -77,7 +86,9 @@ class Dailies:
         return [row["guild_id"] for row in rows]
 
     async def record(self, community_id: int, user_id: int, today: date) -> DailyRecord:
-        """All but its titles."""
+        """Sum up a player's daily games. The weeks and months that they won are left for the
+        caller.
+        """
         sql = "SELECT day, kind, total FROM dailies WHERE user_id = ? AND guild_id = ?"
         rows = await self._database.lookup(sql, (user_id, community_id))
         played = {date.fromisoformat(row["day"]) for row in rows}
@@ -94,6 +105,8 @@ class Dailies:
         )
 
     async def set_shared(self, game_id: int, shared: bool) -> bool:
-        """Whether this call changed the mark. Of several at once, one does."""
+        """Mark a result as shared or not. Return whether that changed it, so only one press shares
+        it.
+        """
         sql = "UPDATE dailies SET shared = :shared WHERE game_id = :game AND shared != :shared"
         return bool(await self._database.write(sql, {"shared": shared, "game": game_id}))

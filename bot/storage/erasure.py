@@ -16,6 +16,7 @@ from bot.storage import ledger
 from bot.storage.database import Database
 from bot.storage.errors import NotSaved, cause
 from bot.storage.files import checking, deletions
+from bot.storage.puzzles import KEPT_DAYS
 from bot.storage.seasons import Seasons
 from bot.storage.sql import ANY_MODE, BULK_CHUNK, CHUNK, Values, sql_time_of
 
@@ -29,7 +30,7 @@ _MATTERS_TO_NOBODY = """guild_id IN (SELECT guild_id FROM exclusions WHERE user_
 """This picks out the daily results of a player that gave nobody else a point."""
 _OF_A_COMMUNITY = (
     "newcomers", "parties", "daily_posts", "exclusions", "daily_tickets", "excused_days",
-    "unsettled_days", "servers",
+    "unsettled_days", "puzzles", "servers",
 )  # fmt: skip
 """These tables are emptied of a community last, once its results and games have gone."""
 _ABOVE_EVERY_ID = (1 << 63) - 1
@@ -237,6 +238,7 @@ class Erasures:
             f"DELETE FROM games WHERE id IN ({stale})",
             # Twelve hours after a day ends in UTC, it has ended in every time zone.
             "DELETE FROM daily_tickets WHERE day < date(:now - :day / 2, 'unixepoch')",
+            f"DELETE FROM puzzles WHERE day < date(:now, 'unixepoch', '-{KEPT_DAYS + 1} days')",
             "DELETE FROM outbox WHERE until < :now - 2 * :day",
             # A record from days ahead would block that day when it came. It was written under a
             # clock

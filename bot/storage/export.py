@@ -48,6 +48,8 @@ def _written(row: Row) -> dict[str, object]:
     record = {
         key: None if value is None else _as_written(key, value) for key, value in dict(row).items()
     }
+    if "hints" in record:
+        record["hints"] = len(json.loads(row["hints"] or "[]"))
     if "seats" in record:
         record["moves"] = row["moves"].splitlines()[record.pop("seat") :: record.pop("seats")]
     return record
@@ -56,7 +58,7 @@ def _written(row: Row) -> dict[str, object]:
 def _as_written(key: str, value: Any) -> Any:
     if key in ("at", "ended_or_due_at"):
         return datetime.fromtimestamp(value, UTC).isoformat(timespec="seconds")
-    if key in ("won", "shared", "in_first_place"):
+    if key in ("won", "shared", "in_first_place", "has_solved_a_puzzle"):
         return bool(value)
     return str(value) if key.endswith("_id") else value
 
@@ -67,15 +69,19 @@ _DAILY = f"SELECT game_id, {_SERVER}, day, shared, points"
 _SECTIONS = {
     "names": f"SELECT {_SERVER}, name FROM players WHERE user_id = ?",
     "hidden_from_boards": f"SELECT {_SERVER}, name FROM exclusions WHERE user_id = ?",
-    "turns_played_up_to_five": f"SELECT {_SERVER}, turns FROM newcomers WHERE user_id = ?",
+    "turns_played_up_to_five": (
+        f"SELECT {_SERVER}, turns, has_solved AS has_solved_a_puzzle "
+        "FROM newcomers WHERE user_id = ?"
+    ),
     "boxes": f"""{_RESULT}, score, 1.0 * given_away / {THOUSANDTHS} AS given_away
         FROM results WHERE user_id = ? AND kind = 'box'""",
     "group_games": (
         f"{_RESULT}, won, rank AS place FROM results WHERE user_id = ? AND kind = 'game'"
     ),
     "dailies": f"{_DAILY}, total FROM dailies WHERE user_id = ? AND kind = 'daily'",
-    "puzzles": f"""{_DAILY}, total AS seconds, (SELECT tries FROM games WHERE id = game_id) AS tries
-        FROM dailies WHERE user_id = ? AND kind = 'puzzle'""",
+    "puzzles": f"""{_DAILY}, total AS seconds, tries, undos, hints
+        FROM dailies LEFT JOIN (SELECT id, tries, undos, hints FROM games) ON id = game_id
+        WHERE user_id = ? AND kind = 'puzzle'""",
     "months": f"""SELECT {_SERVER}, period AS month, points, points = (
             SELECT max(points) FROM seasons WHERE guild_id = own.guild_id AND period = own.period
             AND length(period) = 7

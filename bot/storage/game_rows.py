@@ -1,9 +1,10 @@
 """This module turns a `Table` into its rows of `games` and `seats`, and back.
 
-The columns come in three groups, so that a move writes only those that can have changed. Each group
+The columns come in four groups, so that a move writes only those that can have changed. Each group
 has a function of the same name that gives a table's values for it.
 """
 
+import json
 import logging
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -31,14 +32,13 @@ RULES = ("mode", "rounds", "instant_win")
 CHANGING = (
     "phase", "revision", "deadline", "message_id", "ping_at", "ping_id", "highlight", "boxes",
     "uncounted",
-    "same_since", "usual", "tries", "started_at",
+    "same_since", "usual",
 )  # fmt: skip
+PUZZLE = ("puzzle", "started_at", "tries", "undos", "hints")
+ALL = FIXED + RULES + CHANGING + PUZZLE
 SEAT = ("user_id", "name", "level", "absence", "roll_off")
 
-SELECT = (
-    f"SELECT {', '.join(FIXED + RULES + CHANGING + SEAT)} "
-    "FROM games LEFT JOIN seats ON game_id = id"
-)
+SELECT = f"SELECT {', '.join(ALL + SEAT)} FROM games LEFT JOIN seats ON game_id = id"
 SELECT_LIVE = f"{SELECT} WHERE phase IN ('lobby', 'playing') ORDER BY id, number"
 SET_ASIDE = "unreadable:"
 """This prefix on a game's phase or a party's stage takes it out of play, and loses nothing."""
@@ -65,7 +65,13 @@ def changing(table: Table) -> Values:
     highlight = table.highlight and f"{table.highlight.feat}:{table.highlight.seat}"
     play = (highlight, notation.write_boxes(table.game.boxes), table.uncounted, table.same_since)
     usual = None if table.usual is None else str(table.usual)
-    return *state, table.ping_at, table.ping_id, *play, usual, table.tries, table.started_at
+    return *state, table.ping_at, table.ping_id, *play, usual
+
+
+def puzzle(table: Table) -> Values:
+    solved = notation.write_puzzle(table.puzzle) if table.puzzle else None
+    hints = json.dumps(table.hints) if table.hints else None
+    return solved, table.started_at, table.tries, table.undos, hints
 
 
 def seat(taken: Seat) -> Values:
@@ -80,7 +86,7 @@ def seat(taken: Seat) -> Values:
 
 def read_table(rows: list[Row]) -> Table:
     """Build a table from the rows that `SELECT` gives for it, one for each seat."""
-    row = {column: rows[0][column] for column in FIXED + RULES + CHANGING}
+    row = {column: rows[0][column] for column in ALL}
     seats = tuple(_read_seat(each) for each in rows if each["name"] is not None)
     rules = Rules(MODES[row.pop("mode")], row.pop("rounds"), bool(row.pop("instant_win")))
     game = Game(
@@ -89,6 +95,9 @@ def read_table(rows: list[Row]) -> Table:
     for column, read in _READERS.items():
         if row[column] is not None:
             row[column] = read(row[column])
+    if row["puzzle"]:
+        row["puzzle"] = notation.read_puzzle(rules.mode, row["puzzle"])
+    row["hints"] = tuple(json.loads(row["hints"] or "[]"))
     return Table(game=game, community_id=row.pop("guild_id"), **row)
 
 

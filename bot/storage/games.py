@@ -14,7 +14,7 @@ from bot.storage.database import Database
 from bot.storage.errors import NotSaved
 from bot.storage.exclusions import Exclusions
 from bot.storage.game_rows import read_each, set_aside
-from bot.storage.players import COUNT_A_TURN, Names, Newcomers
+from bot.storage.players import COUNT_A_TURN, NOTE_A_SOLVE, Names, Newcomers
 from bot.storage.sql import KNOW_PLACE, UNSETTLE, Values, insert, place_row, update, upsert
 
 
@@ -123,13 +123,18 @@ async def _write(
         game = table.game
         if before is None:
             rows[KNOW_PLACE].append(place_row(table.place, table.id, table.deadline))
+            unchanging = (*game_rows.fixed(table), *game_rows.rules(table))
             rows[_INSERT_GAME].append(
-                (*game_rows.fixed(table), *game_rows.rules(table), *game_rows.changing(table))
+                (*unchanging, *game_rows.changing(table), *game_rows.puzzle(table))
             )
         else:
             rows[_UPDATE_GAME].append((*game_rows.changing(table), table.id))
         if before and before.game.rules is not game.rules:
             rows[_UPDATE_RULES].append((*game_rows.rules(table), table.id))
+        if before and table.puzzle:
+            rows[_UPDATE_PUZZLE].append((*game_rows.puzzle(table), table.id))
+        if table.puzzle and game.phase is Phase.FINISHED and game.seats[0].user_id:
+            rows[NOTE_A_SOLVE].append((game.seats[0].user_id, table.community_id))
         if before is None or before.game.seats != game.seats:
             rows[_SAVE_SEAT] += [
                 (table.id, n, *game_rows.seat(seat)) for n, seat in enumerate(game.seats)
@@ -177,9 +182,11 @@ def _day(table: Table) -> Values:
 # They run in this order, so that a row is written before those that refer to it.
 _STATEMENTS = (
     KNOW_PLACE,
-    _INSERT_GAME := insert("games", game_rows.FIXED + game_rows.RULES + game_rows.CHANGING),
+    _INSERT_GAME := insert("games", game_rows.ALL),
     _UPDATE_GAME := update("games", game_rows.CHANGING),
     _UPDATE_RULES := update("games", game_rows.RULES),
+    _UPDATE_PUZZLE := update("games", game_rows.PUZZLE),
+    NOTE_A_SOLVE,
     _SAVE_SEAT := upsert("seats", ("game_id", "number"), game_rows.SEAT),
     _DROP_SEATS := "DELETE FROM seats WHERE game_id = ? AND number >= ?",
     _USE_TICKET := insert("daily_tickets", ("guild_id", "day", "ticket")),

@@ -55,7 +55,7 @@ def period_key(period: Period, today: date) -> str:
     if period is Period.ALL_TIME:
         return "all"
     first = period.first_day(today).isoformat()
-    return first if period is Period.THIS_WEEK else first[:7]
+    return first if period.is_week else first[:7]
 
 
 async def add(db: aiosqlite.Connection, entries: list[Entry]) -> None:
@@ -97,7 +97,7 @@ async def prune(database: Database, now: float) -> None:
     stale = await database.report(
         """SELECT DISTINCT guild_id, mode, period FROM totals
         WHERE (length(period) = 10 AND period < ?) OR (length(period) = 7 AND period < ?)""",
-        (period_key(Period.THIS_WEEK, earliest), period_key(Period.LAST_MONTH, earliest)),
+        (period_key(Period.LAST_WEEK, earliest), period_key(Period.LAST_MONTH, earliest)),
     )
     rows = "totals WHERE guild_id = :guild_id AND mode = :mode AND period = :period"
     for row in stale:

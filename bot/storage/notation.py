@@ -14,6 +14,7 @@ from itertools import starmap, zip_longest
 from typing import TypeVar
 
 from bot.game.box import Box, Ending
+from bot.game.puzzle import Puzzle
 from bot.game.rules import HIGHEST_FACE, Mode, Roll, Tiles
 
 _T = TypeVar("_T")
@@ -27,6 +28,18 @@ def read_boxes(mode: Mode, text: str) -> tuple[Box, ...]:
     """Raises `ValueError` for any text that `write_boxes` would not write."""
     boxes = tuple(_read_box(mode, line) for line in text.splitlines())
     return _as_written(boxes, write_boxes, text)
+
+
+def write_puzzle(puzzle: Puzzle) -> str:
+    """Write a puzzle as the box that solves it, which holds all of its rolls."""
+    return _write_box(puzzle.solved)
+
+
+def read_puzzle(mode: Mode, text: str) -> Puzzle:
+    (box,) = read_boxes(mode, text)
+    if box.ending is not Ending.SHUT:
+        raise ValueError(f"not a solved puzzle: {text!r}")
+    return Puzzle.solved_by(box)
 
 
 def write_rolls(rolls: Iterable[Roll]) -> str:

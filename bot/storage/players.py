@@ -46,13 +46,18 @@ COUNT_A_TURN = f"""
     INSERT INTO newcomers (user_id, guild_id, turns) VALUES (?, ?, 1)
     ON CONFLICT (user_id, guild_id) DO UPDATE SET turns = min(turns + 1, {TURNS_TO_LEARN})
 """
+NOTE_A_SOLVE = """
+    INSERT INTO newcomers (user_id, guild_id, turns, has_solved) VALUES (?, ?, 0, TRUE)
+    ON CONFLICT (user_id, guild_id) DO UPDATE SET has_solved = TRUE
+"""
 
 
 class Newcomers:
     """This knows who is still a newcomer, and so gets the rules explained on their cards.
 
-    A player is one until they have finished five boxes in a community. Each player is looked up
-    once, and counted in memory from then on. `Games` does the counting as it saves.
+    A player is one until they have finished five boxes in a community, not counting puzzles. Each
+    player is looked up once, and counted in memory from then on. `Games` does the counting as it
+    saves.
     """
 
     def __init__(self, database: Database) -> None:
@@ -69,8 +74,14 @@ class Newcomers:
                 return True
         return False
 
+    async def has_solved_a_puzzle(self, community_id: int, user_id: int) -> bool:
+        sql = "SELECT has_solved FROM newcomers WHERE user_id = ? AND guild_id = ?"
+        return bool(await self._database.value(sql, (user_id, community_id)))
+
     def turns_ended(self, before: Table | None, table: Table) -> list[tuple[int, int]]:
         """Return parameters of `COUNT_A_TURN` for each box that a newcomer ends in this change."""
+        if table.puzzle:
+            return []
         game = table.game
         first = 0
         if before:

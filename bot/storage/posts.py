@@ -1,6 +1,4 @@
-"""Which daily posts have gone out, and what one says: who played, who leads, and the server's
-streak.
-"""
+"""This module records which daily posts have gone out, and reads the best players for one."""
 
 from datetime import date
 from itertools import groupby
@@ -8,7 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from bot.game import calendar
-from bot.game.boards import ScoreGroup
+from bot.game.boards import Tie
 from bot.game.calendar import DAY, DAY_SECONDS, Period
 from bot.game.table import Kind
 from bot.storage.absences import Absences
@@ -27,7 +25,7 @@ class SentPost(NamedTuple):
 
     channel_id: int
     message_id: int | None
-    """None if an earlier release could not tell whether it arrived."""
+    """None if it is not known to have arrived."""
     role_id: int | None
 
 
@@ -40,7 +38,10 @@ class DailyPostStore:
         self._seasons = seasons
 
     async def is_owed(self, community_id: int, day: date, zone: str, now: float) -> bool:
-        """False if that day has had its post, by this calendar or by another."""
+        """Whether a day has yet to have its post.
+
+        A change of time zone never earns a second one.
+        """
         return not await self._database.lookup(
             f"""SELECT 1 FROM daily_posts WHERE guild_id = :guild AND (
                 day BETWEEN :day AND date(:day, '+2 days')
@@ -75,54 +76,34 @@ class DailyPostStore:
         rows = await self._database.lookup(sql, (community_id, str(day)))
         return SentPost(**rows[0]) if rows else None
 
-    async def players(self, community_id: int, day: date, kind: Kind | None = None) -> int:
-        """With no `kind`, those who finished either game."""
-        sql = f"""SELECT count(DISTINCT user_id) FROM dailies
-            WHERE guild_id = :guild AND day = :day AND kind = ifnull(:kind, kind) AND {LISTED}"""
-        return int(
-            await self._database.value(sql, {"guild": community_id, "day": str(day), "kind": kind})
-        )
-
-    async def best(
-        self, community_id: int, day: date, kind: Kind, places: int, names: int
-    ) -> list[ScoreGroup]:
+    async def best(self, community_id: int, day: date, kind: Kind, names: int) -> Tie | None:
+        """Return whoever did best in one of a day's games, naming up to `names` of them."""
         results = """SELECT user_id, total AS merit FROM dailies
             WHERE guild_id = :guild AND day = :day AND kind = :kind"""
-        return await self._top(
-            results, {"guild": community_id, "day": str(day), "kind": kind}, day, places, names
-        )
+        parameters: dict[str, object] = {"guild": community_id, "day": str(day), "kind": kind}
+        return next(iter(await self._top(results, parameters, day, 1, names)), None)
 
     async def leaders(
-        self, community_id: int, period: Period, day: date, today: date, places: int, names: int
-    ) -> list[ScoreGroup]:
-        """In the standings of the week or the month that holds `day`."""
+        self, community_id: int, period: Period, day: date, today: date, ranks: int, names: int
+    ) -> list[Tie]:
+        """Return the top `ranks` of the standings of the week or the month that holds `day`."""
         standings, parameters = await self._seasons.standings(community_id, period, day, today)
         points = f"SELECT user_id, -points AS merit FROM {standings} WHERE TRUE"
-        return await self._top(points, parameters, day, places, names)
+        return await self._top(points, parameters, day, ranks, names)
 
     async def last_before(self, community_id: int, day: date) -> date | None:
-        """The day of the post before this day's."""
+        """Return the day of the post before this day's, if there has been one."""
         sql = "SELECT max(day) FROM daily_posts WHERE guild_id = ? AND day < ? AND message_id"
         found = await self._database.value(sql, (community_id, str(day)))
         return date.fromisoformat(found) if found else None
 
-    async def uncrowned(self, community_id: int, period: Period, day: date) -> date | None:
-        """The last day played in the latest week or month that has ended since the post before this
-        day's.
-        """
-        first = period.first_day(day)
-        since = period.first_day(await self.last_before(community_id, day) or first - DAY)
-        found = await self._database.value(
-            f"""SELECT max(day) FROM dailies
-            WHERE guild_id = :guild AND day >= :since AND day < :first AND {LISTED}""",
-            {"guild": community_id, "since": str(since), "first": str(first)},
-        )
-        return date.fromisoformat(found) if found else None
-
     async def _top(
-        self, board: str, parameters: dict[str, object], day: date, places: int, names: int
-    ) -> list[ScoreGroup]:
-        """Which of those who tie are named changes from day to day, and not from edit to edit."""
+        self, board: str, parameters: dict[str, object], day: date, ranks: int, names: int
+    ) -> list[Tie]:
+        """Return the ties that hold a board's top ranks, naming up to `names` players in each.
+
+        Which players of a large tie are named changes from day to day, but not from edit to edit.
+        """
         rows = await self._database.report(
             f"""WITH board AS ({board} AND {LISTED})
             SELECT abs(merit) AS total, tied, user_id, ifnull(name, '') AS name FROM (
@@ -131,24 +112,23 @@ class DailyPostStore:
                     row_number() OVER (PARTITION BY merit ORDER BY {_SHUFFLED}) AS number
                 FROM board
                 WHERE merit <= (SELECT max(merit) FROM (SELECT merit FROM board ORDER BY merit
-                LIMIT :places))
+                LIMIT :ranks))
             ) LEFT JOIN players USING (guild_id, user_id) WHERE number <= :names
             ORDER BY merit, number""",
             {
                 **parameters,
-                "places": places,
+                "ranks": ranks,
                 "names": names,
                 "luck": crc32(str(day).encode()) % (_PRIME - 1) + 1,
             },
         )
         grouped = groupby(rows, key=lambda row: (row["total"], row["tied"]))
         return [
-            ScoreGroup(*key, [(row["user_id"], row["name"]) for row in group])
-            for key, group in grouped
+            Tie(*key, [(row["user_id"], row["name"]) for row in group]) for key, group in grouped
         ]
 
     async def streak(self, community_id: int, today: date) -> int:
-        """Days in a row on which somebody played. It steps from day to day, however many did."""
+        """Count the days in a row on which somebody played."""
         rows = await self._database.report(
             """WITH RECURSIVE days (day) AS (
                 SELECT :tomorrow UNION ALL

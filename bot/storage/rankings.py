@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.game.boards import PAGE_SIZE, Board, BoardQuery, BoardRow, Page
+from bot.game.calendar import Span
 from bot.game.daily import DAILY_GAMES
 from bot.game.rules import Mode
 from bot.storage.database import Database, Row
@@ -112,7 +113,10 @@ class Rankings:
         return Page(number, everyone["ahead"], rows, own)
 
     async def row(self, question: BoardQuery, user_id: int) -> BoardRow | None:
-        """Read one player's row, if they have one. An excluded player's has no rank."""
+        """Read one player's row, if they have one.
+
+        It has no rank if they are excluded, or if nobody else is ranked to compare them with.
+        """
         (rows, merit, out_of), parameters = await self._source(question)
         parameters["user"] = user_id
         found = await self._database.report(
@@ -126,16 +130,25 @@ class Rankings:
         enough = await self._enough(question.board, parameters)
         rank = None
         if own["is_visible"] and own["out_of"] >= enough:
-            ((rank,),) = await self._database.report(
-                f"SELECT count(*) + 1 FROM {rows} AND {merit} < :own AND {out_of} >= :enough AND "
-                f"{LISTED}",
+            ((ahead, ranked),) = await self._database.report(
+                f"""SELECT total({merit} < :own), count(*)
+                FROM {rows} AND {out_of} >= :enough AND {LISTED}""",
                 {**parameters, "own": own["merit"], "enough": enough},
             )
+            if ranked > 1:
+                rank = int(ahead) + 1
         return self._row(question, own, rank, enough)
 
     async def _source(self, question: BoardQuery) -> tuple[_Source, dict[str, object]]:
         """Return the board in SQL, and the parameters that it binds."""
         community_id, board, mode, period, today, span = question
+        if board is Board.STANDINGS and span is Span.ALL_TIME:
+            titles, parameters = self._seasons.titles(community_id, today)
+            won = f"""(
+                SELECT user_id, sum(is_week) AS weeks, sum(NOT is_week) AS months
+                FROM {titles} GROUP BY user_id
+            ) WHERE TRUE"""
+            return _Source(won, "-weeks", "months"), parameters
         if board is Board.STANDINGS:
             sql, parameters = await self._seasons.standings(community_id, span.period, today, today)
             return _Source(f"{sql} WHERE TRUE", "-points", "played"), parameters

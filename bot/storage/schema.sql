@@ -36,7 +36,10 @@ CREATE TABLE games (
     language     TEXT,
     is_challenge INTEGER NOT NULL DEFAULT 0,
     started_at   REAL,
-    tries        INTEGER NOT NULL DEFAULT 1
+    tries        INTEGER NOT NULL DEFAULT 1,
+    puzzle       TEXT,          -- the box that solves it
+    undos        INTEGER NOT NULL DEFAULT 0,
+    hints        TEXT           -- a JSON list
 );
 CREATE INDEX games_by_server ON games (guild_id);
 CREATE INDEX games_by_series ON games (series_id) WHERE series_id IS NOT NULL;
@@ -110,6 +113,7 @@ CREATE TABLE newcomers (
     user_id  INTEGER NOT NULL,
     guild_id INTEGER NOT NULL,
     turns    INTEGER NOT NULL, -- boxes finished, counted only up to five
+    has_solved INTEGER NOT NULL DEFAULT 0, -- whether they have solved a puzzle
     PRIMARY KEY (user_id, guild_id)
 ) WITHOUT ROWID;
 
@@ -173,6 +177,15 @@ CREATE TABLE dailies (
 CREATE UNIQUE INDEX dailies_by_player ON dailies (user_id, guild_id, day, kind);
 CREATE INDEX dailies_by_day ON dailies (guild_id, day, kind, total, user_id, points);
 
+-- These are the puzzles of the last month, each stored when it was first made.
+CREATE TABLE puzzles (
+    guild_id INTEGER NOT NULL,
+    day      TEXT NOT NULL,
+    mode     TEXT NOT NULL,
+    solution TEXT NOT NULL, -- the box that solves it, as notation.py writes it
+    PRIMARY KEY (guild_id, day)
+) WITHOUT ROWID;
+
 -- A ticket marks an attempt as used without naming the player. It is kept until its day is over.
 CREATE TABLE daily_tickets (
     guild_id INTEGER NOT NULL,
@@ -191,7 +204,7 @@ CREATE TABLE seasons (
     fourth   INTEGER NOT NULL DEFAULT 0, -- the week's fourth best day, which a new one must beat
     PRIMARY KEY (guild_id, period, user_id)
 ) WITHOUT ROWID;
-CREATE INDEX seasons_by_points ON seasons (guild_id, period, points) WHERE length(period) = 7;
+CREATE INDEX seasons_by_points ON seasons (guild_id, period, points);
 
 -- The stored points of these days may be wrong: the day is not over, or must be counted again.
 CREATE TABLE unsettled_days (
@@ -245,8 +258,7 @@ CREATE TABLE servers (
     daily_channel   INTEGER,
     daily_hour      INTEGER NOT NULL DEFAULT 9,
     daily_language  TEXT,    -- that of the admin who turned the post on
-    daily_role      INTEGER,
-    last_old_puzzle TEXT
+    daily_role      INTEGER
 );
 
 -- This has a row for each post or ping that has been tried. outbox.py explains it.

@@ -66,6 +66,19 @@ _WEEK_RECOUNTED = f"""(
         FROM ({_EARNED.format(days=_IN_PERIOD)}) GROUP BY user_id, day
     ) GROUP BY user_id
 )"""
+# This gives the winners of every week and month that has ended. It steps from one period to the
+# next, and reads only the top of each.
+_TITLES = """(
+    WITH RECURSIVE periods (name) AS (
+        SELECT '' UNION ALL
+        SELECT (SELECT min(period) FROM seasons WHERE guild_id = :guild AND period > name)
+        FROM periods WHERE name IS NOT NULL
+    )
+    SELECT period, user_id, length(period) = 10 AS is_week FROM periods CROSS JOIN seasons
+    ON guild_id = :guild AND period = name
+        AND points = (SELECT max(points) FROM seasons WHERE guild_id = :guild AND period = name)
+    WHERE name < CASE length(name) WHEN 10 THEN :this_week ELSE :this_month END
+)"""
 
 
 class Seasons:
@@ -117,20 +130,23 @@ class Seasons:
             return _STORED_AND_TODAY, parameters
         return _WEEK_RECOUNTED if period.is_week else _MONTH_RECOUNTED, parameters
 
-    async def titles(self, community_id: int, user_id: int, today: date) -> list[date]:
-        """The months that a player won, the latest first. Settle their days beforehand."""
+    def titles(self, community_id: int, today: date) -> tuple[str, dict[str, object]]:
+        """Return a subquery and its parameters, for each `period`, `user_id` and `is_week` won."""
+        return _TITLES, {
+            "guild": community_id,
+            "this_week": period_key(Period.THIS_WEEK, today),
+            "this_month": period_key(Period.THIS_MONTH, today),
+        }
+
+    async def won_by(self, community_id: int, user_id: int, today: date) -> tuple[int, list[date]]:
+        """Return how many weeks a player has won, and which months, the latest first."""
+        titles, parameters = self.titles(community_id, today)
         rows = await self._database.report(
-            """SELECT period FROM seasons AS own
-                WHERE guild_id = :guild AND user_id = :user AND period IN (
-                SELECT substr(day, 1, 7) FROM dailies
-                WHERE user_id = :user AND guild_id = :guild AND day < :this_month
-            ) AND points = (
-                SELECT max(points) FROM seasons
-                WHERE guild_id = :guild AND period = own.period AND length(period) = 7
-            ) ORDER BY period DESC""",
-            {"guild": community_id, "user": user_id, "this_month": str(today.replace(day=1))},
+            f"SELECT period, is_week FROM {titles} WHERE user_id = :user ORDER BY period DESC",
+            {**parameters, "user": user_id},
         )
-        return [date.fromisoformat(f"{month}-01") for (month,) in rows]
+        months = [date.fromisoformat(f"{period}-01") for period, is_week in rows if not is_week]
+        return len(rows) - len(months), months
 
     async def remove_results(self, where: str, parameters: Parameters) -> None:
         """Delete the daily results that match a condition, and have their days counted again."""

@@ -74,29 +74,6 @@ class Servers:
             self._settings[community_id] = new
         return new
 
-    async def change_puzzles_over(self, now: float) -> None:
-        """After an upgrade from format 3, today is the last day with a puzzle of the old kind."""
-        if (
-            await self._database.value("SELECT value FROM notes WHERE key = 'last_old_puzzle'")
-            != ""
-        ):
-            return
-        todays = [(str(each.calendar.date_at(now)), key) for key, each in self._settings.items()]
-        async with self._database.transaction() as db:
-            await db.executemany(
-                "UPDATE servers SET last_old_puzzle = ? WHERE guild_id = ?", todays
-            )
-            sql = "UPDATE notes SET value = ? WHERE key = 'last_old_puzzle'"
-            await db.execute(sql, (str(_DEFAULTS.calendar.date_at(now)),))
-
-    async def last_old_puzzle(self, community_id: int) -> date:
-        day = await self._database.value(
-            """SELECT ifnull((SELECT last_old_puzzle FROM servers WHERE guild_id = ?), value)
-            FROM notes WHERE key = 'last_old_puzzle'""",
-            (community_id,),
-        )
-        return date.fromisoformat(day) if day else date.min
-
     async def remember(self, place: Place, interaction_id: int, now: float) -> None:
         """Call it before storing anything about a place but a game, so that it is swept one day."""
         await self._database.write(KNOW_PLACE, place_row(place, interaction_id, now))

@@ -18,6 +18,7 @@ from bot.storage.outbox import OutboxStore
 from bot.storage.party import PartyStore
 from bot.storage.players import Names
 from bot.storage.posts import DailyPostStore
+from bot.storage.puzzles import PuzzleStore
 from bot.storage.rankings import Rankings
 from bot.storage.records import Records
 from bot.storage.seasons import Seasons
@@ -46,6 +47,7 @@ class Store:
         self.parties = PartyStore(database)
         self.absences = Absences(database, self.servers)
         self.dailies = Dailies(database, self.absences)
+        self.puzzles = PuzzleStore(database)
         self.posts = DailyPostStore(database, self.absences, self.seasons)
         self.erasures = Erasures(database, self.seasons)
         self.notes = Notes(database)

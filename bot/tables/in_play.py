@@ -90,9 +90,7 @@ class LiveTables:
 
     def shown_in(self, channel_id: int) -> list[Table]:
         """Every public table in a channel, whether or not it holds it."""
-        return [
-            table for table in self._find("channel", channel_id) if self._kind_of(table).is_public
-        ]
+        return [table for table in self._find("channel", channel_id) if table.kind.is_public]
 
     def of_player(self, user_id: int) -> list[Table]:
         return self._find("user", user_id)
@@ -117,7 +115,7 @@ class LiveTables:
 
     def was_never_posted(self, table: Table) -> bool:
         """Whether a public table's first message has failed to arrive."""
-        return self._kind_of(table).is_public and self._homes.never_arrived(table)
+        return table.kind.is_public and self._homes.never_arrived(table)
 
     def take_pings(self, now: float) -> list[Table]:
         """The tables whose player is due a ping. Each comes up once, unless it changes."""

@@ -22,16 +22,12 @@ class TableKind(ABC):
     anything: each returns a value for `Tables` to save.
     """
 
-    is_public = False
-    """Whether everyone in the channel sees it, on one message that is its home."""
     counts = False
     """Whether its boxes and wins go on the leaderboards."""
     is_kept = False
     """Whether a finished game stays in the database. Otherwise it is swept away a day later."""
     can_be_stopped = False
     """Whether `/shutbox stop` reaches it."""
-    is_slow = False
-    """Whether it runs for days. Such a game relies on pings, and asks before anyone leaves it."""
     has_fixed_end = False
     """Whether its deadline is set once, when it opens.
 
@@ -98,7 +94,7 @@ class TableKind(ABC):
         """
         # `same_since` is set when somebody only came or went, which leaves the position as it was.
         is_new = before is None or (table.revision != before.revision and not table.same_since)
-        return self.is_public and is_new and table.game.phase is Phase.PLAYING
+        return table.kind.is_public and is_new and table.game.phase is Phase.PLAYING
 
     def with_clock_restarted(self, table: Table, now: float) -> Table:
         """Return the table with its time limit starting now, if its card is going out late."""
@@ -149,7 +145,7 @@ class TableKind(ABC):
         ping_at = None
         if timing.awaits_first_roll(game):
             ping_at = now + self.ping_after
-        elif self.is_slow and game.is_over and timing.awaiting_the_result(game):
+        elif table.kind.is_slow and game.is_over and timing.awaiting_the_result(game):
             ping_at = now
         return table._replace(
             revision=revision, same_since=None, deadline=deadline, ping_at=ping_at, ping_id=None

@@ -105,7 +105,9 @@ class Parties:
             return await self._tables.get(own.game_id)
         if user_id not in room.arriving:
             if party.stage is not Stage.OPEN and not (party.is_on and user_id == party.opener_id):
-                raise Refused("Entry to this party has closed. Press **Play again** when it ends.")
+                raise Refused(
+                    "It is too late to join this party. Press **Play again** when it ends."
+                )
             if len(room.entrants) + len(room.arriving) >= MAX_ENTRANTS:
                 raise Refused(
                     "This party is full, with {entrants} players. Start another in a thread.",
@@ -132,7 +134,10 @@ class Parties:
 
         def close(party: Party) -> Party:
             if party.stage is Stage.OPEN and not (moderator or user_id == party.opener_id):
-                raise Refused("Only whoever opened the party, or a moderator, can close entry.")
+                raise Refused(
+                    "Only the person who started the party, or a moderator, can press **Last "
+                    "call**."
+                )
             return self._closed_to_entry(party)
 
         return await self._change(party_id, close)

@@ -94,6 +94,4 @@ class PartyEntry(TableKind):
         `Parties` finds any entry that still exists before this is asked.
         """
         if await self._store.parties.is_used(table.party_id or 0, self.ticket(table)):
-            raise Refused(
-                "You have had your entry, and then deleted your data. Join the next party."
-            )
+            raise Refused("You have already played in this party. You can join the next one.")

@@ -13,7 +13,6 @@ from bot.tables.kind import TableKind
 class Public(TableKind):
     """A public game is played on one message in a channel, and counts on the leaderboards."""
 
-    is_public = True
     counts = True
     is_kept = True
     can_be_stopped = True

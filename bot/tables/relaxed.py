@@ -11,7 +11,6 @@ from bot.tables.public import Public
 class Relaxed(Public):
     """A relaxed game is a public one with a day for each move. A channel can have any number."""
 
-    is_slow = True
     ping_after = 0
     most_per_player = MAX_RELAXED_GAMES
 

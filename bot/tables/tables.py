@@ -24,7 +24,8 @@ from bot.tables.kind import TableKind
 from bot.tables.party import PartyEntry, Rooms
 from bot.tables.practice import Practice
 from bot.tables.public import Public
-from bot.tables.puzzle import PracticePuzzle, PuzzleAttempt, Puzzles
+from bot.tables.puzzle import PracticePuzzle, PuzzleAttempt
+from bot.tables.puzzles import Puzzles
 from bot.tables.referee import Referee
 from bot.tables.relaxed import Relaxed
 from bot.tables.scoring import has_ended_a_box, score
@@ -71,13 +72,24 @@ class Tables:
 
     async def restore(self) -> None:
         """Load the games that were in play when the bot last stopped."""
-        await self._store.servers.change_puzzles_over(self.clock())
         for table in await self._store.games.load_live():
             # If Discord refused a turn's ping, a restart is the time to try it again.
             lacks_ping = timing.awaits_first_roll(table.game) and not (
                 table.ping_at or table.ping_id
             )
             self._keep(table._replace(ping_at=self.clock()) if lacks_ping else table)
+
+    async def deal_waiting_puzzles(self) -> None:
+        """Give the day's puzzle to each attempt that has none. Its clock starts with its next card.
+
+        A migration leaves an attempt so when it cannot tell what that attempt's rolls were.
+        """
+        for table in self.in_play.all():
+            if table.kind is Kind.PUZZLE and table.day and not table.puzzle:
+                puzzle = await self.puzzles.of_day(table.community_id, table.day)
+                game = puzzle.begin(table.game.seats[0])
+                deal = partial(Table._replace, game=game, puzzle=puzzle, started_at=self.clock())
+                await self.amend(table.id, deal)
 
     def announce(self, table: Table) -> None:
         """Tell the `audience` that a table's card needs redrawing."""
@@ -94,6 +106,10 @@ class Tables:
             and not table.game.is_over
             and table.deadline <= self.clock()
         )
+
+    def is_open_to(self, table: Table, revision: int | None) -> bool:
+        """Whether a button of that revision may still act on a table. None stands for any."""
+        return (revision is None or table.is_as_at(revision)) and not self.has_ended(table)
 
     async def get(self, game_id: int) -> Table:
         """Return a table, live or finished, or raise `NoSuchGame`."""
@@ -114,7 +130,7 @@ class Tables:
         async with self._slot_locks.hold(slot := kind.slot(table)):
             await self._clear(slot, replacing)
             table = await self._seat_and_save(None, table)
-            if kind.is_public and not table.message_id:
+            if table.kind.is_public and not table.message_id:
                 self._homes.expect(table.id)
             return table
 
@@ -173,7 +189,7 @@ class Tables:
 
         def apply(table: Table) -> Table:
             kind = self.kind_of(table)
-            if (revision is not None and not table.is_as_at(revision)) or self.has_ended(table):
+            if not self.is_open_to(table, revision):
                 return table
             game = action(kind.with_target(table, table.game), kind.dice(table))
             return table if game is table.game else table._replace(game=game)

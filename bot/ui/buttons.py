@@ -1,13 +1,12 @@
 """Each class here is one kind of button or menu, and its fields are what the button's id holds.
 
 An id is a word from `KINDS` and then the fields, joined by colons. Posted messages keep their
-buttons for good, so a released word and its fields never change. A button with an `owner` answers
-only that user.
+buttons for good, so a released word and its fields never change. A new field goes last, with a
+default for the ids that lack it. A button with an `owner` answers only that user.
 """
 
 from collections.abc import Callable
 from enum import StrEnum
-from itertools import starmap
 from operator import call
 from typing import Any, NamedTuple, get_type_hints
 
@@ -253,16 +252,17 @@ class PuzzleVerb(StrEnum):
     OPEN = "open"
     START = "start"
     SOLUTION = "solution"
-    """Yesterday's."""
     PRACTICE = "practice"
     PRACTICE_AGAIN = "again"
-    """In place of the one just solved."""
+    """This starts a practice puzzle in place of the card that it is on."""
 
 
 class PlayPuzzle(NamedTuple):
-    """This button opens or starts a puzzle, or shows its solution."""
+    """This control opens or starts a puzzle, or shows the solution of an earlier day's."""
 
     verb: PuzzleVerb
+    number: int = 0
+    """It is the level for practice, and otherwise the day, as `date.toordinal` gives it."""
 
 
 class PuzzleFlip(NamedTuple):
@@ -278,6 +278,40 @@ class StartOver(NamedTuple):
 
     game: int
     revision: int
+
+
+class Undo(NamedTuple):
+    """This button takes back the last flip in a puzzle."""
+
+    game: int
+    revision: int
+
+
+class PuzzleHint(NamedTuple):
+    """This button asks for a hint in a puzzle."""
+
+    game: int
+    revision: int
+
+
+class ShowSolution(NamedTuple):
+    """This button shows a practice puzzle's solution."""
+
+    game: int
+
+
+class ChooseLevel(NamedTuple):
+    """This menu starts a practice puzzle of the chosen level, in place of its card."""
+
+
+class OpenTable(NamedTuple):
+    """This button opens a lobby, as `/shutbox start` does. With no mode, it has the server's."""
+
+    mode: str
+
+
+class PostHere(NamedTuple):
+    """With this button, an admin turns the daily post on in the button's channel."""
 
 
 class PlayDaily(NamedTuple):
@@ -343,6 +377,12 @@ KINDS: dict[str, Any] = {
     "puzzle_flip": PuzzleFlip,
     "puzzle_board": PuzzleControl,
     "start_over": StartOver,
+    "undo": Undo,
+    "puzzle_hint": PuzzleHint,
+    "solution": ShowSolution,
+    "puzzle_level": ChooseLevel,
+    "table": OpenTable,
+    "post_here": PostHere,
     "party": PartyMove,
     "standings": ResultsPage,
     "party_review": PartyReview,
@@ -366,9 +406,7 @@ _FORMATS: dict[type, str] = {kind: word + ":%s" * len(kind._fields) for word, ki
 
 
 def answer_in(button: Id) -> bool | None:
-    """True for the `Yes` of a question that asks first, False for its `No`, and None for
-    any other.
-    """
+    """Return True for a question's `Yes`, False for its `No`, and None for any other button."""
     return _ANSWERS.get(getattr(button, "verb", type(button)))
 
 
@@ -377,13 +415,14 @@ def write(button: Id) -> str:
 
 
 def read(custom_id: str) -> Id | None:
-    """The button, or None if this version of the bot never makes such an id."""
+    """Return the button that an id stands for, or None if this version has no such button."""
     word, *fields = custom_id.split(":")
     try:
-        button: Id = KINDS[word](*starmap(call, zip(_PARSERS[word], fields, strict=True)))
-    except (KeyError, ValueError):
+        button: Id = KINDS[word](*map(call, _PARSERS[word], fields))
+    except (KeyError, TypeError, ValueError):
         return None
-    return button if write(button) == custom_id else None
+    # This rejects spare fields, and numbers that are not written as the bot writes them.
+    return button if f"{write(button)}:".startswith(f"{custom_id}:") else None
 
 
 def _whole_number(field: str) -> int:

@@ -16,8 +16,8 @@ ROW_WIDTH = 42
 BUTTON_PADDING = 5
 """A button is this many characters wider than its label."""
 
-_LONGEST_LABEL = 80
-"""Discord refuses the whole card for a longer one, as a translation might be."""
+LONGEST_BUTTON = 80
+LONGEST_OPTION = 100
 
 View = ui.LayoutView
 Part = ui.Item[Any]
@@ -67,8 +67,22 @@ def gap() -> Part:
     return ui.Separator(visible=False)
 
 
+def spaced(*blocks: Sequence[str | None]) -> list[Part]:
+    """Return blocks of text with room between them, leaving out any that is empty."""
+    parts = [part for block in blocks if any(block) for part in (gap(), lines(*block))]
+    return parts[1:]
+
+
 def rule() -> Part:
     return ui.Separator()
+
+
+def fitted(label: str, limit: int) -> str:
+    """Cut a label to Discord's limit, as it would refuse the whole card for a longer one.
+
+    Only players' names and a host's own translations should need it.
+    """
+    return label if len(label) <= limit else f"{label[: limit - 1]}…"
 
 
 def button(
@@ -79,7 +93,7 @@ def button(
     disabled: bool = False,
 ) -> Button:
     return ui.Button(
-        label=label[:_LONGEST_LABEL],
+        label=fitted(label, LONGEST_BUTTON),
         custom_id=buttons.write(action),
         style=style,
         disabled=disabled,
@@ -120,24 +134,27 @@ def menu(
     its own `slot`, which fixes that id however the card changes.
     """
     options = [
-        SelectOption(label=label[:_LONGEST_LABEL], value=str(value), default=value == chosen)
+        SelectOption(label=fitted(label, LONGEST_OPTION), value=str(value), default=value == chosen)
         for value, label in labels.items()
     ]
     row_id = 100 + 2 * slot if slot else None
     select = ui.Select[Any](
         custom_id=buttons.write(action),
         options=options,
-        placeholder=placeholder[:_LONGEST_LABEL] if placeholder else None,
+        placeholder=fitted(placeholder, LONGEST_OPTION) if placeholder else None,
         id=row_id + 1 if row_id else None,
     )
     return ui.ActionRow(select, id=row_id)
 
 
 def pager(page: int, last: int, to: Sequence[buttons.Id]) -> list[Part]:
-    """Previous and Next, given the ids of both, or nothing if there is one page."""
+    """Return the page's number, `Previous` and `Next`, given their ids. One page needs none."""
     if last == 1:
         return []
-    return rows(
-        button(say("Previous"), to[0], disabled=page <= 1),
-        button(say("Next"), to[1], disabled=page >= last),
-    )
+    return [
+        lines("-# " + say("Page {page} of {pages}", page=page, pages=last)),
+        *rows(
+            button(say("Previous"), to[0], disabled=page <= 1),
+            button(say("Next"), to[1], disabled=page >= last),
+        ),
+    ]

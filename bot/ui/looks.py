@@ -14,11 +14,10 @@ class Look(NamedTuple):
     """A look holds the words and buttons that are particular to one kind of game."""
 
     title: str
-    clock: str | None = translatable("Turn ends {time}")
-    closed: str = translatable("This game was cleared away")
+    clock: str | None = translatable("Time to move runs out {relative_time}")
+    closed: str = translatable("This game has expired")
     has_again: bool = True
     has_hint: bool = False
-    needs_pings: bool = False
     is_dated: bool = False
     """Whether its heading gives the day, or else the mode."""
     is_usual: bool = False
@@ -31,19 +30,19 @@ class Look(NamedTuple):
     """For a private game, when its player opens a second."""
 
 
-_NO_RESULT = translatable("This table closed without a result")
+_NO_RESULT = translatable("This game closed without a result")
 _PRACTICE_CLOSED = translatable("Your practice game is closed.")
 
 LOOKS = {
     Kind.PUBLIC: Look(translatable("Shut the Box"), closed=_NO_RESULT, is_usual=True),
-    Kind.RELAXED: Look(translatable("Relaxed game"), closed=_NO_RESULT, needs_pings=True),
+    Kind.RELAXED: Look(translatable("Relaxed game"), closed=_NO_RESULT),
     Kind.PRACTICE: Look(
         translatable("Practice"),
         clock=None,
         has_hint=True,
         stopped=_PRACTICE_CLOSED,
         in_the_way=translatable(
-            "You already have a practice game open. If it is out of sight, use `/shutbox practice`."
+            "You are already in a practice game. To start a new one, use `/shutbox practice`."
         ),
     ),
     Kind.PRACTICE_PUZZLE: Look(
@@ -53,7 +52,7 @@ LOOKS = {
     **{
         kind: Look(
             game.title,
-            translatable("Ends {time}"),
+            translatable("Time to finish runs out {relative_time}"),
             has_again=False,
             is_dated=True,
             intro=game.intro,
@@ -74,7 +73,7 @@ def heading(table: Table) -> str:
     elif table.day:
         parts.append(day_name(table.day))
     if has_rounds_left:
-        parts.append(say("round {number}/{total}", number=game.round, total=rules.rounds))
+        parts.append(say("round {round} of {rounds}", round=game.round, rounds=rules.rounds))
     elif rules.rounds > 1 and not look.is_dated:
         parts.append(plural("{n} round", "{n} rounds", rules.rounds))
     if rules.instant_win:

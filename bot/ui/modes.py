@@ -1,8 +1,9 @@
 """This module describes each mode in the players' words."""
 
+from bot.game.box import Box
 from bot.game.errors import translatable
-from bot.game.rules import Mode
-from bot.ui.words import say
+from bot.game.rules import THAI, Mode
+from bot.ui.words import one_of, say
 
 NAMES = {
     "classic": translatable("Classic"),
@@ -16,22 +17,24 @@ SUMMARIES = {
     "classic": translatable("Classic: tiles 1 to 9"),
     "ten": translatable("Ten: tiles 1 to 10"),
     "twelve": translatable("Twelve: tiles 1 to 12"),
-    "thai": translatable("Thai: always two dice. Flip one tile: either die, or their sum"),
-    "missionary": translatable("Missionary: each open tile scores 1"),
-    "digital": translatable("Digital: open tiles read as one number, so 1 2 5 scores 125"),
+    "thai": translatable("Thai: flip one tile a roll, matching either die or their sum"),
+    "missionary": translatable("Missionary: your score is how many tiles are left"),
+    "digital": translatable("Digital: the tiles left form one number, so 1 2 5 scores 125"),
 }
 _RULES = {
     "thai": translatable(
-        "Roll two dice, and flip one tile: either die, or their sum. Repeat until nothing fits."
+        "Roll two dice, and flip one tile that matches either die or their sum. "
+        "Keep rolling until nothing fits."
     )
 }
 _SCORES = {
-    "missionary": translatable("Tiles not flipped are **open**. Each adds 1 to your score."),
+    "missionary": translatable(
+        "Your score is how many tiles are left open. **Lowest score wins.**"
+    ),
     "digital": translatable(
-        "Tiles not flipped are **open**. Read as one number, they are your score."
+        "The tiles left open, read as one number, are your score. **Lowest score wins.**"
     ),
 }
-_PICKS = {"thai": translatable("Pick one tile: either die, or their sum ({total}).")}
 
 
 def name(mode: Mode) -> str:
@@ -42,22 +45,29 @@ def summary(mode: Mode) -> str:
     return say(SUMMARIES[mode.name])
 
 
+def goal() -> str:
+    return say("**Flip as many tiles as you can.**")
+
+
 def rules(mode: Mode) -> str:
     usual = translatable(
-        "Roll two dice, and flip tiles that add up to the roll. Repeat until nothing fits."
+        "Roll two dice, and flip any tiles that add up to the roll. "
+        "Keep rolling until nothing fits."
     )
     return say(_RULES.get(mode.name, usual))
 
 
 def scoring(mode: Mode) -> str:
-    return say(
-        _SCORES.get(
-            mode.name, translatable("Tiles not flipped are **open**. Their sum is your score.")
-        )
-    )
+    usual = translatable("The tiles left open add up to your score. **Lowest score wins.**")
+    return say(_SCORES.get(mode.name, usual))
 
 
-def what_to_pick(mode: Mode, total: int) -> str:
-    return say(
-        _PICKS.get(mode.name, translatable("Pick tiles that add up to {total}.")), total=total
-    )
+def shutting() -> str:
+    return say("Flip them all for a perfect 0. That is called **shutting the box**.")
+
+
+def what_to_flip(box: Box) -> str:
+    """Tell the player what the open roll lets them do. Under the Thai rule it names the tiles."""
+    if box.mode is THAI:
+        return say("Flip {choices}.", choices=one_of([str(min(flip)) for flip in box.legal_flips]))
+    return say("Flip tiles that add up to {sum}.", sum=sum(box.rolls[-1]))

@@ -27,8 +27,12 @@ _LOOKALIKES = str.maketrans(
 
 @lru_cache(maxsize=4096)
 def plain(typed: str) -> str:
-    """A user's text, made to show as typed: no markup, link, mention or emoji code comes of it."""
+    """Escape a user's text so that it shows as typed, with no markup, link, mention or
+    emoji code.
+    """
     shown = _PUNCTUATION.sub(r"\\\g<0>", _CONTROLS.sub(" ", typed).strip())
+    if shown.endswith("#"):  # a heading drops a final #, even an escaped one
+        shown += "\N{ZERO WIDTH SPACE}"
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in shown):
         # Or it would reorder its line.
         return f"\N{FIRST STRONG ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}"
@@ -40,10 +44,7 @@ def person(name: str) -> str:
 
 
 def told_apart(people: Sequence[tuple[int | None, str]]) -> list[str]:
-    """Plain text for each (id, name).
-
-    Those that look alike get the end of their id, which never changes.
-    """
+    """Return plain text for each (id, name). Names that look alike gain the end of their id."""
     names = [_readable(name) for _, name in people]
     if len(names) == 1:
         return names
@@ -65,17 +66,14 @@ def told_apart(people: Sequence[tuple[int | None, str]]) -> list[str]:
 
 
 def some_of(names: Sequence[str], total: int) -> str:
-    """The first few of `total` people, in a sentence.
-
-    If there are more, a count replaces the last name.
-    """
+    """List the first few of `total` people. If there are more, they are counted."""
     if total <= len(names):
         return listed(list(names))
-    return listed([*names[:-1], plural("{n} other", "{n} others", total - len(names) + 1)])
+    return listed([*names, plural("{n} other", "{n} others", total - len(names))])
 
 
 def seat_names(game: Game) -> list[str]:
-    """Plain text, by seat."""
+    """Return each seat's name as plain text, which is not yet escaped."""
     people = iter(told_apart([(seat.user_id, seat.name) for seat in game.people]))
     return [
         _bot(game, n, seat.level) if seat.level else next(people)
@@ -84,6 +82,7 @@ def seat_names(game: Game) -> list[str]:
 
 
 def seat_name(game: Game, number: int) -> str:
+    """Return one seat's name, escaped for a card."""
     if len(game.seats) == 1:
         return person(game.seats[0].name)
     name = seat_names(game)[number]
@@ -109,7 +108,7 @@ def _readable(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _shape(name: str) -> str:
-    """What is left of a name to the eye: no case, accents, spaces or invisible marks."""
+    """Return a name as the eye sees it, without case, accents, spaces or invisible marks."""
     letters = unicodedata.normalize("NFKD", name).casefold()
     seen = (c for c in letters if c not in _BLANKS and unicodedata.category(c) not in _UNSEEN)
     return "".join(seen).translate(_LOOKALIKES)

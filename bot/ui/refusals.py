@@ -9,28 +9,29 @@ from bot.ui.notices import link
 from bot.ui.words import plural, say
 
 NOT_SAVED = translatable(
-    "That was not saved: the bot cannot write to its database just now. Try again in a moment."
+    "That was not saved, because the bot cannot save anything just now. Try again in a moment."
 )
 UNEXPECTED = translatable(
-    "Something went wrong on the bot's side, and its log has the details. Please try again."
+    "Something went wrong in the bot. Please try again. Its host can find the details in its log."
 )
 BLOCKED = translatable(
-    "This server's AutoMod or link filter blocked the answer, probably over a name in it."
+    "This server's AutoMod or link filter blocked the bot's answer, probably because of a name "
+    "in it."
 )
 UPLOAD_REFUSED = translatable(
     "Discord refused the file. Uploads may be restricted here: try in a DM with the bot."
 )
-UNDELIVERED = translatable("Discord would not take the answer. Please try again.")
+UNDELIVERED = translatable("The bot could not get through to Discord. Please try again.")
 OUT_OF_DATE = translatable(
-    "That command or option is out of date. Type it afresh and pick from the list."
+    "That command or option is out of date. Type it again, and pick from the list."
 )
 SERVERS_ONLY = translatable("That works only in a server that has added the bot.")
 NOT_YOURS = translatable(
-    "That button is for the person who asked. Run the command to get your own."
+    "That button is for someone else. Use the command yourself to get your own."
 )
 BOTS_HAVE_NO_RECORD = translatable("Bots have no results here. Pick a person as `player`.")
 NOTHING_TO_REVIEW = translatable(
-    "There is no finished turn to review in this game. Play one, then look again."
+    "There is nothing to review, because no round of this game was played."
 )
 NOBODY_ELSE_HERE = translatable(
     "Nobody else can see this DM. Try that in a server or a chat with friends."
@@ -43,8 +44,8 @@ NOT_MODERATOR = translatable(
 def no_such_page(last: int) -> Refused:
     return Refused(
         plural(
-            "There is no such page: this has {n} page now. Open it afresh.",
-            "There is no such page: this has {n} pages now. Open it afresh.",
+            "That page is gone. There is now {n} page. Open the list again.",
+            "That page is gone. There are now {n} pages. Open the list again.",
             last,
         )
     )
@@ -56,8 +57,8 @@ def explain(refusal: Refused) -> str:
             return _in_the_way(table)
         case PartyIsOn(party):
             return say(
-                "A party is on in this channel: {link}\n"
-                "If you cannot find it, `/shutbox board` brings it down here.",
+                "This channel already has a party: {link}\n"
+                "If you cannot find it, `/shutbox board` shows it again.",
                 link=link(party),
             )
     return say(refusal.sentence, **refusal.values)
@@ -68,7 +69,7 @@ def _in_the_way(table: Table) -> str:
         return say(words)
     if table.game.phase is Phase.LOBBY or table.game.is_group:
         return say(
-            "This channel already has a table: {link}\nFor a second group, use a thread.",
+            "This channel already has a game: {link}\nA second group can play in a thread.",
             link=link(table),
         )
     return say(

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import repeat
 
 from discord.utils import utcnow
 
 from bot.game.box import Box, Ending
 from bot.game.rules import THAI, Mode, Roll, Tiles
 from bot.game.solver import Choice
-from bot.ui.words import number, percentage, plural, say
+from bot.ui.words import current, number, percentage, plural, say
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_STEPS_WIDTH = 32
 
 
 @lru_cache(maxsize=1024)
@@ -37,18 +39,43 @@ def in_short(mode: Mode, dice: Roll) -> str:
     return "+".join(map(str, dice)) if mode is THAI else str(sum(dice))
 
 
-def steps(box: Box, last: int = 0) -> str:
-    """A turn on one line, as in `9 → 9 · 7 → 3+4 · 12 ✗`, or just its `last` few flips."""
-    first = max(len(box.flips) - last, 0) if last else 0
-    played = " · ".join(map(_step, repeat(box.mode), box.rolls[first:], box.flips[first:]))
-    if last or box.ending is not Ending.STUCK:
-        return f"… {played}" if first else played
-    return f"{played}{' · ' if played else ''}{in_short(box.mode, box.rolls[-1])} ✗"
+def last_move(box: Box) -> str | None:
+    """Tell a person's last flip in words, if they have made one."""
+    if not box.flips:
+        return None
+    return _last_move(box.mode, box.rolls[len(box.flips) - 1], box.flips[-1], current())
 
 
 @lru_cache(maxsize=1024)
-def _step(mode: Mode, dice: Roll, chosen: Tiles) -> str:
-    return f"{in_short(mode, dice)} → {flip(chosen).replace(' ', '')}"
+def _last_move(mode: Mode, dice: Roll, chosen: Tiles, _language: str) -> str:
+    return say(
+        "Last move: rolled {roll}, flipped {tiles}", roll=in_short(mode, dice), tiles=flip(chosen)
+    )
+
+
+def steps(box: Box) -> list[str]:
+    """Write a bot's round as chips such as `7 → 3+4`, on small lines that a phone does not wrap."""
+    chips = [
+        f"`{in_short(box.mode, dice)} → {flip(chosen).replace(' ', '')}`"
+        for dice, chosen in zip(box.rolls, box.flips, strict=False)
+    ]
+    if box.ending is Ending.STUCK:
+        chips.append(f"`{in_short(box.mode, box.rolls[-1])} ✗`")
+    packed: list[str] = []
+    for chip in chips:
+        if packed and len(packed[-1]) + len(chip) < _STEPS_WIDTH:
+            packed[-1] += f" {chip}"
+        else:
+            packed.append(chip)
+    return [f"-# {line}" for line in packed]
+
+
+def steps_key() -> str:
+    return "-# " + say("Each roll → the tiles flipped. ✗ means that nothing fit.")
+
+
+def scored(score: int) -> str:
+    return say("scored **{score}**", score=score)
 
 
 def choice(chosen: Choice) -> str:
@@ -58,38 +85,63 @@ def choice(chosen: Choice) -> str:
     return flip(chosen)
 
 
-def rounded(value: float | Fraction, places: int) -> Decimal:
-    """The one place where a figure is rounded: exactly, with a half going away from zero.
+def rounded(value: float | Fraction, decimals: int) -> Decimal:
+    """Round a figure exactly, with a half going away from zero. Every card rounds with this.
 
     A float is taken as the shortest decimal that it stands for, so a mean of 35.225 is a true half.
     """
     top, bottom = (Decimal(repr(value)) if isinstance(value, float) else value).as_integer_ratio()
-    size = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
-    return Decimal(-size if top < 0 else size).scaleb(-places)
+    size = (2 * abs(top) * 10**decimals + bottom) // (2 * bottom)
+    return Decimal(-size if top < 0 else size).scaleb(-decimals)
 
 
-def points(value: float | Fraction, places: int = 1) -> str:
-    return number(rounded(value, places))
+def figure(value: float | Fraction, decimals: int = 1) -> str:
+    return number(rounded(value, decimals))
 
 
-def signed(value: Decimal) -> str:
-    return f"{'−' if value < 0 else '+'}{number(abs(value))}"
+def figures_apart(values: Sequence[float]) -> list[str]:
+    """Write figures with one decimal, or with two if one would make different figures look
+    alike.
+    """
+    is_enough = len({rounded(value, 1) for value in values}) == len(
+        {rounded(value, 2) for value in values}
+    )
+    return [figure(value, 1 if is_enough else 2) for value in values]
+
+
+def as_a_sum(par: Decimal, mistakes: Decimal, total: Decimal, total_is: str) -> list[str]:
+    """Write a score as the sum of the perfect bot's average, the mistakes and the luck.
+
+    Luck takes up any rounding, so that the figures add up as they are shown.
+    """
+    luck = total - par - mistakes
+    sizes = [number(abs(each)) for each in (par, mistakes, luck, total)]
+    width = max(map(len, sizes))
+    signs = [" ", "+", "−" if luck < 0 else "+", "="]
+    words = [
+        say("the perfect bot's average"),
+        say("added by mistakes"),
+        say("saved by good luck") if luck < 0 else say("added by bad luck"),
+        total_is,
+    ]
+    chips = [unbroken(f"`{sign} {size:>{width}}`") for sign, size in zip(signs, sizes, strict=True)]
+    return [f"{chip} {meaning}" for chip, meaning in zip(chips, words, strict=True)]
 
 
 def cost(value: Fraction) -> str:
-    """Points that a choice adds. A cost that is real never reads as nothing."""
-    if value and not rounded(value, 2):
-        return say("under {figure}", figure=points(0.01, 2))
-    return points(value, 2)
+    """Write what a choice adds to the expected score. A real cost never reads as nothing."""
+    if value and not rounded(value, 1):
+        return say("under {number}", number=figure(0.1))
+    return figure(value)
 
 
 def percent(chance: Fraction) -> str:
     """A chance that reads as 0% or 100% only when it is."""
     share = float(chance) * 100
     if 0 < share < 0.1:
-        return say("under {figure}", figure=percentage(Decimal("0.1")))
+        return say("under {number}", number=percentage(Decimal("0.1")))
     if 99 < share < 100:
-        return say("over {figure}", figure=percentage(Decimal(99)))
+        return say("over {number}", number=percentage(Decimal(99)))
     return percentage(rounded(chance, 3 if 0 < share < 9.95 else 2).scaleb(2))
 
 
@@ -128,24 +180,31 @@ def column(figures: Sequence[str]) -> list[str]:
     return [unbroken(f"`{figure:>{width}}`") for figure in figures]
 
 
-def ranking(places: Sequence[int | None], names: Iterable[str], scores: Iterable[str]) -> list[str]:
-    """A line for each.
-
-    The name stands between the place and the score, or they would read as one number.
-    """
-    chips = column([f"{place}." if place else "–" for place in places])
+def ranking(
+    ranks: Sequence[int | None],
+    names: Iterable[str],
+    figures: Iterable[str],
+    *,
+    medals: bool = False,
+) -> list[str]:
+    """Write a line for each player. The name keeps the rank and the figure from reading as one."""
+    marks = column([f"{rank}." if rank else "–" for rank in ranks])
+    if medals:
+        marks = [MEDALS.get(rank or 0, mark) for rank, mark in zip(ranks, marks, strict=True)]
     return [
-        f"{chip} {name} · **{score}**"
-        for chip, name, score in zip(chips, names, scores, strict=True)
+        f"{mark} {name} · {shown}" for mark, name, shown in zip(marks, names, figures, strict=True)
     ]
 
 
-def tally(counts: Iterable[tuple[str, int]], ties: int = 0) -> str:
-    """Names with their wins or points, on a line that wraps only between them."""
-    parts = [f"{name} (**{number(count)}**)" for name, count in counts]
-    return " · ".join(
-        map(unbroken, [*parts, plural("{n} tie", "{n} ties", ties)] if ties else parts)
-    )
+def tally(wins: Iterable[tuple[str, int]], ties: int = 0) -> str:
+    """Write names with their wins, on a line that wraps only between them."""
+    parts = [
+        plural("{name}: **{n}** win", "{name}: **{n}** wins", count, name=name)
+        for name, count in wins
+    ]
+    if ties:
+        parts.append(plural("{n} tie", "{n} ties", ties))
+    return " · ".join(map(unbroken, parts))
 
 
 def unbroken(words: str) -> str:

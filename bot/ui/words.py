@@ -5,29 +5,37 @@ Babel's data, are loaded only when that language is first spoken.
 """
 
 import gettext
+import re
 from contextvars import ContextVar
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache
 from importlib.resources.abc import Traversable
+from typing import Literal
 
 from bot.ui import catalogues
 
 ENGLISH = "en"
 
 _language = ContextVar("language", default=ENGLISH)
+_ORDINAL_AT_THE_START = re.compile(r"^([*_ ]*\d+\.) ", re.MULTILINE)
 
 
 def say(sentence: str, /, **values: object) -> str:
-    """A whole number among the values is written with separators."""
-    if (language := _language.get()) != ENGLISH:
-        sentence = _catalogue(language).gettext(sentence)
-    return _fill(sentence, values) if values else sentence
+    """Return a sentence in the current language, with its placeholders filled.
+
+    A whole number among the values is written with separators.
+    """
+    if (language := _language.get()) == ENGLISH:
+        return _fill(sentence, values) if values else sentence
+    sentence = _catalogue(language).gettext(sentence)
+    return _never_a_list(_fill(sentence, values) if values else sentence)
 
 
 def plural(one: str, many: str, n: int, /, **values: object) -> str:
-    """The sentence for that count, which stands in it as `{n}`."""
-    return _fill(_catalogue(_language.get()).ngettext(one, many, n), {"n": n, **values})
+    """Return the sentence for a count, which stands in it as `{n}`."""
+    sentence = _catalogue(_language.get()).ngettext(one, many, n)
+    return _never_a_list(_fill(sentence, {"n": n, **values}))
 
 
 # Which language
@@ -102,19 +110,33 @@ def percentage(share: Decimal) -> str:
 
 
 def listed(items: list[str]) -> str:
+    """Join items as "a, b and c"."""
+    return _joined(items, "and", "standard")
+
+
+def one_of(items: list[str]) -> str:
+    """Join items as "a, b or c"."""
+    return _joined(items, "or", "or")
+
+
+def _joined(items: list[str], english_word: str, style: Literal["standard", "or"]) -> str:
+    if len(items) == 1:
+        return items[0]
     if _language.get() == ENGLISH:
-        return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+        return f"{', '.join(items[:-1])} {english_word} {items[-1]}"
     from babel.lists import format_list
 
-    return format_list(items, locale=_locale())
+    return format_list(items, style, _locale())
 
 
-def day_name(day: date) -> str:
+def day_name(day: date, *, with_year: bool = True) -> str:
     if _language.get() == ENGLISH:
-        return f"{day.day} {day:%b %Y}"
-    from babel.dates import format_date
+        return f"{day.day} {day:%b %Y}" if with_year else f"{day.day} {day:%b}"
+    from babel.dates import format_date, format_skeleton
 
-    return format_date(day, "medium", _locale())
+    if with_year:
+        return _never_a_list(format_date(day, "medium", _locale()))
+    return _never_a_list(format_skeleton("MMMd", datetime.combine(day, time(12)), locale=_locale()))
 
 
 def month_name(day: date, *, short: bool = False) -> str:
@@ -142,3 +164,11 @@ def _fill(sentence: str, values: dict[str, object]) -> str:
         if isinstance(value, int) and abs(value) > 999:
             values[name] = number(value)
     return sentence.format_map(values)
+
+
+def _never_a_list(words: str) -> str:
+    """Discord draws a line that starts with "2. " as a list, unless the space cannot break.
+
+    Many languages write ordinals and dates that way.
+    """
+    return _ORDINAL_AT_THE_START.sub("\\1\N{NO-BREAK SPACE}", words)

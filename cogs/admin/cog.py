@@ -1,6 +1,10 @@
-"""`/shutbox-admin`: a server's settings, and clearing or hiding its results."""
+"""This module is `/shutbox-admin`, which changes a server's settings, or clears or hides
+results.
+"""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,15 +16,22 @@ from bot.game.server import LONGEST_TURN, SHORTEST_TURN, ServerSettings
 from bot.game.table import Venue
 from bot.storage.erasure import Scope
 from bot.ui import picker, refusals
-from bot.ui.buttons import ConfirmReset
+from bot.ui.buttons import ConfirmReset, PostHere
 from bot.ui.words import language_names, speaking
 from cogs.admin import zones
-from cogs.admin.cards import exclusions_card, reset_card, reset_done_card, settings_card
+from cogs.admin.cards import (
+    exclusions_card,
+    post_is_on_card,
+    reset_card,
+    reset_done_card,
+    settings_card,
+)
 from cogs.admin.options import (
     Channel,
     TextChannel,
     can_mention_role,
     is_deleted,
+    missing_permissions,
     post_changes,
     role_change,
     zone_named,
@@ -57,6 +68,7 @@ class AdminCog(AppCog):
 
     async def cog_load(self) -> None:
         self.app.gate.route(ConfirmReset, self._confirm_reset)
+        self.app.gate.route(PostHere, self._post_here)
 
     @admin.command(description=picker.SETTINGS)
     @app_commands.describe(
@@ -92,7 +104,8 @@ class AdminCog(AppCog):
             zone = None if timezone is None else await zone_named(timezone)
             if turn_seconds and not SHORTEST_TURN <= turn_seconds <= LONGEST_TURN:
                 raise Refused(
-                    "A turn must be {shortest} to {longest} seconds, or 0 for the default. "
+                    "The time for a move must be from {shortest} to {longest} seconds, or 0 for "
+                    "the default. "
                     "Nothing has changed.",
                     shortest=str(SHORTEST_TURN),
                     longest=str(LONGEST_TURN),
@@ -102,9 +115,8 @@ class AdminCog(AppCog):
             old_channel = servers[community_id].daily_post.channel_id
             if old_channel and await is_deleted(reply, old_channel):  # as while the bot was off
                 await forget_channel(self.app, community_id, old_channel)
-            post = await post_changes(
-                reply, servers[community_id].daily_post, daily_channel, daily_hour, daily_post
-            )
+            old_post = servers[community_id].daily_post
+            post = await post_changes(reply, old_post, daily_channel, daily_hour, daily_post)
             post |= role_change(community_id, daily_role, clear_daily_role)
 
             def edit(old: ServerSettings) -> ServerSettings:
@@ -122,13 +134,15 @@ class AdminCog(AppCog):
                 return replace(old, **changes)
 
             if changed := bool(list(interaction.namespace)):
-                await servers.remember(reply.place, interaction.id, self.app.clock())
-                await servers.change(community_id, edit, self.app.clock())
-                self._daily_posts.reschedule(community_id)
+                await self._change(reply, edit)
             saved = servers[community_id]
             defaults = self.app.settings
             posts = await self._daily_posts.status(community_id)
             can_mention = await can_mention_role(reply, saved.daily_post, daily_role, daily_channel)
+            missing = ""
+            if saved.daily_post.goes_out and not (daily_channel or daily_post):
+                with suppress(Refused):  # the settings are worth showing without it
+                    missing = await missing_permissions(reply, saved.daily_post.channel_id or 0)
             with speaking(
                 self.app.gate.locale_of(interaction)
             ):  # in the demo it follows the setting
@@ -139,6 +153,7 @@ class AdminCog(AppCog):
                     changed=changed,
                     posts=posts,
                     can_mention=can_mention,
+                    missing_permissions=missing,
                     solo_seconds=saved.turn_seconds or defaults.solo_seconds,
                 )
                 await reply.send(card)
@@ -200,6 +215,23 @@ class AdminCog(AppCog):
     async def _confirm_reset(self, reply: Reply, button: ConfirmReset) -> None:
         reset = Scope(_admins_guild(reply), button.player or None, reply.interaction.id)
         await erase(self.app, reply, reset, reset_done_card())
+
+    async def _post_here(self, reply: Reply, _: PostHere) -> None:
+        community_id = _admins_guild(reply)
+        servers = self.app.store.servers
+        with_no_channel = servers[community_id].daily_post._replace(channel_id=None)
+        post = await post_changes(reply, with_no_channel, channel=None, hour=None, is_on=True)
+        await self._change(
+            reply, lambda old: replace(old, daily_post=old.daily_post._replace(**post))
+        )
+        status = await self._daily_posts.status(community_id)
+        await reply.send(post_is_on_card(servers[community_id], status, self.app.clock()))
+
+    async def _change(self, reply: Reply, edit: Callable[[ServerSettings], ServerSettings]) -> None:
+        servers = self.app.store.servers
+        await servers.remember(reply.place, reply.interaction.id, self.app.clock())
+        await servers.change(reply.community_id, edit, self.app.clock())
+        self._daily_posts.reschedule(reply.community_id)
 
 
 def _admins_guild(reply: Reply) -> int:

@@ -1,26 +1,22 @@
-"""Opening the daily box, sharing it or a puzzle, and closing each day.
+"""This module opens the daily box, shares the result of any daily game, and settles each day.
 
-Its moves are the moves cog's.
+The box's moves are handled by `cogs.game.moves`, like any other game's.
 """
 
 import discord
 from discord import app_commands
 
-from bot.game.daily import RULES
+from bot.game.daily import DAILY_GAMES, RULES
 from bot.game.errors import Refused, UnknownButton
 from bot.game.game import Game, Phase
 from bot.game.table import Kind
 from bot.ui import picker, refusals
 from bot.ui.buttons import PlayDaily, Share
-from cogs.daily import puzzle_cards
-from cogs.daily.box_cards import shared_card
-from cogs.daily.drawer import daily_result
+from cogs.daily.drawer import DailyDrawer
 from cogs.game.messages import TableCog
 from cogs.support.failures import Undelivered
 from cogs.support.permissions import require_user_may_post
 from cogs.support.reply import Reply, new_table
-
-_SHARED_CARDS = {Kind.DAILY: shared_card, Kind.PUZZLE: puzzle_cards.shared_card}
 
 
 class DailyCog(TableCog):
@@ -41,31 +37,28 @@ class DailyCog(TableCog):
         await self.messages.post(reply, await self.app.tables.attempt(table))
 
     async def _share(self, reply: Reply, button: Share) -> None:
-        table = await self.app.tables.get(button.game)
         dailies = self.app.store.dailies
+        table = await self.app.tables.get(button.game)
         if await self.messages.reopen(reply, table):
             return
         require_user_may_post(reply.interaction)
         reply.expect_public()
-        if (
-            table.kind not in _SHARED_CARDS
-            or table.day is None
-            or table.game.phase is not Phase.FINISHED
-        ):
+        drawer = self.messages.drawers[table.kind]
+        is_result = table.kind in DAILY_GAMES and table.game.phase is Phase.FINISHED
+        if not (is_result and table.day and isinstance(drawer, DailyDrawer)):
             raise UnknownButton
         if table.game.seat_of(reply.user_id) is None:
             raise Refused(refusals.NOT_YOURS)
-        result = await daily_result(self.app, table, table.day)
-        if not await dailies.set_shared(table.id, True):
-            raise (
-                Refused("You have already shared this result.")
-                if result.rank or result.players
-                else Refused(
-                    "An admin has cleared this result, so it cannot be shared. Come back tomorrow."
-                )
-            )
         with self.app.in_answer(reply, public=True):
-            card = _SHARED_CARDS[table.kind](table, result)
+            card = await drawer.shared_card(table)
+        if not await dailies.set_shared(table.id, True):
+            if await dailies.finished_game(
+                table.community_id, table.day, reply.user_id, table.kind
+            ):
+                raise Refused("You have already shared this result.")
+            raise Refused(
+                "An admin has cleared this result, so it cannot be shared. Come back tomorrow."
+            )
         try:
             await reply.send(card, public=True)
         except Undelivered as failure:

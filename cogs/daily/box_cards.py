@@ -1,119 +1,108 @@
-"""A finished daily box and its shared summary, with the lines that the puzzle and the post
-share.
-"""
+"""These cards show a finished daily box: to its player, and shared with the channel."""
 
 from discord import ButtonStyle
 
 from bot.game.boards import DailyResult
 from bot.game.box import Box
-from bot.game.calendar import Period, Span
-from bot.game.table import Kind, Table
-from bot.ui import text
-from bot.ui.buttons import (
-    DailyControl,
-    OpenReview,
-    PlayDaily,
-    PlayPuzzle,
-    PuzzleVerb,
-    Share,
-    Switch,
-)
+from bot.game.daily import DAILY_BOX
+from bot.game.parting import Parting
+from bot.game.solver import Choice
+from bot.game.table import Table
+from bot.ui import offers, text
+from bot.ui.buttons import OpenReview, Share
 from bot.ui.emoji import Art
-from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.layout import View, button, card, lines, rows, rule, spaced
 from bot.ui.looks import heading
 from bot.ui.names import seat_name
-from bot.ui.words import plural, say
-from cogs.game.cards.result import accent_for, each_round, total_line
+from bot.ui.words import say
+from cogs.daily.result_lines import company, streak_line
+from cogs.game.cards.result import accent_for, each_round
 
 
-def daily_card(table: Table, art: Art, result: DailyResult) -> View:
+def daily_card(
+    table: Table, art: Art, result: DailyResult, perfect: int, parting: str | None, *, teach: bool
+) -> View:
+    """`perfect` is the perfect bot's total on the same dice. `parting` is from `parting_line`."""
     game = table.game
+    total = game.total(0)
+    if total < perfect:
+        bot = say(
+            "🎉 **You beat the perfect bot!** It scored {score} with the same dice.", score=perfect
+        )
+    elif total == perfect:
+        bot = say("🤖 You matched the perfect bot, which had the same dice.")
+    else:
+        bot = say(
+            "🤖 The perfect bot scored **{score}** with the same dice. Lower is better.",
+            score=perfect,
+        )
     return card(
         accent_for(game),
-        lines(heading(table), total_line(game)),
-        lines(*each_round(game, art)),
+        lines(heading(table), "## " + say("You scored {score}", score=total)),
+        *spaced(each_round(game, art), [bot], [parting]),
         rule(),
-        lines(*result_lines(result, perfect_line(result.perfect, game.total(0)))),
+        *company(table, DAILY_BOX, result, teach=teach),
         *rows(
             button(say("Share"), Share(table.id), ButtonStyle.primary),
             button(say("Review"), OpenReview(table.id)),
-            standings_button(),
-            *([puzzle_offer()] if result.has_other_to_play else []),
+            offers.standings(),
+            *map(offers.daily_game, result.still_to_play),
         ),
     )
 
 
-def shared_card(table: Table, result: DailyResult) -> View:
-    """Says how many tiles went down, but not which, and shows no dice."""
+def parting_line(parting: Parting, name: str) -> str:
+    """Say where the player first chose differently from the player called `name`."""
+    values = {
+        "name": name,
+        "round": parting.round,
+        "your_choice": _chosen(parting.own),
+        "their_choice": _chosen(parting.other),
+    }
+    if parting.roll:
+        return say(
+            "🔀 You and {name} first played differently in round {round}, on the roll of {roll}. "
+            "You chose **{your_choice}**, and they chose **{their_choice}**.",
+            roll=sum(parting.roll),
+            **values,
+        )
+    return say(
+        "🔀 You and {name} first played differently in round {round}, before roll number "
+        "{roll_number}. You chose **{your_choice}**, and they chose **{their_choice}**.",
+        roll_number=parting.roll_number,
+        **values,
+    )
+
+
+def shared_card(table: Table, streak: int, perfect: int) -> View:
+    """It shows how many tiles went down in each round, but not which, and no dice."""
     game = table.game
+    total = game.total(0)
+    brag = say("🎉 **That beats the perfect bot,** which scored {score}!", score=perfect)
     return card(
         accent_for(game),
         lines(
             heading(table),
-            "## " + say("{name} scored {score}", name=seat_name(game, 0), score=game.total(0)),
-            *map(_bar, game.boxes),
-            text.small(say("Tiles flipped in each round")),
-            streak_line(result.streak) if result.streak > 1 else None,
+            "## " + say("{name} scored {score}", name=seat_name(game, 0), score=total),
+            *(f"{_bar(box)} {text.scored(box.score)}" for box in game.boxes),
+            text.small(
+                say(
+                    "A row for each round. Coloured squares are flipped tiles, and the lowest "
+                    "score wins."
+                )
+            ),
+            brag if total < perfect else None,
+            streak_line(streak),
         ),
-        *rows(daily_offer(), puzzle_offer()),
+        *rows(*offers.daily_games()),
     )
+
+
+def _chosen(choice: Choice | None) -> str:
+    return say("Give up") if choice is None else text.choice(choice)
 
 
 def _bar(box: Box) -> str:
     if not box.standing:
-        return "🟨" * box.mode.size + " 🎉"
+        return "🟨" * box.mode.size
     return "🟩" * (box.mode.size - len(box.standing)) + "⬜" * len(box.standing)
-
-
-def result_lines(result: DailyResult, note: str | None = None) -> list[str | None]:
-    """Where a result of either game stands."""
-    place = {"rank": result.rank, "total": result.players}
-    if result.next_at:
-        rank = say(
-            "🏅 Rank **{rank}** of {total} at {time}", time=text.time_of_day(result.at), **place
-        )
-        points = plural("⭐ **{n} point** so far", "⭐ **{n} points** so far", result.points)
-        next_one = say("Next one: {time}", time=text.moment(result.next_at))
-    else:
-        rank = say("🏅 Rank **{rank}** of {total}", **place)
-        points = plural("⭐ **{n} point**", "⭐ **{n} points**", result.points)
-        next_one = say("That day is over.")
-    return [
-        *([rank, points] if result.rank else []),
-        streak_line(result.streak),
-        note,
-        text.small(next_one),
-    ]
-
-
-def perfect_line(perfect: int, total: int) -> str | None:
-    """Perfect play is the best on average. Where luck has beaten it, its score tells nothing."""
-    return say("🤖 Perfect play scored **{score}**", score=perfect) if perfect <= total else None
-
-
-def standings_button() -> Button:
-    """It has no asker, so whoever presses it gets a copy of their own."""
-    return button(
-        say("Standings"), DailyControl(0, Switch.PAGE, Span.WEEK, "", Period.THIS_WEEK, 1)
-    )
-
-
-def streak_line(days: int) -> str | None:
-    return plural("🔥 Streak: **{n} day**", "🔥 Streak: **{n} days**", days) if days else None
-
-
-def daily_offer() -> Button:
-    return button(say("Daily box"), PlayDaily(), ButtonStyle.success)
-
-
-def puzzle_offer() -> Button:
-    return button(say("Puzzle"), PlayPuzzle(PuzzleVerb.OPEN), ButtonStyle.success)
-
-
-def unfinished_card(table: Table) -> View:
-    """For a box or a puzzle whose day has ended."""
-    why = say("It was not finished, so it has no result.")
-    today = puzzle_offer() if table.kind is Kind.PUZZLE else daily_offer()
-    return card(
-        Accent.GREY, lines(heading(table), f"### {say('That day is over.')}", why), *rows(today)
-    )

@@ -1,94 +1,106 @@
-"""Sends each server's daily post once, and keeps its count of players fresh."""
+"""This module sends each server's daily post once a day, and keeps its results up to date."""
 
 import logging
 from datetime import date
 from functools import partial
+from math import inf
 
 from bot.agenda import Agenda
-from bot.game import daily
-from bot.game.boards import DailyNews, ScoreGroup
-from bot.game.calendar import DAY, Period
-from bot.game.game import Phase
+from bot.game.calendar import DAY, Calendar
+from bot.game.daily import DAILY_GAMES
 from bot.game.server import PostStatus, ServerSettings
-from bot.game.table import Kind, Place, Table
+from bot.game.table import Place, Table
+from bot.recent import Recent
 from bot.storage.posts import SentPost
 from bot.ui.layout import View
 from bot.ui.notices import link_to
-from bot.workers import analyse
-from cogs.daily.post_card import daily_post_card, role_ping
+from cogs.daily.news import gather_news
+from cogs.daily.post_cards import daily_post_card, role_ping
 from cogs.daily.post_settings import forget_channel
 from cogs.support.app import App, AppCog
 from cogs.support.editor import Edit, RedrawQueue
-from cogs.support.failures import despite_automod, log_failure
+from cogs.support.failures import Undelivered, despite_automod, log_failure
 from cogs.support.outbox import Outcome, Outgoing, Ping
 
 log = logging.getLogger(__name__)
-_PLACES = 5
-_PODIUM = 3
-_NAMES = 4
-_CHAMPIONS = 8
-_EDIT_PAUSE_SECONDS = _LOOK_AGAIN_SECONDS = 300
+
+_EDIT_PAUSE_SECONDS = 10
+_LOOK_AGAIN_SECONDS = 300
+_REFUSED_PAUSE_SECONDS = 600
+"""A post that Discord would not edit is left alone this long, since refusals count towards
+a ban.
+"""
 
 
 class DailyPostCog(AppCog):
-    """This cog sends each server's daily post, and keeps it up to date."""
+    """This cog sends each post at its hour, and edits it whenever someone finishes a daily game.
+
+    Call `reschedule` after a server's settings change, and `refresh` after its results do.
+    """
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._store = app.store
         self._clock = app.clock
         self._agenda = Agenda()
-        self._ticked_at = float("inf")
+        self._ticked_at = inf
         self._has_warned = False
         self._redraws = RedrawQueue(app.background, _EDIT_PAUSE_SECONDS, "updating the daily post")
+        self._refused = Recent[int, bool](seconds=_REFUSED_PAUSE_SECONDS)
 
     async def cog_load(self) -> None:
-        self.app.tables.watchers.append(self._count_a_result)
+        self.app.tables.watchers.append(self._show_a_result)
         self.app.eraser.watchers.append(self.refresh)
         self.every(1, self._tick, "looking for daily posts to send")
-
-    def _count_a_result(self, _: Table, table: Table) -> None:
-        if table.kind in (Kind.DAILY, Kind.PUZZLE) and table.game.phase is Phase.FINISHED:
-            self.refresh(table.community_id)
+        # The last run may have stopped before it had shown the newest results.
+        recent = Calendar().date_at(self._clock()) - DAY
+        for community_id in await self._store.dailies.communities_on(recent):
+            self._redraw(community_id, self._today(community_id))
 
     def reschedule(self, community_id: int) -> None:
-        """Look at a server at the next tick, as its settings have changed."""
         self._agenda.note(community_id, 0)
 
     def refresh(self, community_id: int) -> None:
-        if self._store.servers[community_id].daily_post.is_on:
-            self._redraws.add(community_id, partial(self._update, community_id), 0)
+        """Redraw today's post and yesterday's, as someone's results were hidden or removed."""
+        today = self._today(community_id)
+        self._redraw(community_id, today)
+        self._redraw(community_id, today - DAY)
 
     async def status(self, community_id: int) -> PostStatus:
         settings = self._store.servers[community_id]
-        posts = self._store.posts
-        now = self._clock()
         calendar = settings.calendar
+        now = self._clock()
         day = calendar.date_at(now)
-        is_owed = await posts.is_owed(community_id, day, calendar.zone, now)
+        if not await self._store.posts.is_owed(community_id, day, calendar.zone, now):
+            day += DAY
         return PostStatus(
-            await posts.last_sent_at(community_id),
-            await self._store.outbox.last_failure(f"post:{community_id}:"),
-            max(calendar.start_of(day if is_owed else day + DAY, settings.daily_post.hour), now),
+            sent_at=await self._store.posts.last_sent_at(community_id),
+            failed_at=await self._store.outbox.last_failure(f"post:{community_id}:"),
+            due_at=max(calendar.start_of(day, settings.daily_post.hour), now),
         )
+
+    def _today(self, community_id: int) -> date:
+        return self._store.servers[community_id].calendar.date_at(self._clock())
+
+    # Sending
 
     async def _tick(self) -> None:
         now = self._clock()
-        if now < self._ticked_at:  # the first tick, or the system clock was set back
+        if now < self._ticked_at:  # this is the first tick, or the system clock was set back
             for community_id in self._store.servers.with_daily_post():
                 self.reschedule(community_id)
-        self._ticked_at = float("inf")  # should this fail, the next tick starts afresh
+        self._ticked_at = inf  # if the rest fails, the next tick looks at every server again
         for community_id in self._agenda.take_due(now):
             self._agenda.note(community_id, await self._send_if_due(community_id, now))
         self._ticked_at = now
 
     async def _send_if_due(self, community_id: int, now: float) -> float:
-        """Returns when to look at the server again."""
+        """Start sending a server's post if it is due. Return when to look at the server again."""
         settings = self._store.servers[community_id]
         calendar = settings.calendar
         post = settings.daily_post
         if not (post.is_on and post.channel_id):
-            return float("inf")
+            return inf
         day = calendar.date_at(now)
         if now < (due := calendar.start_of(day, post.hour)):
             return due
@@ -99,120 +111,104 @@ class DailyPostCog(AppCog):
                 )
             self._has_warned = True
             return now + _LOOK_AGAIN_SECONDS
+        until = calendar.end_of(day)
         if not await self._store.posts.is_owed(community_id, day, calendar.zone, now):
             if not (sent := await self._store.posts.find(community_id, day)):
-                return now + _LOOK_AGAIN_SECONDS  # a change of zone holds it over
+                return now + _LOOK_AGAIN_SECONDS  # it is too soon after one in the old time zone
             self._ping_role(community_id, day, sent)
-            return calendar.end_of(day)
+            return until
 
         async def write(with_names: bool) -> View | None:
-            await (
-                self.app.client.wait_until_ready()
-            )  # by when an absence, which spares the streak, is noted
-            if self._clock() >= until or not _posts_alike(
-                self._store.servers[community_id], settings
-            ):
+            await self.app.client.wait_until_ready()
+            is_changed = not _posts_alike(self._store.servers[community_id], settings)
+            if is_changed or self._clock() >= until:
                 return None
             return await self._card(community_id, day, with_names)
 
-        then = partial(self._conclude, community_id, day, settings)
         key = f"post:{community_id}:{day}"
-        until = calendar.end_of(day)
+        then = partial(self._conclude, community_id, day, settings)
         self.app.outbox.send(
             Outgoing(key, "sending a daily post", post.channel_id, until, write, then, is_bulk=True)
         )
         return until
 
+    async def _conclude(
+        self, community_id: int, day: date, sent_by: ServerSettings, outcome: Outcome
+    ) -> None:
+        """Record a post that arrived. One that was refused is tried again the next day."""
+        channel_id = sent_by.daily_post.channel_id or 0
+        if outcome.message_id:
+            post = SentPost(channel_id, outcome.message_id, sent_by.daily_post.role_id)
+            zone = sent_by.calendar.zone
+            await self._store.posts.record(community_id, day, zone, self._clock(), post)
+            self._ping_role(community_id, day, post)
+        if outcome.refusal:
+            log_failure(outcome.refusal, "sending a daily post", None)
+            if outcome.refusal.is_channel_gone:
+                await forget_channel(self.app, community_id, channel_id)
+        if not _posts_alike(self._store.servers[community_id], sent_by):
+            self.reschedule(community_id)
+
     def _ping_role(self, community_id: int, day: date, post: SentPost) -> None:
         settings = self._store.servers[community_id]
+        until = settings.calendar.end_of(day)
         role_id = post.role_id
         if not (role_id and post.message_id):
             return
 
         async def write(_: bool) -> Ping | None:
             await self.app.client.wait_until_ready()
-            if self._clock() >= until:
-                return None
-            if self._store.servers[community_id].daily_post.role_id != role_id or (
-                (guild := self.app.client.get_guild(community_id)) and not guild.get_role(role_id)
-            ):
+            guild = self.app.client.get_guild(community_id)
+            is_deleted = guild and not guild.unavailable and not guild.get_role(role_id)
+            is_changed = self._store.servers[community_id].daily_post.role_id != role_id
+            if is_deleted or is_changed or self._clock() >= until:
                 return None
             with self.app.in_public(community_id, settings.daily_post.language):
                 link = link_to(Place(community_id, post.channel_id), post.message_id)
                 return Ping(role_ping(role_id, link), role_id=role_id)
 
         key = f"role:{community_id}:{day}"
-        until = settings.calendar.end_of(day)
         self.app.outbox.send(
             Outgoing(key, "pinging the daily role", post.channel_id, until, write, is_bulk=True)
         )
 
-    async def _conclude(
-        self, community_id: int, day: date, sent_by: ServerSettings, outcome: Outcome
-    ) -> None:
-        store = self._store
-        now = self._clock()
-        refusal = outcome.refusal
+    # Keeping it up to date
 
-        if outcome.message_id:
-            post = SentPost(
-                sent_by.daily_post.channel_id or 0, outcome.message_id, sent_by.daily_post.role_id
-            )
-            await store.posts.record(community_id, day, sent_by.calendar.zone, now, post)
-            self._ping_role(community_id, day, post)
-        if refusal and refusal.is_channel_gone:
-            await forget_channel(self.app, community_id, sent_by.daily_post.channel_id or 0)
-        if refusal:
-            log_failure(refusal, "sending a daily post", None)
-        if not _posts_alike(store.servers[community_id], sent_by):
-            self.reschedule(community_id)
+    def _show_a_result(self, before: Table, table: Table) -> None:
+        if table.kind not in DAILY_GAMES or before.game.is_over or not table.game.is_over:
+            return
+        # A game that ends after midnight is on its own day's post, and can decide today's winners.
+        for day in {table.day or date.min, self._today(table.community_id)}:
+            self._redraw(table.community_id, day)
 
-    async def _update(self, community_id: int) -> None:
-        day = self._store.servers[community_id].calendar.date_at(self._clock())
+    def _redraw(self, community_id: int, day: date) -> None:
+        if self._store.servers[community_id].daily_post.channel_id:
+            self._redraws.add((community_id, day), partial(self._edit, community_id, day), 0)
 
+    async def _edit(self, community_id: int, day: date) -> None:
         async def show(edit: Edit) -> None:
             async def attempt(with_names: bool) -> None:
                 await edit(await self._card(community_id, day, with_names))
 
             await despite_automod(attempt)
 
-        match await self._store.posts.find(community_id, day):
-            case (channel_id, int(message_id), _):
-                await self.app.editor.edit(Place(community_id, channel_id), message_id, show)
+        post = await self._store.posts.find(community_id, day)
+        if post is None and self.app.outbox.is_under_way(f"post:{community_id}:{day}"):
+            self._redraw(community_id, day)  # it may have been drawn before this result
+        if not (post and post.message_id) or self._refused.get(post.message_id):
+            return
+        try:
+            place = Place(community_id, post.channel_id)
+            await self.app.editor.edit(place, post.message_id, show, is_bulk=True)
+        except Undelivered as failure:
+            if failure.is_lasting:
+                self._refused[post.message_id] = True
+            raise
 
     async def _card(self, community_id: int, day: date, with_names: bool) -> View:
-        stored = self._store.posts
-        seed = daily.seed_for(self._store.secret, community_id, day - DAY)
-
-        async def top(period: Period, of: date | None, places: int, names: int) -> list[ScoreGroup]:
-            return await stored.leaders(community_id, period, of, day, places, names) if of else []
-
-        month = Period.THIS_MONTH
-        week = Period.THIS_WEEK
-        ended = await stored.uncrowned(community_id, month, day)
-        news = DailyNews(
-            day,
-            played_today=await stored.players(community_id, day),
-            played_yesterday=await stored.players(community_id, day - DAY, Kind.DAILY),
-            best_yesterday=await stored.best(community_id, day - DAY, Kind.DAILY, _PODIUM, _NAMES),
-            perfect_yesterday=await analyse(lambda: daily.perfect_total(seed)),
-            streak=await stored.streak(community_id, day),
-            at=self._clock(),
-            fastest_yesterday=await stored.best(
-                community_id, day - DAY, Kind.PUZZLE, _PODIUM, _NAMES
-            ),
-            leaders=await top(month, day, _PODIUM, _PODIUM),
-            ended_month=ended,
-            final_standings=await top(month, ended, _PLACES, _CHAMPIONS),
-            week_leaders=await top(week, day, _PODIUM, _PODIUM),
-            week_winners=await top(
-                week, await stored.uncrowned(community_id, week, day), 1, _CHAMPIONS
-            ),
-            is_first=await stored.last_before(community_id, day) is None,
-        )
-        with self.app.in_public(
-            community_id, self._store.servers[community_id].daily_post.language
-        ):
+        news = await gather_news(self.app, community_id, day)
+        language = self._store.servers[community_id].daily_post.language
+        with self.app.in_public(community_id, language):
             return daily_post_card(news, with_names)
 
 

@@ -9,7 +9,7 @@ from bot.game.game import MAX_ROUNDS, Game, Phase, Rules, Seat
 from bot.game.rules import Dice
 from bot.game.table import Kind, SlotTaken, Table, Venue
 from bot.ui import picker, refusals
-from bot.ui.buttons import PlaySolo, ShowGame
+from bot.ui.buttons import OpenTable, PlaySolo, ShowGame
 from cogs.game.cards.lobby import busy_card, own_game_card
 from cogs.game.messages import TableCog, TableMessages
 from cogs.game.pings import PingsCog
@@ -28,6 +28,7 @@ class GameCog(TableCog):
         self._pings = pings
 
     async def cog_load(self) -> None:
+        self.app.gate.route(OpenTable, self._open_table)
         self.app.gate.route(PlaySolo, self._play_solo)
         self.app.gate.route(ShowGame, self._show)
 
@@ -58,13 +59,7 @@ class GameCog(TableCog):
             game = Game(
                 Rules(self.app.mode(reply.community_id, mode), rounds, instant_win), (reply.seat,)
             )
-            try:
-                if opponent:
-                    await self._challenge(reply, _PACES[pace], game, opponent)
-                else:
-                    await self.messages.post(reply, await self._open(reply, _PACES[pace], game))
-            except SlotTaken as taken:
-                await reply.send(busy_card(taken.table, reply.user_id, game.rules))
+            await self._open_lobby(reply, _PACES[pace], game, opponent)
 
     @app_commands.command(description=picker.PRACTICE)
     @app_commands.describe(mode=picker.MODE)
@@ -81,6 +76,23 @@ class GameCog(TableCog):
         self, reply: Reply, kind: Kind, game: Game, *, replacing: bool = False
     ) -> Table:
         return await self.app.tables.open(new_table(reply, kind, game), replacing=replacing)
+
+    async def _open_lobby(
+        self, reply: Reply, kind: Kind, game: Game, opponent: discord.User | None = None
+    ) -> None:
+        try:
+            if opponent:
+                await self._challenge(reply, kind, game, opponent)
+            else:
+                await self.messages.post(reply, await self._open(reply, kind, game))
+        except SlotTaken as taken:
+            await reply.send(busy_card(taken.table, reply.user_id, game.rules))
+
+    async def _open_table(self, reply: Reply, button: OpenTable) -> None:
+        require_user_may_post(reply.interaction)
+        reply.expect_public()
+        rules = Rules(self.app.mode(reply.community_id, button.mode or None))
+        await self._open_lobby(reply, Kind.PUBLIC, Game(rules, (reply.seat,)))
 
     async def _play_solo(self, reply: Reply, button: PlaySolo) -> None:
         require_user_may_post(reply.interaction)

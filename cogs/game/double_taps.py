@@ -22,7 +22,10 @@ _LONGEST_GUARD_SECONDS = 3
 _REMEMBERED = 2000
 
 _EASILY_UNDONE = (
-    buttons.PuzzleFlip,  # the guard would slow a player who has a plan
+    # A puzzle is played against the clock, and none of these three can lose anything.
+    buttons.PuzzleFlip,
+    buttons.Undo,
+    buttons.StartOver,
     buttons.BoardControl,
     buttons.DailyControl,
     buttons.HelpTab,
@@ -80,7 +83,7 @@ class DoubleTaps:
         previous = self._latest.get(reply.user_id)
         if not (previous and previous.guards(reply.card_id)) or isinstance(button, _EASILY_UNDONE):
             return False
-        if not isinstance(button, Move | Hint | PlayAgain | buttons.StartOver):
+        if not isinstance(button, Move | Hint | PlayAgain):
             await reply.acknowledged()
             return True
         table = await self._tables.get(button.game)

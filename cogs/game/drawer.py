@@ -23,7 +23,6 @@ from cogs.leaderboard.stats_card import head_to_head
 from cogs.support.app import App
 from cogs.support.permissions import bot_may_post
 
-_DAILY_NUDGE_EVERY = 5
 _CLOCK_MATTERS_SECONDS = 30 * 60
 """Someone playing alone is shown their clock once it has no more than this on it."""
 
@@ -36,27 +35,28 @@ class TableDrawer:
         self._store = app.store
         self._tables = app.tables
         self._closed_channels: set[int] = set()
-        """Those with a relaxed game in which the bot was last found unable to post."""
+        """The channels of relaxed games in which the bot was last found unable to post."""
 
     def note_permissions(self, table: Table, interaction: discord.Interaction) -> None:
-        if LOOKS[table.kind].needs_pings:
+        if table.kind.is_slow:
             self._closed_channels.discard(table.channel_id)
             if not bot_may_post(interaction):
                 self._closed_channels.add(table.channel_id)
 
     def warn_of_no_pings(self, table: Table) -> bool:
         """Note that Discord refused a ping. Returns whether the table's card should now change."""
-        is_news = LOOKS[table.kind].needs_pings and table.channel_id not in self._closed_channels
+        is_news = table.kind.is_slow and table.channel_id not in self._closed_channels
         if is_news:
             self._closed_channels.add(table.channel_id)
         return is_news
 
     async def card(self, table: Table, extra: Extra | None = None, *, names: bool = True) -> View:
-        """A private table is in the language of whoever is clicking.
+        """Draw a table. Without `names`, the players are numbered, to get past AutoMod.
 
-        A public one keeps to its own.
+        A public table keeps to one language. A private one is in the language of whoever is
+        clicking.
         """
-        is_public = self._tables.kind_of(table).is_public
+        is_public = table.kind.is_public
         if self._tables.has_ended(table):
             table = table._replace(game=turns.close(table.game))
         with self.app.in_public(table.community_id, table.language) if is_public else nullcontext():
@@ -69,7 +69,7 @@ class TableDrawer:
         art = self.app.art
         pings = self._store.servers[table.community_id].turn_pings
         pings &= table.channel_id not in self._closed_channels
-        if LOOKS[table.kind].has_hint:
+        if LOOKS[table.kind].has_hint or game.phase is Phase.FINISHED:
             await prepare(game.rules.mode, [None])
         if game.phase is Phase.PLAYING:
             await prepare(game.rules.mode, [odds_target(game)])
@@ -97,7 +97,9 @@ class TableDrawer:
             midnight = table.deadline - timing.AFTER_MIDNIGHT_SECONDS
             return midnight - self.app.clock() <= _CLOCK_MATTERS_SECONDS
         return (
-            table.game.is_group or kind.is_slow or kind.allowance(table) <= _CLOCK_MATTERS_SECONDS
+            table.game.is_group
+            or table.kind.is_slow
+            or kind.allowance(table) <= _CLOCK_MATTERS_SECONDS
         )
 
     async def _afterword(self, table: Table) -> list[str | None]:
@@ -105,14 +107,6 @@ class TableDrawer:
         notes = await self._notes(table)
         if game.is_group and game.phase is Phase.FINISHED:
             notes.append(text.small(await self._record(table)))
-        elif (
-            table.usual is not None
-            and table.id % _DAILY_NUDGE_EVERY == 0
-            and await self._may_miss_daily(table)
-        ):
-            notes.append(
-                "-# " + say("Try `/shutbox daily`: the same rolls for everyone, once a day.")
-            )
         rematch = self._tables.in_play.rematch_of(table)
         if (
             rematch
@@ -123,7 +117,7 @@ class TableDrawer:
         return notes
 
     async def _record(self, table: Table) -> str | None:
-        """One tally: that of the series, or else how two people have done against each other."""
+        """Return the tally of the game's series, or else of its two people against each other."""
         game = table.game
         if table.series_id:
             return scorepad.tally(game, await self._tally(table))
@@ -139,21 +133,12 @@ class TableDrawer:
                 return head_to_head(name, other, record)
         return None
 
-    async def _may_miss_daily(self, table: Table) -> bool:
-        settings = self._store.servers[table.community_id]
-        today = settings.calendar.date_at(self.app.clock())
-        user_id = table.game.seats[0].user_id or 0
-        return not (
-            settings.daily_post.is_on
-            or await self._store.dailies.finished_game(table.community_id, today, user_id)
-        )
-
     async def _tally(self, table: Table) -> dict[int, int]:
         return await self._store.records.wins_in_series(table) if table.series_id else {}
 
 
 def without_names(table: Table) -> Table:
-    """For a server whose AutoMod blocks a player's name."""
+    """Return a table with its players numbered, for a server whose AutoMod blocks a name."""
     seats = tuple(
         replace(seat, name=numbered_player(n)) for n, seat in enumerate(table.game.seats, 1)
     )

@@ -4,17 +4,17 @@ import discord
 from discord import app_commands
 
 from bot import __version__
+from bot.game.daily import DAILY_GAMES
 from bot.game.errors import translatable
+from bot.game.puzzle import HINT_SECONDS
 from bot.game.rules import CLASSIC, MODES, Mode
-from bot.game.table import Kind
 from bot.ui import modes, picker, text
 from bot.ui.buttons import HelpOn, HelpTab, Topic
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, button, card, lines, rows
-from bot.ui.looks import LOOKS
 from bot.ui.notices import About
 from bot.ui.words import say
-from cogs.leaderboard.board_card import STANDINGS_RULE, WEEK_RULE
+from cogs.leaderboard.board_card import POINTS_RULE
 from cogs.support.app import AppCog
 from cogs.support.reply import Reply
 
@@ -40,11 +40,11 @@ class HelpCog(AppCog):
 
 _TABS = {
     Topic.RULES: translatable("Rules"),
+    Topic.DAILY: translatable("Daily games"),
+    Topic.GAMES: translatable("Ways to play"),
     Topic.MODES: translatable("Modes"),
-    Topic.GAMES: translatable("Games"),
     Topic.PARTY: translatable("Party"),
-    Topic.DAILY: translatable("Each day"),
-    Topic.MORE: translatable("More"),
+    Topic.MORE: translatable("Commands"),
 }
 _OTHER_GAMES = {
     "party": picker.PARTY,
@@ -80,33 +80,40 @@ def help_card(
         if each is not topic
     ]
     foot = [lines(text.small(" · ".join([*about.links(), f"`v{__version__}`"])))] if about else []
-    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs[:3]), *rows(*tabs[3:]), *foot)
+    return card(Accent.WOOD, lines(*pages[topic]()), *rows(*tabs), *foot)
 
 
 def _rules(art: Art, mode: Mode) -> list[str | None]:
-    example = mode.legal_flips(mode.full, (6, 2))[1]
+    roll = (6, 2)
+    example = mode.legal_flips(mode.full, roll)[1]
+    one_die = say("Once every tile above 6 is flipped, you may choose to roll just one die.")
     return [
         f"### {say('How to play')}",
-        say("The box holds tiles 1 to {last}.", last=mode.size),
+        f"{modes.goal()} {say('The box has tiles 1 to {highest_tile}.', highest_tile=mode.size)}",
         modes.rules(mode),
         art.large_box(mode, mode.full - example),
-        f"-# {art.dice((6, 2))} "
+        f"-# {art.dice(roll)} "
         + say(
-            "Rolled {roll}, flipped **{tiles}**", roll=text.roll((6, 2)), tiles=text.flip(example)
+            "For example, a roll of {roll} can flip **{tiles}**.",
+            roll=text.roll(roll),
+            tiles=text.flip(example),
         ),
-        f"{modes.scoring(mode)} {say('**Lowest score wins.**')}",
-        say("Flip them all to **shut the box**, and score 0."),
-        text.small(say("With no tile above 6 open, you may roll one die."))
-        if mode.allows_one_die
-        else None,
-        text.small(say("Each player takes one turn a round, on a fresh box.")),
+        modes.scoring(mode),
+        modes.shutting(),
+        text.small(one_die) if mode.allows_one_die else None,
+        text.small(say("In each round, every player gets a fresh box.")),
     ]
 
 
 def _each_mode() -> list[str | None]:
     return [
         f"### {say('Modes')}",
-        text.small(say("Choose one under **Options** in a lobby. Each has its own leaderboard.")),
+        text.small(
+            say(
+                "A mode changes the rules. Choose one under **Options** before a game starts. "
+                "Each has its own leaderboard."
+            )
+        ),
         *(f"- {modes.summary(mode)}" for mode in MODES.values()),
     ]
 
@@ -116,12 +123,15 @@ def _games() -> list[str | None]:
         f"### {say('Ways to play')}",
         "`/shutbox start`",
         text.small(
-            say("Alone, with up to seven friends, or against the computer with **Add bot**.")
+            say(
+                "Play alone or with up to seven friends. "
+                "Press **Add bot** to play against the computer."
+            )
         ),
         "`/shutbox start opponent:`",
         text.small(say("Challenge one person.")),
         "`/shutbox start pace:relaxed`",
-        text.small(say("Each turn may take 24 hours.")),
+        text.small(say("Play over several days, with 24 hours for each move.")),
         *(f"`/shutbox {name}`\n-# {say(words)}" for name, words in _OTHER_GAMES.items()),
     ]
 
@@ -130,42 +140,53 @@ def _party() -> list[str | None]:
     return [
         f"### {say('How a party works')}",
         say(
-            "Everyone plays at once. **Play** opens a box that only you can see, "
-            "and your total goes on the scoreboard."
+            "Everyone plays at the same time, and the lowest score wins. Press **Play** for a box "
+            "that only you can see. Your score then goes on the scoreboard."
         ),
         say(
-            "**Last call** stops anyone else from entering. "
-            "Those still playing then have 90 seconds to finish."
+            "**Last call** stops anyone else from joining. "
+            "Those who are still playing then have 90 seconds to finish."
         ),
     ]
 
 
 def _each_day() -> list[str | None]:
+    games = [
+        f"**{say(game.title)}** · `/shutbox {game.kind}`\n{say(game.intro)}"
+        for game in DAILY_GAMES.values()
+    ]
     return [
-        f"### {say('Each day')}",
-        "`/shutbox daily`",
-        say(LOOKS[Kind.DAILY].intro or ""),
-        "`/shutbox puzzle`",
-        say(LOOKS[Kind.PUZZLE].intro or ""),
-        f"### {say('Standings')}",
-        f"{say(STANDINGS_RULE)} {say(WEEK_RULE)}",
+        f"### {say('Daily games')}",
+        *games,
         text.small(
-            say("You get one box and one puzzle a day. Finishing either keeps your streak.")
+            say(
+                "The puzzle is easiest on Monday and hardest at the weekend. Each hint adds "
+                "{seconds} seconds to your time.",
+                seconds=HINT_SECONDS,
+            )
+        ),
+        f"### {say('Points')}",
+        say(POINTS_RULE),
+        say(
+            "The most points wins the week, which counts your best four days. The most points in "
+            "a month makes you its champion."
+        ),
+        text.small(
+            say("You can play each game once a day. Finish either one to keep your streak.")
         ),
     ]
 
 
 def _more() -> list[str | None]:
+    commands = {
+        "leaderboard": picker.LEADERBOARD,
+        "stats": picker.STATS,
+        "board": picker.BOARD,
+        "stop": picker.STOP,
+        "privacy": picker.PRIVACY,
+    }
     return [
-        f"### {say('More')}",
-        f"**{say('Review')}**",
-        text.small(
-            say("After a game, this button shows what came from mistakes, and what from luck.")
-        ),
-        "`/shutbox leaderboard` · `stats`",
-        text.small(say("Who is best here, and one player's record.")),
-        "`/shutbox board` · `stop`",
-        text.small(say("Bring your game down the channel, or leave it.")),
-        "`/shutbox privacy`",
-        text.small(say(picker.PRIVACY)),
+        f"### {say('Commands')}",
+        *(f"`/shutbox {name}`\n-# {say(words)}" for name, words in commands.items()),
+        say("After a game, press **Review** to see your mistakes and your luck."),
     ]

@@ -51,7 +51,7 @@ class TableMessages(GameMessages[Table]):
         self.drawers[table.kind].note_permissions(table, reply.interaction)
 
         draw = partial(self._draw_and_deliver, table, extra=extra)
-        latest = await self._post(reply, table, draw, public=self._tables.kind_of(table).is_public)
+        latest = await self._post(reply, table, draw, public=table.kind.is_public)
         if latest.revision != table.revision:  # a move was made while this was on its way
             self.redraw(latest)
 
@@ -87,7 +87,7 @@ class TableMessages(GameMessages[Table]):
     async def redraw_stale(self, card: StaleCard) -> None:
         async def clear_away(edit: Edit) -> None:
             with self.app.in_public(card.place.community_id, card.language):
-                await edit(note_card(say("This game was cleared away")))
+                await edit(note_card(say("This game has expired")))
 
         try:
             self.redraw(await self._tables.get(card.game_id))

@@ -30,7 +30,7 @@ class MovesCog(TableCog):
     async def _move(self, reply: Reply, move: Move) -> None:
         tables = self.app.tables
         table = await tables.get(move.game)
-        if tables.kind_of(table).is_public:
+        if table.kind.is_public:
             if not (claimed := await self.messages.claim(reply, table)):
                 return
             table = claimed
@@ -80,13 +80,14 @@ class MovesCog(TableCog):
         seat = table.game.seat_of(user_id)
         if seat is not None and isinstance(refusal, NotYourTurn):
             return Refused(
-                "It is not your turn. At this table you are {name}.",
+                "It is not your turn yet. In this game, you are {name}.",
                 name=seat_name(table.game, seat),
             )
         if seat is not None and isinstance(refusal, NotHost) and move.verb is Verb.START:
             time = text.relative(self.app.tables.kind_of(table).others_may_start_at(table))
             return Refused(
-                "Only the host can start for now. If they stay away, you can {time}.", time=time
+                "The game is waiting for its host. You can start it yourself {relative_time}.",
+                relative_time=time,
             )
         return refusal
 

@@ -68,7 +68,7 @@ class RematchesCog(TableCog):
         elif rematch:
             await self._take_a_seat(reply, rematch.id)
         else:
-            if table.is_challenge and tables.kind_of(table).is_slow:
+            if table.is_challenge and table.kind.is_slow:
                 await self._pings.post_challenge(reply, table, after=old.id)
             else:
                 await messages.post(reply, table)
@@ -79,7 +79,7 @@ class RematchesCog(TableCog):
         """Build the table that follows `old`. An onlooker's starts a series of its own."""
         game = self.app.tables.kind_of(old).again(old, reply.seat)
         home = old.message_id if is_alone and not _is_worth_keeping(old) else None
-        if home is None and self.app.tables.kind_of(old).is_public:
+        if home is None and old.kind.is_public:
             require_user_may_post(reply.interaction)
         series_id = None if is_onlooker else old.series
         return new_table(
@@ -103,9 +103,11 @@ class RematchesCog(TableCog):
             table = await self.app.tables.act(game_id, sit)
         except AlreadyStarted:
             rematch = await self.app.tables.get(game_id)
-            raise Refused("[The next game]({link}) has begun.", link=link(rematch)) from None
+            raise Refused(
+                "[The next game]({link}) has already started.", link=link(rematch)
+            ) from None
         self.messages.redraw(table)
-        await reply.send(say("You have a seat: {link}", link=link(table)))
+        await reply.send(say("You have joined the game: {link}", link=link(table)))
 
 
 def _is_worth_keeping(table: Table) -> bool:

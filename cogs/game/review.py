@@ -38,7 +38,7 @@ async def review_page(
     table = await app.tables.get(game_id)
     game = table.game
     own = table.game.seat_of(reply.user_id)
-    if own is None and not app.tables.kind_of(table).is_public:
+    if own is None and not table.kind.is_public:
         raise Refused(refusals.NOT_YOURS)
     if seat is None:
         seat = _whose_boxes(game, own)
@@ -48,14 +48,11 @@ async def review_page(
     reviews = await analyse(lambda: {number: with_chases(review(box)) for number, box in boxes})
     if not 1 <= page <= last_page(reviews):
         raise refusals.no_such_page(last_page(reviews))
-    teach = await app.store.games.newcomers.any_of(table.community_id, [reply.user_id])
-    return review_card(table, seat, reviews, page, teach=teach)
+    return review_card(table, seat, reviews, page, is_own=seat == own)
 
 
 def _whose_boxes(game: Game, own: int | None) -> int:
-    """The asker's own, if they played any; otherwise the winner's, or with no winner the
-    leader's.
-    """
+    """Pick the seat to review: the asker's own if they played, or else the best one that did."""
     best_first = [seat for _, seat in scorepad.ranking(game)]
     for seat in best_first if own is None else [own, *best_first]:
         if game.is_over and any(box.rolls or seat == own for box in game.boxes_of(seat)):

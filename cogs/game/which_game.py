@@ -84,8 +84,8 @@ class WhichGameCog(TableCog):
             table
             for table in tables.in_play.of_player(reply.user_id)
             if table.community_id == reply.community_id
-            and not (kind := tables.kind_of(table)).is_public
-            and (kind.can_be_stopped or command is GameCommand.BOARD)
+            and not table.kind.is_public
+            and (tables.kind_of(table).can_be_stopped or command is GameCommand.BOARD)
         ]
 
     def _candidates(self, reply: Reply, command: GameCommand) -> Sequence[Table | Party]:
@@ -97,7 +97,7 @@ class WhichGameCog(TableCog):
         private = self._private(reply, command)
         if not (tables or parties or private):
             self._refuse_if_unstoppable(reply)
-            raise Refused("There is no game in this channel. `/shutbox start` opens one.")
+            raise Refused("There is no game in this channel. Use `/shutbox start` to play.")
         own = [table for table in tables if exits.is_playing(table.game, reply.user_id)]
         holder = self.app.tables.in_play.in_slot(reply.channel_id)
         shared: list[Table | Party] = [holder, *parties] if holder else [*parties]
@@ -140,7 +140,7 @@ class WhichGameCog(TableCog):
         """Whether they are playing it just now, and not over days or by a challenge yet to be
         answered.
         """
-        return user_id in table.game.players and not self.app.tables.kind_of(table).is_slow
+        return user_id in table.game.players and not table.kind.is_slow
 
     async def _do(self, reply: Reply, command: GameCommand, game: Table | Party) -> None:
         reply.game_id = game.id
@@ -151,7 +151,7 @@ class WhichGameCog(TableCog):
         elif reply.is_moderator:
             await self.app.parties.stop(game.id)
             await reply.conclude(
-                say("You stopped the party. Nobody wins, and the turns in play do not count.")
+                say("You stopped the party. Nobody wins, and unfinished rounds do not count.")
             )
         else:
             raise Refused(refusals.NOT_MODERATOR)
@@ -159,7 +159,7 @@ class WhichGameCog(TableCog):
     async def _to_table(self, reply: Reply, command: GameCommand, table: Table) -> None:
         game = table.game
         user_id = reply.user_id
-        is_slow = self.app.tables.kind_of(table).is_slow and game.phase is Phase.PLAYING
+        is_slow = table.kind.is_slow and game.phase is Phase.PLAYING
         is_own = exits.is_playing(game, user_id)
         if command is GameCommand.BOARD:
             await self.messages.post(reply, table)

@@ -1,4 +1,4 @@
-"""A player's scores as a picture, in the wood of the tiles. It holds figures, and no words.
+"""This module draws a player's scores as a picture. It holds no words, so it needs no translation.
 
 Importing this loads Pillow, and drawing blocks.
 """

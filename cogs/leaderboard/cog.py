@@ -1,4 +1,4 @@
-"""Leaderboards and stats."""
+"""This module is `/shutbox leaderboard` and `/shutbox stats`."""
 
 from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
@@ -11,7 +11,8 @@ from bot.game.boards import PAGE_SIZE, Board, BoardQuery, Page
 from bot.game.calendar import Period, Span
 from bot.game.errors import Refused
 from bot.game.game import Game
-from bot.game.table import Kind, Table
+from bot.game.rules import MODES
+from bot.game.table import Table
 from bot.recent import Recent
 from bot.ui import picker, refusals
 from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
@@ -32,7 +33,8 @@ class LeaderboardCog(AppCog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._posted = Recent[Hashable, int](seconds=_REPEAT_SECONDS)
-        """By channel and content, the message that has just shown it: 0 while that is on its way.
+        """For each card that a channel was just shown, its message, or 0 while that is on
+        its way.
         """
         self._changed = Recent[int, bool](seconds=_REPEAT_SECONDS)
         """The messages that now show something else."""
@@ -58,13 +60,19 @@ class LeaderboardCog(AppCog):
     async def leaderboard(
         self,
         interaction: discord.Interaction,
-        board: str = Board.AVERAGE.value,
+        board: str | None = None,
         mode: str | None = None,
-        period: str = Period.ALL_TIME.value,
+        period: str | None = None,
     ) -> None:
         async with self.app.gate.answering(interaction, public=True) as reply:
-            question = self._question(reply, board, mode, period)
+            # Unless a period is named, a daily game shows today, and the standings this week.
+            span = None if period else Span.TODAY
+            question = self._question(
+                reply, board or Board.AVERAGE, mode, period or Period.ALL_TIME, span
+            )
             page = await self._page(reply, question, 1)
+            if not (page.rows or board or mode or period):
+                question, page = await self._first_with_players(reply, question) or (question, page)
 
             async def send(public: bool) -> int | None:
                 return await reply.send(
@@ -86,7 +94,7 @@ class LeaderboardCog(AppCog):
             user = player or interaction.user
             if user.bot:
                 raise Refused(refusals.BOTS_HAVE_NO_RECORD)
-            question = self._question(reply, Board.DAILY, mode, Period.ALL_TIME)
+            question = self._question(reply, Board.AVERAGE, mode, Period.ALL_TIME)
             stats = await gather_stats(self.app, question, user.id)
             await prepare(question.mode, [None])
             send = partial(send_stats, self.app, reply, user, question.mode, stats)
@@ -97,7 +105,9 @@ class LeaderboardCog(AppCog):
                 await send(False)
 
     async def _post(self, shown: Hashable, send: Callable[[bool], Awaitable[int | None]]) -> None:
-        """Someone who asks for a card that the channel has just been shown gets a private copy."""
+        """Call `send` to answer in public, or privately if the channel has just been shown this
+        card.
+        """
         if (earlier := self._posted.get(shown)) is not None and not self._changed.get(earlier):
             await send(False)
             return
@@ -108,13 +118,27 @@ class LeaderboardCog(AppCog):
             if not self._posted.get(shown):
                 self._posted.forget(shown)
 
+    async def _first_with_players(
+        self, reply: Reply, empty: BoardQuery
+    ) -> tuple[BoardQuery, Page] | None:
+        """Find a board that has someone on it, for when the usual one is empty."""
+        standings = empty._replace(board=Board.STANDINGS)
+        for question in (
+            *(standings.over(span) for span in (Span.WEEK, Span.LAST_WEEK)),
+            *(empty._replace(mode=mode) for mode in MODES.values()),
+            *(standings.over(span) for span in (Span.MONTH, Span.LAST_MONTH, Span.ALL_TIME)),
+        ):
+            if (page := await self._page(reply, question, 1)).rows:
+                return question, page
+        return None
+
     async def _switch(self, reply: Reply, control: BoardControl) -> None:
         board = reply.choice if control.switch is Switch.BOARD else control.board
         mode = reply.choice if control.switch is Switch.MODE else control.mode
         period = reply.choice if control.switch is Switch.PERIOD else control.period
-        question = self._question(
-            reply, board, mode, period, None if board == Board.STANDINGS else Span.TODAY
-        )
+        # The standings keep a week or a month that was chosen, and otherwise open on this week.
+        keeps_period = board == Board.STANDINGS and period != Period.ALL_TIME
+        question = self._question(reply, board, mode, period, None if keeps_period else Span.TODAY)
         await self._turn_to(reply, question, control.page, control.asker)
 
     async def _switch_daily(self, board: Board, reply: Reply, control: DailyControl) -> None:
@@ -130,9 +154,8 @@ class LeaderboardCog(AppCog):
         await self._turn_to(reply, question, control.page, control.asker)
 
     async def _turn_to(self, reply: Reply, question: BoardQuery, number: int, asker: int) -> None:
-        """The asker changes the message.
-
-        Anyone else gets a private copy, with their own rank on it.
+        """Show another board or page. Anyone but the asker gets a private copy, with their own
+        rank.
         """
         page = await self._page(reply, question, number)
         if reply.user_id != asker:
@@ -142,19 +165,14 @@ class LeaderboardCog(AppCog):
         await reply.edit(await self._card(reply, question, page, public=not reply.is_card_private))
 
     async def _card(self, reply: Reply, question: BoardQuery, page: Page, *, public: bool) -> View:
-        store = self.app.store
-        is_excluded = store.exclusions.has(reply.community_id, reply.user_id)
-        if question.board in (Board.DAILY, Board.PUZZLE) and not (page.own or is_excluded):
-            # A reset may have taken their attempt.
-            attempt = Table.at(
-                reply.place, 0, Kind(question.board), Game(daily.RULES, (reply.seat,))
-            )
-            is_excluded = not await self.app.tables.is_still_to_play(attempt)
-        teach = await store.games.newcomers.any_of(reply.community_id, [reply.user_id])
+        can_play = not self.app.store.exclusions.has(reply.community_id, reply.user_id)
+        if can_play and not page.own and (game := question.board.daily_game):
+            # A reset may have taken their result, and it gives no second try.
+            attempt = Table.at(reply.place, 0, game.kind, Game(daily.RULES, (reply.seat,)))
+            can_play = await self.app.tables.is_still_to_play(attempt)
+        name = reply.seat.name if public else None
         with self.app.in_answer(reply, public):
-            return leaderboard_card(
-                question, page, reply.user_id, reply.seat.name, is_excluded=is_excluded, teach=teach
-            )
+            return leaderboard_card(question, page, reply.user_id, name, can_play=can_play)
 
     def _question(
         self, reply: Reply, board: str, mode: str | None, period: str, span: Span | None = None

@@ -1,4 +1,4 @@
-"""Gathers a player's record, and sends it with its chart."""
+"""This module gathers a player's stats, and sends them with their chart."""
 
 import asyncio
 import io
@@ -12,7 +12,7 @@ from bot.game.solver import solve
 from bot.ui.layout import View
 from bot.ui.names import plain, told_apart
 from bot.workers import analyse
-from cogs.leaderboard.stats_card import CHART_FILE, LATEST, head_to_head, stats_card
+from cogs.leaderboard.stats_card import CHART_FILE, LATEST, has_chart, head_to_head, stats_card
 from cogs.support.app import App
 from cogs.support.failures import Undelivered
 from cogs.support.reply import Reply
@@ -23,7 +23,7 @@ async def gather_stats(app: App, question: BoardQuery, user_id: int) -> Stats:
     community_id = question.community_id
     mode = question.mode
     boards = [board for board in Board if not board.is_daily]
-    lines = {
+    rows = {
         board: await store.rankings.row(question._replace(board=board), user_id) for board in boards
     }
     modes = await store.records.boxes_by_mode(community_id, user_id)
@@ -31,30 +31,28 @@ async def gather_stats(app: App, question: BoardQuery, user_id: int) -> Stats:
     await asyncio.wait(
         [closing], timeout=1
     )  # during a long recount, titles go by the points as stored
-    titles = await store.seasons.titles(community_id, user_id, question.today)
+    weeks_won, months_won = await store.seasons.won_by(community_id, user_id, question.today)
+    daily = await store.dailies.record(community_id, user_id, question.today)
     return Stats(
         scores=await store.rankings.scores(community_id, mode, user_id),
-        rows={board: line for board, line in lines.items() if line},
+        rows={board: row for board, row in rows.items() if row},
         other_modes={name: boxes for name, boxes in modes.items() if name != mode.name},
         recent=await store.records.recent_scores(community_id, mode, user_id, LATEST),
-        daily=(await store.dailies.record(community_id, user_id, question.today))._replace(
-            titles=titles
-        ),
+        daily=daily._replace(weeks_won=weeks_won, months_won=months_won),
     )
 
 
 async def send_stats(
     app: App, reply: Reply, user: discord.abc.User, mode: Mode, stats: Stats, public: bool
 ) -> int | None:
-    teach = await app.store.games.newcomers.any_of(reply.community_id, [reply.user_id])
     with app.in_answer(reply, public):
         notes = [await _head_to_head(app, reply, user)]
         par = solve(mode).value(mode.full)
         own = user.id == reply.user_id
-        card = partial(
-            stats_card, user.display_name, mode, stats, par, own=own, notes=notes, teach=teach
-        )
-        if not (stats.scores and await _send_chart(reply, card(chart=True), mode, stats, public)):
+        card = partial(stats_card, user.display_name, mode, stats, par, own=own, notes=notes)
+        if not (
+            has_chart(stats) and await _send_chart(reply, card(chart=True), mode, stats, public)
+        ):
             await reply.send(card(), public=public)
     return reply.sent_id
 
@@ -68,7 +66,7 @@ async def _head_to_head(app: App, reply: Reply, user: discord.abc.User) -> str |
 
 
 async def _send_chart(reply: Reply, card: View, mode: Mode, stats: Stats, public: bool) -> bool:
-    """False if Discord would not take the picture."""
+    """Send the card with its chart. Return False if Discord would not take the picture."""
 
     def draw() -> bytes:
         from cogs.leaderboard.chart import draw_chart

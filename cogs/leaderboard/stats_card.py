@@ -1,6 +1,7 @@
-"""One player's record."""
+"""This is the card of one player's stats."""
 
 from collections.abc import Sequence
+from datetime import date
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
@@ -10,16 +11,17 @@ from discord import MediaGalleryItem, ui
 
 from bot.game.boards import Board, HeadToHead, Stats
 from bot.game.rules import MODES, Mode
-from bot.ui import modes, text
-from bot.ui.layout import Accent, Part, View, card, gap, lines, rule
-from bot.ui.names import person
-from bot.ui.words import month_name, number, plural, say
+from bot.ui import modes, offers, text
+from bot.ui.layout import Accent, Part, View, card, gap, lines, rows, rule
+from bot.ui.names import person, some_of
+from bot.ui.words import listed, month_name, number, plural, say
 
 CHART_FILE = "stats.png"
 LATEST = 20
-"""The recent average is over this many turns."""
+"""The recent average is over this many rounds."""
 BANDS = 9
-_MOST_TITLES = 24
+_FEWEST_FOR_A_CHART = 5
+_MOST_TITLES = 6
 LINE_WIDTH = 26
 """Characters of a code block that fit a phone without wrapping."""
 
@@ -33,125 +35,138 @@ def stats_card(
     own: bool,
     notes: Sequence[str | None] = (),
     chart: bool = False,
-    teach: bool = True,
 ) -> View:
-    """With `chart`, send the picture along under the name `CHART_FILE`."""
-    title = [text.small(f"{say('Stats')} · {modes.name(mode)}"), f"### {person(name)}"]
-    daily = _figures(_daily(stats))
-    foot = [
-        *([f"**{say('Daily games')}**", *daily] if daily else []),
-        _titles(stats),
-        _other_modes(stats),
-        *notes,
-    ]
-    rest = [rule(), lines(*foot)] if any(foot) else []
-    games_won = int(stats.rows[Board.WINS].value) if Board.WINS in stats.rows else 0
-    won = (number(games_won), plural("Win", "Wins", games_won) + _rank(stats, Board.WINS))
-    if not stats.scores or Board.SKILL not in stats.rows:
-        start = f"`/shutbox start mode:{mode.name}`"
+    """Draw a player's stats. With `chart`, send the picture along under the name `CHART_FILE`."""
+    parts = [lines(text.small(f"{say('Stats')} · {modes.name(mode)}"), f"### {person(name)}")]
+    buttons = []
+    if stats.scores and Board.SKILL in stats.rows:
+        parts += _rounds(mode, stats, par, chart)
+    else:
         if own:
-            pointer = say("Nothing in this mode yet. Play it with {command}.", command=start)
+            nothing = say("You have not played a round in this mode yet.")
         else:
-            pointer = say("Nothing in this mode yet. Invite them with {command}.", command=start)
-        if daily and not games_won:
-            return card(Accent.WOOD, lines(text.small(say("Stats")), title[1], *foot))
-        return card(
-            Accent.WOOD,
-            lines(*title, *_figures([won] if games_won else []), text.small(pointer)),
-            *rest,
-        )
+            nothing = say("{name} has not played a round in this mode yet.", name=person(name))
+        parts.append(lines(nothing, *_with_figures(_wins(stats))))
+        buttons.append(offers.new_game(mode.name))
+        if not stats.daily.days:
+            buttons += offers.daily_games()
+    if any(foot := [*_daily(stats), _other_modes(stats), *notes]):
+        parts += [rule(), lines(*foot)]
+    return card(Accent.WOOD, *parts, *rows(*buttons))
 
-    turns = sum(stats.scores.values())
+
+def has_chart(stats: Stats) -> bool:
+    return sum(stats.scores.values()) >= _FEWEST_FOR_A_CHART
+
+
+def _rounds(mode: Mode, stats: Stats, par: Fraction, as_picture: bool) -> list[Part]:
+    rounds = sum(stats.scores.values())
     shuts = stats.scores.get(0, 0)
-    average = text.rounded(
-        Fraction(sum(score * times for score, times in stats.scores.items()), turns), 2
-    )
-    mistakes = text.rounded(stats.rows[Board.SKILL].value, 2)
-    perfect = text.rounded(par, 2)
-    luck = average - perfect - mistakes
-    latest = stats.recent[-LATEST:]
-    record = [
-        (number(perfect), say("perfect play's average")),
-        (text.signed(mistakes), say("from mistakes") + _rank(stats, Board.SKILL)),
-        (text.signed(luck), say("from bad luck") if luck >= 0 else say("from good luck")),
-    ]
+    total = sum(score * times for score, times in stats.scores.items())
+    average = text.rounded(Fraction(total, rounds), 1)
+    mistakes = text.rounded(stats.rows[Board.SKILL].value, 1)
     counts = [
-        (number(turns), plural("Turn", "Turns", turns)),
-        (number(min(stats.scores)), say("Best score")),
-        (number(shuts), plural("Box shut", "Boxes shut", shuts) + _rank(stats, Board.SHUTS)),
-        won,
+        (number(rounds), plural("round played", "rounds played", rounds)),
+        (number(min(stats.scores)), say("best score")),
+        (number(shuts), plural("box shut", "boxes shut", shuts) + _rank(stats, Board.SHUTS)),
+        *_wins(stats),
     ]
-    if turns > LATEST == len(latest):
-        counts.append(
-            (text.points(Fraction(sum(latest), LATEST), 2), say("Last {count} turns", count=LATEST))
-        )
-    figures = _figures(record + counts)
-    return card(
-        Accent.WOOD,
+    if rounds > LATEST == len(latest := stats.recent[-LATEST:]):
+        recent = say("average of the last {rounds}", rounds=LATEST)
+        counts.append((text.figure(Fraction(sum(latest), LATEST)), recent))
+    summed = text.as_a_sum(text.rounded(par, 1), mistakes, average, say("average score"))
+    summed[1] += _rank(stats, Board.SKILL)
+    summed[-1] += _rank(stats, Board.AVERAGE)
+    parts = [
         lines(
-            *title,
-            f"## {say('Average {score}', score=number(average))}{_rank(stats, Board.AVERAGE)}",
-            text.small(say("Lower is better.")) if teach else None,
-            *figures[: len(record)],
+            "## " + say("Average score: {average}", average=number(average)),
+            text.small(say("That is for one round. Lower is better.")),
+            *summed,
             _unranked(stats),
-        ),
-        *(_chart(number(average), par, teach) if chart else _text_chart(mode, stats)),
-        lines(*figures[len(record) :]),
-        *rest,
-    )
+        )
+    ]
+    if has_chart(stats):
+        parts += _chart(number(average), par) if as_picture else _text_chart(mode, stats)
+    return [*parts, gap(), lines(*_with_figures(counts))]
 
 
-def _figures(rows: list[tuple[str, str]]) -> list[str]:
-    chips = text.column([figure for figure, _ in rows])
-    return [f"{chip} {words}" for chip, (_, words) in zip(chips, rows, strict=True)]
+def _wins(stats: Stats) -> list[tuple[str, str]]:
+    if Board.WINS not in stats.rows:
+        return []
+    wins = int(stats.rows[Board.WINS].value)
+    return [(number(wins), plural("game won", "games won", wins) + _rank(stats, Board.WINS))]
 
 
-def _chart(average: str, par: Fraction, teach: bool) -> list[Part]:
-    point = say(
-        "A chart of how often each score came up. "
-        "The average is {average}, against {par} for perfect play.",
+def _with_figures(counts: list[tuple[str, str]]) -> list[str]:
+    chips = text.column([figure for figure, _ in counts])
+    return [f"{chip} {words}" for chip, (_, words) in zip(chips, counts, strict=True)]
+
+
+def _chart(average: str, par: Fraction) -> list[Part]:
+    description = say(
+        "A chart of how often each score came up. The average is {average}, against {par} for the "
+        "perfect bot.",
         average=average,
-        par=text.points(par, 2),
+        par=text.figure(par),
     )
     return [
         gap(),
-        ui.MediaGallery(MediaGalleryItem(f"attachment://{CHART_FILE}", description=point)),
+        lines(f"**{say('How often each score came up')}**"),
+        ui.MediaGallery(MediaGalleryItem(f"attachment://{CHART_FILE}", description=description)),
         lines(
-            *map(text.small, [say("Turns by score") if teach else None, say("Green: perfect play")])
+            text.small(
+                say(
+                    "Each bar counts the rounds with those scores. "
+                    "The green dots show the perfect bot."
+                )
+            )
         ),
     ]
 
 
 def _text_chart(mode: Mode, stats: Stats) -> list[Part]:
-    return [lines(text.small(say("Turns by score")), "```", *histogram(mode, stats.scores), "```")]
+    title = f"**{say('How often each score came up')}**"
+    return [gap(), lines(title, "```", *histogram(mode, stats.scores), "```")]
 
 
-def _daily(stats: Stats) -> list[tuple[str, str]]:
-    days, streak, best_streak, average, best_time, _ = stats.daily
-    if not days:
+def _daily(stats: Stats) -> list[str | None]:
+    record = stats.daily
+    if not record.days:
         return []
-    return [
-        (number(days), plural("Day played", "Days played", days)),
-        *([(text.points(average), say("Average total"))] if average is not None else []),
-        *([(text.stopwatch(best_time), say("Best time"))] if best_time else []),
-        (number(streak), say("Streak (best {days})", days=best_streak)),
-    ]
+    counts = [(number(record.days), plural("day played", "days played", record.days))]
+    if record.average is not None:
+        counts.append((text.figure(record.average), say("average in the daily box")))
+    if record.best_time:
+        counts.append((text.stopwatch(record.best_time), say("best time in the puzzle")))
+    if record.streak > 1:
+        counts.append(
+            (number(record.streak), plural("day in a row now", "days in a row now", record.streak))
+        )
+    if record.best_streak > max(record.streak, 1):
+        longest = plural(
+            "day in the longest streak", "days in the longest streak", record.best_streak
+        )
+        counts.append((number(record.best_streak), longest))
+    if record.weeks_won:
+        counts.append((number(record.weeks_won), plural("week won", "weeks won", record.weeks_won)))
+    if months := len(record.months_won):
+        counts.append((number(months), plural("month won", "months won", months)))
+    return [f"**{say('Daily games')}**", *_with_figures(counts), _titles(record.months_won)]
 
 
-def _titles(stats: Stats) -> str | None:
-    titles = stats.daily.titles
-    if len(titles) == 1:
-        return say("👑 Champion: {months}", months=month_name(titles[0], short=True))
-    months = " · ".join(f"{each:%m/%Y}" for each in titles[:_MOST_TITLES])
-    more = f" +{len(titles) - _MOST_TITLES}" if len(titles) > _MOST_TITLES else ""
-    return say("👑 Champion: {months}", months=months + more) if titles else None
+def _titles(months: Sequence[date]) -> str | None:
+    if not months:
+        return None
+    named = [month_name(each, short=True) for each in months[:_MOST_TITLES]]
+    return say("👑 Champion of {months}", months=some_of(named, len(months)))
 
 
 def _other_modes(stats: Stats) -> str | None:
     counts = [
-        f"{modes.name(MODES[name])} {number(turns)}" for name, turns in stats.other_modes.items()
+        plural("{n} round of {mode}", "{n} rounds of {mode}", rounds, mode=modes.name(MODES[name]))
+        for name, rounds in stats.other_modes.items()
     ]
-    return text.small(say("Other turns: {modes}", modes=" · ".join(counts))) if counts else None
+    return text.small(say("Also played: {rounds}", rounds=listed(counts))) if counts else None
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
@@ -187,19 +202,23 @@ def score_bands(mode: Mode) -> list[tuple[int, int]]:
 
 
 def _rank(stats: Stats, board: Board) -> str:
-    line = stats.rows.get(board)
-    return f" · #{number(line.rank)}" if line and line.rank else ""
+    row = stats.rows.get(board)
+    return " · " + text.unbroken(say("rank {rank}", rank=row.rank)) if row and row.rank else ""
 
 
 def _unranked(stats: Stats) -> str | None:
-    line = stats.rows.get(Board.AVERAGE)
-    if line is None or not line.short:
+    row = stats.rows.get(Board.AVERAGE)
+    if row is None or not row.short:
         return None
     return text.small(
-        plural("Ranked after {n} more turn", "Ranked after {n} more turns", line.short)
+        plural(
+            "It takes {n} more round to get a rank.",
+            "It takes {n} more rounds to get a rank.",
+            row.short,
+        )
     )
 
 
 def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
     wins = text.tally([(name, record.wins), (other, record.losses)], record.ties)
-    return say("Head to head: {wins}", wins=wins) if any(record) else None
+    return say("Against each other: {wins}", wins=wins) if any(record) else None

@@ -1,4 +1,4 @@
-"""A party's scoreboard, its full results, and what an entrant's own card says of it."""
+"""These are a party's cards: its scoreboard, its finale and its full results."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -17,9 +17,8 @@ from bot.ui.layout import Accent, Button, View, button, card, lines, pager, rows
 from bot.ui.names import plain, some_of, told_apart
 from bot.ui.notices import link, question_card
 from bot.ui.refusals import explain
-from bot.ui.words import number, plural, say
+from bot.ui.words import plural, say
 from cogs.game.cards.notices import table_label
-from cogs.leaderboard.board_card import MEDALS
 
 _MOST_NAMES = 5
 
@@ -36,14 +35,20 @@ def scoreboard_card(
         top = [
             f"### {say('Everyone plays at once')}",
             art.large_box(mode, mode.full),
-            say("Press **Play** for your own box. **Lowest total wins.**"),
+            say(
+                "**Flip as many tiles as you can.** The lowest score wins. "
+                "Press **Play** for a box that only you can see."
+            ),
             text.small(modes.summary(mode)) if mode is not CLASSIC else None,
         ]
-        clock = say("Entry closes {time}", time=time)
+        clock = say("The time to join runs out {relative_time}.", relative_time=time)
     else:
-        top = [f"### {say('Entry has closed')}"]
-        clock = say("It ends {time}, or once everyone has finished.", time=time)
-    cannot = say("Here this card can fall behind. Any button brings it up to date.")
+        top = [f"### {say('It is too late to join')}"]
+        clock = say(
+            "The party ends {relative_time}, or as soon as everyone has finished.",
+            relative_time=time,
+        )
+    cannot = say("These scores may be old. Press **Results** to refresh them.")
     last_call = (
         [_move(party, say("Last call"), PartyVerb.LAST_CALL)] if party.stage is Stage.OPEN else []
     )
@@ -60,7 +65,7 @@ def scoreboard_card(
         ),
         *rows(
             _move(party, say("Play"), PartyVerb.PLAY, ButtonStyle.success),
-            _move(party, say("Standings"), PartyVerb.RESULTS),
+            _move(party, say("Results"), PartyVerb.RESULTS),
         ),
         *rows(button(say("How to play"), HelpOn(Topic.PARTY, mode.name)), *last_call),
     )
@@ -78,7 +83,7 @@ def finale_card(party: Party, results: PartyResults, tally: Sequence[BoardRow]) 
         lines(
             _heading(party),
             _verdict(results),
-            say("Total: {total}", total=f"**{number(results.winners[0].total)}**"),
+            say("The winning score was **{score}**.", score=results.winners[0].total),
             *_ranked(results, next_two),
             _tally(tally),
             text.small(way_up),
@@ -108,20 +113,19 @@ def results_card(
 ) -> View:
     listed = results.listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     own = results.of(user_id)
-    title = [say("Standings")]
     last = last_page(results)
-    if last > 1:
-        title.append(f"{page}/{last}")
     return card(
         Accent.GOLD,
         lines(
             _heading(party),
-            f"### {' · '.join(title)}",
-            *_ranked(results, listed, user_id) or [say("Nobody had entered.")],
+            f"### {say('Results')}",
+            *_ranked(results, listed, user_id) or [say("Nobody has played.")],
             None
             if party.is_over
-            else text.small(say("As it stood at {time}", time=text.time_of_day(now))),
-            _place(party, results, own, now) if own else None,
+            else text.small(
+                say("These were the scores at {clock_time}.", clock_time=text.time_of_day(now))
+            ),
+            _own_rank(party, results, own, now) if own else None,
         ),
         *pager(
             page, last, [ResultsPage(party.id, max(page - 1, 0)), ResultsPage(party.id, page + 1)]
@@ -132,27 +136,37 @@ def results_card(
 def entrant_notes(
     party: Party, results: PartyResults, table: Table, *, now: float = 0
 ) -> list[str | None]:
-    """What an entrant has to beat, or where they stand.
-
-    Only a click redraws it, so each stays true.
+    """Tell an entrant the score to beat, or their rank. The card is not redrawn, so these must stay
+    true.
     """
     game = table.game
     total = table.game.total(0)
     if game.is_over:
         own = results.of(game.seats[0].user_id or 0)
-        return [own and _place(party, results, own, now)]
+        return [own and _own_rank(party, results, own, now)]
     if (target := results.target(total)) is None:
         return []
     if (best := results.finished[0].total) == total:
-        return [say("Score **0** from here to match {best}.", best=best)]
-    return [say("Score **{score} or less** from here to beat {best}.", best=best, score=target)]
+        return [
+            say(
+                "Someone has scored {best}. To match it, you must shut every box that is left.",
+                best=best,
+            )
+        ]
+    return [
+        say(
+            "Someone has scored {best}. To beat it, add no more than **{score}**.",
+            best=best,
+            score=target,
+        )
+    ]
 
 
 def close_party_card(party: Party, results: PartyResults, user_id: int) -> View:
     why = (
         say("You have not played, and everyone else has finished.")
         if results.entrants
-        else say("Nobody has entered.")
+        else say("Nobody has played.")
     )
     yes = say("Yes, end it"), PartyMove(party.id, PartyVerb.YES_CLOSE)
     return question_card(user_id, *yes, say("End this party now?"), why)
@@ -164,14 +178,12 @@ def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View
         if results.everyone:
             why = say("This party is over. Nobody who played can be ranked, so nobody wins.")
         else:
-            why = say("This party closed, because nobody entered.")
+            why = say("This party closed, because nobody played.")
         return card(Accent.GREY, lines(_heading(party), why), *rows(again))
     winners = [] if party.stage is Stage.STOPPED else results.winners
     if party.stage is Stage.STOPPED:
-        verdict = (
-            "### "
-            f"{say('Stopped by a moderator')}\n{say('Nobody wins. Finished turns still count.')}"
-        )
+        then = say("Nobody wins. Finished rounds still count on the leaderboard.")
+        verdict = f"### {say('Stopped by a moderator')}\n{then}"
     elif not winners:
         verdict = f"### {say('Nobody rolled, so nobody wins')}"
     elif not results.is_contest:
@@ -182,10 +194,12 @@ def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View
     podium = [
         each
         for each in results.finished[:PAGE_SIZE]
-        if each.has_played and winners and results.rank(each.total) in MEDALS
+        if each.has_played and winners and results.rank(each.total) in text.MEDALS
     ]
     players = plural(
-        "{n} player. Lowest total wins.", "{n} players. Lowest total wins.", len(results.entrants)
+        "{n} person played. The lowest score wins.",
+        "{n} people played. The lowest score wins.",
+        len(results.entrants),
     )
     shut = [each for each in results.entrants if each.has_shut]
     return card(
@@ -194,14 +208,14 @@ def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View
             _heading(party),
             verdict,
             *_ranked(results, podium),
-            say("🎉 Shut a box: {names}", names=_some(results, shut)) if shut else None,
-            text.small(players) if winners else None,
+            say("🎉 The box was shut by {names}.", names=_some(results, shut)) if shut else None,
+            text.small(players) if winners and len(results.entrants) > 1 else None,
             _tally(tally),
         ),
         *rows(
             again,
             button(say("Review"), PartyReview(party.id)),
-            _move(party, say("Standings"), PartyVerb.RESULTS),
+            _move(party, say("Results"), PartyVerb.RESULTS),
         ),
     )
 
@@ -217,55 +231,60 @@ def _tally(tally: Sequence[BoardRow]) -> str | None:
     names = map(plain, told_apart([(line.user_id, line.name) for line in winners]))
     ties = sum(int(line.value) for line in tally if line.user_id == TIED)
     wins = text.tally(zip(names, (int(line.value) for line in winners), strict=True), ties)
-    return text.small(say("Series: {wins}", wins=wins)) if wins else None
+    return text.small(say("This series: {wins}", wins=wins)) if wins else None
 
 
 def _heading(party: Party) -> str:
     return f"-# {table_label(party)} · {plural('{n} round', '{n} rounds', party.rules.rounds)}"
 
 
-def _progress(results: PartyResults) -> str:
-    return "-# " + say(
-        "Finished: {finished} · Still playing: {playing}",
-        finished=len(results.finished),
-        playing=results.playing,
+def _progress(results: PartyResults) -> str | None:
+    if not results.playing:
+        return None
+    return "-# " + plural(
+        "{n} person is still playing.", "{n} people are still playing.", results.playing
     )
 
 
-def _place(party: Party, results: PartyResults, own: Entrant, now: float) -> str | None:
-    if own not in results.finished:
+def _own_rank(party: Party, results: PartyResults, own: Entrant, now: float) -> str | None:
+    if own not in results.finished or not own.has_played:
         return None
-    rank = results.rank(own.total, own.has_played)
-    figures = {"rank": rank, "total": len(results.finished), "score": own.total}
-    if party.is_over or not (party.stage is Stage.OPEN or results.playing):
-        return say("🏅 Your {score} ranks **{rank}** of {total}.", **figures)
+    is_final = party.is_over or not (party.stage is Stage.OPEN or results.playing)
+    if len(results.finished) == 1:
+        return None if is_final else say("You were the first to finish.")
+    values = {"rank": results.rank(own.total), "players": len(results.finished)}
+    if is_final:
+        return say("You rank **{rank}** of {players}.", **values)
     return say(
-        "🏅 At {time}, your {score} ranked **{rank}** of {total}.",
-        time=text.time_of_day(now),
-        **figures,
+        "At {clock_time}, you ranked **{rank}** of {players}.",
+        clock_time=text.time_of_day(now),
+        **values,
     )
 
 
 def _ranked(
     results: PartyResults, entrants: Sequence[Entrant], own: int | None = None
 ) -> list[str]:
-    ranks = [
-        results.rank(each.total, each.has_played) if each.phase is Phase.FINISHED else 0
-        for each in entrants
-    ]
-    totals = [
-        number(each.total) if rank else "–" for each, rank in zip(entrants, ranks, strict=True)
-    ]
+    ranks: list[int | None] = []
+    figures = []
+    for each in entrants:
+        has_score = each.phase is Phase.FINISHED and each.has_played
+        ranks.append(results.rank(each.total) if has_score else None)
+        if has_score:
+            figures.append(text.scored(each.total))
+        elif each.phase is Phase.PLAYING:
+            figures.append(say("still playing"))
+        else:
+            figures.append(say("did not finish") if each.has_played else say("did not play"))
     names = [
-        f"**{name}**" if own and each.user_id == own else name
+        f"**{say('You')}**" if own and each.user_id == own else name
         for each, name in zip(entrants, _names(results, entrants), strict=True)
     ]
-    listed = zip(text.ranking(ranks, names, totals), ranks, strict=True)
-    return [f"{line} {MEDALS.get(rank, '')}".rstrip() for line, rank in listed]
+    return text.ranking(ranks, names, figures, medals=True)
 
 
 def _names(results: PartyResults, entrants: Sequence[Entrant]) -> list[str]:
-    """Told apart from the leaders too, since those are on the same card."""
+    """Name these entrants, keeping them apart from the leaders too, who are on the same card."""
     cast = list(dict.fromkeys([*entrants, *results.finished[:PAGE_SIZE]]))
     names = told_apart([(each.user_id, each.name) for each in cast])
     return [plain(name) for name in names[: len(entrants)]]

@@ -112,7 +112,7 @@ class PartyCog(TableCog):
             case PartyVerb.YES_CLOSE:
                 await parties.last_call(party.id, reply.user_id, moderator=reply.is_moderator)
                 await parties.expire(party.id)
-                await reply.conclude(say("Entry is closed."))
+                await reply.conclude(say("Nobody else can join the party now."))
             case PartyVerb.RESULTS:
                 if not party.place.may_post:  # only a click on the scoreboard can reach it there
                     await scoreboards.refresh(reply, party)

@@ -25,13 +25,14 @@ def privacy_card(user_id: int, about: About | None = None) -> View:
             ),
             "\n"
             + say(
-                "Your name and results show only where you played. The bot cannot read messages."
+                "Your name and results are shown only in the server or chat where you played. "
+                "That includes its daily post. The bot cannot read messages."
             ),
             "-# "
             + say(
                 "A server's data is deleted 30 days after it removes the bot. "
-                "Where the bot is only "
-                "someone's app, it is deleted a year after the last game."
+                "In a chat, or a server that has not added the bot, it is deleted a year after "
+                "the last game."
             ),
             text.small(about.backup_note()),
             " · ".join(about.links()),
@@ -48,12 +49,12 @@ def confirm_delete_card(user_id: int) -> View:
         ConfirmDelete(user_id),
         say("Delete your data?"),
         say(
-            "Your name, results and streaks go, in **every server and chat**, and you leave any "
-            "game you "
-            "are in. Your daily scores stay with no name or id, so other players keep their points."
+            "This deletes your name, results and streaks in **every server and chat**, and takes "
+            "you out of any game. Your daily scores are kept without your name or id, so that "
+            "other players keep their points."
         ),
         "-# "
-        + say("It cannot be undone, and gives no second attempt at today's daily box or puzzle."),
+        + say("This cannot be undone. It does not give you a second try at today's daily games."),
     )
 
 
@@ -62,6 +63,9 @@ def deleted_card() -> View:
         Accent.GREY,
         lines(
             f"### {say('Your data is deleted')}",
-            say("If you play again, you start afresh. Messages already posted stay."),
+            say(
+                "If you play again, you start as a new player. "
+                "Messages that were already posted stay."
+            ),
         ),
     )

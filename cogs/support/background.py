@@ -15,6 +15,10 @@ _T = TypeVar("_T")
 
 
 _RETRY_SECONDS = (2, 4, 8, 15, 30)
+_CALLS_PER_SECOND = 40
+"""Discord allows a bot 50 calls a second in all."""
+_URGENT_CALLS_PER_SECOND = 15
+"""Discord bans an address for 10,000 refusals in 10 minutes. These calls could never reach that."""
 
 
 class Background:
@@ -29,9 +33,9 @@ class Background:
         self._sleep = sleep
         self._tasks: set[asyncio.Task[None]] = set()
         self._pausing: set[asyncio.Task[Any] | None] = set()
-        # Discord allows 50 calls a second, and bans an address for 10,000 refusals in 10 minutes.
-        # At 15 a second, even calls that were all refused would stay under that.
-        self._channel_pace = Pace(15)
+        self._overall_pace = Pace(_CALLS_PER_SECOND)
+        self._channel_pace = Pace(_URGENT_CALLS_PER_SECOND)
+        self._bulk_queue = asyncio.Lock()
         self.routine = Routine(sleep)
 
     def start(
@@ -54,9 +58,20 @@ class Background:
         """Whether calls are queueing, so that one which hardly matters is better left out."""
         return self._channel_pace.backlog > 2
 
-    async def channel(self, channel_id: int) -> discord.PartialMessageable:
-        """Wait until one more call may be made with the bot's own token, and return the channel."""
-        await self._channel_pace.wait()
+    async def channel(
+        self, channel_id: int, *, is_bulk: bool = False
+    ) -> discord.PartialMessageable:
+        """Wait until one more call may be made with the bot's own token, and return the channel.
+
+        Bulk calls, such as thousands of daily posts, take whatever the others leave. They queue one
+        at a time, so a turn's redraw or ping never has more than one of them ahead of it.
+        """
+        if is_bulk:
+            async with self._bulk_queue:
+                await self._overall_pace.wait()
+        else:
+            await self._channel_pace.wait()
+            await self._overall_pace.wait()
         return self._client.get_partial_messageable(channel_id)
 
     async def pause(self, seconds: float) -> None:

@@ -1,7 +1,7 @@
 """This module edits a message when there is no click to answer, as after a timeout."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 
 import discord
@@ -44,6 +44,7 @@ class Editor:
         show: Callable[[Edit], Awaitable[None]],
         *,
         public: bool = True,
+        is_bulk: bool = False,
     ) -> bool:
         """Wait for the rate limit, and then call `show` with a function that edits the message.
 
@@ -64,7 +65,7 @@ class Editor:
                     self.tokens.forget(message_id)
         if not has_channel:
             return False
-        channel = await self._background.channel(place.channel_id)
+        channel = await self._background.channel(place.channel_id, is_bulk=is_bulk)
         try:
             await show(partial(_edit, channel.get_partial_message(message_id).edit))
         except Undelivered as failure:
@@ -90,10 +91,10 @@ class RedrawQueue:
         self._background = background
         self.pause = pause
         self._doing = doing
-        self._waiting: dict[int, Callable[[], Awaitable[object]]] = {}
-        self.running: dict[int, asyncio.Task[None]] = {}
+        self._waiting: dict[Hashable, Callable[[], Awaitable[object]]] = {}
+        self.running: dict[Hashable, asyncio.Task[None]] = {}
 
-    def add(self, key: int, redraw: Callable[[], Awaitable[object]], game_id: int) -> None:
+    def add(self, key: Hashable, redraw: Callable[[], Awaitable[object]], game_id: int) -> None:
         """Call `redraw` soon, in place of any still waiting for the message that `key` names."""
         self._waiting[key] = redraw
         if key not in self.running:
@@ -101,7 +102,7 @@ class RedrawQueue:
                 self._keep_up(key, game_id), self._doing, game_id
             )
 
-    async def _keep_up(self, key: int, game_id: int) -> None:
+    async def _keep_up(self, key: Hashable, game_id: int) -> None:
         redraw = self._waiting[key]
         has_failed = False
 

@@ -126,7 +126,9 @@ class Gate:
                     "The bot is restarting, and your game is safe. Try again in a moment."
                 )
             until = discord.utils.utcnow().timestamp() + wait
-            raise Refused("Slow down a little. You can play on {time}.", time=text.relative(until))
+            raise Refused(
+                "That was too fast. Try again {relative_time}.", relative_time=text.relative(until)
+            )
         return False
 
     def _seconds_to_wait(self, user_id: int) -> float:

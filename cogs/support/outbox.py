@@ -20,12 +20,10 @@ from bot.game.timing import Clock
 from bot.storage.outbox import Progress
 from bot.storage.store import Store
 from bot.ui.layout import View
-from cogs.support.background import Background, Pace
+from cogs.support.background import Background
 from cogs.support.failures import Undelivered, delivering, despite_automod, log_failure
 
 _PATIENCE_SECONDS = 60
-_BULK_PER_SECOND = 8
-"""About half of the bot's own pace for channel calls, so that turns and pings keep their share."""
 
 
 class Ping(NamedTuple):
@@ -83,13 +81,15 @@ class Outbox:
         self._background = background
         self._clock = clock
         self._under_way: set[str] = set()
-        self._bulk_pace = Pace(_BULK_PER_SECOND)
 
     def send(self, message: Outgoing) -> None:
         """Start sending a message in the background, unless one with its key is under way."""
         if message.key not in self._under_way:
             self._under_way.add(message.key)
             self._background.start(self._see_through(message), message.doing, 0)
+
+    def is_under_way(self, key: str) -> bool:
+        return key in self._under_way
 
     async def _see_through(self, message: Outgoing) -> None:
         async def conclude(outcome: Outcome) -> None:
@@ -114,9 +114,7 @@ class Outbox:
     async def _try(self, message: Outgoing) -> int | None:
         if message_id := (await self._store.find(message.key)).message_id:
             return message_id
-        if message.is_bulk:
-            await self._bulk_pace.wait()
-        channel = await self._background.channel(message.channel_id)
+        channel = await self._background.channel(message.channel_id, is_bulk=message.is_bulk)
         calls = []
 
         async def send(with_names: bool) -> int | None:

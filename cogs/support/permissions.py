@@ -36,5 +36,5 @@ def require_user_may_post(interaction: discord.Interaction) -> None:
     if interaction.guild_id and missing_to_post(interaction.permissions, interaction.channel):
         raise Refused(
             "You cannot post in this channel, so the bot will not post for you. "
-            "Use the command where you can."
+            "Try it in a channel where you can post."
         )

@@ -1,6 +1,4 @@
-"""Before a game: the lobby, its options, a challenge, and what to do when another game is in the
-way.
-"""
+"""These cards come before a game: the lobby, its options, a challenge, and a busy channel."""
 
 from collections.abc import Mapping
 
@@ -25,7 +23,7 @@ from bot.ui.buttons import (
 )
 from bot.ui.emoji import Art
 from bot.ui.layout import Accent, Button, Part, View, button, card, gap, lines, menu, rows, rule
-from bot.ui.looks import LOOKS, heading
+from bot.ui.looks import heading
 from bot.ui.names import seat_name, seat_names
 from bot.ui.refusals import explain
 from bot.ui.words import plural, say
@@ -57,9 +55,9 @@ def lobby_card(
     elif table.place.venue is Venue.DM:
         prompt = say("Press **Start** to play alone, or add a bot first.")
     else:
-        prompt = say("Press **Start** to play alone, or wait for friends.")
-    title = say("Rematch: who's in?") if tally else say("Who's playing?")
-    taken = say("{taken} of {seats} seats", taken=len(seats), seats=MAX_SEATS)
+        prompt = say("Press **Start** to play alone, or wait for friends to join.")
+    title = say("Who wants a rematch?") if tally else say("Who's playing?")
+    taken = say("{taken} of {seats} seats taken", taken=len(seats), seats=MAX_SEATS)
     return card(
         Accent.WOOD,
         lines(heading(table), f"### {title}", *_rules(table, art, pings, teach)),
@@ -67,7 +65,13 @@ def lobby_card(
         lines(
             *seats,
             text.small(scorepad.tally(game, tally or {})),
-            text.small(f"{taken} · {say('Closes {time}', time=text.relative(table.deadline))}"),
+            text.small(taken),
+            text.small(
+                say(
+                    "This lobby closes {relative_time}.",
+                    relative_time=text.relative(table.deadline),
+                )
+            ),
             text.small(prompt) if teach else None,
         ),
         gap(),
@@ -104,10 +108,20 @@ def challenge_card(
         lines(
             say("{mention}, do you accept?", mention=f"<@{game.seats[1].user_id}>"),
             text.small(scorepad.tally(game, tally or {})),
-            text.small(say("No ping this time: they had one within the hour."))
+            text.small(
+                say(
+                    "They were not pinged, because the last challenge pinged them less than an "
+                    "hour ago."
+                )
+            )
             if unpinged
             else None,
-            text.small(say("Closes {time}", time=text.relative(table.deadline))),
+            text.small(
+                say(
+                    "This challenge expires {relative_time}.",
+                    relative_time=text.relative(table.deadline),
+                )
+            ),
         ),
         *rows(
             _move(table, say("Accept"), Verb.ACCEPT, ButtonStyle.success),
@@ -118,10 +132,11 @@ def challenge_card(
 
 
 def no_pings(table: Table, pings: bool = True) -> str | None:
-    """`pings` is False if the server has turned them off, or the bot may not post in the
-    channel.
+    """Warn, in a relaxed game, if no ping will come.
+
+    `pings` is False if they are off or refused.
     """
-    is_missed = LOOKS[table.kind].needs_pings and not (pings and table.place.may_post)
+    is_missed = table.kind.is_slow and not (pings and table.place.may_post)
     return (
         say("The bot cannot ping anyone here, so check back for your turn.") if is_missed else None
     )
@@ -132,13 +147,13 @@ def _rules(table: Table, art: Art, pings: bool, teach: bool) -> list[str | None]
     mode = table.game.rules.mode
     if teach:
         explained = [
-            modes.rules(mode),
-            f"{modes.scoring(mode)} {say('**Lowest score wins.**')}",
-            text.small(say("Flip them all to **shut the box**, and score 0.")),
-            text.small(say("A shut box wins at once")) if rules.instant_win else None,
-            text.small(say("Each turn may take 24 hours."))
-            if LOOKS[table.kind].needs_pings
+            f"{modes.goal()} {modes.rules(mode)}",
+            modes.scoring(mode),
+            text.small(modes.shutting()),
+            text.small(say("In this game, shutting the box wins at once."))
+            if rules.instant_win
             else None,
+            text.small(say("You have 24 hours for each move.")) if table.kind.is_slow else None,
         ]
     else:
         explained = [text.small(modes.summary(mode)) if mode is not CLASSIC else None]
@@ -185,13 +200,13 @@ def own_game_card(running: Table, lobby_id: int = 0) -> View:
 
 _ADD = {
     Level.EASY: translatable("Easy bot: flips at random"),
-    Level.STEADY: translatable("Steady bot: highest tile first"),
-    Level.PERFECT: translatable("Perfect bot: no mistakes"),
+    Level.STEADY: translatable("Steady bot: flips the highest tile it can"),
+    Level.PERFECT: translatable("Perfect bot: never makes a mistake"),
 }
 
 
 def options_card(table: Table) -> View:
-    """In the bots' menu, a level adds such a bot, and a level with a seat's number removes one."""
+    """Draw the host's menus. In the last, a level adds such a bot, and "level:seat" removes one."""
     game = table.game
     rules = table.game.rules
     names = seat_names(table.game)
@@ -215,7 +230,10 @@ def options_card(table: Table) -> View:
 
     summaries = {name: say(summary) for name, summary in modes.SUMMARIES.items()}
     rounds = {str(n): plural("{n} round", "{n} rounds", n) for n in range(1, MAX_ROUNDS + 1)}
-    wins = {"0": say("Everyone gets their turn"), "1": say("A shut box wins at once")}
+    wins = {
+        "0": say("Instant win off: everyone gets their turn"),
+        "1": say("Instant win on: shutting the box ends the game"),
+    }
     return card(
         Accent.WOOD,
         lines(f"### {say('Options')}"),

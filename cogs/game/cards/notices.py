@@ -1,4 +1,4 @@
-"""Short messages about a game: pings, and what `/shutbox board` and `stop` ask and say."""
+"""These are the questions and answers of `/shutbox board` and `/shutbox stop`."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -24,9 +24,11 @@ _SEEN_ON_A_PHONE = 22
 
 def leave_card(table: Table, user_id: int) -> View:
     if table.game.is_group:
-        then = say("It goes on without you. With a turn still to play, you forfeit.")
+        then = say(
+            "The game goes on without you. If you still have a round to play, you cannot win."
+        )
     else:
-        then = say("It ends now, and is scored as it stands.")
+        then = say("The game ends now, and the tiles that are still open count towards your score.")
     yes = say("Yes, leave"), ConfirmLeave(table.id)
     return question_card(user_id, *yes, say("Leave this game?"), plain(table_label(table)), then)
 
@@ -34,7 +36,7 @@ def leave_card(table: Table, user_id: int) -> View:
 def stop_card(table: Table, user_id: int) -> View:
     """For a moderator, before they end somebody else's game."""
     yes = say("Yes, end it"), ConfirmStop(table.id)
-    then = say("Nobody wins, and the turn in play does not count.")
+    then = say("Nobody wins, and the unfinished round does not count.")
     return question_card(user_id, *yes, say("End this game?"), plain(table_label(table)), then)
 
 
@@ -45,16 +47,17 @@ def table_label(table: Table | Party) -> str:
 def _label_parts(table: Table | Party) -> list[str]:
     if isinstance(table, Party):
         return [say("Party"), modes.name(table.rules.mode)]
-    return [
-        say(LOOKS[table.kind].title),
-        modes.name(table.game.rules.mode),
-        *seat_names(table.game),
-    ]
+    title = say(LOOKS[table.kind].title)
+    if LOOKS[table.kind].is_dated and table.day:
+        return [title, day_name(table.day)]
+    return [title, modes.name(table.game.rules.mode), *seat_names(table.game)]
 
 
 def menu_labels(games: Sequence[Table | Party], zone: str) -> dict[int, str]:
-    """A phone cuts each short, so what is rarest comes first: if they begin alike, when it was
-    opened.
+    """Label games for a menu, by id.
+
+    A phone cuts each label short, so its most telling part comes first. Labels that would still
+    begin alike start with when the game was opened.
     """
     parts = {game.id: _label_parts(game) for game in games}
     uses = Counter(part for each in parts.values() for part in each)
@@ -90,7 +93,7 @@ def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
     if control.command is GameCommand.STOP:
         question = say("Which game do you want to stop?")
     else:
-        question = say("Which game do you want to bring down here?")
+        question = say("Which game do you want to see?")
     return card(Accent.WOOD, lines(question), *menus)
 
 
@@ -102,7 +105,9 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
         case Phase.CLOSED:
             return say(LOOKS[table.kind].stopped)
         case Phase.STOPPED:
-            return say("You stopped the game. Nobody wins, and the turn in play does not count.")
+            return say(
+                "You stopped the game. Nobody wins, and the unfinished round does not count."
+            )
         case Phase.FINISHED if seat is not None and not game.is_group:
             if not any(box.rolls for box in game.boxes_of(seat)):
                 return say("You ended your game before your first roll, so it does not count.")
@@ -110,16 +115,16 @@ def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
             if not all(box.rolls for box in game.boxes_of(seat)):
                 said.append(
                     say(
-                        "Rounds you never rolled in count in full here, but stay out of your "
-                        "average."
+                        "Rounds that you did not play get the worst score. "
+                        "They do not affect your average."
                     )
                 )
             return "\n".join(said)
         case Phase.FINISHED:
             return say("You left, and that ended the game: {link}", link=link(table))
-    said = [say("You left. The table goes on without you.")]
+    said = [say("You left. The game goes on without you.")]
     if seat is not None and game.seats[seat].absence is Absence.DONE:
-        said.append(say("Your score stands."))
+        said.append(say("Your score still counts."))
     if moderator:
         said.append(say("To end it for everyone, use `/shutbox stop` again."))
     return "\n".join(said)

@@ -1,4 +1,6 @@
-"""The review of a finished game."""
+"""This is the review of a finished game: each roll, what was chosen, and what would have been
+better.
+"""
 
 from collections.abc import Sized
 from decimal import Decimal
@@ -13,15 +15,22 @@ from bot.ui import text
 from bot.ui.buttons import ReviewOf
 from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
 from bot.ui.names import seat_name, seat_names
-from bot.ui.words import number, say
+from bot.ui.words import say
 
 BOXES_PER_PAGE = 2
 
+_BEST, _MISTAKE, _TRADE_OFF, _NO_CHOICE = "✅", "⚠️", "⚖️", "▫️"
+_LEGEND = {
+    _BEST: translatable("best choice"),
+    _MISTAKE: translatable("mistake"),
+    _TRADE_OFF: translatable("best on average, but not for the score to beat"),
+    _NO_CHOICE: translatable("no choice"),
+}
 _QUITS = {
-    Ending.GAVE_UP: translatable("Gave up with {tiles} open"),
-    Ending.IDLE: translatable("Ran out of time with {tiles} open"),
-    Ending.LEFT: translatable("Left with {tiles} open"),
-    Ending.SKIPPED: translatable("Missed this turn, with {tiles} open"),
+    Ending.GAVE_UP: translatable("Gave up with {tiles} still open"),
+    Ending.IDLE: translatable("Ran out of time with {tiles} still open"),
+    Ending.LEFT: translatable("Left with {tiles} still open"),
+    Ending.SKIPPED: translatable("Missed this round, with {tiles} still open"),
 }
 
 
@@ -30,128 +39,131 @@ def last_page(reviews: Sized) -> int:
 
 
 def review_card(
-    table: Table, seat: int, reviews: dict[int, Review], page: int, *, teach: bool = True
+    table: Table, seat: int, reviews: dict[int, Review], page: int, *, is_own: bool
 ) -> View:
-    """`reviews` holds each of the seat's turns, by its round."""
-    name = seat_name(table.game, seat)
-    last = last_page(reviews)
-    boxes: list[Part] = []
+    """Draw a page of one seat's review. `reviews` holds each of its boxes, by round."""
+    stories = []
     for round_, each in list(reviews.items())[(page - 1) * BOXES_PER_PAGE : page * BOXES_PER_PAGE]:
-        title = say("**Round {number}: scored {score}**", number=round_, score=each.box.score)
-        steps = [_step(step, each) for step in each.steps]
-        boxes += [
-            rule(),
-            lines(title if table.game.rules.rounds > 1 else None, *steps, _ending(each)),
-        ]
-    paging = [f"{page}/{last}"] if last > 1 else []
+        story = [line for step in each.steps for line in _step(step, each)] + _ending(each)
+        if table.game.rules.rounds > 1:
+            story.insert(
+                0, say("Round {round}: scored **{score}**", round=round_, score=each.box.score)
+            )
+        stories.append(story)
+    marks = {line.split()[0] for story in stories for line in story}
+    legend = [
+        text.unbroken(f"{mark} ") + say(words) for mark, words in _LEGEND.items() if mark in marks
+    ]
+    name = None if is_own else seat_name(table.game, seat)
     return card(
         Accent.WOOD,
-        lines(
-            text.small(" · ".join([say("Review"), name, *paging])),
-            _verdict(list(reviews.values())),
-            text.small(say("✅ best · ⚠️ added points · ▫️ no choice")) if teach else None,
+        lines(text.small(say("Review")), *_verdict(list(reviews.values()), name)),
+        *(part for story in stories for part in (rule(), lines(*story))),
+        *([lines(text.small(" · ".join(legend)))] if legend else []),
+        *pager(
+            page, last_page(reviews), [ReviewOf(table.id, seat, page + step) for step in (-1, 1)]
         ),
-        *boxes,
-        *pager(page, last, [ReviewOf(table.id, seat, page + step) for step in (-1, 1)]),
         *_seats(table, seat, page),
     )
 
 
 def _seats(table: Table, chosen: int, page: int) -> list[Part]:
-    """A menu of all who had a turn. The numbers tell long names apart."""
+    """Return a menu of all who played. The numbers tell long names apart."""
     names = seat_names(table.game)
     labels = {str(n): f"{n + 1} · {name}" for n, name in enumerate(names) if table.game.boxes_of(n)}
-    return (
-        [menu(ReviewOf(table.id, chosen, page), labels, str(chosen), slot=1)]
-        if len(labels) > 1
-        else []
-    )
+    if len(labels) < 2:
+        return []
+    return [
+        lines(text.small(say("Review another player:"))),
+        menu(ReviewOf(table.id, chosen, page), labels, str(chosen), slot=1),
+    ]
 
 
-def _verdict(reviews: list[Review]) -> str:
-    """The mistakes are the sum of the lines as shown.
-
-    Luck takes up the rounding, so that it all adds up.
-    """
+def _verdict(reviews: list[Review], name: str | None) -> list[str]:
+    """Explain the total score. The mistakes are added up as their own lines show them."""
     score = sum(each.box.score for each in reviews)
-    par = text.rounded(sum((each.par for each in reviews), Fraction()), 2)
-    decisions = [
-        d for each in reviews for s in each.steps for d in (s.dice_decision, s.flip_decision) if d
-    ]
-    costs = [*(each.cost for each in decisions), *(each.abandoning for each in reviews)]
-    mistakes = sum(text.rounded(cost, 2) for cost in costs) + Decimal("0.00")
-    luck = score - par - mistakes
-    figures = text.column([number(par), text.signed(mistakes), text.signed(luck)])
-    words = [
-        say("perfect play's average"),
-        say("from mistakes"),
-        say("from bad luck") if luck >= 0 else say("from good luck"),
-    ]
-    return "\n".join(
-        [
-            "### " + say("Scored {score}", score=score),
-            *map(" ".join, zip(figures, words, strict=True)),
-        ]
-    )
-
-
-def _step(step: Step, box: Review) -> str:
-    """Short, so that no sum wraps on a phone."""
-    pairs = [(step.dice_decision, step.dice_chase), (step.flip_decision, step.flip_chase)]
-    decisions = [(decision, chase) for decision, chase in pairs if decision]
-    is_dropped = not step.flip and box.box.ending is not Ending.STUCK
-    if is_dropped or any(each.cost for each, _ in decisions):
-        mark = "⚠️"
+    par = text.rounded(sum((each.par for each in reviews), Fraction()), 1)
+    costs = [each.abandoning for each in reviews]
+    for step in (step for each in reviews for step in each.steps):
+        costs += [each.cost for each in (step.dice_decision, step.flip_decision) if each]
+    mistakes = sum((text.rounded(cost, 1) for cost in costs), Decimal())
+    if name:
+        title = say("Why {name} scored {score}", name=name, score=score)
     else:
-        mark = "⚖️" if step.dice_chase or step.flip_chase else "✅" if decisions else "▫️"
+        title = say("Why you scored {score}", score=score)
+    return [
+        f"### {title}",
+        *text.as_a_sum(par, mistakes, text.rounded(score, 1), say("the final score")),
+    ]
+
+
+def _step(step: Step, review: Review) -> list[str]:
+    """Tell one roll. If the number of dice was a choice, that has a line of its own first."""
+    told = []
+    if step.dice_decision:
+        chose = say("Chose one die") if len(step.roll) == 1 else say("Chose two dice")
+        told += _judged(chose, step.dice_decision, step.dice_chase)
+    roll = text.in_short(review.box.mode, step.roll)
     if step.flip:
-        played = f"**{text.flip(step.flip)}**"
+        played = say("Rolled {roll}, flipped **{tiles}**", roll=roll, tiles=text.flip(step.flip))
+    elif review.box.ending is Ending.STUCK:
+        played = say("Rolled {roll}, and nothing fits", roll=roll)
     else:
-        played = say("not played") if is_dropped else say("nothing fits")
-    notes = [note for decision, chase in decisions for note in _notes(decision, chase)]
-    return "\n-# ".join([f"{mark} {text.roll(step.roll)}: {played}", *notes])
+        played = say("Rolled {roll}, and did not flip", roll=roll)
+    if not step.flip and review.box.ending is not Ending.STUCK:
+        return [*told, f"🎲 {played}"]
+    return told + _judged(played, step.flip_decision, step.flip_chase)
 
 
-def _notes(decision: Decision, chase: Chase | None) -> list[str]:
+def _judged(line: str, decision: Decision | None, chase: Chase | None) -> list[str]:
+    if decision is None:
+        return [f"{_NO_CHOICE} {line}"]
     notes = []
-    chosen = text.choice(decision.chosen)
+    mark = _TRADE_OFF if chase else _BEST
     if decision.cost:
-        best = text.choice(decision.best)
-        points = text.cost(decision.cost)
+        mark = _MISTAKE
         notes.append(
-            say("{best} was better on average. This added {points}.", best=best, points=points)
+            say(
+                "**{best}** was better: it scores {amount} lower, on average.",
+                best=text.choice(decision.best),
+                amount=text.cost(decision.cost),
+            )
         )
-    elif chase:
-        notes.append(say("{choice} was best on average.", choice=chosen))
     if chase:
-        if chase.target:
-            sentence = translatable(
-                "{best} was best for {score} or less: {best_chance} chance, against {chance}"
-            )
-        else:
-            sentence = translatable(
-                "{best} was best for shutting the box: {best_chance} chance, against {chance}"
-            )
-        chances = {
-            "best_chance": text.percent(chase.best_chance),
-            "chance": text.percent(chase.chance),
-        }
-        notes.append(say(sentence, best=text.choice(chase.best), score=chase.target, **chances))
+        notes.append(_better_for_the_target(chase))
     elif decision.for_target:
         notes.append(
-            say("{choice} was best for {score} or less", choice=chosen, score=decision.for_target)
+            say("That was the best way to score {score} or less.", score=decision.for_target)
         )
     elif decision.for_target is not None:
-        notes.append(say("{choice} was best for shutting the box", choice=chosen))
-    return notes
+        notes.append(say("That was the best way to shut the box."))
+    return [f"{mark} {line}", *(f"-# {note}" for note in notes)]
 
 
-def _ending(each: Review) -> str:
-    box = each.box
+def _better_for_the_target(chase: Chase) -> str:
+    values = {
+        "best": text.choice(chase.best),
+        "best_chance": text.percent(chase.best_chance),
+        "chance": text.percent(chase.chance),
+    }
+    if chase.target:
+        return say(
+            "To score {score} or less, **{best}** had the better chance: "
+            "{best_chance}, against {chance}.",
+            score=chase.target,
+            **values,
+        )
+    return say(
+        "To shut the box, **{best}** had the better chance: {best_chance}, against {chance}.",
+        **values,
+    )
+
+
+def _ending(review: Review) -> list[str]:
+    box = review.box
     if box.ending is Ending.SHUT:
-        return say("🎉 Shut the box!")
+        return [say("🎉 Shut the box!")]
     if box.ending not in _QUITS:
-        return text.open_tiles(box.standing)
-    cost = say("Stopping early added {points}.", points=text.cost(each.abandoning))
-    mark = "" if box.open_roll else "⚠️ "  # the roll that was left unplayed has it already
-    return f"{mark}{say(_QUITS[box.ending], tiles=text.tiles(box.standing))}\n-# {cost}"
+        return [text.open_tiles(box.standing)]
+    cost = say("Playing on scores {amount} lower, on average.", amount=text.cost(review.abandoning))
+    return [f"{_MISTAKE} {say(_QUITS[box.ending], tiles=text.tiles(box.standing))}", f"-# {cost}"]

@@ -1,96 +1,127 @@
-"""The scorepad, while a game runs and when it has ended."""
+"""These lines show everyone's scores, while a game runs and when it has ended."""
 
 from collections.abc import Mapping
 
 from bot.game import scorepad
 from bot.game.boards import TIED
+from bot.game.box import Box, Ending
 from bot.game.errors import translatable
 from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
 from bot.ui import text
 from bot.ui.names import seat_name
-from bot.ui.words import number, say
+from bot.ui.words import say
 from cogs.game.cards.recap import unwatched
 
 _ABSENCES = {
-    Absence.IDLE: translatable("timed out"),
-    Absence.FORFEITED: translatable("forfeited"),
+    Absence.IDLE: translatable("ran out of time"),
+    Absence.FORFEITED: translatable("left, so cannot win"),
     Absence.DONE: translatable("left"),
 }
 
 
 def running(game: Game, need: Need | None) -> list[str]:
-    """A line for each seat, in playing order. Nothing for a single turn played alone."""
+    """Write a line for each seat, in playing order.
+
+    Someone alone gets only their earlier rounds.
+    """
     if len(game.seats) == 1:
-        return [say("So far: **{total}**", total=game.total(0))] if len(game.boxes) > 1 else []
+        if len(game.boxes) == 1:
+            return []
+        return [say("Score from earlier rounds: **{score}**", score=game.total(0))]
     decided = scorepad.decided_for(game)
-    seats = range(len(game.seats))
     pad = []
-    for n, total in enumerate(text.column([_total(game, n) for n in seats])):
-        name = seat_name(game, n)
-        if n == game.turn:
-            pad.append(
-                f"{total} **{name}**"
-                + (f" · {_needs(game, need)}" if need and decided is None else "")
-            )
-        else:
-            pad.append(f"{total} {name}{_absence(game, n)}")
+    for seat in range(len(game.seats)):
+        name = seat_name(game, seat)
+        parts = [f"**{name}**" if seat == game.turn else name]
+        if any(box.is_over for box in game.boxes_of(seat)):
+            parts.append(text.scored(game.total(seat)))
+        if seat == game.turn and need and decided is None:
+            parts.append(_needs(game, need))
+        if absence := game.seats[seat].absence:
+            parts.append(say(_ABSENCES[absence]))
+        if len(parts) == 1:
+            parts.append(say("playing now") if seat == game.turn else say("yet to play"))
+        pad.append(" · ".join(parts))
     return pad if decided is None else [*pad, _why_decided(game, decided)]
 
 
-def final(game: Game, *, placed: bool) -> list[str]:
-    """Each seat: best first and with its place, or else, for a stopped game, in playing order.
+def final(game: Game, *, ranked: bool) -> list[str]:
+    """Write a line for each seat: best first, or for a game with no winner in playing order.
 
-    Under it go the steps of a turn whose end nobody has seen.
+    Under a seat goes the end of its last round, if no card has shown that.
     """
-    order = scorepad.ranking(game) if placed else [(0, n) for n in range(len(game.seats))]
-    places, seats = zip(*order, strict=True)
-    pad = text.ranking(
-        places, (seat_name(game, n) for n in seats), (_total(game, n) for n in seats)
-    )
-    steps = {seat: f"\n-# {text.steps(box)}" for seat, box in unwatched(game) if box.flips}
-    return [line + _absence(game, n) + steps.get(n, "") for line, n in zip(pad, seats, strict=True)]
+    order = scorepad.ranking(game) if ranked else [(0, n) for n in range(len(game.seats))]
+    ranks = [rank if game.boxes_of(seat) else 0 for rank, seat in order]
+    seats = [seat for _, seat in order]
+    names = [seat_name(game, seat) for seat in seats]
+    rows = text.ranking(ranks, names, [_final_score(game, seat) for seat in seats])
+    ended = dict(unwatched(game))
+    pad = []
+    needs_key = True
+    for seat, row in zip(seats, rows, strict=True):
+        pad.append(row)
+        if seat not in ended:
+            continue
+        if not game.seats[seat].level:
+            pad += [f"-# {line}" for line in _last_moves(ended[seat])]
+            continue
+        if needs_key:
+            pad.append(text.steps_key())
+        needs_key = False
+        pad += text.steps(ended[seat])
+    return pad
 
 
 def tally(game: Game, wins: Mapping[int, int]) -> str | None:
-    """The outright wins of those at the table, and the ties, over a game and its rematches."""
+    """Write the wins of the people at the table, and the ties, over a game and its rematches."""
     people = [
-        (seat_name(game, n), wins.get(s.user_id, 0)) for n, s in enumerate(game.seats) if s.user_id
+        (seat_name(game, number), wins.get(seat.user_id, 0))
+        for number, seat in enumerate(game.seats)
+        if seat.user_id
     ]
+    if TIED not in wins and not any(count for _, count in people):
+        return None
     counts = text.tally(sorted(people, key=lambda each: -each[1]), wins.get(TIED, 0))
-    return say("Series: {wins}", wins=counts) if TIED in wins or any(n for _, n in people) else None
+    return say("This series: {wins}", wins=counts)
 
 
-def _absence(game: Game, seat: int) -> str:
+def _last_moves(box: Box) -> list[str]:
+    told = [text.last_move(box)]
+    if box.ending is Ending.STUCK:
+        told.append(say("Rolled {roll}, and nothing fits", roll=text.roll(box.rolls[-1])))
+    return [line for line in told if line]
+
+
+def _final_score(game: Game, seat: int) -> str:
+    if not any(box.is_over for box in game.boxes_of(seat)):
+        return say("did not play")
+    score = text.scored(game.total(seat))
     absence = game.seats[seat].absence
-    return f" · {say(_ABSENCES[absence])}" if absence else ""
-
-
-def _total(game: Game, seat: int) -> str:
-    return number(game.total(seat)) if any(box.is_over for box in game.boxes_of(seat)) else "–"
+    return f"{score} · {say(_ABSENCES[absence])}" if absence else score
 
 
 def _needs(game: Game, need: Need) -> str:
+    is_there = game.box.score <= need.score
     if need.prize is Prize.TIE:
-        return say("shut the box to tie")
+        return say("must shut the box to tie")
     if need.prize is Prize.WIN:
-        if game.box.score <= need.score:
-            return say("winning now")
-        return (
-            say("{score} or less wins", score=need.score)
-            if need.score
-            else say("shut the box to win")
-        )
-    if game.box.score <= need.score:
-        return say("leading now")
-    return (
-        say("{score} or less leads", score=need.score)
-        if need.score
-        else say("shut the box to lead")
-    )
+        if is_there:
+            return say("has done enough to win")
+        if need.score:
+            return say("needs {score} or less to win", score=need.score)
+        return say("must shut the box to win")
+    if is_there:
+        return say("has done enough to lead")
+    if need.score:
+        return say("needs {score} or less to lead", score=need.score)
+    return say("must shut the box to lead")
 
 
 def _why_decided(game: Game, seat: int) -> str:
     if len(scorepad.contenders(game)) == 1:
-        return say("Everyone else has left. Play on to win.")
-    return say("{name} can no longer be caught. Play on for the score.", name=seat_name(game, seat))
+        return say("Everyone else has left. Finish the game to win it.")
+    return say(
+        "{name} is sure to win, but every round still counts on the leaderboard.",
+        name=seat_name(game, seat),
+    )

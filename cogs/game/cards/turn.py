@@ -1,4 +1,4 @@
-"""The table while a turn is being played, with the solver's advice in practice."""
+"""This is the card of a game in play: the box, the roll, and a button for each move."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -16,15 +16,15 @@ from bot.game.table import Table
 from bot.ui import modes, text
 from bot.ui.buttons import AskLeave, Hint, Move, Verb
 from bot.ui.emoji import Art
-from bot.ui.layout import Accent, Button, View, button, card, lines, rows, rule
+from bot.ui.layout import Accent, Button, Part, View, button, card, lines, rows, rule
 from bot.ui.looks import LOOKS, heading
 from bot.ui.names import seat_name
-from bot.ui.words import current, plural, say
+from bot.ui.words import current, say
 from cogs.game.cards import scorepad
 from cogs.game.cards.lobby import no_pings
-from cogs.game.cards.recap import LAST_STEPS, recap
+from cogs.game.cards.recap import recap
 
-_PHONE_LINE = 36
+_PHONE_LINE = 42
 """Characters of small text that fit a phone."""
 
 
@@ -34,7 +34,7 @@ class Extra(Enum):
     HINT = auto()
     """The solver's advice, in practice."""
     GIVING_UP = auto()
-    """The question "Give up this box?", in place of the moves."""
+    """The question whether to give up, in place of the moves."""
     UNPINGED = auto()
     """On a challenge, the note that its opponent was pinged too recently to be pinged again."""
 
@@ -55,53 +55,32 @@ def turn_card(
     teach: bool = True,
     show_clock: bool = True,
 ) -> View:
-    """Solve for `odds_target` first, or this may be slow."""
-    hint = extra is Extra.HINT
-    giving_up = extra is Extra.GIVING_UP
+    """Draw a game in play. Have the solver prepare `odds_target` first, or this may be slow."""
     game = table.game
-    box = table.game.box
+    box = game.box
     look = LOOKS[table.kind]
+    position = _position(table, art, teach and extra is not Extra.GIVING_UP)
+    if teach and not table.kind.is_public and len(game.boxes) == 1 and not box.flips:
+        # A private game has no lobby to explain it.
+        position.insert(
+            0, f"{say(look.intro) if look.intro else modes.goal()} {modes.scoring(box.mode)}"
+        )
+    if story := [] if box.rolls else recap(table, art):
+        top = [lines(heading(table), *story), rule(), lines(*position)]
+    else:
+        top = [lines(heading(table), *position)]
+    clock = None
+    if show_clock and look.clock:
+        clock = text.small(say(look.clock, relative_time=text.relative(table.deadline)))
+    if extra is Extra.GIVING_UP:
+        return card(Accent.RED, *top, rule(), *_giving_up(table, clock))
+    foot: list[str | None] = []
+    if extra is Extra.HINT:
+        foot += hint_lines(box)
+    elif look.has_hint:
+        foot.append(slip_line(box))
     needed = need(game)
-    story = [] if box.rolls else recap(game, art)
-    position = _position(game, art, teach and not giving_up)
-    if teach and look.intro and len(game.boxes) == 1 and not box.flips:
-        position.insert(0, say(look.intro))
-    top = (
-        [lines(heading(table), *story), rule(), lines(*position)]
-        if story
-        else [lines(heading(table), *position)]
-    )
-    clock = (
-        look.clock and text.small(say(look.clock, time=text.relative(table.deadline)))
-        if show_clock
-        else None
-    )
-    if giving_up:
-        question = (
-            f"### {say('Give up this turn?')}",
-            say("The open tiles would score **{score}**.", score=box.score),
-        )
-        # The safe answer takes the place of Give up, so that a double tap loses nothing.
-        keep = button(
-            say("Keep playing"),
-            Move(table.id, table.revision, Verb.KEEP_PLAYING),
-            ButtonStyle.primary,
-        )
-        yes = button(
-            say("Yes, give up"),
-            Move(table.id, table.revision, Verb.YES_GIVE_UP),
-            ButtonStyle.danger,
-        )
-        return card(
-            Accent.RED,
-            *top,
-            rule(),
-            lines(*question, clock),
-            *rows(keep, yes),
-            *rows(*_for_others(table)),
-        )
-    foot = [
-        *(hint_lines(box) if hint else [slip_line(box)] if look.has_hint else ()),
+    foot += [
         *scorepad.running(game, needed),
         *notes,
         _odds(game, needed) if box.flips else None,
@@ -112,20 +91,47 @@ def turn_card(
     return card(Accent.FELT, *top, *rows(*_moves(table, box)), *between, *rows(*_extras(table)))
 
 
-def _position(game: Game, art: Art, teach: bool) -> list[str | None]:
+def _giving_up(table: Table, clock: str | None) -> list[Part]:
+    # The safe answer takes the place of Give up, so that a double tap loses nothing.
+    keep = button(
+        say("Keep playing"), Move(table.id, table.revision, Verb.KEEP_PLAYING), ButtonStyle.primary
+    )
+    yes = button(
+        say("Yes, give up"), Move(table.id, table.revision, Verb.YES_GIVE_UP), ButtonStyle.danger
+    )
+    question = lines(
+        f"### {say('Give up this round?')}",
+        say("You would score **{score}** for it.", score=table.game.box.score),
+        clock,
+    )
+    return [question, *rows(keep, yes), *rows(*_for_others(table))]
+
+
+def _position(table: Table, art: Art, teach: bool) -> list[str | None]:
+    game = table.game
     box = game.box
-    roll = game.box.open_roll
-    return [
-        "### " + say("{name}'s turn", name=seat_name(game, game.turn)),
+    if table.kind.is_public:
+        title = say("{name}'s turn", name=seat_name(game, game.turn))
+    else:
+        title = say("Your turn")
+    told = [
+        f"### {title}",
         art.large_box(box.mode, box.standing),
         _open_line(box.mode, box.standing, current()),
-        text.small(text.steps(box, LAST_STEPS)),
-        f"### {art.dice(roll)} {_rolled(roll, current())}" if roll else None,
-        modes.what_to_pick(box.mode, sum(roll)) if roll and teach else None,
-        say("No tile above 6 is open. **One die or two?**")
-        if teach and len(box.legal_dice) > 1
-        else None,
+        text.small(text.last_move(box)),
     ]
+    if roll := box.open_roll:
+        told.append(f"### {art.dice(roll)} {_rolled(roll, current())}")
+        if teach:
+            told.append(modes.what_to_flip(box))
+    elif teach and len(box.legal_dice) > 1:
+        told.append(
+            say(
+                "Every tile above 6 is flipped, so you may roll just one die. "
+                "That helps when the open tiles are small."
+            )
+        )
+    return told
 
 
 @cache
@@ -136,7 +142,7 @@ def _rolled(roll: Roll, _language: str) -> str:
 @lru_cache(maxsize=1024)
 def _open_line(mode: Mode, standing: Tiles, _language: str) -> str:
     tiles = text.open_tiles(standing)
-    score = plural("{n} point", "{n} points", mode.score(standing))
+    score = say("score if stuck: {score}", score=mode.score(standing))
     return (
         f"-# {tiles} · {score}" if len(tiles + score) < _PHONE_LINE else f"-# {tiles}\n-# {score}"
     )
@@ -193,8 +199,8 @@ def _odds(game: Game, needed: Need | None) -> str:
     ):
         return "-# " + say("Chance to win: {chance}", chance=chance)
     if target:
-        return "-# " + say("Chance of {score} or less: {chance}", chance=chance, score=target)
-    return "-# " + say("Chance to shut: {chance}", chance=chance)
+        return "-# " + say("Chance to score {score} or less: {chance}", chance=chance, score=target)
+    return "-# " + say("Chance to flip them all: {chance}", chance=chance)
 
 
 @lru_cache(maxsize=2048)
@@ -204,22 +210,19 @@ def _chance(mode: Mode, target: int, standing: Tiles, roll: Roll | None, _langua
 
 
 def hint_lines(box: Box) -> list[str]:
-    options = sorted(
-        solve(box.mode).options(box.standing, box.open_roll).items(), key=lambda each: each[1]
-    )
-    (best, least), *others = options
-    costs = [
-        say(
-            "{choice} adds {points} points on average",
-            choice=text.choice(choice),
-            points=text.cost(value - least),
-        )
-        if value > least
-        else say("{choice} is just as good", choice=text.choice(choice))
-        for choice, value in others
-    ]
-    average = say("Perfect play from here averages {score}.", score=text.points(least))
-    notes = [average, *(costs or [say("It is the only move.")])]
+    options = solve(box.mode).options(box.standing, box.open_roll)
+    (best, least), *others = sorted(options.items(), key=lambda each: each[1])
+    notes = [say("From here, the perfect bot scores {score} on average.", score=text.figure(least))]
+    if not others:
+        notes.append(say("It is the only move."))
+    for choice, value in others:
+        if value > least:
+            amount = text.cost(value - least)
+            notes.append(
+                say("**{choice}** scores {amount} worse", choice=text.choice(choice), amount=amount)
+            )
+        else:
+            notes.append(say("**{choice}** is just as good", choice=text.choice(choice)))
     return [
         f"💡 **{say('Best: {choice}', choice=text.choice(best))}**",
         *(f"-# {note}" for note in notes),
@@ -237,9 +240,9 @@ def slip_line(box: Box) -> str | None:
     if not (cost := options[flip] - options[best]):
         return None
     sentence = say(
-        "⚠️ {choice} added {points} points on average. {best} was better.",
+        "⚠️ Flipping {choice} was a mistake. Flipping {best} scores {amount} lower, on average.",
         choice=text.flip(flip),
-        points=text.cost(cost),
+        amount=text.cost(cost),
         best=text.choice(best),
     )
     return text.small(sentence)
