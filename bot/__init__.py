@@ -1,3 +1,3 @@
 """This package is the Shut the Box bot for Discord, apart from its features in `cogs`."""
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"

@@ -8,7 +8,8 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -47,61 +48,107 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="shutbox",
-        description="Shut the Box for Discord. With no command, it connects and runs the bot.",
-        epilog=f"Settings come from the environment or ./.env: {', '.join(settings.NAMES)}.",
+        description="This is Shut the Box for Discord. With no command, it runs the bot until you "
+        "press Ctrl-C.\nRun it in the bot's folder, which holds .env and data/.",
+        epilog="examples:\n  shutbox\n  shutbox backup --help\n\n"
+        "These settings come from the environment, or from the file .env:\n  "
+        + "\n  ".join(settings.NAMES),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"shutbox {__version__}")
     parser.set_defaults(command=_run)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
-    demo = commands.add_parser("demo", help="play in the browser, with no token and no Discord")
+    def add(
+        command: Callable[[argparse.Namespace], int], example: str, summary: str, details: str
+    ) -> argparse.ArgumentParser:
+        """Add the command that `example` begins with."""
+        added = commands.add_parser(
+            example.split()[0],
+            help=summary,
+            description=textwrap.fill(details, 78),
+            epilog=f"example:\n  shutbox {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        added.set_defaults(command=command)
+        return added
+
+    demo = add(
+        _demo,
+        "demo --port 8000",
+        "play in your browser, with no token and no Discord",
+        "Play the real bot in your browser, on a simulated Discord. It needs no token, and keeps "
+        "nothing. Press Ctrl-C to stop it.",
+    )
     demo.add_argument("--port", type=_port, help="the port to serve on (default: any free one)")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
-    demo.add_argument(
-        "--dm", action="store_true", help="show a DM with the bot, in place of a server"
-    )
-    demo.set_defaults(command=_demo)
+    demo.add_argument("--dm", action="store_true", help="show a DM with the bot, and not a server")
 
-    check = commands.add_parser(
-        "check", help="test the settings, database, token and portal set-up"
+    check = add(
+        _check,
+        "check --channel 123456789012345678",
+        "test the settings, the database and the token",
+        "Test the settings, the database, the token and the choices made in Discord's developer "
+        "portal, and print the invite link. It is safe to run while the bot is running.",
     )
     check.add_argument(
         "--channel",
         metavar="ID",
         type=_channel,
-        help="also post, edit and delete each screen there",
+        help="also post, edit and delete each kind of message in this channel (an id or a link)",
     )
-    check.set_defaults(command=_check)
 
-    status = commands.add_parser(
-        "status", help="say whether the bot is running, connected and able to save"
+    status = add(
+        data.status,
+        "status",
+        "say whether the bot is running and well",
+        "Say whether the bot is running, connected to Discord and able to save, and how much it is "
+        "used. It exits with 0 if all is well, and with 69 if not.",
     )
     status.add_argument("--json", action="store_true", help="print it for a program to read")
-    status.set_defaults(command=data.status)
 
-    backup = commands.add_parser("backup", help="copy the database, even while games go on")
+    backup = add(
+        data.backup,
+        "backup ~/shutbox-backup.db",
+        "copy the database, even while the bot is running",
+        "Write a copy of the database. It is safe to run while people are playing. If you take the "
+        "copy to another machine, also take the file deleted-from-shutbox.txt from beside the "
+        "database, if there is one. It keeps a restore from bringing back players who deleted "
+        "their data.",
+    )
     backup.add_argument("file", metavar="FILE", help="where to write the copy: a file, or a folder")
     backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    backup.set_defaults(command=data.backup)
 
-    restore = commands.add_parser(
-        "restore", help="put a backup in the database's place, keeping the old one"
+    restore = add(
+        data.restore,
+        "restore data/backups/shutbox-daily-2027-01-31.db",
+        "go back to a backup (stop the bot first)",
+        "Put a backup in the place of the database. Stop the bot first, and start it again "
+        "afterwards. Whatever was played since the backup is undone. The database that it "
+        "replaces is kept beside it for 30 days.",
     )
     restore.add_argument("file", metavar="FILE", type=Path, help="the backup")
-    restore.set_defaults(command=data.restore)
 
-    export = commands.add_parser(
-        "export", help="write all that is stored about a player to a JSON file"
+    export = add(
+        data.export,
+        "export 123456789012345678 player.json",
+        "write one player's data to a file",
+        "Write all that is stored about one player to a JSON file, for them to have. It is safe to "
+        "run while the bot is running.",
     )
     export.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
     export.add_argument("file", metavar="FILE", help="where to write it: a file, or a folder")
     export.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    export.set_defaults(command=data.export)
 
-    forget = commands.add_parser("forget", help="delete all that is stored about a player")
+    forget = add(
+        data.forget,
+        "forget 123456789012345678",
+        "delete one player's data for good",
+        "This deletes a player's name, results and games from every server, and cannot be undone. "
+        "It lists what it will delete, and asks first. It works whether or not the bot is running.",
+    )
     forget.add_argument("user", metavar="USER_ID", type=_user, help="the player's Discord id")
     forget.add_argument("--yes", action="store_true", help="do not ask first")
-    forget.set_defaults(command=data.forget)
     return parser
 
 

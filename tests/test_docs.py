@@ -17,7 +17,7 @@ def test_the_examples_in_docstrings_run(module):
     assert (failed, tried > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", [".env.example", "docs/hosting.md"])
+@pytest.mark.parametrize("page", [".env.example", "docs/reference.md"])
 def test_every_setting_is_documented(page):
     written = (ROOT / page).read_text(encoding="utf-8")
     assert set(re.findall(r"\b(?:SHUTBOX|DISCORD)_[A-Z_]+", written)) == set(settings.NAMES)

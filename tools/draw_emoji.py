@@ -91,7 +91,17 @@ def die(face: int) -> Image.Image:
     return image
 
 
+def avatar() -> Image.Image:
+    """Draws a tile and a die on felt, inside the circle that Discord cuts an avatar to."""
+    picture = Image.new("RGBA", (SIZE, SIZE), (31, 107, 68))
+    picture.alpha_composite(tile(9).resize((280, 280), Image.Resampling.LANCZOS), (70, 95))
+    tilted = die(5).rotate(-14, Image.Resampling.BICUBIC, expand=True)
+    picture.alpha_composite(tilted.resize((230, 230), Image.Resampling.LANCZOS), (230, 210))
+    return picture.convert("RGB")
+
+
 def main() -> None:
+    avatar().save(Path(__file__).parent.parent / "docs" / "avatar.png", optimize=True)
     pictures = {f"tile_{number}": tile(number) for number in range(1, 13)}
     pictures |= {"tile_shut": shut_tile(), "tile_gold": gold_tile()} | {
         f"die_{face}": die(face) for face in PIPS

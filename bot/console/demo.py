@@ -20,7 +20,6 @@ from bot.game.calendar import DAY_SECONDS
 from bot.game.rules import Chance
 from bot.game.server import DailyPost, ServerSettings
 from bot.process.client import ShutBox
-from bot.process.clocks import ClocksCog
 from bot.process.runner import on_signals
 from bot.settings import Settings
 from bot.storage.store import Store
@@ -204,8 +203,7 @@ class DemoClock:
         self._days_to_skip = 0
         step = min(passed, _LONGEST_STEP_SECONDS)
         if days:
-            clocks = cast(ShutBox, env.bot).get_cog("ClocksCog")
-            cast(ClocksCog, clocks).uptime.expect_step(days * DAY_SECONDS)
+            cast(ShutBox, env.bot).app.uptime.expect_step(days * DAY_SECONDS)
         env.backend.advance_clock(passed - step + days * DAY_SECONDS)
         await env.advance_time(step)
         self._is_unshown |= bool(days) or len(env.http_requests) != calls

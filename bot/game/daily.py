@@ -43,7 +43,7 @@ DAILY_BOX = DailyGame(
     button=translatable("Daily box"),
     goal=translatable("lowest score wins"),
     intro=translatable(
-        "Flip as many tiles as you can, in three rounds. Everyone here has the same rolls."
+        "Flip tiles to get the lowest score over three rounds. Everyone here has the same rolls."
     ),
     figure=lambda table: table.game.total(0),
 )

@@ -68,6 +68,7 @@ class Party(NamedTuple):
 
     @property
     def is_on(self) -> bool:
+        """Whether people can still play. For a moment as it ends, it is neither on nor over."""
         return self.stage in (Stage.OPEN, Stage.LAST_CALL)
 
     @property

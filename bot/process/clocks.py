@@ -11,7 +11,6 @@ from discord.ext import commands
 from bot.agenda import Agenda
 from bot.game.game import Phase
 from bot.game.table import Table
-from bot.process.uptime import Uptime
 from bot.storage.errors import NotSaved
 from bot.tables.connection import STALL_SECONDS, Outage
 from cogs.game.messages import TableCog, TableMessages
@@ -31,15 +30,14 @@ class ClocksCog(TableCog):
         self._probes: dict[int, asyncio.Task[None]] = {}
         self._unanswered: set[int] = set()
         self._slept_at = time.monotonic()
-        self.uptime = Uptime(app.store, self._referee)
         self._cards_outdated = Agenda()
         self._extended: dict[int, int] = {}
         """The revision of each table whose card shows a deadline that has since been put back."""
 
     async def cog_load(self) -> None:
         tables = self.app.tables
-        unseen = await self.uptime.load()
-        last_up_at = self.uptime.up_at or inf
+        unseen = await self.app.uptime.load()
+        last_up_at = self.app.uptime.up_at or inf
         for table in tables.in_play.all():
             # After a crash, a move made since the last mark may not have reached its card.
             is_recent = table.message_id and tables.kind_of(table).began_at(table) > last_up_at
@@ -51,7 +49,7 @@ class ClocksCog(TableCog):
 
     async def cog_unload(self) -> None:
         await self._referee.finish_batches()
-        await self.uptime.mark(is_last=True)
+        await self.app.uptime.mark(is_last=True)
         self._connection.close()
 
     @commands.Cog.listener()
@@ -97,7 +95,7 @@ class ClocksCog(TableCog):
             self._latencies[shard] = latency
         try:
             await self._give_back()
-            await self.uptime.mark()
+            await self.app.uptime.mark()
             await self._probe(self._referee.shards_to_ask(due := self._referee.overdue()))
             failures = await self._referee.expire(due)
             for game_id in (
@@ -148,13 +146,13 @@ class ClocksCog(TableCog):
     async def _give_back_at_once(self) -> None:
         with suppress(NotSaved):  # the next tick tries again, and logs it
             await self._give_back()
-        await self.uptime.mark()
+        await self.app.uptime.mark()
 
     async def _give_back(self) -> None:
         self._connection.notice_clock_steps()
         if self._connection.outages:
             await self._referee.give_back()
-            self.uptime.mark_soon()
+            self.app.uptime.mark_soon()
 
     def _note_extension(self, before: Table, table: Table) -> None:
         """Note a table whose deadline an outage has put back, as its card still shows the

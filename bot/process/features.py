@@ -17,6 +17,7 @@ from bot.tables.erasure import Eraser
 from bot.tables.parties import Parties
 from bot.tables.referee import Referee
 from bot.tables.tables import Tables
+from bot.tables.uptime import Uptime
 from bot.ui.buttons import Cancel
 from bot.ui.emoji import Art
 from cogs.admin.cog import AdminCog
@@ -73,6 +74,7 @@ def build_app(
         tables=tables,
         parties=parties,
         eraser=Eraser(store, tables, parties),
+        uptime=Uptime(store, tables.referee),
         gate=gate,
         background=background,
         editor=Editor(background),

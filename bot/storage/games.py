@@ -48,8 +48,9 @@ class Games:
         self._committer: asyncio.Task[None] | None = None
 
     async def save(self, change: Change) -> None:
-        """Return once the change is on disk, or raise `NotSaved`. The caller holds the table's
-        lock.
+        """Return once the change is on disk. The caller holds the table's lock.
+
+        If the disk is full or locked, it raises `NotSaved`, and nothing is saved.
         """
         saved = asyncio.get_running_loop().create_future()
         self._waiting.append((change, saved))

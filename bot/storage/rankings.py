@@ -17,11 +17,11 @@ class _Source(NamedTuple):
     """A source describes one board in SQL."""
 
     rows: str
-    """A table and its WHERE clause, with a row for each player."""
+    """A table and a WHERE clause that more can be added to, with a row for each player."""
     merit: str
     """The lowest merit is the best. Its absolute value is the figure that is shown."""
     out_of: str
-    """How many boxes or games are behind the figure."""
+    """A second number, of which more breaks a tie in the order. Mostly it is the boxes played."""
 
 
 _TOTALS = "totals WHERE guild_id = :guild AND mode = :mode AND period = :period"
@@ -43,10 +43,15 @@ _SOURCES = {
 
 _NAME = "ifnull((SELECT name FROM players WHERE user_id = {} AND guild_id = :guild), '')"
 
+# The page's query gives three sorts of row, told apart by is_own: 0 for the page's players, 1 for
+# the
+# asker, and 2 for a last row whose `ahead` is the number of players. Provisional players, who have
+# too few boxes for a rank, come after all the others.
+#
 # Sorting a whole board to find a late page is slow. So past page 1, players are first counted into
-# about 256 bands of merit, and only the bands that the page touches are sorted. Counting who is
-# ahead is slow too, so it is done only for the page's first row and for the asker.
-# The rows are the page (is_own 0), then the asker (1), and last the number of players (2).
+# about 256 bands of merit, scaled from a sample, and only the bands that the page touches are
+# sorted.
+# Counting who is ahead is slow too, so it is done only for the page's first row and for the asker.
 _BAND = "(provisional << 60) + CAST(merit * (SELECT * FROM scale) AS INTEGER)"
 _PAGE = """
     WITH board AS (
@@ -67,11 +72,11 @@ _PAGE = """
         LIMIT {size} OFFSET CASE WHEN :skipped THEN :skipped - (SELECT above FROM wanted) ELSE 0 END
     )
     SELECT is_own, provisional, merit, out_of, user_id, {name} AS name,
-        CASE WHEN is_ranked THEN (
+        CASE WHEN needs_count THEN (
             SELECT count(*) FROM board WHERE merit < found.merit AND NOT provisional
         ) END AS ahead
     FROM (
-        SELECT *, FALSE AS is_own, user_id = (SELECT user_id FROM listed LIMIT 1) AS is_ranked
+        SELECT *, FALSE AS is_own, user_id = (SELECT user_id FROM listed LIMIT 1) AS needs_count
         FROM listed
         UNION ALL SELECT *, TRUE, TRUE FROM board WHERE user_id = :user
     ) AS found
@@ -81,7 +86,7 @@ _PAGE = """
 
 
 class Rankings:
-    """This reads leaderboards, on the connection that no move waits for."""
+    """This reads leaderboards. It uses `Database.report`, so that a large one holds up no move."""
 
     def __init__(self, database: Database, names: Names, seasons: Seasons) -> None:
         self._database = database

@@ -52,9 +52,11 @@ class Eraser:
             if (scope := (await erasures.unfinished()).get(request_id)) is None:
                 return
             if scope.user_id and not scope.community_id:
+                # Discord's ids grow with time, so this spares the games opened from now on.
                 before = scope.before or first_id_at(self._tables.clock())
                 await erasures.list_deletion(request_id, scope.user_id, before)
-            if scope.whose:  # a listed deletion may be of someone whom this database never knew
+            # After a restore, the list of deletions can name someone who is not in the backup.
+            if scope.user_id or scope.community_id:
                 await self.erase(scope)
             await erasures.finish(request_id, self._tables.clock())
         finally:

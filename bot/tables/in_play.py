@@ -14,7 +14,7 @@ from bot.recent import Recent
 from bot.tables.kind import TableKind
 
 POSTING_SECONDS = 3
-"""How long a game holds its slot with no word of its first message. Discord accepts none later."""
+"""A new game holds its slot this long with no message. Discord refuses a later first answer."""
 
 _G = TypeVar("_G", Table, Party)
 
@@ -89,7 +89,7 @@ class LiveTables:
         return next(iter(self._find("slot", slot)), None)
 
     def shown_in(self, channel_id: int) -> list[Table]:
-        """Every public table in a channel, whether or not it holds it."""
+        """Return every public table in a channel, including solo and relaxed games."""
         return [table for table in self._find("channel", channel_id) if table.kind.is_public]
 
     def of_player(self, user_id: int) -> list[Table]:
@@ -100,9 +100,9 @@ class LiveTables:
         return [each for each in self._find("day", (community_id, day)) if each.kind in DAILY_GAMES]
 
     def rematch_of(self, table: Table) -> Table | None:
-        """Return the live game that follows a finished one for the same company, if there is one.
+        """Return the live game that follows a finished one in its series, if there is one.
 
-        A player who has gone on alone does not count as the group's rematch.
+        A solo game and a group game never count as each other's rematch.
         """
         alone = lobby.lone_player(table.game)
         later = [

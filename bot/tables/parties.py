@@ -30,8 +30,9 @@ from bot.tables.tables import Tables
 class Parties:
     """This opens parties, lets people enter, and takes each party through its stages.
 
-    Every method that changes a party returns once the change is saved. An entrant's moves do not
-    come through here: they have their own table in `Tables`, so entrants never wait for each other.
+    A party and its entrants are held in memory as a `Room`. A change to the party is saved before
+    it is shown. An entrant's moves do not come through here: they have their own table in `Tables`,
+    so entrants never wait for each other.
     """
 
     def __init__(self, store: Store, tables: Tables) -> None:
@@ -314,6 +315,7 @@ class Parties:
         if not party.is_over:
             self._rooms[party.id] = room
             self._by_channel.setdefault(party.place.channel_id, room)
+            # If it has nobody to wait for, it is due at once.
             self._referee.follow(party, self, party.deadline if self._is_waiting(room) else 0)
             return
         self._rooms.pop(party.id, None)

@@ -1,6 +1,4 @@
-"""`Tables` is the only way in which a game is opened or changed, and so the only way to the
-disk.
-"""
+"""`Tables` is the only way in which a game is opened, changed or saved."""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -39,8 +37,9 @@ class Tables:
     """This opens tables and applies actions to them, one at a time for each table.
 
     Use `open` or `attempt` to start a game, `act` to make a move, and `amend` for any other change.
-    Each returns once the change is on disk, or raises and changes nothing. Memory changes only
-    after the save, so nobody is shown a move that could be lost.
+    A live table occupies a slot, such as its channel, which `TableKind.slot` names. Each method
+    returns once the change is on disk, or raises and changes nothing. Memory changes only after the
+    save, so nobody is shown a move that could be lost.
     """
 
     def __init__(self, store: Store, chance: Chance, referee: Referee, settings: Settings) -> None:
@@ -197,7 +196,9 @@ class Tables:
         return await self.amend(game_id, apply)
 
     async def expire(self, game_id: int) -> Table:
-        """Time a table out, if its time is up. It gets longer if a move may have failed to save."""
+        """Time a table out, if its time is up. If a move may have failed to save, extend its
+        deadline.
+        """
 
         def apply(table: Table) -> Table:
             if not self._is_up(table):

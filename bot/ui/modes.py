@@ -28,12 +28,8 @@ _RULES = {
     )
 }
 _SCORES = {
-    "missionary": translatable(
-        "Your score is how many tiles are left open. **Lowest score wins.**"
-    ),
-    "digital": translatable(
-        "The tiles left open, read as one number, are your score. **Lowest score wins.**"
-    ),
+    "missionary": translatable("Your score is how many tiles are left open."),
+    "digital": translatable("The tiles left open, read as one number, are your score."),
 }
 
 
@@ -46,7 +42,7 @@ def summary(mode: Mode) -> str:
 
 
 def goal() -> str:
-    return say("**Flip as many tiles as you can.**")
+    return say("**Flip tiles to get the lowest score.**")
 
 
 def rules(mode: Mode) -> str:
@@ -58,7 +54,7 @@ def rules(mode: Mode) -> str:
 
 
 def scoring(mode: Mode) -> str:
-    usual = translatable("The tiles left open add up to your score. **Lowest score wins.**")
+    usual = translatable("The tiles left open add up to your score.")
     return say(_SCORES.get(mode.name, usual))
 
 

@@ -71,7 +71,7 @@ def steps(box: Box) -> list[str]:
 
 
 def steps_key() -> str:
-    return "-# " + say("Each roll → the tiles flipped. ✗ means that nothing fit.")
+    return "-# " + say("Its moves, as roll → tiles flipped (✗ means nothing fit):")
 
 
 def scored(score: int) -> str:

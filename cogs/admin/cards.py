@@ -36,7 +36,7 @@ def settings_card(
         solo = say("Someone playing alone gets {duration}.", duration=text.duration(solo_seconds))
     language = language_names().get(settings.language or "")
     automatic = say(
-        "Public messages use a Community server's language, or else that of whoever opens the game."
+        "A game is in the language of whoever starts it. A Community server uses its own language."
     )
     return card(
         Accent.FELT if changed else Accent.WOOD,
@@ -53,7 +53,14 @@ def settings_card(
             *map(text.small, _post_status(posts) if posts and post.goes_out else ()),
             *_daily_role(post, can_mention),
         ),
-        lines(text.small(say("To change a setting, add its option to `/shutbox-admin settings`."))),
+        lines(
+            text.small(
+                say(
+                    "To change a setting, use this command with an option, as in `/shutbox-admin "
+                    "settings timezone:London`."
+                )
+            )
+        ),
         *([] if post.goes_out else rows(post_here_button())),
     )
 
@@ -240,8 +247,10 @@ def reset_card(amount: ResetSize, player: str | None, confirm: ConfirmReset) -> 
         say("Yes, reset"),
         confirm,
         title,
-        say("This removes these results, from every mode, and ends daily streaks:"),
-        "• " + plural("{n} player", "{n} players", amount.players) if player is None else None,
+        say("This ends daily streaks, and removes these from every mode:"),
+        "• " + plural("the results of {n} player", "the results of {n} players", amount.players)
+        if player is None
+        else None,
         "• " + plural("{n} round", "{n} rounds", amount.boxes),
         "• " + plural("{n} win", "{n} wins", amount.wins),
         "• " + plural("{n} daily result", "{n} daily results", amount.dailies),
@@ -263,5 +272,5 @@ def reset_done_card() -> View:
 
 def _recounted() -> str:
     return say(
-        "Everyone's daily points are counted again, which can change who won a week or a month."
+        "Everyone's daily points are recalculated, which can change who won a week or a month."
     )

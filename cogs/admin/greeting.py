@@ -45,8 +45,8 @@ def greeting_card(art: Art) -> View:
             f"## {say('Shut the Box')}",
             art.large_box(CLASSIC, CLASSIC.full),
             say(
-                "Flip as many tiles as you can. Roll two dice, and flip tiles that add up to the "
-                "roll. Play alone or with friends."
+                "Get the lowest score, alone or with friends. Roll two dice, and flip tiles that "
+                "add up to the roll. The tiles that are left add up to your score."
             ),
         ),
         *rows(offers.new_game(), button(say("How to play"), HelpOn(Topic.RULES, CLASSIC.name))),

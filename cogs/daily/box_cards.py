@@ -27,13 +27,16 @@ def daily_card(
     total = game.total(0)
     if total < perfect:
         bot = say(
-            "🎉 **You beat the perfect bot!** It scored {score} with the same dice.", score=perfect
+            "🎉 **You beat the perfect bot!** It made no mistakes, and scored {score} with the "
+            "same dice.",
+            score=perfect,
         )
     elif total == perfect:
         bot = say("🤖 You matched the perfect bot, which had the same dice.")
     else:
         bot = say(
-            "🤖 The perfect bot scored **{score}** with the same dice. Lower is better.",
+            "🤖 The perfect bot, which makes no mistakes, scored **{score}** with the same dice. "
+            "Lower is better.",
             score=perfect,
         )
     return card(
@@ -78,7 +81,11 @@ def shared_card(table: Table, streak: int, perfect: int) -> View:
     """It shows how many tiles went down in each round, but not which, and no dice."""
     game = table.game
     total = game.total(0)
-    brag = say("🎉 **That beats the perfect bot,** which scored {score}!", score=perfect)
+    brag = say(
+        "🎉 **That beats the perfect bot!** It made no mistakes, and scored {score} with the same "
+        "dice.",
+        score=perfect,
+    )
     return card(
         accent_for(game),
         lines(
@@ -87,8 +94,8 @@ def shared_card(table: Table, streak: int, perfect: int) -> View:
             *(f"{_bar(box)} {text.scored(box.score)}" for box in game.boxes),
             text.small(
                 say(
-                    "A row for each round. Coloured squares are flipped tiles, and the lowest "
-                    "score wins."
+                    "Each row is a round, and its coloured squares count the tiles flipped. "
+                    "The lowest score wins."
                 )
             ),
             brag if total < perfect else None,

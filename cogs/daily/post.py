@@ -120,6 +120,8 @@ class DailyPostCog(AppCog):
 
         async def write(with_names: bool) -> View | None:
             await self.app.client.wait_until_ready()
+            # A machine that has just woken must note its absence first, or the streak would break.
+            await self.app.uptime.account_for_gap(self._clock())
             is_changed = not _posts_alike(self._store.servers[community_id], settings)
             if is_changed or self._clock() >= until:
                 return None

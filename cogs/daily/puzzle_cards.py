@@ -9,7 +9,6 @@ from bot.game.boards import DailyResult
 from bot.game.box import Box
 from bot.game.calendar import DAY
 from bot.game.daily import DAILY_PUZZLE
-from bot.game.errors import translatable
 from bot.game.puzzle import HINT_SECONDS, Puzzle
 from bot.game.puzzle_making import level_of
 from bot.game.rules import THAI, Mode
@@ -31,22 +30,19 @@ from bot.ui.layout import Accent, Button, Part, View, button, card, gap, lines, 
 from bot.ui.names import seat_name
 from bot.ui.words import plural, say
 from cogs.daily.result_lines import company, streak_line
-from cogs.daily.solution_cards import hint_lines, puzzle_heading
+from cogs.daily.solution_cards import DIFFICULTIES, hint_lines, puzzle_heading
 
 _EXAMPLE = (2, 5)
-_LEVELS = {
-    1: translatable("Level 1: easy"),
-    2: translatable("Level 2: medium"),
-    3: translatable("Level 3: hard"),
-    4: translatable("Level 4: very hard"),
-}
 
 
 def cover_card(day: date, mode: Mode, level: int | None, art: Art) -> View:
     """Draw the day's puzzle before it is started. It shows none of the rolls."""
     if mode is THAI:
         how = [
-            say("You see all nine rolls in advance, and each flips one tile."),
+            say(
+                "You see all nine rolls in advance. In the puzzle, each roll flips **just one "
+                "tile**."
+            ),
             f"{art.dice(_EXAMPLE)} "
             + say("A roll of 2+5 can flip the **2**, the **5** or their sum, the **7**."),
             say("Only one way flips them all. Can you find it?"),
@@ -137,12 +133,14 @@ def practised_card(table: Table, art: Art, *, has_daily_to_play: bool) -> View:
     """Draw a solved practice puzzle, with the way to another."""
     level = level_of(Puzzle.solved_by(table.game.box))
     buttons = [_practice(PuzzleVerb.PRACTICE_AGAIN, level or 0)]
+    told = [say("Press **Practice** for another like it, or choose a level.")]
     if has_daily_to_play:
         buttons.append(offers.daily_game(Kind.PUZZLE))
+        told.append(say("**Puzzle** opens today's, which counts."))
     return card(
         Accent.GOLD,
         _solved(table, art),
-        lines(text.small(say("Press **Practice** for another like it, or choose a level."))),
+        lines(*map(text.small, told)),
         *rows(*buttons),
         _level_menu(None),
     )
@@ -179,7 +177,9 @@ def solution_button(day: date) -> Button:
 def _flipped(box: Box) -> str | None:
     if not box.flips:
         return None
-    return text.small(say("Flipped so far: {tiles}", tiles=", ".join(map(text.flip, box.flips))))
+    return text.small(
+        say("Tiles flipped, in order: {tiles}", tiles=", ".join(map(text.flip, box.flips)))
+    )
 
 
 def _prompt(box: Box, roll: str) -> list[str]:
@@ -188,7 +188,7 @@ def _prompt(box: Box, roll: str) -> list[str]:
             "### " + say("Dead end: nothing fits {roll}", roll=roll),
             say("Press **Undo** to take back a flip, or **Start over**."),
         ]
-    return ["### " + say("Next roll: {roll}", roll=roll), modes.what_to_flip(box)]
+    return ["### " + say("This roll: {roll}", roll=roll), modes.what_to_flip(box)]
 
 
 def _timer(table: Table, show_deadline: bool) -> list[str | None]:
@@ -245,5 +245,8 @@ def _practice(verb: PuzzleVerb = PuzzleVerb.PRACTICE, level: int = 0) -> Button:
 
 
 def _level_menu(chosen: int | None) -> Part:
-    labels = {str(level): say(words) for level, words in _LEVELS.items()}
+    labels = {
+        str(level): say("Level {level}: {difficulty}", level=level, difficulty=say(words))
+        for level, words in DIFFICULTIES.items()
+    }
     return menu(ChooseLevel(), labels, str(chosen), say("Choose a level"), slot=1 if chosen else 2)

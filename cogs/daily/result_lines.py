@@ -36,7 +36,10 @@ def unfinished_card(table: Table) -> View:
         lines(
             heading(table),
             f"### {say('That day is over')}",
-            say("You did not finish this game in time, so it has no result. Today's is ready."),
+            say(
+                "You did not finish this game in time, so it has no result. "
+                "You can play today's game now."
+            ),
         ),
         *rows(offers.daily_game(table.kind)),
     )
@@ -86,8 +89,8 @@ def _week(result: DailyResult) -> str | None:
             points,
         )
     return plural(
-        "⭐ You have **{n} point** for the week, and rank **{rank}** of {players}.",
-        "⭐ You have **{n} points** for the week, and rank **{rank}** of {players}.",
+        "⭐ In the week's standings, you rank **{rank}** of {players}, with **{n} point**.",
+        "⭐ In the week's standings, you rank **{rank}** of {players}, with **{n} points**.",
         points,
         rank=own.rank,
         players=result.week.players,

@@ -4,8 +4,9 @@ from datetime import date
 
 from bot.game import reasoning
 from bot.game.daily import DAILY_PUZZLE
+from bot.game.errors import translatable
 from bot.game.puzzle import Flips, Puzzle
-from bot.game.puzzle_making import TOP_LEVEL, level_of
+from bot.game.puzzle_making import level_of
 from bot.game.reasoning import Step
 from bot.game.rules import THAI
 from bot.ui import text
@@ -13,13 +14,24 @@ from bot.ui.emoji import Art
 from bot.ui.layout import Accent, View, card, lines, rule
 from bot.ui.words import day_name, plural, say
 
+DIFFICULTIES = {
+    1: translatable("easy"),
+    2: translatable("medium"),
+    3: translatable("hard"),
+    4: translatable("very hard"),
+}
+
 
 def puzzle_heading(day: date | None, level: int | None) -> str:
     """Return the small line on top of a puzzle's card. With no day, it is a practice puzzle."""
     parts = [say(DAILY_PUZZLE.title), day_name(day)] if day else [say("Practice puzzle")]
     if level:
         parts.append(
-            text.unbroken(say("level {level} of {top_level}", level=level, top_level=TOP_LEVEL))
+            text.unbroken(
+                say(
+                    "level {level} ({difficulty})", level=level, difficulty=say(DIFFICULTIES[level])
+                )
+            )
         )
     return f"-# {' · '.join(parts)}"
 
@@ -45,8 +57,8 @@ def solution_card(puzzle: Puzzle, art: Art, day: date | None = None) -> View:
         Accent.WOOD,
         top,
         rule(),
-        lines(*steps),
-        lines(say("So flip them in this order: **{tiles}**", tiles=order)),
+        lines(say("Work it out like this:"), *steps),
+        lines(say("In the order of the rolls, the flips are **{tiles}**.", tiles=order)),
     )
 
 
@@ -58,9 +70,10 @@ def hint_lines(puzzle: Puzzle, flips: Flips) -> list[str | None]:
     if wrong := flips[len(right) :]:
         told.append(
             plural(
-                "⚠️ Flipping {tiles} with {roll} was a mistake. Press **Undo** once to go back.",
                 "⚠️ Flipping {tiles} with {roll} was a mistake. "
-                "Press **Undo** {n} times to go back.",
+                "Press **Undo** once, and flip this for {roll} instead:",
+                "⚠️ Flipping {tiles} with {roll} was a mistake. "
+                "Press **Undo** {n} times, and flip this for {roll} instead:",
                 len(wrong),
                 tiles=text.flip(wrong[0]),
                 roll=text.in_short(puzzle.mode, puzzle.rolls[len(right)]),
@@ -81,4 +94,4 @@ def _reason(step: Step) -> str:
         return say("Now only {roll} can flip the {tile}.", **values)
     if step.is_plain:
         return say("{roll} can only flip the {tile}.", **values)
-    return say("{roll} has only the {tile} left.", **values)
+    return say("That leaves {roll} with only the {tile} to flip.", **values)

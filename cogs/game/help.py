@@ -168,8 +168,8 @@ def _each_day() -> list[str | None]:
         f"### {say('Points')}",
         say(POINTS_RULE),
         say(
-            "The most points wins the week, which counts your best four days. The most points in "
-            "a month makes you its champion."
+            "Whoever has the most points wins the week or the month. "
+            "Only your best four days count each week, but a month counts every day."
         ),
         text.small(
             say("You can play each game once a day. Finish either one to keep your streak.")

@@ -31,7 +31,7 @@ PERIODS = {
 POINTS_RULE = translatable(
     "In each daily game, you get 1 point for finishing, and 1 more for each player you beat."
 )
-WEEK_RULE = translatable("A week counts your best four days.")
+WEEK_RULE = translatable("Only your best four days count each week.")
 
 
 _DAYS = {Span.TODAY: translatable("Today"), Span.YESTERDAY: translatable("Yesterday")}
@@ -159,8 +159,8 @@ def _players(
     if unranked := [row for row in page.rows if not row.rank]:
         enough = unranked[0].out_of + unranked[0].short
         note = plural(
-            "These players need {n} round in all to get a rank:",
-            "These players need {n} rounds in all to get a rank:",
+            "No rank until they have played {n} round:",
+            "No rank until they have played {n} rounds:",
             enough,
         )
         top.insert(len(page.rows) - len(unranked), f"-# {note}")
@@ -188,9 +188,15 @@ def _figures(question: BoardQuery, listed: Sequence[BoardRow]) -> list[str]:
 
 
 def _mean(board: Board, mean: str, rounds: int) -> str:
-    average = f"+{mean}" if board is Board.SKILL else mean
+    if board is Board.SKILL:
+        return plural(
+            "**+{average}** a round ({n} played)",
+            "**+{average}** a round ({n} played)",
+            rounds,
+            average=mean,
+        )
     return plural(
-        "**{average}** over {n} round", "**{average}** over {n} rounds", rounds, average=average
+        "**{average}** over {n} round", "**{average}** over {n} rounds", rounds, average=mean
     )
 
 
@@ -207,9 +213,9 @@ def _count(question: BoardQuery, count: int, out_of: int) -> str:
         )
     if question.span is not Span.ALL_TIME:
         return points_figure(count)
-    won = [plural("**{n}** week", "**{n}** weeks", count)] if count else []
+    won = [plural("won **{n}** week", "won **{n}** weeks", count)] if count else []
     if out_of:
-        won.append(plural("**{n}** month", "**{n}** months", out_of))
+        won.append(plural("👑 **{n}** month", "👑 **{n}** months", out_of))
     return " · ".join(won)
 
 

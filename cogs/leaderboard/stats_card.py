@@ -75,13 +75,13 @@ def _rounds(mode: Mode, stats: Stats, par: Fraction, as_picture: bool) -> list[P
         recent = say("average of the last {rounds}", rounds=LATEST)
         counts.append((text.figure(Fraction(sum(latest), LATEST)), recent))
     summed = text.as_a_sum(text.rounded(par, 1), mistakes, average, say("average score"))
-    summed[1] += _rank(stats, Board.SKILL)
     summed[-1] += _rank(stats, Board.AVERAGE)
     parts = [
         lines(
             "## " + say("Average score: {average}", average=number(average)),
             text.small(say("That is for one round. Lower is better.")),
             *summed,
+            _rank_by_mistakes(stats),
             _unranked(stats),
         )
     ]
@@ -163,7 +163,12 @@ def _titles(months: Sequence[date]) -> str | None:
 
 def _other_modes(stats: Stats) -> str | None:
     counts = [
-        plural("{n} round of {mode}", "{n} rounds of {mode}", rounds, mode=modes.name(MODES[name]))
+        plural(
+            "{n} round in {mode} mode",
+            "{n} rounds in {mode} mode",
+            rounds,
+            mode=modes.name(MODES[name]),
+        )
         for name, rounds in stats.other_modes.items()
     ]
     return text.small(say("Also played: {rounds}", rounds=listed(counts))) if counts else None
@@ -204,6 +209,11 @@ def score_bands(mode: Mode) -> list[tuple[int, int]]:
 def _rank(stats: Stats, board: Board) -> str:
     row = stats.rows.get(board)
     return " · " + text.unbroken(say("rank {rank}", rank=row.rank)) if row and row.rank else ""
+
+
+def _rank_by_mistakes(stats: Stats) -> str | None:
+    rank = stats.rows[Board.SKILL].rank
+    return text.small(say("Rank {rank} for fewest mistakes", rank=rank)) if rank else None
 
 
 def _unranked(stats: Stats) -> str | None:

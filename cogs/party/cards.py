@@ -36,14 +36,17 @@ def scoreboard_card(
             f"### {say('Everyone plays at once')}",
             art.large_box(mode, mode.full),
             say(
-                "**Flip as many tiles as you can.** The lowest score wins. "
-                "Press **Play** for a box that only you can see."
+                "**Flip tiles to get the lowest score.** Press **Play** for a box that only you "
+                "can see."
             ),
             text.small(modes.summary(mode)) if mode is not CLASSIC else None,
         ]
         clock = say("The time to join runs out {relative_time}.", relative_time=time)
     else:
-        top = [f"### {say('It is too late to join')}"]
+        top = [
+            f"### {say('It is too late to join')}",
+            say("If you have started, press **Play** to go on."),
+        ]
         clock = say(
             "The party ends {relative_time}, or as soon as everyone has finished.",
             relative_time=time,
@@ -61,6 +64,9 @@ def scoreboard_card(
             _progress(results),
             _tally(tally),
             text.small(clock),
+            text.small(say("**Last call** stops people joining sooner."))
+            if party.stage is Stage.OPEN
+            else None,
             None if party.place.may_post else text.small(cannot),
         ),
         *rows(
@@ -99,7 +105,7 @@ def party_is_on_card(party: Party) -> View:
         lines(explain(PartyIsOn(party))),
         *rows(
             _move(party, say("Play"), PartyVerb.PLAY, ButtonStyle.success),
-            _move(party, say("Show it here"), PartyVerb.SHOW),
+            _move(party, say("Show that game here"), PartyVerb.SHOW),
         ),
     )
 

@@ -14,6 +14,7 @@ from bot.storage.store import Store
 from bot.tables.erasure import Eraser
 from bot.tables.parties import Parties
 from bot.tables.tables import Tables
+from bot.tables.uptime import Uptime
 from bot.ui import modes, refusals
 from bot.ui.emoji import Art
 from bot.ui.notices import About
@@ -37,6 +38,7 @@ class App:
     tables: Tables
     parties: Parties
     eraser: Eraser
+    uptime: Uptime
     gate: Gate
     background: Background
     editor: Editor

@@ -18,7 +18,10 @@ _RETRY_SECONDS = (2, 4, 8, 15, 30)
 _CALLS_PER_SECOND = 40
 """Discord allows a bot 50 calls a second in all."""
 _URGENT_CALLS_PER_SECOND = 15
-"""Discord bans an address for 10,000 refusals in 10 minutes. These calls could never reach that."""
+"""Discord bans an address for 10,000 refusals in 10 minutes, and this pace makes only 9,000 calls.
+
+Bulk calls are faster, so their senders must not soon repeat one that was refused.
+"""
 
 
 class Background:
@@ -34,9 +37,10 @@ class Background:
         self._tasks: set[asyncio.Task[None]] = set()
         self._pausing: set[asyncio.Task[Any] | None] = set()
         self._overall_pace = Pace(_CALLS_PER_SECOND)
-        self._channel_pace = Pace(_URGENT_CALLS_PER_SECOND)
+        self._urgent_pace = Pace(_URGENT_CALLS_PER_SECOND)
         self._bulk_queue = asyncio.Lock()
         self.routine = Routine(sleep)
+        """This runs the features' repeated jobs."""
 
     def start(
         self, work: Coroutine[Any, Any, None], doing: str, game_id: int
@@ -56,7 +60,7 @@ class Background:
     @property
     def is_busy(self) -> bool:
         """Whether calls are queueing, so that one which hardly matters is better left out."""
-        return self._channel_pace.backlog > 2
+        return self._urgent_pace.backlog > 2
 
     async def channel(
         self, channel_id: int, *, is_bulk: bool = False
@@ -70,7 +74,7 @@ class Background:
             async with self._bulk_queue:
                 await self._overall_pace.wait()
         else:
-            await self._channel_pace.wait()
+            await self._urgent_pace.wait()
             await self._overall_pace.wait()
         return self._client.get_partial_messageable(channel_id)
 

@@ -24,8 +24,8 @@ class Editor:
     """The editor finds a way to reach a message.
 
     It first tries the token of the last click on the message, which needs no permission. Whoever
-    answers a click stores that in `tokens`. Otherwise it edits through the channel, where the bot
-    may.
+    answers a click stores that in `tokens`. Otherwise it edits through the channel, if the bot is a
+    member there.
     """
 
     def __init__(self, background: Background) -> None:
@@ -35,7 +35,7 @@ class Editor:
 
         Its token needs no permission.
         """
-        self._token_pace = Pace(30)
+        self._token_pace = Pace(per_second=30)
 
     async def edit(
         self,
@@ -49,8 +49,8 @@ class Editor:
         """Wait for the rate limit, and then call `show` with a function that edits the message.
 
         `show` draws the card only then, so that it is fresh. It is called again if the token fails
-        and the channel is tried. The result is False if there is no way to the message. A failure
-        raises `Undelivered`, unless the message has been deleted.
+        and the channel is tried. The result is True if the message was edited or has been deleted,
+        and False if there is no way to reach it. Any other failure raises `Undelivered`.
         """
         has_channel = public and place.may_post
         if token := self.tokens.get(message_id):
@@ -75,7 +75,7 @@ class Editor:
 
 
 async def _edit(call: Callable[..., Awaitable[object]], view: View) -> None:
-    # A channel edit with no `content` skips the client's own rule on mentions.
+    # For an edit with no `content`, discord.py ignores the bot's default of mentioning nobody.
     with delivering():
         await call(view=view, allowed_mentions=discord.AllowedMentions.none())
 

@@ -35,9 +35,8 @@ class Reply:
         self.card_id = interaction.message.id if interaction.message else 0
         """The id of the message that was clicked, or 0 for a command."""
         self.is_card_private = bool(interaction.message and interaction.message.flags.ephemeral)
-        # `interaction.response` would tie the two in a cycle, which waits for the garbage collector
-        # and
-        # costs 7% of the bot's memory. This constructor is undocumented, so a test pins it.
+        # `interaction.response` and its interaction point at each other. Such cycles wait for the
+        # garbage collector, and cost 7% of the bot's memory. A test pins this private constructor.
         self._response = discord.InteractionResponse(interaction)
         self.game_id: int | None = None
         """The game that this is about, for the log if anything fails."""
@@ -107,10 +106,10 @@ class Reply:
         return str(values[0]) if isinstance(values, list) and values else ""
 
     def home_after(self, sent: int | None, home: int | None) -> int | None:
-        """Return the message to save as a game's home, given the one just `sent` and its old
-        `home`.
+        """Return the message to save as a game's home, or None to keep the old `home`.
 
-        A message that Discord showed only to its asker does not replace a home.
+        That is the one just `sent`, unless Discord showed it only to its asker and there is a home
+        already.
         """
         return None if self.was_made_private and home else sent
 
@@ -283,7 +282,7 @@ class Reply:
 def new_table(
     reply: Reply, kind: Kind, game: Game, place: Place | None = None, **details: Any
 ) -> Table:
-    """Build a table for `Tables.open`, with the interaction's id and its user's language."""
+    """Build a table for `Tables.open`. It takes the interaction's id as its own."""
     reply.game_id = reply.interaction.id
     return Table.at(
         place or reply.place,
@@ -299,8 +298,8 @@ def new_table(
 def place_after(reply: Reply, earlier: Place) -> Place:
     """Return the place for a game that follows an earlier one, as a rematch does.
 
-    Where the bot is a guest, a click by anyone but its installer does not show that. The earlier
-    game's place does.
+    A click shows that the bot is a guest only if it comes from whoever installed the app. So for
+    anyone else's, the earlier game's place is trusted.
     """
     here = reply.place
     return (

@@ -22,8 +22,7 @@ _CARRIED_OVER = {
     "daily_posts": "message_id",
     "outbox": "key GLOB 'role:*' OR key GLOB 'post:*'",
 }
-"""The rows that say which daily posts have gone out, so that a restore repeats none that is known
-of.
+"""These rows record the daily posts and role pings that have gone out, so a restore repeats none.
 """
 
 
@@ -58,7 +57,7 @@ def put_back(backup: Path, path: Path, now: float) -> Restored:
             copying.copy(backup, staged, checked=True)
             with closing(sqlite3.connect(staged)) as db, db:
                 contents = _contents(db, backup)
-                _close_present(path, db)
+                _wind_up_old_database(path, db)
             return Restored(*contents, _swap(staged, beside(path), now))
     except (OSError, sqlite3.Error, UnusableDatabase) as error:
         staged.unlink(missing_ok=True)
@@ -92,7 +91,7 @@ def _contents(db: sqlite3.Connection, backup: Path) -> tuple[int, int, int, floa
     return games, players, communities, max(played_at, up_at) or backup.stat().st_mtime
 
 
-def _close_present(path: Path, staged: sqlite3.Connection) -> None:
+def _wind_up_old_database(path: Path, staged: sqlite3.Connection) -> None:
     """Make the present database whole in one file, and copy its record of posts into `staged`.
 
     A database that is missing or damaged is left alone.

@@ -109,10 +109,7 @@ def challenge_card(
             say("{mention}, do you accept?", mention=f"<@{game.seats[1].user_id}>"),
             text.small(scorepad.tally(game, tally or {})),
             text.small(
-                say(
-                    "They were not pinged, because the last challenge pinged them less than an "
-                    "hour ago."
-                )
+                say("No ping was sent, because the last challenge sent one less than an hour ago.")
             )
             if unpinged
             else None,
@@ -185,7 +182,7 @@ def busy_card(holder: Table, user_id: int, wanted: Rules) -> View:
     )
     if has_seat and game.seat_of(user_id) is None:
         offers.append(button(say("Join"), TakeSeat(holder.id), ButtonStyle.primary))
-    offers.append(button(say("Show it here"), ShowGame(holder.id)))
+    offers.append(button(say("Show that game here"), ShowGame(holder.id)))
     return card(Accent.WOOD, lines(explain(SlotTaken(holder))), *rows(*offers))
 
 
@@ -231,8 +228,8 @@ def options_card(table: Table) -> View:
     summaries = {name: say(summary) for name, summary in modes.SUMMARIES.items()}
     rounds = {str(n): plural("{n} round", "{n} rounds", n) for n in range(1, MAX_ROUNDS + 1)}
     wins = {
-        "0": say("Instant win off: everyone gets their turn"),
-        "1": say("Instant win on: shutting the box ends the game"),
+        "0": say("Everyone gets their turn"),
+        "1": say("Shutting the box wins at once"),
     }
     return card(
         Accent.WOOD,

@@ -25,7 +25,8 @@ _SEEN_ON_A_PHONE = 22
 def leave_card(table: Table, user_id: int) -> View:
     if table.game.is_group:
         then = say(
-            "The game goes on without you. If you still have a round to play, you cannot win."
+            "The game goes on without you. If you leave before your last round is over, you "
+            "cannot win it."
         )
     else:
         then = say("The game ends now, and the tiles that are still open count towards your score.")

@@ -15,7 +15,7 @@ from bot.ui import text
 from bot.ui.buttons import ReviewOf
 from bot.ui.layout import Accent, Part, View, card, lines, menu, pager, rule
 from bot.ui.names import seat_name, seat_names
-from bot.ui.words import say
+from bot.ui.words import plural, say
 
 BOXES_PER_PAGE = 2
 
@@ -68,9 +68,9 @@ def review_card(
 
 
 def _seats(table: Table, chosen: int, page: int) -> list[Part]:
-    """Return a menu of all who played. The numbers tell long names apart."""
+    """Return a menu of all who played."""
     names = seat_names(table.game)
-    labels = {str(n): f"{n + 1} · {name}" for n, name in enumerate(names) if table.game.boxes_of(n)}
+    labels = {str(n): name for n, name in enumerate(names) if table.game.boxes_of(n)}
     if len(labels) < 2:
         return []
     return [
@@ -91,8 +91,14 @@ def _verdict(reviews: list[Review], name: str | None) -> list[str]:
         title = say("Why {name} scored {score}", name=name, score=score)
     else:
         title = say("Why you scored {score}", score=score)
+    rounds = plural(
+        "The perfect bot never makes a mistake. This compares {n} round with its average.",
+        "The perfect bot never makes a mistake. This compares {n} rounds with its average.",
+        len(reviews),
+    )
     return [
         f"### {title}",
+        f"-# {rounds}",
         *text.as_a_sum(par, mistakes, text.rounded(score, 1), say("the final score")),
     ]
 
@@ -101,7 +107,9 @@ def _step(step: Step, review: Review) -> list[str]:
     """Tell one roll. If the number of dice was a choice, that has a line of its own first."""
     told = []
     if step.dice_decision:
-        chose = say("Chose one die") if len(step.roll) == 1 else say("Chose two dice")
+        chose = (
+            say("Chose one die, not two") if len(step.roll) == 1 else say("Chose two dice, not one")
+        )
         told += _judged(chose, step.dice_decision, step.dice_chase)
     roll = text.in_short(review.box.mode, step.roll)
     if step.flip:
@@ -124,7 +132,7 @@ def _judged(line: str, decision: Decision | None, chase: Chase | None) -> list[s
         mark = _MISTAKE
         notes.append(
             say(
-                "**{best}** was better: it scores {amount} lower, on average.",
+                "**{best}** was better by {amount}, on average.",
                 best=text.choice(decision.best),
                 amount=text.cost(decision.cost),
             )
@@ -133,7 +141,10 @@ def _judged(line: str, decision: Decision | None, chase: Chase | None) -> list[s
         notes.append(_better_for_the_target(chase))
     elif decision.for_target:
         notes.append(
-            say("That was the best way to score {score} or less.", score=decision.for_target)
+            say(
+                "To lead, the score had to be {score} or less, and this was the best way.",
+                score=decision.for_target,
+            )
         )
     elif decision.for_target is not None:
         notes.append(say("That was the best way to shut the box."))
@@ -148,8 +159,8 @@ def _better_for_the_target(chase: Chase) -> str:
     }
     if chase.target:
         return say(
-            "To score {score} or less, **{best}** had the better chance: "
-            "{best_chance}, against {chance}.",
+            "To lead, the score had to be {score} or less. "
+            "**{best}** had the better chance of that: {best_chance}, against {chance}.",
             score=chase.target,
             **values,
         )
@@ -165,5 +176,7 @@ def _ending(review: Review) -> list[str]:
         return [say("🎉 Shut the box!")]
     if box.ending not in _QUITS:
         return [text.open_tiles(box.standing)]
-    cost = say("Playing on scores {amount} lower, on average.", amount=text.cost(review.abandoning))
+    cost = say(
+        "Playing on was better by {amount}, on average.", amount=text.cost(review.abandoning)
+    )
     return [f"{_MISTAKE} {say(_QUITS[box.ending], tiles=text.tiles(box.standing))}", f"-# {cost}"]

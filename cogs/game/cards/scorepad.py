@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.game import scorepad
 from bot.game.boards import TIED
-from bot.game.box import Box, Ending
+from bot.game.box import Ending
 from bot.game.errors import translatable
 from bot.game.game import Absence, Game
 from bot.game.scorepad import Need, Prize
@@ -35,7 +35,7 @@ def running(game: Game, need: Need | None) -> list[str]:
         name = seat_name(game, seat)
         parts = [f"**{name}**" if seat == game.turn else name]
         if any(box.is_over for box in game.boxes_of(seat)):
-            parts.append(text.scored(game.total(seat)))
+            parts.append(_score(game, seat))
         if seat == game.turn and need and decided is None:
             parts.append(_needs(game, need))
         if absence := game.seats[seat].absence:
@@ -61,15 +61,21 @@ def final(game: Game, *, ranked: bool) -> list[str]:
     needs_key = True
     for seat, row in zip(seats, rows, strict=True):
         pad.append(row)
-        if seat not in ended:
-            continue
-        if not game.seats[seat].level:
-            pad += [f"-# {line}" for line in _last_moves(ended[seat])]
+        if seat not in ended or not game.seats[seat].level:
             continue
         if needs_key:
             pad.append(text.steps_key())
         needs_key = False
         pad += text.steps(ended[seat])
+    for seat, box in ended.items():
+        if not game.seats[seat].level and box.ending is Ending.STUCK:
+            ending = say(
+                "{name} ended on a roll of {roll}, with {tiles} still open.",
+                name=seat_name(game, seat),
+                roll=text.in_short(box.mode, box.rolls[-1]),
+                tiles=text.tiles(box.standing),
+            )
+            pad.append(f"-# {ending}")
     return pad
 
 
@@ -86,17 +92,16 @@ def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     return say("This series: {wins}", wins=counts)
 
 
-def _last_moves(box: Box) -> list[str]:
-    told = [text.last_move(box)]
-    if box.ending is Ending.STUCK:
-        told.append(say("Rolled {roll}, and nothing fits", roll=text.roll(box.rolls[-1])))
-    return [line for line in told if line]
+def _score(game: Game, seat: int) -> str:
+    if game.rules.rounds > 1:
+        return say("total score **{score}**", score=game.total(seat))
+    return text.scored(game.total(seat))
 
 
 def _final_score(game: Game, seat: int) -> str:
     if not any(box.is_over for box in game.boxes_of(seat)):
         return say("did not play")
-    score = text.scored(game.total(seat))
+    score = _score(game, seat)
     absence = game.seats[seat].absence
     return f"{score} · {say(_ABSENCES[absence])}" if absence else score
 

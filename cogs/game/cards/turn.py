@@ -142,7 +142,7 @@ def _rolled(roll: Roll, _language: str) -> str:
 @lru_cache(maxsize=1024)
 def _open_line(mode: Mode, standing: Tiles, _language: str) -> str:
     tiles = text.open_tiles(standing)
-    score = say("score if stuck: {score}", score=mode.score(standing))
+    score = say("score now: {score}", score=mode.score(standing))
     return (
         f"-# {tiles} · {score}" if len(tiles + score) < _PHONE_LINE else f"-# {tiles}\n-# {score}"
     )
@@ -212,14 +212,14 @@ def _chance(mode: Mode, target: int, standing: Tiles, roll: Roll | None, _langua
 def hint_lines(box: Box) -> list[str]:
     options = solve(box.mode).options(box.standing, box.open_roll)
     (best, least), *others = sorted(options.items(), key=lambda each: each[1])
-    notes = [say("From here, the perfect bot scores {score} on average.", score=text.figure(least))]
+    notes = [say("That move leads to a score of {score}, on average.", score=text.figure(least))]
     if not others:
         notes.append(say("It is the only move."))
     for choice, value in others:
         if value > least:
             amount = text.cost(value - least)
             notes.append(
-                say("**{choice}** scores {amount} worse", choice=text.choice(choice), amount=amount)
+                say("**{choice}** is worse by {amount}", choice=text.choice(choice), amount=amount)
             )
         else:
             notes.append(say("**{choice}** is just as good", choice=text.choice(choice)))
@@ -240,7 +240,7 @@ def slip_line(box: Box) -> str | None:
     if not (cost := options[flip] - options[best]):
         return None
     sentence = say(
-        "⚠️ Flipping {choice} was a mistake. Flipping {best} scores {amount} lower, on average.",
+        "⚠️ Flipping {choice} was a mistake. Flipping {best} was better by {amount}, on average.",
         choice=text.flip(flip),
         amount=text.cost(cost),
         best=text.choice(best),

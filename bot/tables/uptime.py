@@ -43,8 +43,8 @@ class Uptime:
         self._latest_up_at = float(await notes.get("latest_up_at") or self.up_at)
         unsure = float(await notes.get("down_by") or 0) - self.up_at
         self._connection.open(now - self.up_at if self.up_at else 0, max(unsure, 0))
-        with suppress(NotSaved):  # now, before a daily post counts a streak
-            await self._account_for_gap(now)
+        with suppress(NotSaved):
+            await self.account_for_gap(now)
         return set(map(int, (await notes.get("unseen") or "").split()))
 
     def expect_step(self, seconds: float) -> None:
@@ -75,7 +75,7 @@ class Uptime:
                 self._connection.outages.append(Outage(now - failing_since))
 
     async def _save(self, now: float, is_last: bool) -> None:
-        await self._account_for_gap(now)
+        await self.account_for_gap(now)
         latest = max(now, self._latest_up_at)
         await self._store.notes.set_all(
             {
@@ -89,7 +89,11 @@ class Uptime:
         self._latest_up_at = latest
         self._skipped = 0
 
-    async def _account_for_gap(self, now: float) -> None:
+    async def account_for_gap(self, now: float) -> None:
+        """Record the time since the last mark as an absence, if it is long.
+
+        It is safe to repeat.
+        """
         if not self.up_at:
             return
         if 0 < now - self.up_at < SHORTEST_SECONDS + self._skipped:
