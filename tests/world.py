@@ -7,6 +7,7 @@ import sqlite3
 import time
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -15,6 +16,7 @@ from bot.process.client import ShutBox, wall_clock
 from bot.process.watch import Watch
 from bot.settings import Settings
 from bot.storage.store import Store
+from cogs.support import gate
 from tools.dice import ScriptedDice
 from tools.wire import messages, player
 
@@ -105,10 +107,34 @@ def assert_gone(world, user):
         assert user.id.to_bytes(8) not in file.read_bytes()
 
 
+class PressClock:
+    """This is the clock by which the rate limit and the double-tap guard judge presses.
+
+    It runs with the simulated time, and also moves on by `gap` seconds at each command or click, as
+    if a person had taken that long. No game's clock moves with it. Set `gap` to 0 to double-tap.
+    """
+
+    def __init__(self, gap):
+        self.gap = gap
+        self._offset = 0
+
+    def __call__(self):
+        return time.monotonic() + self._offset
+
+    def move_on(self):
+        self._offset += self.gap
+
+
 class WithHeartbeats(ShutBox):
-    """simcord has none. Here Discord answers one every 40 s, unless the line is silent."""
+    """simcord has none. Here Discord answers one every 40 s, unless the connection is silent."""
 
     is_silent = False
+    press_clock: PressClock
+
+    def dispatch(self, event, /, *arguments, **keywords):
+        if event == "interaction":
+            self.press_clock.move_on()
+        super().dispatch(event, *arguments, **keywords)
 
     @property
     def latencies(self):
@@ -119,16 +145,20 @@ class WithHeartbeats(ShutBox):
 class World:
     @classmethod
     @asynccontextmanager
-    async def open(cls, path, caplog, shards=1, **settings):
+    async def open(cls, path, caplog, shards=1, press_gap=1, **settings):
+        """Start a bot with the shipped settings, apart from those given.
+
+        `press_gap` is the first value of `world.press_clock.gap`.
+        """
         world = cls()
-        world.settings, world.dice, world.skew = (
-            Settings(database=path, **{"rate_limit": 0, **settings}),
-            ScriptedDice(),
-            0,
-        )
+        world.settings = Settings(database=path, **settings)
+        world.dice = ScriptedDice()
+        world.skew = 0
+        world.press_clock = PressClock(press_gap)
         world.caplog, world.read_records = caplog, []
         world.locale = lambda: "en-US"  # everyone's
         async with AsyncExitStack() as world.storage, AsyncExitStack() as running:
+            running.enter_context(patch.object(gate, "press_clock", world.press_clock))
             # Not simcord.run, which must end in the task it began in. A fixture does not.
             world.env = simcord.Env(
                 await world._new_bot(), shard_count=shards, settle_timeout=SETTLE_SECONDS
@@ -156,6 +186,7 @@ class World:
             locale_of=lambda _: self.locale(),
             on_answered=self.watch.answers.note,
         )
+        self.bot.press_clock = self.press_clock
         self.watch.follow(self.bot.app)
         return self.bot
 
@@ -341,9 +372,9 @@ class World:
         )
 
     async def board(self, name="average", asker=None, **options):
-        """A leaderboard's lines of players, as "1.
+        """Return a leaderboard's rows of players.
 
-        Ada · 11.00 (5)", with "•" for one who has no rank.
+        A row reads "1. Ada · 11.00 (5)", or starts with "•" for a player who has no rank.
         """
         page = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
         rows = re.findall(

@@ -127,7 +127,7 @@ async def test_a_card_does_not_go_on_showing_a_deadline_that_was_put_back(world)
 
 
 async def test_setting_the_clock_back_stops_no_timer(tmp_path, caplog):
-    async with World.open(tmp_path / "db", caplog, rate_limit=2) as world:
+    async with World.open(tmp_path / "db", caplog, rate_limit=2, press_gap=0) as world:
         table = await world.group(world.ada, world.bob)
         await world.jump(-HOUR)
         await world.wait(25)

@@ -207,7 +207,7 @@ async def test_a_puzzle_that_ran_out_before_a_move_west_is_not_said_to_be_delete
 async def test_flips_are_exempt_from_the_guard_against_double_taps_and_start_over_is_not(
     tmp_path, caplog
 ):
-    async with World.open(tmp_path / "db", caplog, rate_limit=240) as world:
+    async with World.open(tmp_path / "db", caplog, press_gap=0) as world:
         card = await world.start_puzzle(world.ada)
         position = text(await world.click(world.ada, card, flips(card)[0]))
         assert len(rolls_shown(card)) == len(made(world).rolls) - 1

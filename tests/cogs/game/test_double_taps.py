@@ -6,7 +6,7 @@ from tests.world import World, buttons, text
 
 @pytest.fixture
 async def guarded(tmp_path, caplog):
-    async with World.open(tmp_path / "db", caplog, rate_limit=240) as world:
+    async with World.open(tmp_path / "db", caplog, press_gap=0) as world:
         yield world
 
 

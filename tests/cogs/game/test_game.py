@@ -258,7 +258,7 @@ async def test_nothing_pings_but_a_turn_ping(world):
 
 
 async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog):
-    async with World.open(tmp_path / "db", caplog, rate_limit=3) as world:
+    async with World.open(tmp_path / "db", caplog, rate_limit=3, press_gap=0) as world:
         table = await world.solo(world.ada, ([(6, 3), (4, 4), (1, 1)], []))
         await world.wait(GUARD_SECONDS)
         await world.click(world.ada, table, "9")
