@@ -67,7 +67,7 @@ def own_name(code: str) -> str:
     """Return a language's name for itself, such as "Português (Brasil)"."""
     listed = (resources.files("bot.ui") / "language_names.tsv").read_text("utf-8").splitlines()
     names = dict(line.split("\t") for line in listed if not line.startswith("#"))
-    return names.get(code, code)
+    return names.get(code) or names.get(code.partition("-")[0], code)
 
 
 def read(code: str, in_picker: Container[str] = ()) -> Catalogue:
