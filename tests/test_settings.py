@@ -1,11 +1,15 @@
 import codecs
+import os
 import re
+import threading
+import time
 from pathlib import Path
 
 import pytest
 
 from bot import logs, settings
 from bot.settings import BadSetting, Settings, load
+from tests.windows import lacks
 
 TOKEN = "abc.DEF-ghi_123"
 PLAIN = f"DISCORD_TOKEN={TOKEN}\nSHUTBOX_TURN_SECONDS=45\n"
@@ -186,9 +190,31 @@ def test_a_database_that_ends_in_a_slash_is_a_folder(tmp_path):
         load({"DISCORD_TOKEN": TOKEN, "SHUTBOX_DATABASE": "data/"}, tmp_path)
 
 
-def test_a_folder_in_the_place_of_the_file_is_named(tmp_path):
+def test_a_folder_in_the_place_of_the_file_holds_no_settings(tmp_path):
     (tmp_path / ".env").mkdir()
-    with pytest.raises(BadSetting, match=r"\.env here is a folder"):
+    assert load({"DISCORD_TOKEN": TOKEN}, tmp_path).token == TOKEN
+    with pytest.raises(BadSetting, match="DISCORD_TOKEN is not set"):
+        load({}, tmp_path)
+
+
+@lacks("pipes as files")
+def test_a_pipe_is_read_to_its_end_as_a_password_manager_writes_it(tmp_path):
+    def write():
+        with pipe.open("w") as file:
+            for line in PLAIN.splitlines(keepends=True):
+                file.write(line)
+                file.flush()
+                time.sleep(0.05)
+
+    os.mkfifo(pipe := tmp_path / ".env")
+    threading.Thread(target=write, daemon=True).start()
+    assert load({}, tmp_path) == Settings(TOKEN, tmp_path / "data/shutbox.db", 45)
+
+
+@lacks("endless files")
+def test_a_file_that_never_ends_is_read_only_up_to_the_limit(tmp_path):
+    (tmp_path / ".env").symlink_to("/dev/zero")
+    with pytest.raises(BadSetting, match="larger than"):
         load({}, tmp_path)
 
 

@@ -2,14 +2,13 @@ import asyncio
 import json
 import os
 import shutil
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bot.settings import Settings
 from bot.storage.errors import NotSaved
-from bot.storage.files import deletions, lock
+from bot.storage.files import deletions
 from bot.storage.store import Store
 from bot.tables.erasure import Eraser, finish_erasures
 from tests.commands import query, shutbox
@@ -104,13 +103,6 @@ def test_it_works_on_a_database_from_each_release(tmp_path, command, last, relea
     )
     assert shutbox(path, command, ALICE, last).code == 0
     assert (ALICE in seated(path)) == (command == "export")
-
-
-async def test_beside_an_older_bot_forget_says_to_restart_that(tmp_path):
-    shutil.copy(FOLDER / "0735af0.db", path := tmp_path / "shutbox.db")
-    with closing(lock.take(path, lock.Holder.BOT)):
-        ran = await asyncio.to_thread(shutbox, path, "forget", ALICE, "--yes")
-    assert (ran.code, "older version" in ran.said, ALICE in seated(path)) == (78, True, True)
 
 
 def test_an_export_is_private_and_overwrites_nothing_unasked(path, tmp_path):

@@ -6,6 +6,7 @@ from bot import dice
 from bot.game import daily, opponents
 from bot.game.box import Box
 from bot.game.rules import CLASSIC
+from bot.game.table import Kind
 from tools.dice import ScriptedDice
 
 SEED = daily.seed_for(b"secret", 1, date(2026, 3, 1))
@@ -35,7 +36,8 @@ def test_the_daily_dice_and_ticket_are_as_released():
         thrower = daily.DailyDice(SEED, box)
         assert [thrower.throw() for _ in throws] == throws
         assert daily.DailyDice(SEED, box, thrown=3).throw() == throws[3]
-    assert daily.ticket_for(b"secret", 1, date(2026, 3, 1), 7).hex()[:16] == "107208b62028d430"
+    ticket = daily.ticket_for(b"secret", Kind.DAILY, 1, date(2026, 3, 1), 7)
+    assert ticket.hex()[:16] == "107208b62028d430"
 
 
 def test_the_perfect_bot_plays_each_daily_box_on_that_boxs_dice():

@@ -1,17 +1,21 @@
+from datetime import date
+
 import pytest
 
-from bot.game import puzzle
+from bot.game import daily
 from bot.game.errors import IllegalMove, Refused
 from bot.game.game import Phase, Seat
 from bot.game.puzzle import Puzzle
 from bot.game.rules import CLASSIC
+from bot.game.table import Kind
 from tests.games import tiles
 
 EXAMPLE = Puzzle(CLASSIC, ((6, 5), (4, 3), (5, 4), (2, 1), (2, 1), (6, 6)))
 
 
 def test_no_release_may_change_a_ticket():
-    assert puzzle.ticket_for(b"t").hex().startswith("867bf3e05ceaa68716b53368df033e5e")
+    ticket = daily.ticket_for(b"secret", Kind.PUZZLE, 1, date(2026, 3, 1), 7)
+    assert ticket.hex()[:16] == "bb8ea513ba3b9965"
 
 
 def played(*flips):

@@ -31,7 +31,7 @@ class Bot:
         self.store = store
         self.settings, self.now = settings, datetime(2026, 3, 10, 12, tzinfo=UTC).timestamp()
         self.is_connected = self.can_save = True
-        self.tables = self.referee = self.line = self
+        self.tables = self.referee = self.connection = self
         self.client = SimpleNamespace(guilds=[])
 
     def watch(self, **settings):
@@ -55,7 +55,7 @@ class Bot:
 def bot(store, tmp_path, monkeypatch, caplog):
     bot = Bot(Settings(database=tmp_path / "shutbox.db"), store)
     monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=lambda: bot.now))
-    monkeypatch.setattr("cogs.support.background.TICK_SECONDS", 0.01)
+    monkeypatch.setattr("cogs.support.routine.TICK_SECONDS", 0.01)
     caplog.set_level(logging.DEBUG, "bot")
     return bot
 

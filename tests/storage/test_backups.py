@@ -222,6 +222,6 @@ def test_the_bots_spare_copies_go_30_days_after_they_are_first_seen_and_no_other
 async def test_a_file_of_rubbish_beside_backups_is_called_no_database(path):
     back_up(path, march(1), 1)
     path.write_bytes(b"rubbish " * 1024)
-    with pytest.raises(UnusableDatabase, match=r"is not a database\. It has not been changed"):
+    with pytest.raises(UnusableDatabase, match=r"is not a database\.\sIt has not been changed"):
         async with Store.open(path):
             pass

@@ -68,7 +68,7 @@ async def test_many_servers_standings_stay_apart(store):
         await finish(store, [(TODAY - DAY, guild, 0)], guild)
     for guild in [*guilds, *guilds]:
         query = BoardQuery(guild, Board.STANDINGS, CLASSIC, Period.ALL_TIME, TODAY, Span.MONTH)
-        assert (await store.rankings.page(query, 1, 0)).lines == [
+        assert (await store.rankings.page(query, 1, 0)).rows == [
             BoardRow(1, guild, f"P{guild}", 1, 1)
         ]
 

@@ -40,10 +40,8 @@ async def test_a_player_who_pressed_delete_does_not_come_back(world, tmp_path_fa
     if by_hand:
         shutil.copy(backup, database)
     else:
-        assert (
-            "stay deleted" in (await asyncio.to_thread(shutbox, database, "restore", backup)).said
-        )
-        assert_gone(world, zelda)
+        ran = await asyncio.to_thread(shutbox, database, "restore", backup)
+        assert "stay deleted" in ran.said
     await world.start()
     await world.wait(2)
     assert_gone(world, zelda)
@@ -70,6 +68,8 @@ async def test_what_they_played_after_their_deletion_stays(path, tmp_path, has_h
     if not has_heard_of_it:
         query(backup, "DELETE FROM erasures")
     await asyncio.to_thread(shutbox, path, "restore", backup)
+    async with Store.open(path) as store:
+        await finish_erasures(store, Settings())
     assert query(path, "SELECT game_id FROM seats WHERE user_id = 1") == [
         (table.id,) for table in later
     ]

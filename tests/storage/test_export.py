@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import pytest
 
@@ -14,7 +13,7 @@ MIDNIGHT = "1970-01-01T00:00:00+00:00"
 
 async def test_every_field_of_a_download(store):
     _, pair, _ = await fill(store, 1, guild=5)
-    await store.games.save(Change(pair, replace(pair, message_id=9), []))
+    await store.games.save(Change(pair, pair._replace(message_id=9), []))
     data, where, mode = (
         await export_player(store.database, 1),
         {"game_id": "2", "server_id": "5"},

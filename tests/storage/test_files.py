@@ -91,7 +91,7 @@ def test_a_migration_takes_a_backup_first(path):
 
 def test_a_migration_clears_away_the_half_made_backup_of_one_that_was_killed(path):
     released = migrations.scripts()
-    left = path.with_name(f"{path.name}.format-{len(released)}.backup.123.partial")
+    left = path.with_name(f"{path.name}.format-{len(released)}.backup.123.shutbox.partial")
     left.write_bytes(b"half")
     upgrade.bring_up_to_date(path, [*released, "SELECT 1"])
     assert not left.exists()
@@ -139,7 +139,7 @@ def test_a_backup_clears_away_what_killed_ones_left_and_nothing_else(path, tmp_p
     left = [
         "monday.db.1.shutbox.partial",
         "monday.db.1.shutbox.partial-journal",
-        "copy.db.2.partial",
+        "copy.db.2.shutbox.partial",
     ]
     kept = ["film.mp4.3.partial", "running.db.4.shutbox.partial"]
     for name in left + kept:

@@ -32,6 +32,10 @@ async def entries(store):
             made.append(ledger.Entry(len(made), "game", 0, *where, won=chance.random() < 0.3))
     async with store.database.transaction() as db:
         await ledger.add(db, made)
+        await db.executemany(
+            "INSERT INTO players (guild_id, user_id, name) VALUES (1, ?, '')",
+            {(entry.user_id,) for entry in made},
+        )
     return made
 
 
@@ -66,7 +70,7 @@ async def listing(store, board, period=Period.ALL_TIME):
     lines = [
         line
         for n in range(1, last + 1)
-        for line in (await store.rankings.page(question, n, 0)).lines
+        for line in (await store.rankings.page(question, n, 0)).rows
     ]
     assert lines == sorted(lines, key=lambda line: line.rank or 999)
     assert [(await store.rankings.page(question, 1, line.user_id)).own for line in lines] == lines
@@ -89,7 +93,7 @@ async def test_totals_follow_a_reset_made_in_chunks(store, entries):
 async def test_a_rank_takes_more_boxes_once_somebody_visible_is_busy_on_that_board(store):
     async def lines(board, period=Period.ALL_TIME):
         question = BoardQuery(1, board, CLASSIC, period, TODAY)
-        listed = (await store.rankings.page(question, 1, 0)).lines
+        listed = (await store.rankings.page(question, 1, 0)).rows
         assert [await store.rankings.row(question, line.user_id) for line in listed] == listed
         return [(line.user_id, line.rank, line.short) for line in listed]
 

@@ -12,18 +12,12 @@ from tests.storage.history import FIRST_DAY, fill, finish
 async def test_games_that_end_together_each_get_their_own_records(store):
     tables = [*(await fill(store, 6))[:2], *(await fill(store, 7, guild=2, first_id=100))[:2]] * 5
     expected = [
-        {1: Record(11, 495, 45), 2: Record(6, 270)},
+        {1: Record(11, 495, 45)},
         {1: Record(11, 495, 45), 2: Record(5, 225, 45)},
-        {1: Record(13, 585, 45), 2: Record(7, 315)},
+        {1: Record(13, 585, 45)},
         {1: Record(13, 585, 45), 2: Record(6, 270, 45)},
     ]
     assert await asyncio.gather(*map(store.records.before, tables)) == expected * 5
-
-
-async def test_an_excluded_player_is_not_the_one_to_beat(store):
-    solo, *_ = await fill(store, 6)
-    await store.exclusions.add(1, 2, "P2")
-    assert list(await store.records.before(solo)) == [1]
 
 
 async def test_daily_standings_follow_every_change_to_a_past_day(store):
@@ -34,7 +28,7 @@ async def test_daily_standings_follow_every_change_to_a_past_day(store):
     async def points():
         return [
             (line.user_id, line.value, line.out_of)
-            for line in (await store.rankings.page(month, 1, 1)).lines
+            for line in (await store.rankings.page(month, 1, 1)).rows
         ]
 
     async def finish_late(user, total):

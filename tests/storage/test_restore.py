@@ -17,7 +17,7 @@ from discord.utils import time_snowflake
 
 from bot.game.server import DailyPost
 from bot.storage import migrations
-from bot.storage.errors import UnusableDatabase
+from bot.storage.errors import NewerFormat, UnusableDatabase
 from bot.storage.files import checking, copying, paths, restore, upgrade
 from bot.storage.files.restore import put_back
 from bot.storage.outbox import Progress
@@ -128,7 +128,16 @@ def test_a_file_that_will_not_do_exits_78_and_changes_nothing(path, backup, spoi
 
 def test_a_backup_that_is_too_new_says_to_upgrade(path, backup):
     query(backup, "PRAGMA user_version = 99")
-    assert "upgrade" in shutbox(path, "restore", backup).said.casefold().replace(str(backup), "")
+    with pytest.raises(NewerFormat, match="Upgrade the bot, or name another backup"):
+        put_back(backup, path, NOON)
+
+
+@pytest.mark.parametrize("spoil", [overwrite_pages, make_foreign, Path.unlink])
+def test_no_other_fault_says_to_upgrade_whatever_words_are_in_the_files_name(path, backup, spoil):
+    spoil(misleading := backup.rename(backup.with_name("from a newer version.db")))
+    said = shutbox(path, "restore", misleading).said
+    assert "Name another backup" in said
+    assert "Upgrade" not in said
 
 
 async def test_it_refuses_beside_a_running_bot(path, backup):

@@ -91,6 +91,6 @@ async def test_erasing_a_player_takes_them_from_their_seat(tables, eraser):
 async def test_a_finished_game_leaves_no_deadline_in_memory(tables):
     await posted(tables, 1, started(2))
     await tables.act(1, lambda game, _: turns.stop(game))
-    assert (
-        tables.referee.clocks == tables.referee._agenda._times == tables.in_play._pings._times == {}
-    )
+    assert not tables.referee.has_games
+    assert tables.referee._agenda._times == {}
+    assert tables.in_play._pings._times == {}

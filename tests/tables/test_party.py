@@ -1,7 +1,6 @@
 """Parties below Discord, where entries and endings can truly overlap."""
 
 import asyncio
-from dataclasses import replace
 
 import pytest
 
@@ -136,7 +135,7 @@ async def test_an_exclusion_redraws_a_live_scoreboard_and_no_finished_one(partie
 
 
 async def test_a_party_long_over_is_read_back_whole(parties, new):
-    await parties.open(replace(new(10), place=Place(3, 3, Venue.CHAT), language="de"))
+    await parties.open(new(10)._replace(place=Place(3, 3, Venue.CHAT), language="de"))
     first = await parties.stop(10)
     for number in range(100, 100 + 16):
         await parties.open(new(number))

@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
@@ -68,7 +67,7 @@ async def test_a_result_is_recorded_once_when_a_click_races_the_timer(tables, st
 
 async def test_dailies_opened_at_once_are_one_attempt(tables):
     opened = await asyncio.gather(
-        *(tables.attempt(replace(new_table(), kind=Kind.DAILY)) for _ in range(5))
+        *(tables.attempt(new_table()._replace(kind=Kind.DAILY)) for _ in range(5))
     )
     assert len({table.id for table in opened}) == 1
 
@@ -116,7 +115,7 @@ async def test_a_full_database_changes_nothing(tables, store):
 
 async def test_one_bad_save_does_not_spoil_those_it_shares_a_commit_with(tables, store):
     table = await rolled_nine(tables)
-    duplicate = replace(new_table(channel=2), id=table.id)
+    duplicate = new_table(channel=2)._replace(id=table.id)
     bad, good = await asyncio.gather(
         tables.open(duplicate), tables.open(new_table(3)), return_exceptions=True
     )

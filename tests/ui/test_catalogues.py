@@ -1,5 +1,7 @@
 """Catalogues as translators and their tools save them."""
 
+import shutil
+from importlib import resources
 from types import SimpleNamespace
 
 import pytest
@@ -32,6 +34,7 @@ def folder(tmp_path, monkeypatch):
             cached.cache_clear()
         words.language_names.cache_clear()
 
+    shutil.copy(resources.files("bot.ui") / "language_names.tsv", tmp_path)
     monkeypatch.setattr(catalogues, "resources", SimpleNamespace(files=lambda _: tmp_path))
     (tmp_path / "locales").mkdir()
     forget()
@@ -79,7 +82,7 @@ def test_a_description_too_long_for_the_picker_is_named(folder):
     [
         ("pl", "pl", "Polski"),
         ("pt_BR", "pt-BR", "Português (Brasil)"),
-        ("it-IT", "it", "Italiano (Italia)"),
+        ("it-IT", "it", "Italiano"),
         ("zh_Hans", "zh-CN", "中文 (中国)"),
     ],
 )

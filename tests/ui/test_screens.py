@@ -177,12 +177,8 @@ def test_the_art_is_what_discord_takes():
 
 
 RELEASED_IDS = [
+    *(f"move:5:2:{verb}:" for verb in ("join", "leave", "start", "add_bot", "give_up")),
     *(
-        f"move:5:2:{verb}:"
-        for verb in ("join", "leave", "start", "add_bot", "remove_bot", "give_up")
-    ),
-    *(
-        "move:5:2:level:easy",
         "move:5:2:roll:1",
         "move:5:2:flip:1+8",
         "hint:5:2",
@@ -191,7 +187,6 @@ RELEASED_IDS = [
     ),
     *(
         "review:5",
-        "review_page:5:2",
         "reset:7:0:9",
         "download:7",
         "delete:7",

@@ -1,8 +1,12 @@
 import re
+from dataclasses import fields, replace
 
 import discord
 import pytest
 
+from bot.game.calendar import Calendar
+from bot.game.rules import MODES
+from bot.game.server import DailyPost, ServerSettings
 from bot.ui.words import say, speaking
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, pings, text
 
@@ -247,3 +251,28 @@ async def test_the_card_gives_a_solo_games_turn_time_while_that_differs(world):
 async def test_an_hour_that_is_set_while_the_post_is_off_is_shown(world):
     card = text(await world.slash(world.admin, "shutbox-admin settings", daily_hour=18))
     assert "Daily post · off\n-# Once on, it goes out at 18:00." in card
+
+
+@pytest.mark.parametrize(
+    ("option", "field"),
+    [
+        ({"timezone": "Europe/Paris"}, "calendar"),
+        ({"turn_seconds": 60}, "turn_seconds"),
+        ({"default_mode": "thai"}, "mode"),
+        ({"turn_pings": True}, "turn_pings"),
+        ({"daily_hour": 22}, "daily_post"),
+        ({"language": "fr"}, "language"),
+    ],
+)
+async def test_changing_one_setting_keeps_every_other(world, option, field):
+    role = world.guild.create_role("Players", mentionable=True)
+    post = DailyPost(world.channel.id, 21, None, "de", role.id)
+    chosen = ServerSettings(Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, post, "ja")
+    for each in fields(chosen):
+        assert getattr(chosen, each.name) != each.default, "Give the new field a value here."
+    before = await world.store.servers.change(world.guild.id, lambda _: chosen, world.now)
+    await world.slash(world.admin, SETTINGS, **option)
+    after = world.store.servers[world.guild.id]
+    assert getattr(after, field) != getattr(before, field)
+    assert replace(after, **{field: getattr(before, field)}) == before
+    assert after.daily_post._replace(hour=post.hour) == post

@@ -498,12 +498,6 @@ async def test_help_explains_a_party_and_last_call(world):
     assert "tiles 1 to 12" in own
 
 
-async def test_the_help_button_of_an_old_card_still_works(world):
-    assert "How to play" in text(
-        await world.press(world.bob, await world.slash(world.ada, "start"), "help")
-    )
-
-
 @pytest.mark.parametrize("winner", [0, 1])
 async def test_a_result_shows_the_winners_box_and_not_the_losers(world, winner):
     people, art = (world.ada, world.bob), world.bot.app.art

@@ -1,4 +1,4 @@
-import re
+import pytest
 
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, raw, text
 
@@ -225,20 +225,24 @@ async def test_whoever_has_been_seated_longest_hosts(world):
     assert refused == [True, False, True]
 
 
-async def test_an_old_lobbys_level_buttons_and_remove_bot_act_on_the_bot_added_last(world):
-    table = await world.slash(world.ada, "start")
-
-    async def bots_after(user, *verbs):
-        for verb in verbs:
-            await world.press(user, table, buttons(table)["Add bot"].replace("add_bot:", verb))
-        return re.findall(r"(Easy|Steady|Perfect) bot", text(table))
-
-    both = ["Easy", "Perfect"]
-    assert (
-        await bots_after(world.ada, "add_bot:", "level:easy", "add_bot:", "level:perfect") == both
-    )
-    assert await bots_after(world.bob, "level:steady", "remove_bot:") == both
-    assert await bots_after(world.ada, "remove_bot:") == ["Easy"]
+@pytest.mark.parametrize(
+    "removed",
+    [
+        "move:{game}:{revision}:level:easy",
+        "move:{game}:{revision}:remove_bot:",
+        "review_page:{game}:1",
+        "help",
+        "help_page:rules",
+    ],
+)
+async def test_a_button_that_no_card_makes_any_more_says_so_and_changes_nothing(world, removed):
+    table = await world.click(world.ada, await world.slash(world.ada, "start"), "Add bot")
+    _, game, revision, *_ = buttons(table)["Start"].split(":")
+    before = world.dump()
+    answer = await world.press(world.ada, table, removed.format(game=game, revision=revision))
+    assert answer.ephemeral
+    assert "no longer works" in text(answer)
+    assert world.dump() == before
 
 
 async def test_leaving_after_timing_out_on_the_last_box_is_no_forfeit(world):

@@ -82,7 +82,7 @@ async def test_skill_counts_choices_and_giving_up_does_not_help(world):
 async def test_a_private_game_is_reviewed_by_its_player_alone(world, kind):
     review = buttons(await world.play_out(world.ada, await world.slash(world.ada, kind)))["Review"]
     card = await world.slash(world.bob, "start")
-    for custom_id in (review, f"{review.replace('review', 'review_page')}:1"):
+    for custom_id in (review, f"{review.replace('review', 'review_of')}:0:1"):
         assert "person who asked" in text(await world.press(world.bob, card, custom_id))
 
 

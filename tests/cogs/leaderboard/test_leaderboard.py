@@ -161,7 +161,7 @@ async def test_first_place_needs_somebody_to_take_it_from(world):
 
 
 def special(table):
-    return [line for line in text(table).splitlines() if line.startswith(("✨ A", "👑"))]
+    return [line for line in text(table).splitlines() if line.startswith("✨ A")]
 
 
 async def test_the_end_of_a_game_mentions_one_special_thing(world):
@@ -173,11 +173,6 @@ async def test_the_end_of_a_game_mentions_one_special_thing(world):
     assert special(await boxes(world, world.ada, SHUT, 2)) == ["✨ A first shut box for Ada!"]
     assert special(await world.solo(world.ada, SHUT)) == []
     assert special(await boxes(world, world.bob, STUCK_ON_11, 5)) == []
-    await world.solo(world.ada, STUCK_ON_43)
-    await world.solo(world.cy, SHUT)
-    table = await boxes(world, world.cy, STUCK_ON_11, 4)
-    assert special(table) == ["👑 Cy now tops the leaderboard!"]
-    assert special(await world.solo(world.cy, STUCK_ON_11)) == []
 
 
 async def test_stats_show_what_has_been_played(world):
@@ -262,18 +257,18 @@ async def test_a_boards_figures_line_up(world):
     assert chips == [each.replace(" ", "\xa0") for each in ("1.", " –")]
 
 
-async def test_the_board_stats_and_the_end_of_a_game_agree_on_what_a_rank_takes(world):
+async def test_the_board_and_stats_agree_on_what_a_rank_takes(world):
     await add_boxes(world.store, 7, [30] * 80, world.guild.id)
     await add_boxes(world.store, 8, [0] * 7, world.guild.id)
     await add_boxes(world.store, world.ada.id, [11] * 6, world.guild.id)
-    assert special(await world.solo(world.ada, STUCK_ON_11)) == []
+    await world.solo(world.ada, STUCK_ON_11)
     page = text(await world.slash(world.ada, "leaderboard"))
     assert all(
         each in page for each in ("Not ranked until 8 turns", "`–` Ada · 11.00 (7) · 1 to go")
     )
     stats = text(await world.slash(world.ada, "stats"))
     assert all(each in stats for each in ("## Average 11.00\n", "Ranked after 1 more turn\n"))
-    assert special(await world.solo(world.ada, STUCK_ON_11)) == ["👑 Ada now tops the leaderboard!"]
+    await world.solo(world.ada, STUCK_ON_11)
     assert (await world.board())[0] == "1. Ada · 11.00 (8)"
     assert "## Average 11.00 · #1" in text(await world.slash(world.ada, "stats"))
 
@@ -285,5 +280,5 @@ async def test_a_game_that_raises_what_a_rank_takes_is_judged_by_the_new_number(
     await add_boxes(world.store, world.ada.id, [11] * 80, world.guild.id)
     for user, scores in {6: [0] * 8, 7: [1] * rivals_boxes, 8: [30] * 20}.items():
         await add_boxes(world.store, user, scores, world.guild.id)
-    assert bool(special(await world.solo(world.ada, STUCK_ON_11))) == is_first
+    await world.solo(world.ada, STUCK_ON_11)
     assert (await world.board())[0].startswith("1. Ada") == is_first

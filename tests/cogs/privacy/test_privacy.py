@@ -143,7 +143,7 @@ async def test_a_deletion_or_reset_that_is_cut_short_is_finished_later(
 
     await world.solo(zelda, SHUT)
     with monkeypatch.context() as patch:
-        patch.setattr(ledger, "remove_where", fail)
+        patch.setattr(ledger, "remove", fail)
         if what == "delete":
             answer = await delete(world, zelda)
         else:
