@@ -2,7 +2,9 @@ import compileall
 import gc
 import logging
 import os
+import random
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 import simcord
@@ -11,7 +13,11 @@ from hypothesis import Phase, settings
 from bot.process import publishing
 from bot.storage.store import Store
 from tests.world import World
+from tools.dice import ScriptedDice
 from tools.wire.standin import StandIn
+
+SEED = int(os.environ.get("TEST_SEED") or 0)
+"""Every secret and unscripted throw follows from this. A test must pass whatever it is."""
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None
@@ -35,6 +41,28 @@ def pytest_configure(config):
         "cogs",
     ):  # or where Python keeps no bytecode, every start of the bot compiles it
         compileall.compile_dir(config.rootpath / package, quiet=1)
+
+
+def pytest_report_header():
+    return f"TEST_SEED={SEED}"
+
+
+@pytest.fixture(autouse=True)
+def seeded_chance(monkeypatch):
+    """Seed the bot's two sources of chance, and the dice that follow the end of a script.
+
+    Each test starts afresh, so it meets the same dice alone as in a whole run. Each database that
+    it creates still gets a secret of its own.
+    """
+    chance = random.Random(SEED)
+    seeded = SimpleNamespace(
+        token_hex=lambda size: chance.randbytes(size).hex(),
+        randbelow=chance.randrange,
+        choice=chance.choice,
+    )
+    monkeypatch.setattr("bot.storage.store.secrets", seeded)
+    monkeypatch.setattr("bot.dice.secrets", seeded)
+    monkeypatch.setitem(ScriptedDice.__init__.__kwdefaults__, "seed", SEED)
 
 
 @pytest.fixture
