@@ -36,14 +36,15 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     assert list(buttons(ada)) == ["Share", "Review", "Standings", "Puzzle"]
     assert len(rolls(world, world.ada)) == 3
     assert rolls(world, world.ada) == rolls(world, world.bob)
-    for shown in (
-        "Rank 1 of 2",
-        "Streak: 1 day",
-        "Perfect play scored",
-        "Next one: <t:1767312000:f>",
-    ):
+    for shown in ("Rank 1 of 2", "Streak: 1 day", "Next one: <t:1767312000:f>"):
         assert shown in text(bob)
-    await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
+    # Perfect play's score is left out for a player whose luck has beaten it.
+    perfect = daily.perfect_total(
+        daily.seed_for(world.store.secret, world.guild.id, date(2026, 1, 1))
+    )
+    assert (f"Perfect play scored {perfect}\n" in text(bob)) == (perfect <= total(bob))
+    cy = await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
+    assert f"Perfect play scored {perfect}\n" in text(cy)
     assert await world.board("daily") == [
         f"1. Ada · {total(ada)}",
         f"1. Bob · {total(ada)}",

@@ -329,7 +329,9 @@ async def test_a_day_that_the_bot_was_away_for_breaks_no_streak(world, how):
     if how == "stopped":
         await world.restart(downtime=3 * DAY)
     elif how == "suspended":
+        await world.slash(world.admin, SETTINGS, daily_post=False)
         await world.jump(3 * DAY)
+        await post_now(world)
     else:
         await world.slash(world.admin, SETTINGS, daily_post=False)
         await world.dispatch("shard_disconnect", 0)
@@ -342,6 +344,25 @@ async def test_a_day_that_the_bot_was_away_for_breaks_no_streak(world, how):
     await world.restart()
     assert "Streak: 2 days" in text(await lose_daily(world, world.ada))
     assert "`2` Streak (best 2)" in text(await world.slash(world.ada, "stats"))
+
+
+@pytest.mark.xfail(strict=True, reason="the post does not wait for the absence to be saved")
+async def test_a_post_that_is_due_as_the_machine_wakes_keeps_its_streak_on_a_slow_disk(
+    world, monkeypatch
+):
+    note_absence = world.store.dailies.note_absence
+
+    async def note_slowly(since, until):
+        await world.bot.app.background.pause(1)
+        await note_absence(since, until)
+
+    await lose_daily(world, world.ada)
+    await post_now(world)
+    monkeypatch.setattr(world.store.dailies, "note_absence", note_slowly)
+    await world.jump(3 * DAY)
+    await world.wait(10)
+    assert "-# 4 Jan 2026" in latest_post(world)
+    assert "Played here 1 day in a row" in latest_post(world)
 
 
 async def test_a_day_that_the_bot_was_up_for_most_of_breaks_a_streak(world):
