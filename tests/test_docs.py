@@ -14,7 +14,8 @@ ROOT = Path(__file__).parent.parent
 @pytest.mark.parametrize("module", [box, solver])
 def test_the_examples_in_docstrings_run(module):
     failed, tried = doctest.testmod(module)
-    assert (failed, tried > 0) == (0, True)
+    assert failed == 0
+    assert tried > 0
 
 
 @pytest.mark.parametrize("page", [".env.example", "docs/hosting.md"])

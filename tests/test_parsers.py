@@ -35,7 +35,8 @@ def damaged(draw, texts):
 @given(any_button)
 def test_a_button_reads_back(button):
     read = buttons.read(buttons.write(button))
-    assert (type(read), read) == (type(button), button)
+    assert type(read) is type(button)
+    assert read == button
     assert len(buttons.write(button)) <= 100
 
 
@@ -52,9 +53,8 @@ def test_any_other_id_is_no_button(custom_id):
 def test_moves_read_back(states):
     for game in states:
         assert notation.read_boxes(game.rules.mode, notation.write_boxes(game.boxes)) == game.boxes
-        assert all(
-            notation.read_rolls(notation.write_rolls(s.roll_off)) == s.roll_off for s in game.seats
-        )
+        for s in game.seats:
+            assert notation.read_rolls(notation.write_rolls(s.roll_off)) == s.roll_off
 
 
 @given(st.text() | damaged(st.just("1+1:2 1+1|stuck|\n|skipped|\n6+3:1+8 4+4|gave_up|10 12")))

@@ -61,7 +61,9 @@ def test_the_environment_wins_unless_it_is_empty(tmp_path):
     loaded = from_file(
         tmp_path, PLAIN, SHUTBOX_TURN_SECONDS="1", DISCORD_TOKEN="", SHUTBOX_LOG_LEVEL="debug"
     )
-    assert (loaded.token, loaded.turn_seconds, loaded.log_level) == (TOKEN, 1, "DEBUG")
+    assert loaded.token == TOKEN
+    assert loaded.turn_seconds == 1
+    assert loaded.log_level == "DEBUG"
     assert TOKEN not in repr(loaded)
 
 
@@ -175,7 +177,8 @@ def test_how_many_backups_are_kept(tmp_path, typed, kept):
 )
 def test_a_heartbeat_address_is_taken_as_a_monitor_gives_it_and_is_never_shown(tmp_path, url):
     loaded = from_file(tmp_path, f"{PLAIN}SHUTBOX_HEARTBEAT_URL={url}")
-    assert (loaded.heartbeat_url, url in repr(loaded)) == (url, False)
+    assert loaded.heartbeat_url == url
+    assert url not in repr(loaded)
 
 
 @pytest.mark.parametrize("name", ["SHUTBOX_DATABASE", "SHUTBOX_BACKUPS", "DISCORD_TOKEN"])

@@ -69,7 +69,8 @@ async def test_a_bot_beats_and_backs_up_unasked_and_the_backup_restores(discord)
         await until(lambda: "SHUTBOX_HEARTBEAT_URL" in discord.log)
     finally:
         await monitor.cleanup()
-    assert (heard, "s3cret" in discord.log) == (["/s3cret"], False)
+    assert heard == ["/s3cret"]
+    assert "s3cret" not in discord.log
 
     await until(lambda: list(discord.home.glob("data/backups/*.db")))
     (backup,) = discord.home.glob("data/backups/*.db")
@@ -112,10 +113,8 @@ async def test_forget_works_beside_a_bot_that_cannot_reach_discord(discord):
     await until(lambda: "Cannot reach Discord" in discord.log)
     assert await run(discord, "forget", 1, "--yes") == 0
     assert query(discord.database, "SELECT user_id FROM seats WHERE user_id") == [(2,)]
-    assert (await problems(discord), bot.returncode) == (
-        ["The bot is not connected to Discord."],
-        None,
-    )
+    assert await problems(discord) == ["The bot is not connected to Discord."]
+    assert bot.returncode is None
 
 
 async def test_a_bot_that_starts_during_a_command_waits_for_it(discord):
@@ -137,6 +136,7 @@ async def test_check_warns_a_public_bot_with_no_policy_and_the_bot_links_the_por
         ({"privacy_policy_url": policy}, 1),
     ):
         portal |= settings
-        assert (await discord.run("check"), discord.log.count("no privacy policy")) == (0, warnings)
+        assert await discord.run("check") == 0
+        assert discord.log.count("no privacy policy") == warnings
     await discord.launch()
     assert f"({policy})" in text(answer(await discord.slash(ALICE, "shutbox privacy")))

@@ -42,20 +42,27 @@ def test_forget_says_what_it_will_delete_and_asks(path, typed):
     before, after = ran.said.split("Delete? [y/N] ")
     assert "boxes: 4\n" in before
     assert "games: 6\n" in before
-    assert (ran.code, "cannot be undone" in before, "Backups keep" in after) == (0, True, True)
+    assert ran.code == 0
+    assert "cannot be undone" in before
+    assert "Backups keep" in after
     assert seated(path) == [2]
 
 
 @pytest.mark.parametrize("typed", ["", "\n", "n\n", "yesterday\n"])
 def test_anything_but_yes_deletes_nothing_now_or_later(path, typed):
     ran = shutbox(path, "forget", 1, typed=typed)
-    assert (ran.code, "Nothing was deleted" in ran.said, "--yes" in ran.said) == (1, True, True)
-    assert (seated(path), query(path, "SELECT * FROM erasures")) == ([1, 2], [])
+    assert ran.code == 1
+    assert "Nothing was deleted" in ran.said
+    assert "--yes" in ran.said
+    assert seated(path) == [1, 2]
+    assert query(path, "SELECT * FROM erasures") == []
 
 
 def test_yes_asks_nothing_and_a_second_time_the_id_is_unknown(path):
     ran = shutbox(path, "forget", "<@1>", "--yes")
-    assert (ran.code, "?" in ran.said, seated(path)) == (0, False, [2])
+    assert ran.code == 0
+    assert "?" not in ran.said
+    assert seated(path) == [2]
     assert query(path, "SELECT user_id FROM erasures") == [(None,)]
     assert shutbox(path, "forget", 1, "--yes").code == 67
 
@@ -71,28 +78,26 @@ COMMANDS = pytest.mark.parametrize(
 )
 def test_a_malformed_id_says_so_and_how_to_find_one(tmp_path, command, last, user):
     ran = shutbox(tmp_path / "shutbox.db", command, user, last)
-    assert (ran.code, "not a Discord user id" in ran.said, "Copy User ID" in ran.said) == (
-        2,
-        True,
-        True,
-    )
+    assert ran.code == 2
+    assert "not a Discord user id" in ran.said
+    assert "Copy User ID" in ran.said
 
 
 @COMMANDS
 def test_an_unknown_id_says_so(path, command, last):
     ran = shutbox(path, command, (1 << 63) - 1, last)
-    assert (ran.code, "is unknown" in ran.said, seated(path)) == (67, True, [1, 2])
+    assert ran.code == 67
+    assert "is unknown" in ran.said
+    assert seated(path) == [1, 2]
     assert not path.with_name("out.json").exists()
 
 
 @COMMANDS
 def test_in_the_wrong_folder_it_says_so_and_makes_nothing(tmp_path, command, last):
     ran = shutbox(tmp_path / "data" / "shutbox.db", command, 1, last)
-    assert (ran.code, "There is no database" in ran.said, list(tmp_path.iterdir())) == (
-        78,
-        True,
-        [],
-    )
+    assert ran.code == 78
+    assert "There is no database" in ran.said
+    assert list(tmp_path.iterdir()) == []
 
 
 @COMMANDS
@@ -108,10 +113,12 @@ def test_it_works_on_a_database_from_each_release(tmp_path, command, last, relea
 def test_an_export_is_private_and_overwrites_nothing_unasked(path, tmp_path):
     file = tmp_path / "new folder" / "out.json"
     assert shutbox(path, "export", 1, file).code == 0
-    assert (list(file.parent.iterdir()), is_private(file)) == ([file], True)
+    assert list(file.parent.iterdir()) == [file]
+    assert is_private(file)
     for target in ([file], [path, "--overwrite"], [file / "inside.json"]):
         assert shutbox(path, "export", 2, *target).code == 73
-    assert (json.loads(file.read_bytes())["user_id"], seated(path)) == ("1", [1, 2])
+    assert json.loads(file.read_bytes())["user_id"] == "1"
+    assert seated(path) == [1, 2]
     assert shutbox(path, "export", 2, file, "--overwrite").code == 0
     assert json.loads(file.read_bytes())["user_id"] == "2"
 
@@ -132,8 +139,10 @@ class TestADeletionCutShort:
             return shutbox(path, "forget", 1, "--yes")
 
     def test_is_not_called_done_and_can_be_run_again(self, path, ran):
-        assert (ran.code in (78, 130), "Deleted." in ran.said) == (True, False)
-        assert (shutbox(path, "forget", 1, "--yes").code, seated(path)) == (0, [2])
+        assert ran.code in (78, 130)
+        assert "Deleted." not in ran.said
+        assert shutbox(path, "forget", 1, "--yes").code == 0
+        assert seated(path) == [2]
         assert query(path, "SELECT * FROM erasures WHERE done_at IS NULL") == []
 
     def test_says_that_it_is_recorded(self, ran):
@@ -195,7 +204,8 @@ async def test_a_player_is_taken_from_a_table_which_is_redrawn_and_goes_on(world
     table = await world.group(zelda, world.bob, world.cy)
     await forget(world, zelda)
     assert_gone(world, zelda)
-    assert ("Zelda" in text(table), "Bob's turn" in text(table)) == (False, True)
+    assert "Zelda" not in text(table)
+    assert "Bob's turn" in text(table)
     await world.turn(world.bob, table, STUCK_ON_11)
     assert "🏆 Bob" in text(await world.turn(world.cy, table, STUCK_ON_43))
 
@@ -210,7 +220,8 @@ async def test_a_player_is_taken_from_a_party_which_is_redrawn_and_goes_on(world
     await forget(world, zelda)
     await world.wait(5)
     assert_gone(world, zelda)
-    assert ("Zelda" in text(board), "Play" in buttons(board)) == (False, True)
+    assert "Zelda" not in text(board)
+    assert "Play" in buttons(board)
     await world.turn(world.bob, bob, STUCK_ON_11)
     await world.wait(5)
     assert "`1.` Bob · 11" in text(board)
@@ -244,12 +255,11 @@ async def test_beside_a_bot_forget_writes_nothing_to_the_database_and_waits_unti
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 1, "--yes"))
         await until(lambda: deletions.file_for(path).exists() or command.done())
         await asyncio.wait([command], timeout=0.5)
-        assert (command.done(), await store.database.value("PRAGMA data_version")) == (
-            False,
-            changes,
-        )
+        assert not command.done()
+        assert await store.database.value("PRAGMA data_version") == changes
         await finish_erasures(store, Settings())
-        assert ((await command).code, seated(path)) == (0, [2])
+        assert (await command).code == 0
+        assert seated(path) == [2]
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
@@ -258,10 +268,8 @@ def test_a_declined_forget_and_an_export_upgrade_nothing(tmp_path, release):
     before = path.read_bytes()
     assert shutbox(path, "forget", ALICE, typed="n").code == 1
     assert shutbox(path, "export", ALICE, "out.json").code == 0
-    assert (path.read_bytes(), sorted(each.name for each in tmp_path.iterdir())) == (
-        before,
-        ["out.json", "shutbox.db"],
-    )
+    assert path.read_bytes() == before
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["out.json", "shutbox.db"]
 
 
 @lacks("files without a name. There the system deletes it when its process ends")
@@ -274,7 +282,8 @@ def test_an_export_has_no_file_with_a_name_while_it_is_being_read(path, tmp_path
         yield "}"
 
     monkeypatch.setattr("bot.console.data.stream_player", look)
-    assert (shutbox(path, "export", 1, tmp_path / "out" / "1.json").code, seen) == (0, [])
+    assert shutbox(path, "export", 1, tmp_path / "out" / "1.json").code == 0
+    assert seen == []
 
 
 WRITERS = pytest.mark.parametrize("command", [("backup",), ("export", 1)], ids=lambda each: each[0])
@@ -284,7 +293,8 @@ WRITERS = pytest.mark.parametrize("command", [("backup",), ("export", 1)], ids=l
 def test_a_path_that_ends_in_a_slash_is_a_folder(path, command):
     ran = shutbox(path, *command, "saves/")
     (made,) = (path.parent / "saves").iterdir()
-    assert (ran.code, made.name in ran.said) == (0, True)
+    assert ran.code == 0
+    assert made.name in ran.said
 
 
 @WRITERS
@@ -294,10 +304,13 @@ def test_overwrite_writes_through_a_link_and_refuses_a_pipe(path, tmp_path, comm
     (link := tmp_path / "link").symlink_to(real)
     os.mkfifo(pipe := tmp_path / "pipe")
     assert [shutbox(path, *command, each, "--overwrite").code for each in (link, pipe)] == [0, 73]
-    assert (link.is_symlink(), real.stat().st_size > 100, pipe.is_fifo()) == (True, True, True)
+    assert link.is_symlink()
+    assert real.stat().st_size > 100
+    assert pipe.is_fifo()
 
 
 @WRITERS
 @pytest.mark.parametrize("name", ["shutbox.db.format-3.backup", "deleted-from-shutbox.txt"])
 def test_it_takes_no_name_that_the_bot_would_delete_or_read(path, command, name):
-    assert (shutbox(path, *command, name).code, path.with_name(name).exists()) == (73, False)
+    assert shutbox(path, *command, name).code == 73
+    assert not path.with_name(name).exists()

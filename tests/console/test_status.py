@@ -55,9 +55,12 @@ def test_a_healthy_bot_fits_one_screen(store, path):
     backups.back_up(path, date(2026, 3, 10), 7)
     report(path)
     ran = shutbox(path, "status")
-    assert (ran.code, verdict(ran)) == (0, "The bot is running, connected and able to save.")
+    assert ran.code == 0
+    assert verdict(ran) == "The bot is running, connected and able to save."
     shown = rows(ran)
-    assert (shown["Version"], shown["Uptime"], shown["Servers"]) == ("1.2.3", "3 days", "1,204")
+    assert shown["Version"] == "1.2.3"
+    assert shown["Uptime"] == "3 days"
+    assert shown["Servers"] == "1,204"
     assert shown["Last hour"] == "950 answers, 3 late, 1 failed; the slowest took 2.50 s"
     assert {"Games in play", "Players", "Games", "Failing posts"} <= shown.keys()
     assert re.fullmatch(r"0\.[1-9] MB, with [\d,.]+ [MG]B free on its disk", shown["Database"])
@@ -84,35 +87,45 @@ def test_it_exits_69_and_says_what_is_not_so(store, path, changes, causes, conne
     report(path, **changes)
     ran, as_json = shutbox(path, "status"), shutbox(path, "status", "--json")
     facts = json.loads(as_json.said)
-    assert (ran.code, as_json.code, facts["problems"]) == (69, 69, verdict(ran).splitlines())
-    assert all(cause in line for cause, line in zip(causes, facts["problems"], strict=True))
-    assert (facts["healthy"], facts["running"]) == (False, True)
-    assert (facts["connected"], facts["can_save"]) == (connected, can_save)
+    assert ran.code == 69
+    assert as_json.code == 69
+    assert facts["problems"] == verdict(ran).splitlines()
+    for cause, line in zip(causes, facts["problems"], strict=True):
+        assert cause in line
+    assert facts["healthy"] is False
+    assert facts["running"] is True
+    assert facts["connected"] == connected
+    assert facts["can_save"] == can_save
 
 
 def test_a_bot_that_has_yet_to_report_is_not_healthy(store, path):
     ran = shutbox(path, "status")
-    assert (ran.code, "not connected yet" in ran.said) == (69, True)
+    assert ran.code == 69
+    assert "not connected yet" in ran.said
 
 
 async def test_a_bot_that_has_gone_is_missed_at_once_however_fresh_its_report(path):
     async with Store.open(path):
         report(path)
     ran = shutbox(path, "status")
-    assert (ran.code, verdict(ran)) == (69, "The bot is not running.")
-    assert (rows(ran)["Version"], "Uptime" in rows(ran)) == (__version__, False)
+    assert ran.code == 69
+    assert verdict(ran) == "The bot is not running."
+    assert rows(ran)["Version"] == __version__
+    assert "Uptime" not in rows(ran)
 
 
 def test_with_no_database_it_says_where_it_looked_and_makes_nothing(tmp_path):
     ran = shutbox(path := tmp_path / "data" / "shutbox.db", "status")
-    assert (ran.code, f"There is no database at {path}" in ran.said) == (69, True)
+    assert ran.code == 69
+    assert f"There is no database at {path}" in ran.said
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_file_that_is_no_database_is_named_and_left_alone(path):
     path.write_text("dear diary\n" * 100)
     ran = shutbox(path, "status")
-    assert (ran.code, f"Cannot read {path}" in ran.said) == (69, True)
+    assert ran.code == 69
+    assert f"Cannot read {path}" in ran.said
     assert path.read_text() == "dear diary\n" * 100
 
 
@@ -139,7 +152,8 @@ def test_it_reads_an_older_format_without_upgrading_it(path, release):
     shutil.copy(ROOT / f"tests/released/{release}.db", path)
     before = path.read_bytes()
     facts = json.loads(shutbox(path, "status", "--json").said)
-    assert (facts["problems"], facts["games_in_play"] > 0) == (["The bot is not running."], True)
+    assert facts["problems"] == ["The bot is not running."]
+    assert facts["games_in_play"] > 0
     assert path.read_bytes() == before
 
 
@@ -175,11 +189,9 @@ async def test_only_messages_that_are_failing_and_still_due_are_counted(store, p
 def test_backups_that_are_skipped_or_off_get_a_line(store, path):
     report(path, backup_trouble="The backup was skipped.")
     ran = shutbox(path, "status")
-    assert (ran.code, rows(ran)["Last backup"], rows(ran)["Backups"]) == (
-        0,
-        "none",
-        "The backup was skipped.",
-    )
+    assert ran.code == 0
+    assert rows(ran)["Last backup"] == "none"
+    assert rows(ran)["Backups"] == "The backup was skipped."
     report(path)
     assert "Backups" not in rows(shutbox(path, "status"))
     assert "off" in rows(shutbox(path, "status", SHUTBOX_BACKUPS="0"))["Backups"]
@@ -209,11 +221,16 @@ async def test_it_counts_what_is_played_and_names_no_player(world, look):
     await world.solo(zelda, SHUT)
     await world.slash(zelda, "start")
     facts = await look()
-    assert (facts["healthy"], facts["version"], facts["servers"]) == (True, __version__, 1)
-    assert (facts["games_in_play"], facts["games"]["today"], facts["players"]["today"]) == (1, 2, 1)
+    assert facts["healthy"] is True
+    assert facts["version"] == __version__
+    assert facts["servers"] == 1
+    assert facts["games_in_play"] == 1
+    assert facts["games"]["today"] == 2
+    assert facts["players"]["today"] == 1
     assert facts["answers_last_hour"]["given"] == len(SHUT[1]) + 3
     shown = json.dumps(facts) + status.screen(facts) + repr(Health.read(world.settings.database))
-    assert ("Zelda" in shown, str(zelda.id) in shown) == (False, False)
+    assert "Zelda" not in shown
+    assert str(zelda.id) not in shown
 
 
 async def test_a_refusal_is_an_answer_and_a_lost_move_is_a_failure(world, look):
@@ -224,8 +241,10 @@ async def test_a_refusal_is_an_answer_and_a_lost_move_is_a_failure(world, look):
         other.execute("BEGIN IMMEDIATE")
         await world.click(world.bob, table, "Join")
         facts = await look()
-    assert (facts["answers_last_hour"]["given"], facts["answers_last_hour"]["failed"]) == (3, 1)
-    assert (facts["can_save"], len(world.logged())) == (False, 1)
+    assert facts["answers_last_hour"]["given"] == 3
+    assert facts["answers_last_hour"]["failed"] == 1
+    assert facts["can_save"] is False
+    assert len(world.logged()) == 1
 
 
 async def test_an_idle_bot_finds_within_a_minute_that_it_cannot_save_and_that_it_can_again(
@@ -235,7 +254,8 @@ async def test_an_idle_bot_finds_within_a_minute_that_it_cannot_save_and_that_it
     with closing(sqlite3.connect(world.settings.database)) as other:
         other.execute("BEGIN IMMEDIATE")
         await world.wait(55)
-        assert ["cannot save" in each for each in (await look())["problems"]] == [True]
+        (problem,) = (await look())["problems"]
+        assert "cannot save" in problem
     await world.wait(55)
     assert (await look())["healthy"]
     world.logged()
@@ -256,4 +276,5 @@ async def test_a_daily_post_that_discord_has_refused_is_shown(world, look):
     assert (await look())["stopped_daily_posts"] == 0
     await world.skip(9 * HOUR)
     await world.wait(2)
-    assert ((await look())["stopped_daily_posts"], len(world.logged())) == (1, 1)
+    assert (await look())["stopped_daily_posts"] == 1
+    assert len(world.logged()) == 1

@@ -80,4 +80,5 @@ def test_daily_dice_depend_on_the_secret_the_server_the_day_and_the_box():
 def test_daily_dice_are_fair():
     counts = Counter(throws(count=36_000))
     assert len(counts) == 36
-    assert all(880 < count < 1120 for count in counts.values())
+    for count in counts.values():
+        assert 880 < count < 1120

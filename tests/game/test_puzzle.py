@@ -27,13 +27,15 @@ def played(*flips):
 
 def test_the_rolls_come_in_order_until_the_box_is_shut():
     game = played((5, 6), (7,), (9,), (3,), (1, 2), (4, 8))
-    assert (game.phase, game.box.standing) == (Phase.FINISHED, tiles())
+    assert game.phase == Phase.FINISHED
+    assert game.box.standing == tiles()
     assert game.box.rolls == EXAMPLE.rolls
 
 
 def test_a_stuck_box_stays_in_play_to_be_started_over():
     game = played((2, 9), (7,), (1, 3, 5))
-    assert (game.phase, game.box.legal_flips) == (Phase.PLAYING, [])
+    assert game.phase == Phase.PLAYING
+    assert game.box.legal_flips == []
     assert EXAMPLE.start_over(game, 1) == played()
 
 

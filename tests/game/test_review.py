@@ -21,7 +21,8 @@ def test_par_choices_and_dice_add_up_to_the_score_exactly(states):
             each for step in seen.steps for each in (step.dice_decision, step.flip_decision) if each
         ]
         assert seen.choices == seen.abandoning + sum(each.cost for each in decisions)
-        assert all(each.cost >= 0 for each in decisions)
+        for each in decisions:
+            assert each.cost >= 0
         assert (seen.abandoning > 0) == (box.ending not in (None, Ending.SHUT, Ending.STUCK))
 
 
@@ -87,14 +88,16 @@ def test_a_review_names_the_dice_with_a_better_chance_of_the_score_needed():
     to_1_2_4 = [((4, 5), {9}), ((4, 4), {8}), ((3, 4), {7}), ((3, 3), {6}), ((4, 4), {3, 5})]
     box = chasing(SHUT, *to_1_2_4).roll((1,)).flip(frozenset({1})).abandon(Ending.GAVE_UP)
     chase = with_chases(review(box)).steps[-1].dice_chase
-    assert (chase.chosen, chase.best) == (1, 2)
+    assert chase.chosen == 1
+    assert chase.best == 2
     assert chase.chance < chase.best_chance
 
 
 def test_the_best_flip_for_the_score_needed_may_not_be_the_best_on_average():
     box = chasing(7, ((4, 5), {9}), ((4, 4), {8}), ((3, 4), {7}), ((6, 6), {2, 4, 6}))
     step = with_chases(review(box.abandon(Ending.GAVE_UP))).steps[-1]
-    assert (step.flip_decision.best, step.flip_chase.best) == ({3, 4, 5}, {1, 5, 6})
+    assert step.flip_decision.best == {3, 4, 5}
+    assert step.flip_chase.best == {1, 5, 6}
 
 
 @pytest.mark.parametrize(("target", "best"), [(3, {4, 8}), (22, {5, 7})])

@@ -32,7 +32,8 @@ def test_four_six_seven_nine():
     box = box_with(4, 6, 7, 9)
     assert flips(box, (6, 5)) == ["4+7"]
     assert flips(box, (5, 5)) == ["4+6"]
-    assert (box.roll((6, 6)).ending, box.roll((6, 6)).score) == (Ending.STUCK, 26)
+    assert box.roll((6, 6)).ending == Ending.STUCK
+    assert box.roll((6, 6)).score == 26
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,8 @@ def test_one_die_is_a_choice_only_with_no_tile_above_six():
 
 def test_flipping_the_last_tile_shuts_the_box():
     box = box_with(2, 3).roll((5,)).flip(tiles(2, 3))
-    assert (box.ending, box.score) == (Ending.SHUT, 0)
+    assert box.ending == Ending.SHUT
+    assert box.score == 0
 
 
 @pytest.mark.parametrize(

@@ -88,10 +88,8 @@ def test_the_weaker_opponents(level, mean):
 
 @pytest.mark.parametrize(("rounds", "dice_thrown"), [(1, 2), (2, 1)])
 def test_the_perfect_bot_plays_to_win_only_when_it_plays_last(rounds, dice_thrown):
-    assert (solve(CLASSIC).best(tiles(1, 2, 4)), solve(CLASSIC, SHUT).best(tiles(1, 2, 4))) == (
-        [1],
-        [2],
-    )
+    assert solve(CLASSIC).best(tiles(1, 2, 4)) == [1]
+    assert solve(CLASSIC, SHUT).best(tiles(1, 2, 4)) == [2]
     game = end_on(begin(Game(Rules(rounds=rounds), (Seat(1), Seat(level=Level.PERFECT)))), 1)
     game = opponents.play_bots(game.with_box(box_with(1, 2, 4)), ScriptedDice())
     assert len(game.boxes[1].rolls[0]) == dice_thrown

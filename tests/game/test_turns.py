@@ -24,7 +24,8 @@ def test_a_flip_rolls_again_only_while_two_dice_are_compulsory():
     game = turns.flip(turns.roll(started(), 1, 2, dice), 1, tiles(9), dice)
     assert game.box.open_roll == (4, 4)
     game = turns.flip(turns.flip(game, 1, tiles(8), dice), 1, tiles(7), dice)
-    assert (game.box.open_roll, game.box.legal_dice) == (None, (2, 1))
+    assert game.box.open_roll is None
+    assert game.box.legal_dice == (2, 1)
 
 
 def test_after_eleven_the_second_player_needs_ten():
@@ -48,7 +49,8 @@ def test_after_a_shut_box_everyone_still_plays_and_can_tie():
 
 def test_instant_win_ends_the_game_whatever_the_totals():
     game = end_on(end_on(end_on(started(rounds=5, instant_win=True), 9, 8, 7), 1))
-    assert (game.phase, scorepad.winners(game)) == (Phase.FINISHED, [0])
+    assert game.phase == Phase.FINISHED
+    assert scorepad.winners(game) == [0]
 
 
 def test_ties_are_placed_one_one_three():
@@ -59,14 +61,18 @@ def test_ties_are_placed_one_one_three():
 def test_an_idle_player_is_skipped_at_full_value():
     game = end_on(end_on(turns.time_out(started(rounds=2)), 9), 9)
     assert [box.ending for box in game.boxes_of(0)] == [Ending.IDLE, Ending.SKIPPED]
-    assert (game.total(0), scorepad.winners(game)) == (90, [1])
+    assert game.total(0) == 90
+    assert scorepad.winners(game) == [1]
 
 
 def test_leaving_early_forfeits_and_changes_the_score_to_beat():
     game = turns.leave(end_on(end_on(started(3, rounds=2), 1), 9), 1)
-    assert (scorepad.need(game), game.box.targets) == (Need(8, Prize.LEAD), (0, 8))
+    assert scorepad.need(game) == Need(8, Prize.LEAD)
+    assert game.box.targets == (0, 8)
     game = turns.give_up(turns.give_up(end_on(game, 9, 8), 2), 3)
-    assert (game.total(0), game.total(1), scorepad.winners(game)) == (46, 54, [1])
+    assert game.total(0) == 46
+    assert game.total(1) == 54
+    assert scorepad.winners(game) == [1]
 
 
 def test_leaving_after_your_last_box_keeps_your_place():
@@ -83,11 +89,9 @@ def test_whoever_stayed_longest_beats_a_leaver(ending):
 
 def test_nobody_wins_without_a_roll():
     game = turns.give_up(turns.give_up(started(), 1), 2)
-    assert (game.phase, scorepad.winners(game), results.new_results(started(), game)) == (
-        Phase.FINISHED,
-        [],
-        [],
-    )
+    assert game.phase == Phase.FINISHED
+    assert scorepad.winners(game) == []
+    assert results.new_results(started(), game) == []
 
 
 @pytest.mark.parametrize(

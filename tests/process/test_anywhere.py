@@ -109,7 +109,8 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
     await discord.click(BOB, card, "Yes, delete")
     await upkeep_after(1)
     await upkeep_after(360)
-    assert (await downloaded(ALICE), await downloaded(BOB)) == (3, 0)
+    assert await downloaded(ALICE) == 3
+    assert await downloaded(BOB) == 0
     await upkeep_after(367)
     assert await downloaded(ALICE) == 0
 
@@ -139,7 +140,8 @@ async def test_a_dm_has_no_challenges_and_no_parties(discord):
     await discord.launch()
     for command, options in [("shutbox start", {"opponent": BOB}), ("shutbox party", {})]:
         refusal = await discord.slash(ALICE, command, **options, **PLACES["dm"])
-        assert (refusal.is_private, "Nobody else" in text(answer(refusal))) == (True, True)
+        assert refusal.is_private
+        assert "Nobody else" in text(answer(refusal))
 
 
 async def test_presses_of_play_again_at_the_same_moment_fill_one_rematch(discord):
@@ -181,10 +183,8 @@ async def test_user_install_is_offered_only_if_the_portal_allows_it(discord, swi
     }
     assert synced == {"shutbox": offered, "shutbox-admin": ([0], [0])}
     assert await discord.run("check") == 0
-    assert ("integration_type=1" in discord.log, "tick User Install" in discord.log) == (
-        True,
-        switched_on == "0",
-    )
+    assert "integration_type=1" in discord.log
+    assert ("tick User Install" in discord.log) == (switched_on == "0")
 
 
 async def test_a_party_in_a_chat_keeps_up_by_its_tokens_alone(discord):
@@ -243,11 +243,9 @@ async def test_where_the_bot_cannot_send_a_challenge_pings_in_a_plain_follow_up(
     reply = await discord.slash(ALICE, "shutbox start", opponent=BOB, guild=None, guest=True)
     await until(lambda: reply.follow_ups)
     ping = discord.rest.messages[reply.follow_ups[0]]
-    assert (discord.rest.pings, ping["components"], "challenges you" in ping["content"]) == (
-        [BOB],
-        [],
-        True,
-    )
+    assert discord.rest.pings == [BOB]
+    assert ping["components"] == []
+    assert "challenges you" in ping["content"]
 
 
 async def test_the_daily_channel_is_judged_by_the_permissions_that_discord_sends(discord):

@@ -38,7 +38,8 @@ async def test_it_waits_when_the_days_identifies_run_low(discord):
     process = await discord.spawn()
     await until(lambda: "Only 20 of today's 1000" in discord.log)
     process.terminate()
-    assert (await discord.exit_code(process), discord.gateway.connections) == (STOPPED, [])
+    assert await discord.exit_code(process) == STOPPED
+    assert discord.gateway.connections == []
 
 
 async def test_a_timeout_is_drawn_where_the_bot_cannot_see_the_channel(discord):
@@ -92,8 +93,10 @@ async def test_it_waits_as_long_as_a_blocked_address_is_told_to_and_says_why_in_
     await discord.spawn()
     await until(lambda: "Trying again" in discord.log)
     (line,) = [each for each in discord.log.splitlines() if "WARNING" in each]
-    assert ("blocked this machine's address" in line, "in 3600 s" in line) == (True, True)
-    assert ("html" in discord.log, discord.rest.calls.total()) == (False, 1)
+    assert "blocked this machine's address" in line
+    assert "in 3600 s" in line
+    assert "html" not in discord.log
+    assert discord.rest.calls.total() == 1
 
 
 @pytest.mark.parametrize("is_a_retry", [False, True])

@@ -85,4 +85,5 @@ async def test_many_shards_start_and_a_routine_resume_goes_without_a_wait(clock,
         await brake.before_identifying(16)
     brake.connected()
     await brake.before_connecting()
-    assert (clock.now, caplog.records) == (start, [])
+    assert clock.now == start
+    assert caplog.records == []

@@ -200,7 +200,8 @@ async def test_a_shard_that_is_down_stops_the_clocks_of_its_own_servers_alone(
         await world.wait(20)
         await world.dispatch("shard_resumed", down)
         await world.wait(3)
-        assert ["Join" in buttons(lobby) for lobby in lobbies] == [down == 0, down == 1]
+        assert "Join" in buttons(lobbies[down])
+        assert "Join" not in buttons(lobbies[1 - down])
 
 
 async def test_downtime_never_leaves_more_than_the_full_time(world):
@@ -241,7 +242,8 @@ async def test_one_person_among_bots_has_an_hour_and_no_ping(world):
     world.dice.load((6, 6), (1, 1))
     await world.click(world.ada, table, "Add bot", "Start")
     await world.skip(HOUR - 5)
-    assert ("Give up" in buttons(table), pings(world)) == (True, [])
+    assert "Give up" in buttons(table)
+    assert pings(world) == []
     await world.wait(6)
     assert "Play again" in buttons(table)
 
@@ -283,10 +285,10 @@ async def test_one_probe_serves_all_who_wait_and_an_idle_bot_sends_none(world, m
     await world.wait(119)
     assert probe.await_count == 0
     await world.wait(3)
-    assert (probe.await_count, ["ran out of time" in text(each) for each in tables]) == (
-        1,
-        [True] * 3,
-    )
+    assert probe.await_count == 1
+    assert len(tables) == 3
+    for each in tables:
+        assert "ran out of time" in text(each)
 
 
 @pytest.mark.parametrize("is_restarted", [False, True])
@@ -305,7 +307,8 @@ async def test_a_clock_that_no_click_started_starts_when_its_card_goes_out(world
     await world.wait(118)
     assert "Bob's turn" in text(table)
     await world.wait(5)
-    assert ("Bob's turn" in text(table), len(world.logged())) == (False, 1)
+    assert "Bob's turn" not in text(table)
+    assert len(world.logged()) == 1
 
 
 async def test_a_turn_that_cannot_be_shown_waits_for_a_click_and_at_most_an_hour(world):

@@ -41,7 +41,8 @@ def test_a_busy_bot_counts_a_whole_hour_and_no_more(clock):
 def test_a_report_is_read_back_and_is_private(tmp_path):
     HEALTH.write(tmp_path / "shutbox.db")
     read = Health.read(tmp_path / "shutbox.db")
-    assert (read, read.at) == (HEALTH, 160)
+    assert read == HEALTH
+    assert read.at == 160
     (file,) = tmp_path.iterdir()
     assert is_private(file)
 

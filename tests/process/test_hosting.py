@@ -50,7 +50,8 @@ async def test_files_that_cannot_be_used_are_refused_with_their_cause(discord):
             discord.run("check", SHUTBOX_DATABASE=name),
             discord.run("backup", name),
         )
-        assert (codes, discord.log[start:].count(cause)) == ([78, 78, 73], 3)
+        assert codes == [78, 78, 73]
+        assert discord.log[start:].count(cause) == 3
     assert await discord.run("backup", "копия.db", PYTHONIOENCODING="cp1252") == 0
     with (discord.home / ".env").open("wb") as sparse:
         sparse.truncate(3 << 30)
@@ -67,7 +68,8 @@ async def test_a_full_disk_is_named(discord):
         discord.run("check", SHUTBOX_DATABASE="other.db"),
         discord.run("backup", "b"),
     )
-    assert (codes, discord.log.count("the disk is full")) == ([78, 78, 73], 3)
+    assert codes == [78, 78, 73]
+    assert discord.log.count("the disk is full") == 3
 
 
 async def test_every_call_goes_through_the_proxy_and_its_password_is_never_logged(discord):
@@ -101,7 +103,8 @@ async def test_check_spots_what_would_stop_the_sync_or_the_invite(discord):
     }
     discord.rest.commands = [launch]
     assert await discord.run("check") == 78
-    assert all(cause in discord.log for cause in ("Guild Install is off", "Activities"))
+    assert "Guild Install is off" in discord.log
+    assert "Activities" in discord.log
 
 
 async def test_check_tries_each_screen_in_a_channel_and_leaves_none_behind(discord):

@@ -12,8 +12,12 @@ from tools.wire.standin import answer, until
 
 
 async def test_help_and_version(discord):
-    assert (await discord.run("--help"), await discord.run("--version")) == (0, 0)
-    assert all(word in discord.log for word in ("demo", "check", "backup", "shutbox 1."))
+    assert await discord.run("--help") == 0
+    assert await discord.run("--version") == 0
+    assert "demo" in discord.log
+    assert "check" in discord.log
+    assert "backup" in discord.log
+    assert "shutbox 1." in discord.log
 
 
 @pytest.mark.parametrize("command", [(), ("check",)])
@@ -42,7 +46,8 @@ async def test_normal_play_logs_nothing_and_debug_logs_no_token(discord):
     quiet = discord.log
     await player.play_out(discord, ALICE, answer(await discord.slash(ALICE, "shutbox start")))
     await discord.kill()
-    assert (discord.log, len(quiet.splitlines())) == (quiet, 4)
+    assert discord.log == quiet
+    assert len(quiet.splitlines()) == 4
     await discord.launch(SHUTBOX_LOG_LEVEL="DEBUG")
     reply = await discord.slash(ALICE, "shutbox help")
     await discord.kill()
@@ -94,7 +99,8 @@ async def test_a_fatal_error_cannot_become_a_fast_restart_loop(discord):
     process = await discord.spawn()
     await until(lambda: "The last run failed" in discord.log)
     process.terminate()
-    assert (await discord.exit_code(process), len(discord.gateway.identifies)) == (STOPPED, 1)
+    assert await discord.exit_code(process) == STOPPED
+    assert len(discord.gateway.identifies) == 1
 
 
 async def test_outgrowing_its_shards_is_not_fatal(discord):

@@ -30,7 +30,8 @@ async def test_after_kill_9_the_old_buttons_work_and_the_dice_are_the_same(disco
     await discord.kill()
     await discord.launch()
     moved = answer(await discord.slash(BOB, "shutbox board"))
-    assert (player.roll(moved), player.flips(moved)) == (player.roll(table), player.flips(table))
+    assert player.roll(moved) == player.roll(table)
+    assert player.flips(moved) == player.flips(table)
     await discord.kill()
     await discord.launch()
     await player.play_out(discord, ALICE, moved)
@@ -99,7 +100,8 @@ async def test_commands_that_discords_own_client_would_not_send(discord):
         ("shutbox-admin reset", {}, "Manage Server"),
     ]:
         reply = await discord.slash(ALICE, name, **options)
-        assert (reply.is_private, cause in text(answer(reply))) == (True, True)
+        assert reply.is_private
+        assert cause in text(answer(reply))
     gone = discord.event(2, {"id": "1", "name": "retired", "type": 1}, ALICE, CHANNEL)
     assert "out of date" in text(answer(await discord.interact(gone)))
 
@@ -113,7 +115,8 @@ async def test_a_locked_database_is_reported_and_play_resumes(discord):
             await discord.click(ALICE, table, "Yes, give up"),
             await discord.slash(BOB, "shutbox daily"),
         ):
-            assert (reply.is_private, "not saved" in text(answer(reply))) == (True, True)
+            assert reply.is_private
+            assert "not saved" in text(answer(reply))
     assert player.is_over(answer(await discord.click(ALICE, table, "Yes, give up")))
     assert discord.log.count(f"game {buttons(table)['Yes, give up'].split(':')[1]}") == 1
 

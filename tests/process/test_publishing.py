@@ -9,7 +9,8 @@ def calls(world, method, ending):
 
 async def test_commands_and_art_are_uploaded_once(world):
     await world.restart()
-    assert (calls(world, "PUT", "/commands"), calls(world, "POST", "/emojis")) == (1, 20)
+    assert calls(world, "PUT", "/commands") == 1
+    assert calls(world, "POST", "/emojis") == 20
     assert "<:tile_12:" in raw(await world.slash(world.ada, "start", mode="twelve"))
     commands = await world.bot.tree.fetch_commands()
     assert sorted(command.name for command in commands) == ["shutbox", "shutbox-admin"]

@@ -90,4 +90,6 @@ async def test_a_deletion_finished_with_no_bot_redraws_the_card_and_repeats_no_p
         await finish_erasures(store, world.settings)
     await world.start()
     await world.wait(5)
-    assert ("Bob" in text(table), len(pings(world)), len(nonces(world))) == (False, 1, 1)
+    assert "Bob" not in text(table)
+    assert len(pings(world)) == 1
+    assert len(nonces(world)) == 1

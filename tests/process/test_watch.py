@@ -121,7 +121,8 @@ async def test_a_report_that_cannot_be_written_is_tried_again_quietly(bot, tmp_p
     await watch.report()
     in_the_way.rmdir()
     await watch.report()
-    assert (bot.status()["healthy"], warnings(caplog)) == (True, [])
+    assert bot.status()["healthy"] is True
+    assert warnings(caplog) == []
 
 
 # The heartbeat
@@ -156,10 +157,13 @@ async def test_each_spell_of_failure_is_logged_once_and_never_with_the_address(
     for monitor.status, logged in ((404, 1), (500, 1), (200, 1), (302, 2)):
         await bot.live(120, watch.beat)
         assert len(warnings(caplog)) == logged
-    assert (len(monitor.heard), "HTTP 404" in warnings(caplog)[0]) == (24, True)
+    assert len(monitor.heard) == 24
+    assert "HTTP 404" in warnings(caplog)[0]
     await watch.report()
     shown = caplog.text + str(bot.status()) + str(Health.read(bot.settings.database))
-    assert (SECRET in shown, "127.0.0.1" in shown, bot.status()["healthy"]) == (False, False, True)
+    assert SECRET not in shown
+    assert "127.0.0.1" not in shown
+    assert bot.status()["healthy"] is True
 
 
 @pytest.mark.parametrize("fault", ["refused", "silent", "not TLS"])
@@ -178,11 +182,9 @@ async def test_a_monitor_that_cannot_be_reached_is_logged_once_without_its_addre
         }[fault]
         await bot.live(120, bot.watch(heartbeat_url=url).beat)
     (logged,) = [record.getMessage() for record in caplog.records if record.name.startswith("bot")]
-    assert ("SHUTBOX_HEARTBEAT_URL" in logged, SECRET in logged, "127.0.0.1" in logged) == (
-        True,
-        False,
-        False,
-    )
+    assert "SHUTBOX_HEARTBEAT_URL" in logged
+    assert SECRET not in logged
+    assert "127.0.0.1" not in logged
 
 
 async def test_a_monitor_that_hangs_holds_up_neither_the_report_nor_a_stop(bot, monitor):
@@ -233,7 +235,8 @@ async def test_copies_from_before_backups_were_turned_off_are_kept_and_pointed_o
     bot.now += 30 * DAY
     await bot.watch(backups=0).back_up()
     assert bot.copies() == ["shutbox-daily-2026-03-10.db"]
-    assert ["stay until you delete them" in each for each in warnings(caplog)] == [True]
+    (warning,) = warnings(caplog)
+    assert "stay until you delete them" in warning
 
 
 async def test_a_short_disk_is_one_warning_and_a_line_in_status_until_there_is_room(
@@ -245,11 +248,15 @@ async def test_a_short_disk_is_one_warning_and_a_line_in_status_until_there_is_r
         await bot.live(3, watch.back_up)
         await watch.report()
         (warning,) = warnings(caplog)
-        assert ("skipped" in warning, "50 MB" in warning, bot.copies()) == (True, True, [])
-        assert ("skipped" in status.screen(bot.status()), bot.status()["healthy"]) == (True, True)
+        assert "skipped" in warning
+        assert "50 MB" in warning
+        assert bot.copies() == []
+        assert "skipped" in status.screen(bot.status())
+        assert bot.status()["healthy"] is True
     await watch.back_up()
     await watch.report()
-    assert (len(bot.copies()), bot.status()["backup_trouble"]) == (1, None)
+    assert len(bot.copies()) == 1
+    assert bot.status()["backup_trouble"] is None
 
 
 @pytest.fixture
@@ -284,7 +291,8 @@ async def test_a_stop_abandons_the_copy_under_way_and_leaves_nothing(
         await until(held_copy.begun.is_set)
     held_copy.let_go.set()
     await until(held_copy.ended.is_set)
-    assert (bot.copies(), warnings(caplog)) == ([], [])
+    assert bot.copies() == []
+    assert warnings(caplog) == []
 
 
 async def test_no_move_waits_for_a_backup(world, held_copy):
@@ -298,13 +306,15 @@ async def test_no_move_waits_for_a_backup(world, held_copy):
     assert len(backups.own_copies(world.settings.database)) == 1
 
 
-async def judged(bot, watch, monitor):
-    """What `status` and the heartbeat each say, a minute on."""
+async def is_judged_well(bot, watch, monitor):
+    """Return what `status` says a minute on, having checked that the heartbeat agrees."""
     beats = len(monitor.heard)
     bot.now += 60
     await watch.report()
     await watch.beat()
-    return bot.status()["healthy"], len(monitor.heard) > beats
+    is_healthy = bot.status()["healthy"]
+    assert (len(monitor.heard) > beats) == is_healthy, "The heartbeat and the status disagree."
+    return is_healthy
 
 
 async def test_two_days_with_no_backup_are_ill_health_across_restarts(bot, monitor, tmp_path):
@@ -314,18 +324,18 @@ async def test_two_days_with_no_backup_are_ill_health_across_restarts(bot, monit
     for hours, is_well in ((47, True), (2, False), (1, False)):
         bot.now += hours * HOUR
         await (watch := bot.watch(heartbeat_url=monitor.url)).back_up()
-        assert await judged(bot, watch, monitor) == (is_well, is_well)
+        assert await is_judged_well(bot, watch, monitor) == is_well
     assert bot.status()["last_backup"] == "2026-03-10 12:00 UTC"
     folder.unlink()
     await watch.back_up()
-    assert await judged(bot, watch, monitor) == (True, True)
+    assert await is_judged_well(bot, watch, monitor)
 
 
 async def test_so_are_two_days_in_which_none_was_ever_made(bot, monitor, tmp_path):
     (tmp_path / "backups").touch()
     for is_well in (True, False):
         await (watch := bot.watch(heartbeat_url=monitor.url)).back_up()
-        assert await judged(bot, watch, monitor) == (is_well, is_well)
+        assert await is_judged_well(bot, watch, monitor) == is_well
         bot.now += 2 * DAY
 
 
@@ -350,10 +360,10 @@ async def test_damage_is_ill_health_until_it_is_mended(bot, monitor, store, tabl
             file.write(content)
         await store.notes.set("up_at", str(bot.now))
         await watch.look_for_damage()
-        assert await judged(bot, watch, monitor) == (is_well, is_well)
+        assert await is_judged_well(bot, watch, monitor) == is_well
 
 
 async def test_damage_that_only_the_backups_check_finds_is_ill_health_at_once(bot, monitor):
     spoil_an_index(bot.settings.database)
     await (watch := bot.watch(heartbeat_url=monitor.url)).back_up()
-    assert await judged(bot, watch, monitor) == (False, False)
+    assert not await is_judged_well(bot, watch, monitor)

@@ -78,7 +78,8 @@ def test_a_bad_copy_never_pushes_out_a_good_one(path, spoil):
     spoil(path)
     with pytest.raises(UnusableDatabase, match="Could not back up"):
         back_up(path, march(2), 1)
-    assert (listing(path), copy_of(path, 1).read_bytes()) == ([copy_of(path, 1)], good)
+    assert listing(path) == [copy_of(path, 1)]
+    assert copy_of(path, 1).read_bytes() == good
 
 
 def test_a_copy_that_would_leave_the_disk_short_is_skipped_and_the_old_ones_stay(path, monkeypatch):
@@ -202,7 +203,8 @@ def test_an_old_copy_that_cannot_be_read_is_skipped_with_one_warning(path, monke
     for day in (2, 3):
         back_up(path, march(day), 1)
     assert listing(path) == [copy_of(path, 1), copy_of(path, 3)]
-    assert [copy_of(path, 1).name in each for each in caplog.messages] == [True]
+    (warning,) = caplog.messages
+    assert copy_of(path, 1).name in warning
 
 
 def test_the_bots_spare_copies_go_30_days_after_they_are_first_seen_and_no_other_file(path):

@@ -59,7 +59,8 @@ async def test_every_page_of_the_standings_matches_a_recount(store, span, first)
     ]
     store.names.see(1, expected[0].user_id, "Renamed")
     page = await store.rankings.page(query, 1, 500)
-    assert (page.rows[0].name, page.own) == ("Renamed", None)
+    assert page.rows[0].name == "Renamed"
+    assert page.own is None
 
 
 async def test_many_servers_standings_stay_apart(store):
@@ -94,7 +95,9 @@ async def test_a_post_names_some_of_those_who_made_each_best_total(store):
     await store.exclusions.add(1, 9, "P9")
     assert await store.posts.players(1, TODAY) == 5
     tied, fourth = await store.posts.best(1, TODAY, Kind.DAILY, places=4, names=2)
-    assert (tied.total, tied.players, len(tied.first)) == (4, 3, 2)
+    assert tied.total == 4
+    assert tied.players == 3
+    assert len(tied.first) == 2
     assert set(tied.first) < {(3, "P3"), (4, "P4"), (5, "P5")}
     assert fourth == ScoreGroup(7, 1, [(2, "P2")])
 
@@ -138,7 +141,8 @@ async def test_which_of_those_who_tie_are_named_changes_by_the_day_and_not_by_th
         assert group.players == 12
         named.append(frozenset(user for user, _ in group.first))
     assert named[:20] == named[20:]
-    assert (len(set(named)) > 15, frozenset.union(*named)) == (True, set(users))
+    assert len(set(named)) > 15
+    assert frozenset.union(*named) == set(users)
 
 
 @pytest.mark.parametrize(

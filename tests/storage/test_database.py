@@ -38,7 +38,8 @@ async def test_a_new_database_is_logged_with_its_whole_path(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     for _ in range(2):
         async with Store.open(Path("new.db")):
-            assert [str(tmp_path / "new.db") in each for each in caplog.messages] == [True]
+            (message,) = caplog.messages
+            assert str(tmp_path / "new.db") in message
 
 
 @pytest.mark.parametrize("is_remade", [False, True], ids=["missing", "empty"])
@@ -85,7 +86,8 @@ async def test_nothing_is_lost_when_its_files_are_deleted(path, pattern, noticed
             if noticed_by == "a save"
             else store.database.stay_on_disk()
         )
-        assert (is_held_by_a_bot(path), len(caplog.messages)) == (True, 1)
+        assert is_held_by_a_bot(path)
+        assert len(caplog.messages) == 1
         assert await store.notes.get("secret")
         assert after_a_crash(path, "SELECT count(*) FROM games") == [
             (6 if noticed_by == "a save" else 3,)
@@ -136,4 +138,6 @@ def test_a_dump_that_lost_a_part_is_named_with_the_cure(tmp_path):
         shutil.copy(FOLDER / "0735af0.db", tmp_path), path := tmp_path / "shutbox.db", "absences"
     )
     ran = shutbox(path, "backup", "copy.db")
-    assert (ran.code, "rebuilt from a dump" in ran.said, ".recover" in ran.said) == (78, True, True)
+    assert ran.code == 78
+    assert "rebuilt from a dump" in ran.said
+    assert ".recover" in ran.said

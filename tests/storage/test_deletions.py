@@ -45,7 +45,8 @@ async def test_a_player_who_pressed_delete_does_not_come_back(world, tmp_path_fa
     await world.start()
     await world.wait(2)
     assert_gone(world, zelda)
-    assert ("Zelda" in text(table), await world.board()) == (False, ["• Ada · 11.00 (1)"])
+    assert "Zelda" not in text(table)
+    assert await world.board() == ["• Ada · 11.00 (1)"]
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
@@ -56,7 +57,8 @@ async def test_nor_from_a_backup_in_any_released_format(tmp_path, release):
     assert (await asyncio.to_thread(shutbox, database, "restore", backup)).code == 0
     async with Store.open(database) as store:
         await finish_erasures(store, Settings())
-    assert (ALICE in seated(database), BOB in seated(database)) == (False, True)
+    assert ALICE not in seated(database)
+    assert BOB in seated(database)
 
 
 @pytest.mark.parametrize("has_heard_of_it", [True, False])
@@ -83,7 +85,8 @@ async def test_forget_during_a_restore_deletes_from_what_was_restored(path, tmp_
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 2, "--yes"))
         await asyncio.wait([command], timeout=0.3)
         backup.replace(path)
-    assert ((await command).code, seated(path)) == (0, [1])
+    assert (await command).code == 0
+    assert seated(path) == [1]
 
 
 async def test_a_line_that_a_crash_cut_short_spoils_no_other(path):  # noqa: F811

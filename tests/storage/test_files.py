@@ -129,10 +129,8 @@ async def test_a_log_that_is_not_the_files_own_is_refused_and_both_are_left_unto
     with pytest.raises(UnusableDatabase, match=cause) as refusal:
         await Store.open(path).__aenter__()
     assert str(log) in str(refusal.value)
-    assert (log.read_bytes(), path.exists() and path.read_bytes()) == (
-        written,
-        cause != "missing" and content,
-    )
+    assert log.read_bytes() == written
+    assert (path.exists() and path.read_bytes()) == (cause != "missing" and content)
 
 
 def test_a_backup_clears_away_what_killed_ones_left_and_nothing_else(path, tmp_path):

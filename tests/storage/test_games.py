@@ -28,9 +28,7 @@ def test_the_stored_notation_keeps_its_meaning():
         (45, "skipped"),
         (36, "gave_up"),
     ]
-    assert (boxes[3].rolls, boxes[3].flips, boxes[3].targets) == (
-        ((6, 3), (4, 4)),
-        (tiles(1, 8),),
-        (10, 12),
-    )
+    assert boxes[3].rolls == ((6, 3), (4, 4))
+    assert boxes[3].flips == (tiles(1, 8),)
+    assert boxes[3].targets == (10, 12)
     assert notation.write_boxes(boxes) == written

@@ -39,7 +39,8 @@ async def start(path):
 
 
 def test_only_a_bot_counts_as_running_and_only_while_it_holds_on(path):
-    assert (is_held_by_a_bot(path), list(path.parent.iterdir())) == (False, [])
+    assert not is_held_by_a_bot(path)
+    assert list(path.parent.iterdir()) == []
     for holder in Holder:
         with closing(take(path, holder)):
             assert is_held_by_a_bot(path) == (holder is Holder.BOT)

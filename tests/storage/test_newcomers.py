@@ -15,13 +15,10 @@ async def test_turns_are_counted_up_to_five_and_for_each_server(store):
         store.database, "SELECT guild_id, user_id, turns FROM newcomers ORDER BY 1, 2"
     )
     assert counted == [(1, 1, 5), (1, 2, 4), (2, 1, 3), (2, 2, 1)]
-    asked = [(1, [1]), (1, [1, None]), (1, [1, 2]), (2, [1])]
-    assert [await store.games.newcomers.any_of(*each) for each in asked] == [
-        False,
-        False,
-        True,
-        True,
-    ]
+    assert not await store.games.newcomers.any_of(1, [1])
+    assert not await store.games.newcomers.any_of(1, [1, None])
+    assert await store.games.newcomers.any_of(1, [1, 2])
+    assert await store.games.newcomers.any_of(2, [1])
 
 
 async def test_those_who_played_before_turns_were_counted_are_not_new(tmp_path):
@@ -32,8 +29,6 @@ async def test_those_who_played_before_turns_were_counted_are_not_new(tmp_path):
         db.executemany("INSERT INTO totals VALUES (1, ?, ?, ?, ?, 0, 0, 0, 0, 0)", totals)
         db.execute("INSERT INTO dailies VALUES (1, 1, '2026-01-01', 3, 20, 0)")
     async with Store.open(path) as store:
-        assert [await store.games.newcomers.any_of(1, [user]) for user in (1, 2, 3)] == [
-            False,
-            True,
-            False,
-        ]
+        assert not await store.games.newcomers.any_of(1, [1])
+        assert await store.games.newcomers.any_of(1, [2])
+        assert not await store.games.newcomers.any_of(1, [3])

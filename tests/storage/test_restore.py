@@ -83,13 +83,16 @@ def test_a_backup_is_as_new_as_its_newest_game(path, backup):
 def test_it_says_what_it_restored_and_keeps_the_present_database(path, backup):
     before = backup.read_bytes()
     ran = shutbox(path, "restore", backup)
-    assert (ran.code, which(path), backup.read_bytes()) == (0, "backup", before)
+    assert ran.code == 0
+    assert which(path) == "backup"
+    assert backup.read_bytes() == before
     assert "Games: 6. Players: 2. Servers and chats: 1." in ran.said
     assert "3 days old" in ran.said
     assert "If another machine has a deleted-from-shutbox.txt" in ran.said
     aside = Path(re.search(r"is now (\S+)\. ", ran.said)[1])
     assert which(aside) == "present"
-    assert all(map(is_private, (path, aside)))
+    assert is_private(path)
+    assert is_private(aside)
 
 
 def test_a_restore_can_be_undone_by_restoring_what_it_set_aside(path, backup):
@@ -121,7 +124,9 @@ def test_a_file_that_will_not_do_exits_78_and_changes_nothing(path, backup, spoi
     spoil(backup)
     before = contents(path.parent)
     ran = shutbox(path, "restore", backup)
-    assert (ran.code, cause in ran.said, str(backup) in ran.said) == (78, True, True)
+    assert ran.code == 78
+    assert cause in ran.said
+    assert str(backup) in ran.said
     assert "SHUTBOX_DATABASE" not in ran.said
     assert contents(path.parent) == before
 
@@ -143,12 +148,16 @@ def test_no_other_fault_says_to_upgrade_whatever_words_are_in_the_files_name(pat
 async def test_it_refuses_beside_a_running_bot(path, backup):
     async with Store.open(path):
         ran = shutbox(path, "restore", backup)
-    assert (ran.code, "Stop it first" in ran.said, which(path)) == (78, True, "present")
+    assert ran.code == 78
+    assert "Stop it first" in ran.said
+    assert which(path) == "present"
 
 
 def test_it_refuses_the_live_database_itself(path):
     ran = shutbox(path, "restore", path.name)
-    assert (ran.code, "live database" in ran.said, which(path)) == (78, True, "present")
+    assert ran.code == 78
+    assert "live database" in ran.said
+    assert which(path) == "present"
 
 
 def test_it_refuses_while_another_program_has_the_database_open(path, backup, monkeypatch):
@@ -160,7 +169,8 @@ def test_it_refuses_while_another_program_has_the_database_open(path, backup, mo
         other.execute("SELECT * FROM notes").fetchall()
         with pytest.raises(UnusableDatabase, match="as it was"):
             put_back(backup, path, NOON)
-    assert (which(path), list(path.parent.glob("*restor*"))) == ("present", [])
+    assert which(path) == "present"
+    assert list(path.parent.glob("*restor*")) == []
 
 
 async def test_what_a_killed_bot_left_in_its_log_goes_aside_and_does_not_undo_the_restore(
@@ -190,7 +200,9 @@ async def test_a_ruined_database_goes_aside_with_its_log_byte_for_byte(path, bac
 def test_it_restores_to_a_new_machine(path, backup):
     shutil.rmtree(path.parent)
     ran = shutbox(path, "restore", backup)
-    assert (ran.code, which(path), "old database" in ran.said) == (0, "backup", False)
+    assert ran.code == 0
+    assert which(path) == "backup"
+    assert "old database" not in ran.said
 
 
 def test_it_needs_no_hard_links(path, backup, monkeypatch):
@@ -198,7 +210,8 @@ def test_it_needs_no_hard_links(path, backup, monkeypatch):
         raise PermissionError
 
     monkeypatch.setattr(Path, "hardlink_to", refuse)
-    assert (which(put_back(backup, path, NOON).old_database), which(path)) == ("present", "backup")
+    assert which(put_back(backup, path, NOON).old_database) == "present"
+    assert which(path) == "backup"
 
 
 @pytest.mark.skipif(
@@ -232,7 +245,8 @@ async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_i
 def test_it_restores_over_a_database_from_each_release(path, backup, release):
     shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", path)
     aside = put_back(backup, path, NOON).old_database
-    assert (which(path), checking.inspect(aside, 99)) == ("backup", release.format)
+    assert which(path) == "backup"
+    assert checking.inspect(aside, 99) == release.format
 
 
 async def test_cut_off_at_any_line_it_leaves_one_whole_database_and_can_be_run_again(
@@ -390,7 +404,8 @@ async def test_a_start_that_is_killed_in_the_upgrade_still_knows_of_the_restore(
         upgrade.bring_up_to_date(path, [*migrations.scripts(), "cut off here"])
     assert not checking.is_backup(path)
     async with Store.open(path) as store:
-        assert (await store.notes.stale_cards(), bool(store.restored_at)) == ([], True)
+        assert await store.notes.stale_cards() == []
+        assert store.restored_at
 
 
 async def test_cards_stay_noted_as_stale_until_they_have_been_redrawn(world, backup):
@@ -405,7 +420,8 @@ async def test_cards_stay_noted_as_stale_until_they_have_been_redrawn(world, bac
     world.env.backend.faults.clear()
     await world.start()
     await world.wait(2)
-    assert ("Rolled 6 + 3" in text(table), await world.store.notes.stale_cards()) == (True, None)
+    assert "Rolled 6 + 3" in text(table)
+    assert await world.store.notes.stale_cards() is None
 
 
 async def test_the_day_that_a_restore_loses_breaks_no_streak(world, backup):

@@ -66,7 +66,8 @@ async def standings(store, today, span=Span.MONTH, guild=1):
     pages = [await store.rankings.page(query, 1, 0)]
     pages += [await store.rankings.page(query, number, 0) for number in range(2, pages[0].last + 1)]
     lines = [line for page in pages for line in page.rows]
-    assert all(line.rank == 1 + sum(other.value > line.value for other in lines) for line in lines)
+    for line in lines:
+        assert line.rank == 1 + sum(other.value > line.value for other in lines)
     return {line.user_id: (line.value, line.out_of) for line in lines}
 
 

@@ -24,7 +24,8 @@ async def test_every_setting_survives_a_restart(tmp_path):
         assert saved == replace(CHOSEN, calendar=Calendar(CHOSEN.calendar.zone, date(1970, 1, 1)))
         await store.servers.change(2, lambda old: old, 0)
     async with Store.open(tmp_path / "shutbox.db") as store:
-        assert (store.servers[1], store.servers[2]) == (saved, ServerSettings())
+        assert store.servers[1] == saved
+        assert store.servers[2] == ServerSettings()
 
 
 @pytest.mark.parametrize("column", ["guest_at", "removed_at"])

@@ -17,7 +17,8 @@ async def test_an_unreadable_game_or_party_is_set_aside_and_the_rest_play_on(wor
     found = unreadable_games(world.settings.database)
     await world.start()
     assert [line.split(":")[0] for line in world.logged()] == [f"game {each}" for each in found]
-    assert (len(found), unreadable_games(world.settings.database)) == (2, found)
+    assert len(found) == 2
+    assert unreadable_games(world.settings.database) == found
     assert "Give up" in buttons(await world.click(world.cy, kept, "9"))
     for card, label in [(lost, "Roll 2 dice"), (party, "Play")]:
         assert "cleared away" in text(await world.click(world.ada, card, label))

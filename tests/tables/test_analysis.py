@@ -35,4 +35,5 @@ async def test_time_spent_on_the_solver_is_no_failure_to_save(tables):
         workers.run_solver(lambda: threading.Event().wait(1.5)),
         *(tables.act(1, give_up, 1) for _ in range(2)),
     )
-    assert [table.game.is_over for table in moves] == [True, True]
+    for table in moves:
+        assert table.game.is_over

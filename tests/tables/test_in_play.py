@@ -77,7 +77,8 @@ async def test_only_the_latest_finished_games_stay_in_memory(tables, monkeypatch
         ended.append(await tables.act(number, lambda game, _: turns.give_up(game, 1)))
     again = [await tables.get(number) for number in (10, 11)]
     assert again == ended
-    assert [read is kept for read, kept in zip(again, ended, strict=True)] == [False, True]
+    assert again[0] is not ended[0]
+    assert again[1] is ended[1]
 
 
 async def test_erasing_a_player_takes_them_from_their_seat(tables, eraser):

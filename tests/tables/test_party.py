@@ -57,7 +57,8 @@ async def test_people_who_arrive_at_once_cannot_overfill_it(parties, new, monkey
     await parties.open(new(10))
     entries = [parties.enter(10, 20 + n, seat) for n, seat in enumerate([ADA, BOB, BOB, Seat(9)])]
     *seated, last = await asyncio.gather(*entries, return_exceptions=True)
-    assert ([table.id for table in seated], "is full" in last.sentence) == ([20, 21, 21], True)
+    assert [table.id for table in seated] == [20, 21, 21]
+    assert "is full" in last.sentence
 
 
 async def test_last_call_waits_for_an_entry_that_is_being_saved(parties, tables, new, monkeypatch):
@@ -88,11 +89,11 @@ async def test_it_ends_as_its_last_player_finishes_and_frees_the_channel(
     await finish(tables, bob)
     assert [party.id for party in tables.referee.overdue()] == [10]
     ended = await parties.expire(10)
-    assert (ended.stage, ended.deadline, ended.opener_id) == (Stage.FINISHED, clock.now, None)
-    assert ([room.party for room in parties._rooms.values()], parties.in_channel(CHANNEL)) == (
-        [],
-        None,
-    )
+    assert ended.stage == Stage.FINISHED
+    assert ended.deadline == clock.now
+    assert ended.opener_id is None
+    assert [room.party for room in parties._rooms.values()] == []
+    assert parties.in_channel(CHANNEL) is None
     wins = await rows(
         store.database, "SELECT user_id, number, won FROM results WHERE kind = 'game'"
     )
@@ -141,7 +142,8 @@ async def test_a_party_long_over_is_read_back_whole(parties, new):
         await parties.open(new(number))
         await parties.stop(number)
     read, _ = await parties.get(10)
-    assert (read, read is first) == (first, False)
+    assert read == first
+    assert read is not first
     with pytest.raises(NoSuchGame):
         await parties.get(12)
 

@@ -56,9 +56,12 @@ def folder(tmp_path, monkeypatch):
 def test_a_bad_entry_stays_in_english_and_is_named(folder, caplog, english, written, cause):
     (folder / "pl.po").write_bytes(f'{HEAD}msgid "{english}"\nmsgstr '.encode() + written)
     with words.speaking("pl"):
-        assert (words.say("Start"), words.say(english, roll="4")) == ("Zacznij", "Rolled 4")
+        assert words.say("Start") == "Zacznij"
+        assert words.say(english, roll="4") == "Rolled 4"
     (fault,) = catalogue_faults()
-    assert (fault.startswith("pl.po"), cause in fault, caplog.messages) == (True, True, [fault])
+    assert fault.startswith("pl.po")
+    assert cause in fault
+    assert caplog.messages == [fault]
 
 
 def test_a_description_too_long_for_the_picker_is_named(folder):
@@ -89,7 +92,9 @@ def test_a_description_too_long_for_the_picker_is_named(folder):
 def test_files_as_tools_save_and_name_them_work(folder, saved, name, locale, own_name):
     (folder / f"{name}.po").write_bytes(saved)
     with words.speaking(locale):
-        assert (words.say("Start"), words.say("Join"), words.number(1)) == ("Zacznij", "Join", "1")
+        assert words.say("Start") == "Zacznij"
+        assert words.say("Join") == "Join"
+        assert words.number(1) == "1"
         assert words.language_names()[words.current()] == own_name
     assert catalogue_faults() == []
 

@@ -93,7 +93,8 @@ def test_descriptions_and_choices_fit(language):
 def test_every_screen_fits_with_the_longest_names(language, mode):
     with speaking(language):
         screens = list(samples(uploaded_art(), LONGEST_NAMES, Rules(MODES[mode], 10)))
-    assert all(checked(screen.view) for screen in screens)
+    for screen in screens:
+        assert checked(screen.view)
 
 
 def test_no_screen_has_words_that_bypass_the_catalogue(monkeypatch):

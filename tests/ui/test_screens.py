@@ -171,9 +171,9 @@ def test_the_unicode_box():
 
 def test_the_art_is_what_discord_takes():
     assert len(pictures()) == 12 + 2 + 6
-    assert all(
-        image.startswith(b"\x89PNG") and len(image) < 256 * 1024 for image in pictures().values()
-    )
+    for image in pictures().values():
+        assert image.startswith(b"\x89PNG")
+        assert len(image) < 256 * 1024
 
 
 RELEASED_IDS = [
@@ -233,7 +233,10 @@ def test_names_that_look_alike_are_told_apart_and_none_is_blank(names):
     )
     shown = [seat_name(game, n) for n in range(len(names))]
     assert len(set(shown)) == len(names)
-    assert all("#" in name and name[0].isalpha() and name[0].isascii() for name in shown)
+    for name in shown:
+        assert "#" in name
+        assert name[0].isalpha()
+        assert name[0].isascii()
 
 
 def test_a_person_cannot_pass_for_a_bot():

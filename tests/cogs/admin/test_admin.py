@@ -15,12 +15,18 @@ SETTINGS, RESET, EXCLUDE = "shutbox-admin settings", "shutbox-admin reset", "shu
 
 async def test_settings_are_shown_changed_kept_and_obeyed(world):
     shown = text(await world.slash(world.admin, SETTINGS))
-    assert all(each in shown for each in ("UTC", "2 minutes", "Classic", "pings · on"))
+    assert "UTC" in shown
+    assert "2 minutes" in shown
+    assert "Classic" in shown
+    assert "pings · on" in shown
     await world.slash(world.admin, SETTINGS, timezone="new york", turn_seconds=30)
     await world.slash(world.admin, SETTINGS, default_mode="ten", turn_pings=False)
     await world.restart()
     shown = text(await world.slash(world.admin, SETTINGS)).replace("\\", "")
-    assert all(each in shown for each in ("America/New_York", "30 seconds", "· Ten", "pings · off"))
+    assert "America/New_York" in shown
+    assert "30 seconds" in shown
+    assert "· Ten" in shown
+    assert "pings · off" in shown
     table = await world.solo(world.ada, ([], []))
     await world.wait(31)
     assert "ran out of time and scored 55" in text(table)
@@ -38,7 +44,9 @@ async def test_time_zones_are_suggested(world):
 )
 async def test_the_reply_names_the_zone_and_its_time(world, typed, zone, clock):
     shown = text(await world.slash(world.admin, SETTINGS, timezone=typed))
-    assert all(each in shown for each in ("Settings saved", zone, f"It is {clock} there"))
+    assert "Settings saved" in shown
+    assert zone in shown
+    assert f"It is {clock} there" in shown
 
 
 @pytest.mark.parametrize(
@@ -53,7 +61,9 @@ async def test_the_reply_names_the_zone_and_its_time(world, typed, zone, clock):
 async def test_an_unknown_or_ambiguous_time_zone_changes_nothing(world, typed, cause):
     before = world.dump()
     refusal = await world.slash(world.admin, SETTINGS, timezone=typed, turn_seconds=60)
-    assert (refusal.ephemeral, cause in text(refusal), world.dump()) == (True, True, before)
+    assert refusal.ephemeral
+    assert cause in text(refusal)
+    assert world.dump() == before
 
 
 async def test_manage_server_is_the_default_and_is_checked_again(world):
@@ -196,7 +206,8 @@ async def test_an_excluded_player_can_share_and_is_hidden_in_that_server_alone(w
     await world.slash(world.admin, EXCLUDE, player=world.ada)
     result = await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
     shared = await world.click(world.ada, result, "Share")
-    assert (shared.ephemeral, "135" in text(shared)) == (False, True)
+    assert not shared.ephemeral
+    assert "135" in text(shared)
     assert len(await world.board(asker=abroad, channel=there)) == 1
 
 
@@ -223,7 +234,8 @@ async def test_after_a_reset_the_daily_board_invites_only_those_who_can_play(wor
         text(await world.slash(user, "leaderboard", board="daily"))
         for user in (world.ada, world.bob)
     ]
-    assert ["/shutbox daily" in board for board in boards] == [False, True]
+    assert "/shutbox daily" not in boards[0]
+    assert "/shutbox daily" in boards[1]
 
 
 @pytest.mark.parametrize("follows_the_setting", [True, False], ids=["demo", "discord"])
@@ -235,7 +247,8 @@ async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(
     for language, name in [("de", "Deutsch"), ("ja", "日本語")]:
         shown = text(await world.slash(world.admin, SETTINGS, language=language))
         with speaking(language if follows_the_setting else "en"):
-            assert (shown.splitlines()[0], name in shown) == (f"### {say('Settings saved')}", True)
+            assert shown.splitlines()[0] == f"### {say('Settings saved')}"
+            assert name in shown
         assert ("Settings saved" in shown) != follows_the_setting
 
 

@@ -66,7 +66,8 @@ async def test_other_choices_meet_the_same_rolls_and_one_die_is_the_first(world)
             "Roll 1 die" if "Roll 1 die" in buttons(table) else next(iter(buttons(table))),
         )
     for hers, his in zip(rolls(world, world.ada), rolls(world, world.bob), strict=True):
-        assert all(a.startswith(b) or b.startswith(a) for a, b in zip(hers, his, strict=False))
+        for a, b in zip(hers, his, strict=False):
+            assert a.startswith(b) or b.startswith(a)
 
 
 async def test_it_resumes_has_no_turn_timer_and_holds_no_channel(world):
@@ -89,7 +90,8 @@ async def test_a_box_that_is_unfinished_at_midnight_has_no_result(world, timer_r
     else:
         world.skew += DAY
     await world.click(world.ada, table, player.choose(as_json(table)))
-    assert ("That day is over" in text(table), world.query("SELECT * FROM dailies")) == (True, [])
+    assert "That day is over" in text(table)
+    assert world.query("SELECT * FROM dailies") == []
     assert "Streak: 1 day" in text(await play(world, world.ada))
 
 
@@ -114,7 +116,8 @@ async def test_moving_west_and_back_grants_no_second_try(world):
         await move_to(world, zone)
         await world.restart()
         again = await world.slash(world.ada, "daily")
-        assert ("1 Jan 2026" in text(again), total(again)) == (True, result)
+        assert "1 Jan 2026" in text(again)
+        assert total(again) == result
 
 
 async def test_moving_east_over_a_whole_day_breaks_no_streak(world):
@@ -135,7 +138,9 @@ async def test_sharing_posts_once_and_spoils_nothing(world):
     assert not shared.ephemeral
     _, headline, *bars, _ = text(shared).splitlines()
     assert headline == f"## Ada scored {total(result)}"
-    assert [bool(re.fullmatch("🟩+⬜+|🟨+ 🎉", bar)) for bar in bars] == [True] * 3
+    assert len(bars) == 3
+    for bar in bars:
+        assert re.fullmatch("🟩+⬜+|🟨+ 🎉", bar)
     await world.restart()
     refusal = await world.click(world.ada, await world.slash(world.ada, "daily"), "Share")
     assert refusal.ephemeral
@@ -168,7 +173,8 @@ async def test_a_daily_box_is_played_on_the_days_dice_and_the_lowest_total_ranks
     seed = daily.seed_for(world.store.secret, world.guild.id, date(2026, 1, 1))
     for box, thrown in enumerate(rolls(world, world.ada)):
         dice = daily.DailyDice(seed, box)
-        assert all("{}+{}".format(*dice.throw()).startswith(roll) for roll in thrown)
+        for roll in thrown:
+            assert "{}+{}".format(*dice.throw()).startswith(roll)
 
 
 async def test_a_begun_daily_box_keeps_its_time_when_the_zone_changes(world):
@@ -201,4 +207,5 @@ async def test_yesterdays_board_ranks_yesterdays_totals(world):
     await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
     page = await world.slash(world.cy, "leaderboard", board="daily")
     shown = text(await world.choose(world.cy, page, "yesterday"))
-    assert ("`1.` Ada · 135" in shown, "Bob" in shown) == (True, False)
+    assert "`1.` Ada · 135" in shown
+    assert "Bob" not in shown

@@ -39,17 +39,13 @@ async def test_the_post_has_yesterdays_results_and_counts_todays_players_sparing
     await world.skip(DAY)
     post = posts(world)[-1]
     said = text(shown(post))
-    assert all(
-        each in said
-        for each in (
-            "\n🥉 `135` Cy\n-# 3 players",
-            "Results of 1 Jan 2026",
-            "Played here 1 day in a row",
-        )
-    )
+    assert "\n🥉 `135` Cy\n-# 3 players" in said
+    assert "Results of 1 Jan 2026" in said
+    assert "Played here 1 day in a row" in said
     assert re.search(r"🥇 `\d+` (Ada and Bob|Bob and Ada)\n🥉", said)
     assert "Players by" not in said
-    assert (len(posts(world)), post.mentions) == (2, [])
+    assert len(posts(world)) == 2
+    assert post.mentions == []
     await world.wait(301)
     for user in (world.ada, world.bob, world.cy):
         own = await world.click(user, post, "Daily box")
@@ -88,7 +84,8 @@ async def test_a_stopped_post_goes_out_that_day_once_it_is_turned_on_again(posti
     await world.skip(9 * HOUR)
     await world.restart()
     await world.wait(2)
-    assert (len(world.logged()), posts(world)) == (1, [])
+    assert len(world.logged()) == 1
+    assert posts(world) == []
     await world.slash(world.admin, SETTINGS, daily_post=True)
     await world.wait(2)
     assert len(posts(world)) == 1
@@ -226,7 +223,8 @@ async def test_the_post_can_go_to_a_thread(world):
     )
     await world.slash(world.admin, SETTINGS, daily_channel=(thread := world.channel.threads[0]))
     await world.skip(9 * HOUR)
-    assert (len(posts(world, thread)), posts(world)) == (1, [])
+    assert len(posts(world, thread)) == 1
+    assert posts(world) == []
 
 
 async def test_turning_the_post_off_forgets_its_channel(posting):
@@ -234,7 +232,8 @@ async def test_turning_the_post_off_forgets_its_channel(posting):
     for is_on in (False, True):
         await world.slash(world.admin, SETTINGS, channel=other, daily_post=is_on)
     await world.skip(9 * HOUR)
-    assert (len(posts(world, other)), posts(world)) == (1, [])
+    assert len(posts(world, other)) == 1
+    assert posts(world) == []
 
 
 @pytest.mark.parametrize("option", ["daily_post", "daily_channel"])
@@ -245,12 +244,14 @@ async def test_a_refused_post_stays_stopped_with_its_cause_until_resumed_in_its_
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     await world.skip(9 * HOUR)
     await world.skip(DAY)
-    assert (len(world.logged()), posts(world)) == (1, [])
+    assert len(world.logged()) == 1
+    assert posts(world) == []
     assert "50013" in text(await world.slash(world.admin, SETTINGS))
     resume = {option: world.channel if option == "daily_channel" else True}
     await world.slash(world.admin, SETTINGS, channel=other, **resume)
     await world.wait(2)
-    assert (len(posts(world)), posts(world, other)) == (1, [])
+    assert len(posts(world)) == 1
+    assert posts(world, other) == []
 
 
 async def test_a_channel_that_the_bot_cannot_see_is_refused(world):
@@ -297,7 +298,8 @@ async def test_a_post_whose_names_automod_blocks_goes_with_numbers(posting):
     await world.skip(DAY)
     await world.wait(2)
     post = text(shown(posts(world)[1]))
-    assert ("`0:05` Player 1\n🥈 `0:09` Player 2" in post, "Ada" in post) == (True, False)
+    assert "`0:05` Player 1\n🥈 `0:09` Player 2" in post
+    assert "Ada" not in post
 
 
 def role_pings(world):
@@ -312,7 +314,8 @@ def role_pings(world):
 async def role(posting):
     role = posting.guild.create_role("Players", mentionable=True)
     card = text(await posting.slash(posting.admin, SETTINGS, daily_role=role))
-    assert (f"Daily ping · <@&{role.id}>" in card, "⚠️" in card) == (True, False)
+    assert f"Daily ping · <@&{role.id}>" in card
+    assert "⚠️" not in card
     return role
 
 
@@ -320,7 +323,8 @@ async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(w
     await world.restart(downtime=9 * HOUR)
     await world.wait(2)
     (ping,) = role_pings(world)
-    assert (ping.ping_role_ids, ping.components) == ([role.id], [])
+    assert ping.ping_role_ids == [role.id]
+    assert ping.components == []
     assert ping.content.endswith(f"/{posts(world)[0].id}")
     await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
     await world.restart(downtime=HOUR)
@@ -334,7 +338,8 @@ async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(w
     )
     await world.skip(DAY)
     await world.wait(2)
-    assert (len(posts(world)), len(role_pings(world))) == (3, 2)
+    assert len(posts(world)) == 3
+    assert len(role_pings(world)) == 2
 
 
 async def test_the_role_is_pinged_in_the_language_of_the_post(world, role):
@@ -350,25 +355,29 @@ async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(
 ):
     monkeypatch.setattr(world.bot.get_cog("DailyPostCog"), "_ping_role", lambda *_: None)
     await world.skip(9 * HOUR)
-    assert (len(posts(world)), role_pings(world)) == (1, [])
+    assert len(posts(world)) == 1
+    assert role_pings(world) == []
     for _ in range(2):
         await world.restart(downtime=600)
         await world.wait(2)
-        assert (len(posts(world)), len(role_pings(world))) == (1, 1)
+        assert len(posts(world)) == 1
+        assert len(role_pings(world)) == 1
 
 
 async def test_a_role_that_is_deleted_is_no_longer_pinged(world, role):
     await world.dispatch("guild_role_delete", world.bot.get_guild(world.guild.id).get_role(role.id))
     await world.skip(9 * HOUR)
     await world.wait(2)
-    assert (len(posts(world)), role_pings(world)) == (1, [])
+    assert len(posts(world)) == 1
+    assert role_pings(world) == []
 
 
 async def test_no_ping_goes_without_its_post(world, role):
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     await world.skip(9 * HOUR)
     await world.wait(5)
-    assert (len(world.logged()), role_pings(world)) == (1, [])
+    assert len(world.logged()) == 1
+    assert role_pings(world) == []
 
 
 async def test_a_role_that_is_set_after_the_post_waits_for_the_next(posting):
@@ -389,7 +398,8 @@ async def test_everyone_is_refused_and_so_is_setting_and_clearing_at_once(world,
     ]:
         assert refusal in text(await world.slash(world.admin, SETTINGS, daily_hour=3, **options))
     card = text(await world.slash(world.admin, SETTINGS))
-    assert all(each in card for each in ("09:00", f"<@&{role.id}>"))
+    assert "09:00" in card
+    assert f"<@&{role.id}>" in card
 
 
 @pytest.mark.parametrize(
@@ -429,4 +439,5 @@ async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(
     restore.put_back(backup, path, world.now)
     await world.start()
     await world.wait(5)
-    assert (len(posts(world)), len(role_pings(world))) == (1, 1)
+    assert len(posts(world)) == 1
+    assert len(role_pings(world)) == 1

@@ -43,11 +43,10 @@ async def give_up_daily(world, user):
 
 async def test_the_rolls_are_hidden_and_the_clock_stands_until_start(world):
     card = await world.slash(world.ada, "puzzle")
-    assert (card.ephemeral, list(buttons(card))) == (
-        True,
-        ["Start", "Practice", "Yesterday's solution"],
-    )
-    assert ("This box can be shut" in text(card), "Rolls:" in text(card)) == (True, False)
+    assert card.ephemeral
+    assert list(buttons(card)) == ["Start", "Practice", "Yesterday's solution"]
+    assert "This box can be shut" in text(card)
+    assert "Rolls:" not in text(card)
     await world.skip(HOUR)
     await world.click(world.ada, card, "Start")
     first, second, *later = (f"{low}+{high}" for low, high in made(world).rolls)
@@ -59,7 +58,9 @@ async def test_the_rolls_are_hidden_and_the_clock_stands_until_start(world):
     assert f"Rolls: **{second}** · {' · '.join(later)}\n" in raw(card)
     await world.wait(42)
     said = text(await world.click(world.ada, card, *rest))
-    assert all(each in said for each in ("Solved in 0:42\n1 try\n", "Rank 1 of 1", "Streak: 1 day"))
+    assert "Solved in 0:42\n1 try\n" in said
+    assert "Rank 1 of 1" in said
+    assert "Streak: 1 day" in said
 
 
 async def test_everyone_in_a_server_gets_the_same_puzzle_and_another_server_its_own(world):
@@ -83,7 +84,8 @@ async def test_a_stuck_box_says_so_and_starts_over_with_the_clock_running_but_fo
     await world.restart()
     assert text(await world.slash(world.ada, "puzzle")) == text(card)
     await world.click(world.ada, card, "Start over")
-    assert (rolls_shown(card), "Try 2" in text(card)) == (rolls, True)
+    assert rolls_shown(card) == rolls
+    assert "Try 2" in text(card)
     await world.click(world.ada, card, flips(card)[0], "Start over")
     await world.restart(downtime=2 * HOUR)
     await world.wait(5)
@@ -159,9 +161,12 @@ async def test_sharing_posts_the_time_and_tries_once_and_spoils_nothing(world):
         "## 🧩 Solved in 0:42",
         "**1** try",
     ]
-    assert (shared.ephemeral, list(buttons(shared))) == (False, ["Puzzle", "Daily box"])
+    assert not shared.ephemeral
+    assert list(buttons(shared)) == ["Puzzle", "Daily box"]
     own = await world.click(world.bob, shared, "Puzzle")
-    assert (own.ephemeral, "Start" in buttons(own), "Ada" in text(shared)) == (True, True, True)
+    assert own.ephemeral
+    assert "Start" in buttons(own)
+    assert "Ada" in text(shared)
     await world.restart()
     assert "already shared" in text(await world.click(world.ada, result, "Share"))
     assert not (
@@ -179,13 +184,13 @@ async def test_the_solution_on_offer_is_yesterdays_by_the_servers_midnight(world
         flipped = [[int(tile) for tile in flip.split("+")] for _, flip in steps]
         rolls = [tuple(map(int, roll.split("+"))) for roll, _ in steps]
         assert list(map(sum, rolls)) == list(map(sum, made(world, day).rolls))
-        assert all(
-            sum(flip) in (*roll, sum(roll)) for roll, flip in zip(rolls, flipped, strict=True)
-        )
+        for roll, flip in zip(rolls, flipped, strict=True):
+            assert sum(flip) in (*roll, sum(roll))
         assert sorted(tile for flip in flipped for tile in flip) == sorted(
             made(world, day).mode.full
         )
-        assert (solution.ephemeral, f"{day.day} {day:%b %Y}" in text(solution)) == (True, True)
+        assert solution.ephemeral
+        assert f"{day.day} {day:%b %Y}" in text(solution)
 
 
 async def test_a_move_east_shows_nobody_the_solution_to_a_puzzle_that_they_can_still_finish(world):
@@ -224,7 +229,8 @@ async def test_each_result_offers_the_other_game_until_it_is_finished(world):
     assert "Daily box" not in buttons(await world.click(world.ada, card, *way_to_shut(card)))
     assert "Puzzle" not in buttons(await world.slash(world.ada, "daily"))
     offered = await world.click(world.bob, await world.solve_puzzle(world.bob), "Daily box")
-    assert (offered.ephemeral, "Give up" in buttons(offered)) == (True, True)
+    assert offered.ephemeral
+    assert "Give up" in buttons(offered)
 
 
 async def test_the_day_has_one_streak_kept_by_either_game(world):
@@ -279,7 +285,8 @@ async def test_a_download_holds_a_puzzle_and_a_deletion_leaves_only_a_nameless_t
     assert [(each["day"], each["seconds"], each["tries"]) for each in data["puzzles"]] == [
         ("2026-01-01", 42, 2)
     ]
-    assert (data["dailies"], data["boxes"]) == ([], [])
+    assert data["dailies"] == []
+    assert data["boxes"] == []
     question = await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data")
     assert "stay with no name or id" in text(question)
     await world.click(zelda, question, "Yes, delete")
@@ -295,12 +302,14 @@ async def test_a_puzzle_is_made_once_and_off_the_event_loop(world, monkeypatch):
     )
     for user in (world.ada, world.bob):
         await world.solve_puzzle(user)
-    assert [thread is threading.current_thread() for thread in threads] == [False]
+    assert len(threads) == 1
+    assert threads[0] is not threading.current_thread()
 
 
 async def test_help_tells_of_the_puzzle_and_the_month(world):
     page = text(await world.click(world.ada, await world.slash(world.ada, "help"), "Each day"))
-    assert all(each in page for each in ("/shutbox puzzle", "1 more for each player beaten"))
+    assert "/shutbox puzzle" in page
+    assert "1 more for each player beaten" in page
 
 
 async def solved_in(world, card):
@@ -336,7 +345,8 @@ async def test_the_clock_waits_for_rolls_that_are_known_not_to_be_on_show(
     await world.wait(30.25)
     card = await world.click(world.ada, cover, "Start")
     await world.wait(5)
-    assert (await solved_in(world, card), len(world.logged())) == (time, 1)
+    assert await solved_in(world, card) == time
+    assert len(world.logged()) == 1
 
 
 async def test_opening_it_again_does_not_restart_the_clock(world):
@@ -362,7 +372,8 @@ async def test_a_day_of_sums_lists_the_sums(world):
 async def test_practice_is_a_fresh_puzzle_each_time_that_counts_for_nothing(world):
     cover = await world.slash(world.ada, "puzzle")
     card, met = await world.click(world.ada, cover, "Practice"), [list(made(world).rolls)]
-    assert (card.ephemeral, "Start" in buttons(cover)) == (True, True)
+    assert card.ephemeral
+    assert "Start" in buttons(cover)
     for _ in range(2):
         assert rolls_shown(card) not in met
         met.append(rolls_shown(card))

@@ -75,11 +75,9 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
     await world.slash(world.ada, "daily")  # which is left unfinished
     await restart_at(-10)
     assert await world.board("daily", period="this_month") == ["1. Ada · 2 (1)", "2. Bob · 1 (1)"]
-    assert (await titles(world, world.ada), len(posts(world)), "👑" in latest_post(world)) == (
-        None,
-        1,
-        False,
-    )
+    assert await titles(world, world.ada) is None
+    assert len(posts(world)) == 1
+    assert "👑" not in latest_post(world)
 
     for seconds in (1, 600):
         await restart_at(seconds)
@@ -92,17 +90,20 @@ async def test_the_turn_of_a_month_and_of_a_year_with_a_restart_at_each_step(
             "1. Ada · 2 (1)",
             "2. Bob · 1 (1)",
         ]
-        assert (await world.board("daily", period="this_month"), len(posts(world))) == ([], 2)
+        assert await world.board("daily", period="this_month") == []
+        assert len(posts(world)) == 2
     assert [await titles(world, user) for user in (world.ada, world.bob)] == [
         ended[:3] + ended[-5:],
         None,
     ]
     assert "Streak: 2 days" in text(await world.solve_puzzle(world.bob))
     await world.wait(2)
-    assert all(each in latest_post(world) for each in ("👑 Ada", f"{begun} leaders: Bob (1)"))
+    assert "👑 Ada" in latest_post(world)
+    assert f"{begun} leaders: Bob (1)" in latest_post(world)
 
     await restart_at(DAY + 1)
-    assert (len(posts(world)), "👑" in latest_post(world)) == (3, False)
+    assert len(posts(world)) == 3
+    assert "👑" not in latest_post(world)
     assert f"{begun} leaders: Bob (1)" in latest_post(world)
 
 
@@ -114,7 +115,8 @@ async def test_the_first_post_to_go_out_names_the_champion_however_late(world, d
     await world.wait(2)
     assert "Ada is the champion of January 2026" in latest_post(world)
     await world.skip_days(1)
-    assert (len(posts(world)), "champion" in latest_post(world)) == (3, False)
+    assert len(posts(world)) == 3
+    assert "champion" not in latest_post(world)
 
 
 async def test_a_post_that_discord_refused_leaves_the_champion_to_the_next(world):
@@ -122,7 +124,8 @@ async def test_a_post_that_discord_refused_leaves_the_champion_to_the_next(world
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     await world.slash(world.admin, SETTINGS, daily_post=True, daily_hour=0)
     await world.wait(2)
-    assert (len(world.logged()), posts(world)) == (1, [])
+    assert len(world.logged()) == 1
+    assert posts(world) == []
     await world.skip_days(1)
     assert "Ada is the champion of December 2025" in await post_now(world)
 
@@ -137,12 +140,11 @@ async def test_a_post_that_may_not_have_arrived_is_sent_again_and_the_next_names
     world.skew += HOUR
     await world.start()
     await world.wait(3)
-    assert (len(world.logged()), "Ada is the champion of December 2025" in latest_post(world)) == (
-        1,
-        True,
-    )
+    assert len(world.logged()) == 1
+    assert "Ada is the champion of December 2025" in latest_post(world)
     await world.skip_days(1)
-    assert (len(posts(world)), "champion" in latest_post(world)) == (2, False)
+    assert len(posts(world)) == 2
+    assert "champion" not in latest_post(world)
 
 
 async def test_a_tie_shares_the_title(world):
@@ -155,7 +157,8 @@ async def test_a_tie_shares_the_title(world):
         "Dec 2025"
     ] * 2 + [None]
     page = text(await world.slash(world.ada, "leaderboard", board="daily", period="last_month"))
-    assert ("December 2025: final standings" in page, page.count("👑")) == (True, 2)
+    assert "December 2025: final standings" in page
+    assert page.count("👑") == 2
 
 
 async def test_the_post_has_the_leaders_the_three_fastest_and_the_size_of_a_tie(world):
@@ -169,7 +172,8 @@ async def test_the_post_has_the_leaders_the_three_fastest_and_the_size_of_a_tie(
     assert "2026\nDaily puzzle\n🥇 `0:09` Ada\n🥈 `0:42` Bob\n🥉 `1:05` Cy\nDaily box\n" in post
     assert re.search(r"🥇 `11` 7 tied: \w+, \w+, \w+,? and 4 others\n-# 7 players", post)
     own = await world.click(world.mod, posts(world)[-1], "Puzzle")
-    assert (own.ephemeral, "This box can be shut" in text(own)) == (True, True)
+    assert own.ephemeral
+    assert "This box can be shut" in text(own)
 
 
 async def test_the_daily_boards_obey_the_period(world):
@@ -201,7 +205,8 @@ async def test_a_result_has_its_points_so_far_and_offers_the_weeks_standings(wor
     assert re.search(r"Next one: <t:\d+:f>", text(puzzle))
     for user, result in [(world.ada, box), (world.bob, puzzle)]:
         page = await world.click(user, result, "Standings")
-        assert (page.ephemeral, "This week\n## Standings" in text(page)) == (True, True)
+        assert page.ephemeral
+        assert "This week\n## Standings" in text(page)
         assert "`1.` Ada · 2 (2) 🥇\n`1.` Bob · 2 (1) 🥇" in text(page)
         assert "This month" in text(await world.choose(user, page, "month"))
 
@@ -230,7 +235,8 @@ async def test_a_tied_week_is_one_line(world):
 async def test_only_a_servers_first_post_says_what_the_games_are(world):
     told = ("Every roll is shown", "Three rounds, with the same rolls")
     first = await post_now(world)
-    assert all(each in first for each in told)
+    for each in told:
+        assert each in first
     await world.skip_days(1)
     assert not any(each in latest_post(world) for each in told)
 
@@ -252,10 +258,8 @@ async def test_a_deletion_or_a_reset_corrects_todays_post(world, how):
         question = await world.slash(world.admin, "shutbox-admin reset", player=world.ada)
         await world.click(world.admin, question, "Yes, reset")
     await world.wait(2)
-    assert ("Bob is the champion" in latest_post(world), "Ada" in latest_post(world)) == (
-        True,
-        False,
-    )
+    assert "Bob is the champion" in latest_post(world)
+    assert "Ada" not in latest_post(world)
 
 
 async def test_a_days_points_are_stored_as_it_closes_with_nobody_asking(world):
@@ -288,7 +292,8 @@ async def test_a_deleted_player_holds_no_title_and_others_keep_their_points(worl
     await world.delete_data(world.cy)
     post = await post_now(world)
     assert "Bob is the champion of December 2025!\n-# Daily points\n🥇 `2` Bob\n" in post
-    assert ("Former player" in post, await titles(world, world.bob)) == (False, "Dec 2025")
+    assert "Former player" not in post
+    assert await titles(world, world.bob) == "Dec 2025"
 
 
 async def test_stats_lead_with_the_daily_games_for_someone_who_plays_nothing_else(world):
@@ -302,13 +307,8 @@ async def test_an_exclusion_and_a_reset_recount_and_say_so(world):
     assert await titles(world, world.ada) == "Dec 2025"
     assert "recounted" in text(await world.slash(world.admin, EXCLUDE, player=world.ada))
     post = await post_now(world)
-    assert (
-        "Bob is the champion of December 2025!\n-# Daily points\n🥇 `2`" in post,
-        "Ada" in post,
-    ) == (
-        True,
-        False,
-    )
+    assert "Bob is the champion of December 2025!\n-# Daily points\n🥇 `2`" in post
+    assert "Ada" not in post
     assert [await titles(world, user) for user in (world.ada, world.bob)] == [None, "Dec 2025"]
     assert "recounted" in text(await world.slash(world.admin, EXCLUDE, player=world.ada, undo=True))
     assert [await titles(world, user) for user in (world.ada, world.bob)] == ["Dec 2025", None]

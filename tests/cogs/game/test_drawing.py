@@ -91,27 +91,27 @@ async def test_a_regulars_fullest_stats_have_45_words_at_most(regulars, titles, 
     await finish(world.store, won, world.guild.id)
     await add_boxes(world.store, 7, [9] * (50 if is_ranked else 300), world.guild.id)
     stats = await world.slash(world.bob, "stats", player=world.ada)
-    assert all(
-        each in text(stats)
-        for each in ("Last 20", "Streak", "Best time", "Other turns", "Head to head")
-    )
-    assert ("👑" in text(stats), "more turns" in text(stats)) == (True, not is_ranked)
+    assert "Last 20" in text(stats)
+    assert "Streak" in text(stats)
+    assert "Best time" in text(stats)
+    assert "Other turns" in text(stats)
+    assert "Head to head" in text(stats)
+    assert "👑" in text(stats)
+    assert ("more turns" in text(stats)) == (not is_ranked)
     assert words(stats) <= 45, text(stats)
 
 
 async def test_each_card_explains_itself_to_a_newcomer_and_not_to_a_regular(world):
-    async def explained(user):
-        table = await world.solo(user, (STUCK_ON_11[0], []))
-        seen = ["Pick tiles that add up to 9" in text(table)]
-        seen.append("One die or two?" in text(await world.click(user, table, *STUCK_ON_11[1][:3])))
-        await world.click(user, table, *STUCK_ON_11[1][3:])
-        seen.append("no choice" in text(await world.click(user, table, "Review")))
-        for command in ("leaderboard", "stats"):
-            seen.append("Lower is better" in text(await world.slash(user, command)))
-        return seen
-
     await play(world, world.ada, 5)
-    assert (await explained(world.ada), await explained(world.bob)) == ([False] * 5, [True] * 5)
+    throws, labels = STUCK_ON_11
+    for user, is_new in ((world.ada, False), (world.bob, True)):
+        table = await world.solo(user, (throws, []))
+        assert ("Pick tiles that add up to 9" in text(table)) == is_new
+        assert ("One die or two?" in text(await world.click(user, table, *labels[:3]))) == is_new
+        await world.click(user, table, *labels[3:])
+        assert ("no choice" in text(await world.click(user, table, "Review"))) == is_new
+        for command in ("leaderboard", "stats"):
+            assert ("Lower is better" in text(await world.slash(user, command))) == is_new
 
 
 async def test_explanations_end_with_the_fifth_turn_of_any_kind_and_in_that_server_alone(world):
@@ -125,7 +125,8 @@ async def test_explanations_end_with_the_fifth_turn_of_any_kind_and_in_that_serv
     await world.give_up(world.ada, await world.slash(world.ada, "daily"))
     assert not await is_taught(world, world.ada)
     await world.restart()
-    assert (await is_taught(world, world.ada), await is_taught(world, world.bob)) == (False, True)
+    assert not await is_taught(world, world.ada)
+    assert await is_taught(world, world.bob)
     other = world.env.create_guild()
     assert await is_taught(
         world, other.add_member(world.ada.user), channel=other.create_text_channel("games")
@@ -140,11 +141,9 @@ async def test_a_turn_without_a_roll_teaches_nothing(world):
 async def test_one_newcomer_brings_the_explanations_and_a_bot_does_not(world):
     await play(world, world.ada, 5)
     lobby = await world.slash(world.ada, "start")
-    steps = [(world.ada, "Add bot"), (world.bob, "Join"), (world.bob, "Leave")]
-    taught = [
-        "Roll two dice" in text(await world.click(user, lobby, label)) for user, label in steps
-    ]
-    assert taught == [False, True, False]
+    assert "Roll two dice" not in text(await world.click(world.ada, lobby, "Add bot"))
+    assert "Roll two dice" in text(await world.click(world.bob, lobby, "Join"))
+    assert "Roll two dice" not in text(await world.click(world.bob, lobby, "Leave"))
 
 
 async def test_someone_who_deletes_their_data_is_new_again(world):

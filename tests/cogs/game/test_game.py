@@ -83,9 +83,9 @@ async def test_rounds_add_up_and_ties_share_the_win(world):
 async def test_instant_win(world):
     table = await world.group(world.ada, world.bob, instant_win=True)
     await world.turn(world.ada, table, SHUT)
-    assert all(
-        each in text(table) for each in ("🏆 Ada wins!", "A shut box wins at once", "`2.` Bob · –")
-    )
+    assert "🏆 Ada wins!" in text(table)
+    assert "A shut box wins at once" in text(table)
+    assert "`2.` Bob · –" in text(table)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -170,7 +170,8 @@ async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play
     await world.slash(world.mod, "stop")
     assert "Stopped by a moderator" in text(table)
     assert "🏆" not in text(table)
-    assert all(each in text(table) for each in ("`–` Ada · 11\n", "`–` Bob · –"))
+    assert "`–` Ada · 11\n" in text(table)
+    assert "`–` Bob · –" in text(table)
     assert await world.board() == ["• Ada · 11.00 (1)"]
     assert await world.board("wins") == []
 
@@ -303,7 +304,8 @@ async def test_board_and_stop_find_the_game_that_is_meant(world):
         "Shut the Box · Classic · Ada",
     ]
     moved = await world.choose(world.ada, question, options(question)[1]["value"])
-    assert (moved.ephemeral, "has moved" in text(solo)) == (False, True)
+    assert not moved.ephemeral
+    assert "has moved" in text(solo)
     question = await world.slash(world.mod, "stop")
     chosen = options(question)[2]["value"]
     await world.choose(world.mod, question, chosen)
@@ -349,7 +351,8 @@ async def test_a_moderator_in_a_relaxed_game_is_asked_which_game_to_stop(world):
     question = await world.slash(world.mod, "stop")
     await world.choose(world.mod, question, options(question)[1]["value"])
     await world.wait(1)
-    assert ("Mod's turn" in text(own), "Stopped by a moderator" in text(other)) == (True, True)
+    assert "Mod's turn" in text(own)
+    assert "Stopped by a moderator" in text(other)
 
 
 async def test_a_moderator_can_reach_more_games_than_one_menu_holds(world):
@@ -369,7 +372,8 @@ async def test_the_lobby_and_a_roll_teach_the_mode(world, mode, rule, tip):
     table = await world.slash(world.ada, "start", mode=mode)
     assert rule in text(table)
     help_ = await world.click(world.bob, table, "How to play")
-    assert (help_.ephemeral, rule in text(help_)) == (True, True)
+    assert help_.ephemeral
+    assert rule in text(help_)
     assert "the same rolls as everyone" in text(await world.click(world.bob, help_, "Games"))
     assert "Review" in text(await world.click(world.bob, help_, "More"))
     world.dice.load(*NINE[0])
@@ -389,7 +393,8 @@ async def test_a_moderators_stop_ends_their_own_game_before_the_channels(world):
     table = await world.group(world.ada, world.bob)
     await world.slash(world.mod, "stop")
     await world.wait(1)
-    assert ("Play again" in buttons(own), "Give up" in buttons(table)) == (True, True)
+    assert "Play again" in buttons(own)
+    assert "Give up" in buttons(table)
 
 
 async def test_board_asks_which_when_the_channel_has_a_table_and_a_party(world):
@@ -409,11 +414,9 @@ async def test_one_persons_challenges_ping_another_once_an_hour(world):
         await world.click(challenger, table, "Withdraw")
         return bool(sent)
 
-    assert [await is_pinged(user) for user in (world.ada, world.ada, world.cy)] == [
-        True,
-        False,
-        True,
-    ]
+    assert await is_pinged(world.ada)
+    assert not await is_pinged(world.ada)
+    assert await is_pinged(world.cy)
     await world.stall(HOUR - 10)
     assert not await is_pinged(world.ada)
     await world.wait(20)
@@ -430,8 +433,12 @@ async def test_beside_a_table_one_can_play_solo_with_the_options_given_or_join(w
     lobby = await world.slash(world.ada, "start")
     offer = await world.slash(world.bob, "start", mode="thai", rounds=2)
     solo = await world.click(world.bob, offer, "Play solo")
-    assert (offer.ephemeral, solo.ephemeral) == (True, False)
-    assert all(each in text(solo) for each in ("Bob's turn", "Thai", "round 1/2", "Rolled"))
+    assert offer.ephemeral
+    assert not solo.ephemeral
+    assert "Bob's turn" in text(solo)
+    assert "Thai" in text(solo)
+    assert "round 1/2" in text(solo)
+    assert "Rolled" in text(solo)
     assert "Continue my game" in buttons(await world.click(world.bob, offer, "Play solo"))
     assert "You have a seat" in text(await world.click(world.bob, offer, "Join"))
     assert "Bob" in text(lobby)
@@ -444,13 +451,15 @@ async def test_starting_alone_beside_ones_own_game_offers_that_and_frees_the_cha
     game = await world.click(
         world.ada, await world.click(world.ada, lobby, "Start"), "Continue my game"
     )
-    assert ("Rolled 6 + 3" in text(game), "Start" in buttons(lobby)) == (True, False)
+    assert "Rolled 6 + 3" in text(game)
+    assert "Start" not in buttons(lobby)
     assert not (await world.slash(world.bob, "start")).ephemeral
 
 
 async def test_someone_who_is_not_in_the_server_cannot_be_challenged(world):
     refusal = await world.slash(world.ada, "start", opponent=world.env.create_user("Stranger"))
-    assert (refusal.ephemeral, "not in this server" in text(refusal)) == (True, True)
+    assert refusal.ephemeral
+    assert "not in this server" in text(refusal)
     assert not (await world.slash(world.bob, "start")).ephemeral
 
 
@@ -490,10 +499,9 @@ async def test_help_explains_a_party_and_last_call(world):
     own = text(await world.click(world.bob, board, "How to play"))
     general = text(await world.click(world.bob, await world.slash(world.bob, "help"), "Party"))
     for shown in (own, general):
-        assert all(
-            each in shown
-            for each in ("How a party works", "Last call stops anyone else", "two dice")
-        )
+        assert "How a party works" in shown
+        assert "Last call stops anyone else" in shown
+        assert "two dice" in shown
         assert "/shutbox start" not in shown
     assert "tiles 1 to 12" in own
 
@@ -506,7 +514,8 @@ async def test_a_result_shows_the_winners_box_and_not_the_losers(world, winner):
         await world.turn(user, table, STUCK_ON_11 if number == winner else STUCK_ON_43)
     box = art.large_box(MODES["classic"], frozenset({2, 4, 5}))
     assert f"🏆 {people[winner].name} wins!\n{box}\n-# Open: 2 4 5\n" in raw(table)
-    assert (raw(table).count("<:tile_"), text(table).count("Open:")) == (box.count("<:tile_"), 1)
+    assert raw(table).count("<:tile_") == box.count("<:tile_")
+    assert text(table).count("Open:") == 1
 
 
 async def test_over_several_rounds_a_result_shows_the_winners_best_box(world):
@@ -515,7 +524,5 @@ async def test_over_several_rounds_a_result_shows_the_winners_best_box(world):
         [world.ada, world.bob] * 2, [STUCK_ON_11, *[STUCK_ON_43] * 3], strict=True
     ):
         await world.turn(user, table, script)
-    assert ("🏆 Ada wins!" in text(table), re.findall("Open: .*", text(table))) == (
-        True,
-        ["Open: 2 4 5"],
-    )
+    assert "🏆 Ada wins!" in text(table)
+    assert re.findall("Open: .*", text(table)) == ["Open: 2 4 5"]

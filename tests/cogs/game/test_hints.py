@@ -8,9 +8,8 @@ async def test_a_hint_names_the_best_choice_and_what_the_others_cost(world):
     practice = await world.slash(world.ada, "practice")
     hint = await world.click(world.ada, practice, "Hint")
     assert hint.id == practice.id
-    assert all(
-        each in text(hint) for each in ("Best: 1 + 9\n", "2 + 8 adds 1.79 points on average")
-    )
+    assert "Best: 1 + 9\n" in text(hint)
+    assert "2 + 8 adds 1.79 points on average" in text(hint)
     await world.click(world.ada, practice, "1 + 9", "8", "7")
     assert "Best" not in text(practice)
     assert "Best: Roll 2 dice\n" in text(await world.click(world.ada, practice, "Hint"))

@@ -57,7 +57,8 @@ async def test_only_the_host_may_open_or_use_it(world, lobby, card):
     await world.click(world.bob, lobby, "Join")
     for user in (world.bob, world.cy, world.mod):
         refusal = await world.click(user, lobby, "Options")
-        assert (refusal.ephemeral, "Only the host" in text(refusal)) == (True, True)
+        assert refusal.ephemeral
+        assert "Only the host" in text(refusal)
     await world.click(world.ada, lobby, "Leave")
     assert "Only the host" in text(await pick(world, card, "2 rounds"))
     assert "2 rounds" not in text(lobby)
@@ -77,13 +78,12 @@ async def test_a_choice_changes_the_lobby_and_can_be_undone(
 ):
     before, was = text(lobby).splitlines()[0], chosen(card)
     assert (await pick(world, card, label)).id == card.id
-    assert (label in chosen(card), text(lobby).splitlines()[0]) == (
-        True,
-        f"-# Shut the Box · {heading}",
-    )
+    assert label in chosen(card)
+    assert text(lobby).splitlines()[0] == f"-# Shut the Box · {heading}"
     assert world.query("SELECT mode, rounds, instant_win FROM games") == [saved]
     await pick(world, card, *set(was) - set(chosen(card)))
-    assert (chosen(card), text(lobby).splitlines()[0]) == (was, before)
+    assert chosen(card) == was
+    assert text(lobby).splitlines()[0] == before
 
 
 async def test_the_game_is_played_by_the_choices_made_on_either_side_of_a_restart(
@@ -149,7 +149,8 @@ async def test_the_rules_are_fixed_once_play_begins(world, lobby, card):
     await world.restart()  # after which the card is out of reach
     await world.click(world.ada, lobby, "Start")
     await pick(world, card, "Twelve: tiles 1 to 12")
-    assert ("already started" in text(card), menus(card)) == (True, {})
+    assert "already started" in text(card)
+    assert menus(card) == {}
     assert player.standing(as_json(lobby)) == set(range(1, 10))
     assert "Options" not in buttons(lobby)
 
@@ -168,4 +169,5 @@ async def test_a_menu_is_put_back_when_its_choice_is_refused(world, lobby, card)
     await world.click(world.ada, lobby, "Leave")
     before, calls = card.components, len(world.env.http_requests)
     assert "Only the host" in text(await pick(world, card, "2 rounds"))
-    assert (world.env.http_requests[calls].json["type"], card.components) == (7, before)
+    assert world.env.http_requests[calls].json["type"] == 7
+    assert card.components == before

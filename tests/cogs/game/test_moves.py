@@ -187,7 +187,8 @@ async def test_a_decided_game_and_a_forfeit_say_why(world):
     await world.slash(world.ada, "stop")
     assert "Everyone else has left. Play on to win." in text(table)
     await world.turn(world.bob, table, STUCK_ON_43)
-    assert all(each in text(table) for each in ("🏆 Bob wins!", "-# Leaving forfeits"))
+    assert "🏆 Bob wins!" in text(table)
+    assert "-# Leaving forfeits" in text(table)
 
 
 async def test_a_digital_score_has_separators_and_its_own_line(world):
@@ -204,10 +205,8 @@ async def test_two_players_with_one_name_are_told_apart(world):
     assert f"you are sam {tags[1]}" in text(await world.click(second, table, "Roll 2 dice"))
     for user in (first, second):
         await world.turn(user, table, STUCK_ON_43)
-    assert [tag in line for tag, line in zip(tags, await world.board(), strict=True)] == [
-        True,
-        True,
-    ]
+    for tag, line in zip(tags, await world.board(), strict=True):
+        assert tag in line
 
 
 async def test_whoever_has_been_seated_longest_hosts(world):
@@ -218,11 +217,9 @@ async def test_whoever_has_been_seated_longest_hosts(world):
         (world.ada, ["Leave", "Join"]),
     ]:
         await world.click(user, table, *labels)
-    refused = [
-        (await world.click(user, table, "Add bot")).ephemeral
-        for user in (world.ada, world.bob, world.cy)
-    ]
-    assert refused == [True, False, True]
+    assert (await world.click(world.ada, table, "Add bot")).ephemeral
+    assert not (await world.click(world.bob, table, "Add bot")).ephemeral
+    assert (await world.click(world.cy, table, "Add bot")).ephemeral
 
 
 @pytest.mark.parametrize(
@@ -267,12 +264,6 @@ async def test_when_a_bot_wins_the_lower_score_wins_head_to_head(world):
     await world.click(world.ada, table, "Start")
     await world.give_up(world.ada, await world.turn(world.ada, table, ([(6, 3), (1, 1)], ["9"])))
     await world.turn(world.bob, table, ([(1, 1), (1, 1), (6, 3), (4, 4), (6, 1)], ["2"]))
-    assert (
-        "bot wins" in text(table),
-        "Ada (1) · Bob (0)" in text(table),
-        "tie" in text(table),
-    ) == (
-        True,
-        True,
-        False,
-    )
+    assert "bot wins" in text(table)
+    assert "Ada (1) · Bob (0)" in text(table)
+    assert "tie" not in text(table)

@@ -64,29 +64,30 @@ async def test_a_relaxed_game_has_a_day_a_turn_and_a_ping_at_each_handover(world
         await world.restart(downtime=HOUR)
         await world.wait(2)
     await world.skip(3 * HOUR - 60)
-    assert ("Bob's turn" in text(table), pinged(world)) == (True, ["Bob"])
+    assert "Bob's turn" in text(table)
+    assert pinged(world) == ["Bob"]
     await world.skip(90)
     await world.wait(1)
     assert "Ada wins" in text(table)
 
 
 async def test_a_challenge_pings_once_in_plain_words_and_only_a_sent_ping_uses_up_the_hour(world):
-    async def challenge():
-        card = await world.slash(world.ada, "start", opponent=world.bob)
-        sent, shown = (
-            [(ping.mentions[0].name, "Ada" in ping.content) for ping in pings(world)],
-            text(card),
-        )
-        await world.click(world.bob, card, "Decline")
-        assert not pings(world)
-        return sent, "No ping this time" in shown
-
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
-    assert [await challenge() for _ in range(3)] == [
-        ([], False),
-        ([("Bob", True)], False),
-        ([], True),
-    ]
+    refused = await world.slash(world.ada, "start", opponent=world.bob)
+    assert pinged(world) == []
+    assert "No ping this time" not in text(refused)
+    await world.click(world.bob, refused, "Decline")
+
+    sent = await world.slash(world.ada, "start", opponent=world.bob)
+    assert pinged(world) == ["Bob"]
+    assert "Ada" in pings(world)[0].content
+    assert "No ping this time" not in text(sent)
+    await world.click(world.bob, sent, "Decline")
+    assert pinged(world) == []
+
+    too_soon = await world.slash(world.ada, "start", opponent=world.bob)
+    assert pinged(world) == []
+    assert "No ping this time" in text(too_soon)
 
 
 async def test_a_relaxed_game_says_when_it_cannot_ping(world):
@@ -106,7 +107,9 @@ async def test_a_card_that_an_archived_thread_would_not_take_is_redrawn_after_th
     world.env.inject_error("PATCH", "/channels/*", status=400, code=50083)
     await world.skip(DAY + 5)
     await world.wait(2)
-    assert ("Bob's turn" in text(table), pinged(world), len(world.logged())) == (True, ["Bob"], 1)
+    assert "Bob's turn" in text(table)
+    assert pinged(world) == ["Bob"]
+    assert len(world.logged()) == 1
 
 
 async def test_a_ping_that_an_earlier_release_marked_and_never_sent_is_sent_once(world):
@@ -162,7 +165,8 @@ async def test_a_ping_keeps_its_nonce_when_the_clock_is_set_back(world, challeng
         await world.group(world.ada, world.bob, pace="relaxed")
     await world.jump(-10)
     await world.wait(30)
-    assert (len(pings(world)), len(set(nonces(world)))) == (1, 1)
+    assert len(pings(world)) == 1
+    assert len(set(nonces(world))) == 1
 
 
 async def test_a_challenge_that_discord_would_not_post_does_not_use_up_the_hour(world):

@@ -24,7 +24,9 @@ async def test_a_shut_box_or_a_record_keeps_its_card(world, script):
     await world.solo(world.ada, STUCK_ON_43)
     kept = raw(table := await world.solo(world.ada, script))
     again = await world.click(world.ada, table, "Play again")
-    assert (again.id != table.id, raw(table), "Roll 2 dice" in buttons(again)) == (True, kept, True)
+    assert again.id != table.id
+    assert raw(table) == kept
+    assert "Roll 2 dice" in buttons(again)
     assert str(again.id) in text(await world.click(world.ada, table, "Play again"))
 
 
@@ -45,7 +47,9 @@ async def test_every_press_of_play_again_takes_a_seat_at_one_rematch_with_a_tall
         assert seated.endswith(f"/{second.id}")
     await world.wait(1)
     assert "2 of 8 seats" in text(second)
-    assert all(each in text(second) for each in ("Thai", "Bob · host", "Series: Ada (1) · Bob (0)"))
+    assert "Thai" in text(second)
+    assert "Bob · host" in text(second)
+    assert "Series: Ada (1) · Bob (0)" in text(second)
     world.dice.load((6, 6), (1, 1))
     await world.click(world.bob, second, "Start")
     assert "has begun" in text(await world.click(world.cy, first, "Play again"))
@@ -93,6 +97,7 @@ async def test_play_again_after_a_challenge_challenges_the_same_person(world, pa
     await world.finish(table, world.ada, world.bob)
     await world.restart()
     rematch = await world.click(world.bob, table, "Play again")
-    assert ("Bob challenges Ada" in text(rematch), len(pings(world))) == (True, pace == "relaxed")
+    assert "Bob challenges Ada" in text(rematch)
+    assert len(pings(world)) == (pace == "relaxed")
     await world.click(world.ada, table, "Play again")
     assert "Roll 2 dice" in buttons(rematch)

@@ -67,7 +67,8 @@ async def test_a_review_includes_a_box_given_up_before_a_roll(world):
     await world.give_up(world.ada, table)
     await world.turn(world.ada, table, STUCK_ON_11)
     review = text(await world.click(world.ada, table, "Review"))
-    assert all(each in review for each in ("Scored 99", "Round 2: scored 45\n⚠️ Gave up"))
+    assert "Scored 99" in review
+    assert "Round 2: scored 45\n⚠️ Gave up" in review
 
 
 async def test_skill_counts_choices_and_giving_up_does_not_help(world):

@@ -45,7 +45,8 @@ async def test_a_regular_sees_the_last_two_steps_in_play_and_at_the_end(world):
 
 async def test_a_shut_box_turns_to_gold(world):
     table = await world.solo(world.ada, SHUT)
-    assert (raw(table).count(":tile_gold:"), "\n# 🎉 Ada shut the box!" in raw(table)) == (9, True)
+    assert raw(table).count(":tile_gold:") == 9
+    assert "\n# 🎉 Ada shut the box!" in raw(table)
 
 
 async def test_a_review_has_a_menu_of_seats_and_its_pages_keep_to_the_seat(world):

@@ -24,7 +24,8 @@ async def test_a_moderator_chooses_and_is_asked_before_ending_somebody_elses_sol
         "Shut the Box",
     ]
     await world.choose(world.mod, menu, options(menu)[1]["value"])
-    assert ("Ada" in text(menu), phases(world)["public"]) == (True, "playing")
+    assert "Ada" in text(menu)
+    assert phases(world)["public"] == "playing"
     await world.click(world.mod, menu, "Yes, end it")
     assert phases(world) == {"public": "stopped", "practice": "playing"}
 
@@ -40,10 +41,8 @@ async def test_forfeiting_a_relaxed_game_asks_and_the_first_of_two_crossing_answ
     await world.press(world.bob, question, answers.pop(first))
     said = text(await world.press(world.bob, question, *answers.values()))
     has_left = world.query("SELECT absence FROM seats WHERE name = 'Bob'") == [("forfeited",)]
-    assert (has_left, "nothing has changed" in said.lower()) == (
-        first != "Cancel",
-        first == "Cancel",
-    )
+    assert has_left == (first != "Cancel")
+    assert ("nothing has changed" in said.lower()) == (first == "Cancel")
 
 
 async def test_no_two_choices_read_alike(world):
@@ -58,7 +57,9 @@ async def test_no_two_choices_read_alike(world):
 async def test_board_brings_down_a_private_game_for_its_player_alone(world, kind):
     card = await world.slash(world.ada, kind)
     again = await world.slash(world.ada, "board")
-    assert (again.ephemeral, text(again), buttons(again)) == (True, text(card), buttons(card))
+    assert again.ephemeral
+    assert text(again) == text(card)
+    assert buttons(again) == buttons(card)
     assert "no game in this channel" in text(await world.slash(world.bob, "board"))
 
 

@@ -59,11 +59,9 @@ async def test_pages_with_the_askers_own_line_always_shown(world):
     assert "· 1/2" in text(page)
 
     await world.click(world.ada, page, "Next")
-    assert (text(page).count("Guest"), text(page).count("Ada"), list(buttons(page))) == (
-        1,
-        1,
-        ["Previous"],
-    )
+    assert text(page).count("Guest") == 1
+    assert text(page).count("Ada") == 1
+    assert list(buttons(page)) == ["Previous"]
     for number in (0, 3, 2**63 - 1):
         refusal = await world.press(world.ada, page, f"{next_page[:-1]}{number}")
         assert refusal.ephemeral
@@ -137,13 +135,12 @@ async def test_a_page_that_was_just_posted_is_answered_privately(world):
     async def is_private(user=world.bob, **options):
         return (await world.slash(user, "leaderboard", **options)).ephemeral
 
-    assert [await is_private(world.ada), await is_private(), await is_private(board="wins")] == [
-        False,
-        True,
-        False,
-    ]
+    assert not await is_private(world.ada)
+    assert await is_private()
+    assert not await is_private(board="wins")
     await world.solo(world.ada, SHUT)
-    assert [await is_private(), await is_private()] == [False, True]
+    assert not await is_private()
+    assert await is_private()
     await world.wait(60)
     assert not await is_private()
 
@@ -184,7 +181,9 @@ async def test_stats_show_what_has_been_played(world):
     await world.play_out(world.bob, await world.slash(world.bob, "daily"))
     stats = await world.slash(world.bob, "stats")
     assert not stats.ephemeral
-    assert all(each in text(stats) for each in ("`1` Win ", "`1` Day played", "Other turns: Ten 1"))
+    assert "`1` Win " in text(stats)
+    assert "`1` Day played" in text(stats)
+    assert "Other turns: Ten 1" in text(stats)
 
 
 @pytest.mark.parametrize(("board", "needed"), [("average", 5), ("skill", 10)])
@@ -202,7 +201,10 @@ async def test_anyone_else_who_switches_a_board_gets_a_private_copy(world):
     copies = [
         await world.choose(world.bob, page, choice) for choice in ("wins", "this_week", "ten")
     ]
-    assert ([copy.ephemeral for copy in copies], text(page)) == ([True] * 3, before)
+    assert len(copies) == 3
+    for copy in copies:
+        assert copy.ephemeral
+    assert text(page) == before
     assert "Ada" in text(copies[-1])
 
 
@@ -225,7 +227,8 @@ async def test_the_running_average_is_of_the_last_twenty_boxes(world):
 
 async def test_the_same_stats_are_posted_once_a_minute(world):
     await world.solo(world.ada, STUCK_ON_43)
-    assert [(await world.slash(world.ada, "stats")).ephemeral for _ in range(2)] == [False, True]
+    assert not (await world.slash(world.ada, "stats")).ephemeral
+    assert (await world.slash(world.ada, "stats")).ephemeral
     await world.stall(60)
     assert not (await world.slash(world.ada, "stats")).ephemeral
 
@@ -246,7 +249,9 @@ async def test_each_menu_keeps_its_component_id_and_shows_the_choice_as_lines_co
             (picked,) = [option["value"] for option in menu["options"] if option.get("default")]
             shown.append(picked)
         assert choice in shown
-    assert (len(sizes) > 2, len(ids), len(set(ids.values()))) == (True, 4, 4)
+    assert len(sizes) > 2
+    assert len(ids) == 4
+    assert len(set(ids.values())) == 4
     assert list(menus(page)) == ["Leaderboard", "Mode", "Period"]
 
 
@@ -263,11 +268,11 @@ async def test_the_board_and_stats_agree_on_what_a_rank_takes(world):
     await add_boxes(world.store, world.ada.id, [11] * 6, world.guild.id)
     await world.solo(world.ada, STUCK_ON_11)
     page = text(await world.slash(world.ada, "leaderboard"))
-    assert all(
-        each in page for each in ("Not ranked until 8 turns", "`–` Ada · 11.00 (7) · 1 to go")
-    )
+    assert "Not ranked until 8 turns" in page
+    assert "`–` Ada · 11.00 (7) · 1 to go" in page
     stats = text(await world.slash(world.ada, "stats"))
-    assert all(each in stats for each in ("## Average 11.00\n", "Ranked after 1 more turn\n"))
+    assert "## Average 11.00\n" in stats
+    assert "Ranked after 1 more turn\n" in stats
     await world.solo(world.ada, STUCK_ON_11)
     assert (await world.board())[0] == "1. Ada · 11.00 (8)"
     assert "## Average 11.00 · #1" in text(await world.slash(world.ada, "stats"))

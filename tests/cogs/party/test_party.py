@@ -20,7 +20,8 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     assert not (await world.slash(world.bob, "start")).ephemeral
     assert f"/{board.id}" in text(await world.slash(world.bob, "party"))
     ada = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11)
-    assert (ada.ephemeral, "your 22 ranked 1 of 1" in text(ada)) == (True, True)
+    assert ada.ephemeral
+    assert "your 22 ranked 1 of 1" in text(ada)
     bob = await enter(world, world.bob, board, STUCK_ON_11)
     assert "Score 10 or less from here to beat 22" in text(bob)
     await enter(world, world.cy, board, STUCK_ON_43, SHUT)
@@ -63,7 +64,8 @@ async def test_when_time_is_up_boxes_score_as_they_stand_after_a_grace(world):
     assert "🏆 Ada wins!\n`1.` Ada · 81 🥇\n-# 2 players" in text(board)
     assert "`2.` Bob · 90" in text(await world.click(world.ada, board, "Standings"))
     assert "ranks 1 of 2." in text(await world.click(world.ada, ada, "8"))
-    assert (await world.board(), await world.board("wins")) == (["• Ada · 36.00 (1)"], [])
+    assert await world.board() == ["• Ada · 36.00 (1)"]
+    assert await world.board("wins") == []
 
 
 async def test_downtime_extends_a_party_and_an_empty_one_closes_quietly(world):
@@ -73,7 +75,8 @@ async def test_downtime_extends_a_party_and_an_empty_one_closes_quietly(world):
     await world.wait(195)
     assert "Play" in buttons(board)
     await world.wait(10)
-    assert ("nobody entered" in text(board), len(world.channel.history())) == (True, 1)
+    assert "nobody entered" in text(board)
+    assert len(world.channel.history()) == 1
 
 
 async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch):
@@ -85,10 +88,13 @@ async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch
     assert "full" in text(await world.click(world.bob, board, "Play"))
     own = await world.click(world.ada, board, "Standings")
     assert own.ephemeral
-    assert all(each in text(own) for each in ("· 2/2", "`12.` Ada · 45", "ranked 12 of 12"))
+    assert "· 2/2" in text(own)
+    assert "`12.` Ada · 45" in text(own)
+    assert "ranked 12 of 12" in text(own)
     assert text(await world.click(world.ada, own, "Previous")).count("`1.` Guest") == 10
     outsiders = text(await world.click(world.bob, board, "Standings"))
-    assert ("· 1/2" in outsiders, "🏅" in outsiders) == (True, False)
+    assert "· 1/2" in outsiders
+    assert "🏅" not in outsiders
 
 
 async def test_the_scoreboard_is_written_at_most_every_two_seconds_and_its_end_is_retried(world):
@@ -101,7 +107,8 @@ async def test_the_scoreboard_is_written_at_most_every_two_seconds_and_its_end_i
     for user in (world.ada, world.bob, world.cy):
         await enter(world, user, board, STUCK_ON_43)
     await world.wait(5)
-    assert (edits() - before, "Finished: 3" in text(board)) == (2, True)
+    assert edits() - before == 2
+    assert "Finished: 3" in text(board)
     world.env.inject_error("PATCH", "*", status=503, times=4)
     await world.mod.click(board, label="Last call")
     await world.wait(10)
@@ -132,7 +139,8 @@ async def test_board_moves_a_party_and_a_moderator_stops_it(world):
     assert "Only a moderator" in text(await world.slash(world.ada, "stop"))
     assert "stopped the party" in text(await world.slash(world.mod, "stop"))
     await world.wait(3)
-    assert ("Stopped by a moderator" in text(board), "🏆" in text(board)) == (True, False)
+    assert "Stopped by a moderator" in text(board)
+    assert "🏆" not in text(board)
     assert await world.board() == ["• Ada · 5.50 (2)", "• Bob · 43.00 (1)"]
     assert await world.board("wins") == []
 
@@ -183,7 +191,8 @@ async def test_an_excluded_player_plays_but_is_off_the_scoreboard_and_takes_nobo
     assert "ranked" not in text(await world.click(world.bob, board, "Standings"))
     await world.ada.click(board, label="Last call")
     await world.wait(4)
-    assert ("Ada wins!" in text(board), "Bob" in text(board)) == (True, False)
+    assert "Ada wins!" in text(board)
+    assert "Bob" not in text(board)
     assert await world.board("wins") == ["1. Ada · 1 (1)"]
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob, undo=True)
     assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
@@ -207,7 +216,8 @@ async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
 async def test_a_party_is_three_boxes_each_unless_told_otherwise(world):
     board = await world.slash(world.ada, "party")
     card = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11, STUCK_ON_11)
-    assert ("33" in text(card), "Give up" in buttons(card)) == (True, False)
+    assert "33" in text(card)
+    assert "Give up" not in buttons(card)
 
 
 async def test_an_entry_lasts_as_long_as_the_longest_party(world):
@@ -227,7 +237,8 @@ async def test_the_scoreboard_shows_the_top_ten(world):
     for number in range(10):
         await enter(world, world.member(f"Guest{number}"), board, STUCK_ON_43)
     await world.wait(3)
-    assert (text(board).count("Guest"), "Cy" in text(board)) == (10, False)
+    assert text(board).count("Guest") == 10
+    assert "Cy" not in text(board)
 
 
 async def test_an_entrant_who_never_rolled_gets_no_result(world):
@@ -247,7 +258,8 @@ async def test_a_party_in_which_nobody_rolled_has_no_winner(world):
         await world.give_up(user, await enter(world, user, board))
     await world.ada.click(board, label="Last call")
     await world.wait(4)
-    assert ("Play again" in buttons(board), "🏆" in text(board)) == (True, False)
+    assert "Play again" in buttons(board)
+    assert "🏆" not in text(board)
 
 
 @pytest.mark.parametrize("has_ended", [False, True])
@@ -264,18 +276,17 @@ async def test_a_scoreboard_that_fell_behind_is_redrawn_after_a_restart(world, h
     assert "Bob" not in text(board)
     await world.start()
     await world.wait(3)
-    assert ("Bob" in text(board), "🏆" in text(board)) == (True, has_ended)
+    assert "Bob" in text(board)
+    assert ("🏆" in text(board)) == has_ended
 
 
 async def test_a_deleted_scoreboard_can_be_posted_again_from_the_refusal(world):
     await world.mod.delete(await party(world))
     refusal = await world.slash(world.bob, "party")
     board = await world.click(world.bob, refusal, "Show it here")
-    assert (refusal.ephemeral, board.ephemeral, "Last call" in buttons(board)) == (
-        True,
-        False,
-        True,
-    )
+    assert refusal.ephemeral
+    assert not board.ephemeral
+    assert "Last call" in buttons(board)
 
 
 @pytest.mark.parametrize("label", ["Play", "Standings", "How to play", "Last call"])
@@ -291,7 +302,8 @@ async def test_any_click_brings_a_scoreboard_that_is_out_of_reach_up_to_date(wor
     assert (await world.bob.click(board, label=label)).acknowledged
     await world.wait(3)
     assert "🏆 Bob" in text(board)
-    assert all("Discord" in line for line in world.logged())
+    for line in world.logged():
+        assert "Discord" in line
 
 
 async def test_last_call_asks_before_ending_it_empty_or_unplayed_and_lets_its_opener_in(world):
@@ -367,7 +379,9 @@ async def test_a_long_party_ends_in_one_new_message_that_pings_nobody(world):
     assert "🏆 Bob wins!\nTotal: 0\n`2.` Cy · 11 🥈\n`3.` Mod · 39 🥉\n-# [Go to" in text(
         shown(finale)
     )
-    assert (finale.mentions, finale.flags.silent, "🏆 Bob wins!" in text(board)) == ([], True, True)
+    assert finale.mentions == []
+    assert finale.flags.silent
+    assert "🏆 Bob wins!" in text(board)
 
 
 async def test_a_finale_whose_names_automod_blocks_goes_with_numbers(world):
@@ -394,7 +408,8 @@ async def test_some_parties_have_no_finale(world, why_not):
         await end_after(world, board, 175 if why_not == "short" else 200)
     await world.restart()
     await world.wait(3)
-    assert ("Play again" in buttons(board), len(world.channel.history())) == (True, 1)
+    assert "Play again" in buttons(board)
+    assert len(world.channel.history()) == 1
 
 
 @pytest.mark.parametrize(("downtime", "count"), [(60, 1), (DAY, 0)])
@@ -432,16 +447,13 @@ async def test_parties_that_follow_by_play_again_keep_a_tally(world):
     first = await won_by(world.ada, world.bob, await party(world))
     assert "Series" not in text(first)
     second = await world.click(world.ada, finales(world)[0], "Play again")
-    assert ("Series: Ada (1)" in text(second), "🏆" in text(shown(finales(world)[0]))) == (
-        True,
-        True,
-    )
+    assert "Series: Ada (1)" in text(second)
+    assert "🏆" in text(shown(finales(world)[0]))
     await won_by(world.bob, world.ada, second)
     await world.restart()
     third = await won_by(world.bob, world.ada, await world.click(world.ada, second, "Play again"))
-    assert all(
-        "Series: Bob (2) · Ada (1)" in text(each) for each in (third, shown(finales(world)[-1]))
-    )
+    for each in (third, shown(finales(world)[-1])):
+        assert "Series: Bob (2) · Ada (1)" in text(each)
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     fourth = await world.click(world.ada, third, "Play again")
     assert "Series: Ada (1)\n" in text(fourth)
@@ -466,7 +478,8 @@ async def test_a_scoreboard_whose_edit_was_refused_is_redrawn_by_the_next_click(
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013, times=None)
     await world.turn(world.bob, card, STUCK_ON_11)
     await world.wait(3)
-    assert (len(world.logged()), "Bob" in text(board)) == (1, False)
+    assert len(world.logged()) == 1
+    assert "Bob" not in text(board)
     await world.cy.click(board, label="How to play")
     await world.wait(3)
     assert "`1.` Bob · 11" in text(board)
@@ -478,10 +491,8 @@ async def test_an_end_that_was_drawn_through_the_channel_is_not_drawn_again(worl
     await world.restart()
     await world.skip(400)
     await world.wait(3)
-    assert ("Play again" in buttons(board), world.query("SELECT is_shown FROM parties")) == (
-        True,
-        [(1,)],
-    )
+    assert "Play again" in buttons(board)
+    assert world.query("SELECT is_shown FROM parties") == [(1,)]
 
 
 async def test_a_leader_who_deletes_their_data_does_not_win(world):
@@ -491,7 +502,8 @@ async def test_a_leader_who_deletes_their_data_does_not_win(world):
     await world.delete_data(world.bob)
     await world.ada.click(board, label="Last call")
     await world.wait(4)
-    assert ("Ada wins!" in text(board), await world.board("wins")) == (True, ["1. Ada · 1 (1)"])
+    assert "Ada wins!" in text(board)
+    assert await world.board("wins") == ["1. Ada · 1 (1)"]
 
 
 async def test_a_series_counts_a_shared_win_as_a_tie(world):

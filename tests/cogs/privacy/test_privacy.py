@@ -31,7 +31,8 @@ async def test_a_download_holds_your_data_and_nobody_elses(world, zelda):
     assert answer.ephemeral
     content = (await answer.attachments[0].read()).decode()
     data = json.loads(content)
-    assert (data["user_id"], data["names"][0]["name"]) == (str(zelda.id), "Zelda Quux")
+    assert data["user_id"] == str(zelda.id)
+    assert data["names"][0]["name"] == "Zelda Quux"
     assert [box["score"] for box in data["boxes"]] == [43]
     assert [game["won"] for game in data["group_games"]] == [False]
     assert data["games"][0]["moves"] == ["1+1:2 1+1|stuck|10"]

@@ -88,5 +88,6 @@ async def test_a_clock_that_is_wrong_for_a_moment_erases_nothing(world, leap, at
     await world.jump(-leap)
     for _ in range(2):
         await world.stall(HOUR)
-    assert (kept(), await world.store.dailies.excused(world.guild.id)) == (before, set())
+    assert kept() == before
+    assert await world.store.dailies.excused(world.guild.id) == set()
     assert "Total" in text(await world.play_out(world.ada, box))

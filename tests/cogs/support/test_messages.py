@@ -20,4 +20,5 @@ async def test_a_game_that_a_backup_brings_back_is_redrawn_at_the_start_or_at_a_
     await world.start()
     if label:
         await world.click(world.ada, table, label)
-    assert ("Rolled 6 + 3" in text(table), "Give up" in buttons(table)) == (True, True)
+    assert "Rolled 6 + 3" in text(table)
+    assert "Give up" in buttons(table)

@@ -39,7 +39,9 @@ async def test_one_failure_is_retried_within_5_seconds_with_the_same_nonce(
     arrived = await make_due(world, what)
     await world.wait(4)
     first, second = tries(world)
-    assert (arrived(), first["nonce"], len(world.logged())) == (1, second["nonce"], 1)
+    assert arrived() == 1
+    assert first["nonce"] == second["nonce"]
+    assert len(world.logged()) == 1
 
 
 @pytest.mark.parametrize("what", ["post", "ping"])
@@ -75,9 +77,9 @@ async def test_only_a_code_for_the_channel_stops_the_posts_and_the_settings_say_
     fail(world, 403, code, times=1)
     arrived = await make_due(world, "post")
     shown = text(await world.slash(world.admin, SETTINGS))
-    assert ("stopped" in shown, "Next one" not in shown, "last post failed" in shown) == (
-        is_stopped,
-    ) * 2 + (True,)
+    assert ("stopped" in shown) == is_stopped
+    assert ("Next one" not in shown) == is_stopped
+    assert "last post failed" in shown
     assert len(world.logged()) == 1
     await world.skip(DAY)
     assert arrived() == (not is_stopped)
@@ -106,13 +108,12 @@ async def test_minutes_of_failures_cost_nothing_and_are_tried_about_once_a_minut
     arrived = await make_due(world, what)
     await world.wait(190)
     world.env.backend.faults.clear()
-    assert (arrived(), len(tries(world))) == (0, 8)
+    assert arrived() == 0
+    assert len(tries(world)) == 8
     await world.wait(60)
-    assert (arrived(), len({each["nonce"] for each in tries(world)}), len(world.logged())) == (
-        1,
-        1,
-        1,
-    )
+    assert arrived() == 1
+    assert len({each["nonce"] for each in tries(world)}) == 1
+    assert len(world.logged()) == 1
 
 
 async def test_a_call_that_hangs_is_never_cancelled_and_gets_a_second_beside_it(world, monkeypatch):
@@ -127,4 +128,7 @@ async def test_a_call_that_hangs_is_never_cancelled_and_gets_a_second_beside_it(
     monkeypatch.setattr(discord.PartialMessageable, "send", hang_once)
     arrived = await make_due(world, "ping")
     await world.wait(62)
-    assert (arrived(), [call.done() for call in calls]) == (1, [False, True])
+    assert arrived() == 1
+    first, second = calls
+    assert not first.done()
+    assert second.done()

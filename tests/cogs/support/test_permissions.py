@@ -20,7 +20,8 @@ async def test_no_button_posts_for_someone_in_a_channel_where_they_cannot(world)
     posted = len(news.history())
     for card, label in [(result, "Play again"), (party, "Play again"), (daily, "Share")]:
         refusal = await world.click(world.cy, card, label)
-        assert (refusal.ephemeral, "You cannot post" in text(refusal)) == (True, True)
+        assert refusal.ephemeral
+        assert "You cannot post" in text(refusal)
     assert len(news.history()) == posted
     assert not (
         await world.click(world.cy, await world.slash(world.cy, "daily"), "Share")

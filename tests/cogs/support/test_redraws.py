@@ -42,7 +42,8 @@ async def test_only_the_newest_of_those_that_wait_is_drawn_with_a_pause_after_ea
 
     queue.add(1, redraw("first"), 0)
     await background.finish()
-    assert (drawn, background.pauses) == (["first", "third"], [2, 2])
+    assert drawn == ["first", "third"]
+    assert background.pauses == [2, 2]
 
 
 @pytest.mark.parametrize(("status", "pauses"), [(503, [2, 4, 8, 15, 30, *[60] * 5]), (403, [])])
@@ -54,4 +55,5 @@ async def test_passing_trouble_is_retried_and_logged_once(caplog, status, pauses
     background = Instant()
     RedrawQueue(background, 0, "drawing").add(1, draw, 0)
     await background.finish()
-    assert (background.pauses, len(caplog.records)) == (pauses, 1)
+    assert background.pauses == pauses
+    assert len(caplog.records) == 1

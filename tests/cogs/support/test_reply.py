@@ -53,7 +53,9 @@ async def test_a_slow_refusal_is_still_private(slow):
 async def test_the_apology_for_a_refused_public_answer_is_private(slow):
     slow.env.inject_error("PATCH", "/webhooks/*", status=400, code=50035)
     apology = await slow.slash(slow.ada, "start")
-    assert (apology.ephemeral, "went wrong" in text(apology), len(slow.logged())) == (True, True, 1)
+    assert apology.ephemeral
+    assert "went wrong" in text(apology)
+    assert len(slow.logged()) == 1
     assert slow.channel.history(viewer=slow.cy) == []
 
 
