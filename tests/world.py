@@ -96,6 +96,21 @@ def pings(world):
     ]
 
 
+def allowed_mentions(world):
+    """Return, for each message that the bot let notify anyone, whom Discord was told to allow.
+
+    A message that was sent with no rule is listed too, since Discord then allows every mention.
+    """
+    found = []
+    for call in world.env.http_requests:
+        body = call.json if isinstance(call.json, dict) else {}
+        body = body.get("data") or body
+        if body.get("content") or body.get("components"):
+            rule = body.get("allowed_mentions") or {"parse": ["everyone", "roles", "users"]}
+            found.append({key: list(map(str, ids)) for key, ids in rule.items() if ids})
+    return [rule for rule in found if rule]
+
+
 def nonces(world):
     return [call.json["nonce"] for call in world.env.http_requests if "nonce" in (call.json or ())]
 

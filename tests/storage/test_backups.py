@@ -227,3 +227,59 @@ async def test_a_file_of_rubbish_beside_backups_is_called_no_database(path):
     with pytest.raises(UnusableDatabase, match=r"is not a database\.\sIt has not been changed"):
         async with Store.open(path):
             pass
+
+
+@pytest.fixture
+def spare(path):
+    return Path(shutil.copy(path, f"{path}.format-2.backup"))
+
+
+def look_at_spares(path, earliest_day, latest_day=None):
+    drop_old_spares(path, earliest_day * DAY_SECONDS, (latest_day or earliest_day) * DAY_SECONDS)
+
+
+def test_a_reading_of_the_clock_that_is_ahead_deletes_no_spare(path, spare):
+    look_at_spares(path, 100)
+    look_at_spares(path, 101, 500)
+    assert spare.exists()
+
+
+def test_a_reading_of_the_clock_that_is_behind_does_not_age_a_spare(path, spare):
+    look_at_spares(path, 1, 100)
+    look_at_spares(path, 2, 101)
+    look_at_spares(path, 129)
+    assert spare.exists()
+
+
+def test_a_spare_that_was_first_seen_in_the_future_still_goes_after_30_days(path, spare):
+    for day in (5000, 100, 130):
+        look_at_spares(path, day)
+    assert not spare.exists()
+
+
+def test_a_new_spare_with_an_old_ones_name_gets_its_own_30_days(path, spare):
+    look_at_spares(path, 100)
+    os.utime(spare, (1000, 1000))
+    look_at_spares(path, 130)
+    assert spare.exists()
+
+
+def test_a_damaged_record_of_spares_starts_their_30_days_again(path, spare):
+    look_at_spares(path, 100)
+    Path(f"{path}.spares").write_text("{half")
+    look_at_spares(path, 130)
+    assert spare.exists()
+    look_at_spares(path, 160)
+    assert not spare.exists()
+
+
+@needs_links
+def test_a_link_a_folder_and_another_databases_spare_are_never_deleted(path):
+    (link := Path(f"{path}.format-1.backup")).symlink_to(path)
+    (folder := Path(f"{path}.format-2.backup")).mkdir()
+    (other := path.with_name("other.db.format-1.backup")).touch()
+    for day in (100, 200):
+        look_at_spares(path, day)
+    assert link.is_symlink()
+    assert folder.is_dir()
+    assert other.exists()

@@ -8,7 +8,7 @@ import pytest
 from bot.console.check import try_each_screen
 from bot.game.server import DailyPost
 from bot.storage.files import copying, restore
-from tests.world import DAY, HOUR, buttons, shown, text
+from tests.world import DAY, HOUR, allowed_mentions, buttons, shown, text
 
 SETTINGS = "shutbox-admin settings"
 
@@ -441,3 +441,23 @@ async def test_a_restore_neither_loses_nor_repeats_the_roles_ping(
     await world.wait(5)
     assert len(posts(world)) == 1
     assert len(role_pings(world)) == 1
+
+
+async def test_the_roles_ping_may_mention_that_role_alone_and_the_post_nobody(world, role):
+    await world.slash(world.admin, SETTINGS, turn_pings=False)
+    await world.skip(9 * HOUR)
+    await world.wait(2)
+    assert allowed_mentions(world) == [{"roles": [str(role.id)]}]
+    assert posts(world)[0].flags.silent
+
+
+async def test_a_role_that_is_cleared_while_its_ping_is_owed_is_not_pinged(
+    world, role, monkeypatch
+):
+    monkeypatch.setattr(world.bot.get_cog("DailyPostCog"), "_ping_role", lambda *_: None)
+    await world.skip(9 * HOUR)
+    await world.slash(world.admin, SETTINGS, clear_daily_role=True)
+    await world.restart()
+    await world.wait(2)
+    assert len(posts(world)) == 1
+    assert role_pings(world) == []

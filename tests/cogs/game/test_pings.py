@@ -1,9 +1,11 @@
 import sqlite3
 from contextlib import closing
 
+import discord
 import pytest
 
-from tests.world import DAY, HOUR, STUCK_ON_43, nonces, pings, text
+from tests.commands import query
+from tests.world import DAY, HOUR, STUCK_ON_43, allowed_mentions, nonces, pings, text
 
 
 def pinged(world):
@@ -174,3 +176,109 @@ async def test_a_challenge_that_discord_would_not_post_does_not_use_up_the_hour(
     await world.slash(world.ada, "start", opponent=world.bob)
     await world.slash(world.ada, "start", opponent=world.bob)
     assert pinged(world) == ["Bob"]
+
+
+def only(user):
+    return {"users": [str(user.id)]}
+
+
+def with_a_name_full_of_mentions(world):
+    role = world.guild.create_role("Players", mentionable=True)
+    return world.member(f"@here <@&{role.id}>")
+
+
+async def test_a_turns_ping_may_mention_its_player_and_nothing_else_may_mention_anyone(world):
+    host = with_a_name_full_of_mentions(world)
+    table = await world.group(host, world.bob, pace="relaxed")
+    await world.turn(host, table, STUCK_ON_43)
+    await world.restart()  # The last redraw then goes through the channel, and not a click's token.
+    await world.skip(DAY + 5)
+    await world.wait(2)
+    assert "wins" in text(table)
+    assert allowed_mentions(world) == [only(host), only(world.bob)]
+
+
+async def test_a_challenges_ping_may_mention_its_opponent_alone(world):
+    await world.slash(with_a_name_full_of_mentions(world), "start", opponent=world.bob)
+    assert allowed_mentions(world) == [only(world.bob)]
+
+
+async def test_so_may_the_follow_up_that_pings_where_the_bot_cannot_post(world):
+    host = with_a_name_full_of_mentions(world)
+    overwrites = {
+        world.guild.default_role: discord.PermissionOverwrite(send_messages=False),
+        host: discord.PermissionOverwrite(send_messages=True),
+    }
+    channel = world.guild.create_text_channel("quiet", overwrites=overwrites)
+    await world.env.settle()
+    await world.slash(host, "start", channel, opponent=world.bob)
+    assert allowed_mentions(world) == [only(world.bob)]
+    assert nonces(world) == []
+
+
+@pytest.mark.parametrize("pace", ["live", "relaxed"])
+async def test_turning_pings_off_silences_a_challenges_turns_but_not_the_challenge(world, pace):
+    await world.slash(world.admin, "shutbox-admin settings", turn_pings=False)
+    table = await world.slash(world.ada, "start", opponent=world.bob, pace=pace)
+    assert pinged(world) == ["Bob"]
+    world.dice.load((6, 6), (1, 1))
+    await world.click(world.bob, table, "Accept")
+    await world.wait(30)
+    assert "Ada's turn" in text(table)
+    assert pinged(world) == []
+
+
+async def test_turning_pings_off_in_one_server_leaves_them_on_in_another(world):
+    other = world.env.create_guild()
+    admin = world.member("Eve", other, manage_guild=True)
+    there = other.create_text_channel("games")
+    await world.slash(admin, "shutbox-admin settings", there, turn_pings=False)
+    await world.group(world.ada, world.bob, pace="relaxed")
+    assert pinged(world) == ["Ada"]
+
+
+async def test_the_hour_between_challenges_does_not_silence_one_to_somebody_else(world):
+    for opponent in (world.bob, world.cy):
+        card = await world.slash(world.ada, "start", opponent=opponent)
+        assert pinged(world) == [opponent.name]
+        await world.click(world.ada, card, "Withdraw")
+
+
+@pytest.mark.parametrize(("pace", "expected"), [("live", []), ("relaxed", ["Bob"])])
+async def test_the_rematch_of_a_challenge_pings_only_if_it_is_relaxed(world, pace, expected):
+    table = await world.slash(world.ada, "start", opponent=world.bob, pace=pace)
+    world.dice.load((6, 6), (1, 1))
+    await world.click(world.bob, table, "Accept")
+    for user in (world.ada, world.bob):
+        await world.turn(user, table, STUCK_ON_43)
+    await world.click(world.ada, table, "Play again")
+    assert pinged(world) == expected
+
+
+async def test_an_open_lobby_and_a_player_among_bots_get_no_ping(world):
+    table = await world.slash(world.ada, "start")
+    await world.wait(30)
+    await world.click(world.ada, table, "Add bot")
+    world.dice.load((6, 6), (1, 1))
+    await world.click(world.ada, table, "Start")
+    await world.wait(30)
+    assert "Ada's turn" in text(table)
+    assert allowed_mentions(world) == []
+
+
+async def test_a_ping_that_is_being_retried_is_dropped_once_its_player_has_moved(world):
+    world.env.inject_error("POST", "/channels/*/messages", status=401, times=1)
+    table = await world.group(world.ada, world.bob, pace="relaxed")
+    await world.click(world.ada, table, "Roll 2 dice")
+    await world.wait(30)
+    assert len(nonces(world)) == 1
+    assert pinged(world) == []
+
+
+async def test_no_ping_is_tried_in_a_place_where_the_bot_is_a_guest(world):
+    await world.group(world.ada, world.bob)
+    await world.stop()
+    query(world.settings.database, "UPDATE games SET venue = 'guest'")
+    await world.start()
+    await world.wait(30)
+    assert allowed_mentions(world) == []
