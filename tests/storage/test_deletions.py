@@ -40,14 +40,13 @@ async def test_a_player_who_pressed_delete_does_not_come_back(world, tmp_path_fa
     if by_hand:
         shutil.copy(backup, database)
     else:
-        assert (
-            "stay deleted" in (await asyncio.to_thread(shutbox, database, "restore", backup)).said
-        )
-        assert_gone(world, zelda)
+        ran = await asyncio.to_thread(shutbox, database, "restore", backup)
+        assert "stay deleted" in ran.said
     await world.start()
     await world.wait(2)
     assert_gone(world, zelda)
-    assert ("Zelda" in text(table), await world.board()) == (False, ["• Ada · 11.00 (1)"])
+    assert "Zelda" not in text(table)
+    assert await world.board() == ["• Ada · 11.00 (1)"]
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
@@ -58,7 +57,8 @@ async def test_nor_from_a_backup_in_any_released_format(tmp_path, release):
     assert (await asyncio.to_thread(shutbox, database, "restore", backup)).code == 0
     async with Store.open(database) as store:
         await finish_erasures(store, Settings())
-    assert (ALICE in seated(database), BOB in seated(database)) == (False, True)
+    assert ALICE not in seated(database)
+    assert BOB in seated(database)
 
 
 @pytest.mark.parametrize("has_heard_of_it", [True, False])
@@ -70,6 +70,8 @@ async def test_what_they_played_after_their_deletion_stays(path, tmp_path, has_h
     if not has_heard_of_it:
         query(backup, "DELETE FROM erasures")
     await asyncio.to_thread(shutbox, path, "restore", backup)
+    async with Store.open(path) as store:
+        await finish_erasures(store, Settings())
     assert query(path, "SELECT game_id FROM seats WHERE user_id = 1") == [
         (table.id,) for table in later
     ]
@@ -83,7 +85,8 @@ async def test_forget_during_a_restore_deletes_from_what_was_restored(path, tmp_
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 2, "--yes"))
         await asyncio.wait([command], timeout=0.3)
         backup.replace(path)
-    assert ((await command).code, seated(path)) == (0, [1])
+    assert (await command).code == 0
+    assert seated(path) == [1]
 
 
 async def test_a_line_that_a_crash_cut_short_spoils_no_other(path):  # noqa: F811

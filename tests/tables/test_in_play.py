@@ -77,7 +77,8 @@ async def test_only_the_latest_finished_games_stay_in_memory(tables, monkeypatch
         ended.append(await tables.act(number, lambda game, _: turns.give_up(game, 1)))
     again = [await tables.get(number) for number in (10, 11)]
     assert again == ended
-    assert [read is kept for read, kept in zip(again, ended, strict=True)] == [False, True]
+    assert again[0] is not ended[0]
+    assert again[1] is ended[1]
 
 
 async def test_erasing_a_player_takes_them_from_their_seat(tables, eraser):
@@ -91,6 +92,6 @@ async def test_erasing_a_player_takes_them_from_their_seat(tables, eraser):
 async def test_a_finished_game_leaves_no_deadline_in_memory(tables):
     await posted(tables, 1, started(2))
     await tables.act(1, lambda game, _: turns.stop(game))
-    assert (
-        tables.referee.clocks == tables.referee._agenda._times == tables.in_play._pings._times == {}
-    )
+    assert not tables.referee.has_games
+    assert tables.referee._agenda._times == {}
+    assert tables.in_play._pings._times == {}

@@ -1,5 +1,7 @@
 """Catalogues as translators and their tools save them."""
 
+import shutil
+from importlib import resources
 from types import SimpleNamespace
 
 import pytest
@@ -32,6 +34,7 @@ def folder(tmp_path, monkeypatch):
             cached.cache_clear()
         words.language_names.cache_clear()
 
+    shutil.copy(resources.files("bot.ui") / "language_names.tsv", tmp_path)
     monkeypatch.setattr(catalogues, "resources", SimpleNamespace(files=lambda _: tmp_path))
     (tmp_path / "locales").mkdir()
     forget()
@@ -53,9 +56,12 @@ def folder(tmp_path, monkeypatch):
 def test_a_bad_entry_stays_in_english_and_is_named(folder, caplog, english, written, cause):
     (folder / "pl.po").write_bytes(f'{HEAD}msgid "{english}"\nmsgstr '.encode() + written)
     with words.speaking("pl"):
-        assert (words.say("Start"), words.say(english, roll="4")) == ("Zacznij", "Rolled 4")
+        assert words.say("Start") == "Zacznij"
+        assert words.say(english, roll="4") == "Rolled 4"
     (fault,) = catalogue_faults()
-    assert (fault.startswith("pl.po"), cause in fault, caplog.messages) == (True, True, [fault])
+    assert fault.startswith("pl.po")
+    assert cause in fault
+    assert caplog.messages == [fault]
 
 
 def test_a_description_too_long_for_the_picker_is_named(folder):
@@ -79,14 +85,16 @@ def test_a_description_too_long_for_the_picker_is_named(folder):
     [
         ("pl", "pl", "Polski"),
         ("pt_BR", "pt-BR", "Português (Brasil)"),
-        ("it-IT", "it", "Italiano (Italia)"),
+        ("it-IT", "it", "Italiano"),
         ("zh_Hans", "zh-CN", "中文 (中国)"),
     ],
 )
 def test_files_as_tools_save_and_name_them_work(folder, saved, name, locale, own_name):
     (folder / f"{name}.po").write_bytes(saved)
     with words.speaking(locale):
-        assert (words.say("Start"), words.say("Join"), words.number(1)) == ("Zacznij", "Join", "1")
+        assert words.say("Start") == "Zacznij"
+        assert words.say("Join") == "Join"
+        assert words.number(1) == "1"
         assert words.language_names()[words.current()] == own_name
     assert catalogue_faults() == []
 

@@ -1,8 +1,12 @@
 import re
+from dataclasses import fields, replace
 
 import discord
 import pytest
 
+from bot.game.calendar import Calendar
+from bot.game.rules import MODES
+from bot.game.server import DailyPost, ServerSettings
 from bot.ui.words import say, speaking
 from tests.world import DAY, SHUT, STUCK_ON_11, STUCK_ON_43, buttons, pings, text
 
@@ -11,12 +15,18 @@ SETTINGS, RESET, EXCLUDE = "shutbox-admin settings", "shutbox-admin reset", "shu
 
 async def test_settings_are_shown_changed_kept_and_obeyed(world):
     shown = text(await world.slash(world.admin, SETTINGS))
-    assert all(each in shown for each in ("UTC", "2 minutes", "Classic", "pings · on"))
+    assert "UTC" in shown
+    assert "2 minutes" in shown
+    assert "Classic" in shown
+    assert "pings · on" in shown
     await world.slash(world.admin, SETTINGS, timezone="new york", turn_seconds=30)
     await world.slash(world.admin, SETTINGS, default_mode="ten", turn_pings=False)
     await world.restart()
     shown = text(await world.slash(world.admin, SETTINGS)).replace("\\", "")
-    assert all(each in shown for each in ("America/New_York", "30 seconds", "· Ten", "pings · off"))
+    assert "America/New_York" in shown
+    assert "30 seconds" in shown
+    assert "· Ten" in shown
+    assert "pings · off" in shown
     table = await world.solo(world.ada, ([], []))
     await world.wait(31)
     assert "ran out of time and scored 55" in text(table)
@@ -34,7 +44,9 @@ async def test_time_zones_are_suggested(world):
 )
 async def test_the_reply_names_the_zone_and_its_time(world, typed, zone, clock):
     shown = text(await world.slash(world.admin, SETTINGS, timezone=typed))
-    assert all(each in shown for each in ("Settings saved", zone, f"It is {clock} there"))
+    assert "Settings saved" in shown
+    assert zone in shown
+    assert f"It is {clock} there" in shown
 
 
 @pytest.mark.parametrize(
@@ -49,7 +61,9 @@ async def test_the_reply_names_the_zone_and_its_time(world, typed, zone, clock):
 async def test_an_unknown_or_ambiguous_time_zone_changes_nothing(world, typed, cause):
     before = world.dump()
     refusal = await world.slash(world.admin, SETTINGS, timezone=typed, turn_seconds=60)
-    assert (refusal.ephemeral, cause in text(refusal), world.dump()) == (True, True, before)
+    assert refusal.ephemeral
+    assert cause in text(refusal)
+    assert world.dump() == before
 
 
 async def test_manage_server_is_the_default_and_is_checked_again(world):
@@ -192,7 +206,8 @@ async def test_an_excluded_player_can_share_and_is_hidden_in_that_server_alone(w
     await world.slash(world.admin, EXCLUDE, player=world.ada)
     result = await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
     shared = await world.click(world.ada, result, "Share")
-    assert (shared.ephemeral, "135" in text(shared)) == (False, True)
+    assert not shared.ephemeral
+    assert "135" in text(shared)
     assert len(await world.board(asker=abroad, channel=there)) == 1
 
 
@@ -219,7 +234,8 @@ async def test_after_a_reset_the_daily_board_invites_only_those_who_can_play(wor
         text(await world.slash(user, "leaderboard", board="daily"))
         for user in (world.ada, world.bob)
     ]
-    assert ["/shutbox daily" in board for board in boards] == [False, True]
+    assert "/shutbox daily" not in boards[0]
+    assert "/shutbox daily" in boards[1]
 
 
 @pytest.mark.parametrize("follows_the_setting", [True, False], ids=["demo", "discord"])
@@ -231,7 +247,8 @@ async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(
     for language, name in [("de", "Deutsch"), ("ja", "日本語")]:
         shown = text(await world.slash(world.admin, SETTINGS, language=language))
         with speaking(language if follows_the_setting else "en"):
-            assert (shown.splitlines()[0], name in shown) == (f"### {say('Settings saved')}", True)
+            assert shown.splitlines()[0] == f"### {say('Settings saved')}"
+            assert name in shown
         assert ("Settings saved" in shown) != follows_the_setting
 
 
@@ -247,3 +264,28 @@ async def test_the_card_gives_a_solo_games_turn_time_while_that_differs(world):
 async def test_an_hour_that_is_set_while_the_post_is_off_is_shown(world):
     card = text(await world.slash(world.admin, "shutbox-admin settings", daily_hour=18))
     assert "Daily post · off\n-# Once on, it goes out at 18:00." in card
+
+
+@pytest.mark.parametrize(
+    ("option", "field"),
+    [
+        ({"timezone": "Europe/Paris"}, "calendar"),
+        ({"turn_seconds": 60}, "turn_seconds"),
+        ({"default_mode": "thai"}, "mode"),
+        ({"turn_pings": True}, "turn_pings"),
+        ({"daily_hour": 22}, "daily_post"),
+        ({"language": "fr"}, "language"),
+    ],
+)
+async def test_changing_one_setting_keeps_every_other(world, option, field):
+    role = world.guild.create_role("Players", mentionable=True)
+    post = DailyPost(world.channel.id, 21, None, "de", role.id)
+    chosen = ServerSettings(Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, post, "ja")
+    for each in fields(chosen):
+        assert getattr(chosen, each.name) != each.default, "Give the new field a value here."
+    before = await world.store.servers.change(world.guild.id, lambda _: chosen, world.now)
+    await world.slash(world.admin, SETTINGS, **option)
+    after = world.store.servers[world.guild.id]
+    assert getattr(after, field) != getattr(before, field)
+    assert replace(after, **{field: getattr(before, field)}) == before
+    assert after.daily_post._replace(hour=post.hour) == post

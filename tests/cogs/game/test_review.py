@@ -67,7 +67,8 @@ async def test_a_review_includes_a_box_given_up_before_a_roll(world):
     await world.give_up(world.ada, table)
     await world.turn(world.ada, table, STUCK_ON_11)
     review = text(await world.click(world.ada, table, "Review"))
-    assert all(each in review for each in ("Scored 99", "Round 2: scored 45\n⚠️ Gave up"))
+    assert "Scored 99" in review
+    assert "Round 2: scored 45\n⚠️ Gave up" in review
 
 
 async def test_skill_counts_choices_and_giving_up_does_not_help(world):
@@ -82,7 +83,7 @@ async def test_skill_counts_choices_and_giving_up_does_not_help(world):
 async def test_a_private_game_is_reviewed_by_its_player_alone(world, kind):
     review = buttons(await world.play_out(world.ada, await world.slash(world.ada, kind)))["Review"]
     card = await world.slash(world.bob, "start")
-    for custom_id in (review, f"{review.replace('review', 'review_page')}:1"):
+    for custom_id in (review, f"{review.replace('review', 'review_of')}:0:1"):
         assert "person who asked" in text(await world.press(world.bob, card, custom_id))
 
 
