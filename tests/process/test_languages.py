@@ -69,7 +69,8 @@ async def test_descriptions_are_translated_and_synced_once_for_each_change(tmp_p
     """
     for name in ("bot", "cogs"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    async with StandIn.open([sys.executable, shutil.copy(ROOT / "main.py", tmp_path)]) as discord:
+    command = [sys.executable, shutil.copy(ROOT / "main.py", tmp_path)]
+    async with StandIn.open(command, seed=0) as discord:
 
         async def syncs_after_a_start(expected):
             """A sync that is not due would go out long before a whole game has been played."""

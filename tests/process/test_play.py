@@ -128,8 +128,7 @@ async def test_it_shards_as_discord_asks(discord):
 
 async def test_the_seed_of_a_fault_run_decides_its_dice():
     async def rolls(seed):
-        async with StandIn.open() as discord:
-            discord.dice_seed = seed
+        async with StandIn.open(seed=seed) as discord:
             await discord.launch()
             cards = [
                 answer(await discord.slash(ALICE, f"shutbox {game}"))

@@ -165,6 +165,7 @@ class Audit:
             "parties": self.check_parties(recount),
             "puzzles": sum(each.kind == "puzzle" for each in self.dailies.results.values()),
             **sent,
+            "taps on a redrawn card": sum(each.late_taps for each in self._club.channels),
             "deletions": len(deleted),
             "resets": sum(map(len, resets.values())),
         }

@@ -18,7 +18,7 @@ TABLES = (regulars.Solo, regulars.Pair, regulars.Solo, regulars.PairAndBot) * 3
 FRIENDS = (regulars.Rivals, regulars.Relaxed, regulars.Chat) * 2
 _CROWDS = (*TABLES, *FRIENDS, *[regulars.Partygoers] * 3, regulars.Leavers, regulars.Resetters)
 EVERYTHING = (regulars.DailyRole, *_CROWDS, regulars.Puzzlers, regulars.Strangers)
-BY_FORMAT = {1: TABLES, 2: (regulars.DailyPlayers, *_CROWDS), 3: EVERYTHING}
+BY_FORMAT = {1: TABLES, 2: (regulars.DailyPlayers, *_CROWDS), 3: EVERYTHING, 4: EVERYTHING}
 """What a release with each format of database could play."""
 
 

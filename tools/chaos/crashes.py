@@ -95,7 +95,10 @@ async def signals(club: Club) -> str:
 async def play_release(club: Club, old: release.Release, audit: Audit) -> None:
     """Run a release, and kill it in mid-play."""
     discord = club.discord
-    discord.command = release.command(await asyncio.to_thread(old.unpack, discord.home / "release"))
+    source = await asyncio.to_thread(old.unpack, discord.home / "release")
+    discord.command = release.command(source)
+    for channel in club.channels:
+        channel.is_guarded = release.has_press_clock(source)
     await discord.launch()
     async with club.playing():
         await asyncio.sleep(2)
@@ -103,6 +106,8 @@ async def play_release(club: Club, old: release.Release, audit: Audit) -> None:
     audit.moves()
     require(audit.query("PRAGMA user_version") == [(old.format,)], f"that was not release {old}")
     discord.command = SHUTBOX
+    for channel in club.channels:
+        channel.is_guarded = True
 
 
 async def takeover(club: Club, old: release.Release) -> str:

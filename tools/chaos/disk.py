@@ -8,9 +8,11 @@ from contextlib import AbstractContextManager, closing, contextmanager
 
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
-from tools.wire.messages import text
+from tools.chaos.regulars import Regulars
+from tools.wire import player
+from tools.wire.messages import buttons, text
 from tools.wire.rest import Interaction
-from tools.wire.standin import StandIn
+from tools.wire.standin import StandIn, answer
 
 
 @contextmanager
@@ -39,11 +41,15 @@ async def unwritable(club: Club, trouble: Callable[[StandIn], AbstractContextMan
         before = audit.query("SELECT * FROM games")
         club.take_replies()
         await club.rounds(3)
-        await asyncio.gather(*(club.channels[0].step() for _ in range(10)))
+        await _press_ten_times(club.channels[0])
         require(audit.query("SELECT * FROM games") == before, "something was saved after all")
     replies = [reply for reply in club.take_replies() if not _only_asks(reply)]
+    replies = [reply for reply in replies if not _was_absorbed(reply)]
     for reply in replies:
-        require(reply.message and reply.is_private and "not saved" in text(reply.message), reply)
+        pressed = reply.event["data"]
+        said = text(answer(reply))
+        require("not saved" in said, f"{pressed} was answered {said!r}")
+        require(reply.is_private, f"{pressed} was answered in public")
     told, slowest = len(replies), max(reply.seconds or 0 for reply in replies)
     await club.rounds(2)
     audit.screens_are_current()
@@ -52,6 +58,18 @@ async def unwritable(club: Club, trouble: Callable[[StandIn], AbstractContextMan
     )
 
 
+async def _press_ten_times(channel: Regulars) -> None:
+    """Press one button ten times at once, as an impatient player does."""
+    if card := channel.card():
+        label = "Yes, give up" if "Yes, give up" in buttons(card) else player.choose(card)
+        await asyncio.gather(*(channel.click(channel.host, card, label) for _ in range(10)))
+
+
+def _was_absorbed(reply: Interaction) -> bool:
+    """Whether a press was a second tap, which the guard answered without trying to save."""
+    return reply.is_second_tap and reply.seconds is not None and not reply.is_private
+
+
 def _only_asks(reply: Interaction) -> bool:
-    """`Give up` and `Keep playing` have nothing to save."""
+    """Whether a press had nothing to save, as with `Give up` and `Keep playing`."""
     return bool(reply.event["data"].get("custom_id", "").endswith((":give_up:", ":keep:")))

@@ -15,7 +15,7 @@ from tools.wire import player
 from tools.wire.messages import EPHEMERAL, Json, buttons, text, walk
 from tools.wire.payloads import ALICE, CHANNEL, GUILD, ROLE
 from tools.wire.rest import Interaction
-from tools.wire.standin import StandIn
+from tools.wire.standin import DOUBLE_TAP_SECONDS, PRESS_GAP_SECONDS, StandIn
 
 PLAYERS = 12
 ADMIN = ALICE + PLAYERS
@@ -58,6 +58,10 @@ class Regulars(ABC):
         """For each game, the revisions on which anyone has clicked."""
         self._lost: set[str] = set()
         self.is_restored = False
+        self.is_guarded = True
+        """Whether the bot that is running has its double-tap guard on."""
+        self.late_taps = 0
+        """How many second taps have landed on a card that was already redrawn."""
 
     @abstractmethod
     async def step(self) -> None:
@@ -99,17 +103,26 @@ class Regulars(ABC):
         return reply
 
     async def click(self, user: int, card: Json, label: str) -> Interaction:
-        """One click in ten is a double click."""
+        """Press a button. One press in ten is a double tap.
+
+        Half of the second taps come at once, on the same button. The others land on the card as the
+        first tap has redrawn it.
+        """
         if move := move_on(card):
             self.clicked[move[0]].add(move[1])
 
-        async def once() -> Interaction:
+        async def tap(after: float) -> Interaction:
             event = self.discord.click_event(user, card, buttons(card)[label], admin=user == ADMIN)
-            return await self.discord.interact(
-                event, times=1 + (self.random.random() < self.repeat_chance)
-            )
+            times = 2 if self.random.random() < self.repeat_chance else 1
+            return await self.discord.interact(event, times=times, after=after)
 
-        replies = await asyncio.gather(*(once() for _ in range(1 + (self.random.random() < 0.1))))
+        luck = self.random.random()
+        if luck < 0.05:
+            replies = list(await asyncio.gather(tap(PRESS_GAP_SECONDS), tap(DOUBLE_TAP_SECONDS)))
+        else:
+            replies = [await tap(PRESS_GAP_SECONDS)]
+            if luck < 0.1 and self.is_guarded:
+                await self._tap_again(user, replies[0])
         self.replies += replies
         is_gone = (told := replies[0].message) and "cleared away" in text(told)
         if self.is_restored and is_gone:  # a kill came before the card was redrawn
@@ -119,6 +132,22 @@ class Regulars(ABC):
         elif self.is_restored and told and "Continue my game" in buttons(told):
             await self.discord.click(user, told, "Continue my game")
         return replies[0]
+
+    async def _tap_again(self, user: int, first: Interaction) -> None:
+        """Tap a move on the card that the first tap has redrawn, too soon to have seen it.
+
+        It is not noted in `clicked`, so the audit fails if the guard lets it move the game.
+        """
+        card = first.message
+        if not card or card["id"] != first.event["message"]["id"]:
+            return
+        if self.discord.pressed_at[user] != first.event["pressed_at"]:
+            return  # They have pressed something in another channel since.
+        flips = list(player.flips(card))
+        label = flips[0] if len(flips) > 1 else "Roll 2 dice"
+        if buttons(card).get(label, "").startswith("move:"):
+            self.late_taps += 1
+            await self.discord.click(user, card, label, after=DOUBLE_TAP_SECONDS)
 
     async def find_game(self) -> None:
         """If the bot asks which, as when a kill kept a lobby from being shown, take any."""

@@ -36,10 +36,22 @@ LAST = RELEASES[-1]
 
 
 def command(source: Path) -> list[str]:
-    """What runs the bot in this folder, with the libraries that are installed now."""
-    if not (
-        source / "bot" / "cli.py"
-    ).is_file():  # or the installed bot would quietly run in its place
+    """Return what runs the bot in this folder, with the libraries that are installed now."""
+    if not (source / "bot" / "cli.py").is_file():
+        # The installed bot would quietly run in its place.
         raise FileNotFoundError(f"{source} has no bot/cli.py")
-    first = f"import sys; sys.path.insert(0, {str(source.resolve())!r})"
-    return [sys.executable, "-c", f"{first}; from bot.cli import main; sys.exit(main())"]
+    steps = ["import os, sys", f"sys.path.insert(0, {str(source.resolve())!r})"]
+    if not has_press_clock(source):
+        steps.append("os.environ['SHUTBOX_RATE_LIMIT'] = '0'")
+    steps += ["from bot.cli import main", "sys.exit(main())"]
+    return [sys.executable, "-c", "; ".join(steps)]
+
+
+def has_press_clock(source: Path) -> bool:
+    """Whether the stand-in can tell the bot in this folder when each press was made.
+
+    An older release goes by real time, and would turn away players as quick as the stand-in's. So
+    it runs with no rate limit, and therefore with no double-tap guard.
+    """
+    gate = source / "cogs" / "support" / "gate.py"
+    return gate.is_file() and "def press_clock(" in gate.read_text("utf-8")

@@ -22,6 +22,7 @@ _NEW_MESSAGE, _THINKING, _ACKNOWLEDGE, _EDIT = 4, 5, 6, 7
 @dataclass
 class Interaction:
     event: Json
+    is_second_tap: bool = False
     message: Json | None = None
     """The first message sent or edited in reply."""
     original: Json | None = None

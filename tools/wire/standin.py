@@ -21,6 +21,14 @@ from tools.wire.rest import ANSWER_SECONDS, NONCE_SECONDS, Interaction, Rest
 
 SHUTBOX = (str(Path(sys.executable).with_name("shutbox")),)
 
+PRESS_GAP_SECONDS = 4.0
+"""By the bot's press clock, this is how long a person takes from one command or click to the next.
+
+The next press can reach the bot before it has heard that its last answer arrived, and until then
+the double-tap guard lasts for 3 seconds. A shorter gap would lose a press now and then.
+"""
+DOUBLE_TAP_SECONDS = 0.1
+
 _USER_OPTION, _CHANNEL_OPTION, _ROLE_OPTION = 6, 7, 8
 
 
@@ -47,6 +55,8 @@ class StandIn:
         """How long the bot may take to come up."""
         self.dice_seed: int | None = None
         """Set it before the bot starts, and each person's dice in each channel follow from it."""
+        self.pressed_at: dict[int, float] = {}
+        """This is the time of each person's latest command or click, by the bot's press clock."""
         self._events: Counter[tuple[int, int]] = Counter()
         self._processes: list[asyncio.subprocess.Process] = []
         self._output = bytearray()
@@ -54,13 +64,17 @@ class StandIn:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, command: Sequence[str] = SHUTBOX) -> AsyncIterator["StandIn"]:
+    async def open(
+        cls, command: Sequence[str] = SHUTBOX, *, seed: int | None = None
+    ) -> AsyncIterator["StandIn"]:
         """Listen on loopback, with a scratch folder for the bot.
 
-        Every process started ends with it.
+        Every process that is started ends with it. With a `seed`, the bot's dice and its secret are
+        the same in every run.
         """
         with tempfile.TemporaryDirectory() as home:
             standin = cls(Path(home), command)
+            standin.dice_seed = seed
             app = web.Application(client_max_size=10 << 20)
             app.router.add_get("/gateway{tail:.*}", standin.gateway.handle)
             app.router.add_route("*", "/api/v10/{path:.*}", standin.rest.handle)
@@ -118,8 +132,7 @@ class StandIn:
         }
         if self.dice_seed is not None:
             redirect["STANDIN_SEED"] = f"{self.dice_seed}:{len(self._processes)}"
-        defaults = {"DISCORD_TOKEN": payloads.TOKEN, "SHUTBOX_RATE_LIMIT": "0"}
-        environment = inherited | defaults | settings | redirect
+        environment = inherited | {"DISCORD_TOKEN": payloads.TOKEN} | settings | redirect
         # Only the redirect hands the token on, so a program that does not load it cannot log in
         # anywhere.
         environment["STANDIN_TOKEN"] = environment.pop("DISCORD_TOKEN")
@@ -233,12 +246,17 @@ class StandIn:
         return event | {"locale": self.locales.get(user, "en-US")}
 
     async def click(
-        self, user: int, message: Json, label: str, *, admin: bool = False
+        self,
+        user: int,
+        message: Json,
+        label: str,
+        *,
+        admin: bool = False,
+        after: float = PRESS_GAP_SECONDS,
     ) -> Interaction:
         """Press a button as `message` shows it. Pass an old copy to press a stale one."""
-        return await self.interact(
-            self.click_event(user, message, messages.buttons(message)[label], admin=admin)
-        )
+        event = self.click_event(user, message, messages.buttons(message)[label], admin=admin)
+        return await self.interact(event, after=after)
 
     def click_event(self, user: int, message: Json, custom_id: str, *, admin: bool = False) -> Json:
         data = {"component_type": 2, "custom_id": custom_id}
@@ -248,16 +266,25 @@ class StandIn:
     def current(self, message: Json) -> Json:
         return self.rest.messages.get(message["id"], message)
 
-    async def interact(self, event: Json, *, times: int = 1) -> Interaction:
-        """Deliver an event, and wait for its answer as long as Discord would."""
-        interaction = self.rest.interactions[event["token"]] = Interaction(event)
+    async def interact(
+        self, event: Json, *, times: int = 1, after: float = PRESS_GAP_SECONDS
+    ) -> Interaction:
+        """Deliver an event, and wait for its answer as long as Discord would.
+
+        To the rate limit and the double-tap guard, it comes `after` seconds after that person's
+        last one, however little time has really passed.
+        """
+        user = int(event.get("member", event)["user"]["id"])
+        self.pressed_at[user] = self.pressed_at.get(user, 0) + after
+        event["pressed_at"] = self.pressed_at[user]
+        interaction = Interaction(event, is_second_tap=after <= DOUBLE_TAP_SECONDS)
+        self.rest.interactions[event["token"]] = interaction
         for _ in range(times):
             shard = self.gateway.shard_of(event.get("guild_id"))
             await self.gateway.dispatch("INTERACTION_CREATE", event, shard)
         with suppress(TimeoutError):
-            async with asyncio.timeout(
-                ANSWER_SECONDS
-            ):  # Python 3.11's `wait_for` can swallow a cancel
+            # Python 3.11's `wait_for` can swallow a cancel.
+            async with asyncio.timeout(ANSWER_SECONDS):
                 await interaction.answered.wait()
         return interaction
 

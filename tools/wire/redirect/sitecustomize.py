@@ -2,13 +2,15 @@
 
 A file named `clock` in the working directory holds seconds to add to the wall clock, and one named
 `uptime` to the monotonic clock. With `STANDIN_SEED`, the dice follow from that and from the `seed`
-of the event being answered.
+of the event being answered. The bot's rate limit and double-tap guard take the time of a press from
+that event's `pressed_at`.
 """
 
 import os
 import random
 import secrets
 import socket
+import sys
 import time
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -32,6 +34,7 @@ if port := os.environ.get("STANDIN_PORT"):
 
     import discord.gateway
     import discord.http
+    import discord.state
     import yarl
 
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
@@ -41,19 +44,31 @@ if port := os.environ.get("STANDIN_PORT"):
         time.time = lambda: _wall() + float(_step.read_bytes())
         discord.utils.utcnow = lambda: datetime.fromtimestamp(time.time(), UTC)
 
-if seed := os.environ.get("STANDIN_SEED"):
-    import discord.state
-
-    _dice = ContextVar("dice", default=random.Random(seed))  # noqa: B039 - threads and timers share this one
+    # Each event is answered in a task of its own, which keeps the values that were set for it.
+    _pressed_at = ContextVar[float]("pressed_at")
+    _seed = os.environ.get("STANDIN_SEED")
+    _dice = ContextVar("dice", default=random.Random(_seed))  # noqa: B039 - timers share this one
     _parse = discord.state.ConnectionState.parse_interaction_create
+    _login = discord.Client.login
 
-    def _seeding(self: Any, data: Any) -> None:
-        _dice.set(random.Random(data["seed"]))
+    def _parse_with_time_and_dice(self: Any, data: Any) -> None:
+        _pressed_at.set(data["pressed_at"])
+        if _seed:
+            _dice.set(random.Random(data["seed"]))
         _parse(self, data)
 
-    discord.state.ConnectionState.parse_interaction_create = _seeding  # type: ignore[method-assign]
-    vars(secrets).update(
-        randbelow=lambda limit: _dice.get().randrange(limit),
-        choice=lambda options: _dice.get().choice(options),
-        token_bytes=lambda size: _dice.get().randbytes(size),
-    )
+    async def _login_with_press_clock(self: Any, token: str) -> None:
+        """Replace the press clock. Only by now has the program imported its own copy of the bot."""
+        if gate := sys.modules.get("cogs.support.gate"):
+            vars(gate).update(press_clock=_pressed_at.get)
+        await _login(self, token)
+
+    discord.state.ConnectionState.parse_interaction_create = _parse_with_time_and_dice  # type: ignore[method-assign]
+    discord.Client.login = _login_with_press_clock  # type: ignore[method-assign]
+
+    if _seed:
+        vars(secrets).update(
+            randbelow=lambda limit: _dice.get().randrange(limit),
+            choice=lambda options: _dice.get().choice(options),
+            token_bytes=lambda size: _dice.get().randbytes(size),
+        )
