@@ -90,7 +90,7 @@ async def world(tmp_path, caplog):
 @pytest.fixture
 async def discord():
     """The installed command, as a process of its own, against the stand-in on loopback."""
-    async with StandIn.open(seed=int(os.environ.get("TEST_SEED", "0"))) as standin:
+    async with StandIn.open(seed=SEED) as standin:
         yield standin
     assert standin.rest.faults == []
     assert "Traceback" not in standin.log, standin.log

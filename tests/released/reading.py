@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tools.wire import player
 from tools.wire.messages import text, walk
-from tools.wire.payloads import ALICE, CHANNEL
+from tools.wire.payloads import ALICE, CHANNEL, GUILD
 from tools.wire.standin import answer
 
 FOLDER = Path(__file__).parent
@@ -16,10 +16,24 @@ PERIODS = ("all_time", "this_month", "last_month", "this_week")
 MEDALS = "🥇🥈🥉"
 _CHIP = re.compile(r"^`\xa0*(\d+\.)?\xa0+(\d[\d,.]*)` (\**player\d+\**)", re.MULTILINE)
 
+RETIRED_BUTTON = re.compile(r"move:\d+:\d+:(level|remove_bot):.*|(review_page|help_page):.*|help")
+"""No card makes these any more, so they get the reply that a button no longer works."""
+
 DAY = 86_400
-LEAVER, EXCLUDED, NEWCOMER = ALICE + 3, ALICE + 4, ALICE + 5
+LEAVER, EXCLUDED, NEWCOMER, PRACTISER = ALICE + 3, ALICE + 4, ALICE + 5, ALICE + 6
 CHAT = {"guild": None, "guest": True, "channel": CHANNEL + 20}
 POST_CHANNEL = CHANNEL + 21
+
+# From format 4 on, the bot is also in these servers.
+AHEAD = {"guild": GUILD + 1, "channel": CHANNEL + 22}
+"""It is already Wednesday here. One attempt at its puzzle is in play, and none is finished."""
+FORBIDDEN = {"guild": GUILD + 2, "channel": CHANNEL + 23}
+"""This server's daily post was stopped by a missing permission."""
+CHANNEL_GONE = {"guild": GUILD + 3, "channel": CHANNEL + 24}
+"""This server's daily post was stopped because its channel was deleted."""
+UNPLAYED = {"guild": GUILD + 4, "channel": CHANNEL + 25}
+"""This server has excluded a player and done nothing else, so it has no row in `servers`."""
+OTHER_SERVERS = (AHEAD, FORBIDDEN, CHANNEL_GONE, UNPLAYED)
 
 
 async def play_on(discord, card, clicks=1000, user=ALICE):

@@ -7,26 +7,32 @@ import asyncio
 import json
 import re
 import shutil
-import sqlite3
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
 
 from bot import settings
 from tests.released.reading import (
+    CHANNEL_GONE,
     CHAT,
     DAY,
     EXCLUDED,
     FOLDER,
+    FORBIDDEN,
     NEWCOMER,
+    OTHER_SERVERS,
     POST_CHANNEL,
+    PRACTISER,
+    RETIRED_BUTTON,
+    UNPLAYED,
     every_board,
     every_choice,
     play_on,
     ranking,
 )
+from tools import stored
 from tools.chaos import points
+from tools.stored import query
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, buttons, text
 from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, GUILD, Room
@@ -39,9 +45,15 @@ since_format_2 = pytest.mark.parametrize(
 since_format_3 = pytest.mark.parametrize(
     "release", [each for each in RELEASES if each.format >= 3], ids=str, indirect=True
 )
+since_format_4 = pytest.mark.parametrize(
+    "release", [each for each in RELEASES if each.format >= 4], ids=str, indirect=True
+)
 OWNERS = {"practice": CAROL, "solo": CAROL, "daily": BOB, "entry": BOB, "challenge": BOB}
 PASSING_TABLES = {"notes", "daily_tickets", "erasures", "seasons"}
 PASSING_COLUMNS = {"deadline", "ping_at", "ping_id", "started_at"}
+"""The bot gives back the time that it was off. It also takes a fixture for a restored backup, and
+so sends a waiting challenge's ping again.
+"""
 
 
 @pytest.fixture
@@ -59,14 +71,12 @@ async def upgraded(discord, release, recorded):
     discord.rest.rooms.update(
         {int(channel): Room(*room) for channel, room in recorded["rooms"].items()}
     )
+    if release.format >= 4:
+        for server in OTHER_SERVERS:
+            discord.join(server["guild"])
     discord.set_clock(recorded["now"] + 60)
     await discord.launch()
     return discord
-
-
-def query(path, sql, *values):
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
-        return db.execute(sql, values).fetchall()
 
 
 def column(discord, sql, *values):
@@ -94,35 +104,44 @@ def steps(solution):
     return re.findall(r"(\d+)→([\d+]+)", re.sub(r"[*` \xa0]", "", solution))
 
 
-def unchanged(boards):
-    """Less the daily board's longer periods, which are now the standings, and the puzzle's
-    unrecorded times.
+async def solve(discord, user, card):
+    while "Start over" in buttons(card):
+        card = answer(await discord.click(user, card, player.solve(card)))
+    return card
 
-    Last month's standings lose their ranks, as a deleted player held one.
+
+def unchanged(boards, release):
+    """Leave out the boards that have changed on purpose since a release.
+
+    Format 4 made the daily board's longer periods into the standings, and took the ranks from
+    deleted players. Earlier fixtures did not record the puzzle's times.
     """
-    kept = (
-        key
-        for key in boards
-        if ("daily" not in key or "all_time" in key) and not key.endswith("puzzle")
-    )
-    return {
-        key: [line[bool(re.match("daily.* last_month", key)) :] for line in boards[key]]
-        for key in kept
-    }
+    if release.format >= 4:
+        return boards
+    kept = {}
+    for key, rows in boards.items():
+        if key.endswith("puzzle"):
+            continue
+        if "daily" not in key or "all_time" in key:
+            if re.match("daily.* last_month", key):
+                rows = [[name, figure] for _rank, name, figure in rows]
+            kept[key] = rows
+    return kept
 
 
 async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorded):
     old = FOLDER / f"{release}.db"
-    assert query(old, "PRAGMA user_version") == [(release.format,)]
-    for (table,) in query(old, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+    assert stored.format_of(old) == release.format
+    for table, names in stored.columns(old).items():
         if table not in PASSING_TABLES:
-            names = {name for (name,) in query(old, "SELECT name FROM pragma_table_info(?)", table)}
-            rows = f"SELECT {', '.join(sorted(names - PASSING_COLUMNS))} FROM {table}"
-            assert set(query(upgraded.database, rows)) == set(query(old, rows)), table
-    assert unchanged(await every_board(upgraded)) == unchanged(recorded["boards"])
+            lasting = [name for name in names if name not in PASSING_COLUMNS]
+            was = stored.kept_rows(old, table, lasting)
+            assert stored.kept_rows(upgraded.database, table, lasting) == was, table
+    assert unchanged(await every_board(upgraded), release) == unchanged(recorded["boards"], release)
     assert any(recorded["boards"].values())
     for menus in recorded["menus"]:
-        assert unchanged(await every_choice(upgraded, menus["page"])) == unchanged(menus["boards"])
+        boards = await every_choice(upgraded, menus["page"])
+        assert unchanged(boards, release) == unchanged(menus["boards"], release)
     assert "Paris" in text(
         answer(await upgraded.slash(ALICE, "shutbox-admin settings", admin=True))
     )
@@ -146,8 +165,8 @@ async def test_past_days_have_their_points_and_the_standings_show_them(upgraded,
     assert (
         dict(query(upgraded.database, "SELECT game_id, points FROM dailies WHERE points")) == closed
     )
-    stored = {row[:3]: row[3:] for row in query(upgraded.database, "SELECT * FROM seasons")}
-    assert stored == points.seasons(results, closed)
+    saved = {row[:3]: row[3:] for row in query(upgraded.database, "SELECT * FROM seasons")}
+    assert saved == points.seasons(results, closed)
     seasons = {whose: season for whose, season in seasons.items() if whose[2] > 0}
     (month, week), (last_month, _) = (
         points.periods(today),
@@ -183,25 +202,49 @@ async def test_every_live_game_plays_to_its_end(upgraded, recorded):
             card = moved
         assert "Review" in buttons(await play_on(upgraded, card, user=user)), name
         assert column(upgraded, "SELECT phase FROM games WHERE id = ?", game) == ["finished"], name
-    assert (
-        column(
-            upgraded,
-            "SELECT id FROM games WHERE phase IN ('lobby', 'playing') AND kind != 'puzzle'",
-        )
-        == []
-    )
+    live = "SELECT id FROM games WHERE phase IN ('lobby', 'playing') AND kind NOT LIKE '%puzzle'"
+    assert column(upgraded, live) == []
 
 
 @since_format_3
 async def test_a_puzzle_goes_on_and_yesterdays_solution_is_the_same(upgraded, recorded):
     card, solved = recorded["open"]["puzzle"], recorded["finished"]["puzzle"]
-    while "Start over" in buttons(card):
-        card = answer(await upgraded.click(BOB, card, player.solve(card)))
-    assert "Solved in" in text(card)
-    assert column(upgraded, "SELECT tries FROM games WHERE kind = 'puzzle'") == [1, 1]
+    assert "Solved in" in text(await solve(upgraded, BOB, card))
+    assert column(upgraded, "SELECT tries FROM games WHERE id = ?", game_on(card)) == [1]
     assert "Solved in" in text(answer(await upgraded.click(ALICE, solved, "Share")))
     solution = text(answer(await upgraded.click(ALICE, solved, "Yesterday's solution")))
     assert steps(solution) == steps(recorded["solution"]) != []
+
+
+@since_format_4
+@pytest.mark.parametrize(
+    ("name", "user", "tries"),
+    [("sums puzzle", BOB, 2), ("chat puzzle", BOB, 1), ("practice puzzle", PRACTISER, 1)],
+    ids=["sums", "chat", "practice"],
+)
+async def test_a_puzzle_that_nobody_had_finished_goes_on(upgraded, recorded, name, user, tries):
+    card = recorded["open"][name]
+    assert "Solved in" in text(await solve(upgraded, user, card))
+    assert column(upgraded, "SELECT tries FROM games WHERE id = ?", game_on(card)) == [tries]
+
+
+@since_format_4
+async def test_a_stopped_daily_post_stays_stopped(upgraded, recorded):
+    upgraded.set_clock(recorded["now"] + DAY)
+    await until(lambda: upgraded.rest.posted_in[POST_CHANNEL])
+    refusal = "SELECT daily_refusal FROM servers WHERE guild_id = ?"
+    for server, code in [(FORBIDDEN, 50013), (CHANNEL_GONE, 10003)]:
+        assert column(upgraded, refusal, server["guild"]) == [code]
+        assert upgraded.rest.posted_in[server["channel"]] == []
+
+
+@since_format_4
+async def test_an_exclusion_holds_in_a_server_that_had_done_nothing_else(upgraded):
+    for user in (ALICE, EXCLUDED):
+        lobby = answer(await upgraded.slash(user, "shutbox start", **UNPLAYED))
+        await player.play_out(upgraded, user, lobby)
+    page = answer(await upgraded.slash(ALICE, "shutbox leaderboard", **UNPLAYED))
+    assert player.played(page) == {ALICE: 1}
 
 
 @since_format_3
@@ -260,7 +303,10 @@ async def test_every_other_button_is_still_known(upgraded, recorded):
     unknown = await shown(cards[0], "no-such-button")
     for card in cards:
         for custom_id in buttons(card).values():
-            assert await shown(card, custom_id) != unknown, custom_id
+            if RETIRED_BUTTON.fullmatch(custom_id):
+                assert await shown(card, custom_id) == unknown, custom_id
+            else:
+                assert await shown(card, custom_id) != unknown, custom_id
 
 
 @since_format_2
@@ -285,20 +331,21 @@ async def test_a_live_party_ends_and_a_finished_one_keeps_its_buttons(upgraded, 
         assert {player.user_named(name): figure for _, name, figure in lines} == scores
     assert re.search(r"\d \+ \d", text(answer(await upgraded.click(ALICE, ended, "Review"))))
     assert "Play" in buttons(answer(await upgraded.click(ALICE, ended, "Play again")))
-    assert column(upgraded, "SELECT stage FROM parties ORDER BY id") == [
-        "finished",
-        "finished",
-        "open",
-    ]
+    *earlier, newest = column(upgraded, "SELECT stage FROM parties ORDER BY id")
+    assert set(earlier) == {"finished"}
+    assert newest == "open"
 
 
 @since_format_2
-async def test_a_chat_keeps_its_boards_and_an_exclusion_holds_until_undone(upgraded, recorded):
+async def test_a_chat_keeps_its_boards_and_an_exclusion_holds_until_undone(
+    upgraded, release, recorded
+):
     async def listed():
         page = answer(await upgraded.slash(ALICE, "shutbox leaderboard", board="average"))
         return {player.user_named(name) for _, name, _ in ranking(text(page))}
 
-    assert unchanged(await every_board(upgraded, **CHAT)) == unchanged(recorded["chat boards"])
+    boards = await every_board(upgraded, **CHAT)
+    assert unchanged(boards, release) == unchanged(recorded["chat boards"], release)
     assert any(recorded["chat boards"].values())
     assert await listed() == {ALICE, BOB, CAROL}
     await upgraded.slash(ALICE, "shutbox-admin exclude", admin=True, player=EXCLUDED, undo=True)
@@ -313,7 +360,9 @@ async def test_the_daily_post_opens_the_same_box_and_comes_again_only_the_next_d
         sent = [upgraded.rest.messages[each] for each in upgraded.rest.posted_in[POST_CHANNEL]]
         return [each for each in sent if not each["flags"] & EPHEMERAL]
 
-    box = answer(await upgraded.click(NEWCOMER, recorded["open"]["post"], "Play"))
+    old_post = recorded["open"]["post"]
+    label = "Daily box" if "Daily box" in buttons(old_post) else "Play"
+    box = answer(await upgraded.click(NEWCOMER, old_post, label))
     await play_on(upgraded, box, user=NEWCOMER)
     today = """SELECT total FROM dailies
         WHERE user_id = ? AND kind = 'daily' AND day = (SELECT max(day) FROM dailies)"""

@@ -4,8 +4,9 @@ import asyncio
 import shutil
 import time
 from collections import Counter
+from pathlib import Path
 
-from tools.chaos import stored
+from tools import stored
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
 from tools.chaos.crashes import DAY, play_release
@@ -13,10 +14,8 @@ from tools.wire.release import Release
 from tools.wire.rest import Mishap
 from tools.wire.standin import until
 
-_COLUMNS = """SELECT t.name, group_concat(c.name)
-    FROM sqlite_master AS t, pragma_table_info(t.name) AS c
-    WHERE t.type = 'table' AND t.name NOT IN ('notes', 'servers', 'seasons') GROUP BY 1"""
-"""`seasons` is worked out afresh, and the audit recounts it."""
+_REWRITTEN = ("notes", "servers", "seasons")
+"""An upgrade may change these tables. The audit recounts `seasons`."""
 _SHAPE = "SELECT sql, user_version FROM sqlite_master, pragma_user_version"
 
 
@@ -30,17 +29,19 @@ async def under_kills(club: Club, old: Release, count: int) -> str:
     discord.set_clock(time.time() - 3 * DAY)  # so that the upgrade has past days to work out
     await play_release(club, old, audit)
     shutil.copytree(data, kept)
-    selects = [f"SELECT {columns} FROM {table}" for table, columns in audit.query(_COLUMNS)]
+    columns = stored.columns(discord.database)
+
+    def rows_of(file: Path) -> dict[str, set[tuple[object, ...]]]:
+        tables = columns.keys() - _REWRITTEN
+        return {table: stored.kept_rows(file, table, columns[table]) for table in tables}
+
     backup = data / f"{discord.database.name}.format-{old.format}.backup"
-    shape, rows, met = (
-        audit.query(_SHAPE),
-        [set(audit.query(sql)) for sql in selects],
-        Counter[str](),
-    )
+    shape = audit.query(_SHAPE)
+    rows = rows_of(discord.database)
+    met = Counter[str]()
     discord.set_clock(time.time())
-    discord.rest.misbehave = lambda *_: Mishap(
-        status=500
-    )  # so that a bot that gets through cannot log in
+    # A bot that gets through the upgrade cannot log in.
+    discord.rest.misbehave = lambda *_: Mishap(status=500)
     for _ in range(count):
         if audit.query(_SHAPE) != shape:
             shutil.rmtree(data)
@@ -56,9 +57,7 @@ async def under_kills(club: Club, old: Release, count: int) -> str:
         is_old = audit.query("PRAGMA user_version") == [(old.format,)]
         require(not is_old or audit.query(_SHAPE) == shape, "a kill left half an upgrade")
         for file in filter(lambda file: file.exists(), (discord.database, backup)):
-            require(
-                [set(stored.query(file, sql)) for sql in selects] == rows, f"{file.name} lost rows"
-            )
+            require(rows_of(file) == rows, f"{file.name} lost rows")
         met["after it" if not is_old else "in it" if backup.exists() else "in its backup"] += 1
     require(count < 10 or met["in it"], f"no kill came in mid-upgrade: {met}")
     discord.rest.misbehave = lambda *_: None

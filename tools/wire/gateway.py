@@ -29,6 +29,8 @@ class Trouble(Enum):
 class Gateway:
     def __init__(self) -> None:
         self.shard_count = 1
+        self.guilds = [payloads.GUILD]
+        """These are the servers that the bot is told of when it connects."""
         self.sockets: dict[int, web.WebSocketResponse] = {}
         self.identifies: list[Json] = []
         self.connections: list[float] = []
@@ -44,7 +46,7 @@ class Gateway:
             "max_concurrency": 1,
         }
         self.is_silent = False
-        """Whether the line has died with its sockets open. The next connection mends it."""
+        """Whether the connection has died with its sockets open. The next connection mends it."""
         self.probes = 0
         self._sequence = itertools.count(1)
         self._missed: list[tuple[str, Json]] = []
@@ -112,7 +114,7 @@ class Gateway:
         elif packet["op"] == _IDENTIFY:
             shard, count = packet["d"].get("shard", (0, 1))
             self.sockets[shard], self._missed = socket, []
-            guilds = [payloads.guild()] * (self.shard_of(payloads.GUILD) == shard)
+            guilds = [payloads.guild(each) for each in self.guilds if self.shard_of(each) == shard]
             ready = {
                 "v": 10, "user": payloads.user(payloads.APP), "session_id": str(shard),
                 "guilds": [{"id": guild["id"], "unavailable": True} for guild in guilds],

@@ -85,19 +85,21 @@ def role(role_id: int) -> Json:
     }
 
 
-def guild() -> Json:
-    """The one server that has the bot as a member."""
+def guild(guild_id: int = GUILD) -> Json:
+    """Describe a server that has the bot as a member. Only `GUILD` lists a channel and a role."""
     everyone = {
-        "id": str(GUILD),
+        "id": str(guild_id),
         "name": "@everyone",
         "permissions": str(MEMBER_PERMISSIONS),
         "flags": 0,
     }
-    return {
-        "id": str(GUILD), "name": "Stand-in", "owner_id": str(ALICE), "unavailable": False,
-        "member_count": 4, "roles": [everyone, role(ROLE)], "channels": [channel(CHANNEL)],
-        "members": [member(APP)],
+    bare = {
+        "id": str(guild_id), "name": "Stand-in", "owner_id": str(ALICE), "unavailable": False,
+        "member_count": 4, "roles": [everyone], "channels": [], "members": [member(APP)],
     }  # fmt: skip
+    if guild_id != GUILD:
+        return bare
+    return bare | {"roles": [everyone, role(ROLE)], "channels": [channel(CHANNEL)]}
 
 
 def interaction(

@@ -105,6 +105,11 @@ class StandIn:
     def today(self) -> date:
         return datetime.fromtimestamp(self.now, UTC).date()
 
+    def join(self, guild: int) -> None:
+        """Make the bot a member of another server, from its next start."""
+        self.gateway.guilds.append(guild)
+        self.rest.guilds.add(guild)
+
     def set_uptime(self, seconds: float) -> None:
         """Put the bot's monotonic clock this far ahead.
 
@@ -215,7 +220,7 @@ class StandIn:
             if kinds[k] == _USER_OPTION
         }
         channels = {
-            str(v): self._channel(int(str(v)))
+            str(v): self._channel(int(str(v)), guild or GUILD)
             for k, v in options.items()
             if kinds[k] == _CHANNEL_OPTION
         }
@@ -232,9 +237,10 @@ class StandIn:
             data["resolved"]["members"] = {each: payloads.member(int(each)) for each in users}
         return await self.interact(self.event(2, data, user, channel, admin))
 
-    def _channel(self, channel: int) -> Json:
+    def _channel(self, channel: int, guild: int) -> Json:
         allowed = 0 if channel in self.rest.hidden_channels else payloads.MEMBER_PERMISSIONS
-        return payloads.channel(channel) | {"permissions": "0", "app_permissions": str(allowed)}
+        permissions = {"permissions": "0", "app_permissions": str(allowed)}
+        return payloads.channel(channel, guild) | permissions
 
     def event(self, kind: int, data: Json, user: int, channel: int, admin: bool = False) -> Json:
         event = payloads.interaction(kind, data, user, channel, self.rest.rooms[channel], admin)
