@@ -79,6 +79,13 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
         pytest.raises(AssertionError, match=r"standings for .* shows"),
     ):
         await audit.dailies.check_standings()
+    for sql, complaint in {
+        "UPDATE results SET given_away = given_away + 1": "results has",
+        "UPDATE results SET won = NOT won": "results has",
+        "UPDATE totals SET shuts = shuts + 1 WHERE period = '2030-02'": "totals for 2030-02",
+    }.items():
+        with altered(discord.database, sql), pytest.raises(AssertionError, match=complaint):
+            await audit.all()
     await discord.kill()
 
     for sql, complaint in {
@@ -87,7 +94,8 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
         "UPDATE dailies SET user_id = -user_id": "daily results differ",
         "UPDATE dailies SET points = points + 1": "daily points differ",
         "UPDATE seasons SET played = played + 1": "seasons differ",
-        "UPDATE games SET boxes = '6+6:3+9|shut|' WHERE kind = 'puzzle'": r"puzzle \d+ is",
+        "UPDATE games SET boxes = '6+6:3+9|shut|' WHERE kind = 'puzzle'": "a flip does not fit",
+        "UPDATE parties SET opened_at = deadline": "were owed none",
     }.items():
         audit.dailies.results.clear()
         with altered(discord.database, sql), pytest.raises(AssertionError, match=complaint):

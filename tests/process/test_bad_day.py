@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.windows import STOPPED
-from tools.chaos.stored import query
+from tools.stored import query
 from tools.wire import player
 from tools.wire.gateway import Trouble
 from tools.wire.messages import EPHEMERAL, text

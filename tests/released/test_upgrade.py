@@ -30,8 +30,7 @@ from tests.released.reading import (
     play_on,
     ranking,
 )
-from tools import stored
-from tools.chaos import points
+from tools import recount, stored
 from tools.stored import query
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, buttons, text
@@ -153,9 +152,9 @@ async def test_past_days_have_their_points_and_the_standings_show_them(upgraded,
     rows = query(old, f"SELECT game_id, guild_id, day, {kind}, user_id, total FROM dailies")
     await upgraded.slash(ALICE, "shutbox stats")  # which settles every day that is over
     hidden = query(old, "SELECT guild_id, user_id FROM exclusions") if release.format >= 2 else []
-    results = {row[0]: points.Result(*row[1:]) for row in rows if (row[1], row[4]) not in hidden}
-    earned = points.earned(results)
-    seasons = points.seasons(results, earned)
+    results = {row[0]: recount.Daily(*row[1:]) for row in rows if (row[1], row[4]) not in hidden}
+    earned = recount.earned(results)
+    seasons = recount.seasons(results, earned)
     closed = {
         game: n
         for game, n in earned.items()
@@ -166,11 +165,11 @@ async def test_past_days_have_their_points_and_the_standings_show_them(upgraded,
         dict(query(upgraded.database, "SELECT game_id, points FROM dailies WHERE points")) == closed
     )
     saved = {row[:3]: row[3:] for row in query(upgraded.database, "SELECT * FROM seasons")}
-    assert saved == points.seasons(results, closed)
+    assert saved == recount.seasons(results, closed)
     seasons = {whose: season for whose, season in seasons.items() if whose[2] > 0}
     (month, week), (last_month, _) = (
-        points.periods(today),
-        points.periods(today - timedelta(today.day)),
+        recount.periods(today),
+        recount.periods(today - timedelta(today.day)),
     )
     for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
         expected = {

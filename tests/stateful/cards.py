@@ -32,15 +32,17 @@ class CardCheck:
     def __init__(self, club):
         self._club = club
         self._settings = None
+        self._erasures = None
         self._put_back = {}
         """By game, its revision or stage at the last outage.
 
         Until that changes, its times may be old.
         """
         self._excused = {}
-        """By card, how it looked at the last erasure or change of settings.
+        """This is how each card looked when it fell behind for a good reason.
 
-        Those show at its next edit.
+        A change of settings shows only at a card's next edit. So does an erasure, in the tally of
+        wins on a rematch.
         """
 
     def note_outage(self):
@@ -54,9 +56,16 @@ class CardCheck:
         club, app = self._club, self._club.app
         settings = app.store.servers[club.world.guild.id]
         erasures = club.world.query("SELECT count(*) FROM erasures")
-        if self._settings not in (None, (settings, erasures)):
+        if self._settings not in (None, settings):
             self._excused = {card.id: looks(card.components) for card in club.cards()}
-        self._settings = settings, erasures
+        elif self._erasures not in (None, erasures):
+            games = [*app.tables.in_play.all(), *(r.party for r in app.parties._rooms.values())]
+            rematches = {game.message_id for game in games if game.series_id}
+            for card in club.cards():
+                if card.id in rematches:
+                    self._excused[card.id] = looks(card.components)
+        self._settings = settings
+        self._erasures = erasures
         for table in app.tables.in_play.all():
             if card := self._settled(table):
                 await self._check_table(table, card)

@@ -1,14 +1,11 @@
-"""The daily box's and the puzzle's rolls, results and points are what the referee says."""
-
-from datetime import timedelta
-from heapq import nlargest
+"""The daily box's and the puzzle's rolls, results and points are what a recount gives."""
 
 import pytest
 
 from bot.game.boards import Board, BoardQuery
 from bot.game.calendar import Period, Span
 from bot.game.rules import CLASSIC
-from tests.stateful import referee
+from tools import recount
 
 
 class DailyCheck:
@@ -21,21 +18,22 @@ class DailyCheck:
     async def check(self):
         stored = self._club.stored
         for game in stored.games.values():
-            if game.kind in ("daily", "puzzle") and game.id not in self._ended:
+            if game.kind in recount.DAILY_KINDS and game.id not in self._ended:
                 self._follow(game)
         self._erase(stored.deleted, stored.cleared)
         rows = {
-            game_id: referee.Daily(max(who, 0), *rest) for game_id, who, *rest in stored.dailies
+            game_id: row._replace(user_id=max(row.user_id, 0))
+            for game_id, row in stored.dailies.items()
         }
         assert rows.keys() == self._results.keys(), f"dailies has {rows}, not {self._results}"
         for game_id, row in rows.items():
             due = self._results[game_id]
-            slack = int(due.kind == "puzzle")  # its time is in whole seconds
+            slack = 1 if due.kind == "puzzle" else 0  # Its time is in whole seconds.
             assert row == due._replace(total=pytest.approx(due.total, abs=slack)), (
                 f"{row} should be {due}"
             )
         self._excluded = self._club.excluded()
-        await self._check_points(list(rows.values()))
+        await self._check_points(rows)
 
     def note_outage(self, seconds):
         self._began_at = {game_id: at + seconds for game_id, at in self._began_at.items()}
@@ -54,12 +52,14 @@ class DailyCheck:
         if game.phase == "playing":
             return
         self._ended.add(game.id)
-        if game.phase == "finished" and club.stored.counted(game):
-            total = referee.total(game.boxes)
+        if game.phase == "finished" and user_id and club.stored.counts(game, user_id):
+            total = game.total()
             if game.kind == "puzzle":
                 assert total == 0, "a puzzle has finished unsolved"
                 total = club.now() - began_at
-            self._results[game.id] = referee.Daily(user_id, game.kind, game.day, total)
+            self._results[game.id] = recount.Daily(
+                game.guild_id, game.day, game.kind, user_id, total
+            )
 
     def _erase(self, deleted, cleared):
         """A deleted player's results stay, with no name, if others were ranked against them."""
@@ -67,12 +67,12 @@ class DailyCheck:
         for game_id, result in list(self._results.items()):
             if (
                 is_everyone
-                or result.who in cleared
-                or (result.who == deleted and deleted in self._excluded)
+                or result.user_id in cleared
+                or (result.user_id == deleted and deleted in self._excluded)
             ):
                 del self._results[game_id]
-            elif result.who == deleted:
-                self._results[game_id] = result._replace(who=0)
+            elif result.user_id == deleted:
+                self._results[game_id] = result._replace(user_id=0)
 
     async def _check_points(self, results):
         club, store = self._club, self._club.app.store
@@ -81,27 +81,14 @@ class DailyCheck:
         ranked, self._ranked = self._ranked, (results, self._excluded, today, now // 600)
         if not results or ranked == self._ranked:
             return
-        spans = {Span.WEEK: today - timedelta(today.weekday()), Span.MONTH: today.replace(day=1)}
-        for span, first in spans.items():
-            listed = [
-                each
-                for each in results
-                if each.who not in self._excluded and each.day >= str(first)
-            ]
-            days = [
-                referee.points([each for each in listed if each.day == day])
-                for day in {e.day for e in listed}
-            ]
-            best = 4 if span is Span.WEEK else 31
-            due = {
-                who: sum(nlargest(best, (day.get(who, 0) for day in days)))
-                for day in days
-                for who in day
-            }
+        listed = {
+            game: each for game, each in results.items() if each.user_id not in self._excluded
+        }
+        for span, period in zip((Span.MONTH, Span.WEEK), recount.periods(today), strict=True):
+            seasons = recount.standings(listed, guild_id, period)
+            due = {user_id: season.points for user_id, season in seasons.items()}
             question = BoardQuery(guild_id, Board.STANDINGS, CLASSIC, Period.ALL_TIME, today, span)
-            shown = {
-                line.user_id: line.value
-                for line in (await store.rankings.page(question, 1, 0)).lines
-            }
+            page = await store.rankings.page(question, 1, 0)
+            shown = {row.user_id: row.value for row in page.rows}
             assert shown == due, f"points for the {span} are {shown}, not {due}"
         club.seen["points"] += 1

@@ -3,6 +3,8 @@
 Commands, options, buttons and menus are all read from the bot.
 """
 
+from unittest.mock import patch
+
 from discord import AppCommandOptionType as Option, ComponentType
 from simcord.interactions import command_leaves
 
@@ -63,6 +65,18 @@ async def any_control(club, rng):
         answer = await use(club, rng, user, card)
         if answer and controls(answer) and rng.random() < 0.5:
             await use(club, rng, user, answer)
+
+
+async def double_tap(club, rng):
+    """Press a control, and at once press whatever the card then has."""
+    if card := _some(rng, [card for card in club.cards() if controls(card)]):
+        user = rng.choice(club.viewers(card))
+        await use(club, rng, user, card)
+        card = club.card(card.channel_id, card.id)
+        if card and controls(card):
+            club.trail.append("the next press is a second tap")
+            with patch.object(club.world.press_clock, "gap", 0):
+                await use(club, rng, user, card)
 
 
 async def old_button(club, rng):

@@ -6,9 +6,10 @@ They know buttons by their ids, which a release never changes, not by label.
 from bot.game.game import Phase
 from bot.ui import buttons
 from bot.ui.buttons import Option, PartyVerb, PuzzleVerb, Verb
-from tests.stateful import mischief, referee
+from tests.stateful import mischief
 from tests.stateful.club import controls
 from tests.world import rolls_shown
+from tools.wire.player import ways_to_shut
 
 COMMANDS = ("party", "daily", "puzzle", "practice")
 KINDS = ("solo", "group", "bots", "challenge", "relaxed", *COMMANDS)
@@ -128,14 +129,13 @@ async def _work_on_puzzle(club, rng, user, card, table):
     """Solve it from the rolls on the card, with a slip now and then."""
     box, offered = table.game.box, club.meanings(card)
     rolls = rolls_shown(card)
-    way, button = referee.solve(box.standing, rolls), rng.choice(offered)
+    way = next(ways_to_shut(box.standing, rolls), None)
+    button = rng.choice(offered)
     if button.revision == table.revision and rng.random() < 0.85:
         assert way or box.flips, f"the puzzle {rolls} cannot be solved"
         button = buttons.StartOver(table.id, table.revision)
         if way:
-            button = buttons.PuzzleFlip(
-                table.id, table.revision, "+".join(map(str, sorted(way[0])))
-            )
+            button = buttons.PuzzleFlip(table.id, table.revision, way[0].replace(" ", ""))
         assert button in offered, f"{button} is not on offer"
     await club.press(user, card, buttons.write(button))
 

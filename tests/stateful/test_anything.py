@@ -34,6 +34,7 @@ MISCHIEF = [
     *[mischief.any_command] * 4,
     *[mischief.any_control] * 4,
     *[mischief.old_button] * 3,
+    *[mischief.double_tap] * 2,
     *[players.play_a_little] * 4,
     *[players.interfere] * 2,
     *[mischief.pass_time] * 2,

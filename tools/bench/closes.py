@@ -11,7 +11,7 @@ from typing import Any
 from tools.bench.contender import NO_TIMEOUTS, Contender
 from tools.bench.large import MONTH_END, add_puzzles, history_of
 from tools.chaos.club import require
-from tools.chaos.stored import query
+from tools.stored import query
 from tools.wire import player
 from tools.wire.messages import text
 from tools.wire.payloads import ALICE, CHANNEL

@@ -7,7 +7,7 @@ import psutil
 
 from tools.chaos.club import EVERYTHING, Club, require
 from tools.chaos.regulars import Regulars
-from tools.chaos.stored import query
+from tools.stored import query
 from tools.wire import player
 from tools.wire.messages import Json
 from tools.wire.standin import StandIn, until

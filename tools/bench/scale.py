@@ -12,7 +12,7 @@ from bot.ui import buttons
 from tools.bench.contender import Contender, peak_megabytes, shutbox, take_turns
 from tools.bench.large import history_of
 from tools.chaos.club import require
-from tools.chaos.stored import query
+from tools.stored import query
 from tools.wire.payloads import ALICE
 from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn, answer, until

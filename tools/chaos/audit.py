@@ -2,39 +2,49 @@
 
 import asyncio
 import re
-from collections import Counter
-from datetime import date
+from collections.abc import Collection
+from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
-from tools.chaos import stored
+from tools import recount, stored
 from tools.chaos.club import Club, require
 from tools.chaos.dailies import DailyAudit
 from tools.chaos.outbox import OutboxAudit
 from tools.chaos.regulars import (
     Confirmation,
-    DailyPlayers,
     Leavers,
     Puzzlers,
     Regulars,
     Resetters,
     Strangers,
+    day_on,
     move_on,
 )
-from tools.chaos.stored import Recount
+from tools.recount import Game, Total
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, Json, buttons, text
+from tools.wire.player import Listed
 from tools.wire.standin import until
 
-_COLUMNS = ("boxes", "points", "shuts", "given_away", "games", "wins")
 _LIVE = """SELECT message_id FROM games WHERE phase IN ('lobby', 'playing') AND {here}
     UNION SELECT message_id FROM parties WHERE stage NOT IN ('finished', 'stopped') AND {here}"""
-_BOARDS = {
-    "average": ("points", 1),
-    "skill": ("given_away", 1000),
-    "wins": ("wins", 0),
-    "shuts": ("shuts", 0),
-}
+_FEWEST_NAMED = 4
+"""If more people than this share a party's win, its scoreboard may only count the rest."""
+
+
+class _Saved(NamedTuple):
+    """This is the part of a game's row that every format has."""
+
+    revision: int
+    phase: str
+    boxes: str
+    mode: str
+    day: str | None
+
+
+_SWEPT = _Saved(0, "closed", "", "", None)
+"""This stands for a game that has no row, as the upkeep deletes closed games."""
 
 
 class Audit:
@@ -48,6 +58,8 @@ class Audit:
         self.recorded: set[int] = set()
         """The cards on which a deletion or a reset was recorded."""
         self._moves: dict[int, str] = {}
+        self._days: dict[int, str] = {}
+        """This is the day of each daily game that has been seen in play."""
         self._restored: dict[int, int] = {}
         """The revision of each game that the last restore left."""
         self._checked: dict[str, Json] = {}
@@ -71,48 +83,47 @@ class Audit:
 
     def moves(self) -> None:
         """Nothing shown is lost, no click counted twice, and no saved move has changed."""
-        saved = {
-            row[0]: row[1:]
-            for row in self.query("SELECT id, revision, phase, boxes, mode FROM games")
-        }
+        rows = self.query(f"SELECT id, {', '.join(_Saved._fields)} FROM games")
+        saved = {game: _Saved(*rest) for game, *rest in rows}
+        today = self._discord.today
         for game, moves in self._moves.items():
-            _, phase, boxes, _ = saved.get(game, (0, "closed", "", ""))
-            if phase == "closed" and any(
-                game in each.clicked for each in self._club.every(DailyPlayers)
-            ):
-                continue  # midnight came first, so it has no result
-            kept = (
-                moves.rpartition("\n")[0] if phase == "stopped" else moves
-            )  # a stop drops the box in play
-            require(boxes.startswith(kept), f"game {game} is {phase} {boxes!r}, and began {kept!r}")
+            now = saved.get(game, _SWEPT)
+            if now.phase == "closed" and game in self._days and self._days[game] < str(today):
+                continue  # Midnight came first, and wiped it.
+            kept = moves
+            if now.phase == "stopped":  # A stop drops the box in play.
+                kept = moves.rpartition("\n")[0]
+            require(now.boxes.startswith(kept), f"game {game} is {now}, and began {kept!r}")
         if any(channel.confirmed for channel in self._club.channels):
             self.recorded |= {card for (card,) in self.query("SELECT card_id FROM erasures")}
         for channel in self._club.channels:
-            for game, clicked in channel.clicked.items():
-                revision, phase, boxes, _ = saved.get(
-                    game, (0, "closed", "", "")
-                )  # the upkeep clears those
-                most = (
-                    self._restored.get(game, 1)
-                    + len(clicked)
-                    + channel.outside_changes
-                    + (phase == "closed")
-                )
-                if revision > most:
-                    raise AssertionError(
-                        f"game {game} of {type(channel).__name__} moved twice at once: "
-                        f"{saved[game]}, "
-                        f"after clicks on {sorted(clicked)}, restored at {self._restored.get(game)}"
-                    )
-                if boxes and not isinstance(channel, Puzzlers):  # who start over
-                    self._moves[game] = boxes.rsplit("|", 2)[0]
-                else:
-                    self._moves.pop(game, None)
+            for game in channel.clicked:
+                self._follow(channel, game, saved.get(game, _SWEPT))
         for message in self._discord.rest.messages.values():
             if self._checked.get(message["id"]) is not message:
                 self._checked[message["id"]] = message
-                _check_card(message, saved, self._discord.today)
+                _check_card(message, saved, today)
         self.dailies.note_results()
+
+    def _follow(self, channel: Regulars, game: int, now: _Saved) -> None:
+        """Check that a game has moved no more often than it had cause to, and note its moves."""
+        clicked = channel.clicked[game]
+        most = self._restored.get(game, 1) + len(clicked) + channel.outside_changes(game)
+        if now.phase == "closed":
+            most += 1
+        if now.revision > most:
+            raise AssertionError(
+                f"game {game} of {type(channel).__name__} moved twice at once: {now}, "
+                f"after clicks on {sorted(clicked)}, restored at {self._restored.get(game)}"
+            )
+        if now.boxes and not isinstance(channel, Puzzlers):  # Starting over takes moves back.
+            self._moves[game] = now.boxes.rsplit("|", 2)[0]
+        else:
+            self._moves.pop(game, None)
+        if now.day and now.phase == "playing":
+            self._days[game] = now.day
+        else:
+            self._days.pop(game, None)
 
     def at_rest(self) -> dict[str, int]:
         """The checks that hold whenever the bot is killed. Returns how much it has sent unasked."""
@@ -146,23 +157,27 @@ class Audit:
         self.dailies.check_cards()
         self.nothing_is_left_of(deleted)
         require(self.query("PRAGMA integrity_check") == [("ok",)], "the integrity check failed")
-        recount, resets = Recount(self._discord.database), self._resets()
-        tally = recount.tally({community: max(ids, default=0) for community, ids in resets.items()})
-        self._check_totals(tally)
-        for community, channel in {
-            each.guild or each.channel: each for each in self._club.channels
-        }.items():
-            await self._check_boards(
-                channel, {u: own for (c, u), own in tally.items() if c == community}
-            )
+        games = recount.read_games(self._discord.database).values()
+        parties = self.check_parties(games)
+        party_wins = {game: won for each in parties for game, won in each.wins.items()}
+        resets = self._resets()
+        results = recount.results(
+            games, party_wins, lambda game, _: game.id > max(resets.get(game.guild_id) or [0])
+        )
+        recount.check_leaderboards(self._discord.database, results, self._discord.today)
+        totals = recount.totals(results)
+        communities = {each.guild or each.channel: each for each in self._club.channels}
+        for community, channel in communities.items():
+            here = {key[2]: own for key, own in totals.items() if key[:2] == (community, "classic")}
+            await self._check_boards(channel, here)
         require(not self._discord.rest.faults, self._discord.rest.faults)
         require(
             "Traceback" not in self._discord.log, self._discord.log.partition("Traceback")[2][:3000]
         )
         counts = {
-            "games": len(recount.games),
-            "counted boxes": sum(own["boxes"] for own in tally.values()),
-            "parties": self.check_parties(recount),
+            "games": len(games),
+            "counted boxes": sum(own.boxes for own in totals.values()),
+            "parties": len(parties),
             "puzzles": sum(each.kind == "puzzle" for each in self.dailies.results.values()),
             **sent,
             "taps on a redrawn card": sum(each.late_taps for each in self._club.channels),
@@ -175,24 +190,26 @@ class Audit:
         )
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
-    def check_parties(self, recount: Recount) -> int:
-        """Nobody entered twice, and each scoreboard names the winners that the stored moves
-        give.
+    def check_parties(self, games: Collection[Game]) -> list[recount.PartyOutcome]:
+        """Check that nobody entered twice, and that each scoreboard names the right winners.
+
+        Return the outcome of each finished party.
         """
         twice = """SELECT 1 FROM games JOIN seats ON game_id = id
             WHERE party_id AND user_id GROUP BY party_id, user_id HAVING count(*) > 1"""
         require(not self.query(twice), "somebody entered a party twice")
-        for party, message in self.query(
-            "SELECT id, message_id FROM parties WHERE stage = 'finished'"
-        ):
+        outcomes = []
+        finished = self.query("SELECT id, message_id FROM parties WHERE stage = 'finished'")
+        for party, message in finished:
+            outcome = recount.party_outcome(each for each in games if each.party_id == party)
+            outcomes.append(outcome)
+            winners = {seat.user_id for seat in outcome.winners}
             shown = "".join(re.findall("🏆.*", text(self._discord.rest.messages[str(message)])))
             named = {player.user_named(name) for name in re.findall(r"player\d+", shown)}
-            winners = recount.winners(party)
-            require(
-                named <= winners and len(named) >= min(len(winners), 4),
-                f"party {party} ends {shown!r}",
-            )
-        return len(recount.parties)
+            complaint = f"party {party} ends {shown!r}, and was won by {winners}"
+            require(named <= winners, complaint)
+            require(len(named) >= min(len(winners), _FEWEST_NAMED), complaint)
+        return outcomes
 
     async def _finish(self, channel: Regulars) -> None:
         """Play on until the channel has nothing left in play, which fails if anything is stuck."""
@@ -209,39 +226,22 @@ class Audit:
             f"{type(channel).__name__} are stuck: {self.query(live)} {channel.card()}"
         )
 
-    def _check_totals(self, tally: dict[tuple[int, int], Counter[str]]) -> None:
-        expected = {(*who, *(own[column] for column in _COLUMNS)) for who, own in tally.items()}
-        totals = f"SELECT guild_id, user_id, {', '.join(_COLUMNS)} FROM totals WHERE period = "
-        require(
-            not (wrong := set(self.query(f"{totals} 'all'")) ^ expected), f"totals differ: {wrong}"
-        )
-        sums = """total(kind = 'box'), total(score), total(score = 0), total(given_away),
-            total(kind = 'game'), total(won)"""
-        for period in ("substr(day, 1, 7)", "date(day, '-6 days', 'weekday 1')"):
-            latest = f"(SELECT max({period}) FROM results)"
-            results = (
-                f"SELECT guild_id, user_id, {sums} FROM results WHERE day >= {latest} GROUP BY 1, 2"
-            )
-            require(
-                set(self.query(totals + latest)) == set(self.query(results)),
-                "a season's totals differ",
-            )
-
-    async def _check_boards(self, channel: Regulars, tally: dict[int, Counter[str]]) -> None:
-        for board, (column, unit) in _BOARDS.items():
+    async def _check_boards(self, channel: Regulars, totals: dict[int, Total]) -> None:
+        """Compare the pages of a community's leaderboards with each player's recounted total."""
+        boards: dict[str, dict[int, Listed]] = {"average": {}, "skill": {}, "wins": {}, "shuts": {}}
+        for user, own in totals.items():
+            if own.boxes:
+                average = _hundredths(own.points, own.boxes)
+                mistakes = _hundredths(own.given_away, own.boxes * 1000)
+                boards["average"][user] = Listed(average, own.boxes)
+                boards["skill"][user] = Listed(mistakes, own.boxes)
+            if own.wins:
+                boards["wins"][user] = Listed(Decimal(own.wins), own.games)
+            if own.shuts:
+                boards["shuts"][user] = Listed(Decimal(own.shuts), own.boxes)
+        for board, due in boards.items():
             listed = await player.whole_board(self._discord, **channel.place, board=board)
-            expected = {
-                user: (
-                    _hundredths(own[column], own["boxes"] * unit) if unit else own[column],
-                    own["games" if board == "wins" else "boxes"],
-                )
-                for user, own in tally.items()
-                if own["boxes" if unit else column]
-            }
-            require(
-                listed == expected,
-                f"the {board} board shows {listed}, and a recount gives {expected}",
-            )
+            require(listed == due, f"the {board} board shows {listed}, and a recount gives {due}")
 
     def _deleted(self) -> set[int]:
         channels = [*self._club.every(Leavers), *self._club.every(Strangers)]
@@ -271,27 +271,29 @@ class Audit:
         return [each for each in channel.confirmed if each.card in self.recorded]
 
 
-def _check_card(message: Json, saved: dict[int, Any], today: date) -> None:
+def _check_card(message: Json, saved: dict[int, _Saved], today: date) -> None:
+    """Check that a card shows nothing that was not saved."""
     if (review := buttons(message).get("Review", "")).startswith("review:"):
         game = int(review.split(":")[1])
-        require(saved[game][1] not in ("lobby", "playing"), f"game {game} lost its ending")
-    elif move := move_on(message):
-        is_past = "-# Daily" in text(message) and f" {today.day} {today:%b %Y}" not in text(message)
-        if is_past and move[0] not in saved:  # unfinished at midnight, and since swept away
-            return
-        revision, _, boxes, mode = saved[move[0]]
-        require(revision >= move[1], f"game {move[0]} lost a move that was shown")
-        if revision == move[1] and player.flips(message):
-            line = boxes.splitlines()[-1]
-            if "Start over" in buttons(message):
-                left = stored.standing(line, stored.TILES[mode])
-                require(player.standing(message) == left, f"puzzle {move[0]} does not show {line}")
-                return
-            roll = tuple(map(int, line.split("|")[0].split()[-1].split("+")))
-            shown = (player.standing(message), player.roll(message))
-            require(
-                shown == (stored.standing(line), roll), f"game {move[0]} shows {shown}, not {line}"
-            )
+        require(saved[game].phase not in ("lobby", "playing"), f"game {game} lost its ending")
+        return
+    if not (move := move_on(message)):
+        return
+    game, revision = move
+    if game not in saved:
+        # A daily game that was unfinished at midnight is swept away a whole day later.
+        day = day_on(message)
+        is_daily = "-# Daily" in text(message)
+        require(is_daily and day and day < today - timedelta(1), f"game {game} is lost")
+        return
+    require(saved[game].revision >= revision, f"game {game} lost a move that was shown")
+    if saved[game].revision == revision and player.flips(message):
+        box = recount.read_box(saved[game].mode, saved[game].boxes.splitlines()[-1])
+        standing = player.standing(message)
+        require(standing == box.standing, f"game {game} shows {standing} open after {box.line}")
+        if "Start over" not in buttons(message):
+            roll = list(player.roll(message))
+            require(roll == box.rolls[-1], f"game {game} shows a roll of {roll} after {box.line}")
 
 
 def _hundredths(amount: int, out_of: int) -> Decimal:

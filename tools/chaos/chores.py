@@ -8,11 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.storage.files import checking, deletions
-from tools.chaos import stored
+from tools import stored
 from tools.chaos.audit import Audit
-from tools.chaos.club import TABLES, Club, require
+from tools.chaos.club import Club, require
 from tools.chaos.regulars import Confirmation, Leavers, Strangers
-from tools.wire.payloads import CHANNEL
 from tools.wire.standin import until
 
 _FIRST_BACKUP_SECONDS, _KEPT, _UNKNOWN_USER = 5, 7, 67
@@ -95,13 +94,8 @@ class Chores:
             return
         (copy, recorded), discord, database = self._latest, self._discord, self._discord.database
         self._audit.at_rest()
-        known = {
-            card for (card,) in stored.query(copy, "SELECT card_id FROM erasures WHERE done_at")
-        }
-        # A restore carries out the deletions made since, so then only the notes tell the two apart.
-        asked = {card for (card,) in stored.query(copy, "SELECT card_id FROM erasures")}
-        contents = _contents if deletions.listed(database).keys() | asked <= known else _last_seen
-        old, new = contents(database), contents(copy)
+        old = _contents(database)
+        new = _contents(copy)
         staged = f"{database.name}.restoring*"
         left = set(database.parent.glob(staged))
         process = await discord.spawn("restore", str(copy))
@@ -121,11 +115,11 @@ class Chores:
             stored.query(database, "PRAGMA quick_check") == [("ok",)],
             "a restore damaged the database",
         )
-        found = contents(database)
+        found = _contents(database)
         require(found == new or (code and found == old), "a restore left neither database")
         aside = sorted(database.parent.glob(f"{database.name}.before-restore-*"))
         if found != old:
-            require(aside and contents(aside[0]) == old, "a restore lost the old database")
+            require(aside and _contents(aside[0]) == old, "a restore lost the old database")
             self._audit.start_again(recorded)
         for file in database.parent.glob(f"{database.name}.before-restore-*"):
             file.unlink()
@@ -144,20 +138,7 @@ class Chores:
         await self._discord.kill(process)
 
 
-def _last_seen(database: Path) -> list[object]:
-    """A short life may end before the bot notes that it is up, so the moves at the tables count
-    too.
-    """
-    moves = (
-        "SELECT total(revision) FROM games "
-        f"WHERE channel_id - {CHANNEL} BETWEEN 1 AND {len(TABLES)}"
-    )
-    return stored.query(database, f"SELECT value, ({moves}) FROM notes WHERE key = 'up_at'")
-
-
-def _contents(database: Path) -> list[object]:
-    tables = ("games", "seats", "totals", "dailies", "seasons", "erasures")
-    return [
-        _last_seen(database),
-        *(stored.query(database, f"SELECT * FROM {table}") for table in tables),
-    ]
+def _contents(database: Path) -> dict[str, list[object]]:
+    """Read every table, but for those in which a restore carries over the posts that went out."""
+    tables = stored.columns(database).keys() - {"daily_posts", "outbox"}
+    return {table: stored.query(database, f"SELECT * FROM {table}") for table in tables}

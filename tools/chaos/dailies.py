@@ -4,10 +4,10 @@ import re
 from datetime import timedelta
 from decimal import Decimal
 
-from tools.chaos import points, stored
+from tools import recount, stored
 from tools.chaos.club import Club, require
-from tools.chaos.points import Result
 from tools.chaos.regulars import DailyPlayers
+from tools.recount import Daily
 from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, GUILD
@@ -21,9 +21,9 @@ _FINISHED = """SELECT id, guild_id, day, kind, user_id, boxes, deadline - {start
 class DailyAudit:
     def __init__(self, club: Club) -> None:
         self._club, self._discord, self._database = club, club.discord, club.discord.database
-        self.results: dict[int, Result] = {}
+        self.results: dict[int, Daily] = {}
         """By game, from its moves. A deleted player's game goes, and its result must stay."""
-        self._rolls: dict[tuple[int, str], list[str]] = {}
+        self._rolls: dict[tuple[int, str], list[list[int]]] = {}
         self._before_restore: set[str] = set()
 
     def start_again(self) -> None:
@@ -32,28 +32,28 @@ class DailyAudit:
             "SELECT game_id, guild_id, day, kind, user_id, total FROM dailies WHERE user_id < 0"
         )
         self.results = {
-            game: Result(*rest) for game, *rest in stored.query(self._database, nameless)
+            game: Daily(*rest) for game, *rest in stored.query(self._database, nameless)
         }
         self._before_restore = set(self._discord.rest.messages)
 
     def note_results(self) -> None:
-        is_new = stored.query(self._database, "PRAGMA user_version")[0][0] > 2
+        is_new = stored.format_of(self._database) > 2
         finished = stored.query(
             self._database, _FINISHED.format(started="started_at" if is_new else 0)
         )
         for game, community, day, kind, user, boxes, seconds, mode in finished:
             if game in self.results:
                 continue
+            played = [recount.read_box(mode, line) for line in boxes.splitlines()]
             if kind == "puzzle":
-                rolls = _replay(game, boxes, stored.TILES[mode], mode == "thai")
-                require(
-                    self._rolls.setdefault((community, day), rolls) == rolls,
-                    f"{day} had two puzzles",
-                )
+                (box,) = played
+                require(not box.standing, f"puzzle {game} is finished but not shut: {boxes}")
+                first = self._rolls.setdefault((community, day), box.rolls)
+                require(box.rolls == first, f"{day} had two puzzles")
                 total = max(int(seconds), 1)
             else:
-                total = sum(sum(stored.standing(line)) for line in boxes.splitlines())
-            self.results[game] = Result(community, day, kind, user, total)
+                total = sum(box.score for box in played)
+            self.results[game] = Daily(community, day, kind, user, total)
 
     def check_stored(self, deleted: set[int]) -> None:
         """It holds at any moment, even when a day's close has been cut off."""
@@ -61,22 +61,26 @@ class DailyAudit:
             self._database,
             "SELECT game_id, points, guild_id, day, kind, user_id, total FROM dailies",
         )
-        saved = {row[0]: Result(*row[2:]) for row in rows}
+        saved = {row[0]: Daily(*row[2:]) for row in rows}
         for game, result in saved.items():
-            if result.user < 0 and (known := self.results.get(game)) and known.user in deleted:
-                self.results[game] = known._replace(user=result.user)
+            if (
+                result.user_id < 0
+                and (known := self.results.get(game))
+                and known.user_id in deleted
+            ):
+                self.results[game] = known._replace(user_id=result.user_id)
         require(
             not (wrong := saved.items() ^ self.results.items()), f"daily results differ: {wrong}"
         )
         unsettled = set(stored.query(self._database, "SELECT guild_id, day FROM unsettled_days"))
         kept = {game: worth for game, worth, *_ in rows if worth}
-        for game, worth in points.earned(self.results).items():
+        for game, worth in recount.earned(self.results).items():
             is_right = kept.get(game) == worth or saved[game][:2] in unsettled
             require(
                 is_right, f"daily points differ: {saved[game]} has {kept.get(game)}, not {worth}"
             )
-        sql = f"SELECT guild_id, period, user_id, {', '.join(points.Season._fields)} FROM seasons"
-        sums = {(*whose, *season) for whose, season in points.seasons(self.results, kept).items()}
+        sql = f"SELECT guild_id, period, user_id, {', '.join(recount.Season._fields)} FROM seasons"
+        sums = {(*whose, *season) for whose, season in recount.seasons(self.results, kept).items()}
         require(
             not (odd := sums ^ set(stored.query(self._database, sql))), f"seasons differ: {odd}"
         )
@@ -96,8 +100,8 @@ class DailyAudit:
     async def check_standings(self) -> None:
         """Asking for stats closes every day that is over."""
         today = self._discord.today
-        month, week = points.periods(today)
-        last_month, _ = points.periods(today - timedelta(today.day))
+        month, week = recount.periods(today)
+        last_month, _ = recount.periods(today - timedelta(today.day))
         for channel in self._club.every(DailyPlayers):
             await channel.slash(ALICE, "shutbox stats")
             left = stored.query(
@@ -121,19 +125,6 @@ class DailyAudit:
                         listed == expected, f"{board} for {period} shows {listed}, not {expected}"
                     )
 
-    def season(self, period: str) -> dict[int, points.Season]:
-        """By player, in the server that has the daily post."""
-        every = points.seasons(self.results, points.earned(self.results))
-        return {whose[2]: season for whose, season in every.items() if whose[:2] == (GUILD, period)}
-
-
-def _replay(game: int, line: str, tiles: int, is_thai: bool) -> list[str]:
-    """The rolls of a puzzle, whose flips must match them and shut the box."""
-    moves = [move.split(":") for move in line.split("|")[0].split()]
-    numbers = [[list(map(int, part.split("+"))) for part in move] for move in moves]
-    is_shut = sorted(tile for _, flip in numbers for tile in flip) == list(range(1, tiles + 1))
-    require(
-        is_shut and all(sum(flip) in (sum(roll), *roll * is_thai) for roll, flip in numbers),
-        f"puzzle {game} is {line}",
-    )
-    return [roll for roll, _ in moves]
+    def season(self, period: str) -> dict[int, recount.Season]:
+        """Return each player's season in the server that has the daily post."""
+        return recount.standings(self.results, GUILD, period)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from tools.chaos import stored
+from tools import stored
 from tools.chaos.club import Club, require
 from tools.chaos.regulars import move_on
 from tools.wire import player

@@ -6,15 +6,20 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from tools.chaos import stored
+from tools import stored
 from tools.chaos.club import Club, require
 from tools.chaos.dailies import DailyAudit
-from tools.chaos.regulars import DailyPlayers, finale_of
-from tools.wire.messages import EPHEMERAL, Json, text
+from tools.chaos.regulars import DailyPlayers, day_on, finale_of
+from tools.wire.messages import EPHEMERAL, Json, buttons, text
 from tools.wire.standin import until
 
 _CHAMPION = re.compile(r"👑.* champion of (\w+ \d{4})!\n.*\n🥇 `\s*([\d,]+)")
 _ROLE_PING = re.compile(r"<@&\d+>.*/(\d+)")
+_OWED_A_FINALE = """SELECT id FROM parties WHERE stage = 'finished' AND deadline > opened_at + 180
+    AND (SELECT count(*) FROM games WHERE party_id = parties.id AND boxes GLOB '[1-6]*') > 1"""
+"""A party is owed a finale if it ran for over three minutes, and two people rolled."""
+_FINALE_SECONDS = 3600
+"""The bot gives up on a finale this long after the party's end."""
 
 
 class Wait(NamedTuple):
@@ -36,6 +41,7 @@ class OutboxAudit:
         self._crowned: set[str] = set()
         self._recorded: set[str] = set()
         """The daily posts that the bot knows to have arrived."""
+        self._party_channels: set[int] = set()
 
     def start_again(self) -> None:
         self._before_restore = set(self._discord.rest.messages)
@@ -63,11 +69,14 @@ class OutboxAudit:
             f[1] for post, f in crownings.items() if post in self._recorded or post == last[f[1]]
         ]
         counts = {
-            "daily posts": _once("daily post", map(_day_of, posts)),
+            "daily posts": _once("daily post", map(day_on, posts)),
             "role pings": _once("role ping", self._pinged_posts()),
             "champions": _once("champion's line", known),
             "finales": _once("finale", map(finale_of, self._finales())),
         }
+        owed = {party for (party,) in self._query(_OWED_A_FINALE)}
+        unowed = set(map(finale_of, self._finales())) - owed
+        require(not unowed, f"these parties had a finale, and were owed none: {unowed}")
         if again := len(crownings) - len(known):
             counts["champions named again"] = again
         # A later deletion can pass a title on, and corrects only that day's post.
@@ -102,11 +111,14 @@ class OutboxAudit:
         return waits
 
     def pings_for(self, wait: Wait, after: int = 0) -> list[Json]:
-        """Among the channel's messages, less its first `after`.
+        """Find the pings for a turn among its channel's messages, less the first `after`.
 
-        The table may have moved since its ping.
+        A ping links to its table. Only after a restore do the players move a table, and the ping
+        that the bot has on record then counts too.
         """
-        noted = self._query(f"SELECT ping_id FROM games WHERE message_id = {wait.message}")
+        noted = []
+        if self._before_restore:
+            noted = self._query(f"SELECT ping_id FROM games WHERE message_id = {wait.message}")
         return [
             message
             for message in self._public_in(wait.channel, after)
@@ -116,33 +128,38 @@ class OutboxAudit:
 
     def _unsent(self) -> list[str]:
         unsent = [f"the ping for {wait}" for wait in self.waits() if not self.pings_for(wait)]
-        today, now = self._discord.today, self._discord.now
-        for guild, channel in self._query(
-            "SELECT guild_id, daily_channel FROM servers WHERE daily_channel"
-        ):
-            claims = self._query(
-                f"SELECT message_id, role_id FROM daily_posts WHERE guild_id = {guild} AND day = "
-                f"'{today}'"
-            )
-            is_excused = claims and self._follows_release  # which claims a post before it sends
-            is_posted = f"{today.day} {today:%b %Y}" in map(_day_of, self._posts(channel))
-            if not (is_excused or (claims and is_posted)):
-                unsent.append(f"the post for {today}")
-            if any(post and role and post not in self._pinged_posts() for post, role in claims):
-                unsent.append(f"the role ping for {today}")
+        posting = self._query("SELECT guild_id, daily_channel FROM servers WHERE daily_channel")
+        for guild, channel in posting:
+            if missing := self._missing_today(guild, channel):
+                unsent.append(f"the {missing} for {self._discord.today}")
         told = set(map(finale_of, self._finales()))
-        for (party,) in self._query(
-            f"""SELECT id FROM parties
-            WHERE stage = 'finished' AND deadline > max(opened_at + 180, {now - 3000})
-            AND (SELECT count(*) FROM games
-            WHERE party_id = parties.id AND boxes GLOB '[1-6]*') > 1"""
-        ):
-            if party not in told:
-                unsent.append(f"the finale for {party}")
+        recent = f"{_OWED_A_FINALE} AND deadline > {self._discord.now - _FINALE_SECONDS}"
+        unsent += [
+            f"the finale for {party}" for (party,) in self._query(recent) if party not in told
+        ]
         return unsent
 
+    def _missing_today(self, guild: int, channel: int) -> str | None:
+        """Say whether a server lacks today's "post" or its "role ping".
+
+        The post that the bot has on record must be the one in the channel.
+        """
+        today = self._discord.today
+        sql = "SELECT message_id, role_id FROM daily_posts WHERE guild_id = ? AND day = ?"
+        recorded = stored.query(self._discord.database, sql, guild, str(today))
+        if not recorded:
+            return "post"
+        ((post, role),) = recorded
+        if post is None and self._follows_release:
+            return None  # Format 2 claimed a post before sending it, and was killed in between.
+        if post not in [int(each["id"]) for each in self._posts(channel) if day_on(each) == today]:
+            return "post"
+        if role and post not in self._pinged_posts():
+            return "role ping"
+        return None
+
     def _posts(self, channel: int) -> list[Json]:
-        return [message for message in self._public_in(channel) if "A new day" in text(message)]
+        return [message for message in self._public_in(channel) if _is_post(message)]
 
     def _pinged_posts(self) -> list[int]:
         sent = (m for each in self._club.every(DailyPlayers) for m in self._public_in(each.channel))
@@ -151,8 +168,9 @@ class OutboxAudit:
         ]
 
     def _finales(self) -> list[Json]:
-        channels = self._query("SELECT DISTINCT channel_id FROM parties")
-        sent = (message for (channel,) in channels for message in self._public_in(channel))
+        # The channels are remembered, as a restore can take away all of a channel's parties.
+        self._party_channels |= {each for (each,) in self._query("SELECT channel_id FROM parties")}
+        sent = (message for each in self._party_channels for message in self._public_in(each))
         return [
             message for message in sent if message["id"] not in self._undone and finale_of(message)
         ]
@@ -166,9 +184,9 @@ class OutboxAudit:
         return stored.query(self._discord.database, sql)
 
 
-def _day_of(post: Json) -> str:
-    day: str = re.findall(r"(?m)^-# .*?(\d+ \w{3} \d{4})", text(post))[0]
-    return day
+def _is_post(message: Json) -> bool:
+    """Whether a public message is a daily post. Nobody in a fault run shares a result."""
+    return "daily" in buttons(message).values()
 
 
 def _once(what: str, sent: Iterable[object]) -> int:

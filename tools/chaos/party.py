@@ -6,11 +6,11 @@ import sqlite3
 import time
 from contextlib import closing
 
+from tools import recount
 from tools.chaos.audit import Audit
 from tools.chaos.club import Club, require
 from tools.chaos.disk import locked
 from tools.chaos.regulars import finale_of
-from tools.chaos.stored import Recount
 from tools.wire import player
 from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, BOB
@@ -72,7 +72,7 @@ async def ending(club: Club, count: int) -> str:
         await until(lambda: player.is_over(discord.current(scoreboard)) and finales())
         await discord.kill()
         require(len(finales()) == 1, "a kill doubled the finale")
-        audit.check_parties(Recount(discord.database))
+        audit.check_parties(recount.read_games(discord.database).values())
         results = audit.query(
             "SELECT game_id, kind, number, user_id, score, won FROM results ORDER BY 1, 2, 3"
         )

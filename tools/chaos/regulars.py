@@ -9,6 +9,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from tools.wire import player
@@ -28,6 +29,12 @@ def move_on(message: Json) -> tuple[int, int] | None:
     return (int(ids[0][1]), int(ids[0][2])) if ids else None
 
 
+def day_on(message: Json) -> date | None:
+    """Return the day in the heading of a daily game or a daily post."""
+    found = re.search(r"(?m)^-# .*?(\d+ \w{3} \d{4})", text(message))
+    return datetime.strptime(f"{found[1]} Z", "%d %b %Y %z").date() if found else None
+
+
 def finale_of(message: Json) -> int | None:
     """The party whose end a message tells, if it is not the scoreboard."""
     again = buttons(message).get("Play again", "")
@@ -43,8 +50,6 @@ class Confirmation(NamedTuple):
 class Regulars(ABC):
     guild: int | None = GUILD
     guest = False
-    outside_changes = 0
-    """How often one of their games can change without a click on it."""
 
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         self.discord, self.number, self.channel = discord, number, CHANNEL + number
@@ -66,6 +71,10 @@ class Regulars(ABC):
     @abstractmethod
     async def step(self) -> None:
         """Do the next thing."""
+
+    def outside_changes(self, game: int) -> int:
+        """Return how often one of their games can have changed without a click on it."""
+        return 0
 
     @property
     def place(self) -> dict[str, Any]:
@@ -235,11 +244,20 @@ class Rivals(Regulars):
 class Leavers(Pair):
     """The friend deletes their data at any point in a game, and a stranger takes their place."""
 
-    outside_changes = 100  # each stranger in a lobby may vanish from it
-
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self.friend = ALICE + 10_000
+        self._friends: defaultdict[int, set[int]] = defaultdict(set)
+        """For each game, these are the friends who have pressed a button of it."""
+
+    def outside_changes(self, game: int) -> int:
+        """Each friend who was in the game, and has since left, vanishes from it once."""
+        return len(self._friends[game] - {self.friend})
+
+    async def click(self, user: int, card: Json, label: str) -> Interaction:
+        if user != self.host and (move := move_on(card)):
+            self._friends[move[0]].add(user)
+        return await super().click(user, card, label)
 
     def replace_friend(self) -> int:
         """Returns the one who has left."""
@@ -282,11 +300,13 @@ class Resetters(Solo):
 class Partygoers(Regulars):
     """Six at each party. Most end by a last call, and some are stopped."""
 
-    outside_changes = 1
-
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self._entries: dict[tuple[str, int], Json | None] = {}
+
+    def outside_changes(self, game: int) -> int:
+        """The party's end finishes an entry."""
+        return 1
 
     def start_again(self, homes: set[str]) -> None:
         super().start_again(homes)
@@ -322,7 +342,6 @@ class Partygoers(Regulars):
 class DailyPlayers(Regulars):
     """They turn on the daily post, and take turns to open their box from it."""
 
-    outside_changes = 1  # midnight
     settings: Mapping[str, int] = {"daily_hour": 0}
     _has_post = False
     _box: Json | None = None
@@ -364,7 +383,6 @@ class DailyRole(DailyPlayers):
 class Puzzlers(Regulars):
     """They take turns at the day's puzzle, and go wrong now and then."""
 
-    outside_changes = 1  # midnight
     _puzzle: Json | None = None
 
     @property
@@ -394,11 +412,13 @@ class Puzzlers(Regulars):
 class Strangers(Puzzlers):
     """One person solves each day's puzzle, until the operator deletes them and another comes."""
 
-    outside_changes = 2  # midnight, and the deletion
-
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self.friend = ALICE + 20_000
+
+    def outside_changes(self, game: int) -> int:
+        """A deletion can change a puzzle that midnight has already closed."""
+        return 1
 
     def replace_friend(self) -> int:
         """Returns the one who has left."""
