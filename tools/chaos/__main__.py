@@ -3,10 +3,15 @@
 import argparse
 import asyncio
 import compileall
+import json
+import shutil
+import sys
+import tempfile
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from pathlib import Path
 
-from tools.chaos import crashes, disk, line, losses, network, party, upgrade
+from tools.chaos import connection, crashes, disk, losses, network, party, upgrade
 from tools.chaos.club import BY_FORMAT, EVERYTHING, FRIENDS, TABLES, Club
 from tools.chaos.regulars import DailyPlayers, Regulars, Relaxed
 from tools.wire.release import RELEASES, ROOT
@@ -54,15 +59,15 @@ FAULTS: dict[str, tuple[Sequence[type[Regulars]], Callable[[Club], Awaitable[str
     "losses:page": ((), losses.damage),
     "losses:backups": ((), losses.no_backups),
     **{
-        f"line:{name}": (
+        f"connection:{name}": (
             (),
-            partial(line.idle_tables, trouble=trouble, seconds=8 if short else seconds),
+            partial(connection.idle_tables, trouble=trouble, seconds=8 if short else seconds),
         )
         for name, trouble, seconds in (
-            ("silent", line.silence, 100),
-            ("hung", line.hung_replies, 60),
-            ("limit", line.global_limit, 90),
-            ("503", line.server_errors, 180),
+            ("silent", connection.silence, 100),
+            ("hung", connection.hung_replies, 60),
+            ("limit", connection.global_limit, 90),
+            ("503", connection.server_errors, 180),
         )
     },
 }
@@ -73,18 +78,33 @@ def named(wanted: str) -> list[str]:
     return [name for name in FAULTS if wanted in (name, name.partition(":")[0])]
 
 
+async def keep_evidence(discord: StandIn) -> Path:
+    """Stop the bot, and copy its data, log and messages to a folder that outlasts the run."""
+    await discord.kill_all()
+    folder = Path(tempfile.mkdtemp(prefix="shutbox-chaos-"))
+    if discord.database.parent.exists():
+        shutil.copytree(discord.database.parent, folder / "data", symlinks=True)
+    (folder / "bot.log").write_text(discord.log, "utf-8")
+    (folder / "messages.json").write_text(json.dumps(discord.rest.messages), "utf-8")
+    return folder
+
+
 async def main() -> None:
     for name in [name for wanted in options.faults for name in named(wanted)] or FAULTS:
         kinds, fault = FAULTS[name]
         async with StandIn.open() as discord:
-            print(f"ok {name}: {await fault(Club(discord, kinds, options.seed))}", flush=True)
+            try:
+                outcome = await fault(Club(discord, kinds, options.seed))
+            except Exception:
+                folder = await keep_evidence(discord)
+                print(f"FAILED {name}: its database and log are in {folder}", file=sys.stderr)
+                raise
+            print(f"ok {name}: {outcome}", flush=True)
 
 
 if unknown := [wanted for wanted in options.faults if not named(wanted)]:
     parser.error(f"no such fault: {', '.join(unknown)}. Choose from {', '.join(FAULTS)}")
-for package in (
-    "bot",
-    "cogs",
-):  # or where Python is told to keep no bytecode, every start compiles it all
+# Where Python is told to keep no bytecode, every start of the bot would compile it all.
+for package in ("bot", "cogs"):
     compileall.compile_dir(ROOT / package, quiet=1)
 asyncio.run(main())

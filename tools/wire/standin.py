@@ -85,8 +85,7 @@ class StandIn:
             try:
                 yield standin
             finally:
-                for process in standin._processes:
-                    await standin.kill(process)
+                await standin.kill_all()
                 await runner.cleanup()
 
     # The bot's process
@@ -180,6 +179,11 @@ class StandIn:
         with suppress(ProcessLookupError):
             process.kill()
         await self.exit_code(process)
+
+    async def kill_all(self) -> None:
+        """End every process that this stand-in has started."""
+        for process in self._processes:
+            await self.kill(process)
 
     async def _read(self, process: asyncio.subprocess.Process) -> None:
         while process.stdout and (chunk := await process.stdout.read(1 << 16)):

@@ -1,4 +1,7 @@
-"""The line to Discord fails while turns run out. None may end with less than its time on show."""
+"""The connection to Discord fails while turns run out.
+
+No turn may end until it has been on show for its whole time.
+"""
 
 import asyncio
 import time
