@@ -30,11 +30,10 @@ async def main(command: str) -> None:
         discord.locales[ALICE] = "de"
         rules = text(answer(await discord.slash(ALICE, "shutbox help")))
         with speaking("de"):
-            require(say(_TITLE) in rules and _TITLE not in rules, f"it speaks no German: {rules}")
-        require(
-            not discord.rest.faults and "Traceback" not in discord.log,
-            (discord.rest.faults, discord.log),
-        )
+            require(say(_TITLE) in rules, f"it speaks no German: {rules}")
+        require(_TITLE not in rules, f"it still speaks English: {rules}")
+        require(not discord.rest.faults, discord.rest.faults)
+        require("Traceback" not in discord.log, discord.log)
     print("ok: the installed command uploads its art, plays a game, remembers it and speaks German")
 
 

@@ -80,10 +80,8 @@ async def test_a_bot_beats_and_backs_up_unasked_and_the_backup_restores(discord)
     assert await run(discord, "restore", backup) == 0
     (aside,) = discord.home.glob("data/*.before-restore-*")
     await discord.launch()
-    assert [query(each, "SELECT count(*) FROM results") for each in (discord.database, aside)] == [
-        [(0,)],
-        [(1,)],
-    ]
+    assert query(discord.database, "SELECT count(*) FROM results") == [(0,)]
+    assert query(aside, "SELECT count(*) FROM results") == [(1,)]
 
 
 async def test_export_and_forget_beside_a_bot_and_after_it_is_killed(discord):

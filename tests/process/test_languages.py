@@ -97,11 +97,8 @@ async def test_descriptions_are_translated_and_synced_once_for_each_change(tmp_p
 
 
 def test_an_english_game_loads_no_catalogue_and_draws_no_chart():
-    program = (
-        "import sys, bot.cli, bot.process.client; "
-        "print('babel.messages' in sys.modules, 'PIL' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == [
-        "False",
-        "False",
-    ]
+    program = "import sys, bot.cli, bot.process.client; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "bot.process.client" in loaded
+    assert "babel.messages" not in loaded
+    assert "PIL" not in loaded

@@ -130,7 +130,8 @@ async def test_the_keys_of_status(world):
         (await asyncio.to_thread(shutbox, world.settings.database, "status", "--json")).said
     )
     assert set(facts) == set(STATUS.split())
-    assert list(facts["players"]) == list(facts["games"]) == ["today", "7_days", "30_days"]
+    for key in ("players", "games"):
+        assert list(facts[key]) == ["today", "7_days", "30_days"]
 
 
 def test_the_keys_of_an_export(database, tmp_path):

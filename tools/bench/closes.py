@@ -49,7 +49,8 @@ async def slowest_move(times: float) -> None:
                 answer(await discord.slash(ALICE + history.players + number, "shutbox daily"))
             await _report(tables, name, _close_day(discord))
         crowning = text(discord.rest.messages[discord.rest.posted_in[_POSTS][-1]])
-        require("👑" in crowning and "Traceback" not in discord.log, (crowning, discord.log))
+        require("👑" in crowning, crowning)
+        require("Traceback" not in discord.log, discord.log)
 
 
 async def _report(tables: Contender, name: str, work: Coroutine[Any, Any, None]) -> None:

@@ -58,7 +58,9 @@ async def _upgrade(discord: StandIn) -> None:
         took, peak, pause = time.perf_counter() - began, peak_megabytes(process.pid), pause * 1.5
         await discord.kill(process)
         states.append(query(discord.database, _STATE))
-    require(states[-1][0][::2] == (_FORMAT, before[0][2]), f"a kill left {states[-1]}")
+    (after,) = states[-1]
+    require(after[0] == _FORMAT, f"a kill left half an upgrade: {after}")
+    require(after[2] == before[0][2], f"the upgrade lost rows: {after}")
     require(
         query(discord.database, "PRAGMA quick_check") == [("ok",)], "the integrity check failed"
     )

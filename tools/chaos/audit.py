@@ -282,9 +282,9 @@ def _check_card(message: Json, saved: dict[int, _Saved], today: date) -> None:
     game, revision = move
     if game not in saved:
         # A daily game that was unfinished at midnight is swept away a whole day later.
-        day = day_on(message)
-        is_daily = "-# Daily" in text(message)
-        require(is_daily and day and day < today - timedelta(1), f"game {game} is lost")
+        require("-# Daily" in text(message), f"game {game} is lost")
+        day = day_on(message) or today
+        require(day < today - timedelta(1), f"game {game} of {day} was swept on {today}")
         return
     require(saved[game].revision >= revision, f"game {game} lost a move that was shown")
     if saved[game].revision == revision and player.flips(message):

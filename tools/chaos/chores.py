@@ -44,10 +44,9 @@ class Chores:
             )
             self._latest = copy, recorded
         self.counts["backups" if copy.exists() else "backups cut off"] += 1
-        is_tidy = len(self._partial()) <= 1 and len(list(self._backups.glob("*.db"))) <= _KEPT + 2
-        require(
-            is_tidy, f"backups pile up: {sorted(each.name for each in self._backups.iterdir())}"
-        )
+        kept = sorted(each.name for each in self._backups.iterdir())
+        require(len(self._partial()) <= 1, f"unfinished backups pile up: {kept}")
+        require(len(list(self._backups.glob("*.db"))) <= _KEPT + 2, f"backups pile up: {kept}")
 
     async def forget(self, *, is_cut: bool) -> None:
         """It begins beside a bot, which is then killed.
@@ -119,7 +118,8 @@ class Chores:
         require(found == new or (code and found == old), "a restore left neither database")
         aside = sorted(database.parent.glob(f"{database.name}.before-restore-*"))
         if found != old:
-            require(aside and _contents(aside[0]) == old, "a restore lost the old database")
+            require(aside, "a restore lost the old database")
+            require(_contents(aside[0]) == old, "a restore changed the old database")
             self._audit.start_again(recorded)
         for file in database.parent.glob(f"{database.name}.before-restore-*"):
             file.unlink()

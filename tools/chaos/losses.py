@@ -66,7 +66,8 @@ async def lost_database(club: Club) -> str:
     await discord.kill()
     for file in discord.database.parent.glob(f"{discord.database.name}*"):
         file.unlink()
-    require(await discord.run() == _CONFIG and not discord.database.exists(), "it started afresh")
+    require(await discord.run() == _CONFIG, "it did not refuse to start")
+    require(not discord.database.exists(), "it made a fresh database")
     discord.set_clock(discord.now + DAY)
     require(await discord.run("restore", str(copy)) == 0, discord.log)
     await discord.launch()
