@@ -9,13 +9,14 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, Json, buttons, text, walk
 from tools.wire.payloads import ALICE, CHANNEL, GUILD, ROLE
 from tools.wire.rest import Interaction
-from tools.wire.standin import StandIn
+from tools.wire.standin import DOUBLE_TAP_SECONDS, PRESS_GAP_SECONDS, StandIn
 
 PLAYERS = 12
 ADMIN = ALICE + PLAYERS
@@ -26,6 +27,12 @@ def move_on(message: Json) -> tuple[int, int] | None:
     """The game and the revision that a message shows, if it takes moves."""
     ids = [each.split(":") for each in buttons(message).values() if each.startswith(_MOVES)]
     return (int(ids[0][1]), int(ids[0][2])) if ids else None
+
+
+def day_on(message: Json) -> date | None:
+    """Return the day in the heading of a daily game or a daily post."""
+    found = re.search(r"(?m)^-# .*?(\d+ \w{3} \d{4})", text(message))
+    return datetime.strptime(f"{found[1]} Z", "%d %b %Y %z").date() if found else None
 
 
 def finale_of(message: Json) -> int | None:
@@ -43,8 +50,6 @@ class Confirmation(NamedTuple):
 class Regulars(ABC):
     guild: int | None = GUILD
     guest = False
-    outside_changes = 0
-    """How often one of their games can change without a click on it."""
 
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         self.discord, self.number, self.channel = discord, number, CHANNEL + number
@@ -58,10 +63,18 @@ class Regulars(ABC):
         """For each game, the revisions on which anyone has clicked."""
         self._lost: set[str] = set()
         self.is_restored = False
+        self.is_guarded = True
+        """Whether the bot that is running has its double-tap guard on."""
+        self.late_taps = 0
+        """How many second taps have landed on a card that was already redrawn."""
 
     @abstractmethod
     async def step(self) -> None:
         """Do the next thing."""
+
+    def outside_changes(self, game: int) -> int:
+        """Return how often one of their games can have changed without a click on it."""
+        return 0
 
     @property
     def place(self) -> dict[str, Any]:
@@ -99,17 +112,26 @@ class Regulars(ABC):
         return reply
 
     async def click(self, user: int, card: Json, label: str) -> Interaction:
-        """One click in ten is a double click."""
+        """Press a button. One press in ten is a double tap.
+
+        Half of the second taps come at once, on the same button. The others land on the card as the
+        first tap has redrawn it.
+        """
         if move := move_on(card):
             self.clicked[move[0]].add(move[1])
 
-        async def once() -> Interaction:
+        async def tap(after: float) -> Interaction:
             event = self.discord.click_event(user, card, buttons(card)[label], admin=user == ADMIN)
-            return await self.discord.interact(
-                event, times=1 + (self.random.random() < self.repeat_chance)
-            )
+            times = 2 if self.random.random() < self.repeat_chance else 1
+            return await self.discord.interact(event, times=times, after=after)
 
-        replies = await asyncio.gather(*(once() for _ in range(1 + (self.random.random() < 0.1))))
+        luck = self.random.random()
+        if luck < 0.05:
+            replies = list(await asyncio.gather(tap(PRESS_GAP_SECONDS), tap(DOUBLE_TAP_SECONDS)))
+        else:
+            replies = [await tap(PRESS_GAP_SECONDS)]
+            if luck < 0.1 and self.is_guarded:
+                await self._tap_again(user, replies[0])
         self.replies += replies
         is_gone = (told := replies[0].message) and "cleared away" in text(told)
         if self.is_restored and is_gone:  # a kill came before the card was redrawn
@@ -119,6 +141,22 @@ class Regulars(ABC):
         elif self.is_restored and told and "Continue my game" in buttons(told):
             await self.discord.click(user, told, "Continue my game")
         return replies[0]
+
+    async def _tap_again(self, user: int, first: Interaction) -> None:
+        """Tap a move on the card that the first tap has redrawn, too soon to have seen it.
+
+        It is not noted in `clicked`, so the audit fails if the guard lets it move the game.
+        """
+        card = first.message
+        if not card or card["id"] != first.event["message"]["id"]:
+            return
+        if self.discord.pressed_at[user] != first.event["pressed_at"]:
+            return  # They have pressed something in another channel since.
+        flips = list(player.flips(card))
+        label = flips[0] if len(flips) > 1 else "Roll 2 dice"
+        if buttons(card).get(label, "").startswith("move:"):
+            self.late_taps += 1
+            await self.discord.click(user, card, label, after=DOUBLE_TAP_SECONDS)
 
     async def find_game(self) -> None:
         """If the bot asks which, as when a kill kept a lobby from being shown, take any."""
@@ -206,11 +244,20 @@ class Rivals(Regulars):
 class Leavers(Pair):
     """The friend deletes their data at any point in a game, and a stranger takes their place."""
 
-    outside_changes = 100  # each stranger in a lobby may vanish from it
-
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self.friend = ALICE + 10_000
+        self._friends: defaultdict[int, set[int]] = defaultdict(set)
+        """For each game, these are the friends who have pressed a button of it."""
+
+    def outside_changes(self, game: int) -> int:
+        """Each friend who was in the game, and has since left, vanishes from it once."""
+        return len(self._friends[game] - {self.friend})
+
+    async def click(self, user: int, card: Json, label: str) -> Interaction:
+        if user != self.host and (move := move_on(card)):
+            self._friends[move[0]].add(user)
+        return await super().click(user, card, label)
 
     def replace_friend(self) -> int:
         """Returns the one who has left."""
@@ -253,11 +300,13 @@ class Resetters(Solo):
 class Partygoers(Regulars):
     """Six at each party. Most end by a last call, and some are stopped."""
 
-    outside_changes = 1
-
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self._entries: dict[tuple[str, int], Json | None] = {}
+
+    def outside_changes(self, game: int) -> int:
+        """The party's end finishes an entry."""
+        return 1
 
     def start_again(self, homes: set[str]) -> None:
         super().start_again(homes)
@@ -293,7 +342,6 @@ class Partygoers(Regulars):
 class DailyPlayers(Regulars):
     """They turn on the daily post, and take turns to open their box from it."""
 
-    outside_changes = 1  # midnight
     settings: Mapping[str, int] = {"daily_hour": 0}
     _has_post = False
     _box: Json | None = None
@@ -335,7 +383,6 @@ class DailyRole(DailyPlayers):
 class Puzzlers(Regulars):
     """They take turns at the day's puzzle, and go wrong now and then."""
 
-    outside_changes = 1  # midnight
     _puzzle: Json | None = None
 
     @property
@@ -365,11 +412,13 @@ class Puzzlers(Regulars):
 class Strangers(Puzzlers):
     """One person solves each day's puzzle, until the operator deletes them and another comes."""
 
-    outside_changes = 2  # midnight, and the deletion
-
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
         self.friend = ALICE + 20_000
+
+    def outside_changes(self, game: int) -> int:
+        """A deletion can change a puzzle that midnight has already closed."""
+        return 1
 
     def replace_friend(self) -> int:
         """Returns the one who has left."""

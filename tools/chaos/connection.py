@@ -1,10 +1,13 @@
-"""The line to Discord fails while turns run out. None may end with less than its time on show."""
+"""The connection to Discord fails while turns run out.
+
+No turn may end until it has been on show for its whole time.
+"""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from tools.chaos import stored
+from tools import stored
 from tools.chaos.club import Club, require
 from tools.chaos.regulars import move_on
 from tools.wire import player
