@@ -270,10 +270,7 @@ class World:
 
     async def skip(self, seconds):
         """Let a span too long to tick through pass with the bot up."""
-        self.bot.app.tables.referee.connection._clock_offset += seconds
-        clocks = self.bot.get_cog("ClocksCog")
-        clocks._up_at += seconds
-        clocks._latest_up_at += seconds
+        self.bot.app.uptime.expect_step(seconds)
         await self.jump(seconds)
 
     async def skip_days(self, days):
@@ -389,12 +386,10 @@ class World:
     async def board(self, name="average", asker=None, **options):
         """Return a leaderboard's rows of players.
 
-        A row reads "1. Ada · 11.00 (5)", or starts with "•" for a player who has no rank.
+        A row reads "1. Ada · 11.0 over 5 rounds". A medal is written as its rank, and a player who has
+        no rank gets "•".
         """
         page = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
-        rows = re.findall(
-            r"^`(?:(\d+\.)|–)` (.+?) · ([\d.,:]+)( \([\d,]+\))?(?: [🥇🥈🥉👑]| · \d+ to go)?$",
-            page,
-            re.MULTILINE,
-        )
-        return [f"{rank or '•'} {name} · {figure}{count}" for rank, name, figure, count in rows]
+        ranks = {"🥇": "1.", "🥈": "2.", "🥉": "3.", "`–`": "•"}
+        rows = re.findall(r"^(`(?:\d+\.|–)`|[🥇🥈🥉]) (.+ · .+?)(?: [👑🏆])?$", page, re.MULTILINE)
+        return [f"{ranks.get(mark, mark.strip('`'))} {rest}" for mark, rest in rows]
