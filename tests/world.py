@@ -386,8 +386,8 @@ class World:
     async def board(self, name="average", asker=None, **options):
         """Return a leaderboard's rows of players.
 
-        A row reads "1. Ada · 11.0 over 5 rounds". A medal is written as its rank, and a player who has
-        no rank gets "•".
+        A row reads "1. Ada · 11.0 over 5 rounds". A medal is written as its rank, and a player who
+        has no rank gets "•".
         """
         page = text(await self.slash(asker or self.ada, "leaderboard", board=name, **options))
         ranks = {"🥇": "1.", "🥈": "2.", "🥉": "3.", "`–`": "•"}

@@ -36,7 +36,8 @@ def settings_card(
         solo = say("Someone playing alone gets {duration}.", duration=text.duration(solo_seconds))
     language = language_names().get(settings.language or "")
     automatic = say(
-        "A game is in the language of whoever starts it. A Community server uses its own language."
+        "Games are in the language of whoever starts them. "
+        "If this server has Discord's Community feature on, they are in the server's language."
     )
     return card(
         Accent.FELT if changed else Accent.WOOD,
@@ -46,7 +47,9 @@ def settings_card(
             say("Time for each move: **{duration}**", duration=text.duration(turn_seconds)),
             text.small(solo),
             say("Default mode: **{mode}**", mode=modes.name(settings.mode)),
-            say("Turn pings: **on**") if settings.turn_pings else say("Turn pings: **off**"),
+            say("Ping players on their turn: **on**")
+            if settings.turn_pings
+            else say("Ping players on their turn: **off**"),
             say("Language: **{language}**", language=language or say(AUTO_LANGUAGE)),
             None if language else text.small(automatic),
             *_daily_post(post, missing_permissions),

@@ -27,16 +27,16 @@ def daily_card(
     total = game.total(0)
     if total < perfect:
         bot = say(
-            "🎉 **You beat the perfect bot!** It made no mistakes, and scored {score} with the "
-            "same dice.",
+            "🎉 **You beat the perfect bot!** It always plays the best odds, but scored {score} "
+            "with the same dice.",
             score=perfect,
         )
     elif total == perfect:
         bot = say("🤖 You matched the perfect bot, which had the same dice.")
     else:
         bot = say(
-            "🤖 The perfect bot, which makes no mistakes, scored **{score}** with the same dice. "
-            "Lower is better.",
+            "🤖 The perfect bot always plays the best odds. "
+            "It scored **{score}** with the same dice. Lower is better.",
             score=perfect,
         )
     return card(
@@ -82,8 +82,8 @@ def shared_card(table: Table, streak: int, perfect: int) -> View:
     game = table.game
     total = game.total(0)
     brag = say(
-        "🎉 **That beats the perfect bot!** It made no mistakes, and scored {score} with the same "
-        "dice.",
+        "🎉 **That beats the perfect bot!** It always plays the best odds, but scored {score} "
+        "with the same dice.",
         score=perfect,
     )
     return card(

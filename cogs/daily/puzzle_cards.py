@@ -136,7 +136,7 @@ def practised_card(table: Table, art: Art, *, has_daily_to_play: bool) -> View:
     told = [say("Press **Practice** for another like it, or choose a level.")]
     if has_daily_to_play:
         buttons.append(offers.daily_game(Kind.PUZZLE))
-        told.append(say("**Puzzle** opens today's, which counts."))
+        told.append(say("Press **Puzzle** to play today's puzzle, which earns points."))
     return card(
         Accent.GOLD,
         _solved(table, art),
@@ -178,7 +178,12 @@ def _flipped(box: Box) -> str | None:
     if not box.flips:
         return None
     return text.small(
-        say("Tiles flipped, in order: {tiles}", tiles=", ".join(map(text.flip, box.flips)))
+        plural(
+            "You have flipped tile {tiles}.",
+            "You have flipped tiles {tiles}.",
+            len(box.flips),
+            tiles=", ".join(map(text.flip, box.flips)),
+        )
     )
 
 

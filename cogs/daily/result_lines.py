@@ -66,8 +66,8 @@ def _best(table: Table, game: DailyGame, result: DailyResult) -> list[str | None
     else:
         title = say("Best on {date}", date=day_name(table.day))
     count = plural(
-        "{n} player had finished by {clock_time}.",
-        "{n} players had finished by {clock_time}.",
+        "{n} player so far (as of {clock_time})",
+        "{n} players so far (as of {clock_time})",
         page.players,
         clock_time=text.time_of_day(result.at),
     )

@@ -75,6 +75,7 @@ def hint_lines(puzzle: Puzzle, flips: Flips) -> list[str | None]:
                 "⚠️ Flipping {tiles} with {roll} was a mistake. "
                 "Press **Undo** {n} times, and flip this for {roll} instead:",
                 len(wrong),
+                best=text.flip(best),
                 tiles=text.flip(wrong[0]),
                 roll=text.in_short(puzzle.mode, puzzle.rolls[len(right)]),
             )

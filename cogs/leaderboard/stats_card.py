@@ -135,7 +135,7 @@ def _daily(stats: Stats) -> list[str | None]:
         return []
     counts = [(number(record.days), plural("day played", "days played", record.days))]
     if record.average is not None:
-        counts.append((text.figure(record.average), say("average in the daily box")))
+        counts.append((text.figure(record.average), say("average in the daily box (3 rounds)")))
     if record.best_time:
         counts.append((text.stopwatch(record.best_time), say("best time in the puzzle")))
     if record.streak > 1:

@@ -64,7 +64,9 @@ def scoreboard_card(
             _progress(results),
             _tally(tally),
             text.small(clock),
-            text.small(say("**Last call** stops people joining sooner."))
+            text.small(
+                say("**Last call** closes joining now, and gives players 90 seconds to finish.")
+            )
             if party.stage is Stage.OPEN
             else None,
             None if party.place.may_post else text.small(cannot),

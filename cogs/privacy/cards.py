@@ -31,8 +31,8 @@ def privacy_card(user_id: int, about: About | None = None) -> View:
             "-# "
             + say(
                 "A server's data is deleted 30 days after it removes the bot. "
-                "Data from a DM, or from anywhere that a player has brought the bot as their own "
-                "app, is deleted a year after the last game."
+                "In a DM, a group chat, or a server where the bot is not installed, it is "
+                "deleted a year after the last game."
             ),
             text.small(about.backup_note()),
             " · ".join(about.links()),

@@ -109,7 +109,10 @@ def challenge_card(
             say("{mention}, do you accept?", mention=f"<@{game.seats[1].user_id}>"),
             text.small(scorepad.tally(game, tally or {})),
             text.small(
-                say("No ping was sent, because the last challenge sent one less than an hour ago.")
+                say(
+                    "{name} was not pinged again, as they were already pinged in the past hour.",
+                    name=opponent,
+                )
             )
             if unpinged
             else None,
@@ -228,8 +231,8 @@ def options_card(table: Table) -> View:
     summaries = {name: say(summary) for name, summary in modes.SUMMARIES.items()}
     rounds = {str(n): plural("{n} round", "{n} rounds", n) for n in range(1, MAX_ROUNDS + 1)}
     wins = {
-        "0": say("Everyone gets their turn"),
-        "1": say("Shutting the box wins at once"),
+        "0": say("Others play on after a shut box"),
+        "1": say("A shut box wins at once"),
     }
     return card(
         Accent.WOOD,

@@ -163,7 +163,7 @@ def _verdict(game: Game, art: Art, teach: bool) -> list[str | None]:
     label = None
     if game.rules.rounds > 1 or len(won) > 1:
         label = say(
-            "{name}'s best box was in round {round}, and scored {score}:",
+            "{name}'s best was round {round}, which scored {score}:",
             name=seat_name(game, seat),
             score=best.score,
             round=round_,

@@ -92,8 +92,8 @@ def _verdict(reviews: list[Review], name: str | None) -> list[str]:
     else:
         title = say("Why you scored {score}", score=score)
     rounds = plural(
-        "The perfect bot never makes a mistake. This compares {n} round with its average.",
-        "The perfect bot never makes a mistake. This compares {n} rounds with its average.",
+        "The sum starts from what the perfect bot averages in {n} round.",
+        "The sum starts from what the perfect bot averages in {n} rounds.",
         len(reviews),
     )
     return [
@@ -132,7 +132,7 @@ def _judged(line: str, decision: Decision | None, chase: Chase | None) -> list[s
         mark = _MISTAKE
         notes.append(
             say(
-                "**{best}** was better by {amount}, on average.",
+                "**{best}** was better. On average, it takes {amount} off the score.",
                 best=text.choice(decision.best),
                 amount=text.cost(decision.cost),
             )
@@ -142,7 +142,8 @@ def _judged(line: str, decision: Decision | None, chase: Chase | None) -> list[s
     elif decision.for_target:
         notes.append(
             say(
-                "To lead, the score had to be {score} or less, and this was the best way.",
+                "A score of {score} or less would lead, and this move gave the best chance of "
+                "that.",
                 score=decision.for_target,
             )
         )
@@ -165,7 +166,7 @@ def _better_for_the_target(chase: Chase) -> str:
             **values,
         )
     return say(
-        "To shut the box, **{best}** had the better chance: {best_chance}, against {chance}.",
+        "**{best}** gave a {best_chance} chance to shut the box, and this move {chance}.",
         **values,
     )
 
@@ -177,6 +178,7 @@ def _ending(review: Review) -> list[str]:
     if box.ending not in _QUITS:
         return [text.open_tiles(box.standing)]
     cost = say(
-        "Playing on was better by {amount}, on average.", amount=text.cost(review.abandoning)
+        "Playing on was better. On average, it takes {amount} off the score.",
+        amount=text.cost(review.abandoning),
     )
     return [f"{_MISTAKE} {say(_QUITS[box.ending], tiles=text.tiles(box.standing))}", f"-# {cost}"]

@@ -240,7 +240,8 @@ def slip_line(box: Box) -> str | None:
     if not (cost := options[flip] - options[best]):
         return None
     sentence = say(
-        "⚠️ Flipping {choice} was a mistake. Flipping {best} was better by {amount}, on average.",
+        "⚠️ Flipping {choice} was a mistake. On average, flipping {best} takes {amount} more off "
+        "your score.",
         choice=text.flip(flip),
         amount=text.cost(cost),
         best=text.choice(best),

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from unittest.mock import AsyncMock
 
 import pytest
-
 from bot.game.recipes import Series
+
 from tests.world import (
     DAY,
     HOUR,
