@@ -28,6 +28,9 @@ async def under_kills(club: Club, old: Release, count: int) -> str:
     data, kept = discord.database.parent, discord.home / "kept"
     discord.set_clock(time.time() - 3 * DAY)  # so that the upgrade has past days to work out
     await play_release(club, old, audit)
+    # A bot that gets through the upgrade finishes any erasure that was cut off, which changes rows.
+    while old.format >= 2 and audit.query("SELECT 1 FROM erasures WHERE done_at IS NULL"):
+        await play_release(club, old, audit)
     shutil.copytree(data, kept)
     columns = stored.columns(discord.database)
 
