@@ -71,9 +71,9 @@ def hint_lines(puzzle: Puzzle, flips: Flips) -> list[str | None]:
         told.append(
             plural(
                 "⚠️ Flipping {tiles} with {roll} was a mistake. "
-                "Press **Undo** once, and flip this for {roll} instead:",
+                "Press **Undo** once, and flip {best} instead.",
                 "⚠️ Flipping {tiles} with {roll} was a mistake. "
-                "Press **Undo** {n} times, and flip this for {roll} instead:",
+                "Press **Undo** {n} times, and flip {best} instead.",
                 len(wrong),
                 best=text.flip(best),
                 tiles=text.flip(wrong[0]),

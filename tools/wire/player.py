@@ -11,7 +11,10 @@ from tools.wire.payloads import ALICE
 from tools.wire.standin import StandIn, answer
 
 _FLIP = re.compile(r"\d+( \+ \d+)*")
-_BOARD_LINE = re.compile(r"^`[^`]+` \**(player\d+)\** · \**([\d.,]+)\** \(([\d,]+)\)", re.MULTILINE)
+_BOARD_LINE = re.compile(
+    r"^(?:`[^`]+`|\S+) \**(player\d+)\** · \D*([\d.,]+)\D+([\d,]+) (?:round|game|played)",
+    re.MULTILINE,
+)
 
 
 class Listed(NamedTuple):

@@ -160,8 +160,8 @@ def _better_for_the_target(chase: Chase) -> str:
     }
     if chase.target:
         return say(
-            "To lead, the score had to be {score} or less. "
-            "**{best}** had the better chance of that: {best_chance}, against {chance}.",
+            "A score of {score} or less would lead. "
+            "**{best}** gave that a {best_chance} chance, and this move {chance}.",
             score=chase.target,
             **values,
         )
