@@ -11,16 +11,14 @@ from tools.wire.payloads import ALICE
 from tools.wire.standin import StandIn, answer
 
 _FLIP = re.compile(r"\d+( \+ \d+)*")
-_BOARD_LINE = re.compile(
-    r"^(?:`[^`]+`|\S+) \**(player\d+)\** · \D*([\d.,]+)\D+([\d,]+) (?:round|game|played)",
-    re.MULTILINE,
-)
+_BOARD_LINE = re.compile(r"^(?:`[^`]+`|\S+) \**(player\d+)\** · (.*)", re.MULTILINE)
+_FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
 class Listed(NamedTuple):
     figure: Decimal
     played: int
-    """Turns, or on the board of wins, games."""
+    """Rounds, or on the board of wins, games. It is 0 on a board that shows only one figure."""
 
 
 def standing(message: Json) -> frozenset[int]:
@@ -50,12 +48,19 @@ def user_named(name: str) -> int:
     return ALICE - ALICE % 100_000 + int(name.removeprefix("player"))
 
 
+def rows(page: Json) -> dict[int, str]:
+    """What a ranking says after each player's name, without bold."""
+    found = _BOARD_LINE.findall(text(page))
+    return {user_named(name): words.replace("**", "") for name, words in found}
+
+
 def board(page: Json) -> dict[int, Listed]:
     """Each player on a page of a leaderboard, as this version draws it."""
-    return {
-        user_named(name): Listed(Decimal(figure.replace(",", "")), int(played.replace(",", "")))
-        for name, figure, played in _BOARD_LINE.findall(text(page))
-    }
+    listed = {}
+    for user, words in rows(page).items():
+        figure, out_of, *_ = (each.replace(",", "") for each in [*_FIGURE.findall(words), "0"])
+        listed[user] = Listed(Decimal(figure), int(out_of))
+    return listed
 
 
 async def whole_board(discord: StandIn, channel: int, **options: Any) -> dict[int, Listed]:
