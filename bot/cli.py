@@ -191,7 +191,7 @@ def _demo(options: argparse.Namespace) -> int:
 
 
 def _user(text: str) -> int:
-    """An id, or a mention."""
+    """Read a user's id, which may be typed as a mention."""
     found = re.fullmatch(r"(?:<@!?)?([0-9]{1,19})>?", text.strip())
     if not found or not 0 < int(found[1]) < 1 << 63:
         raise argparse.ArgumentTypeError(
@@ -202,7 +202,7 @@ def _user(text: str) -> int:
 
 
 def _channel(text: str) -> int:
-    """An id, a mention of a channel, or a link to one."""
+    """Read a channel's id, which may be typed as a mention or a link."""
     found = re.fullmatch(
         r"(?:https://[\w.]+/channels/[0-9]+/|<#)?([0-9]{15,19})[>/]?", text.strip()
     )

@@ -81,7 +81,7 @@ class Settings:
 
 
 def load(environment: Mapping[str, str], folder: Path, *, needs_token: bool = True) -> Settings:
-    """The environment comes before `folder/.env`. An empty value counts as unset."""
+    """Read the settings, or raise `BadSetting`. The environment wins over `folder/.env`."""
     saved = _read_file(folder / ".env")
     for name in NAMES:
         value = environment.get(name, "")
@@ -227,7 +227,7 @@ def _path(value: str) -> Path:
 
 
 def _proxy(value: str) -> str | None:
-    """As a URL. The password may be typed as it is, or percent-encoded."""
+    """Return the proxy as a URL. Its password may be typed as it is, or percent-encoded."""
     if not value:
         return None
     found = re.fullmatch(

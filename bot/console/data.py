@@ -152,7 +152,10 @@ def _holdings(path: Path, user_id: int) -> dict[str, int]:
 
 
 async def _finish_erasures(loaded: Settings) -> bool:
-    """False if a bot is running, which will do it."""
+    """Carry out the recorded deletions.
+
+    Return False if a bot is running, which does that itself.
+    """
     with suppress(DatabaseInUse):
         async with Store.open(loaded.database, Holder.COMMAND) as store:
             await finish_erasures(store, loaded)
@@ -172,7 +175,10 @@ def _is_part_of(database: Path, file: Path) -> bool:
 
 
 def _target(database: Path, options: Namespace, usual_name: str) -> Path:
-    """The file to write, which may be a link to one. In a folder it gets its usual name."""
+    """Return the file that a command should write, or refuse it.
+
+    In a folder it has its usual name.
+    """
     target = Path(options.file)
     if options.file.endswith(("/", os.sep)) or target.is_dir():
         target /= usual_name

@@ -165,15 +165,15 @@ class DemoClock:
         return demo
 
     async def run(self, env: Env, preview: Preview, language: Callable[[], str]) -> None:
-        """Until cancelled."""
+        """Keep the clock and the page up to date, until this is cancelled."""
         act = preview._action
 
         async def act_in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
             async with self._in_turn:
                 page = preview._get_page(context_id)
-                if (
-                    "published_revision" in body
-                ):  # as on Discord, the bot judges what is out of date
+                # simcord would refuse a click on an old page. As on Discord, the bot should judge
+                # that.
+                if "published_revision" in body:
                     body = {**body, "published_revision": page.revision}
                 await self._catch_up(env)
                 newest = _newest(preview, page)

@@ -19,7 +19,7 @@ _SPANS = ("today", "7_days", "30_days")
 
 
 def gather(settings: Settings, now: float) -> dict[str, Any]:
-    """As `--json` prints it. What cannot be known is None."""
+    """Return the facts as `--json` prints them. One that cannot be known is None."""
     path = settings.database
     is_running = is_held_by_a_bot(path)
     health = Health.read(path) if is_running else None
@@ -76,7 +76,7 @@ def _problems(is_running: bool, health: Health | None, now: float) -> list[str]:
 
 
 def screen(facts: dict[str, Any]) -> str:
-    """The same, for a person."""
+    """Lay the facts out for a person to read."""
     rows = {"Version": facts["version"]}
     if answers := facts["answers_last_hour"]:
         rows["Uptime"] = duration(facts["uptime_seconds"])

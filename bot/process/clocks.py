@@ -86,10 +86,8 @@ class ClocksCog(TableCog):
     async def _tick(self) -> None:
         if (stalled := time.monotonic() - self._slept_at - 1) > STALL_SECONDS:
             self._connection.outages.append(Outage(stalled))
-        for (
-            shard,
-            latency,
-        ) in self.app.client.latencies:  # it changes with each answer to a heartbeat
+        # The latency changes with each answer to a heartbeat, so a change shows a live shard.
+        for shard, latency in self.app.client.latencies:
             if isfinite(latency) and self._latencies.get(shard, latency) != latency:
                 self._connection.hear(shard)
             self._latencies[shard] = latency
@@ -98,9 +96,8 @@ class ClocksCog(TableCog):
             await self.app.uptime.mark()
             await self._probe(self._referee.shards_to_ask(due := self._referee.overdue()))
             failures = await self._referee.expire(due)
-            for game_id in (
-                failures.keys() - self._failing
-            ):  # each is tried at every tick, but logged once
+            # A game that fails is tried again at every tick, but logged only once.
+            for game_id in failures.keys() - self._failing:
                 log_failure(failures[game_id], "timing out", game_id)
             self._failing = set(failures)
             await self._correct_cards()
@@ -115,8 +112,7 @@ class ClocksCog(TableCog):
 
         async def ask(guild: discord.Guild) -> None:
             # Only the first of several unanswered questions counts as an outage. Otherwise, if
-            # Discord
-            # ignored them all, no turn would ever end.
+            # Discord ignored them all, no turn would ever end.
             if guild.shard_id not in self._unanswered:
                 self._connection.await_answer(guild.shard_id)
             self._unanswered.add(guild.shard_id)

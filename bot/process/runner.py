@@ -49,9 +49,8 @@ async def run(settings: Settings) -> None:
         log.warning("%s", settings.token_source)
     log.info("Starting Shut the Box %s", __version__)
     async with Store.open(settings.database) as store, (watch := Watch(settings, store)).running():
-        with suppress(
-            NotSaved
-        ):  # before anything is shown, as a restore may have brought a name back
+        # A restore may have brought back a deleted name, so this comes before anything is shown.
+        with suppress(NotSaved):
             await finish_erasures(store, settings)
         await _cool_off(settings, store, stop)
         await _stay_connected(settings, store, stop, watch)
@@ -171,10 +170,7 @@ async def _cool_off(settings: Settings, store: Store, stop: asyncio.Event) -> No
 
 
 async def _wait(settings: Settings, store: Store, stop: asyncio.Event, seconds: float) -> None:
-    """Between connections.
-
-    With no cogs to do it, this carries out what `shutbox forget` asks for.
-    """
+    """Wait between two connections, and meanwhile carry out what `shutbox forget` asks for."""
     until = time.monotonic() + seconds
     while not stop.is_set() and (remaining := until - time.monotonic()) > 0:
         with suppress(NotSaved):

@@ -94,7 +94,7 @@ class Database:
         return await self._read(sql, parameters, is_large=False)
 
     async def value(self, sql: str, parameters: Parameters = ()) -> Any:
-        """As `lookup`, for one column of one row. None if there is no such row."""
+        """Look up one column of one row. Return None if there is no such row."""
         return next((value for (value,) in await self.lookup(sql, parameters)), None)
 
     async def report(self, sql: str, parameters: Parameters = ()) -> list[Row]:

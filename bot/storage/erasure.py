@@ -241,9 +241,8 @@ class Erasures:
             f"DELETE FROM puzzles WHERE day < date(:now, 'unixepoch', '-{KEPT_DAYS + 1} days')",
             "DELETE FROM outbox WHERE until < :now - 2 * :day",
             # A record from days ahead would block that day when it came. It was written under a
-            # clock
-            # that was ahead, unless Discord dates its message there too: then the clock is behind
-            # now.
+            # clock that was ahead, unless Discord dates its message there too: then the clock is
+            # behind now.
             f"DELETE FROM outbox WHERE until > max(:latest, {sent_at}) + 4 * :day",
             f"DELETE FROM daily_posts WHERE at > max(:latest, {sent_at}) + 2 * :day",
             """UPDATE parties SET is_shown = TRUE

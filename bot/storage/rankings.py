@@ -44,14 +44,13 @@ _SOURCES = {
 _NAME = "ifnull((SELECT name FROM players WHERE user_id = {} AND guild_id = :guild), '')"
 
 # The page's query gives three sorts of row, told apart by is_own: 0 for the page's players, 1 for
-# the
-# asker, and 2 for a last row whose `ahead` is the number of players. Provisional players, who have
-# too few boxes for a rank, come after all the others.
+# the asker, and 2 for a last row whose `ahead` is the number of players. Provisional players, who
+# have too few boxes for a rank, come after all the others.
 #
 # Sorting a whole board to find a late page is slow. So past page 1, players are first counted into
 # about 256 bands of merit, scaled from a sample, and only the bands that the page touches are
-# sorted.
-# Counting who is ahead is slow too, so it is done only for the page's first row and for the asker.
+# sorted. Counting who is ahead is slow too, so it is done only for the page's first row and for the
+# asker.
 _BAND = "(provisional << 60) + CAST(merit * (SELECT * FROM scale) AS INTEGER)"
 _PAGE = """
     WITH board AS (

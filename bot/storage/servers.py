@@ -75,7 +75,10 @@ class Servers:
         return new
 
     async def remember(self, place: Place, interaction_id: int, now: float) -> None:
-        """Call it before storing anything about a place but a game, so that it is swept one day."""
+        """Give a place its row in `servers`, by which its data is swept one day.
+
+        Call it before storing anything about the place, other than a game.
+        """
         await self._database.write(KNOW_PLACE, place_row(place, interaction_id, now))
 
     async def known(self) -> dict[int, float | None]:

@@ -327,9 +327,8 @@ class Parties:
     async def _room(self, party_id: int) -> Room:
         if room := self._rooms.get(party_id) or self._ended.get(party_id):
             return room
-        async with self._locks.hold(
-            ("loading", party_id)
-        ):  # once, however many ask at the same moment
+        # It is loaded once, however many ask for it at the same moment.
+        async with self._locks.hold(("loading", party_id)):
             if not (room := self._ended.get(party_id)):
                 party = await self._store.parties.load(party_id)
                 if party is None:

@@ -44,9 +44,9 @@ class Art:
         return self._drawn(mode, standing, prefix)
 
     def large_box(self, mode: Mode, standing: Tiles) -> str:
-        """As a heading, which draws emoji larger.
+        """Draw the box as a heading, in which emoji are larger.
 
-        Nine then fit a phone only with no gaps between them.
+        Nine fit a phone only with no gaps.
         """
         return self._drawn(mode, standing, "## ", "") if self._emoji else self.box(mode, standing)
 

@@ -23,7 +23,7 @@ def new_game(mode_name: str = "") -> Button:
 
 
 def standings() -> Button:
-    """It names no asker, so whoever presses it gets a private copy of their own."""
+    """Return a button that shows whoever presses it a private copy of this week's standings."""
     return button(
         say("Standings"), DailyControl(0, Switch.PAGE, Span.WEEK, "", Period.THIS_WEEK, 1)
     )

@@ -136,7 +136,7 @@ def cost(value: Fraction) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """A chance that reads as 0% or 100% only when it is."""
+    """Write a chance as a percentage. It reads as 0% or 100% only if it is exactly that."""
     share = float(chance) * 100
     if 0 < share < 0.1:
         return say("under {number}", number=percentage(Decimal("0.1")))
@@ -160,7 +160,7 @@ def stopwatch(seconds: int) -> str:
 
 
 def relative(at: float) -> str:
-    """Discord keeps this up to date by itself: "in 2 minutes"."""
+    """Write a time as "in 2 minutes", which Discord keeps up to date by itself."""
     return f"<t:{round(at)}:R>"
 
 
@@ -170,7 +170,7 @@ def moment(at: float) -> str:
 
 
 def time_of_day(at: float) -> str:
-    """In each reader's own time zone."""
+    """Write a time of day, which Discord shows in each reader's own time zone."""
     return f"<t:{round(at or utcnow().timestamp())}:t>"
 
 

@@ -91,7 +91,7 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 def number(value: int | Decimal) -> str:
-    """A decimal keeps exactly the places that it has."""
+    """Write a number with the language's separators. A decimal keeps the decimals that it has."""
     if _language.get() == ENGLISH or (isinstance(value, int) and value < 1000):
         return f"{value:,}"
     from babel.numbers import format_decimal

@@ -143,9 +143,8 @@ class AdminCog(AppCog):
             if saved.daily_post.goes_out and not (daily_channel or daily_post):
                 with suppress(Refused):  # the settings are worth showing without it
                     missing = await missing_permissions(reply, saved.daily_post.channel_id or 0)
-            with speaking(
-                self.app.gate.locale_of(interaction)
-            ):  # in the demo it follows the setting
+            # In the demo, the language follows the setting that may just have changed.
+            with speaking(self.app.gate.locale_of(interaction)):
                 card = settings_card(
                     saved,
                     saved.turn_seconds or defaults.turn_seconds,
@@ -235,7 +234,11 @@ class AdminCog(AppCog):
 
 
 def _admins_guild(reply: Reply) -> int:
-    """A server can open the command to anyone, so the permission is checked here as well."""
+    """Return the server's id, or refuse anyone but its admins.
+
+    Discord's own check is not enough, as a server can open the command to anyone, and a button has
+    none.
+    """
     community_id = reply.community_id
     permissions = reply.interaction.permissions
     has_commands = reply.place.is_server and reply.interaction.is_guild_integration()

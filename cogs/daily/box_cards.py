@@ -78,7 +78,7 @@ def parting_line(parting: Parting, name: str) -> str:
 
 
 def shared_card(table: Table, streak: int, perfect: int) -> View:
-    """It shows how many tiles went down in each round, but not which, and no dice."""
+    """Draw a result for the channel. It shows how many tiles went down, but not which."""
     game = table.game
     total = game.total(0)
     brag = say(

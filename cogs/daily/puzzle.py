@@ -99,9 +99,9 @@ class PuzzleCog(TableCog):
         await self.messages.update(reply, await self.app.tables.attempt(table))
 
     async def _practise(self, reply: Reply, today: date, button: PlayPuzzle) -> None:
-        """Someone who has never solved a puzzle gets level 1.
+        """Start a practice puzzle at the level asked for, or else today's.
 
-        Others get what they ask, or today's.
+        A beginner gets level 1.
         """
         tables = self.app.tables
         community_id = reply.community_id
@@ -171,7 +171,7 @@ class PuzzleCog(TableCog):
         await self._play(reply, move.game, move.revision, puzzle_moves.undo)
 
     async def _start_over(self, reply: Reply, move: StartOver) -> None:
-        """It means the same in any position, so it works even if the card is a flip behind."""
+        """Start over from any position, so that it works even if the card is a flip behind."""
         await self._play(reply, move.game, None, puzzle_moves.start_over)
 
     async def _hint(self, reply: Reply, move: PuzzleHint) -> None:

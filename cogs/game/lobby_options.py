@@ -48,7 +48,8 @@ class LobbyOptionsCog(TableCog):
             except (
                 AlreadyStarted,
                 GameOver,
-            ) as refusal:  # the card was out of reach when its lobby ended
+            ) as refusal:
+                # The card was out of reach when its lobby ended.
                 await reply.conclude(explain(refusal))
                 return
             self.messages.redraw(table)

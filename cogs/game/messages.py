@@ -69,17 +69,14 @@ class TableMessages(GameMessages[Table]):
             raise
         if reply.is_card_private and table.message_id != reply.card_id:
             self.redraw(table)  # it was a copy that Discord showed to one person
-        if (
-            table.game.is_over and not table.game.is_group
-        ):  # a group's card has yet to link to its rematch
+        # A group's token is kept after the end, as its card may yet link to a rematch.
+        if table.game.is_over and not table.game.is_group:
             self.editor.tokens.forget(reply.card_id)
         else:
             self.editor.tokens[reply.card_id] = reply.interaction
 
     async def reopen(self, reply: Reply, table: Table) -> bool:
-        """For a click on a result: if a restored backup has put the game back in play,
-        redraw it.
-        """
+        """If a restore has put a finished game back in play, redraw its card and return True."""
         if not table.game.is_over:
             await self.update(reply, table)
         return not table.game.is_over

@@ -130,9 +130,8 @@ class PingsCog(TableCog):
             return Ping(words, [timing.awaited(latest.game) or 0])
 
         key = f"ping:{table.id}:{len(table.game.boxes)}:{self._store.restored_at}"
-        until = (
-            max(table.deadline, self._clock()) + DAY_SECONDS
-        )  # an outage can put the deadline back
+        # An outage can put the deadline back, so the record is kept for a day longer.
+        until = max(table.deadline, self._clock()) + DAY_SECONDS
         then = partial(self._conclude, table)
         self.app.outbox.send(
             Outgoing(key, "pinging a player", table.channel_id, until, write, then)

@@ -111,9 +111,8 @@ class WhichGameCog(TableCog):
             if table.channel_id == reply.channel_id or not is_playing_here
         ]
         if reply.is_moderator and not is_playing_here:
-            return list(
-                {game.id: game for game in (*own, *shared, *others)}.values()
-            )  # any one can be ended
+            # A moderator may end any of them.
+            return list({game.id: game for game in (*own, *shared, *others)}.values())
         if not own:
             if not parties:
                 self._refuse_if_unstoppable(reply)

@@ -199,9 +199,8 @@ def score_bands(mode: Mode) -> list[tuple[int, int]]:
     shut, *possible = sorted(set(map(mode.score, mode.every_box())))
     size = ceil(len(possible) / BANDS)
     bands = [possible[start : start + size] for start in range(0, len(possible), size)]
-    if possible[-1] > len(
-        possible
-    ):  # too thinly spread for even bands, so they go by number of digits
+    # Scores that are too thinly spread for even bands go by their number of digits.
+    if possible[-1] > len(possible):
         bands = [list(band) for _, band in groupby(possible, key=lambda score: len(str(score)))]
     return [(shut, shut), *((band[0], band[-1]) for band in bands)]
 

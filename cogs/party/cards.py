@@ -80,11 +80,10 @@ def scoreboard_card(
 
 
 def finale_card(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View:
-    """The end of a party that has a winner, told again where the channel has got to."""
+    """Draw the new message that names a long party's winner."""
     behind = [each for each in results.finished[len(results.winners) :] if each.has_played]
-    next_two = [each for each in behind if each.total <= behind[:2][-1].total][
-        :_MOST_NAMES
-    ]  # with any tie
+    # These are the next two, and anyone who ties with them.
+    next_two = [each for each in behind if each.total <= behind[:2][-1].total][:_MOST_NAMES]
     way_up = say("[Go to the scoreboard]({link})", link=link(party))
     return card(
         Accent.GOLD,
@@ -101,7 +100,7 @@ def finale_card(party: Party, results: PartyResults, tally: Sequence[BoardRow]) 
 
 
 def party_is_on_card(party: Party) -> View:
-    """For someone who tried to open a second party. The scoreboard may have been deleted."""
+    """Tell someone that the channel has a party, and offer it, as its scoreboard may be gone."""
     return card(
         Accent.WOOD,
         lines(explain(PartyIsOn(party))),

@@ -141,9 +141,8 @@ class PartyCog(TableCog):
     def _follow(self, before: Party, party: Party) -> None:
         if not before.is_over:
             self._scoreboards.tell_end(party)
-        if (
-            before.stage is party.stage is Stage.LAST_CALL
-        ):  # the timer would end it too, but a second later
+        # The clocks would end the party too, but up to a second later.
+        if before.stage is party.stage is Stage.LAST_CALL:
             self.app.background.start(
                 self._end_if_all_have_finished(party), "ending the party", party.id
             )

@@ -112,9 +112,8 @@ class GameMessages(ABC, Generic[G]):
 
         async def show(edit: Edit) -> None:
             with suppress(NoSuchGame):
-                latest = await self._latest(
-                    game.id
-                )  # it may have moved on while this waited its turn
+                # The game may have moved on while this edit waited its turn.
+                latest = await self._latest(game.id)
                 if latest.message_id == game.message_id:
                     await self._show(latest, card_id, edit)
                 elif card_id == game.message_id:

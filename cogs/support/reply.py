@@ -155,9 +155,8 @@ class Reply:
             if sent := await self._answer_first(first):
                 self.was_made_private = public and sent.is_ephemeral()
                 return sent.message_id
-            if (
-                not self._acknowledging
-            ):  # discord.py tried again after a 5xx, and its first try had arrived
+            # discord.py tried again after a 5xx, and its first try had arrived.
+            if not self._acknowledging:
                 with delivering():
                     return (await interaction.original_response()).id
             if file:
@@ -271,9 +270,8 @@ class Reply:
             with delivering():
                 await self._response.defer(ephemeral=not self._public, thinking=self.is_thinking)
             self._is_answered = True
-        except (
-            Undelivered
-        ) as failure:  # if it never arrived, the answer itself is tried as the first
+        except Undelivered as failure:
+            # If it never arrived, the answer itself is tried as the first.
             self._is_answered = failure.is_repeat
             if not failure.may_have_arrived:
                 self.is_thinking = False

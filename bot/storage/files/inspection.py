@@ -81,9 +81,10 @@ def next_game_id(path: Path, now: float) -> int:
 def is_erased(path: Path, request_id: int) -> bool:
     """Whether the bot has finished the deletion with this id."""
     sql = "SELECT 1 FROM erasures WHERE card_id = ? AND done_at IS NOT NULL"
+    # The database may be in the middle of an upgrade.
     with (
         suppress(sqlite3.OperationalError),
         closing(checking.read_only(path)) as db,
-    ):  # it may be mid-upgrade
+    ):
         return bool(db.execute(sql, (request_id,)).fetchall())
     return False

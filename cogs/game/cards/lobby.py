@@ -176,7 +176,7 @@ def _move(
 
 
 def busy_card(holder: Table, user_id: int, wanted: Rules) -> View:
-    """For someone whose new table found the channel held."""
+    """Tell someone that the channel already has a game, and offer what they can do instead."""
     game = holder.game
     solo = PlaySolo(wanted.mode.name, wanted.rounds, int(wanted.instant_win))
     offers = [button(say("Play solo"), solo, ButtonStyle.success)]
@@ -190,9 +190,9 @@ def busy_card(holder: Table, user_id: int, wanted: Rules) -> View:
 
 
 def own_game_card(running: Table, lobby_id: int = 0) -> View:
-    """For someone who would have two solo games in a channel.
+    """Offer someone the solo game that they already have here.
 
-    Going on with the first closes that lobby.
+    Going on with it closes the lobby.
     """
     go_on = button(say("Continue my game"), ShowGame(running.id, lobby_id), ButtonStyle.success)
     return card(Accent.WOOD, lines(explain(SlotTaken(running))), *rows(go_on))

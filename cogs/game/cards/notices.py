@@ -35,7 +35,7 @@ def leave_card(table: Table, user_id: int) -> View:
 
 
 def stop_card(table: Table, user_id: int) -> View:
-    """For a moderator, before they end somebody else's game."""
+    """Ask a moderator whether to end somebody else's game."""
     yes = say("Yes, end it"), ConfirmStop(table.id)
     then = say("Nobody wins, and the unfinished round does not count.")
     return question_card(user_id, *yes, say("End this game?"), plain(table_label(table)), then)
@@ -99,7 +99,7 @@ def which_game_card(control: ChooseGame, labels: Mapping[int, str]) -> View:
 
 
 def stopped(table: Table, user_id: int, *, moderator: bool) -> str:
-    """What `/shutbox stop` did."""
+    """Say what `/shutbox stop` has done."""
     game = table.game
     seat = table.game.seat_of(user_id)
     match game.phase:

@@ -187,9 +187,8 @@ def _odds(game: Game, needed: Need | None) -> str:
     box = game.box
     roll = game.box.open_roll
     target = odds_target(game) if needed else SHUT
-    alike = (
-        (sum(roll),) if roll and box.mode.flips_for is adding_up else roll
-    )  # so that fewer are worked out
+    # Rolls with the same sum have the same odds, so they share one entry of the cache.
+    alike = (sum(roll),) if roll and box.mode.flips_for is adding_up else roll
     chance = _chance(box.mode, target, box.standing, alike, current())
     if (
         needed
