@@ -131,7 +131,7 @@ def as_a_sum(par: Decimal, mistakes: Decimal, total: Decimal, total_is: str) -> 
 def cost(value: Fraction) -> str:
     """Write what a choice adds to the expected score. A real cost never reads as nothing."""
     if value and not rounded(value, 1):
-        return say("under {number}", number=figure(0.1))
+        return say("under {figure}", figure=figure(0.1))
     return figure(value)
 
 
@@ -139,9 +139,9 @@ def percent(chance: Fraction) -> str:
     """A chance that reads as 0% or 100% only when it is."""
     share = float(chance) * 100
     if 0 < share < 0.1:
-        return say("under {number}", number=percentage(Decimal("0.1")))
+        return say("under {figure}", figure=percentage(Decimal("0.1")))
     if 99 < share < 100:
-        return say("over {number}", number=percentage(Decimal(99)))
+        return say("over {figure}", figure=percentage(Decimal(99)))
     return percentage(rounded(chance, 3 if 0 < share < 9.95 else 2).scaleb(2))
 
 

@@ -56,10 +56,10 @@ async def zone_named(typed: str) -> str:
             return zone
         case several:
             raise Refused(
-                "“{typed}” could mean any of these: {choices}. Type one of them. "
+                "“{typed}” could mean any of these: {zones}. Type one of them. "
                 "Nothing has changed.",
                 typed=plain(typed[:64]),
-                choices=", ".join(f"`{zone}`" for zone in several),
+                zones=", ".join(f"`{zone}`" for zone in several),
             )
 
 

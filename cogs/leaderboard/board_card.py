@@ -190,10 +190,10 @@ def _figures(question: BoardQuery, listed: Sequence[BoardRow]) -> list[str]:
 def _mean(board: Board, mean: str, rounds: int) -> str:
     if board is Board.SKILL:
         return plural(
-            "**+{average}** a round ({n} played)",
-            "**+{average}** a round ({n} played)",
+            "**+{mistake_cost}** a round ({n} played)",
+            "**+{mistake_cost}** a round ({n} played)",
             rounds,
-            average=mean,
+            mistake_cost=mean,
         )
     return plural(
         "**{average}** over {n} round", "**{average}** over {n} rounds", rounds, average=mean

@@ -171,7 +171,11 @@ def _other_modes(stats: Stats) -> str | None:
         )
         for name, rounds in stats.other_modes.items()
     ]
-    return text.small(say("Also played: {rounds}", rounds=listed(counts))) if counts else None
+    return (
+        text.small(say("Also played: {other_modes}", other_modes=listed(counts)))
+        if counts
+        else None
+    )
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
@@ -231,4 +235,4 @@ def _unranked(stats: Stats) -> str | None:
 
 def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
     wins = text.tally([(name, record.wins), (other, record.losses)], record.ties)
-    return say("Against each other: {wins}", wins=wins) if any(record) else None
+    return say("Against each other: {tally}", tally=wins) if any(record) else None

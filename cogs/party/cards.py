@@ -157,14 +157,15 @@ def entrant_notes(
     if (best := results.finished[0].total) == total:
         return [
             say(
-                "Someone has scored {best}. To match it, you must shut every box that is left.",
-                best=best,
+                "Someone has scored {best_score}. To match it, you must shut every box that is "
+                "left.",
+                best_score=best,
             )
         ]
     return [
         say(
-            "Someone has scored {best}. To beat it, add no more than **{score}**.",
-            best=best,
+            "Someone has scored {best_score}. To beat it, add no more than **{score}**.",
+            best_score=best,
             score=target,
         )
     ]
@@ -239,7 +240,7 @@ def _tally(tally: Sequence[BoardRow]) -> str | None:
     names = map(plain, told_apart([(line.user_id, line.name) for line in winners]))
     ties = sum(int(line.value) for line in tally if line.user_id == TIED)
     wins = text.tally(zip(names, (int(line.value) for line in winners), strict=True), ties)
-    return text.small(say("This series: {wins}", wins=wins)) if wins else None
+    return text.small(say("This series: {tally}", tally=wins)) if wins else None
 
 
 def _heading(party: Party) -> str:

@@ -89,7 +89,7 @@ def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     if TIED not in wins and not any(count for _, count in people):
         return None
     counts = text.tally(sorted(people, key=lambda each: -each[1]), wins.get(TIED, 0))
-    return say("This series: {wins}", wins=counts)
+    return say("This series: {tally}", tally=counts)
 
 
 def _score(game: Game, seat: int) -> str:
