@@ -14,10 +14,54 @@ from pathlib import Path
 from babel import Locale
 from babel.messages import Catalog, extract, pofile
 
+from bot.ui import modes, picker
+from cogs.leaderboard import board_card
+
 ROOT = Path(__file__).parent.parent
 UI = ROOT / "bot" / "ui"
 NOTES = tomllib.loads(Path(__file__).with_name("translator_notes.toml").read_text("utf-8"))
+IN_PICKER = {
+    *(each for name, each in vars(picker).items() if name.isupper() and isinstance(each, str)),
+    *picker.PACES.values(),
+    *modes.SUMMARIES.values(),
+    *board_card.BOARDS.values(),
+    *board_card.PERIODS.values(),
+}
+PICKER_NOTE = "Discord's command picker shows this, and allows it at most 100 characters."
 _KEYWORDS = {"say": None, "translatable": None, "Refused": None, "plural": (1, 2)}
+
+
+def is_key_for(key: str, english: str) -> bool:
+    """A note's key is the English, or the start of it and then an ellipsis."""
+    return english.startswith(key[:-1]) if key.endswith("…") else english == key
+
+
+def notes_on(english: str) -> list[str]:
+    """Return the notes that were written for a string, each after what its group has in common."""
+    return [
+        " ".join(f"{group.get('*', '')} {note}".split())
+        for group in NOTES["groups"].values()
+        for key, note in group.items()
+        if is_key_for(key, english)
+    ]
+
+
+def placeholders(*forms: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"\{(\w+)\}", " ".join(forms))))
+
+
+def comments(*forms: str) -> list[str]:
+    """Return all that a translator is told about an entry, given each of its English forms."""
+    described = NOTES["placeholders"]
+    return [
+        *notes_on(forms[0]),
+        *([PICKER_NOTE] if forms[0] in IN_PICKER else []),
+        *(
+            " ".join([f"{{{name}}}", *described[name].split()])
+            for name in placeholders(*forms)
+            if name in described
+        ),
+    ]
 
 
 def sentences() -> Catalog:
@@ -37,11 +81,11 @@ def sentences() -> Catalog:
             if isinstance(call.args[0], ast.Constant)
         )
         for _, message, _, _ in extract.extract("python", io.BytesIO(source.encode()), _KEYWORDS):
-            note = NOTES.get(message if isinstance(message, str) else message[0])
+            forms = [message] if isinstance(message, str) else message
             template.add(
                 message,
                 locations=[(path.relative_to(ROOT).as_posix(), 1)],
-                auto_comments=[note] if note else [],
+                auto_comments=comments(*forms),
             )
     return template
 

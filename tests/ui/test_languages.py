@@ -7,15 +7,15 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from discord import ui
 
 from bot.console.samples import samples
 from bot.game.errors import Refused
 from bot.game.game import Rules
 from bot.game.rules import MODES
-from bot.ui import modes, picker, refusals, words
+from bot.ui import refusals, words
 from bot.ui.emoji import Art
 from bot.ui.words import ENGLISH, language_names, plural, say, speaking
-from cogs.leaderboard import board_card
 from tests.ui.test_screens import checked, uploaded_art
 from tools import catalogues
 from tools.wire import messages
@@ -25,10 +25,18 @@ ROOT = Path(__file__).parent.parent.parent
 LONGEST_NAMES = ["`" * 31 + str(number % 10) for number in range(50)]
 FOR_THE_LOG = ("_describe", "describe", "delivering")
 FOR_WHOM = (
-    r"say|translatable|plural|Refused|log\.\w+|log_failure|RedrawQueue|Outgoing|.*\.(every|start)"
+    r"say|translatable|plural|Refused|log\.\w+|log_failure|RedrawQueue|Outgoing"
+    r"|.*\.(every|start|insist)"
 )
 """The calls whose words are translated, or else are for the operator."""
 SENTENCES = {message.id for message in catalogues.sentences() if message.id}
+FIRST_FORMS = [each if isinstance(each, str) else each[0] for each in SENTENCES]
+KEPT_APART = [
+    ("Score", "Points"),
+    ("Round", "Turn", "Move"),
+    ("Leaderboard", "Standings", "Results"),
+    ("Flip", "Shut"),
+]
 
 
 def forms(text):
@@ -59,33 +67,18 @@ def test_placeholders_commands_and_markup_are_kept(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_sentence_names_a_button_by_its_label(language):
-    labels = (
-        "Add bot",
-        "Play",
-        "Standings",
-        "Start",
-        "I'm back",
-        "Decline",
-        "Play again",
-        "Last call",
-        "Options",
-        "Start over",
-    )
-    with speaking(language):
-        for sentence in filter(lambda each: isinstance(each, str), SENTENCES):
-            for label in filter(lambda label: f"**{label}**" in sentence, labels):
-                assert f"**{say(label)}**" in say(sentence)
+    for message in filter(lambda message: message.id, catalogues.read(language)):
+        named = SENTENCES & set(re.findall(r"\*\*(.+?)\*\*", forms(message.id)[0]))
+        with speaking(language):
+            labels = [f"**{say(label)}**" for label in named]
+        for form in filter(None, forms(message.string)):
+            assert [label for label in labels if label not in form] == [], form
 
 
 @pytest.mark.parametrize("language", [ENGLISH, *LANGUAGES])
 def test_descriptions_and_choices_fit(language):
-    described = [
-        each for name, each in vars(picker).items() if name.isupper() and isinstance(each, str)
-    ]
-    for names in (picker.PACES, modes.SUMMARIES, board_card.BOARDS, board_card.PERIODS):
-        described += names.values()
     with speaking(language):
-        assert [each for each in map(say, described) if not 0 < len(each) <= 100] == []
+        assert [each for each in map(say, catalogues.IN_PICKER) if not 0 < len(each) <= 100] == []
 
 
 @pytest.mark.parametrize("language", [ENGLISH, *LANGUAGES])
@@ -195,14 +188,72 @@ def test_each_of_discords_locales_gets_a_language(locale, language):
     assert words.language_for(locale) == language
 
 
+def test_every_button_has_a_note_that_calls_it_one():
+    labels = {
+        part.label
+        for screen in samples(Art())
+        for part in screen.view.walk_children()
+        if isinstance(part, ui.Button)
+    }
+    for path in [*ROOT.glob("bot/ui/*.py"), *ROOT.glob("cogs/**/*.py")]:  # those in no sample
+        labels |= set(re.findall(r'button\(\s*say\("([^"]+)"', path.read_text("utf-8")))
+    assert {"Join", "I'm back"} <= labels
+    assert [
+        label
+        for label in labels & SENTENCES
+        if not any("is a button" in note for note in catalogues.notes_on(label))
+    ] == []
+
+
+def test_every_string_of_three_words_or_fewer_has_a_note():
+    def is_short(english):
+        return sum(bool(re.search(r"\w", word)) for word in english.split()) <= 3
+
+    assert [each for each in FIRST_FORMS if is_short(each) and not catalogues.notes_on(each)] == []
+
+
+def test_every_placeholder_is_described_and_no_other():
+    used = {name for each in SENTENCES for name in catalogues.placeholders(*forms(each))}
+    assert {name for name, words in catalogues.NOTES["placeholders"].items() if words} == used
+
+
+def test_every_note_is_for_one_string_that_still_exists():
+    keys = {key for group in catalogues.NOTES["groups"].values() for key in group} - {"*"}
+    assert [
+        key for key in keys if sum(catalogues.is_key_for(key, each) for each in FIRST_FORMS) != 1
+    ] == []
+    assert [each for each in FIRST_FORMS if "" in catalogues.notes_on(each)] == []
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_note_for_translators_stands_beside_its_sentence(language):
-    noted = {
-        forms(m.id)[0]: " ".join(m.auto_comments)
-        for m in catalogues.read(language)
-        if m.auto_comments
-    }
-    assert noted == catalogues.NOTES
+    def unwrapped(comments):
+        return "".join("".join(comments).split())
+
+    assert [
+        message.id
+        for message in catalogues.read(language)
+        if message.id
+        and unwrapped(message.auto_comments) != unwrapped(catalogues.comments(*forms(message.id)))
+    ] == [], "run: make catalogues"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_leaderboard_standings_and_results_are_three_words(language):
+    with speaking(language):
+        said = [say(each).casefold() for each in ("Leaderboard", "Standings", "Results")]
+    assert len(set(said)) == len(said), said
+
+
+def test_the_glossary_keeps_apart_the_words_that_are_easily_confused():
+    page = (ROOT / "docs/languages.md").read_text("utf-8")
+    table = page[page.index("| English |") :].partition("\n\n")[0]
+    head, _, *rows = (line.strip("| ").split(" | ") for line in table.splitlines())
+    assert {len(row) for row in rows} == {len(head)}
+    for column, language in enumerate(head):
+        word = {row[0]: row[column].casefold() for row in rows}
+        for group in KEPT_APART:
+            assert len({word[each] for each in group}) == len(group), (language, group)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
