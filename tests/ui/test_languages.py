@@ -61,8 +61,11 @@ def test_placeholders_commands_and_markup_are_kept(language):
         return sorted(re.findall(r"\{\w*\}|[{}]|`[^`]*`|\*\*|\]\(|\n|~", text))
 
     for message in filter(lambda message: message.id, catalogues.read(language)):
-        for form in forms(message.string):
-            assert fixed_parts(form) == fixed_parts(forms(message.id)[-1]), form
+        english, written = forms(message.id), forms(message.string)
+        for index, form in enumerate(written):
+            # A singular may spell out its count where the English does, as in "once".
+            models = english if index == 0 and len(written) > 1 else english[-1:]
+            assert fixed_parts(form) in map(fixed_parts, models), form
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
