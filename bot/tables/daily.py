@@ -37,7 +37,7 @@ class Daily(TableKind):
         if await self._store.dailies.is_clock_behind(table.community_id, now):
             raise Refused(
                 "The bot's clock is wrong, so it cannot tell which day it is. "
-                "Ask whoever hosts the bot to correct it."
+                "Ask whoever runs the bot to correct it."
             )
 
     def dice(self, table: Table) -> Dice:

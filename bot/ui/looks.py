@@ -14,7 +14,7 @@ class Look(NamedTuple):
     """A look holds the words and buttons that are particular to one kind of game."""
 
     title: str
-    clock: str | None = translatable("Time to move runs out {relative_time}")
+    clock: str | None = translatable("Time runs out {relative_time}")
     closed: str = translatable("This game has expired")
     has_again: bool = True
     has_hint: bool = False

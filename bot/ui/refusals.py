@@ -12,7 +12,8 @@ NOT_SAVED = translatable(
     "That was not saved, because the bot cannot save anything just now. Try again in a moment."
 )
 UNEXPECTED = translatable(
-    "Something went wrong in the bot. Please try again. Its host can find the details in its log."
+    "Something went wrong in the bot. Please try again. "
+    "Whoever runs the bot can find the details in its log."
 )
 BLOCKED = translatable(
     "This server's AutoMod or link filter blocked the bot's answer, probably because of a name "

@@ -163,7 +163,8 @@ def entrant_notes(
         ]
     return [
         say(
-            "Someone has scored {best_score}. To beat it, add no more than **{score}**.",
+            "Someone has scored {best_score}. To beat that, score **{score}** or less from here "
+            "on.",
             best_score=best,
             score=target,
         )

@@ -53,7 +53,8 @@ class PartyCog(TableCog):
         async with self.app.gate.answering(interaction, public=True) as reply:
             if not 1 <= minutes <= MAX_MINUTES:
                 raise Refused(
-                    "A party lasts 1 to {minutes} minutes. Pick a number in that range.",
+                    "People can have from 1 to {minutes} minutes to join a party. "
+                    "Pick a number in that range.",
                     minutes=str(MAX_MINUTES),
                 )
             if reply.place.venue is Venue.DM:

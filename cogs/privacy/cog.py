@@ -70,7 +70,7 @@ class PrivacyCog(AppCog):
         if packed.tell() > limit:
             raise Refused(
                 "Your data is too large for Discord, even compressed. "
-                "Ask whoever hosts the bot for a copy."
+                "Ask whoever runs the bot for a copy."
             )
         if size <= min(limit, _LARGEST_PLAIN_FILE):
             return discord.File(io.BytesIO(gzip.decompress(packed.getvalue())), FILE_NAME)

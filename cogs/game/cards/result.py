@@ -76,7 +76,7 @@ def _buttons(table: Table) -> list[Button]:
     game = table.game
     buttons = []
     if LOOKS[table.kind].has_again:
-        again = say("New table") if game.phase is Phase.CLOSED else say("Play again")
+        again = say("New game") if game.phase is Phase.CLOSED else say("Play again")
         buttons.append(button(again, PlayAgain(table.id), ButtonStyle.primary))
     if any(box.rolls for box in game.boxes):
         buttons.append(button(say("Review"), OpenReview(table.id)))
@@ -194,7 +194,10 @@ def _why_no_winner(game: Game) -> list[str]:
     if game.phase is Phase.ABANDONED:
         return [
             f"### {say('This game was abandoned')}",
-            say("The bot could not show a player their turn or ping them, so nobody wins."),
+            say(
+                "A player never saw that it was their turn, because the bot could not tell them. "
+                "So nobody wins."
+            ),
         ]
     return [
         f"### {say('Stopped by a moderator')}",

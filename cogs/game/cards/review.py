@@ -23,7 +23,7 @@ _BEST, _MISTAKE, _TRADE_OFF, _NO_CHOICE = "✅", "⚠️", "⚖️", "▫️"
 _LEGEND = {
     _BEST: translatable("best choice"),
     _MISTAKE: translatable("mistake"),
-    _TRADE_OFF: translatable("best on average, but not for the score to beat"),
+    _TRADE_OFF: translatable("best on average, but not the best chance to lead"),
     _NO_CHOICE: translatable("no choice"),
 }
 _QUITS = {
@@ -92,8 +92,8 @@ def _verdict(reviews: list[Review], name: str | None) -> list[str]:
     else:
         title = say("Why you scored {score}", score=score)
     rounds = plural(
-        "The sum starts from what the perfect bot averages in {n} round.",
-        "The sum starts from what the perfect bot averages in {n} rounds.",
+        "The first figure is what the perfect bot averages in {n} round.",
+        "The first figure is what the perfect bot averages in {n} rounds.",
         len(reviews),
     )
     return [
@@ -132,7 +132,7 @@ def _judged(line: str, decision: Decision | None, chase: Chase | None) -> list[s
         mark = _MISTAKE
         notes.append(
             say(
-                "**{best}** was better. On average, it takes {amount} off the score.",
+                "**{best}** was better. On average, the score would have been {amount} lower.",
                 best=text.choice(decision.best),
                 amount=text.cost(decision.cost),
             )
@@ -161,12 +161,13 @@ def _better_for_the_target(chase: Chase) -> str:
     if chase.target:
         return say(
             "A score of {score} or less would lead. "
-            "**{best}** gave that a {best_chance} chance, and this move {chance}.",
+            "The chance of that was {best_chance} with **{best}**, and {chance} with this move.",
             score=chase.target,
             **values,
         )
     return say(
-        "**{best}** gave a {best_chance} chance to shut the box, and this move {chance}.",
+        "The chance to shut the box was {best_chance} with **{best}**, and {chance} with this "
+        "move.",
         **values,
     )
 
@@ -178,7 +179,7 @@ def _ending(review: Review) -> list[str]:
     if box.ending not in _QUITS:
         return [text.open_tiles(box.standing)]
     cost = say(
-        "Playing on was better. On average, it takes {amount} off the score.",
+        "Playing on was better. On average, the score would have been {amount} lower.",
         amount=text.cost(review.abandoning),
     )
     return [f"{_MISTAKE} {say(_QUITS[box.ending], tiles=text.tiles(box.standing))}", f"-# {cost}"]

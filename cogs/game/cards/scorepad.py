@@ -70,7 +70,7 @@ def final(game: Game, *, ranked: bool) -> list[str]:
     for seat, box in ended.items():
         if not game.seats[seat].level and box.ending is Ending.STUCK:
             ending = say(
-                "Last turn: {name} rolled {roll} with {tiles} open, and nothing fit.",
+                "At the end, {name} rolled {roll} with {tiles} open, and nothing fit.",
                 name=seat_name(game, seat),
                 roll=text.in_short(box.mode, box.rolls[-1]),
                 tiles=text.tiles(box.standing),

@@ -239,8 +239,8 @@ def slip_line(box: Box) -> str | None:
     if not (cost := options[flip] - options[best]):
         return None
     sentence = say(
-        "⚠️ Flipping {choice} was a mistake. On average, flipping {best} takes {amount} more off "
-        "your score.",
+        "⚠️ Flipping {choice} was a mistake. With {best}, your score would be {amount} lower, on "
+        "average.",
         choice=text.flip(flip),
         amount=text.cost(cost),
         best=text.choice(best),
