@@ -80,11 +80,10 @@ def scoreboard_card(
 
 
 def finale_card(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View:
-    """The end of a party that has a winner, told again where the channel has got to."""
+    """Draw the new message that names a long party's winner."""
     behind = [each for each in results.finished[len(results.winners) :] if each.has_played]
-    next_two = [each for each in behind if each.total <= behind[:2][-1].total][
-        :_MOST_NAMES
-    ]  # with any tie
+    # These are the next two, and anyone who ties with them.
+    next_two = [each for each in behind if each.total <= behind[:2][-1].total][:_MOST_NAMES]
     way_up = say("[Go to the scoreboard]({link})", link=link(party))
     return card(
         Accent.GOLD,
@@ -101,7 +100,7 @@ def finale_card(party: Party, results: PartyResults, tally: Sequence[BoardRow]) 
 
 
 def party_is_on_card(party: Party) -> View:
-    """For someone who tried to open a second party. The scoreboard may have been deleted."""
+    """Tell someone that the channel has a party, and offer it, as its scoreboard may be gone."""
     return card(
         Accent.WOOD,
         lines(explain(PartyIsOn(party))),
@@ -157,14 +156,16 @@ def entrant_notes(
     if (best := results.finished[0].total) == total:
         return [
             say(
-                "Someone has scored {best}. To match it, you must shut every box that is left.",
-                best=best,
+                "Someone has scored {best_score}. To match it, you must shut every box that is "
+                "left.",
+                best_score=best,
             )
         ]
     return [
         say(
-            "Someone has scored {best}. To beat it, add no more than **{score}**.",
-            best=best,
+            "Someone has scored {best_score}. To beat that, score **{score}** or less from here "
+            "on.",
+            best_score=best,
             score=target,
         )
     ]
@@ -239,7 +240,7 @@ def _tally(tally: Sequence[BoardRow]) -> str | None:
     names = map(plain, told_apart([(line.user_id, line.name) for line in winners]))
     ties = sum(int(line.value) for line in tally if line.user_id == TIED)
     wins = text.tally(zip(names, (int(line.value) for line in winners), strict=True), ties)
-    return text.small(say("This series: {wins}", wins=wins)) if wins else None
+    return text.small(say("This series: {tally}", tally=wins)) if wins else None
 
 
 def _heading(party: Party) -> str:
