@@ -10,6 +10,8 @@ from tools.wire.messages import Json, buttons, text
 from tools.wire.payloads import ALICE
 from tools.wire.standin import StandIn, answer
 
+_AGAIN = ("Play again", "New game", "New table")
+"""Before 1.4.0, `New game` had the last of these labels."""
 _FLIP = re.compile(r"\d+( \+ \d+)*")
 _BOARD_LINE = re.compile(r"^(?:`[^`]+`|\S+) \**(player\d+)\** · (.*)", re.MULTILINE)
 _FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
@@ -77,7 +79,7 @@ def played(page: Json) -> dict[int, int]:
 
 
 def is_over(message: Json) -> bool:
-    return not buttons(message).keys().isdisjoint(("Review", "Play again", "New table"))
+    return not buttons(message).keys().isdisjoint(("Review", *_AGAIN))
 
 
 def choose(message: Json) -> str:
@@ -89,7 +91,7 @@ def choose(message: Json) -> str:
         return "Roll 1 die"
     return next(
         label
-        for label in ("Roll 2 dice", "Start", "Accept", "Keep playing", "Play again", "New table")
+        for label in ("Roll 2 dice", "Start", "Accept", "Keep playing", *_AGAIN)
         if label in labels
     )
 
