@@ -5,6 +5,7 @@ it. It uses none of the bot's SQL or rules. Only the cost of a box's mistakes co
 that needs the solver.
 """
 
+import json
 import sqlite3
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -24,6 +25,8 @@ from tools.stored import query
 
 AT_A_TABLE = ("public", "relaxed")
 DAILY_KINDS = ("daily", "puzzle")
+HINT_SECONDS = 30
+AFTER_MIDNIGHT_SECONDS = 3600
 _TILES = {"ten": 10, "twelve": 12}
 _DAYS_IN_A_WEEKS_POINTS = 4
 
@@ -64,12 +67,17 @@ class Game:
     instant_win: int
     is_challenge: int
     phase: str
+    hints: str | None
     seats: list[Seat]
     boxes: list[Box]
 
     @property
     def people(self) -> list[Seat]:
         return [seat for seat in self.seats if not seat.level]
+
+    @property
+    def seconds_for_hints(self) -> int:
+        return HINT_SECONDS * len(json.loads(self.hints or "[]"))
 
     @property
     def has_a_roll(self) -> bool:
@@ -91,7 +99,7 @@ def read_games(database: Path) -> dict[int, Game]:
         db.row_factory = sqlite3.Row
         rows = db.execute(
             """SELECT id, kind, guild_id, channel_id, message_id, party_id, day, mode, rounds,
-                instant_win, is_challenge, phase, boxes FROM games"""
+                instant_win, is_challenge, phase, hints, boxes FROM games"""
         ).fetchall()
     games = {}
     for row in map(dict, rows):
@@ -166,29 +174,28 @@ def table_winners(game: Game) -> set[int]:
 
 class PartyOutcome(NamedTuple):
     winners: list[Seat]
-    """These are the people whom the scoreboard names."""
+    """These are the people to whom the scoreboard gives the trophy."""
     wins: dict[int, bool]
     """This says whether each entry won, by its game's id. It is empty unless two people played."""
+    scores: list[int]
+    """These are the scores that hold a rank, the best first."""
 
 
 def party_outcome(entries: Iterable[Game], excluded: Collection[int] = ()) -> PartyOutcome:
     """Judge a finished party by its entries, and by who was excluded when it ended.
 
-    Someone who has deleted their data cannot win, but still makes it a contest. Someone who is
-    excluded does neither. Their own result is kept, in case the exclusion is undone.
+    Someone who is excluded or has deleted their data by then has no rank, even if the exclusion is
+    undone. They still make it a contest.
     """
     # A deletion in mid-play closes an entry and wipes its boxes.
     played = [each for each in entries if each.has_a_roll or each.phase == "closed"]
-    rivals = [each for each in played if each.seats[0].user_id not in excluded]
     finished = [each for each in played if each.phase == "finished" and each.seats[0].user_id]
-    listed = [each for each in finished if each.seats[0].user_id not in excluded]
-    if not listed:
-        return PartyOutcome([], {})
-    best = min(each.total() for each in listed)
-    winners = [each.seats[0] for each in listed if each.total() == best]
-    if len(rivals) < 2:
-        return PartyOutcome(winners, {})
-    return PartyOutcome(winners, {each.id: each.total() <= best for each in finished})
+    ranked = [each for each in finished if each.seats[0].user_id not in excluded]
+    scores = sorted(each.total() for each in ranked)
+    if not ranked or len(played) < 2:
+        return PartyOutcome([], {}, scores)
+    winners = [each.seats[0] for each in ranked if each.total() == scores[0]]
+    return PartyOutcome(winners, {each.id: each.total() == scores[0] for each in ranked}, scores)
 
 
 # Leaderboards
@@ -274,8 +281,7 @@ def check_leaderboards(database: Path, due: set[Result], today: date) -> None:
     days = {Result(*rest): date.fromisoformat(day) for day, *rest in rows}
     if days.keys() != due:
         raise AssertionError(f"results has {days.keys() - due} and lacks {due - days.keys()}")
-    last_month, _ = periods(today - timedelta(today.day))
-    for period in ("all", last_month, *periods(today)):
+    for period in ("all", *past_periods(today), *periods(today)):
         within = (each for each in due if period in ("all", *periods(days[each])))
         sums = {(*whose, *total) for whose, total in totals(within).items()}
         columns = ", ".join(("guild_id", "mode", "user_id", *Total._fields))
@@ -323,6 +329,11 @@ def periods(day: date) -> tuple[str, str]:
     return f"{day:%Y-%m}", str(day - timedelta(day.weekday()))
 
 
+def past_periods(day: date) -> tuple[str, str]:
+    """Return the stored names of the month and of the week before a day's."""
+    return periods(day - timedelta(day.day))[0], periods(day - timedelta(7))[1]
+
+
 def seasons(
     dailies: Mapping[int, Daily], points: Mapping[int, int]
 ) -> dict[tuple[int, str, int], Season]:
@@ -351,3 +362,20 @@ def standings(dailies: Mapping[int, Daily], guild_id: int, period: str) -> dict[
     """Return each player's season in one community, with today's games counted as they stand."""
     every = seasons(dailies, earned(dailies))
     return {whose[2]: season for whose, season in every.items() if whose[:2] == (guild_id, period)}
+
+
+def titles(dailies: Mapping[int, Daily], guild_id: int, today: date) -> dict[int, tuple[int, int]]:
+    """Return how many weeks and how many months each player has won, if they have won any."""
+    tables = defaultdict[str, dict[int, int]](dict)
+    for (guild, period, user_id), season in seasons(dailies, earned(dailies)).items():
+        if guild == guild_id:
+            tables[period][user_id] = season.points
+    this_month, this_week = periods(today)
+    weeks, months = Counter[int](), Counter[int]()
+    for period, points in tables.items():
+        won, current = (
+            (months, this_month) if len(period) == len(this_month) else (weeks, this_week)
+        )
+        if period < current:
+            won.update(each for each in points if points[each] == max(points.values()))
+    return {user_id: (weeks[user_id], months[user_id]) for user_id in weeks | months}

@@ -7,7 +7,6 @@ from unittest.mock import AsyncMock, patch
 from bot.ui.buttons import Move, StartOver
 from cogs.game.cards.turn import Extra
 from cogs.party.cards import scoreboard_card
-from cogs.support.app import in_public
 from tools.wire import messages
 
 SEEN = ("content", "label", "custom_id", "style", "disabled", "url", "accent_color", "placeholder")
@@ -54,7 +53,7 @@ class CardCheck:
 
     async def check(self):
         club, app = self._club, self._club.app
-        settings = app.store.servers[club.world.guild.id]
+        settings = club.settings
         erasures = club.world.query("SELECT count(*) FROM erasures")
         if self._settings not in (None, settings):
             self._excused = {card.id: looks(card.components) for card in club.cards()}
@@ -73,7 +72,7 @@ class CardCheck:
             if card := self._settled(party):
                 _, standings = await app.parties.get(party.id)
                 tally = await app.store.parties.tally(party, len(club.people))
-                with in_public(app.store, party.place.community_id, party.language):
+                with app.in_public(party.place.community_id, party.language):
                     fresh = scoreboard_card(party, standings, app.art, tally)
                 with_times = self._put_back.get(party.id) != party.stage
                 shown, due = (
@@ -88,7 +87,7 @@ class CardCheck:
         tables = self._club.app.tables
         table = moves and tables.in_play.by_id.get(moves[0].game)
         was_edited = self._club.env.http_requests[-1].path.endswith("/callback")
-        if table and was_edited and not tables.kind_of(table).is_public:
+        if table and was_edited and not table.kind.is_public:
             await self._check_table(table, answer)
 
     def _settled(self, game):

@@ -17,12 +17,19 @@ from simcord.results import ResponseMessage
 from bot.ui import buttons
 from tests.stateful.cards import CardCheck
 from tests.stateful.dailies import DailyCheck
+from tests.stateful.pings import PingCheck
+from tests.stateful.post import PostCheck
 from tests.stateful.results import ResultCheck
 from tests.stateful.slots import check_slots
 from tests.stateful.stored import Stored
 from tests.world import World, as_json
 from tools.dice import ScriptedDice
 from tools.wire import messages
+
+
+def offers(card, button):
+    """Whether a card has this button. Ids are compared, since tuples of two kinds can be equal."""
+    return buttons.write(button) in [part["custom_id"] for part in controls(card)]
 
 
 def controls(card):
@@ -57,13 +64,18 @@ class Club:
         self.role = world.guild.create_role("Regulars", mentionable=True)
         self.people = [world.ada, world.bob, world.cy, self.mod]
         self.channels = [world.channel, world.guild.create_text_channel("more")]
+        self.news = world.guild.create_text_channel("news")
+        """Nobody plays in this channel, so locking it refuses only the daily post."""
         self.offered, self.deleted = {}, set()
         """The id of every button that each card has had, and the cards that were deleted."""
         self.seen = Counter()
         """How often each kind of game was played to its end, and each rarer thing was checked."""
         self.stored = Stored(self)
         self.card_check = CardCheck(self)
-        self._result_check, self._daily_check = ResultCheck(self), DailyCheck(self)
+        self.daily_check, self.post_check = DailyCheck(self), PostCheck(self)
+        self._result_check, self._ping_check = ResultCheck(self), PingCheck(self)
+        self.actor = self.pressed = None
+        """This is the id of whoever took the latest step, and any button that they pressed."""
 
     # Looking
 
@@ -79,6 +91,13 @@ class Club:
         with self.env._bot_scope():
             return self.app.clock()
 
+    @property
+    def settings(self):
+        return self.app.store.servers[self.world.guild.id]
+
+    def today(self):
+        return self.settings.calendar.date_at(self.now())
+
     def excluded(self):
         has = self.app.store.exclusions.has
         return {each.id for each in self.people if has(self.world.guild.id, each.id)}
@@ -87,12 +106,14 @@ class Club:
         return next(each for each in self.people if each.id == user_id)
 
     def channel(self, channel_id):
-        return next(each for each in self.channels if each.id == channel_id)
+        return next(each for each in (*self.channels, self.news) if each.id == channel_id)
 
     def cards(self):
         """Every message, private or not, oldest first."""
         stored = [
-            each for c in self.channels for each in self.env.backend.messages.get(c.id, {}).values()
+            each
+            for channel in (*self.channels, self.news)
+            for each in self.env.backend.messages.get(channel.id, {}).values()
         ]
         return [
             ResponseMessage(self.env, each) for each in sorted(stored, key=lambda each: each.id)
@@ -112,7 +133,8 @@ class Club:
 
     def meanings(self, card):
         """What each control's id says."""
-        return [meaning for part in controls(card) if (meaning := buttons.read(part["custom_id"]))]
+        meanings = (buttons.read(part["custom_id"]) for part in controls(card))
+        return [each for each in meanings if each is not None]
 
     def is_pending(self, card_id):
         """Whether an edit is waiting its turn."""
@@ -124,20 +146,23 @@ class Club:
             card_id in q._waiting or (card_id in q.running and self.is_pacing()) for q in queues
         )
 
+    def is_post_pending(self):
+        redraws = self.world.bot.get_cog("DailyPostCog")._redraws
+        return bool(redraws._waiting or (redraws.running and self.is_pacing()))
+
     def is_pacing(self):
         """Whether calls are held back to keep under Discord's rate limit."""
+        background = self.app.background
+        paces = (background._urgent_pace, background._overall_pace, self.app.editor._token_pace)
         with self.env._bot_scope():
-            return (
-                self.app.background._channel_pace.backlog + self.app.editor._token_pace.backlog > 0
-            )
+            return any(pace.backlog for pace in paces)
 
     # Doing
 
     async def slash(self, user, channel, name, **options):
         shown = "".join(f" {key}:{getattr(value, 'name', value)}" for key, value in options.items())
-        return await self._interact(
-            f"{user.name} in #{channel.name}: /{name}{shown}", user.slash(channel, name, **options)
-        )
+        said = f"{user.name} in #{channel.name}: /{name}{shown}"
+        return await self._interact(said, user, user.slash(channel, name, **options))
 
     async def press(self, user, card, custom_id):
         is_there = custom_id in [part["custom_id"] for part in controls(card)]
@@ -147,14 +172,14 @@ class Club:
             else self.world.press(user, card, custom_id)
         )
         said = f"{user.name} presses {'' if is_there else 'the old '}{custom_id} on {card.id}"
-        return await self._interact(said, click, buttons.read(custom_id))
+        return await self._interact(said, user, click, buttons.read(custom_id))
 
     async def select(self, user, card, custom_id, values):
         said = (
             f"{user.name} chooses {[getattr(v, 'name', v) for v in values]} "
             f"in {custom_id} on {card.id}"
         )
-        return await self._interact(said, user.select(card, values, custom_id=custom_id))
+        return await self._interact(said, user, user.select(card, values, custom_id=custom_id))
 
     async def delete(self, card):
         self.trail.append(f"{self.mod.name} deletes {card.id}")
@@ -167,11 +192,11 @@ class Club:
         self.trail.append(f"world.{how}({seconds})")
         if how in ("stall", "restart"):
             self.card_check.note_outage()
-            self._daily_check.note_outage(seconds)
+            self.daily_check.note_outage(seconds, is_stall=how == "stall")
         await getattr(self.world, how)(seconds)
         await self.check()
 
-    async def _interact(self, said, action, pressed=None):
+    async def _interact(self, said, user, action, pressed=None):
         self.trail.append(said)
         since = len(self.env.http_requests)
         result = await action
@@ -189,12 +214,15 @@ class Club:
             self.trail[-1] += f" -> {answer.id}"
             assert not answer.flags.loading, "it is still thinking"
             assert not messages.faults(as_json(answer))
-        await self.check(pressed)
+        await self.check(user.id, pressed)
         if answer:
             await self.card_check.check_private(answer)
+            self.daily_check.check_answer(answer)
+            self._result_check.check_answer(answer)
         return answer
 
-    async def check(self, pressed=None):
+    async def check(self, actor=None, pressed=None):
+        self.actor, self.pressed = actor, pressed
         errors = [record for record in self.world.caplog.records if record.levelno >= logging.ERROR]
         assert not errors, self.world.caplog.text
         self.env.raise_errors()
@@ -205,4 +233,6 @@ class Club:
         self.stored.read(pressed)
         check_slots(self)
         self._result_check.check()
-        await self._daily_check.check()
+        await self.daily_check.check()
+        self._ping_check.check()
+        self.post_check.check()

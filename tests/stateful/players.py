@@ -7,12 +7,12 @@ from bot.game.game import Phase
 from bot.ui import buttons
 from bot.ui.buttons import Option, PartyVerb, PuzzleVerb, Verb
 from tests.stateful import mischief
-from tests.stateful.club import controls
-from tests.world import rolls_shown
+from tests.stateful.club import controls, offers
+from tests.world import rolls_shown, text
 from tools.wire.player import ways_to_shut
 
 COMMANDS = ("party", "daily", "puzzle", "practice")
-KINDS = ("solo", "group", "bots", "challenge", "relaxed", *COMMANDS)
+KINDS = ("solo", "group", "bots", "challenge", "relaxed", "practice_puzzle", *COMMANDS)
 MOST_MOVES = 120
 
 
@@ -22,6 +22,9 @@ async def open_game(club, rng, kind):
     host, *others = rng.sample(club.people, rng.choice([2, 2, 3]))
     free = [each for each in club.channels if not club.app.tables.in_play.in_slot(each.id)]
     channel = rng.choice(free or club.channels)
+    if kind == "practice_puzzle":
+        await _practise(club, rng, host, channel)
+        return sorted(set(club.app.tables.in_play.by_id) - before)
     name = f"shutbox {kind if kind in COMMANDS else 'start'}"
     offered = mischief.commands(club, host, channel)[name]
     options = mischief.fill(
@@ -37,19 +40,34 @@ async def open_game(club, rng, kind):
     if kind == "daily":
         await club.slash(others[0], channel, name)
     if kind == "puzzle":
-        await _press(club, rng, host, card, PuzzleVerb.START)
-        await _press(
+        await press(club, rng, host, card, PuzzleVerb.START)
+        await press(
             club, rng, others[0], await club.slash(others[0], channel, name), PuzzleVerb.START
         )
     if kind == "party":
         for user in (host, *others):
-            await _press(club, rng, user, card, PartyVerb.PLAY)
+            await press(club, rng, user, card, PartyVerb.PLAY)
     if kind in ("group", "relaxed"):
         for user in others:
-            await _press(club, rng, user, card, Verb.JOIN)
+            await press(club, rng, user, card, Verb.JOIN)
     if kind == "bots" or rng.random() < 0.3:
         await _set_options(club, rng, host, card, with_bot=kind == "bots")
     return sorted(set(club.app.tables.in_play.by_id) - before)
+
+
+async def _practise(club, rng, user, channel):
+    """Open a practice puzzle, and choose its level if the card lets them."""
+    cover = await club.slash(user, channel, "shutbox puzzle")
+    button = buttons.PlayPuzzle(PuzzleVerb.PRACTICE)
+    if not offers(cover, button):  # they are in the middle of today's
+        return
+    card = await club.press(user, cover, buttons.write(button))
+    level = "1"
+    if offers(card, buttons.ChooseLevel()):
+        level = rng.choice("1234")
+        card = await club.select(user, card, buttons.write(buttons.ChooseLevel()), [level])
+        club.seen["level"] += 1
+    assert f"level {level}" in text(card), text(card)
 
 
 async def _set_options(club, rng, host, lobby, with_bot):
@@ -82,7 +100,7 @@ async def play_through(club, rng, kind):
             await club.pass_time("skip", 200)  # long enough for a finale
         for party in [room.party for room in club.app.parties._rooms.values()]:
             if card := club.card(party.place.channel_id, party.message_id):
-                await _press(club, rng, club.mod, card, PartyVerb.LAST_CALL)
+                await press(club, rng, club.mod, card, PartyVerb.LAST_CALL)
 
 
 async def play_a_little(club, rng):
@@ -119,9 +137,9 @@ async def play(club, rng, game_id, moves):
         user = club.person(seat.user_id)
         if not (card := await home(club, table, user)):
             return
-        if table.kind == "puzzle":
+        if table.puzzle:
             await _work_on_puzzle(club, rng, user, card, table)
-        elif not await _press(club, rng, user, card, *verbs):
+        elif not await press(club, rng, user, card, *verbs):
             return
 
 
@@ -130,19 +148,38 @@ async def _work_on_puzzle(club, rng, user, card, table):
     box, offered = table.game.box, club.meanings(card)
     rolls = rolls_shown(card)
     way = next(ways_to_shut(box.standing, rolls), None)
-    button = rng.choice(offered)
-    if button.revision == table.revision and rng.random() < 0.85:
+    button = rng.choice([each for each in offered if hasattr(each, "game")])
+    is_current = offers(card, buttons.StartOver(table.id, table.revision))
+    if is_current and rng.random() < 0.8:
         assert way or box.flips, f"the puzzle {rolls} cannot be solved"
-        button = buttons.StartOver(table.id, table.revision)
+        button = rng.choice([buttons.Undo, buttons.Undo, buttons.StartOver])(
+            table.id, table.revision
+        )
         if way:
             button = buttons.PuzzleFlip(table.id, table.revision, way[0].replace(" ", ""))
-        assert button in offered, f"{button} is not on offer"
-    await club.press(user, card, buttons.write(button))
+        assert offers(card, button), f"{button} is not on offer"
+    answer = await club.press(user, card, buttons.write(button))
+    if is_current and table.id in club.app.tables.in_play.by_id:
+        _check_help(club, button, table, way, answer)
+
+
+def _check_help(club, button, before, way, answer):
+    """Check what `Undo`, `Hint` and `Show the solution` did to a puzzle that was on show."""
+    flips = club.app.tables.in_play.by_id[before.id].game.box.flips
+    if isinstance(button, buttons.Undo):
+        assert flips == before.game.box.flips[:-1], f"Undo left {flips}"
+        club.seen["undo"] += 1
+    elif isinstance(button, buttons.PuzzleHint):
+        assert (f"Best: {way[0]}" if way else "was a mistake") in text(answer), text(answer)
+    elif isinstance(button, buttons.ShowSolution):
+        (whole,) = ways_to_shut(before.game.box.mode.full, rolls_shown(answer))
+        assert f"the flips are {', '.join(whole)}." in text(answer), text(answer)
+        club.seen["solution"] += 1
 
 
 async def home(club, table, user):
     """The card to play on. If it was deleted, `/shutbox board` must bring it back."""
-    if not club.app.tables.kind_of(table).is_public:
+    if not table.kind.is_public:
         own = (
             card for card in reversed(club.cards()) if card.ephemeral and user in club.viewers(card)
         )
@@ -159,7 +196,7 @@ async def home(club, table, user):
     return club.card(table.channel_id, table.message_id)
 
 
-async def _press(club, rng, user, card, *verbs):
+async def press(club, rng, user, card, *verbs):
     """Press a button with one of these verbs. False if there is none."""
     if user not in club.viewers(card):
         return False

@@ -1,9 +1,10 @@
 """The trophies, the finales and the leaderboards' rows are what a recount gives."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.ui.buttons import PartyMove, PartyVerb, write
+from bot.ui.buttons import PartyMove, PartyVerb, ResultsPage, write
 from tests.world import text
 from tools import recount
 
@@ -50,6 +51,8 @@ class ResultCheck:
         """The key is the id of a party that has ended."""
         self._party_wins = {}
         """This says whether each entry won, as judged when its party ended."""
+        self._party_scores = {}
+        """These are the scores that held a rank in each finished party, when it ended."""
         self._trophies = {}
         """The key is the id of a game or a party whose card has yet to be checked."""
 
@@ -57,7 +60,7 @@ class ResultCheck:
         club, stored = self._club, self._club.stored
         self._drop_trophies_in_doubt()
         for game in stored.games.values():
-            if game.phase in ("finished", "stopped") and game.id not in self._ended:
+            if game.phase in ("finished", "stopped", "abandoned") and game.id not in self._ended:
                 self._end_game(game)
         for party in stored.parties:
             if party.stage in ("finished", "stopped") and party.id not in self._ended:
@@ -65,8 +68,20 @@ class ResultCheck:
         self._check_trophies()
         self._check_finales()
         results = recount.results(stored.games.values(), self._party_wins, stored.counts)
-        today = club.app.store.servers[club.world.guild.id].calendar.date_at(club.now())
-        recount.check_leaderboards(club.world.settings.database, results, today)
+        recount.check_leaderboards(club.world.settings.database, results, club.today())
+
+    def check_answer(self, answer):
+        """A finished party's list keeps its ranks, whoever is excluded or deleted afterwards."""
+        pressed = self._club.pressed
+        is_list = isinstance(pressed, ResultsPage) or (
+            isinstance(pressed, PartyMove) and pressed.verb is PartyVerb.RESULTS
+        )
+        if is_list and pressed.game in self._party_scores and "### Results" in text(answer):
+            scores = self._party_scores[pressed.game]
+            rows = re.findall(r"(?m)^`?(\S)\S* .* · scored (\d+)$", text(answer))
+            shown = [("🥇🥈🥉4".index(mark) + 1, int(score)) for mark, score in rows]
+            assert shown == [(scores.index(each) + 1, each) for each in scores], text(answer)
+            self._club.seen["party's ranks"] += 1
 
     def _drop_trophies_in_doubt(self):
         """A deletion can change whom a waiting edit names. At a party, so can an exclusion."""
@@ -93,9 +108,10 @@ class ResultCheck:
     def _end_party(self, party):
         self._ended.add(party.id)
         entries = [game for game in self._club.stored.games.values() if game.party_id == party.id]
-        outcome = recount.PartyOutcome([], {})
+        outcome = recount.PartyOutcome([], {}, [])
         if party.stage == "finished":
             outcome = recount.party_outcome(entries, self._excluded)
+            self._party_scores[party.id] = outcome.scores
         players = {game.seats[0].user_id for game in entries if game.seats[0].user_id}
         self._trophies[party.id] = Trophy(outcome.winners, players)
         self._party_wins |= outcome.wins

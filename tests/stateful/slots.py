@@ -33,7 +33,7 @@ def check_slots(club):
             assert table.party_id in stored, f"entry {table.id} has outlived its party"
         else:
             _check_clock(club, table)
-        if app.tables.kind_of(table).is_public:
+        if table.kind.is_public:
             _check_home(club, table)
     for party in parties:
         _check_clock(club, party)

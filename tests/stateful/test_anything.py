@@ -12,11 +12,12 @@ import time
 from collections import Counter
 from itertools import count, cycle
 
+import pytest
 from hypothesis import HealthCheck, Phase, seed, settings, strategies as st
 from hypothesis.internal.conjecture import providers
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from tests.stateful import mischief, players
+from tests.stateful import mischief, players, stories
 from tests.stateful.club import Club
 from tests.stateful.runner import Runner
 
@@ -78,6 +79,11 @@ class Evening(RuleBasedStateMachine):
             self._do(luck, action)
 
     @rule(luck=LUCK)
+    def live_through_a_story(self, luck):
+        self._do(luck, self.rng.choice(list(stories.STORIES.values())))
+        self.meddle(luck)
+
+    @rule(luck=LUCK)
     def let_time_pass(self, luck):
         self._do(luck, mischief.pass_time)
         self.meddle(luck)
@@ -127,6 +133,15 @@ async def test_the_players_reach_the_end_of_every_kind_of_game(caplog):
             for _ in range(5):
                 if not club.seen[kind]:
                     await players.play_through(club, rng, "party" if kind == "finale" else kind)
-        assert not [
-            each for each in (*players.KINDS, "finale", "options", "points") if not club.seen[each]
-        ]
+        checks = ("finale", "options", "points", "undo", "hint", "solution")
+        assert not [each for each in (*players.KINDS, *checks) if not club.seen[each]]
+
+
+@pytest.mark.parametrize("outcome", stories.STORIES)
+async def test_each_story_reaches_the_check_that_it_is_for(caplog, outcome):
+    rng = random.Random(0)
+    async with Club.open(caplog, 0) as club:
+        for _ in range(5):
+            if not club.seen[outcome]:
+                await stories.STORIES[outcome](club, rng)
+        assert club.seen[outcome]
