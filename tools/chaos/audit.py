@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Collection
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 
@@ -47,10 +47,26 @@ _SWEPT = _Saved(0, "closed", "", "", None)
 """This stands for a game that has no row, as the upkeep deletes closed games."""
 
 
+class _Row(NamedTuple):
+    """This is a player's recounted row on a leaderboard. Its figure is an exact fraction."""
+
+    amount: int
+    out_of: int
+    played: int
+
+    def rounded_like(self, shown: Listed | None) -> Listed:
+        """A page has one decimal, or two if it needs them to tell its players apart."""
+        has_two = shown and shown.figure.as_tuple().exponent == -2
+        step = Decimal("0.01" if has_two else "0.1")
+        return Listed(
+            (Decimal(self.amount) / self.out_of).quantize(step, ROUND_HALF_UP), self.played
+        )
+
+
 class Audit:
     def __init__(self, club: Club, *, follows_release: bool = False) -> None:
         """`follows_release` says that an earlier release began the database."""
-        self._club, self._discord = club, club.discord
+        self._club, self._discord, self._follows_release = club, club.discord, follows_release
         self.dailies, self.outbox = (
             DailyAudit(club),
             OutboxAudit(club, follows_release=follows_release),
@@ -88,8 +104,10 @@ class Audit:
         today = self._discord.today
         for game, moves in self._moves.items():
             now = saved.get(game, _SWEPT)
-            if now.phase == "closed" and game in self._days and self._days[game] < str(today):
-                continue  # Midnight came first, and wiped it.
+            if now.phase == "closed" and game in self._days and self._is_too_late(self._days[game]):
+                continue  # Its time ran out first, which wiped it.
+            # Every card gets through in the end, so nobody can have missed a turn.
+            require(now.phase != "abandoned", f"game {game} was abandoned")
             kept = moves
             if now.phase == "stopped":  # A stop drops the box in play.
                 kept = moves.rpartition("\n")[0]
@@ -105,12 +123,19 @@ class Audit:
                 _check_card(message, saved, today)
         self.dailies.note_results()
 
+    def _is_too_late(self, day: str) -> bool:
+        """Whether the hour after this day's end has passed."""
+        midnight = datetime.fromisoformat(day).replace(tzinfo=UTC) + timedelta(1)
+        return self._discord.now >= midnight.timestamp() + recount.AFTER_MIDNIGHT_SECONDS
+
     def _follow(self, channel: Regulars, game: int, now: _Saved) -> None:
         """Check that a game has moved no more often than it had cause to, and note its moves."""
         clicked = channel.clicked[game]
         most = self._restored.get(game, 1) + len(clicked) + channel.outside_changes(game)
         if now.phase == "closed":
             most += 1
+        if self._follows_release and isinstance(channel, Puzzlers):
+            most += 1  # The upgrade deals an attempt afresh if nobody has solved its puzzle.
         if now.revision > most:
             raise AssertionError(
                 f"game {game} of {type(channel).__name__} moved twice at once: {now}, "
@@ -155,6 +180,7 @@ class Audit:
         await self.dailies.check_standings()
         sent, deleted = self.at_rest(), self._deleted()
         self.dailies.check_cards()
+        await self.outbox.posts_show_the_results(self.dailies)
         self.nothing_is_left_of(deleted)
         require(self.query("PRAGMA integrity_check") == [("ok",)], "the integrity check failed")
         games = recount.read_games(self._discord.database).values()
@@ -178,7 +204,9 @@ class Audit:
             "games": len(games),
             "counted boxes": sum(own.boxes for own in totals.values()),
             "parties": len(parties),
+            "practice puzzles": sum(each.kind == "practice_puzzle" for each in games),
             "puzzles": sum(each.kind == "puzzle" for each in self.dailies.results.values()),
+            "finishes after midnight": len(self.dailies.after_midnight),
             **sent,
             "taps on a redrawn card": sum(each.late_taps for each in self._club.channels),
             "deletions": len(deleted),
@@ -228,19 +256,18 @@ class Audit:
 
     async def _check_boards(self, channel: Regulars, totals: dict[int, Total]) -> None:
         """Compare the pages of a community's leaderboards with each player's recounted total."""
-        boards: dict[str, dict[int, Listed]] = {"average": {}, "skill": {}, "wins": {}, "shuts": {}}
+        boards: dict[str, dict[int, _Row]] = {"average": {}, "skill": {}, "wins": {}, "shuts": {}}
         for user, own in totals.items():
             if own.boxes:
-                average = _hundredths(own.points, own.boxes)
-                mistakes = _hundredths(own.given_away, own.boxes * 1000)
-                boards["average"][user] = Listed(average, own.boxes)
-                boards["skill"][user] = Listed(mistakes, own.boxes)
+                boards["average"][user] = _Row(own.points, own.boxes, own.boxes)
+                boards["skill"][user] = _Row(own.given_away, own.boxes * 1000, own.boxes)
             if own.wins:
-                boards["wins"][user] = Listed(Decimal(own.wins), own.games)
+                boards["wins"][user] = _Row(own.wins, 1, own.games)
             if own.shuts:
-                boards["shuts"][user] = Listed(Decimal(own.shuts), own.boxes)
-        for board, due in boards.items():
+                boards["shuts"][user] = _Row(own.shuts, 1, own.boxes)
+        for board, rows in boards.items():
             listed = await player.whole_board(self._discord, **channel.place, board=board)
+            due = {user: row.rounded_like(listed.get(user)) for user, row in rows.items()}
             require(listed == due, f"the {board} board shows {listed}, and a recount gives {due}")
 
     def _deleted(self) -> set[int]:
@@ -281,7 +308,9 @@ def _check_card(message: Json, saved: dict[int, _Saved], today: date) -> None:
         return
     game, revision = move
     if game not in saved:
-        # A daily game that was unfinished at midnight is swept away a whole day later.
+        # A daily game that was not finished in time is swept away a whole day later.
+        if "-# Practice puzzle" in text(message):
+            return  # So is a practice puzzle that another has replaced.
         require("-# Daily" in text(message), f"game {game} is lost")
         day = day_on(message) or today
         require(day < today - timedelta(1), f"game {game} of {day} was swept on {today}")
@@ -294,7 +323,3 @@ def _check_card(message: Json, saved: dict[int, _Saved], today: date) -> None:
         if "Start over" not in buttons(message):
             roll = list(player.roll(message))
             require(roll == box.rolls[-1], f"game {game} shows a roll of {roll} after {box.line}")
-
-
-def _hundredths(amount: int, out_of: int) -> Decimal:
-    return (Decimal(amount) / out_of).quantize(Decimal("0.01"), ROUND_HALF_UP)

@@ -17,8 +17,14 @@ TABLES = (regulars.Solo, regulars.Pair, regulars.Solo, regulars.PairAndBot) * 3
 """What the first release could play."""
 FRIENDS = (regulars.Rivals, regulars.Relaxed, regulars.Chat) * 2
 _CROWDS = (*TABLES, *FRIENDS, *[regulars.Partygoers] * 3, regulars.Leavers, regulars.Resetters)
-EVERYTHING = (regulars.DailyRole, *_CROWDS, regulars.Puzzlers, regulars.Strangers)
-BY_FORMAT = {1: TABLES, 2: (regulars.DailyPlayers, *_CROWDS), 3: EVERYTHING, 4: EVERYTHING}
+_WITH_PUZZLES = (regulars.DailyRole, *_CROWDS, regulars.Puzzlers, regulars.Strangers)
+EVERYTHING = (*_WITH_PUZZLES, regulars.Learners, regulars.Browsers)
+BY_FORMAT = {
+    1: TABLES,
+    2: (regulars.DailyPlayers, *_CROWDS),
+    3: _WITH_PUZZLES,
+    4: (*_WITH_PUZZLES, regulars.Learners),
+}
 """What a release with each format of database could play."""
 
 

@@ -8,8 +8,9 @@ from datetime import UTC, date, datetime, timedelta
 from tools.chaos.audit import Audit
 from tools.chaos.chores import Chores
 from tools.chaos.club import Club, require
+from tools.recount import AFTER_MIDNIGHT_SECONDS
 from tools.wire import release
-from tools.wire.standin import SHUTBOX, StandIn
+from tools.wire.standin import SHUTBOX
 
 DAY = 86_400
 _ROUND = 25
@@ -28,13 +29,13 @@ async def kills(club: Club, count: int) -> str:
         span * 6 // 10: chores.back_up,
         span * 8 // 10: chores.restore,
     }
-    _go_to(discord, _first_of_next_month(discord.today) - timedelta(1))
+    _go_to(club, _first_of_next_month(discord.today) - timedelta(1))
     for number in range(count):
         lap, step = divmod(number, span)
         if step == span // 2 and lap % 2 == 0:
-            _go_to(discord, _first_of_next_month(discord.today))
+            _go_to(club, _first_of_next_month(discord.today))
         elif number > span // 2 and club.random.random() < 0.1:
-            _go_to(discord, discord.today + timedelta(1))
+            _go_to(club, discord.today + timedelta(1))
         if chore := rota.get(step):
             await chore(is_cut=lap % 3 == 1 if chore == chores.back_up else lap % 2 == 1)
         else:
@@ -62,9 +63,13 @@ async def _short_life(club: Club) -> None:
         await club.discord.kill()
 
 
-def _go_to(discord: StandIn, day: date) -> None:
-    """Early on, so that no midnight comes unasked."""
-    discord.set_clock(datetime(day.year, day.month, day.day, 1, tzinfo=UTC).timestamp())
+def _go_to(club: Club, day: date) -> None:
+    """Go early in a day, so that no midnight comes unasked.
+
+    Half of the time, the games of the day before can still be finished.
+    """
+    midnight = datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
+    club.discord.set_clock(midnight + club.random.choice([60, 2 * AFTER_MIDNIGHT_SECONDS]))
 
 
 def _first_of_next_month(day: date) -> date:
@@ -106,6 +111,7 @@ async def play_release(club: Club, old: release.Release, audit: Audit) -> None:
     audit.moves()
     require(audit.query("PRAGMA user_version") == [(old.format,)], f"that was not release {old}")
     discord.command = SHUTBOX
+    audit.outbox.note_upgrade()
     for channel in club.channels:
         channel.is_guarded = True
 

@@ -1,7 +1,7 @@
 """The audit of daily boxes and puzzles: their results, their points and the standings."""
 
 import re
-from datetime import timedelta
+from datetime import UTC, datetime
 from decimal import Decimal
 
 from tools import recount, stored
@@ -13,9 +13,14 @@ from tools.wire.messages import buttons, text
 from tools.wire.payloads import ALICE, GUILD
 from tools.wire.player import Listed
 
-_FINISHED = """SELECT id, guild_id, day, kind, user_id, boxes, deadline - {started}, mode
+_FINISHED = """SELECT id, guild_id, day, kind, user_id, boxes, deadline, {started}, {hints}, mode
     FROM games JOIN seats ON game_id = id
     WHERE kind IN ('daily', 'puzzle') AND phase = 'finished'"""
+
+
+def seconds_in(stopwatch: str) -> int:
+    """Read a time such as 1:05. A plain number stays as it is."""
+    return sum(int(part) * 60**n for n, part in enumerate(reversed(stopwatch.split(":"))))
 
 
 class DailyAudit:
@@ -23,6 +28,8 @@ class DailyAudit:
         self._club, self._discord, self._database = club, club.discord, club.discord.database
         self.results: dict[int, Daily] = {}
         """By game, from its moves. A deleted player's game goes, and its result must stay."""
+        self.after_midnight: set[int] = set()
+        """These games were finished in the hour after their day."""
         self._rolls: dict[tuple[int, str], list[list[int]]] = {}
         self._before_restore: set[str] = set()
 
@@ -37,20 +44,26 @@ class DailyAudit:
         self._before_restore = set(self._discord.rest.messages)
 
     def note_results(self) -> None:
-        is_new = stored.format_of(self._database) > 2
-        finished = stored.query(
-            self._database, _FINISHED.format(started="started_at" if is_new else 0)
+        version = stored.format_of(self._database)
+        sql = _FINISHED.format(
+            started="started_at" if version > 2 else 0,
+            hints="json_array_length(ifnull(hints, '[]'))" if version > 4 else 0,
         )
-        for game, community, day, kind, user, boxes, seconds, mode in finished:
+        for row in stored.query(self._database, sql):
+            game, community, day, kind, user, boxes, ended_at, started_at, hints, mode = row
             if game in self.results:
                 continue
+            late = ended_at - datetime.fromisoformat(day).replace(tzinfo=UTC).timestamp() - 86_400
+            require(late < recount.AFTER_MIDNIGHT_SECONDS, f"game {game} was finished too late")
+            if late > 0:
+                self.after_midnight.add(game)
             played = [recount.read_box(mode, line) for line in boxes.splitlines()]
             if kind == "puzzle":
                 (box,) = played
                 require(not box.standing, f"puzzle {game} is finished but not shut: {boxes}")
                 first = self._rolls.setdefault((community, day), box.rolls)
                 require(box.rolls == first, f"{day} had two puzzles")
-                total = max(int(seconds), 1)
+                total = max(int(ended_at - started_at), 1) + hints * recount.HINT_SECONDS
             else:
                 total = sum(box.score for box in played)
             self.results[game] = Daily(community, day, kind, user, total)
@@ -92,16 +105,13 @@ class DailyAudit:
             share = buttons(message).get("Share", ":0")
             if (result := self.results.get(int(share.split(":")[1]))) and result.kind == "puzzle":
                 (shown,) = re.findall(r"Solved in ([\d:]+)", text(message))
-                seconds = sum(
-                    int(part) * 60**n for n, part in enumerate(reversed(shown.split(":")))
-                )
-                require(seconds == result.total, f"a puzzle shows {shown} for {result}")
+                require(seconds_in(shown) == result.total, f"a puzzle shows {shown} for {result}")
 
     async def check_standings(self) -> None:
         """Asking for stats closes every day that is over."""
         today = self._discord.today
         month, week = recount.periods(today)
-        last_month, _ = recount.periods(today - timedelta(today.day))
+        last_month, last_week = recount.past_periods(today)
         for channel in self._club.every(DailyPlayers):
             await channel.slash(ALICE, "shutbox stats")
             left = stored.query(
@@ -110,13 +120,11 @@ class DailyAudit:
             require(not left, f"never closed: {left}")
             for period, key in {
                 "this_week": week,
+                "last_week": last_week,
                 "this_month": month,
                 "last_month": last_month,
             }.items():
-                expected = {
-                    u: Listed(Decimal(each.points), each.played)
-                    for u, each in self.season(key).items()
-                }
+                expected = {u: Listed(Decimal(s.points), 0) for u, s in self.season(key).items()}
                 for board in ("standings", "daily"):
                     listed = await player.whole_board(
                         self._discord, channel.channel, board=board, period=period
@@ -124,6 +132,19 @@ class DailyAudit:
                     require(
                         listed == expected, f"{board} for {period} shows {listed}, not {expected}"
                     )
+            await self._check_titles(channel.channel)
+
+    async def _check_titles(self, channel: int) -> None:
+        """The standings of all time count the weeks and the months that each player has won."""
+        titles = recount.titles(self.results, GUILD, self._discord.today)
+        expected = {}
+        for user, won in titles.items():
+            first, second, *_ = [*filter(None, won), 0]  # A count of 0 is left out.
+            expected[user] = Listed(Decimal(first), second)
+        listed = await player.whole_board(
+            self._discord, channel, board="standings", period="all_time"
+        )
+        require(listed == expected, f"standings for all time shows {listed}, not {expected}")
 
     def season(self, period: str) -> dict[int, recount.Season]:
         """Return each player's season in the server that has the daily post."""

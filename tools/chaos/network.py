@@ -26,11 +26,14 @@ EXPIRED = Mishap(status=404, code=10062)
 REFUSALS = (
     Mishap(status=401),
     Mishap(status=403),
+    Mishap(status=403, code=40333),
     Mishap(status=503),
     Mishap(response_lost=True),
     Mishap(fails_after_working=True),
 )
+LOCKED = Mishap(status=403, code=50013)
 GLOBAL_LIMIT = 50
+_SEND = "POST channels/N/messages"
 
 
 async def misbehaving(club: Club, seconds: float) -> str:
@@ -70,7 +73,7 @@ async def refused(club: Club, days: int) -> str:
 
     def misbehave(route: str, _: Interaction | None) -> Mishap | None:
         nonlocal injected
-        if route != "POST channels/N/messages":
+        if route != _SEND:
             return None
         injected += 1
         return REFUSALS[injected % len(REFUSALS)]
@@ -113,11 +116,26 @@ async def refused(club: Club, days: int) -> str:
         }
         require(list(pings.values()) == [1] * len(tables), f"not one ping for each turn: {pings}")
         await discord.kill()
+    await _lock_for_a_day(club)
     await discord.launch()
     return (
-        f"{injected} posts and pings refused or lost, "
-        f"and none missing or doubled; {await audit.all()}"
+        f"{injected} posts and pings refused or lost, and none missing or doubled; "
+        f"a locked channel cost one post; {await audit.all()}"
     )
+
+
+async def _lock_for_a_day(club: Club) -> None:
+    """Discord refuses a whole day's post for good. The audit then expects the next day's."""
+    discord = club.discord
+    discord.set_clock(discord.now + 86_400)
+    discord.rest.misbehave = lambda route, _: LOCKED if route == _SEND else None
+    await discord.launch()
+    await until(
+        lambda: "sending a daily post: Discord: 403 Forbidden (error code: 50013)" in discord.log
+    )
+    await discord.kill()
+    discord.rest.misbehave = lambda *_: None
+    discord.set_clock(discord.now + 86_400)
 
 
 async def gateway(club: Club, count: int) -> str:

@@ -6,18 +6,29 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from tools import stored
+from tools import recount, stored
 from tools.chaos.club import Club, require
-from tools.chaos.dailies import DailyAudit
-from tools.chaos.regulars import DailyPlayers, day_on, finale_of
-from tools.wire.messages import EPHEMERAL, Json, buttons, text
+from tools.chaos.dailies import DailyAudit, seconds_in
+from tools.chaos.regulars import DailyPlayers, Relaxed, Rivals, day_on, finale_of
+from tools.wire import player
+from tools.wire.messages import EPHEMERAL, Json, buttons, menus, text
+from tools.wire.payloads import GUILD
 from tools.wire.standin import until
 
-_CHAMPION = re.compile(r"👑.* champion of (\w+ \d{4})!\n.*\n🥇 `\s*([\d,]+)")
+_CHAMPION = re.compile(r"👑.* champions? of (\w+ \d{4})!\n-# \*\*([\d,]+)")
+_RESULT = re.compile(r"(player\d+) · (?:scored|took) \*\*([\d:]+)")
+_ENDING = re.compile(r"your game of Shut the Box is over.*/(\d+)")
 _ROLE_PING = re.compile(r"<@&\d+>.*/(\d+)")
 _OWED_A_FINALE = """SELECT id FROM parties WHERE stage = 'finished' AND deadline > opened_at + 180
     AND (SELECT count(*) FROM games WHERE party_id = parties.id AND boxes GLOB '[1-6]*') > 1"""
 """A party is owed a finale if it ran for over three minutes, and two people rolled."""
+_OWED_AN_ENDING = """SELECT message_id FROM games
+    WHERE kind = 'relaxed' AND phase = 'finished' AND message_id AND deadline > {since}
+        AND (SELECT count(*) FROM seats WHERE game_id = id AND user_id AND absence IS NULL) > 1"""
+"""When a relaxed game ends, those who were waiting for the last move are owed a ping."""
+_ENDING_SECONDS = 86_400
+"""The bot gives up on such a ping this long after the game's end."""
+_LISTED_ON_A_POST = 10
 _FINALE_SECONDS = 3600
 """The bot gives up on a finale this long after the party's end."""
 
@@ -37,11 +48,17 @@ class OutboxAudit:
         self._club, self._discord, self._follows_release = club, club.discord, follows_release
         self._before_restore: set[str] = set()
         self._undone: set[str] = set()
-        """The finales of parties whose end a restore has taken back."""
+        """These finales and pings told of an end that a restore has taken back."""
         self._crowned: set[str] = set()
         self._recorded: set[str] = set()
         """The daily posts that the bot knows to have arrived."""
         self._party_channels: set[int] = set()
+        self._endings_from = 0.0
+        """The bot need not announce a relaxed game that ended before this time."""
+
+    def note_upgrade(self) -> None:
+        """Call this when an earlier release has stopped, as it pinged nobody at a game's end."""
+        self._endings_from = self._discord.now
 
     def start_again(self) -> None:
         self._before_restore = set(self._discord.rest.messages)
@@ -49,6 +66,10 @@ class OutboxAudit:
             party for (party,) in self._query("SELECT id FROM parties WHERE stage = 'finished'")
         }
         self._undone |= {each["id"] for each in self._finales() if finale_of(each) not in ended}
+        over = {
+            card for (card,) in self._query("SELECT message_id FROM games WHERE phase = 'finished'")
+        }
+        self._undone |= {ping for ping, card in self._endings().items() if card not in over}
 
     def nothing_is_doubled(self, dailies: DailyAudit) -> dict[str, int]:
         """And each champion has the points that a recount gives.
@@ -73,7 +94,9 @@ class OutboxAudit:
             "role pings": _once("role ping", self._pinged_posts()),
             "champions": _once("champion's line", known),
             "finales": _once("finale", map(finale_of, self._finales())),
+            "pings at a game's end": _once("ping at a game's end", self._endings().values()),
         }
+        self._pings_keep_their_mention()
         owed = {party for (party,) in self._query(_OWED_A_FINALE)}
         unowed = set(map(finale_of, self._finales())) - owed
         require(not unowed, f"these parties had a finale, and were owed none: {unowed}")
@@ -94,6 +117,33 @@ class OutboxAudit:
             await until(lambda: not self._unsent(), seconds, every=0.1)
         except TimeoutError:
             raise AssertionError(f"never sent: {self._unsent()}") from None
+
+    async def posts_show_the_results(self, dailies: DailyAudit, seconds: float = 60) -> None:
+        """Within a minute, today's post lists the best of each game, and nobody else."""
+        try:
+            await until(lambda: not self._wrong_on_posts(dailies), seconds, every=0.1)
+        except TimeoutError:
+            raise AssertionError(f"the post is behind: {self._wrong_on_posts(dailies)}") from None
+
+    def _wrong_on_posts(self, dailies: DailyAudit) -> list[str]:
+        today = self._discord.today
+        results = [
+            each
+            for each in dailies.results.values()
+            if each[:2] == (GUILD, str(today)) and each.user_id > 0
+        ]
+        due = []
+        for kind in recount.DAILY_KINDS:
+            best = sorted((each.total, each.user_id) for each in results if each.kind == kind)
+            due += [(user, total) for total, user in best[:_LISTED_ON_A_POST]]
+        recorded = self._query(f"SELECT message_id FROM daily_posts WHERE day = '{today}'")
+        wrong = []
+        for post in (self._discord.rest.messages[str(each)] for (each,) in recorded if each):
+            rows = _RESULT.findall(text(post).partition("Yesterday's best")[0])
+            shown = [(player.user_named(name), seconds_in(figure)) for name, figure in rows]
+            if shown != due:
+                wrong.append(f"it shows {shown}, not {due}")
+        return wrong
 
     def waits(self) -> list[Wait]:
         """Each is due a ping."""
@@ -122,7 +172,8 @@ class OutboxAudit:
         return [
             message
             for message in self._public_in(wait.channel, after)
-            if f"<@{wait.user}>" in message["content"]
+            if message["content"].startswith(f"<@{wait.user}>")
+            and not _ENDING.search(message["content"])
             and (str(wait.message) in message["content"] or (int(message["id"]),) in noted)
         ]
 
@@ -132,6 +183,13 @@ class OutboxAudit:
         for guild, channel in posting:
             if missing := self._missing_today(guild, channel):
                 unsent.append(f"the {missing} for {self._discord.today}")
+        since = max(self._endings_from, self._discord.now - _ENDING_SECONDS)
+        announced = set(self._endings().values())
+        unsent += [
+            f"the last ping for {card}"
+            for (card,) in self._query(_OWED_AN_ENDING.format(since=since))
+            if card not in announced
+        ]
         told = set(map(finale_of, self._finales()))
         recent = f"{_OWED_A_FINALE} AND deadline > {self._discord.now - _FINALE_SECONDS}"
         unsent += [
@@ -167,6 +225,22 @@ class OutboxAudit:
             int(found[1]) for message in sent if (found := _ROLE_PING.match(message["content"]))
         ]
 
+    def _endings(self) -> dict[str, int]:
+        """Return, for each ping that tells of a relaxed game's end, the card that it links to."""
+        sent = (m for each in self._club.every(Relaxed) for m in self._public_in(each.channel))
+        return {
+            message["id"]: int(found[1])
+            for message in sent
+            if message["id"] not in self._undone and (found := _ENDING.search(message["content"]))
+        }
+
+    def _pings_keep_their_mention(self) -> None:
+        """A ping is edited if its wait ends unanswered. It must still lead its player somewhere."""
+        for channel in self._club.every(Rivals):
+            for words in (each["content"] for each in self._public_in(channel.channel)):
+                is_whole = words.startswith("<@") and "https://" in words
+                require(is_whole or not words, f"a ping now says {words!r}")
+
     def _finales(self) -> list[Json]:
         # The channels are remembered, as a restore can take away all of a channel's parties.
         self._party_channels |= {each for (each,) in self._query("SELECT channel_id FROM parties")}
@@ -186,7 +260,7 @@ class OutboxAudit:
 
 def _is_post(message: Json) -> bool:
     """Whether a public message is a daily post. Nobody in a fault run shares a result."""
-    return "daily" in buttons(message).values()
+    return "daily" in buttons(message).values() and not menus(message)
 
 
 def _once(what: str, sent: Iterable[object]) -> int:

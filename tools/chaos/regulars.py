@@ -13,7 +13,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from tools.wire import player
-from tools.wire.messages import EPHEMERAL, Json, buttons, text, walk
+from tools.wire.messages import EPHEMERAL, Json, buttons, menus, text
 from tools.wire.payloads import ALICE, CHANNEL, GUILD, ROLE
 from tools.wire.rest import Interaction
 from tools.wire.standin import DOUBLE_TAP_SECONDS, PRESS_GAP_SECONDS, StandIn
@@ -31,7 +31,7 @@ def move_on(message: Json) -> tuple[int, int] | None:
 
 def day_on(message: Json) -> date | None:
     """Return the day in the heading of a daily game or a daily post."""
-    found = re.search(r"(?m)^-# .*?(\d+ \w{3} \d{4})", text(message))
+    found = re.search(r"(?m)^(?:-#|###) .*?(\d+ \w{3} \d{4})", text(message))
     return datetime.strptime(f"{found[1]} Z", "%d %b %Y %z").date() if found else None
 
 
@@ -153,21 +153,20 @@ class Regulars(ABC):
         if self.discord.pressed_at[user] != first.event["pressed_at"]:
             return  # They have pressed something in another channel since.
         flips = list(player.flips(card))
-        label = flips[0] if len(flips) > 1 else "Roll 2 dice"
+        label = flips[0] if flips else "Roll 2 dice"
         if buttons(card).get(label, "").startswith("move:"):
             self.late_taps += 1
             await self.discord.click(user, card, label, after=DOUBLE_TAP_SECONDS)
 
     async def find_game(self) -> None:
         """If the bot asks which, as when a kill kept a lobby from being shown, take any."""
-        asked = (await self.slash(self.host, "shutbox board")).message or {"components": []}
-        for menu in (part for part in walk(asked["components"]) if "options" in part):
-            event = self.discord.click_event(self.host, asked, menu["custom_id"])
-            event["data"] |= {
-                "component_type": 3,
-                "values": [self.random.choice(menu["options"])["value"]],
-            }
-            await self.discord.interact(event)
+        if asked := (await self.slash(self.host, "shutbox board")).message:
+            await self.pick_any(self.host, asked)
+
+    async def pick_any(self, user: int, card: Json) -> None:
+        """Choose something from each of a card's menus."""
+        for custom_id, values in menus(card).items():
+            await self.discord.choose(user, card, custom_id, self.random.choice(values))
 
     async def confirm(self, user: int, card: Json, label: str) -> None:
         """Note the click before it is made, as the bot may die before it answers."""
@@ -211,6 +210,27 @@ class Solo(Regulars):
             await self.move(player.whose_turn(card) or self.host, card)
 
 
+class Browsers(Solo):
+    """They have a server of their own, and open their first game from its empty leaderboard."""
+
+    guild = GUILD + 101
+
+    def __init__(self, discord: StandIn, number: int, seed: int) -> None:
+        super().__init__(discord, number, seed)
+        discord.rest.guilds.add(self.guild)
+
+    async def step(self) -> None:
+        card = self.card()
+        if card and "Start a game" in buttons(card):
+            await self.click(self.host, card, "Start a game")
+        elif card and not (player.is_over(card) and self.random.random() < 0.5):
+            await super().step()
+        else:  # Nobody can win alone, so this board stays empty.
+            board = (await self.slash(self.host, "shutbox leaderboard", board="wins")).message
+            if board and "Start a game" in buttons(board):
+                await self.click(self.host, board, "Start a game")
+
+
 class Pair(Solo):
     people = 2
 
@@ -234,9 +254,10 @@ class Rivals(Regulars):
         if (card := self.card()) is None or player.is_over(card):
             await self.slash(self.host, "shutbox start", opponent=self.friend)
         elif "Accept" in buttons(card):
-            await self.click(
-                self.friend, card, "Decline" if self.random.random() < 0.1 else "Accept"
-            )
+            answers = [(self.friend, "Decline"), (self.host, "Withdraw")]
+            answers = [each for each in answers if each[1] in buttons(card)]
+            user, label = self.random.choice([*answers, *[(self.friend, "Accept")] * 12])
+            await self.click(user, card, label)
         else:
             await self.move(player.whose_turn(card) or self.host, card)
 
@@ -356,10 +377,7 @@ class DailyPlayers(Regulars):
 
     async def step(self) -> None:
         if not self._has_post:
-            reply = await self.slash(
-                ADMIN, "shutbox-admin settings", daily_channel=self.channel, **self.settings
-            )
-            self._has_post = bool(reply.message and "Settings saved" in text(reply.message))
+            self._has_post = await self._turn_the_post_on()
         elif self._box is None:
             post = self.card()
             reply = await (
@@ -373,6 +391,17 @@ class DailyPlayers(Regulars):
         elif not await self.play_in_private(self.host, self._box):
             self.host, self._box = ALICE + (self.host + 1 - ALICE) % PLAYERS, None
 
+    async def _turn_the_post_on(self) -> bool:
+        """Use the button under the settings, or the option in a release that has no button."""
+        card = (await self.slash(ADMIN, "shutbox-admin settings", **self.settings)).message
+        if card and "Post here daily" in buttons(card):
+            card = (await self.click(ADMIN, card, "Post here daily")).message
+            return bool(card and "The daily post is on" in text(card))
+        card = (
+            await self.slash(ADMIN, "shutbox-admin settings", daily_channel=self.channel)
+        ).message
+        return bool(card and "Settings saved" in text(card))
+
 
 class DailyRole(DailyPlayers):
     """Their post pings a role."""
@@ -381,7 +410,7 @@ class DailyRole(DailyPlayers):
 
 
 class Puzzlers(Regulars):
-    """They take turns at the day's puzzle, and go wrong now and then."""
+    """They take turns at the day's puzzle, and now and then go wrong or ask for a hint."""
 
     _puzzle: Json | None = None
 
@@ -399,14 +428,45 @@ class Puzzlers(Regulars):
         elif "Start" in buttons(card := self.discord.current(self._puzzle)):
             await self.click(self.friend, card, "Start")
         elif move_on(card):
-            guesses = list(player.flips(card)) if self.random.random() < 0.1 else []
-            await self.click(self.friend, card, self.random.choice(guesses or [player.solve(card)]))
+            await self._work_on(card)
         else:
             self._puzzle = None
             await self._hand_on()
 
+    async def _work_on(self, card: Json) -> None:
+        labels = [player.solve(card)]
+        if self.random.random() < 0.15:
+            labels = [*player.flips(card), "Hint", "Undo", "Show the solution"]
+        elif labels == ["Start over"]:
+            labels += ["Undo"] * 3
+        if offered := [each for each in labels if each in buttons(card)]:
+            await self.click(self.friend, card, self.random.choice(offered))
+
     async def _hand_on(self) -> None:
         self.friend = ALICE + (self.friend + 1 - ALICE) % PLAYERS
+
+
+class Learners(Puzzlers):
+    """One person solves practice puzzles, and chooses the level of each after the first."""
+
+    def __init__(self, discord: StandIn, number: int, seed: int) -> None:
+        super().__init__(discord, number, seed)
+        self.friend = ALICE + 30_000
+
+    async def step(self) -> None:
+        card = self._puzzle and self.discord.current(self._puzzle)
+        if card and move_on(card):
+            await self._work_on(card)
+        elif card and "Solved in" in text(card) and menus(card):
+            await self.pick_any(self.friend, card)
+        else:
+            cover = (await self.slash(self.friend, "shutbox puzzle")).message
+            if cover and "Practice" in buttons(cover):
+                self._puzzle = (await self.click(self.friend, cover, "Practice")).message
+
+    @property
+    def is_between_games(self) -> bool:
+        return not (self._puzzle and move_on(self.discord.current(self._puzzle)))
 
 
 class Strangers(Puzzlers):

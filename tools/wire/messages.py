@@ -30,6 +30,15 @@ def buttons(message: Json) -> dict[str, str]:
     }
 
 
+def menus(message: Json) -> dict[str, list[str]]:
+    """The values that each menu offers, by its id."""
+    return {
+        part["custom_id"]: [option["value"] for option in part["options"]]
+        for part in walk(message["components"])
+        if "options" in part
+    }
+
+
 def pinged(message: Json, allowed: Json) -> list[int]:
     named = {int(user) for user in re.findall(r"(?<!\\)<@(\d+)>", text(message))}
     return sorted(

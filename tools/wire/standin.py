@@ -268,6 +268,12 @@ class StandIn:
         event = self.click_event(user, message, messages.buttons(message)[label], admin=admin)
         return await self.interact(event, after=after)
 
+    async def choose(self, user: int, message: Json, custom_id: str, value: str) -> Interaction:
+        """Pick one value in the menu that has this id."""
+        event = self.click_event(user, message, custom_id)
+        event["data"] |= {"component_type": 3, "values": [value]}
+        return await self.interact(event)
+
     def click_event(self, user: int, message: Json, custom_id: str, *, admin: bool = False) -> Json:
         data = {"component_type": 2, "custom_id": custom_id}
         event = self.event(3, data, user, int(message["channel_id"]), admin)
