@@ -12,20 +12,29 @@ from tools.bench import (
     calls,
     clicks,
     closes,
+    habits,
     housework,
     instructions,
     month,
     pages,
     party,
+    posts,
+    resets,
     reviews,
     scale,
     solver,
     status,
+    waits,
 )
 
 PARTS: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
     "solver": solver.speed,
     "opponents": solver.strength,
+    "habits": habits.measure,
+    "waits": lambda: waits.table(options.times),
+    "resets": lambda: resets.whole_server(options.release),
+    "exclusion": resets.exclusion,
+    "posts": lambda: posts.many_servers(options.servers),
     "clicks": clicks.compare,
     "instructions": lambda: instructions.compare(options.contenders),
     "memory": clicks.long_run,
@@ -46,6 +55,8 @@ parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
 parser.add_argument(
     "--times", type=float, default=1, help="make the large server this many times larger"
 )
+parser.add_argument("--servers", type=int, default=2000, help="how many `posts` has")
+parser.add_argument("--release", action="store_true", help="run `resets` on the last release too")
 parser.add_argument("--days", type=int, default=31, help="how many `month` plays")
 parser.add_argument(
     "--contenders",

@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 from tools.wire import player
+from tools.wire.messages import buttons
 from tools.wire.payloads import ALICE, BOB, CHANNEL
 from tools.wire.standin import StandIn, answer
 
@@ -17,6 +18,7 @@ KINDS: dict[str, tuple[str, dict[str, Any], list[tuple[int, str]]]] = {
     "group chat": ("start", {"rounds": 5, "guild": None, "guest": True}, [_JOIN, _START]),
     "practice": ("practice", {}, []),
     "daily box": ("daily", {}, []),
+    "puzzle": ("puzzle", {}, [_START]),
     "party": ("party", {"rounds": 5}, [(ALICE, "Play")]),
 }
 
@@ -34,10 +36,10 @@ async def per_move() -> None:
                 card = answer(await discord.click(user, card, label))
             discord.rest.calls.clear()
             moves = 0
-            while not player.is_over(card):
-                card = answer(
-                    await discord.click(player.whose_turn(card) or ALICE, card, player.choose(card))
-                )
+            choose = player.solve if command == "puzzle" else player.choose
+            while not (player.is_over(card) or "Share" in buttons(card)):
+                user = player.whose_turn(card) or ALICE
+                card = answer(await discord.click(user, card, choose(card)))
                 moves += 1
             await asyncio.sleep(2.5)
             calls = discord.rest.calls

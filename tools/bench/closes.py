@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from tools.bench.contender import NO_TIMEOUTS, Contender
-from tools.bench.large import MONTH_END, add_puzzles, history_of
+from tools.bench.large import MONTH_END, history_of, install
 from tools.chaos.club import require
 from tools.stored import query
 from tools.wire import player
@@ -29,10 +29,7 @@ async def slowest_move(times: float) -> None:
         "results a day"
     )
     async with StandIn.open() as discord:
-        history.write(discord.database)
-        add_puzzles(discord.database, eve.date())
-        discord.set_clock(eve.timestamp())
-        discord.start_seconds = 1800
+        install(discord, history, now=eve)
         await discord.launch(**NO_TIMEOUTS)
         tables = Contender(discord, "shutbox start", player.choose, tables=2)
         await tables.warm_up(clicks=0)  # the backup begins 5 s after the start

@@ -1,6 +1,4 @@
-"""Writes a large database in format 1, as the first release would have left it after two busy
-months.
-"""
+"""Writes a large database in format 1, as the first release would have left a busy server's."""
 
 import sqlite3
 import time
@@ -17,7 +15,7 @@ from bot.storage.files import upgrade
 from tools.dice import ScriptedDice
 from tools.wire.payloads import ALICE, CHANNEL, GUILD, first_id_at
 
-DAY, DAYS, DISTINCT_GAMES = 86_400, 60, 500
+DAY, DISTINCT_GAMES = 86_400, 500
 
 _GAME = """INSERT INTO games (id, kind, guild_id, channel_id, mode, rounds, instant_win, phase,
     revision,
@@ -47,6 +45,7 @@ class History(NamedTuple):
     lobbies: int = 0
     ends: float | None = None
     """If not now."""
+    days: int = 60
 
     @property
     def boxes(self) -> int:
@@ -60,7 +59,8 @@ class History(NamedTuple):
         with closing(sqlite3.connect(path)) as db:
             db.executescript("PRAGMA synchronous = OFF; PRAGMA cache_size = -500000")
             for number in range(1, self.games + 1):
-                (boxes, rows), at = dice.pick(played), now - DAYS * DAY * (1 - number / self.games)
+                boxes, rows = dice.pick(played)
+                at = now - self.days * DAY * (1 - number / self.games)
                 gap, day = dice.pick(range(1, max(self.players, 2))), _day(at)
                 users = [ALICE + (number + seat * gap) % self.players for seat in range(self.seats)]
                 game = first_id_at(at)
@@ -81,7 +81,7 @@ class History(NamedTuple):
             db.commit()
 
     def _dailies(self, dice: ScriptedDice, now: float) -> Iterator[tuple[int, str, int, int]]:
-        for ago in range(DAYS):
+        for ago in range(self.days):
             day, first = _day(now - ago * DAY), ago * self.dailies_a_day
             for number in range(first, first + self.dailies_a_day):
                 yield GUILD, day, ALICE + number % self.players, dice.pick(range(15, 60))

@@ -15,7 +15,7 @@ from tools.wire.standin import StandIn, until
 DAY, CLICKS_A_DAY = 86_400, 2_000
 
 
-class Learner(Regulars):
+class Practiser(Regulars):
     """One person, at practice."""
 
     _box: Json | None = None
@@ -33,7 +33,7 @@ async def memory(days: int) -> None:
     """
     print(f"Memory over {days} days")
     async with StandIn.open() as discord:
-        club, clicks, sizes = Club(discord, (*EVERYTHING, Learner), seed=1), 0, []
+        club, clicks, sizes = Club(discord, (*EVERYTHING, Practiser), seed=1), 0, []
         discord.set_clock(time.time())
         discord.set_uptime(0)
         await discord.launch()

@@ -2,10 +2,8 @@
 
 import asyncio
 import re
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
 from statistics import median
 from typing import NamedTuple
 
@@ -13,14 +11,15 @@ from bot.game.boards import Board
 from bot.game.calendar import Period, Span
 from bot.ui import buttons
 from bot.ui.buttons import BoardControl, DailyControl, PuzzleControl, Switch
-from tools.bench.large import MONTH_END, add_puzzles, history_of
+from tools.bench.large import MONTH_END, history_of, install, launch
 from tools.chaos.club import require
 from tools.wire import release
 from tools.wire.messages import Json, text
-from tools.wire.payloads import ALICE, GUILD
+from tools.wire.payloads import ALICE
 from tools.wire.standin import StandIn, answer
 
 ASKINGS = 5
+_NOT_IN_THE_RELEASE = ("last_week", "daily all_time")
 
 
 class Timed(NamedTuple):
@@ -48,21 +47,16 @@ async def _compare(times: float) -> tuple[float, float]:
     print(f"{history.boxes:,} boxes and {history.players:,} players, on a month's last day")
     asker, found = ALICE + history.players // 2, defaultdict[tuple[str, str], list[Timed]](list)
     async with StandIn.open() as ours, StandIn.open() as old:
-        history.write(ours.database)
-        add_puzzles(ours.database, MONTH_END.date())
-        shutil.copytree(ours.database.parent, old.database.parent)
-        old.command = release.command(release.LAST.unpack(old.home / "release"))
         bots, cards = {"tree": ours, str(release.LAST): old}, {}
         for name, discord in bots.items():
-            discord.set_clock(MONTH_END.timestamp())
-            discord.start_seconds = 1800
-            await discord.launch(SHUTBOX_BACKUPS="0")
+            install(discord, history, is_release=discord is old)
+            await launch(discord)
             cards[name] = answer(await discord.slash(asker, "shutbox leaderboard", mode="thai"))
         await asyncio.sleep(5)  # past the start-up's own work
         for group, title, control in _boards(asker):
             for name, discord in bots.items():
-                found[name, group] += await _time(discord, cards[name], title, control)
-        await _puzzles(ours, asker)
+                if discord is ours or not title.endswith(_NOT_IN_THE_RELEASE):
+                    found[name, group] += await _time(discord, cards[name], title, control)
     for (name, group), pages in sorted(found.items()):
         worst, first = max(pages), max(each.first for each in pages)
         middle = median(each.usual for each in pages)
@@ -74,18 +68,6 @@ async def _compare(times: float) -> tuple[float, float]:
         max(max(pages) for key, pages in found.items() if key[0] == name) for name in bots
     )
     return tree.usual, released.usual
-
-
-async def _puzzles(discord: StandIn, asker: int) -> None:
-    """Each is the first of its server and day: a Saturday, whose puzzle takes longest to make."""
-    discord.set_clock((MONTH_END + timedelta((5 - MONTH_END.weekday()) % 7)).timestamp())
-    covers, rolls = [], []
-    for guild in range(GUILD + 1, GUILD + 32):
-        cover = await discord.slash(asker, "shutbox puzzle", guild=guild, channel=guild)
-        covers.append(cover.answer_seconds * 1e3)
-        rolls.append((await discord.click(asker, answer(cover), "Start")).answer_seconds * 1e3)
-    for name, took in {"cover": covers, "rolls, with Start pressed at once": rolls}.items():
-        print(f"  the puzzle's {name}: median {median(took):.0f} ms, slowest {max(took):.0f} ms")
 
 
 def _boards(asker: int) -> Iterator[tuple[str, str, BoardControl | DailyControl]]:

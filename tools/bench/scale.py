@@ -1,4 +1,4 @@
-"""A large server: its upgrade from format 1, and then its clicks and stats."""
+"""A large server: its upgrade from format 1, and then its clicks."""
 
 import asyncio
 import time
@@ -14,7 +14,6 @@ from tools.bench.large import history_of
 from tools.chaos.club import require
 from tools.stored import query
 from tools.wire.payloads import ALICE
-from tools.wire.rest import Interaction
 from tools.wire.standin import StandIn, answer, until
 
 TABLES = 2_000
@@ -36,7 +35,6 @@ async def large_server(times: float = 1) -> None:
             "history"
         )
         await _queued_pages(large, ALICE + history.players // 2)
-        await _stats(large, ALICE + history.players // 2)
 
 
 async def _upgrade(discord: StandIn) -> None:
@@ -89,21 +87,3 @@ async def _queued_pages(large: Contender, asker: int) -> None:
         f"  a click takes {alone * 1e3:.1f} ms alone, {beside * 1e3:.1f} ms behind 10 queued "
         "leaderboards"
     )
-
-
-async def _stats(large: Contender, asker: int) -> None:
-    async def ask() -> list[float]:
-        return [_ms(await large.discord.slash(asker, "shutbox stats")) for _ in range(10)]
-
-    await asyncio.sleep(3)  # for the queued leaderboards to drain
-    first, *rest = await ask()
-    require(large.discord.rest.uploads, "no chart was sent")
-    print(f"  stats with its chart: {median(rest):.0f} ms, and {first:.0f} ms the first time")
-    print(
-        f"  slowest click while stats are drawn: {await large.slowest_during(ask()) * 1e3:.0f} ms"
-    )
-
-
-def _ms(reply: Interaction) -> float:
-    answer(reply)
-    return reply.answer_seconds * 1e3

@@ -5,7 +5,7 @@ import sys
 import time
 from statistics import median
 
-from tools.bench.large import MONTH_END, add_puzzles, history_of
+from tools.bench.large import MONTH_END, history_of, install, launch
 from tools.chaos.club import require
 from tools.wire.standin import StandIn
 
@@ -13,11 +13,8 @@ from tools.wire.standin import StandIn
 async def speed(times: float) -> None:
     history = history_of(times, MONTH_END)
     async with StandIn.open() as discord:
-        history.write(discord.database)
-        add_puzzles(discord.database, MONTH_END.date())
-        discord.set_clock(MONTH_END.timestamp())
-        discord.start_seconds = 1800
-        await discord.launch(SHUTBOX_BACKUPS="0")
+        install(discord, history)
+        await launch(discord)
         await asyncio.sleep(5)  # past the start-up's own work
         took = [await _seconds(discord, "status") for _ in range(5)]
         counted = [
