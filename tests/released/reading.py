@@ -4,9 +4,13 @@ import re
 from itertools import product
 from pathlib import Path
 
+import pytest
+
+from tools.stored import query
 from tools.wire import player
-from tools.wire.messages import text, walk
+from tools.wire.messages import buttons, text, walk
 from tools.wire.payloads import ALICE, CHANNEL, GUILD
+from tools.wire.release import RELEASES
 from tools.wire.standin import answer
 
 FOLDER = Path(__file__).parent
@@ -34,6 +38,26 @@ CHANNEL_GONE = {"guild": GUILD + 3, "channel": CHANNEL + 24}
 UNPLAYED = {"guild": GUILD + 4, "channel": CHANNEL + 25}
 """This server has excluded a player and done nothing else, so it has no row in `servers`."""
 OTHER_SERVERS = (AHEAD, FORBIDDEN, CHANNEL_GONE, UNPLAYED)
+
+since_format_2 = pytest.mark.parametrize(
+    "release", [each for each in RELEASES if each.format >= 2], ids=str, indirect=True
+)
+since_format_3 = pytest.mark.parametrize(
+    "release", [each for each in RELEASES if each.format >= 3], ids=str, indirect=True
+)
+since_format_4 = pytest.mark.parametrize(
+    "release", [each for each in RELEASES if each.format >= 4], ids=str, indirect=True
+)
+
+
+def column(discord, sql, *values):
+    return [value for (value,) in query(discord.database, sql, *values)]
+
+
+def game_on(card):
+    return next(
+        int(found[1]) for each in buttons(card).values() if (found := re.match(r"\w+:(\d+)", each))
+    )
 
 
 async def play_on(discord, card, clicks=1000, user=ALICE):

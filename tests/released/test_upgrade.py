@@ -6,86 +6,43 @@ Cards may be reworded, so these look only at figures, rows and the fixed words.
 import asyncio
 import json
 import re
-import shutil
 from datetime import timedelta
 
 import pytest
 
 from bot import settings
 from tests.released.reading import (
-    CHANNEL_GONE,
     CHAT,
     DAY,
     EXCLUDED,
     FOLDER,
-    FORBIDDEN,
     NEWCOMER,
-    OTHER_SERVERS,
     POST_CHANNEL,
-    PRACTISER,
     RETIRED_BUTTON,
     UNPLAYED,
+    column,
     every_board,
     every_choice,
+    game_on,
     play_on,
     ranking,
+    since_format_2,
+    since_format_3,
+    since_format_4,
 )
 from tools import recount, stored
 from tools.stored import query
 from tools.wire import player
 from tools.wire.messages import EPHEMERAL, buttons, text
-from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, GUILD, Room
-from tools.wire.release import RELEASES
+from tools.wire.payloads import ALICE, BOB, CAROL, GUILD
 from tools.wire.standin import answer, until
 
-since_format_2 = pytest.mark.parametrize(
-    "release", [each for each in RELEASES if each.format >= 2], ids=str, indirect=True
-)
-since_format_3 = pytest.mark.parametrize(
-    "release", [each for each in RELEASES if each.format >= 3], ids=str, indirect=True
-)
-since_format_4 = pytest.mark.parametrize(
-    "release", [each for each in RELEASES if each.format >= 4], ids=str, indirect=True
-)
 OWNERS = {"practice": CAROL, "solo": CAROL, "daily": BOB, "entry": BOB, "challenge": BOB}
 PASSING_TABLES = {"notes", "daily_tickets", "erasures", "seasons"}
 PASSING_COLUMNS = {"deadline", "ping_at", "ping_id", "started_at"}
 """The bot gives back the time that it was off. It also takes a fixture for a restored backup, and
 so sends a waiting challenge's ping again.
 """
-
-
-@pytest.fixture
-def recorded(release):
-    return json.loads((FOLDER / f"{release}.json").read_text("utf-8"))
-
-
-@pytest.fixture
-async def upgraded(discord, release, recorded):
-    discord.database.parent.mkdir()
-    shutil.copy(FOLDER / f"{release}.db", discord.database)
-    cards = [card for group in ("finished", "live", "open") for card in recorded[group].values()]
-    for card in (*cards, *(each["page"] for each in recorded["menus"])):
-        discord.rest.messages[card["id"]] = card
-    discord.rest.rooms.update(
-        {int(channel): Room(*room) for channel, room in recorded["rooms"].items()}
-    )
-    if release.format >= 4:
-        for server in OTHER_SERVERS:
-            discord.join(server["guild"])
-    discord.set_clock(recorded["now"] + 60)
-    await discord.launch()
-    return discord
-
-
-def column(discord, sql, *values):
-    return [value for (value,) in query(discord.database, sql, *values)]
-
-
-def game_on(card):
-    return next(
-        int(found[1]) for each in buttons(card).values() if (found := re.match(r"\w+:(\d+)", each))
-    )
 
 
 def seated(discord, card):
@@ -97,16 +54,6 @@ def trophy(card):
         player.user_named(n)
         for n in re.findall(r"player\d+", "".join(re.findall("🏆.*", text(card))))
     }
-
-
-def steps(solution):
-    return re.findall(r"(\d+)→([\d+]+)", re.sub(r"[*` \xa0]", "", solution))
-
-
-async def solve(discord, user, card):
-    while "Start over" in buttons(card):
-        card = answer(await discord.click(user, card, player.solve(card)))
-    return card
 
 
 def unchanged(boards, release):
@@ -135,7 +82,11 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
         if table not in PASSING_TABLES:
             lasting = [name for name in names if name not in PASSING_COLUMNS]
             was = stored.kept_rows(old, table, lasting)
-            assert stored.kept_rows(upgraded.database, table, lasting) == was, table
+            now = stored.kept_rows(upgraded.database, table, lasting)
+            if table == "games":  # the bot has dealt the puzzles that were left waiting for it
+                dealt = {row[0] for row in was if {"puzzle", "lobby"} < set(row)}
+                was, now = ({row for row in rows if row[0] not in dealt} for rows in (was, now))
+            assert was == (now & was if table == "servers" else now), table
     assert unchanged(await every_board(upgraded), release) == unchanged(recorded["boards"], release)
     assert any(recorded["boards"].values())
     for menus in recorded["menus"]:
@@ -171,15 +122,27 @@ async def test_past_days_have_their_points_and_the_standings_show_them(upgraded,
         recount.periods(today),
         recount.periods(today - timedelta(today.day)),
     )
-    for period, key in {"this_week": week, "this_month": month, "last_month": last_month}.items():
+    _, last_week = recount.periods(today - timedelta(7))
+    for period, key in {
+        "this_week": week,
+        "last_week": last_week,
+        "this_month": month,
+        "last_month": last_month,
+    }.items():
         expected = {
-            whose[2]: season[:2] for whose, season in seasons.items() if whose[:2] == (GUILD, key)
+            whose[2]: season.points
+            for whose, season in seasons.items()
+            if whose[:2] == (GUILD, key)
         }
-        assert (
-            await player.whole_board(upgraded, CHANNEL, board="daily", period=period)
-            == expected
-            != {}
+        page = answer(
+            await upgraded.slash(ALICE, "shutbox leaderboard", board="daily", period=period)
         )
+        assert expected
+        assert {player.user_named(name): n for _, name, n in ranking(text(page))} == expected
+        if mark := {"last_week": "🏆", "last_month": "👑"}.get(period):
+            titled = re.findall(rf"(player\d+).*{mark}", text(page))
+            best = {user for user in expected if expected[user] == max(expected.values())}
+            assert set(map(player.user_named, titled)) == best
 
 
 async def test_every_live_game_plays_to_its_end(upgraded, recorded):
@@ -203,38 +166,6 @@ async def test_every_live_game_plays_to_its_end(upgraded, recorded):
         assert column(upgraded, "SELECT phase FROM games WHERE id = ?", game) == ["finished"], name
     live = "SELECT id FROM games WHERE phase IN ('lobby', 'playing') AND kind NOT LIKE '%puzzle'"
     assert column(upgraded, live) == []
-
-
-@since_format_3
-async def test_a_puzzle_goes_on_and_yesterdays_solution_is_the_same(upgraded, recorded):
-    card, solved = recorded["open"]["puzzle"], recorded["finished"]["puzzle"]
-    assert "Solved in" in text(await solve(upgraded, BOB, card))
-    assert column(upgraded, "SELECT tries FROM games WHERE id = ?", game_on(card)) == [1]
-    assert "Solved in" in text(answer(await upgraded.click(ALICE, solved, "Share")))
-    solution = text(answer(await upgraded.click(ALICE, solved, "Yesterday's solution")))
-    assert steps(solution) == steps(recorded["solution"]) != []
-
-
-@since_format_4
-@pytest.mark.parametrize(
-    ("name", "user", "tries"),
-    [("sums puzzle", BOB, 2), ("chat puzzle", BOB, 1), ("practice puzzle", PRACTISER, 1)],
-    ids=["sums", "chat", "practice"],
-)
-async def test_a_puzzle_that_nobody_had_finished_goes_on(upgraded, recorded, name, user, tries):
-    card = recorded["open"][name]
-    assert "Solved in" in text(await solve(upgraded, user, card))
-    assert column(upgraded, "SELECT tries FROM games WHERE id = ?", game_on(card)) == [tries]
-
-
-@since_format_4
-async def test_a_stopped_daily_post_stays_stopped(upgraded, recorded):
-    upgraded.set_clock(recorded["now"] + DAY)
-    await until(lambda: upgraded.rest.posted_in[POST_CHANNEL])
-    refusal = "SELECT daily_refusal FROM servers WHERE guild_id = ?"
-    for server, code in [(FORBIDDEN, 50013), (CHANNEL_GONE, 10003)]:
-        assert column(upgraded, refusal, server["guild"]) == [code]
-        assert upgraded.rest.posted_in[server["channel"]] == []
 
 
 @since_format_4
