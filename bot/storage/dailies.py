@@ -45,7 +45,7 @@ class Dailies:
         return bool(await self._database.lookup(sql, (community_id, str(day), ticket)))
 
     async def finished_game(
-        self, community_id: int, day: date, user_id: int, kind: Kind = Kind.DAILY
+        self, community_id: int, day: date, user_id: int, kind: Kind
     ) -> int | None:
         """Return the id of a player's finished attempt at one of a day's games, if it counts."""
         sql = (
@@ -72,12 +72,16 @@ class Dailies:
         )
         return game_id
 
-    async def communities_on(self, first_day: date) -> list[int]:
-        """List the communities with a result on this day or later, if that day is still
-        unsettled.
+    async def servers_played_since(self, day: date) -> list[int]:
+        """List the servers that have a channel for the daily post, and a result on this day or
+        later.
         """
-        sql = "SELECT DISTINCT guild_id FROM unsettled_days WHERE day >= ?"
-        return [each for (each,) in await self._database.report(sql, (str(first_day),))]
+        rows = await self._database.report(
+            """SELECT guild_id FROM servers WHERE daily_channel
+            AND EXISTS (SELECT 1 FROM dailies WHERE guild_id = servers.guild_id AND day >= ?)""",
+            (str(day),),
+        )
+        return [guild_id for (guild_id,) in rows]
 
     async def communities_of(self, user_id: int) -> list[int]:
         rows = await self._database.report(

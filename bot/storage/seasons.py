@@ -194,6 +194,9 @@ class Seasons:
                 )"""
             )
             async with database.transaction() as db:
+                # A player's deletion may have run meanwhile, and taken points from sums that were
+                # gone.
+                await db.execute(f"DELETE FROM seasons WHERE {here}")
                 await db.execute(f"UPDATE dailies SET points = NULL WHERE {here}")
                 await db.execute(f"DELETE FROM unsettled_days WHERE {here}")
                 spared_days = f"SELECT guild_id, day FROM dailies WHERE {here}"

@@ -36,8 +36,10 @@ class Eraser:
 
     async def catch_up(self) -> None:
         """Carry out every recorded request that is not yet done, and not under way."""
-        for request_id in await self._store.erasures.unfinished():
-            await self.carry_out(request_id)
+        requests = await self._store.erasures.unfinished()
+        for error in await asyncio.gather(*map(self.carry_out, requests), return_exceptions=True):
+            if error:
+                raise error
 
     async def carry_out(self, request_id: int) -> None:
         """Carry out one recorded request, unless it is done or under way.

@@ -50,7 +50,7 @@ async def _new_titles(
     titles: list[Title] = []
     while last_day >= since and len(titles) < _MOST_TITLES[period]:
         # While someone can still finish a game of its last day, nobody has won it yet.
-        if not app.tables.in_play.of_day(community_id, last_day):
+        if all(map(app.tables.has_ended, app.tables.in_play.of_day(community_id, last_day))):
             ties = await posts.leaders(community_id, period, last_day, today, 1, _WINNERS_NAMED)
             titles += [Title(period.first_day(last_day), tie) for tie in ties]
         last_day = period.first_day(last_day) - DAY

@@ -52,10 +52,10 @@ class DailyPostCog(AppCog):
         self.app.tables.watchers.append(self._show_a_result)
         self.app.eraser.watchers.append(self.refresh)
         self.every(1, self._tick, "looking for daily posts to send")
-        # The last run may have stopped before it had shown the newest results.
-        recent = Calendar().date_at(self._clock()) - DAY
-        for community_id in await self._store.dailies.communities_on(recent):
-            self._redraw(community_id, self._today(community_id))
+        # The last run may have stopped before it had shown a result, or taken a name down.
+        recent = Calendar().date_at(self._clock()) - 3 * DAY
+        for community_id in await self._store.dailies.servers_played_since(recent):
+            self.refresh(community_id)
 
     def reschedule(self, community_id: int) -> None:
         self._agenda.note(community_id, 0)
@@ -194,10 +194,13 @@ class DailyPostCog(AppCog):
 
             await despite_automod(attempt)
 
+        await self.app.client.wait_until_ready()  # until then, the server's language is unknown
         post = await self._store.posts.find(community_id, day)
-        if post is None and self.app.outbox.is_under_way(f"post:{community_id}:{day}"):
-            self._redraw(community_id, day)  # it may have been drawn before this result
-        if not (post and post.message_id) or self._refused.get(post.message_id):
+        is_being_sent = self.app.outbox.is_under_way(f"post:{community_id}:{day}")
+        if is_being_sent or (post and self._refused.get(post.message_id or 0)):
+            self._redraw(community_id, day)  # it is tried again after the queue's pause
+            return
+        if not (post and post.message_id):
             return
         try:
             place = Place(community_id, post.channel_id)

@@ -2,7 +2,7 @@
 
 from bot.game import exits, lobby, turns
 from bot.game.errors import NotHost, NotSeated, NotYourTurn, Refused, UnknownButton
-from bot.game.table import SlotTaken, Table
+from bot.game.table import PUZZLES, SlotTaken, Table
 from bot.tables.tables import Action
 from bot.ui import text
 from bot.ui.buttons import AskLeave, ConfirmLeave, Hint, Move, Verb
@@ -29,7 +29,7 @@ class MovesCog(TableCog):
 
     async def _move(self, reply: Reply, move: Move) -> None:
         tables = self.app.tables
-        table = await tables.get(move.game)
+        table = await self._get(move.game)
         if table.kind.is_public:
             if not (claimed := await self.messages.claim(reply, table)):
                 return
@@ -70,11 +70,19 @@ class MovesCog(TableCog):
             raise NotSeated
 
     async def _leave(self, reply: Reply, button: ConfirmLeave) -> None:
+        await self._get(button.game)
         table = await self.app.tables.act(
             button.game, lambda game, _: turns.leave(game, reply.user_id)
         )
         self.messages.redraw(table)
         await reply.conclude(notices.stopped(table, reply.user_id, moderator=reply.is_moderator))
+
+    async def _get(self, game_id: int) -> Table:
+        """Return a table, unless it is a puzzle. A move made here could end one unsolved."""
+        table = await self.app.tables.get(game_id)
+        if table.kind in PUZZLES:
+            raise UnknownButton
+        return table
 
     def _in_detail(self, refusal: Refused, move: Move, table: Table, user_id: int) -> Refused:
         seat = table.game.seat_of(user_id)

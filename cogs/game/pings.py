@@ -164,6 +164,7 @@ class PingsCog(TableCog):
         until = table.deadline + DAY_SECONDS
 
         async def write(with_names: bool) -> Ping | None:
+            await self.app.client.wait_until_ready()  # until then, the server's language is unknown
             with suppress(NoSuchGame):
                 latest = await self._tables.get(table.id)  # someone may have deleted their data
                 waiting = timing.awaiting_the_result(latest.game)
