@@ -171,7 +171,11 @@ def _other_modes(stats: Stats) -> str | None:
         )
         for name, rounds in stats.other_modes.items()
     ]
-    return text.small(say("Also played: {rounds}", rounds=listed(counts))) if counts else None
+    return (
+        text.small(say("Also played: {other_modes}", other_modes=listed(counts)))
+        if counts
+        else None
+    )
 
 
 def histogram(mode: Mode, scores: dict[int, int]) -> list[str]:
@@ -199,9 +203,8 @@ def score_bands(mode: Mode) -> list[tuple[int, int]]:
     shut, *possible = sorted(set(map(mode.score, mode.every_box())))
     size = ceil(len(possible) / BANDS)
     bands = [possible[start : start + size] for start in range(0, len(possible), size)]
-    if possible[-1] > len(
-        possible
-    ):  # too thinly spread for even bands, so they go by number of digits
+    # Scores that are too thinly spread for even bands go by their number of digits.
+    if possible[-1] > len(possible):
         bands = [list(band) for _, band in groupby(possible, key=lambda score: len(str(score)))]
     return [(shut, shut), *((band[0], band[-1]) for band in bands)]
 
@@ -231,4 +234,4 @@ def _unranked(stats: Stats) -> str | None:
 
 def head_to_head(name: str, other: str, record: HeadToHead) -> str | None:
     wins = text.tally([(name, record.wins), (other, record.losses)], record.ties)
-    return say("Against each other: {wins}", wins=wins) if any(record) else None
+    return say("Against each other: {tally}", tally=wins) if any(record) else None

@@ -187,9 +187,8 @@ def _odds(game: Game, needed: Need | None) -> str:
     box = game.box
     roll = game.box.open_roll
     target = odds_target(game) if needed else SHUT
-    alike = (
-        (sum(roll),) if roll and box.mode.flips_for is adding_up else roll
-    )  # so that fewer are worked out
+    # Rolls with the same sum have the same odds, so they share one entry of the cache.
+    alike = (sum(roll),) if roll and box.mode.flips_for is adding_up else roll
     chance = _chance(box.mode, target, box.standing, alike, current())
     if (
         needed
@@ -240,8 +239,8 @@ def slip_line(box: Box) -> str | None:
     if not (cost := options[flip] - options[best]):
         return None
     sentence = say(
-        "⚠️ Flipping {choice} was a mistake. On average, flipping {best} takes {amount} more off "
-        "your score.",
+        "⚠️ Flipping {choice} was a mistake. With {best}, your score would be {amount} lower, on "
+        "average.",
         choice=text.flip(flip),
         amount=text.cost(cost),
         best=text.choice(best),
