@@ -3,7 +3,9 @@
 import asyncio
 import json
 import os
+import shutil
 import sys
+import tempfile
 import time
 from argparse import Namespace
 from contextlib import aclosing, suppress
@@ -85,17 +87,11 @@ def export(options: Namespace) -> int:
         target = _target(path, options, f"shutbox-{options.user}.json")
         real = beside(target)  # if it is a link, the file that it leads to is replaced
         real.parent.mkdir(parents=True, exist_ok=True)
-        copying.discard_partial_copies(real)
-        draft = copying.partial_name(real)
-        draft.touch(mode=0o600)
-        try:
-            with draft.open("wb") as file:
-                asyncio.run(write(file))
-                file.flush()
-                os.fsync(file)
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+        # This file has no name, so a kill during the long read leaves nobody's data behind.
+        with tempfile.TemporaryFile(dir=real.parent) as draft:
+            asyncio.run(write(draft))
+            draft.seek(0)
+            _replace(real, draft)
     except OSError as error:
         return fail(f"Cannot write {options.file}: {error.strerror}.", exit_codes.CANNOT_CREATE)
     print(f"Wrote all that is stored about user {options.user} to {target}")
@@ -161,6 +157,21 @@ async def _finish_erasures(loaded: Settings) -> bool:
             await finish_erasures(store, loaded)
         return True
     return False
+
+
+def _replace(target: Path, content: IO[bytes]) -> None:
+    """Write a private file. Whatever had its name stays whole until the new one is."""
+    copying.discard_partial_copies(target)
+    partial = copying.partial_name(target)
+    partial.touch(mode=0o600)
+    try:
+        with partial.open("wb") as file:
+            shutil.copyfileobj(content, file)
+            file.flush()
+            os.fsync(file)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _unknown(user_id: int) -> int:
