@@ -48,8 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="shutbox",
-        description="This is Shut the Box for Discord. With no command, it runs the bot until you "
-        "press Ctrl-C.\nRun it in the bot's folder, which holds .env and data/.",
+        description="This is Shut the Box for Discord. With no command, it runs the bot until you\n"
+        "press Ctrl-C. Run it in the bot's folder, which holds .env and data/.",
         epilog="examples:\n  shutbox\n  shutbox backup --help\n\n"
         "These settings come from the environment, or from the file .env:\n  "
         + "\n  ".join(settings.NAMES),
