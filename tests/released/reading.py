@@ -95,8 +95,10 @@ def ranking(shown):
 async def every_board(discord, **place):
     boards = {}
     for board, mode, period in product(BOARDS, MODES, PERIODS):
+        # With no period, every release shows today's daily box. Until 1.4.0, so did this one.
+        options = {} if (board, period) == ("daily", "all_time") else {"period": period}
         page = await discord.slash(
-            ALICE, "shutbox leaderboard", board=board, mode=mode, period=period, **place
+            ALICE, "shutbox leaderboard", board=board, mode=mode, **options, **place
         )
         boards[f"{board} {mode} {period}"] = ranking(text(answer(page)))
     return boards

@@ -85,11 +85,11 @@ STATUS = """healthy problems running connected can_save version uptime_seconds s
 EXPORT = {
     "names": "server_id name",
     "hidden_from_boards": "server_id name",
-    "turns_played_up_to_five": "server_id turns",
+    "turns_played_up_to_five": "server_id turns has_solved_a_puzzle",
     "boxes": "game_id server_id mode at score given_away",
     "group_games": "game_id server_id mode at won place",
     "dailies": "game_id server_id day total shared points",
-    "puzzles": "game_id server_id day seconds tries shared points",
+    "puzzles": "game_id server_id day seconds tries undos hints shared points",
     "months": "server_id month points in_first_place",
     "parties_open": "game_id server_id",
     "games": """game_id server_id channel_id message_id ended_or_due_at kind mode language phase

@@ -75,6 +75,15 @@ def unchanged(boards, release):
     return kept
 
 
+def assert_same_boards(now, was, release):
+    """A figure that was shown with two decimals may now be rounded to one."""
+    expected = {
+        key: [[*whose, pytest.approx(figure, abs=0.0501)] for *whose, figure in rows]
+        for key, rows in unchanged(was, release).items()
+    }
+    assert unchanged(now, release) == expected
+
+
 async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorded):
     old = FOLDER / f"{release}.db"
     assert stored.format_of(old) == release.format
@@ -87,11 +96,11 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
                 dealt = {row[0] for row in was if {"puzzle", "lobby"} < set(row)}
                 was, now = ({row for row in rows if row[0] not in dealt} for rows in (was, now))
             assert was == (now & was if table == "servers" else now), table
-    assert unchanged(await every_board(upgraded), release) == unchanged(recorded["boards"], release)
+    assert_same_boards(await every_board(upgraded), recorded["boards"], release)
     assert any(recorded["boards"].values())
     for menus in recorded["menus"]:
         boards = await every_choice(upgraded, menus["page"])
-        assert unchanged(boards, release) == unchanged(menus["boards"], release)
+        assert_same_boards(boards, menus["boards"], release)
     assert "Paris" in text(
         answer(await upgraded.slash(ALICE, "shutbox-admin settings", admin=True))
     )
@@ -257,7 +266,7 @@ async def test_a_live_party_ends_and_a_finished_one_keeps_its_buttons(upgraded, 
         assert trophy(upgraded.current(card)) == {
             u for u in scores if scores[u] == min(scores.values())
         }
-        lines = ranking(text(answer(await upgraded.click(ALICE, card, "Standings"))))
+        lines = ranking(text(answer(await upgraded.click(NEWCOMER, card, "Standings"))))
         assert {player.user_named(name): figure for _, name, figure in lines} == scores
     assert re.search(r"\d \+ \d", text(answer(await upgraded.click(ALICE, ended, "Review"))))
     assert "Play" in buttons(answer(await upgraded.click(ALICE, ended, "Play again")))
@@ -275,7 +284,7 @@ async def test_a_chat_keeps_its_boards_and_an_exclusion_holds_until_undone(
         return {player.user_named(name) for _, name, _ in ranking(text(page))}
 
     boards = await every_board(upgraded, **CHAT)
-    assert unchanged(boards, release) == unchanged(recorded["chat boards"], release)
+    assert_same_boards(boards, recorded["chat boards"], release)
     assert any(recorded["chat boards"].values())
     assert await listed() == {ALICE, BOB, CAROL}
     await upgraded.slash(ALICE, "shutbox-admin exclude", admin=True, player=EXCLUDED, undo=True)
