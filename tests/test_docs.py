@@ -33,6 +33,13 @@ def test_requirements_txt_lists_the_projects_dependencies():
     assert listed == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 
 
+def test_the_demo_leaves_the_version_of_linkify_to_the_library_that_uses_it():
+    """Asked for by its own name, an install without the lock gets one that is too new."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    linkify = [each for each in project["optional-dependencies"]["demo"] if "linkify" in each]
+    assert [each.split(">")[0] for each in linkify] == ["markdown-it-py[linkify]"]
+
+
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
 )

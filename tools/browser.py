@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import Locator, Page, async_playwright
 
+from cogs.game.double_taps import GUARD_SECONDS
+
 _NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -20,12 +22,17 @@ class DemoPage:
         self.page = page
 
     @property
+    def channel(self) -> Locator:
+        return self.page.locator("#channel-message-list")
+
+    @property
     def last_message(self) -> Locator:
-        return self.page.locator("#channel-message-list article").last
+        return self.channel.locator("article").last
 
     async def click(self, label: str) -> None:
         """Press the lowest button with this label, and wait for the answer to be drawn."""
-        await self.page.wait_for_timeout(450)  # or the bot takes it for half of a double tap
+        # Any sooner, and the bot would take it for the second half of a double tap.
+        await self.page.wait_for_timeout(GUARD_SECONDS * 1000)
         async with self.page.expect_response("**/api/action"):
             await self.page.get_by_role("button", name=label, exact=True).last.click()
         await self.settle()
@@ -47,11 +54,9 @@ class DemoPage:
         await self.settle()
 
     async def labels(self) -> list[str]:
-        """The buttons on the lowest message."""
-        return [
-            label.strip()
-            for label in await self.last_message.get_by_role("button").all_inner_texts()
-        ]
+        """Return the lowest message's buttons, without the icons of Discord's own toolbar."""
+        labels = await self.last_message.get_by_role("button").all_inner_texts()
+        return [label.strip() for label in labels if label.strip()]
 
     async def play_out(self) -> None:
         """Press the first flip or roll on offer until there is none."""
