@@ -2,6 +2,8 @@ import asyncio
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -224,7 +226,7 @@ async def test_a_player_is_taken_from_a_party_which_is_redrawn_and_goes_on(world
     assert "Play" in buttons(board)
     await world.turn(world.bob, bob, STUCK_ON_11)
     await world.wait(5)
-    assert "`1.` Bob · 11" in text(board)
+    assert "Bob · scored 11" in text(board)
 
 
 @pytest.mark.parametrize("game", ["lobby", "solo", "duel"])
@@ -284,6 +286,44 @@ def test_an_export_has_no_file_with_a_name_while_it_is_being_read(path, tmp_path
     monkeypatch.setattr("bot.console.data.stream_player", look)
     assert shutbox(path, "export", 1, tmp_path / "out" / "1.json").code == 0
     assert seen == []
+
+
+KILLED_EXPORT = """
+import os, shutil, sys
+from bot import cli
+from bot.console import data
+
+async def read_a_little(*_):
+    yield "{"
+    os._exit(9)
+
+def copy_a_little(source, target):
+    target.write(source.read(1))
+    target.flush()
+    os._exit(9)
+
+if sys.argv[1] == "reading":
+    data.stream_player = read_a_little
+else:
+    shutil.copyfileobj = copy_a_little
+cli.main(["export", "1", "out/1.json", "--overwrite"])
+"""
+
+
+@pytest.mark.parametrize("doing", ["reading", "writing"])
+def test_an_export_that_is_killed_leaves_the_old_file_and_the_next_clears_up(path, doing):
+    (old := path.parent / "out" / "1.json").parent.mkdir()
+    old.write_text("precious")
+    killed = subprocess.run(
+        [sys.executable, "-c", KILLED_EXPORT, doing],
+        cwd=path.parent,
+        env=os.environ | {"SHUTBOX_DATABASE": str(path)},
+    )
+    assert killed.returncode == 9
+    assert old.read_text() == "precious"
+    assert shutbox(path, "export", 1, old, "--overwrite").code == 0
+    assert list(old.parent.iterdir()) == [old]
+    assert json.loads(old.read_bytes())["user_id"] == "1"
 
 
 WRITERS = pytest.mark.parametrize("command", [("backup",), ("export", 1)], ids=lambda each: each[0])

@@ -268,13 +268,22 @@ async def test_it_follows_the_connection(world, look):
     assert (await look())["healthy"]
 
 
-async def test_a_daily_post_that_discord_has_refused_is_shown(world, look):
+@pytest.mark.parametrize(
+    ("status", "code", "stopped"), [(403, 50013, 0), (404, 10003, 1)], ids=["locked", "deleted"]
+)
+async def test_a_daily_post_is_shown_as_stopped_only_if_its_channel_is_gone(
+    world, look, status, code, stopped
+):
     await world.slash(
         world.admin, "shutbox-admin settings", daily_channel=world.channel, daily_hour=9
     )
-    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    world.env.inject_error("POST", "/channels/*/messages", status=status, code=code)
     assert (await look())["stopped_daily_posts"] == 0
     await world.skip(9 * HOUR)
     await world.wait(2)
-    assert (await look())["stopped_daily_posts"] == 1
+    facts = await look()
+    assert facts["stopped_daily_posts"] == stopped
+    assert facts["failing_messages"] == 1
     assert len(world.logged()) == 1
+    await world.slash(world.admin, "shutbox-admin settings", daily_post=False)
+    assert (await look())["stopped_daily_posts"] == 0

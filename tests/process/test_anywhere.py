@@ -2,13 +2,14 @@
 
 import asyncio
 import json
+import re
 import sqlite3
 import time
 from contextlib import closing
 
 import pytest
 
-from tests.released.reading import play_on
+from tests.released.reading import play_on, ranking
 from tests.windows import needs_signals
 from tools.wire import player
 from tools.wire.messages import buttons, text
@@ -16,7 +17,7 @@ from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, GUILD
 from tools.wire.rest import Mishap
 from tools.wire.standin import answer, until
 
-DAY = 86_400
+HOUR, DAY = 3600, 86_400
 PLACES = {
     "chat": {"guild": None, "guest": True, "channel": CHANNEL + 1},
     "server without the bot": {"guild": GUILD + 50, "guest": True, "channel": CHANNEL + 2},
@@ -49,13 +50,13 @@ async def test_friends_play_by_buttons_alone_with_no_channel_call(discord, place
     question = answer(await discord.click(CAROL, card, "Leave"))
     assert "You left" in text(answer(await discord.click(CAROL, question, "Yes, leave")))
     card = await play_on(discord, card)
-    assert "forfeited" in text(card)
+    assert re.search("player3 .* left, so cannot win", text(card))
     rematch = answer(await discord.click(BOB, card, "Play again"))
     link = f"/channels/{place['guild'] or '@me'}/{place['channel']}/{rematch['id']}"
     await until(lambda: link in text(discord.current(card)))
     assert "cannot ping" in text(rematch)
     assert player.played(await board(discord, **place)) == {ALICE: 2, BOB: 2}
-    assert "Nobody is on this board" in text(await board(discord))
+    assert "Nobody is listed here yet" in text(await board(discord))
     assert not [route for route in discord.rest.calls if "channels" in route]
 
 
@@ -100,7 +101,7 @@ async def test_each_place_has_its_own_daily_box_which_is_kept_a_year_and_covered
             result = await player.play_out(
                 discord, user, answer(await discord.slash(user, "shutbox daily", **place))
             )
-            assert f"** of {1 + (user == BOB)} at " in text(result)
+            assert ("first to finish" if user == ALICE else "2 players so far") in text(result)
     card = answer(
         await discord.click(
             BOB, answer(await discord.slash(BOB, "shutbox privacy")), "Delete my data"
@@ -190,7 +191,7 @@ async def test_user_install_is_offered_only_if_the_portal_allows_it(discord, swi
 async def test_a_party_in_a_chat_keeps_up_by_its_tokens_alone(discord):
     await discord.launch()
     card = answer(await discord.slash(ALICE, "shutbox party", rounds=1, **PLACES["chat"]))
-    assert "can fall behind" in text(card)
+    assert "scores may be old" in text(card)
     entries = await asyncio.gather(
         *(discord.click(user, card, "Play") for user in (ALICE, BOB, BOB))
     )
@@ -198,8 +199,8 @@ async def test_a_party_in_a_chat_keeps_up_by_its_tokens_alone(discord):
     await restart(discord)
     for user, entry in zip((ALICE, BOB), entries, strict=False):
         await player.play_out(discord, user, answer(entry))
-    await discord.click(CAROL, card, "Standings")
-    await until(lambda: "Finished: 2" in text(discord.current(card)))
+    await discord.click(CAROL, card, "Results")
+    await until(lambda: len(ranking(text(discord.current(card)))) == 2)
     await discord.click(ALICE, card, "Last call")
     await until(lambda: "🏆" in text(discord.current(card)))
 
@@ -223,7 +224,7 @@ async def test_a_scoreboard_in_a_chat_outlives_a_5xx(discord):
         failures.pop() if failures and "PATCH" in route else None
     )
     await discord.click(ALICE, card, "Play")
-    await until(lambda: "Still playing: 1" in text(discord.current(card)), seconds=60)
+    await until(lambda: "1 person is still playing" in text(discord.current(card)), seconds=60)
 
 
 async def test_a_server_with_the_commands_but_not_the_bot_gets_no_channel_call(discord):
@@ -258,11 +259,11 @@ async def test_the_daily_channel_is_judged_by_the_permissions_that_discord_sends
         assert said in text(reply.message)
 
 
-async def test_a_chats_day_ends_at_midnight_in_utc_whatever_the_machines_zone(discord):
+async def test_a_chats_daily_box_ends_an_hour_after_midnight_in_utc_in_any_machines_zone(discord):
     midnight = (int(time.time()) // DAY + 1) * DAY
     discord.set_clock(midnight - 600)
     await discord.launch(TZ="Asia/Tokyo")
     for place in PLACES.values():
-        assert f"<t:{midnight}:R>" in text(
+        assert f"<t:{midnight + HOUR}:R>" in text(
             answer(await discord.slash(ALICE, "shutbox daily", **place))
         )

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.conftest import SEED
 from tests.windows import STOPPED
 from tools.stored import query
 from tools.wire import player
@@ -11,19 +12,30 @@ from tools.wire.gateway import Trouble
 from tools.wire.messages import EPHEMERAL, text
 from tools.wire.payloads import ALICE, BOB, CAROL, CHANNEL, ROLE
 from tools.wire.rest import Mishap
-from tools.wire.standin import answer, until
+from tools.wire.standin import StandIn, answer, until
+
+
+@pytest.fixture
+async def tracing():
+    """This is the `discord` fixture, for a bot that may log a traceback."""
+    async with StandIn.open(seed=SEED) as standin:
+        yield standin
+    assert standin.rest.faults == []
 
 
 @pytest.mark.parametrize(
-    ("troubles", "warnings"),
+    ("troubles", "warnings", "tracebacks"),
     [
-        ([Trouble.BAD_GATEWAY, Trouble.CLOSE_BEFORE_HELLO], 1),
-        ([Trouble.GARBAGE_FOR_HELLO], 0),
-        ([Trouble.DROP] * 4, 1),
+        ([Trouble.BAD_GATEWAY, Trouble.CLOSE_BEFORE_HELLO], 1, 1),
+        ([Trouble.GARBAGE_FOR_HELLO], 0, 1),
+        ([Trouble.DROP] * 4, 1, 0),
     ],
     ids=["502 then closed", "garbage", "drops"],
 )
-async def test_passing_trouble_at_the_gateway_does_not_end_the_process(discord, troubles, warnings):
+async def test_passing_trouble_at_the_gateway_does_not_end_the_process(
+    tracing, troubles, warnings, tracebacks
+):
+    discord = tracing
     await discord.launch()
     lobby = answer(await discord.slash(ALICE, "shutbox start"))
     discord.gateway.troubles = list(troubles)
@@ -31,6 +43,24 @@ async def test_passing_trouble_at_the_gateway_does_not_end_the_process(discord, 
     await until(lambda: discord.is_up or discord.process.returncode is not None, seconds=60)
     assert player.flips(answer(await discord.click(ALICE, lobby, "Start")))
     assert discord.log.count("keeps failing") == warnings
+    assert discord.log.count("Traceback") == tracebacks
+
+
+async def test_an_event_that_cannot_be_parsed_has_its_traceback_logged_once(tracing):
+    async def send(event):
+        connections = len(tracing.gateway.identifies)
+        await tracing.gateway.dispatch(event, {})
+        await until(lambda: len(tracing.gateway.identifies) > connections and tracing.is_up)
+
+    await tracing.launch()
+    for _ in range(2):
+        await send("CHANNEL_CREATE")
+    assert tracing.log.count("the gateway failed: KeyError") == 2
+    assert tracing.log.count("Traceback") == 1
+    assert "parse_channel_create" in tracing.log
+    await send("GUILD_ROLE_CREATE")
+    assert tracing.log.count("Traceback") == 2
+    assert "parse_guild_role_create" in tracing.log
 
 
 async def test_it_waits_when_the_days_identifies_run_low(discord):
@@ -131,4 +161,4 @@ async def test_a_daily_role_that_was_deleted_while_the_bot_was_off_is_dropped(di
     await discord.kill()
     await discord.launch()
     await until(lambda: query(discord.database, "SELECT daily_role FROM servers") == [(None,)])
-    assert "Daily ping · **off**" in await settings()
+    assert "Role pinged with the post: **none**" in await settings()

@@ -28,8 +28,8 @@ async def test_an_idle_turn_scores_as_it_stands_and_later_turns_are_skipped(worl
     assert "I'm back" in text(await world.click(world.ada, table, "Roll 2 dice"))
     await world.turn(world.bob, table, STUCK_ON_11)
     await world.turn(world.bob, table, STUCK_ON_11)
-    assert "`2.` Ada · 81 · timed out" in text(table)
-    assert "• Ada · 36.00 (1)" in await world.board()
+    assert "`2.` Ada · total score 81 · ran out of time" in text(table)
+    assert "• Ada · 36.0 over 1 round" in await world.board()
 
 
 async def test_somebody_else_leaving_does_not_restart_the_clock(world):
@@ -45,8 +45,8 @@ async def test_an_idle_lobby_closes_after_ten_minutes(world):
     await world.skip(598)
     assert "Start" in buttons(table)
     await world.wait(2)
-    assert "timed out" in text(table)
-    assert list(buttons(table)) == ["New table"]
+    assert "nobody pressed Start" in text(table)
+    assert list(buttons(table)) == ["New game"]
     assert not (await world.slash(world.bob, "start")).ephemeral
 
 
@@ -59,12 +59,14 @@ async def test_a_table_that_cannot_be_redrawn_still_frees_its_channel(
     await world.wait(122)
     assert len(world.logged()) == (code != 10008)
     assert not (await world.slash(world.bob, "start")).ephemeral
-    assert await world.board() == ["• Ada · 45.00 (1)"]
+    assert await world.board() == ["• Ada · 45.0 over 1 round"]
 
 
 async def test_a_deleted_table_can_be_brought_back(world):
     await world.mod.delete(await world.solo(world.ada, OPENING))
-    assert "9 → 9" in text(await world.click(world.ada, await world.slash(world.ada, "board"), "9"))
+    assert "rolled 9, flipped 9" in text(
+        await world.click(world.ada, await world.slash(world.ada, "board"), "9")
+    )
 
 
 @pytest.mark.parametrize(
@@ -126,13 +128,38 @@ async def test_a_card_does_not_go_on_showing_a_deadline_that_was_put_back(world)
     assert f"<t:{round(world.bot.app.tables.in_play.all()[0].deadline)}:R>" in text(table)
 
 
+async def test_a_deadline_that_is_put_back_again_while_cards_are_corrected_stops_no_clock(
+    world, monkeypatch
+):
+    cards = [
+        await world.group(world.ada, world.bob, channel=world.guild.create_text_channel(n))
+        for n in "ab"
+    ]
+    await world.restart(downtime=DAY)
+    tables, messages = world.bot.app.tables, world.bot.get_cog("ClocksCog").messages
+    redraw, last = messages.redraw, tables.in_play.all()[-1]
+
+    def redraw_as_the_other_is_put_back(table):
+        monkeypatch.setattr(messages, "redraw", redraw)
+        for watcher in tables.watchers:
+            watcher(last._replace(deadline=world.now - 1), last)
+        redraw(table)
+
+    monkeypatch.setattr(messages, "redraw", redraw_as_the_other_is_put_back)
+    await world.wait(123)
+    assert messages.redraw == redraw
+    assert world.logged() == []
+    for card in cards:
+        assert "ran out of time" in text(card)
+
+
 async def test_setting_the_clock_back_stops_no_timer(tmp_path, caplog):
     async with World.open(tmp_path / "db", caplog, rate_limit=2, press_gap=0) as world:
         table = await world.group(world.ada, world.bob)
         await world.jump(-HOUR)
         await world.wait(25)
         assert len(pings(world)) == 1
-        assert "Slow down" in text(await world.slash(world.ada, "help"))
+        assert "too fast" in text(await world.slash(world.ada, "help"))
         await world.wait(90)
         assert "Ada's turn" in text(table)
         assert "How to play" in text(await world.slash(world.ada, "help"))
@@ -272,7 +299,7 @@ async def test_turns_still_end_if_discord_answers_no_probe(world, monkeypatch):
     monkeypatch.setattr(discord.Guild, "query_members", AsyncMock(side_effect=TimeoutError))
     table = await world.group(world.ada, world.bob)
     await world.wait(125 + 60 + 3 * 40)
-    assert "Ada · 45 · timed out" in text(table)
+    assert "Ada · scored 45 · ran out of time" in text(table)
 
 
 async def test_one_probe_serves_all_who_wait_and_an_idle_bot_sends_none(world, monkeypatch):
@@ -308,7 +335,8 @@ async def test_a_clock_that_no_click_started_starts_when_its_card_goes_out(world
     assert "Bob's turn" in text(table)
     await world.wait(5)
     assert "Bob's turn" not in text(table)
-    assert len(world.logged()) == 1
+    failures = sorted(each.split(": ")[1] for each in world.logged())
+    assert failures == ["redrawing a card", "taking down a ping"]
 
 
 async def test_a_turn_that_cannot_be_shown_waits_for_a_click_and_at_most_an_hour(world):

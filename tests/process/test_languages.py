@@ -29,12 +29,12 @@ async def test_a_table_keeps_its_openers_language_and_each_refusal_its_readers(d
     await discord.launch()
     card = answer(await discord.slash(ALICE, "shutbox start"))
     card = answer(await discord.click(BOB, card, said("de", "Join")))
-    assert said("de", "{taken} of {seats} seats", taken=2, seats=8) in text(card)
+    assert said("de", "{taken} of {seats} seats taken", taken=2, seats=8) in text(card)
     add_bot = said("de", "Add bot")
     refused = await asyncio.gather(
         *(discord.click(user, card, add_bot) for user in [BOB, CAROL] * 10)
     )
-    why = "Only the host can do that. The lobby shows who that is: ask them."
+    why = "Only the host can do that. They are marked in the list of players."
     assert [text(answer(each)) for each in refused] == [said("ja", why), said("es", why)] * 10
     with speaking("de"):
         start = say("Start")  # which may be the same word

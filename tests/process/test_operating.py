@@ -1,9 +1,13 @@
 import asyncio
+import re
+import shlex
 import shutil
 import signal
 
 import pytest
 
+from bot import cli
+from bot.settings import NAMES
 from tests.windows import STOPPED, needs_signals
 from tools.wire import player
 from tools.wire.payloads import ALICE, TOKEN
@@ -18,6 +22,53 @@ async def test_help_and_version(discord):
     assert "check" in discord.log
     assert "backup" in discord.log
     assert "shutbox 1." in discord.log
+
+
+COMMANDS = {
+    "demo": "Play the real bot in your browser",
+    "check": "Test the settings",
+    "status": "Say whether the bot is running",
+    "backup": "Write a copy of the database",
+    "restore": "Stop the bot first",
+    "export": "Write all that is stored about one player",
+    "forget": "This deletes",
+}
+"""Each command's help must have these words."""
+
+
+@pytest.fixture
+def help_for(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("NO_COLOR", "1")
+
+    def help_for(*command):
+        with pytest.raises(SystemExit, match="0"):
+            cli._parser().parse_args([*command, "--help"])
+        return capsys.readouterr().out
+
+    return help_for
+
+
+def test_the_main_help_lists_every_command_and_setting_and_has_examples(help_for):
+    said = help_for()
+    assert re.findall(r"(?m)^    (\w+)  +\w", said) == list(COMMANDS)
+    assert "With no command, it runs the bot" in said
+    assert "examples:\n  shutbox\n" in said
+    assert set(NAMES) <= set(said.split())
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_commands_help_says_what_it_does_and_shows_an_example_that_is_accepted(help_for, command):
+    said = help_for(command)
+    assert COMMANDS[command] in " ".join(said.split())
+    (example,) = re.findall(r"example:\n  shutbox (.*)", said)
+    assert example.split()[0] == command
+    assert cli._parser().parse_args(shlex.split(example)).command.__name__.strip("_") == command
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_fits_a_terminal_of_80_columns(help_for, command):
+    assert max(map(len, help_for(*command.split()).splitlines())) <= 80
 
 
 @pytest.mark.parametrize("command", [(), ("check",)])

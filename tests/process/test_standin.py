@@ -28,9 +28,9 @@ async def test_a_flood_meets_the_shipped_rate_limit(discord):
         return text(answer(await discord.interact(event, after=after)))
 
     for _ in range(Settings().rate_limit - 1):
-        assert "Slow down" not in await press(after=0)
-    assert "Slow down" in await press(after=0)
-    assert "Slow down" not in await press(after=60)
+        assert "too fast" not in await press(after=0)
+    assert "too fast" in await press(after=0)
+    assert "too fast" not in await press(after=60)
 
 
 @pytest.mark.parametrize("turns_later", range(4))
