@@ -105,7 +105,7 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
     def reworded(message, old, new):
         return json.loads(json.dumps(message).replace(old, new))
 
-    post, ping, finale = latest("champion of"), latest("<@&"), latest("Go to the scoreboard")
+    post, ping, finale = latest("👑"), latest("<@&"), latest("Go to the scoreboard")
     for again, what in [
         (post, "daily post"),
         (reworded(post, "1 Feb", "2 Feb"), "champion's line"),
@@ -128,7 +128,7 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
     rest.messages[solved["id"]] = reworded(solved, "Solved in ", "Solved in 1")
     with pytest.raises(AssertionError, match="a puzzle shows"):
         audit.dailies.check_cards()
-    rest.messages[post["id"]] = reworded(post, " `", " `1")
+    rest.messages[post["id"]] = reworded(post, "-# **", "-# **1")
     audit.outbox._crowned.clear()  # it checks each once
     with pytest.raises(AssertionError, match="the champion of January 2030 has"):
         audit.outbox.nothing_is_doubled(audit.dailies)

@@ -85,7 +85,7 @@ class Regulars(ABC):
         return bool((card := self.card()) and player.is_over(card))
 
     def card(self) -> Json | None:
-        """The lowest public message with buttons, but for a finale."""
+        """The lowest public message with buttons, but for a finale or a leaderboard."""
         messages = self.discord.rest.messages
         for each in reversed(self.discord.rest.posted_in[self.channel]):
             message = None if each in self._lost else messages.get(each)
@@ -94,6 +94,7 @@ class Regulars(ABC):
                 and not message["flags"] & EPHEMERAL
                 and buttons(message)
                 and not finale_of(message)
+                and not menus(message)
             ):
                 return message
         return None
@@ -211,7 +212,7 @@ class Solo(Regulars):
 
 
 class Browsers(Solo):
-    """They have a server of their own, and open their first game from its empty leaderboard."""
+    """They have a server of their own, and open half of their games from its empty leaderboard."""
 
     guild = GUILD + 101
 
@@ -221,9 +222,7 @@ class Browsers(Solo):
 
     async def step(self) -> None:
         card = self.card()
-        if card and "Start a game" in buttons(card):
-            await self.click(self.host, card, "Start a game")
-        elif card and not (player.is_over(card) and self.random.random() < 0.5):
+        if card and not (player.is_over(card) and self.random.random() < 0.5):
             await super().step()
         else:  # Nobody can win alone, so this board stays empty.
             board = (await self.slash(self.host, "shutbox leaderboard", board="wins")).message
