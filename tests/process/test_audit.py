@@ -105,7 +105,7 @@ async def test_a_wrong_puzzle_point_or_season_and_anything_doubled_or_missing_is
     def reworded(message, old, new):
         return json.loads(json.dumps(message).replace(old, new))
 
-    post, ping, finale = latest("👑"), latest("<@&"), latest("Go to the scoreboard")
+    post, ping, finale = latest("Yesterday's best"), latest("<@&"), latest("Go to the scoreboard")
     for again, what in [
         (post, "daily post"),
         (reworded(post, "1 Feb", "2 Feb"), "champion's line"),

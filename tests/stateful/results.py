@@ -78,8 +78,10 @@ class ResultCheck:
         )
         if is_list and pressed.game in self._party_scores and "### Results" in text(answer):
             scores = self._party_scores[pressed.game]
-            rows = re.findall(r"(?m)^`?(\S)\S* .* · scored (\d+)$", text(answer))
-            shown = [("🥇🥈🥉4".index(mark) + 1, int(score)) for mark, score in rows]
+            rows = re.findall(r"(?m)^`?(\S)\S* .* · scored ([\d,]+)$", text(answer))
+            shown = [
+                ("🥇🥈🥉4".index(mark) + 1, int(score.replace(",", ""))) for mark, score in rows
+            ]
             assert shown == [(scores.index(each) + 1, each) for each in scores], text(answer)
             self._club.seen["party's ranks"] += 1
 

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 
+from bot.storage.files import deletions
 from tools import recount, stored
 from tools.chaos.club import Club, require
 from tools.chaos.dailies import DailyAudit
@@ -83,6 +84,8 @@ class Audit:
     def start_again(self, recorded: set[int]) -> None:
         """Take a restored database as given. `recorded` is from before its backup was made."""
         self.recorded = recorded | {card for (card,) in self.query("SELECT card_id FROM erasures")}
+        # The next start deletes again whoever was deleted since the backup, as they are listed.
+        self.recorded |= deletions.listed(self._discord.database).keys()
         self._moves, self._checked = {}, dict(self._discord.rest.messages)
         # Start takes any revision, so on a card that is ahead of its lobby it uses up a later one.
         self._restored = dict(self.query("SELECT id, revision + (phase = 'lobby') FROM games"))
@@ -167,10 +170,10 @@ class Audit:
                 saved[game] == revision, f"game {game} shows revision {revision}, not {saved[game]}"
             )
 
-    async def all(self, *, of_each: bool = False) -> str:
+    async def all(self, *, of_each: bool = False, tracebacks: int = 0) -> str:
         """Finish every game, check everything, and say how much was played.
 
-        `of_each` allows no zero.
+        `of_each` allows no zero. `tracebacks` is how many the log should hold.
         """
         await self.outbox.nothing_is_unsent()
         await asyncio.gather(*map(self._finish, self._club.channels))
@@ -197,9 +200,8 @@ class Audit:
             here = {key[2]: own for key, own in totals.items() if key[:2] == (community, "classic")}
             await self._check_boards(channel, here)
         require(not self._discord.rest.faults, self._discord.rest.faults)
-        require(
-            "Traceback" not in self._discord.log, self._discord.log.partition("Traceback")[2][:3000]
-        )
+        log = self._discord.log
+        require(log.count("Traceback") == tracebacks, log.partition("Traceback")[2][:3000])
         counts = {
             "games": len(games),
             "counted boxes": sum(own.boxes for own in totals.values()),

@@ -1,6 +1,7 @@
 """Discord misbehaves, or has a great deal to be told at once."""
 
 import asyncio
+import re
 import time
 from bisect import bisect_left
 
@@ -87,9 +88,12 @@ async def refused(club: Club, days: int) -> str:
             await table.step()
 
     def have_all_failed() -> bool:
-        """All that went wrong on an earlier day has arrived since."""
+        """All that went wrong on an earlier day has arrived since.
+
+        A game that ended on the way has a ping of its own, which the audit checks.
+        """
         failed = audit.query("SELECT key FROM outbox WHERE failed_at AND message_id IS NULL")
-        return len(failed) == len(tables) + 1
+        return sum(not key.startswith("result:") for (key,) in failed) == len(tables) + 1
 
     for day in range(days):
         discord.set_clock(time.time() + day * 86_400)
@@ -156,7 +160,11 @@ async def gateway(club: Club, count: int) -> str:
     opened = gateway.connections
     peak = max(bisect_left(opened, at + 10) - number for number, at in enumerate(opened))
     require(peak <= 8, f"{peak} connections in 10 s")
-    return f"{len(opened)} connections, at most {peak} in 10 s; {await Audit(club).all()}"
+    # What discord.py cannot make sense of is logged with its traceback, but only the first time.
+    explained = re.findall(r"the gateway failed: .*\n(Traceback.*\n(?: .*\n)+)", discord.log)
+    require(len(explained) == len(set(explained)), f"a traceback was repeated:\n{discord.log}")
+    played = await Audit(club).all(tracebacks=len(explained))
+    return f"{len(opened)} connections, at most {peak} in 10 s; {played}"
 
 
 async def slow_channel(club: Club) -> str:

@@ -119,6 +119,9 @@ class Regulars(ABC):
         first tap has redrawn it.
         """
         if move := move_on(card):
+            # `Start over` works on a card that is a flip behind, and then takes the next revision.
+            if label == "Start over" and move[1] in self.clicked[move[0]]:
+                self.clicked[move[0]].add(move[1] + 1)
             self.clicked[move[0]].add(move[1])
 
         async def tap(after: float) -> Interaction:
@@ -218,7 +221,14 @@ class Browsers(Solo):
 
     def __init__(self, discord: StandIn, number: int, seed: int) -> None:
         super().__init__(discord, number, seed)
-        discord.rest.guilds.add(self.guild)
+        discord.join(self.guild)
+
+    async def click(self, user: int, card: Json, label: str) -> Interaction:
+        """If the answer to `Play again` was lost, they can open a lobby beside their own game."""
+        reply = await super().click(user, card, label)
+        if reply.message and "Continue my game" in buttons(reply.message) and not self.is_restored:
+            await self.discord.click(user, reply.message, "Continue my game")
+        return reply
 
     async def step(self) -> None:
         card = self.card()
