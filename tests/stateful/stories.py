@@ -79,16 +79,22 @@ async def finish_a_relaxed_game(club, rng):
 
 
 async def exclude_a_partygoer(club, rng):
-    """Someone's exclusion begins or ends after a party, whose ranks must stay."""
-    cheat, is_first = rng.choice(club.people), rng.random() < 0.5
-    exclude = (club.mod, club.channels[0], "shutbox-admin exclude")
-    await club.slash(*exclude, player=cheat, undo=not is_first)
+    """Everyone's exclusion begins or ends after a party, whose ranks must stay."""
+
+    async def exclude_only(people):
+        for each in club.people:
+            command = (club.mod, club.channels[0], "shutbox-admin exclude")
+            await club.slash(*command, player=each, undo=each not in people)
+
+    cheats = rng.sample(club.people, rng.choice([1, 2]))
+    await exclude_only(cheats)
     await players.play_through(club, rng, "party")
     await club.pass_time("wait", 5)
-    await club.slash(*exclude, player=cheat, undo=is_first)
+    await exclude_only([each for each in club.people if each not in cheats])
     for party in club.stored.parties[-2:]:
         if card := club.card(party.channel_id, party.message_id):
             await players.press(club, rng, club.mod, card, PartyVerb.RESULTS)
+    await exclude_only([])
 
 
 async def post_here(club, rng):
