@@ -116,7 +116,7 @@ def _how_good(table: Table, teach: bool) -> str | None:
         return None
     mean = text.rounded(Fraction(sum(scores), len(scores)), 1)
     told = []
-    if len(game.boxes) > 1:
+    if len(scores) == len(game.boxes) > 1:  # an unplayed round is in the total, but not the mean
         told.append(say("That is {average} a round.", average=number(mean)))
     if table.usual is not None:
         usual = text.rounded(table.usual, 1)
