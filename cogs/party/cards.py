@@ -204,10 +204,11 @@ def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View
         for each in results.finished[:PAGE_SIZE]
         if each.has_played and winners and results.rank(each.total) in text.MEDALS
     ]
+    played = sum(each.has_played for each in results.entrants)
     players = plural(
         "{n} person played. The lowest score wins.",
         "{n} people played. The lowest score wins.",
-        len(results.entrants),
+        played,
     )
     shut = [each for each in results.entrants if each.has_shut]
     return card(
@@ -217,7 +218,7 @@ def _end(party: Party, results: PartyResults, tally: Sequence[BoardRow]) -> View
             verdict,
             *_ranked(results, podium),
             say("🎉 The box was shut by {names}.", names=_some(results, shut)) if shut else None,
-            text.small(players) if winners and len(results.entrants) > 1 else None,
+            text.small(players) if winners and played > 1 else None,
             _tally(tally),
         ),
         *rows(
@@ -258,9 +259,10 @@ def _own_rank(party: Party, results: PartyResults, own: Entrant, now: float) -> 
     if own not in results.finished or not own.has_played:
         return None
     is_final = party.is_over or not (party.stage is Stage.OPEN or results.playing)
-    if len(results.finished) == 1:
+    ranked = sum(each.has_played for each in results.finished)
+    if ranked == 1:
         return None if is_final else say("You were the first to finish.")
-    values = {"rank": results.rank(own.total), "players": len(results.finished)}
+    values = {"rank": results.rank(own.total), "players": ranked}
     if is_final:
         return say("You rank **{rank}** of {players}.", **values)
     return say(
