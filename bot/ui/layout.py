@@ -18,6 +18,8 @@ BUTTON_PADDING = 5
 
 LONGEST_BUTTON = 80
 LONGEST_OPTION = 100
+LONGEST_CARD = 4000
+"""Discord refuses a card whose blocks of text have more characters than this in all."""
 
 View = ui.LayoutView
 Part = ui.Item[Any]

@@ -6,7 +6,7 @@ from bot.game.boards import DailyNews, Page, Tie, Title
 from bot.game.calendar import DAY
 from bot.game.daily import DAILY_GAMES, DailyGame
 from bot.ui import offers, text
-from bot.ui.layout import Accent, Part, View, card, lines, rows, rule, spaced
+from bot.ui.layout import LONGEST_CARD, Accent, Part, View, card, fitted, lines, rows, rule, spaced
 from bot.ui.names import numbered_player, plain, some_of, told_apart
 from bot.ui.words import day_name, month_name, plural, say
 from cogs.daily.puzzle_cards import solution_button
@@ -15,15 +15,25 @@ from cogs.leaderboard.board_card import daily_figure, points_figure
 _Names = Mapping[int, str]
 _FEW_WINNERS = 2
 """A post with several titles names this many winners of each, so that it fits in one message."""
+_LONGEST_NAMES = (32, 16, 8)
+"""If a post is still too long to send, its names are cut to each of these lengths in turn."""
 
 
 def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
     """Draw the post: any new winners, the day's results, yesterday's best and the week's
     leaders.
     """
-    names = _names(news)
-    if not with_names:
-        names = {user_id: numbered_player(n) for n, user_id in enumerate(names, 1)}
+    for longest in _LONGEST_NAMES:
+        names = _names(news, longest)
+        if not with_names:
+            names = {user_id: numbered_player(n) for n, user_id in enumerate(names, 1)}
+        post = _post(news, names)
+        if post.content_length() <= LONGEST_CARD:
+            break
+    return post
+
+
+def _post(news: DailyNews, names: _Names) -> View:
     parts: list[Part] = []
     if titles := _titles(news, names):
         parts += [lines(*titles), rule()]
@@ -44,13 +54,14 @@ def role_ping(role_id: int, link: str) -> str:
     )
 
 
-def _names(news: DailyNews) -> dict[int, str]:
+def _names(news: DailyNews, longest: int) -> dict[int, str]:
     """Name everyone on the post by id, so that two with the same name can be told apart."""
     ties = [title.winners for title in (*news.months_won, *news.weeks_won)]
     ties += [*news.best_yesterday.values(), *news.week_leaders]
     players = dict(player for tie in ties for player in tie.named)
     players |= {row.user_id: row.name for page in news.results.values() for row in page.rows}
-    return dict(zip(players, map(plain, told_apart(list(players.items()))), strict=True))
+    cut = [(user_id, fitted(name, longest)) for user_id, name in players.items()]
+    return dict(zip(players, map(plain, told_apart(cut)), strict=True))
 
 
 def _who(tie: Tie, names: _Names) -> str:
