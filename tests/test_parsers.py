@@ -44,9 +44,13 @@ def test_a_button_reads_back(button):
 @example("again:٣")
 @example("again: 1_0")
 @example("again:" + "9" * 5000)
+@example("show:0")
 def test_any_other_id_is_no_button(custom_id):
-    read = buttons.read(custom_id)
-    assert read is None or buttons.write(read) == custom_id
+    """An id may leave off last fields that have defaults, as one from an earlier release does."""
+    if (read := buttons.read(custom_id)) is not None:
+        given_fields = custom_id.split(":")
+        assert buttons.write(read).split(":")[: len(given_fields)] == given_fields
+        assert read == type(read)(*read[: len(given_fields) - 1])
 
 
 @given(random_games)

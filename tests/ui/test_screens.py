@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from datetime import date
 from fractions import Fraction
 
 import pytest
@@ -7,13 +9,19 @@ from markdown_it import MarkdownIt
 
 from bot.console.samples import samples
 from bot.game import lobby, opponents, turns
-from bot.game.game import Game, Level, Phase, Rules, Seat
+from bot.game.boards import BoardRow, DailyNews, Page, Tie, Title
+from bot.game.calendar import DAY, Period
+from bot.game.daily import DAILY_GAMES
+from bot.game.game import MAX_ROUNDS, Game, Level, Phase, Rules, Seat
 from bot.game.review import Review, review
 from bot.game.rules import CLASSIC, MODES
 from bot.game.table import Kind, Table
-from bot.ui import buttons, text
+from bot.ui import buttons, layout, text
 from bot.ui.emoji import Art, pictures
 from bot.ui.names import plain, seat_name
+from bot.ui.words import language_names, speaking
+from cogs.daily import news
+from cogs.daily.post_cards import daily_post_card
 from cogs.game.cards.lobby import lobby_card
 from cogs.game.cards.result import result_card
 from cogs.game.cards.review import _verdict, last_page, review_card
@@ -85,7 +93,7 @@ def test_the_largest_table_fits(mode, people):
     assert player.is_over(draw(game))
     reviews = {number: review(box) for number, box in enumerate(game.boxes_of(0), 1)}
     for page in range(1, last_page(reviews) + 1):
-        checked(review_card(table_of(game), 0, reviews, page))
+        checked(review_card(table_of(game), 0, reviews, page, is_own=False))
 
 
 def test_eight_long_names_can_share_a_win():
@@ -145,14 +153,12 @@ def test_a_chance_is_certain_only_when_it_is(chance, shown):
 
 def test_the_verdict_adds_up_as_shown():
     box = replace(turns.begin(Game(Rules(), (Seat(1),))).box, standing=frozenset({8, 9}))
-    seen = Review(
-        box, (), Fraction("11.004"), Fraction("0.444"), Fraction("5.552"), Fraction("0.444")
-    )
-    assert _verdict([seen]).replace("\xa0", " ").splitlines() == [
-        "### Scored 17",
-        "`11.00` perfect play's average",
-        "`+0.44` from mistakes",
-        "`+5.56` from bad luck",
+    seen = Review(box, (), Fraction("11.04"), Fraction("0.44"), Fraction("5.52"), Fraction("0.44"))
+    assert [line.replace("\xa0", " ") for line in _verdict([seen], None)[2:]] == [
+        "`  11.0` the perfect bot's average",
+        "`+  0.4` added by mistakes",
+        "`+  5.6` added by bad luck",
+        "`= 17.0` the final score",
     ]
 
 
@@ -213,7 +219,7 @@ def test_the_ids_on_posted_messages_keep_working():
     ],
 )
 def test_a_half_rounds_up(value, shown):
-    assert text.points(value, 2) == shown
+    assert text.figure(value, 2) == shown
 
 
 @pytest.mark.parametrize(
@@ -250,3 +256,139 @@ def test_a_block_of_code_is_fenced_by_lines_of_its_own():
         line for part in parts for line in part.get("content", "").splitlines() if "```" in line
     ]
     assert fences == ["```", "```"]
+
+
+# Text that Discord would mangle, on every screen and in every language
+
+LONGEST_NAMES = ["`" * 31 + "#"] * 11
+"""Each letter of these is escaped, and as they look alike, each also gains the end of its id."""
+LIST_ITEM = re.compile(r" *(?:>+ |-# |#{1,3} )* *(?:[-*]|\d+\.) ")
+WITH_BULLETS = ("Help, modes", "Puzzle, with a hint", "Puzzle, at a dead end", "Puzzle's solution")
+HEADING_THAT_ENDS_IN_A_HASH = re.compile(r"#{1,3} .*# *$")
+
+
+@pytest.fixture(params=language_names())
+def language(request):
+    with speaking(request.param):
+        yield request.param
+
+
+def screens(names, mode=CLASSIC):
+    return samples(ARTS[1], names, Rules(mode, MAX_ROUNDS, instant_win=mode is not CLASSIC))
+
+
+def lines_on(screen):
+    """List a screen's lines, apart from those in a block of code."""
+    shown = messages.text({"content": "", "components": screen.view.to_components()})
+    return re.sub("```\n.*?\n```", "", shown, flags=re.DOTALL).splitlines()
+
+
+@pytest.mark.parametrize(
+    ("line", "is_a_list"),
+    [
+        ("2. Runde", True),
+        ("### 2030. 1. 1.", True),
+        ("-# 2. tur", True),
+        ("- x", True),
+        ("-# small", False),
+        ("`2.` Ada", False),
+        ("2.\xa0tur", False),
+        ("2.5 a round", False),
+    ],
+)
+def test_what_counts_as_a_list(line, is_a_list):
+    assert bool(LIST_ITEM.match(line)) == is_a_list
+
+
+@pytest.mark.parametrize("names", [("Ada", "Bob"), ("1. Ada", "- Bob", "* Cy", "2")])
+def test_no_line_is_drawn_as_a_list_unless_it_is_meant_as_a_bullet(language, names):
+    found = [
+        (screen.name, line)
+        for screen in screens(names)
+        for line in lines_on(screen)
+        if LIST_ITEM.match(line.removeprefix("- ") if screen.name in WITH_BULLETS else line)
+    ]
+    assert found == []
+
+
+def test_no_heading_ends_in_a_hash(language):
+    found = [
+        (screen.name, line)
+        for screen in screens(("C#", "F# "))
+        for line in lines_on(screen)
+        if HEADING_THAT_ENDS_IN_A_HASH.match(line)
+    ]
+    assert found == []
+
+
+@pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
+def test_no_label_is_cut(language, mode, monkeypatch):
+    fitted, labels = layout.fitted, []
+
+    def noting(label, limit):
+        labels.append((label, fitted(label, limit)))
+        return labels[-1][1]
+
+    monkeypatch.setattr(layout, "fitted", noting)
+    list(screens(("Ada", "Bob"), mode))
+    assert labels
+    assert [label for label, shown in labels if shown != label] == []
+
+
+def test_only_what_is_over_the_limit_is_cut():
+    assert layout.fitted("x" * 80, 80) == "x" * 80
+    assert layout.fitted("x" * 81, 80) == "x" * 79 + "…"
+
+
+def over_the_limits(view):
+    parts = view.to_components()
+    labels = [each["label"] for part in messages.walk(parts) for each in part.get("options", [])]
+    faults = messages.faults({"content": "", "components": parts, "flags": messages.LAYOUT})
+    return faults + [label for label in labels if len(label) > 100]
+
+
+@pytest.mark.parametrize("mode", ["twelve", "digital", "thai"])
+def test_every_screen_fits_with_the_longest_names(language, mode):
+    faults = {
+        screen.name: over_the_limits(screen.view) for screen in screens(LONGEST_NAMES, MODES[mode])
+    }
+    assert {name: found for name, found in faults.items() if found} == {}
+
+
+def fullest_news(names, weeks, months):
+    """Nobody is on it twice, and each tie has more players than it names."""
+    day, people = date(2030, 9, 30), enumerate(names, LONGEST_ID - 1000)
+
+    def tie(named):
+        return Tie(1234, 1234, [next(people) for _ in range(named)])
+
+    def page():
+        rows = [BoardRow(rank, *next(people), 12_345, 1) for rank in range(1, 11)]
+        return Page(1, 1234, rows, None)
+
+    return DailyNews(
+        day,
+        {kind: page() for kind in DAILY_GAMES},
+        {kind: tie(news._NAMES_IN_A_TIE) for kind in DAILY_GAMES},
+        [tie(news._NAMES_IN_A_TIE) for _ in range(news._LEADERS)],
+        [Title(day - 7 * DAY, tie(news._WINNERS_NAMED)) for _ in range(weeks)],
+        [Title(day - DAY, tie(news._WINNERS_NAMED)) for _ in range(months)],
+        streak=1234,
+    )
+
+
+MOST_TITLES = (news._MOST_TITLES[Period.THIS_WEEK], news._MOST_TITLES[Period.THIS_MONTH])
+
+
+@pytest.mark.parametrize("name", [LONGEST_NAMES[0], "W" * 32], ids=["escaped", "letters"])
+@pytest.mark.parametrize(("weeks", "months"), [(0, 0), (1, 1), MOST_TITLES])
+def test_the_fullest_daily_post_fits_and_keeps_every_title(language, name, weeks, months):
+    post = daily_post_card(fullest_news([name] * 100, weeks, months))
+    assert over_the_limits(post) == []
+    shown = messages.text({"content": "", "components": post.to_components()})
+    assert (shown.count("### 🏆"), shown.count("### 👑")) == (weeks, months)
+
+
+def test_a_daily_post_that_fits_cuts_no_name():
+    post = daily_post_card(fullest_news(["W" * 32] * 100, 1, 1))
+    assert "…" not in messages.text({"content": "", "components": post.to_components()})
