@@ -80,7 +80,7 @@ def test_a_silent_connection_is_owed_from_when_it_was_last_heard(net, how):
     net.now += 70
     assert not net.connection.was_alive_after(ON_FIRST, net.now - 30)
     if how == "a late answer":
-        net.connection.doubt(0)
+        net.connection.await_answer(0)
         net.now += 10
         net.connection.hear(0)
     else:

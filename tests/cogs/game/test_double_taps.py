@@ -1,7 +1,7 @@
 import pytest
 
 from cogs.support.reply import Reply
-from tests.world import World, buttons, text
+from tests.world import STUCK_ON_43, World, buttons, text
 
 
 @pytest.fixture
@@ -20,9 +20,53 @@ async def test_a_press_within_half_a_second_only_redraws_and_does_not_restart_th
     assert "Rolled 4 + 4" in text(await world.click(world.ada, table, "9"))
 
 
-async def test_the_only_flip_is_exempt_and_play_again_is_not(guarded):
-    table = await guarded.solo(guarded.ada, ([(1, 1), (1, 1)], ["2", "Play again"]))
-    assert "Review" in buttons(table)
+@pytest.mark.parametrize("kind", ["start", "practice"])
+async def test_a_second_tap_does_not_play_a_roll_that_has_only_one_flip(guarded, kind):
+    world = guarded
+    world.dice.load((6, 3), (1, 1), (1, 1))
+    table = await world.slash(world.ada, kind)
+    if kind == "start":
+        await world.click(world.ada, table, "Start")
+    await world.wait(1)
+    await world.click(world.ada, table, "9", "2")
+    assert "Open: 1 2 3 4 5 6 7 8 ·" in text(table)
+    await world.wait(1)
+    assert "scored 34" in text(await world.click(world.ada, table, "2"))
+
+
+async def test_a_second_tap_on_a_roll_does_not_play_its_only_flip(guarded):
+    world = guarded
+    table = await world.group(world.ada, world.bob)
+    await world.wait(1)
+    await world.turn(world.ada, table, STUCK_ON_43)
+    assert list(buttons(table)) == ["2", "Give up"]
+
+
+async def test_a_second_tap_on_a_flip_does_not_roll(guarded):
+    world = guarded
+    table = await world.solo(world.ada, ([(6, 3), (4, 4), (6, 1)], []))
+    for label in ("9", "8"):
+        await world.wait(1)
+        await world.click(world.ada, table, label)
+    await world.wait(1)
+    await world.click(world.ada, table, "7", "Roll 2 dice")
+    assert list(buttons(table)) == ["Roll 2 dice", "Roll 1 die", "Give up"]
+
+
+@pytest.mark.parametrize("label", ["Play again", "Review", "Daily box"])
+async def test_a_second_tap_on_the_last_flip_leaves_the_result_and_opens_nothing(guarded, label):
+    world = guarded
+    table = await world.solo(world.ada, (STUCK_ON_43[0], []))
+    await world.wait(1)
+    await world.click(world.ada, table, "2")
+    assert (await world.ada.click(table, label=label)).acknowledged
+    assert "Ada scored 43" in text(table)
+    assert len(world.channel.history(viewer=world.ada)) == 1
+
+
+async def test_a_rate_limit_of_0_turns_the_guard_off(tmp_path, caplog):
+    async with World.open(tmp_path / "db", caplog, press_gap=0, rate_limit=0) as world:
+        assert "Ada scored 43" in text(await world.solo(world.ada, STUCK_ON_43))
 
 
 async def test_it_covers_the_card_that_was_opened_and_no_other_card_or_person(guarded):

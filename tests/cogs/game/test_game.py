@@ -28,64 +28,61 @@ async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
     assert not table.ephemeral
     world.dice.load(*STUCK_ON_11[0])
     await world.click(world.ada, table, "Start")
-    assert "Open: 1 2 3 4 5 6 7 8 9 · 45 points" in text(table)
+    assert "Open: 1 2 3 4 5 6 7 8 9 · score now: 45" in text(table)
     assert "Rolled 6 + 3 = 9" in text(table)
-    assert "Turn ends" not in text(table)
+    assert "<t:" not in text(table)
     assert list(buttons(table))[:3] == ["9", "1 + 8", "2 + 7"]
     await world.restart()
     await world.click(world.ada, table, "9", "8", "7")
     assert list(buttons(table)) == ["Roll 2 dice", "Roll 1 die", "Give up"]
     await world.click(world.ada, table, *STUCK_ON_11[1][3:])
     assert "Ada scored 11" in text(table)
-    assert list(buttons(table)) == ["Play again", "Review"]
+    assert list(buttons(table)) == ["Play again", "Review", "Daily box"]
     await world.restart()
-    assert await world.board() == ["• Ada · 11.00 (1)"]
+    assert await world.board() == ["• Ada · 11.0 over 1 round"]
     assert await world.board("wins") == []
 
 
 async def test_a_group_game(world):
     table = await world.group(world.ada, world.bob)
-    assert "Ada goes first" in text(table)
-    assert "Turn ends <t:1767225720:R>" in text(table)
+    assert "Ada rolled highest, and goes first" in text(table)
+    assert "Time to move runs out <t:1767225720:R>" in text(table)
     await world.turn(world.ada, table, STUCK_ON_11)
     for shown in (
         "Ada scored 11",
         "Rolled 6 + 6 = 12",
         "Bob's turn",
-        "10 or less wins",
+        "Bob · needs 10 or less to win",
     ):
         assert shown in text(table)
     assert world.bot.app.art.box(MODES["classic"], frozenset({2, 4, 5})) in raw(table)
     await world.turn(world.bob, table, (SHUT[0], SHUT[1][:1]))
     assert "Chance to win: 88%" in text(table)
     await world.click(world.bob, table, *SHUT[1][1:])
-    assert "Every tile down" in text(table)
+    assert "Every tile flipped: a perfect 0!" in text(table)
     assert [line for line in text(table).splitlines() if "🏆" in line] == ["## 🏆 Bob wins!"]
-    assert (
-        "`1.` Bob · 0\n-# 9 → 9 · 8 → 8 · 7 → 7 · 11 → 5+6 · 10 → 1+2+3+4\n`2.` Ada · 11"
-        in text(table)
-    )
-    assert await world.board("wins") == ["1. Bob · 1 (1)"]
-    assert await world.board("shuts") == ["1. Bob · 1 (1)"]
+    assert "`1.` Bob · scored 0\n`2.` Ada · scored 11" in text(table)
+    assert await world.board("wins") == ["1. Bob · won 1 of 1 game"]
+    assert await world.board("shuts") == ["1. Bob · shut 1 in 1 round"]
 
 
 async def test_rounds_add_up_and_ties_share_the_win(world):
     table = await world.group(world.ada, world.bob, rounds=2)
     for user, script in [(world.ada, SHUT), (world.bob, STUCK_ON_11), (world.ada, STUCK_ON_11)]:
         await world.turn(user, table, script)
-    assert "round 2/2" in text(table)
+    assert "round 2 of 2" in text(table)
     assert "shut the box to tie" in text(table)
     await world.turn(world.bob, table, SHUT)
     assert "🏆 Ada and Bob share the win" in text(table)
-    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game", "1. Bob · won 1 of 1 game"]
 
 
 async def test_instant_win(world):
     table = await world.group(world.ada, world.bob, instant_win=True)
     await world.turn(world.ada, table, SHUT)
     assert "🏆 Ada wins!" in text(table)
-    assert "A shut box wins at once" in text(table)
-    assert "`2.` Bob · –" in text(table)
+    assert "Instant win is on" in text(table)
+    assert "`–` Bob · did not play" in text(table)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -93,8 +90,8 @@ async def test_every_mode_plays_with_bots_and_has_its_own_leaderboard(world, mod
     table = await world.slash(world.ada, "start", mode=mode, rounds=2)
     await world.add_bots(world.ada, table, "easy", "steady", "perfect")
     await world.play_out(world.ada, table)
-    assert "perfect play's average" in text(await world.click(world.ada, table, "Review"))
-    assert "`2` Turns" in text(await world.slash(world.ada, "stats", mode=mode))
+    assert "the perfect bot's average" in text(await world.click(world.ada, table, "Review"))
+    assert "`2` rounds played" in text(await world.slash(world.ada, "stats", mode=mode))
     assert [len(await world.board(mode=other)) for other in MODES] == [
         other == mode for other in MODES
     ]
@@ -139,7 +136,7 @@ async def test_with_no_game_here(world, command):
 async def test_stop_in_a_lobby(world):
     table = await world.slash(world.ada, "start")
     await world.click(world.bob, table, "Join")
-    assert "no seat" in text(await world.slash(world.cy, "stop"))
+    assert "not in this game" in text(await world.slash(world.cy, "stop"))
     await world.slash(world.bob, "stop")
     await world.wait(1)
     assert "1 of 8" in text(table)
@@ -151,16 +148,16 @@ async def test_stop_in_a_lobby(world):
 async def test_stopping_scores_a_rolled_box_and_keeps_unrolled_ones_out_of_the_average(world):
     table = await world.solo(world.ada, ([(6, 3), (4, 4)], ["9"]), rounds=3)
     assert "score of 126" in text(await world.slash(world.ada, "stop"))
-    assert "Total: 126" in text(table)
-    assert await world.board() == ["• Ada · 36.00 (1)"]
+    assert "Ada scored 126" in text(table)
+    assert await world.board() == ["• Ada · 36.0 over 1 round"]
 
 
 async def test_leaving_does_not_deny_the_other_their_win(world):
     table = await world.group(world.ada, world.bob)
     await world.slash(world.ada, "stop")
     await world.turn(world.bob, table, STUCK_ON_43)
-    assert await world.board("wins") == ["1. Bob · 1 (1)"]
-    assert await world.board() == ["• Bob · 43.00 (1)"]
+    assert await world.board("wins") == ["1. Bob · won 1 of 1 game"]
+    assert await world.board() == ["• Bob · 43.0 over 1 round"]
 
 
 async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play(world):
@@ -170,9 +167,9 @@ async def test_a_moderator_stops_a_game_with_no_winner_and_drops_the_box_in_play
     await world.slash(world.mod, "stop")
     assert "Stopped by a moderator" in text(table)
     assert "🏆" not in text(table)
-    assert "`–` Ada · 11\n" in text(table)
-    assert "`–` Bob · –" in text(table)
-    assert await world.board() == ["• Ada · 11.00 (1)"]
+    assert "`–` Ada · scored 11\n" in text(table)
+    assert "`–` Bob · did not play" in text(table)
+    assert await world.board() == ["• Ada · 11.0 over 1 round"]
     assert await world.board("wins") == []
 
 
@@ -183,7 +180,7 @@ async def test_a_moderator_cannot_void_their_own_box(world):
     await world.slash(world.mod, "stop")
     await world.wait(1)
     assert "Stopped" in text(table)
-    assert await world.board() == ["• Mod · 45.00 (1)"]
+    assert await world.board() == ["• Mod · 45.0 over 1 round"]
 
 
 @pytest.mark.parametrize("command", ["start", "practice"])
@@ -205,7 +202,7 @@ async def test_a_table_whose_first_message_never_arrived_does_not_hold_the_chann
     world.env.inject_error("POST", "/interactions/*/callback", status=503)
     await world.cy.click(table, label="Play again")
     assert not (await world.slash(world.bob, "start")).ephemeral
-    assert await world.board() == ["• Ada · 43.00 (1)"]
+    assert await world.board() == ["• Ada · 43.0 over 1 round"]
 
 
 @pytest.mark.parametrize(
@@ -268,10 +265,10 @@ async def test_a_flood_is_told_to_slow_down_and_others_play_on(tmp_path, caplog)
             await world.slash(world.ada, "help"),
         ):
             assert answer.ephemeral
-            assert "Slow down" in text(answer)
+            assert "too fast" in text(answer)
         assert "How to play" in text(await world.slash(world.bob, "help"))
         await world.wait(60)
-        assert "8 → 8" in text(await world.click(world.ada, table, "8"))
+        assert "Last move: rolled 8, flipped 8" in text(await world.click(world.ada, table, "8"))
 
 
 async def test_a_solo_game_leaves_the_channel_free_and_each_person_has_one(world):
@@ -287,14 +284,14 @@ async def test_a_solo_game_leaves_the_channel_free_and_each_person_has_one(world
     )
     await world.click(world.cy, lobby, "Join")
     assert "goes first" in text(await world.click(world.ada, lobby, "Start"))
-    assert "already has a table" in text(await world.slash(world.mod, "start"))
+    assert "already has a game" in text(await world.slash(world.mod, "start"))
 
 
 async def test_board_and_stop_find_the_game_that_is_meant(world):
     solo = await world.solo(world.ada, ROLLED)
     await world.solo(world.cy, ROLLED, mode="ten")
     assert len(options(await world.slash(world.bob, "board"))) == 2
-    assert "no seat" in text(await world.slash(world.bob, "stop"))
+    assert "not in this game" in text(await world.slash(world.bob, "stop"))
     await world.group(world.ada, world.bob)
     assert "Ten" in text(await world.slash(world.cy, "board"))
     assert "goes first" in text(await world.slash(world.admin, "board"))
@@ -320,14 +317,16 @@ async def test_board_and_stop_find_the_game_that_is_meant(world):
         (lambda w, t: w.click(w.bob, t, "Decline"), "Bob declined"),
         (lambda w, t: w.slash(w.bob, "stop"), "Bob declined"),
         (lambda w, t: w.click(w.ada, t, "Withdraw"), "was withdrawn"),
-        (lambda w, t: w.skip(600), "to Bob timed out"),
+        (lambda w, t: w.skip(600), "Bob did not answer the challenge in time"),
     ],
 )
 async def test_a_challenge_ends_and_frees_the_channel(world, end, said):
     table = await world.slash(world.ada, "start", opponent=world.bob)
     await end(world, table)
     assert said in text(table)
-    assert "No ping this time" in text(await world.slash(world.ada, "start", opponent=world.bob))
+    assert "Bob was not pinged again" in text(
+        await world.slash(world.ada, "start", opponent=world.bob)
+    )
 
 
 async def test_challenging_yourself_or_a_bot(world):
@@ -366,7 +365,7 @@ async def test_a_moderator_can_reach_more_games_than_one_menu_holds(world):
 
 @pytest.mark.parametrize(
     ("mode", "rule", "tip"),
-    [("classic", "add up to the roll", "add up to 9"), ("thai", "one tile", "either die")],
+    [("classic", "add up to the roll", "add up to 9"), ("thai", "one tile", "Flip 3, 6 or 9.")],
 )
 async def test_the_lobby_and_a_roll_teach_the_mode(world, mode, rule, tip):
     table = await world.slash(world.ada, "start", mode=mode)
@@ -374,8 +373,8 @@ async def test_the_lobby_and_a_roll_teach_the_mode(world, mode, rule, tip):
     help_ = await world.click(world.bob, table, "How to play")
     assert help_.ephemeral
     assert rule in text(help_)
-    assert "the same rolls as everyone" in text(await world.click(world.bob, help_, "Games"))
-    assert "Review" in text(await world.click(world.bob, help_, "More"))
+    assert "the same rolls as everyone" in text(await world.click(world.bob, help_, "Ways to play"))
+    assert "Review" in text(await world.click(world.bob, help_, "Commands"))
     world.dice.load(*NINE[0])
     assert tip in text(await world.click(world.ada, table, "Start"))
 
@@ -404,13 +403,13 @@ async def test_board_asks_which_when_the_channel_has_a_table_and_a_party(world):
     question = await world.slash(world.cy, "board")
     assert question.ephemeral
     _, party = options(question)
-    assert "Standings" in buttons(await world.choose(world.cy, question, party["value"]))
+    assert "Results" in buttons(await world.choose(world.cy, question, party["value"]))
 
 
 async def test_one_persons_challenges_ping_another_once_an_hour(world):
     async def is_pinged(challenger):
         table = await world.slash(challenger, "start", opponent=world.bob)
-        sent = pings(world)
+        sent = [ping for ping in pings(world) if ping.id > table.id]
         await world.click(challenger, table, "Withdraw")
         return bool(sent)
 
@@ -426,7 +425,7 @@ async def test_one_persons_challenges_ping_another_once_an_hour(world):
 async def test_a_rolled_box_counts_when_given_up_and_an_unrolled_one_only_in_that_game(world):
     table = await world.solo(world.ada, (ROLLED[0], ["9"]), rounds=2)
     assert "81" in text(await world.give_up(world.ada, table, times=2))
-    assert await world.board() == ["• Ada · 36.00 (1)"]
+    assert await world.board() == ["• Ada · 36.0 over 1 round"]
 
 
 async def test_beside_a_table_one_can_play_solo_with_the_options_given_or_join(world):
@@ -437,10 +436,10 @@ async def test_beside_a_table_one_can_play_solo_with_the_options_given_or_join(w
     assert not solo.ephemeral
     assert "Bob's turn" in text(solo)
     assert "Thai" in text(solo)
-    assert "round 1/2" in text(solo)
+    assert "round 1 of 2" in text(solo)
     assert "Rolled" in text(solo)
     assert "Continue my game" in buttons(await world.click(world.bob, offer, "Play solo"))
-    assert "You have a seat" in text(await world.click(world.bob, offer, "Join"))
+    assert "You have joined" in text(await world.click(world.bob, offer, "Join"))
     assert "Bob" in text(lobby)
     assert "Join" not in buttons(await world.slash(world.bob, "start"))
 
@@ -468,10 +467,11 @@ async def test_a_thai_lobbys_help_says_that_a_tile_may_match_either_die(world):
         world.bob, await world.slash(world.ada, "start", mode="thai"), "How to play"
     )
     shown = text(help_)
-    assert "Roll two dice, and flip one tile: either die, or their sum" in shown
-    assert re.search(r"Rolled 6 \+ 2 = 8, flipped [268]\n", shown)
-    assert not any(each in shown for each in ("add up to", "roll one die"))
-    assert "Thai: always two dice" in text(await world.click(world.bob, help_, "Modes"))
+    assert "Roll two dice, and flip one tile that matches either die or their sum" in shown
+    assert re.search(r"a roll of 6 \+ 2 = 8 can flip [268]\.\n", shown)
+    assert "add up to the roll" not in shown
+    assert "one die" not in shown
+    assert "Thai: flip one tile a roll" in text(await world.click(world.bob, help_, "Modes"))
 
 
 async def test_a_thai_lobbys_help_is_still_thai_after_a_look_at_another_page(world):
@@ -484,9 +484,9 @@ async def test_a_thai_lobbys_help_is_still_thai_after_a_look_at_another_page(wor
 async def test_the_rules_define_their_words_and_only_the_command_says_how_to_start(world):
     shown = text(await world.slash(world.ada, "help"))
     for said in (
-        "The box holds tiles 1 to 9",
+        "The box has tiles 1 to 9",
         "Roll two dice",
-        "not flipped are open",
+        "The tiles left open add up to your score",
         "/shutbox start",
     ):
         assert said in shown

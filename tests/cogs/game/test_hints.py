@@ -9,7 +9,7 @@ async def test_a_hint_names_the_best_choice_and_what_the_others_cost(world):
     hint = await world.click(world.ada, practice, "Hint")
     assert hint.id == practice.id
     assert "Best: 1 + 9\n" in text(hint)
-    assert "2 + 8 adds 1.79 points on average" in text(hint)
+    assert "2 + 8 is worse by 1.8\n" in text(hint)
     await world.click(world.ada, practice, "1 + 9", "8", "7")
     assert "Best" not in text(practice)
     assert "Best: Roll 2 dice\n" in text(await world.click(world.ada, practice, "Hint"))
@@ -24,7 +24,7 @@ async def test_there_are_no_hints_outside_practice(world):
 async def test_in_practice_the_card_after_a_costly_flip_says_what_it_added(world):
     world.dice.load((5, 5), (5, 4), (4, 4))
     practice = await world.slash(world.ada, "practice")
-    slip = "⚠️ 4 + 6 added 2.52 points on average. 1 + 9 was better."
+    slip = "⚠️ Flipping 4 + 6 was a mistake. On average, flipping 1 + 9 takes 2.5 more off"
     assert slip in text(await world.click(world.ada, practice, "4 + 6"))
     assert "⚠️" not in text(await world.click(world.ada, practice, "9"))
 
@@ -33,7 +33,7 @@ async def test_a_costly_flip_that_ends_a_practice_game_is_on_its_result(world):
     world.dice.load((2, 1), (1, 1))
     result = await world.click(world.ada, await world.slash(world.ada, "practice"), "1 + 2")
     assert "Review" in buttons(result)
-    assert re.search(r"⚠️ 1 \+ 2 added \d+\.\d\d points on average. 3 was better", text(result))
+    assert re.search(r"⚠️ Flipping 1 \+ 2 was a mistake.* flipping 3 takes \d+\.\d ", text(result))
 
 
 async def test_a_forced_flip_is_no_mistake(world):

@@ -89,16 +89,16 @@ async def test_a_choice_changes_the_lobby_and_can_be_undone(
 async def test_the_game_is_played_by_the_choices_made_on_either_side_of_a_restart(
     world, lobby, card
 ):
-    await pick(world, card, "Missionary: each open tile scores 1")
+    await pick(world, card, "Missionary: your score is how many tiles are left")
     await pick(world, card, "A shut box wins at once")
     await world.restart()
     await pick(world, card, "3 rounds")
     await world.click(world.bob, lobby, "Join")
     await world.restart()
     world.dice.load((6, 6), (1, 1))
-    assert "Missionary · round 1/3" in text(await world.click(world.ada, lobby, "Start"))
+    assert "Missionary · round 1 of 3" in text(await world.click(world.ada, lobby, "Start"))
     assert "🏆 Ada wins" in text(await world.turn(world.ada, lobby, SHUT))
-    assert await world.board("wins", mode="missionary") == ["1. Ada · 1 (1)"]
+    assert await world.board("wins", mode="missionary") == ["1. Ada · won 1 of 1 game"]
 
 
 async def test_bots_of_each_level_come_and_any_of_them_goes(world, lobby, card):
@@ -119,7 +119,7 @@ async def test_a_full_table_offers_only_to_remove_bots(world, lobby):
 async def test_a_table_full_of_people_takes_no_bot(world, lobby, card):
     for number in range(7):
         await world.click(world.member(f"Guest{number}"), lobby, "Join")
-    assert "All 8 seats are taken" in text(await world.choose(world.ada, card, "easy"))
+    assert "full, with 8 players" in text(await world.choose(world.ada, card, "easy"))
     assert list(menus(await world.click(world.ada, lobby, "Options"))) == [
         "Mode",
         "Rounds",

@@ -7,13 +7,13 @@ NINE = ([(6, 3), (4, 4), (1, 1)], [])
 
 async def test_the_lobby(world):
     table = await world.slash(world.ada, "start")
-    assert "already have a seat" in text(await world.click(world.ada, table, "Join"))
-    assert "no seat" in text(await world.click(world.bob, table, "Leave"))
+    assert "already joined" in text(await world.click(world.ada, table, "Join"))
+    assert "not in this game" in text(await world.click(world.bob, table, "Leave"))
     await world.click(world.bob, table, "Join")
-    for label in ("Start", "Add bot"):
+    for label, why in [("Start", "waiting for its host"), ("Add bot", "Only the host")]:
         refusal = await world.click(world.bob, table, label)
         assert refusal.ephemeral
-        assert "Only the host" in text(refusal)
+        assert why in text(refusal)
     await world.click(world.ada, table, "Add bot", "Leave")
     assert "Bob · host" in text(table)
     await world.click(world.bob, table, "Leave")
@@ -28,7 +28,7 @@ async def test_friends_who_saw_the_same_lobby_all_get_a_seat_until_it_is_full(wo
         await world.press(guest := world.member(f"Guest{number}"), table, join)
         assert not (await world.press(guest, table, join)).ephemeral
     assert "8 of 8" in text(table)
-    assert "All 8 seats are taken" in text(await world.press(world.bob, table, join))
+    assert "full, with 8 players" in text(await world.press(world.bob, table, join))
 
 
 async def test_a_start_that_crosses_a_join_works_and_a_late_joiner_is_told(world):
@@ -46,10 +46,11 @@ async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(wo
     await world.click(world.ada, table, "Add bot")
     world.dice.load((1, 1), (6, 6), (1, 1), (1, 1))
     await world.click(world.ada, table, "Start")
-    assert "Steady bot scored 43\n-# 2 → 2 · 2 ✗\n" in text(table)
+    assert "Steady bot scored 43\n" in text(table)
+    assert "\n-# `2 → 2` `2 ✗`\n" in text(table)
     await world.turn(world.ada, table, STUCK_ON_11)
     assert "🏆 Ada wins" in text(table)
-    assert await world.board() == ["• Ada · 11.00 (1)"]
+    assert await world.board() == ["• Ada · 11.0 over 1 round"]
     assert await world.board("wins") == []
     assert "Steady bot" in text(again := await world.click(world.ada, table, "Play again"))
     assert "Give up" in buttons(again)
@@ -58,7 +59,7 @@ async def test_a_bot_plays_its_whole_turn_in_the_same_edit_and_counts_nowhere(wo
 async def test_spectators_and_waiting_players_are_refused_privately(world):
     table = await world.group(world.ada, world.bob)
     before = raw(table)
-    for user, why in [(world.bob, "not your turn"), (world.cy, "no seat")]:
+    for user, why in [(world.bob, "not your turn"), (world.cy, "not in this game")]:
         refusal = await world.click(user, table, "Give up")
         assert refusal.ephemeral
         assert why in text(refusal)
@@ -88,10 +89,12 @@ async def test_after_a_minute_without_the_host_anyone_seated_may_start(world):
     await world.click(world.ada, table, "Add bot")
     await world.wait(50)
     await world.click(world.bob, table, "Join", "Leave", "Join")
-    assert "you can <t:1767225690:R>" in text(await world.click(world.bob, table, "Start"))
-    assert "Closes <t:1767226230:R>" in text(table)
+    assert "You can start it yourself <t:1767225690:R>" in text(
+        await world.click(world.bob, table, "Start")
+    )
+    assert "This lobby closes <t:1767226230:R>" in text(table)
     await world.wait(10)
-    assert "no seat" in text(await world.click(world.cy, table, "Start"))
+    assert "not in this game" in text(await world.click(world.cy, table, "Start"))
     assert "goes first" in text(await world.click(world.bob, table, "Start"))
 
 
@@ -99,14 +102,16 @@ async def test_a_player_who_timed_out_can_come_back_for_their_next_turn(world):
     table = await world.group(world.ada, world.bob, rounds=3)
     await world.wait(121)
     await world.turn(world.bob, table, STUCK_ON_43)
-    assert "no missed turn" in text(await world.click(world.bob, table, "I'm back"))
+    assert "for a player whose time ran out" in text(
+        await world.click(world.bob, table, "I'm back")
+    )
     roll = buttons(table)["Roll 2 dice"]
     await world.click(world.ada, table, "I'm back")
     assert "I'm back" not in buttons(table)
     world.dice.load(*STUCK_ON_43[0])
     await world.click(world.bob, await world.press(world.bob, table, roll), "2")
     await world.turn(world.ada, table, SHUT)
-    assert "`90` Ada\n`86` Bob" in text(table)
+    assert "Ada · total score 90\nBob · total score 86" in text(table)
 
 
 async def test_a_challenge_is_for_one_person_to_accept(world):
@@ -124,7 +129,7 @@ async def test_a_challenge_is_for_one_person_to_accept(world):
         assert (await world.press(world.ada, table, forged)).ephemeral
     await world.restart()
     await world.finish(await world.click(world.bob, table, "Accept"), world.ada, world.bob)
-    assert "Head to head" in text(table)
+    assert "Against each other" in text(table)
 
 
 async def test_giving_up_asks_first_and_neither_answer_buys_time(world):
@@ -135,7 +140,7 @@ async def test_giving_up_asks_first_and_neither_answer_buys_time(world):
     for _ in range(2):
         await world.press(world.ada, table, give_up)
     assert list(buttons(table)) == ["Keep playing", "Yes, give up"]
-    assert "The open tiles would score 36" in text(table)
+    assert "You would score 36 for it" in text(table)
     assert "not your turn" in text(await world.click(world.bob, table, "Yes, give up"))
     assert raw(await world.click(world.ada, table, "Keep playing")) == position
     await world.click(world.ada, table, "Give up")
@@ -150,19 +155,19 @@ async def test_a_flip_that_crosses_somebody_leaving_is_played_once(world):
     await world.restart()
     world.dice.load((4, 4))
     for label in ("9", "1 + 8"):
-        assert "Open: 1 2 3 4 5 6 7 8 · 36" in text(
+        assert "Open: 1 2 3 4 5 6 7 8 · score now: 36" in text(
             await world.press(world.ada, table, seen[label])
         )
 
 
 async def test_a_solo_result_compares_with_the_players_usual(world):
     for script, said in [
-        (STUCK_ON_43, "Lower is better"),
-        (STUCK_ON_11, "32.0 better than your usual 43.0"),
-        (STUCK_ON_43, "16.0 worse than your usual 27.0"),
+        (STUCK_ON_43, "You can do better. Lower is better, and the perfect bot averages 11."),
+        (STUCK_ON_11, "Better than your average of 43.0!"),
+        (STUCK_ON_43, "Worse than your average of 27.0."),
     ]:
         assert said in text(await world.solo(world.ada, script))
-    assert "usual" not in text(await world.solo(world.ada, SHUT))
+    assert "average" not in text(await world.solo(world.ada, SHUT))
 
 
 async def test_the_scorepad_is_true_of_the_totals_it_shows(world):
@@ -174,25 +179,28 @@ async def test_the_scorepad_is_true_of_the_totals_it_shows(world):
         (world.ada, STUCK_ON_43),
     ]:
         await world.turn(user, table, script)
-    assert "`86` Ada\n`11` Bob · leading now\n`0` Cy" in text(table)
+    assert (
+        "Ada · total score 86\nBob · total score 11 · has done enough to lead\nCy · total score 0"
+        in text(table)
+    )
 
 
 async def test_a_decided_game_and_a_forfeit_say_why(world):
     table = await world.group(world.ada, world.bob, rounds=2)
     for user, script in [(world.ada, SHUT), (world.bob, STUCK_ON_43)]:
         await world.turn(user, table, script)
-    assert "caught" not in text(table)
+    assert "sure to win" not in text(table)
     await world.turn(world.ada, table, (NINE[0], ["9"]))
-    assert "Ada can no longer be caught" in text(table)
+    assert "Ada is sure to win" in text(table)
     await world.slash(world.ada, "stop")
-    assert "Everyone else has left. Play on to win." in text(table)
+    assert "Everyone else has left. Finish the game to win it." in text(table)
     await world.turn(world.bob, table, STUCK_ON_43)
     assert "🏆 Bob wins!" in text(table)
-    assert "-# Leaving forfeits" in text(table)
+    assert "-# A player who leaves early cannot win" in text(table)
 
 
 async def test_a_digital_score_has_separators_and_its_own_line(world):
-    assert "Open: 1 2 3 4 5 6 7 8 9\n-# 123,456,789 points" in text(
+    assert "Open: 1 2 3 4 5 6 7 8 9\n-# score now: 123,456,789" in text(
         await world.solo(world.ada, NINE, mode="digital")
     )
 
@@ -265,5 +273,5 @@ async def test_when_a_bot_wins_the_lower_score_wins_head_to_head(world):
     await world.give_up(world.ada, await world.turn(world.ada, table, ([(6, 3), (1, 1)], ["9"])))
     await world.turn(world.bob, table, ([(1, 1), (1, 1), (6, 3), (4, 4), (6, 1)], ["2"]))
     assert "bot wins" in text(table)
-    assert "Ada (1) · Bob (0)" in text(table)
+    assert "Ada: 1 win · Bob: 0 wins" in text(table)
     assert "tie" not in text(table)

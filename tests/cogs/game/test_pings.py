@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 
@@ -5,11 +6,26 @@ import discord
 import pytest
 
 from tests.commands import query
-from tests.world import DAY, HOUR, STUCK_ON_43, allowed_mentions, nonces, pings, text
+from tests.world import DAY, HOUR, STUCK_ON_11, STUCK_ON_43, allowed_mentions, nonces, pings, text
 
 
 def pinged(world):
-    return [ping.mentions[0].name for ping in pings(world)]
+    """List those who have a ping that still calls them to a turn or a challenge."""
+    calls = [
+        ping for ping in pings(world) if re.search("is your turn|challenges you", ping.content)
+    ]
+    return [ping.mentions[0].name for ping in calls]
+
+
+def said(world):
+    """Return what each ping says, with names for its mentions and without its link."""
+    told = []
+    for ping in pings(world):
+        words = ping.content.partition(" https://")[0]
+        for user in ping.mentions:
+            words = words.replace(f"<@{user.id}>", f"@{user.name}")
+        told.append(words)
+    return told
 
 
 async def test_one_ping_after_20_seconds_removed_on_the_move_even_after_a_restart(world):
@@ -27,7 +43,7 @@ async def test_one_ping_after_20_seconds_removed_on_the_move_even_after_a_restar
     await world.wait(21)
     assert [ping.mentions[0].id for ping in pings(world)] == [world.bob.id]
     await world.wait(101)
-    assert not pings(world)
+    assert said(world) == ["@Bob it was your turn, but your time ran out:"]
 
 
 async def test_no_ping_after_a_roll_or_alone_or_when_turned_off(world):
@@ -77,19 +93,19 @@ async def test_a_challenge_pings_once_in_plain_words_and_only_a_sent_ping_uses_u
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     refused = await world.slash(world.ada, "start", opponent=world.bob)
     assert pinged(world) == []
-    assert "No ping this time" not in text(refused)
+    assert "not pinged again" not in text(refused)
     await world.click(world.bob, refused, "Decline")
 
     sent = await world.slash(world.ada, "start", opponent=world.bob)
     assert pinged(world) == ["Bob"]
     assert "Ada" in pings(world)[0].content
-    assert "No ping this time" not in text(sent)
+    assert "not pinged again" not in text(sent)
     await world.click(world.bob, sent, "Decline")
     assert pinged(world) == []
 
     too_soon = await world.slash(world.ada, "start", opponent=world.bob)
     assert pinged(world) == []
-    assert "No ping this time" in text(too_soon)
+    assert "not pinged again" in text(too_soon)
 
 
 async def test_a_relaxed_game_says_when_it_cannot_ping(world):
@@ -106,7 +122,7 @@ async def test_a_relaxed_game_says_when_it_cannot_ping(world):
 async def test_a_card_that_an_archived_thread_would_not_take_is_redrawn_after_the_ping(world):
     table = await world.group(world.ada, world.bob, pace="relaxed")
     await world.restart()
-    world.env.inject_error("PATCH", "/channels/*", status=400, code=50083)
+    world.env.inject_error("PATCH", f"/channels/*/{table.id}", status=400, code=50083)
     await world.skip(DAY + 5)
     await world.wait(2)
     assert "Bob's turn" in text(table)
@@ -195,7 +211,9 @@ async def test_a_turns_ping_may_mention_its_player_and_nothing_else_may_mention_
     await world.skip(DAY + 5)
     await world.wait(2)
     assert "wins" in text(table)
-    assert allowed_mentions(world) == [only(host), only(world.bob)]
+    first, second, *at_the_end = allowed_mentions(world)
+    assert (first, second) == (only(host), only(world.bob))
+    assert sorted(at_the_end, key=str) == sorted([only(host), only(world.bob)], key=str)
 
 
 async def test_a_challenges_ping_may_mention_its_opponent_alone(world):
@@ -282,3 +300,230 @@ async def test_no_ping_is_tried_in_a_place_where_the_bot_is_a_guest(world):
     await world.start()
     await world.wait(30)
     assert allowed_mentions(world) == []
+
+
+# The end of a relaxed game
+
+OVER = "your game of Shut the Box is over"
+
+
+async def on_bobs_turn(world, pace="relaxed"):
+    table = await world.group(world.ada, world.bob, pace=pace)
+    return await world.turn(world.ada, table, STUCK_ON_43)
+
+
+@pytest.mark.parametrize(
+    ("script", "outcome"), [(STUCK_ON_11, "Bob wins!"), (STUCK_ON_43, "Ada and Bob share the win!")]
+)
+async def test_the_end_of_a_relaxed_game_pings_whoever_waited_once(world, script, outcome):
+    table = await on_bobs_turn(world)
+    await world.skip(12 * HOUR)
+    await world.turn(world.bob, table, script)
+    await world.wait(2)
+    await world.restart()
+    await world.click(world.ada, table, "Review")
+    await world.wait(30)
+    assert said(world) == [f"@Ada {OVER}. {outcome}"]
+    assert pings(world)[0].content.endswith(f"/{world.channel.id}/{table.id}")
+    assert world.query("SELECT ping_at FROM games") == [(None,)]
+
+
+async def test_one_ping_tells_everyone_who_waited_and_nobody_who_left(world):
+    people = (world.ada, world.bob, world.cy, world.admin)
+    table = await world.group(*people, pace="relaxed")
+    await world.turn(world.ada, table, STUCK_ON_11)
+    await world.click(world.bob, await world.slash(world.bob, "stop"), "Yes, leave")
+    for user in people[2:]:
+        await world.turn(user, table, STUCK_ON_43)
+    await world.wait(2)
+    assert said(world) == [f"@Ada @Cy {OVER}. Ada wins!"]
+
+
+async def test_whoever_moved_last_is_not_pinged_though_a_bot_played_after_them(world):
+    table = await world.slash(world.ada, "start", pace="relaxed")
+    await world.click(world.bob, table, "Join")
+    world.dice.load((6, 6), (1, 1), (1, 1))
+    await world.click(world.ada, table, "Add bot", "Start")
+    await world.turn(world.ada, table, STUCK_ON_11)
+    await world.turn(world.bob, table, (STUCK_ON_43[0] * 2, ["2"]))
+    await world.wait(2)
+    assert said(world) == [f"@Ada {OVER}. Ada wins!"]
+
+
+async def test_an_end_by_time_tells_the_one_who_waited_and_the_one_who_missed_it(world):
+    await on_bobs_turn(world)
+    await world.skip(DAY + 5)
+    await world.wait(2)
+    assert said(world) == [
+        "@Bob it was your turn, but your time ran out:",
+        f"@Ada {OVER}. Ada wins!",
+    ]
+
+
+async def test_an_end_by_leaving_tells_the_one_who_stayed(world):
+    await on_bobs_turn(world)
+    await world.click(world.bob, await world.slash(world.bob, "stop"), "Yes, leave")
+    await world.wait(2)
+    assert said(world) == [f"@Ada {OVER}. Ada wins!"]
+
+
+async def test_an_end_by_a_moderator_tells_everyone(world):
+    await on_bobs_turn(world)
+    await world.click(world.mod, await world.slash(world.mod, "stop"), "Yes, end it")
+    await world.wait(2)
+    assert said(world) == [
+        "@Bob it was your turn, but the game has been stopped:",
+        f"@Ada @Bob {OVER}, with no winner:",
+    ]
+
+
+@pytest.mark.parametrize(("pace", "turn_pings"), [("live", True), ("relaxed", False)])
+async def test_no_end_is_told_in_a_live_game_or_with_pings_off(world, pace, turn_pings):
+    await world.slash(world.admin, "shutbox-admin settings", turn_pings=turn_pings)
+    await world.turn(world.bob, await on_bobs_turn(world, pace), STUCK_ON_11)
+    await world.wait(2)
+    await world.slash(world.admin, "shutbox-admin settings", turn_pings=True)
+    await world.restart()
+    await world.wait(2)
+    assert said(world) == []
+
+
+async def test_a_relaxed_game_alone_or_a_lobby_that_closes_pings_nobody(world):
+    await world.solo(world.ada, ([(6, 3)], []), pace="relaxed")
+    await world.click(world.cy, await world.slash(world.bob, "start", pace="relaxed"), "Join")
+    await world.skip(DAY + 5)
+    await world.wait(2)
+    assert world.query("SELECT phase FROM games") == [("finished",), ("closed",)]
+    assert said(world) == []
+
+
+@pytest.mark.parametrize(("downtime", "count"), [(HOUR, 1), (2 * DAY, 0)])
+async def test_an_end_that_could_not_be_told_is_told_after_a_restart_while_it_is_news(
+    world, downtime, count
+):
+    table = await on_bobs_turn(world)
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=40333, times=None)
+    await world.turn(world.bob, table, STUCK_ON_11)
+    await world.wait(10)
+    await world.stop()
+    world.env.backend.faults.clear()
+    world.skew += downtime
+    await world.start()
+    await world.wait(2)
+    assert said(world) == [f"@Ada {OVER}. Bob wins!"] * count
+
+
+async def test_someone_who_deletes_their_data_before_the_end_is_told_is_left_out_of_it(world):
+    table = await on_bobs_turn(world)
+    world.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
+    await world.turn(world.bob, table, STUCK_ON_11)
+    await world.delete_data(world.ada)
+    world.env.backend.faults.clear()
+    await world.wait(30)
+    assert said(world) == []
+
+
+async def test_deleting_ones_data_after_the_end_pings_nobody_again(world):
+    await world.turn(world.bob, await on_bobs_turn(world), STUCK_ON_11)
+    await world.wait(30)
+    await world.delete_data(world.bob)
+    await world.wait(30)
+    assert len(pings(world)) == 1
+
+
+async def test_an_end_whose_names_automod_blocks_is_told_with_numbers(world):
+    table = await on_bobs_turn(world)
+    await world.wait(2)
+    world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    await world.turn(world.bob, table, STUCK_ON_11)
+    await world.wait(2)
+    assert said(world) == [f"@Ada {OVER}. Player 2 wins!"]
+
+
+# A ping that is no longer needed
+
+
+@pytest.mark.parametrize("after_a_restart", [False, True])
+@pytest.mark.parametrize(
+    ("end", "why"),
+    [
+        (lambda w, t: w.click(w.ada, t, "Withdraw"), "the challenge was withdrawn"),
+        (lambda w, t: w.slash(w.ada, "stop"), "the challenge was withdrawn"),
+        (lambda w, t: w.slash(w.mod, "stop"), "the challenge was withdrawn"),
+        (lambda w, t: w.delete_data(w.ada), "the challenge was withdrawn"),
+        (lambda w, t: w.skip(605), "the time to answer ran out"),
+    ],
+    ids=["withdrawn", "stopped", "moderated", "deleted", "lapsed"],
+)
+async def test_a_challenges_unanswered_ping_says_what_happened(world, end, why, after_a_restart):
+    table = await world.slash(world.ada, "start", opponent=world.bob)
+    (before,) = pings(world)
+    if after_a_restart:
+        await world.restart()
+    await end(world, table)
+    await world.wait(2)
+    assert said(world) == [f"@Bob you were challenged, but {why}:"]
+    assert pings(world)[0].id == before.id
+    assert pings(world)[0].content.endswith(f"/{table.id}")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda w, t: w.click(w.bob, t, "Accept"),
+        lambda w, t: w.click(w.bob, t, "Decline"),
+        lambda w, t: w.slash(w.bob, "stop"),
+        lambda w, t: w.delete_data(w.bob),
+    ],
+    ids=["accepted", "declined", "stopped", "deleted"],
+)
+async def test_a_challenges_ping_is_deleted_once_its_player_has_answered(world, answer):
+    await answer(world, await world.slash(world.ada, "start", opponent=world.bob))
+    await world.wait(2)
+    assert pings(world) == []
+
+
+async def test_a_turns_ping_stays_as_it_is_while_others_come_and_go(world):
+    await world.group(world.ada, world.bob, world.cy, pace="relaxed")
+    await world.click(world.cy, await world.slash(world.cy, "stop"), "Yes, leave")
+    await world.wait(2)
+    assert said(world) == ["@Ada it is your turn in Shut the Box:"]
+
+
+@pytest.mark.parametrize(
+    ("method", "user", "label", "expected"),
+    [
+        ("DELETE", "bob", "Decline", []),
+        (
+            "PATCH",
+            "ada",
+            "Withdraw",
+            ["@Bob you were challenged, but the challenge was withdrawn:"],
+        ),
+    ],
+)
+async def test_cloudflares_passing_block_only_delays_a_change_to_a_ping(
+    world, method, user, label, expected
+):
+    table = await world.slash(world.ada, "start", opponent=world.bob)
+    world.env.inject_error(method, "/channels/*/messages/*", status=403, code=40333)
+    await world.click(getattr(world, user), table, label)
+    await world.wait(5)
+    assert said(world) == expected
+
+
+async def test_cloudflares_passing_block_is_not_taken_for_a_channel_that_refuses_pings(world):
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=40333)
+    table = await world.group(world.ada, world.bob, pace="relaxed")
+    await world.wait(5)
+    assert pinged(world) == ["Ada"]
+    assert "cannot ping" not in text(table)
+
+
+async def test_a_result_that_an_archived_thread_would_not_take_is_redrawn_after_its_ping(world):
+    table = await on_bobs_turn(world)
+    await world.restart()
+    world.env.inject_error("PATCH", f"/channels/*/{table.id}", status=400, code=50083)
+    await world.skip(DAY + 5)
+    await world.wait(2)
+    assert "Ada wins!" in text(table)

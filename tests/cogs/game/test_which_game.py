@@ -69,3 +69,42 @@ async def test_board_offers_ones_own_private_game_beside_the_channels_table(worl
     menu = await world.slash(world.ada, "board")
     assert "Daily box" in options(menu)[0]["label"]
     assert buttons(await world.choose(world.ada, menu, options(menu)[0]["value"])) == buttons(card)
+
+
+@pytest.mark.parametrize("who", ["ada", "mod"])
+@pytest.mark.parametrize("kind", ["daily", "puzzle"])
+async def test_stop_says_that_an_open_daily_game_cannot_be_stopped_and_when_it_ends(
+    world, kind, who
+):
+    user = getattr(world, who)
+    await (world.slash(user, "daily") if kind == "daily" else world.start_puzzle(user))
+    refusal = await world.slash(user, "stop")
+    assert refusal.ephemeral
+    assert "You have a daily game open. It cannot be stopped" in text(refusal)
+    assert "by <t:1767315600:t>" in text(refusal)  # That is an hour after midnight.
+    assert phases(world) == {kind: "playing"}
+
+
+async def test_stop_says_so_beside_other_peoples_games_too(world):
+    await world.group(world.bob, world.cy)
+    await world.slash(world.ada, "daily")
+    assert "daily game open" in text(await world.slash(world.ada, "stop"))
+
+
+async def test_stop_ends_the_game_that_it_can_and_leaves_the_daily_box(world):
+    await world.slash(world.ada, "daily")
+    await world.solo(world.ada, ROLLED)
+    assert "You ended your game" in text(await world.slash(world.ada, "stop"))
+    assert phases(world) == {"daily": "playing", "public": "finished"}
+
+
+async def test_stop_does_not_speak_of_a_daily_box_that_is_finished_or_somebody_elses(world):
+    await world.play_out(world.ada, await world.slash(world.ada, "daily"))
+    await world.slash(world.bob, "daily")
+    assert "no game in this channel" in text(await world.slash(world.ada, "stop"))
+
+
+async def test_stop_in_another_channel_tells_a_partys_entrant_how_to_drop_out(world):
+    await world.click(world.bob, await world.slash(world.ada, "party"), "Play")
+    elsewhere = world.guild.create_text_channel("other")
+    assert "To drop out, press Give up" in text(await world.slash(world.bob, "stop", elsewhere))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.tables import parties
@@ -21,33 +23,32 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     assert f"/{board.id}" in text(await world.slash(world.bob, "party"))
     ada = await enter(world, world.ada, board, STUCK_ON_11, STUCK_ON_11)
     assert ada.ephemeral
-    assert "your 22 ranked 1 of 1" in text(ada)
+    assert "You were the first to finish." in text(ada)
     bob = await enter(world, world.bob, board, STUCK_ON_11)
-    assert "Score 10 or less from here to beat 22" in text(bob)
+    assert "Someone has scored 22. To beat it, add no more than 10." in text(bob)
     await enter(world, world.cy, board, STUCK_ON_43, SHUT)
     await world.restart()
     assert (
         text(await world.click(world.bob, board, "Play")).splitlines()[:-1]
         == text(bob).splitlines()[:-1]
     )
-    assert "Total: 22" in text(await world.click(world.ada, board, "Play"))
-    assert "Only whoever opened" in text(await world.click(world.bob, board, "Last call"))
+    assert "You scored 22" in text(await world.click(world.ada, board, "Play"))
+    assert "Only the person who started" in text(await world.click(world.bob, board, "Last call"))
     await world.ada.click(board, label="Last call")
     await world.wait(3)
-    assert "`1.` Ada · 22 🥇\n`2.` Cy · 43 🥈\n-# Finished: 2 · Still playing: 1" in text(board)
-    assert "has closed" in text(await world.click(world.mod, board, "Play"))
+    assert "🥇 Ada · scored 22\n🥈 Cy · scored 43\n-# 1 person is still playing." in text(board)
+    assert "too late to join" in text(await world.click(world.mod, board, "Play"))
     await world.turn(world.bob, bob, STUCK_ON_11)
     await world.wait(4)
     assert (
-        "🏆 Ada and Bob share the win\n`1.` Ada · 22 🥇\n`1.` Bob · 22 🥇\n`3.` Cy · 43 🥉\n"
-        "🎉 Shut a "
-        "box: Cy" in text(board)
+        "🏆 Ada and Bob share the win\n🥇 Ada · scored 22\n🥇 Bob · scored 22\n🥉 Cy · scored 43\n"
+        "🎉 The box was shut by Cy.\n-# 3 people played." in text(board)
     )
     await world.restart()
-    assert "Scored 43" in text(await world.click(world.cy, board, "Review"))
-    assert "no finished turn" in text(await world.click(world.mod, board, "Review"))
-    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
-    assert "• Cy · 21.50 (2)" in await world.board()
+    assert "Why you scored 43" in text(await world.click(world.cy, board, "Review"))
+    assert "nothing to review" in text(await world.click(world.mod, board, "Review"))
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game", "1. Bob · won 1 of 1 game"]
+    assert "• Cy · 21.5 over 2 rounds" in await world.board()
     assert "2 rounds" in text(await world.click(world.cy, board, "Play again"))
     assert world.query("SELECT * FROM party_tickets") == []
 
@@ -57,14 +58,14 @@ async def test_when_time_is_up_boxes_score_as_they_stand_after_a_grace(world):
     ada = await enter(world, world.ada, board, ([(6, 3), (4, 4)], ["9"]))
     await enter(world, world.bob, board)
     await world.wait(62)
-    assert "Entry has closed" in text(board)
+    assert "too late to join" in text(board)
     await world.wait(85)
     assert "Play" in buttons(board)
     await world.wait(8)
-    assert "🏆 Ada wins!\n`1.` Ada · 81 🥇\n-# 2 players" in text(board)
-    assert "`2.` Bob · 90" in text(await world.click(world.ada, board, "Standings"))
-    assert "ranks 1 of 2." in text(await world.click(world.ada, ada, "8"))
-    assert await world.board() == ["• Ada · 36.00 (1)"]
+    assert "### Ada played alone\nIt takes two players for a win to count.\n" in text(board)
+    assert "`–` Bob · did not play" in text(await world.click(world.ada, board, "Results"))
+    assert "You scored 81" in text(await world.click(world.ada, ada, "8"))
+    assert await world.board() == ["• Ada · 36.0 over 1 round"]
     assert await world.board("wins") == []
 
 
@@ -75,26 +76,26 @@ async def test_downtime_extends_a_party_and_an_empty_one_closes_quietly(world):
     await world.wait(195)
     assert "Play" in buttons(board)
     await world.wait(10)
-    assert "nobody entered" in text(board)
+    assert "nobody played" in text(board)
     assert len(world.channel.history()) == 1
 
 
-async def test_standings_are_paged_and_open_on_ones_own_place(world, monkeypatch):
+async def test_results_are_paged_and_open_on_ones_own_place(world, monkeypatch):
     monkeypatch.setattr(parties, "MAX_ENTRANTS", 12)
     board = await party(world)
     for number in range(11):
         await enter(world, world.member(f"Guest{number}"), board, STUCK_ON_43)
-    await world.give_up(world.ada, await enter(world, world.ada, board))
+    await world.give_up(world.ada, await enter(world, world.ada, board, ([(6, 3)], [])))
     assert "full" in text(await world.click(world.bob, board, "Play"))
-    own = await world.click(world.ada, board, "Standings")
+    own = await world.click(world.ada, board, "Results")
     assert own.ephemeral
-    assert "· 2/2" in text(own)
-    assert "`12.` Ada · 45" in text(own)
+    assert "Page 2 of 2" in text(own)
+    assert "`12.` You · scored 45" in text(own)
     assert "ranked 12 of 12" in text(own)
-    assert text(await world.click(world.ada, own, "Previous")).count("`1.` Guest") == 10
-    outsiders = text(await world.click(world.bob, board, "Standings"))
-    assert "· 1/2" in outsiders
-    assert "🏅" not in outsiders
+    assert text(await world.click(world.ada, own, "Previous")).count("🥇 Guest") == 10
+    outsiders = text(await world.click(world.bob, board, "Results"))
+    assert "Page 1 of 2" in outsiders
+    assert "You" not in outsiders
 
 
 async def test_the_scoreboard_is_written_at_most_every_two_seconds_and_its_end_is_retried(world):
@@ -108,7 +109,7 @@ async def test_the_scoreboard_is_written_at_most_every_two_seconds_and_its_end_i
         await enter(world, user, board, STUCK_ON_43)
     await world.wait(5)
     assert edits() - before == 2
-    assert "Finished: 3" in text(board)
+    assert text(board).count("scored 43") == 3
     world.env.inject_error("PATCH", "*", status=503, times=4)
     await world.mod.click(board, label="Last call")
     await world.wait(10)
@@ -125,7 +126,7 @@ async def test_a_scoreboard_out_of_reach_loses_no_result(world, trouble):
     else:
         world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
     await world.wait(70)
-    assert await world.board("wins") == ["1. Ada · 1 (1)"]
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
     assert len(world.logged()) <= 2
 
 
@@ -141,7 +142,7 @@ async def test_board_moves_a_party_and_a_moderator_stops_it(world):
     await world.wait(3)
     assert "Stopped by a moderator" in text(board)
     assert "🏆" not in text(board)
-    assert await world.board() == ["• Ada · 5.50 (2)", "• Bob · 43.00 (1)"]
+    assert await world.board() == ["• Ada · 5.5 over 2 rounds", "• Bob · 43.0 over 1 round"]
     assert await world.board("wins") == []
 
 
@@ -155,11 +156,11 @@ async def test_deleting_your_data_gives_no_second_entry_and_leaves_no_name(world
     await world.wait(3)
     assert "Zelda" not in text(board)
     await world.restart()
-    assert "had your entry" in text(await world.click(zelda, board, "Play"))
+    assert "already played in this party" in text(await world.click(zelda, board, "Play"))
     await world.mod.click(board, label="Last call")
     await world.wait(3)
     assert "Former player" not in text(board)
-    assert await world.board("wins") == ["1. Bob · 1 (1)"]
+    assert await world.board("wins") == ["1. Bob · won 1 of 1 game"]
     assert str(zelda.id) not in world.dump()
 
 
@@ -177,25 +178,25 @@ async def test_a_party_that_meets_a_reset_counts_nowhere_for_those_reset(world, 
     await world.wait(3)
     assert "Ada wins" in text(board)
     assert await world.board("wins") == []
-    assert await world.board() == ["• Bob · 43.00 (1)"] * (whose == "player")
+    assert await world.board() == ["• Bob · 43.0 over 1 round"] * (whose == "player")
 
 
 async def test_an_excluded_player_plays_but_is_off_the_scoreboard_and_takes_nobodys_win(world):
     board = await party(world)
-    assert "ranked 1 of 1" in text(await enter(world, world.bob, board, SHUT))
+    assert "first to finish" in text(await enter(world, world.bob, board, SHUT))
     await enter(world, world.ada, board, STUCK_ON_11)
     await enter(world, world.cy, board, STUCK_ON_43)
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     await world.wait(3)
     assert "Bob" not in text(board)
-    assert "ranked" not in text(await world.click(world.bob, board, "Standings"))
+    assert "You" not in text(await world.click(world.bob, board, "Results"))
     await world.ada.click(board, label="Last call")
     await world.wait(4)
     assert "Ada wins!" in text(board)
     assert "Bob" not in text(board)
-    assert await world.board("wins") == ["1. Ada · 1 (1)"]
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob, undo=True)
-    assert await world.board("wins") == ["1. Ada · 1 (1)", "1. Bob · 1 (1)"]
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
 
 
 async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
@@ -208,7 +209,7 @@ async def test_a_finished_party_is_read_from_disk_once(world, monkeypatch):
     monkeypatch.setattr(
         world.store.parties, "entrants", lambda party: reads.append(party) or read(party)
     )
-    for label in ("Standings", "Review", "Standings"):
+    for label in ("Results", "Review", "Results"):
         await world.click(world.ada, board, label)
     assert len(reads) == 1
 
@@ -228,7 +229,7 @@ async def test_an_entry_lasts_as_long_as_the_longest_party(world):
     await world.wait(60)
     assert "Last call" not in buttons(board)
     await world.turn(world.ada, card, STUCK_ON_11)
-    assert await world.board() == ["• Ada · 11.00 (1)"]
+    assert await world.board() == ["• Ada · 11.0 over 1 round"]
 
 
 async def test_the_scoreboard_shows_the_top_ten(world):
@@ -277,19 +278,19 @@ async def test_a_scoreboard_that_fell_behind_is_redrawn_after_a_restart(world, h
     await world.start()
     await world.wait(3)
     assert "Bob" in text(board)
-    assert ("🏆" in text(board)) == has_ended
+    assert ("Bob played alone" in text(board)) == has_ended
 
 
 async def test_a_deleted_scoreboard_can_be_posted_again_from_the_refusal(world):
     await world.mod.delete(await party(world))
     refusal = await world.slash(world.bob, "party")
-    board = await world.click(world.bob, refusal, "Show it here")
+    board = await world.click(world.bob, refusal, "Show that game here")
     assert refusal.ephemeral
     assert not board.ephemeral
     assert "Last call" in buttons(board)
 
 
-@pytest.mark.parametrize("label", ["Play", "Standings", "How to play", "Last call"])
+@pytest.mark.parametrize("label", ["Play", "Results", "How to play", "Last call"])
 async def test_any_click_brings_a_scoreboard_that_is_out_of_reach_up_to_date(world, label):
     board = await party(world, minutes=1)
     await enter(world, world.bob, board, STUCK_ON_11)
@@ -298,24 +299,24 @@ async def test_any_click_brings_a_scoreboard_that_is_out_of_reach_up_to_date(wor
     await world.wait(65)
     await world.restart()
     await world.wait(3)
-    assert "🏆" not in text(board)
+    assert "Play again" not in buttons(board)
     assert (await world.bob.click(board, label=label)).acknowledged
     await world.wait(3)
-    assert "🏆 Bob" in text(board)
+    assert "Bob played alone" in text(board)
     for line in world.logged():
         assert "Discord" in line
 
 
 async def test_last_call_asks_before_ending_it_empty_or_unplayed_and_lets_its_opener_in(world):
     board = await party(world)
-    assert "Nobody has entered" in text(await world.click(world.ada, board, "Last call"))
+    assert "Nobody has played" in text(await world.click(world.ada, board, "Last call"))
     await enter(world, world.bob, board, STUCK_ON_11)
     assert "You have not played" in text(await world.click(world.ada, board, "Last call"))
     await world.click(world.cy, board, "Play")
     await world.ada.click(board, label="Last call")
-    assert "has closed" in text(await world.click(world.mod, board, "Play"))
+    assert "too late to join" in text(await world.click(world.mod, board, "Play"))
     assert "Roll 2 dice" in buttons(await world.click(world.ada, board, "Play"))
-    assert "`–` Cy" in text(await world.click(world.bob, board, "Standings"))
+    assert "`–` Cy" in text(await world.click(world.bob, board, "Results"))
 
 
 async def test_an_empty_party_closes_once_that_is_confirmed(world):
@@ -328,11 +329,13 @@ async def test_an_empty_party_closes_once_that_is_confirmed(world):
 async def test_nobody_shares_a_win_without_rolling(world):
     board = await party(world, minutes=1)
     await enter(world, world.bob, board)
-    await world.give_up(world.cy, await enter(world, world.cy, board, ([(6, 3)], [])))
+    for user in (world.ada, world.cy):
+        await world.give_up(user, await enter(world, user, board, ([(6, 3)], [])))
     await world.skip(61)
     await world.skip(91)
     await world.wait(3)
-    assert [line for line in text(board).splitlines() if "🏆" in line] == ["## 🏆 Cy wins!"]
+    assert "\n### 🏆 Ada and Cy share the win\n" in text(board)
+    assert "Bob" not in text(board)
 
 
 async def test_chasing_the_score_on_the_card_is_free(world):
@@ -345,9 +348,9 @@ async def test_chasing_the_score_on_the_card_is_free(world):
     card = await enter(
         world, world.bob, board, ([(6, 3), (6, 1), (3, 3), (5, 5), (6, 6)], ["9", "7", "1 + 5"])
     )
-    assert "Score 5 or less from here to beat 6" in text(card)
+    assert "Someone has scored 6. To beat it, add no more than 5." in text(card)
     await world.click(world.bob, card, "4 + 6")
-    assert "4 + 6 was best for 5 or less" in text(
+    assert "flipped 4 + 6\n-# A score of 5 or less would lead, and this move gave the best" in text(
         await world.click(world.bob, await world.play_out(world.bob, card), "Review")
     )
 
@@ -376,9 +379,12 @@ async def test_a_long_party_ends_in_one_new_message_that_pings_nobody(world):
     await world.restart(downtime=600)
     await world.wait(3)
     (finale,) = finales(world)
-    assert "🏆 Bob wins!\nTotal: 0\n`2.` Cy · 11 🥈\n`3.` Mod · 39 🥉\n-# [Go to" in text(
-        shown(finale)
-    )
+    assert text(shown(finale)).splitlines()[1:-1] == [
+        "## 🏆 Bob wins!",
+        "The winning score was 0.",
+        "🥈 Cy · scored 11",
+        "🥉 Mod · scored 39",
+    ]
     assert finale.mentions == []
     assert finale.flags.silent
     assert "🏆 Bob wins!" in text(board)
@@ -390,16 +396,16 @@ async def test_a_finale_whose_names_automod_blocks_goes_with_numbers(world):
         await enter(world, user, board, script)
     world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
     await end_after(world, board, 200)
-    assert "🏆 Player 2 wins!\nTotal: 11\n`2.` Player 1 · 43" in text(shown(finales(world)[0]))
+    assert "🏆 Player 2 wins!\nThe winning score was 11.\n🥈 Player 1 · scored 43" in text(
+        shown(finales(world)[0])
+    )
 
 
-@pytest.mark.parametrize("why_not", ["short", "alone", "stopped", "rival excluded"])
+@pytest.mark.parametrize("why_not", ["short", "alone", "stopped"])
 async def test_some_parties_have_no_finale(world, why_not):
     board = await party(world)
     for user in (world.ada, world.bob)[: 1 if why_not == "alone" else 2]:
         await enter(world, user, board, STUCK_ON_43)
-    if why_not == "rival excluded":
-        await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     if why_not == "stopped":
         await world.skip(200)
         await world.bot.app.parties.stop(int(buttons(board)["Play"].split(":")[1]))
@@ -434,7 +440,7 @@ async def test_a_finale_leaves_out_the_excluded_and_the_deleted(world):
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     await world.delete_data(world.cy)
     await end_after(world, board, 200)
-    assert "🏆 Ada wins!\nTotal: 11\n-#" in text(shown(finales(world)[0]))
+    assert "🏆 Ada wins!\nThe winning score was 11.\n-#" in text(shown(finales(world)[0]))
 
 
 async def test_parties_that_follow_by_play_again_keep_a_tally(world):
@@ -445,27 +451,27 @@ async def test_parties_that_follow_by_play_again_keep_a_tally(world):
         return board
 
     first = await won_by(world.ada, world.bob, await party(world))
-    assert "Series" not in text(first)
+    assert "series" not in text(first)
     second = await world.click(world.ada, finales(world)[0], "Play again")
-    assert "Series: Ada (1)" in text(second)
+    assert "This series: Ada: 1 win" in text(second)
     assert "🏆" in text(shown(finales(world)[0]))
     await won_by(world.bob, world.ada, second)
     await world.restart()
     third = await won_by(world.bob, world.ada, await world.click(world.ada, second, "Play again"))
     for each in (third, shown(finales(world)[-1])):
-        assert "Series: Bob (2) · Ada (1)" in text(each)
+        assert "This series: Bob: 2 wins · Ada: 1 win" in text(each)
     await world.slash(world.admin, "shutbox-admin exclude", player=world.bob)
     fourth = await world.click(world.ada, third, "Play again")
-    assert "Series: Ada (1)\n" in text(fourth)
+    assert "This series: Ada: 1 win\n" in text(fourth)
     await end_after(world, fourth, 0)
-    assert "Series" not in text(await party(world))
+    assert "series" not in text(await party(world))
 
 
 async def test_a_click_on_a_scoreboard_that_is_up_to_date_takes_one_call(world):
     board = await party(world)
     await world.wait(3)
     before = len(world.env.http_requests)
-    await world.click(world.bob, board, "Standings")
+    await world.click(world.bob, board, "Results")
     await world.wait(3)
     assert len(world.env.http_requests) - before == 1
 
@@ -482,7 +488,7 @@ async def test_a_scoreboard_whose_edit_was_refused_is_redrawn_by_the_next_click(
     assert "Bob" not in text(board)
     await world.cy.click(board, label="How to play")
     await world.wait(3)
-    assert "`1.` Bob · 11" in text(board)
+    assert "🥇 Bob · scored 11" in text(board)
 
 
 async def test_an_end_that_was_drawn_through_the_channel_is_not_drawn_again(world):
@@ -503,7 +509,7 @@ async def test_a_leader_who_deletes_their_data_does_not_win(world):
     await world.ada.click(board, label="Last call")
     await world.wait(4)
     assert "Ada wins!" in text(board)
-    assert await world.board("wins") == ["1. Ada · 1 (1)"]
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
 
 
 async def test_a_series_counts_a_shared_win_as_a_tie(world):
@@ -514,4 +520,128 @@ async def test_a_series_counts_a_shared_win_as_a_tie(world):
         await world.ada.click(board, label="Last call")
         await world.wait(4)
         board = await world.click(world.ada, board, "Play again")
-    assert "Series: Ada (1) · 1 tie" in text(board)
+    assert "This series: Ada: 1 win · 1 tie" in text(board)
+
+
+async def exclude(world, user, **options):
+    await world.slash(world.admin, "shutbox-admin exclude", player=user, **options)
+
+
+async def verdicts(world, board):
+    """Return who won by the scoreboard, drawn afresh, by the results and by Most wins."""
+    await world.press(world.mod, board, buttons(board)["Play again"].replace("again", "play"))
+    await world.wait(3)
+    results = text(await world.click(world.mod, board, "Results"))
+    return (
+        re.findall("🏆 (.+) wins!", text(board)),
+        re.findall("🥇 (.+) ·", results),
+        [row.split()[1] for row in await world.board("wins")],
+    )
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("others", [1, 2])
+async def test_undoing_an_exclusion_after_the_end_changes_nobodys_win(world, others, restarts):
+    await exclude(world, world.bob)
+    board = await party(world)
+    entries = [(world.bob, SHUT), (world.ada, STUCK_ON_11), (world.cy, STUCK_ON_43)]
+    for user, script in entries[: 1 + others]:
+        await enter(world, user, board, script)
+    await end_after(world, board, 200)
+    assert await verdicts(world, board) == (["Ada"],) * 3
+    assert "🏆 Ada wins!" in text(shown(finales(world)[0]))
+    await exclude(world, world.bob, undo=True)
+    if restarts:
+        await world.restart()
+    assert await verdicts(world, board) == (["Ada"],) * 3
+    assert "Bob" not in text(board)
+
+
+async def test_an_exclusion_that_is_undone_before_the_end_costs_nothing(world):
+    await exclude(world, world.bob)
+    board = await party(world)
+    for user, script in [(world.bob, SHUT), (world.ada, STUCK_ON_11)]:
+        await enter(world, user, board, script)
+    await exclude(world, world.bob, undo=True)
+    await end_after(world, board, 10)
+    assert await verdicts(world, board) == (["Bob"],) * 3
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_excluding_the_winner_afterwards_hides_them_and_crowns_nobody_else(world, restarts):
+    board = await party(world)
+    for user, script in [(world.bob, SHUT), (world.ada, STUCK_ON_11)]:
+        await enter(world, user, board, script)
+    await end_after(world, board, 10)
+    await exclude(world, world.bob)
+    if restarts:
+        await world.restart()
+    assert await verdicts(world, board) == (["Former player"], ["Former player"], [])
+    await exclude(world, world.bob, undo=True)
+    assert await verdicts(world, board) == (["Bob"],) * 3
+
+
+async def test_a_party_of_one_excluded_player_does_not_say_that_nobody_played(world):
+    await exclude(world, world.ada)
+    board = await party(world)
+    await enter(world, world.ada, board, SHUT)
+    await end_after(world, board, 200)
+    assert "Nobody who played can be ranked, so nobody wins." in text(board)
+    await exclude(world, world.ada, undo=True)
+    assert await world.board("wins") == []
+    assert finales(world) == []
+
+
+async def test_last_call_waits_for_an_excluded_player_to_finish(world):
+    await exclude(world, world.bob)
+    board = await party(world)
+    await enter(world, world.ada, board, STUCK_ON_43)
+    card = await enter(world, world.bob, board)
+    await end_after(world, board, 10)
+    assert "You scored 11" in text(await world.turn(world.bob, card, STUCK_ON_11))
+
+
+async def test_someone_who_never_rolled_gets_no_medal_and_is_not_counted_as_a_player(world):
+    board = await party(world)
+    await world.give_up(world.cy, await enter(world, world.cy, board))
+    assert "first to finish" in text(await enter(world, world.ada, board, STUCK_ON_11))
+    await enter(world, world.bob, board, STUCK_ON_43)
+    await world.wait(3)
+    assert "`–` Cy · did not play" in text(board)
+    await end_after(world, board, 200)
+    results = await world.click(world.bob, board, "Results")
+    for card in (board, results, shown(finales(world)[0])):
+        assert "🥉" not in text(card)
+    assert "2 people played." in text(board)
+    assert text(results).endswith("You rank 2 of 2.")
+
+
+@pytest.mark.parametrize("has_company", [False, True])
+async def test_the_only_one_who_played_is_given_no_rank_and_no_win(world, has_company):
+    board = await party(world)
+    await enter(world, world.ada, board, STUCK_ON_11)
+    if has_company:
+        await world.give_up(world.cy, await enter(world, world.cy, board))
+    await end_after(world, board, 10)
+    assert "Ada played alone" in text(board)
+    assert "🏆" not in text(board)
+    assert "people played" not in text(board)
+    assert "rank" not in text(await world.click(world.ada, board, "Results"))
+
+
+async def test_a_standings_button_that_was_posted_before_it_was_renamed_still_works(world):
+    board = await party(world)
+    game = buttons(board)["Play"].split(":")[1]
+    assert "### Results" in text(await world.press(world.bob, board, f"party:{game}:standings"))
+
+
+async def test_cloudflares_passing_block_only_delays_a_scoreboard(world):
+    board = await party(world)
+    await world.restart()
+    card = await enter(world, world.bob, board)
+    await world.wait(3)
+    world.env.inject_error("PATCH", "*", status=403, code=40333, times=3)
+    await world.turn(world.bob, card, STUCK_ON_11)
+    assert "Bob" not in text(board)
+    await world.wait(20)
+    assert "🥇 Bob" in text(board)

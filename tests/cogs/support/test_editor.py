@@ -20,7 +20,7 @@ class Discord:
     def __init__(self, **refusals):
         self.tried, self.refusals = [], refusals
 
-    async def channel(self, _):
+    async def channel(self, _, is_bulk):
         return self
 
     def get_partial_message(self, _):
@@ -56,6 +56,7 @@ def show(edit):
         (SERVER, {"token": (401, 50027)}, ["token", "channel", "channel"]),
         (SERVER, {"token": (503, 0)}, ["token", "channel", "token", "channel"]),
         (SERVER, {"token": (401, 50027), "channel": (404, 10008)}, ["token", "channel", "channel"]),
+        (SERVER, {"token": (403, 40333)}, ["token", "channel", "token", "channel"]),
         (CHAT, {"token": (401, 50027)}, ["token"]),
     ],
 )

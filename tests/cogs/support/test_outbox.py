@@ -30,7 +30,7 @@ async def make_due(world, what):
 
 @pytest.mark.parametrize("what", ["post", "ping"])
 @pytest.mark.parametrize(
-    ("status", "code"), [(503, 0), (401, 0), (403, 0), (429, 20028), (400, 40004)]
+    ("status", "code"), [(503, 0), (401, 0), (403, 0), (403, 40333), (429, 20028), (400, 40004)]
 )
 async def test_one_failure_is_retried_within_5_seconds_with_the_same_nonce(
     world, what, status, code
@@ -70,22 +70,16 @@ async def test_a_post_is_pointless_once_its_day_is_over(world):
     assert arrived() == 1
 
 
-@pytest.mark.parametrize(("code", "is_stopped"), [(50013, True), (10003, True), (50035, False)])
-async def test_only_a_code_for_the_channel_stops_the_posts_and_the_settings_say_when(
-    world, code, is_stopped
-):
+@pytest.mark.parametrize(("code", "is_gone"), [(50013, False), (10003, True), (50035, False)])
+async def test_a_refusal_costs_one_days_post_unless_the_channel_is_gone(world, code, is_gone):
     fail(world, 403, code, times=1)
     arrived = await make_due(world, "post")
-    shown = text(await world.slash(world.admin, SETTINGS))
-    assert ("stopped" in shown) == is_stopped
-    assert ("Next one" not in shown) == is_stopped
-    assert "last post failed" in shown
+    await world.wait(60)
+    assert len(tries(world)) == 1
     assert len(world.logged()) == 1
+    assert ("deleted" in text(await world.slash(world.admin, SETTINGS))) == is_gone
     await world.skip(DAY)
-    assert arrived() == (not is_stopped)
-    assert ("last post went out" in text(await world.slash(world.admin, SETTINGS))) == (
-        not is_stopped
-    )
+    assert arrived() == (not is_gone)
 
 
 async def test_a_clock_that_was_a_month_ahead_stops_no_post_or_daily_box(world):

@@ -19,12 +19,9 @@ class Instant(Background):
         await asyncio.sleep(0)
 
 
-def refusal(status):
-    return Undelivered(
-        discord.HTTPException(
-            SimpleNamespace(status=status, reason=""), {"code": 50013 * (status == 403)}
-        )
-    )
+def refusal(status, code):
+    response = SimpleNamespace(status=status, reason="")
+    return Undelivered(discord.HTTPException(response, {"code": code}))
 
 
 async def test_only_the_newest_of_those_that_wait_is_drawn_with_a_pause_after_each():
@@ -46,11 +43,16 @@ async def test_only_the_newest_of_those_that_wait_is_drawn_with_a_pause_after_ea
     assert background.pauses == [2, 2]
 
 
-@pytest.mark.parametrize(("status", "pauses"), [(503, [2, 4, 8, 15, 30, *[60] * 5]), (403, [])])
-async def test_passing_trouble_is_retried_and_logged_once(caplog, status, pauses):
+RETRIES = [2, 4, 8, 15, 30, *[60] * 5]
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "pauses"), [(503, 0, RETRIES), (403, 40333, RETRIES), (403, 50013, [])]
+)
+async def test_passing_trouble_is_retried_and_logged_once(caplog, status, code, pauses):
     async def draw():
         if len(background.pauses) < 10:
-            raise refusal(status)
+            raise refusal(status, code)
 
     background = Instant()
     RedrawQueue(background, 0, "drawing").add(1, draw, 0)

@@ -76,7 +76,8 @@ async def test_discord_py_still_lets_a_reply_and_a_card_be_freed_without_the_col
 
 
 async def test_a_slow_answer_keeps_its_file(slow):
-    await slow.solo(slow.ada, STUCK_ON_43)
+    for _ in range(5):  # There is no chart of fewer rounds.
+        await slow.solo(slow.ada, STUCK_ON_43)
     await slow.slash(slow.ada, "stats")
     assert first_answers(slow)[-1] == 5
     assert [file.filename for file in slow.channel.history()[-1].attachments] == ["stats.png"]
