@@ -75,7 +75,7 @@ async def test_a_regulars_turn_alone_is_short(world, kind, most):
     assert count <= most, shown
 
 
-@pytest.mark.parametrize("most", [38, aim(25)])
+@pytest.mark.parametrize("most", [36, aim(25)])
 async def test_a_turn_among_three_regulars_is_short(regulars, most):
     world, people = regulars, (regulars.ada, regulars.bob, regulars.cy)
     table = await world.group(*people)
@@ -197,9 +197,7 @@ async def test_the_odds_wait_for_a_flip(world):
 @pytest.mark.parametrize(("seconds", "is_shown"), [(1800, True), (1801, False)])
 async def test_someone_playing_alone_sees_a_clock_of_half_an_hour_or_less(world, seconds, is_shown):
     await world.slash(world.admin, "shutbox-admin settings", turn_seconds=seconds)
-    assert (
-        "Time to move runs out <t:" in text(await world.solo(world.ada, (SHUT[0], [])))
-    ) == is_shown
+    assert ("Time runs out <t:" in text(await world.solo(world.ada, (SHUT[0], [])))) == is_shown
 
 
 async def test_a_daily_box_shows_its_deadline_once_that_is_near(world):

@@ -46,7 +46,7 @@ async def test_a_solo_game_from_start_to_the_leaderboard_after_a_restart(world):
 async def test_a_group_game(world):
     table = await world.group(world.ada, world.bob)
     assert "Ada rolled highest, and goes first" in text(table)
-    assert "Time to move runs out <t:1767225720:R>" in text(table)
+    assert "Time runs out <t:1767225720:R>" in text(table)
     await world.turn(world.ada, table, STUCK_ON_11)
     for shown in (
         "Ada scored 11",

@@ -24,7 +24,7 @@ async def test_there_are_no_hints_outside_practice(world):
 async def test_in_practice_the_card_after_a_costly_flip_says_what_it_added(world):
     world.dice.load((5, 5), (5, 4), (4, 4))
     practice = await world.slash(world.ada, "practice")
-    slip = "⚠️ Flipping 4 + 6 was a mistake. On average, flipping 1 + 9 takes 2.5 more off"
+    slip = "⚠️ Flipping 4 + 6 was a mistake. With 1 + 9, your score would be 2.5 lower"
     assert slip in text(await world.click(world.ada, practice, "4 + 6"))
     assert "⚠️" not in text(await world.click(world.ada, practice, "9"))
 
@@ -33,7 +33,9 @@ async def test_a_costly_flip_that_ends_a_practice_game_is_on_its_result(world):
     world.dice.load((2, 1), (1, 1))
     result = await world.click(world.ada, await world.slash(world.ada, "practice"), "1 + 2")
     assert "Review" in buttons(result)
-    assert re.search(r"⚠️ Flipping 1 \+ 2 was a mistake.* flipping 3 takes \d+\.\d ", text(result))
+    assert re.search(
+        r"⚠️ Flipping 1 \+ 2 was a mistake\. With 3, your score would be \d+\.\d lower", text(result)
+    )
 
 
 async def test_a_forced_flip_is_no_mistake(world):

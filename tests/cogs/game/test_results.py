@@ -42,7 +42,7 @@ async def test_a_groups_result_a_closed_lobby_and_a_partys_entry_do_not(world):
     group = await world.finish(await world.group(world.ada, world.bob), world.ada, world.bob)
     assert list(buttons(group)) == ["Play again", "Review"]
     closed = await world.click(world.ada, await world.slash(world.ada, "start"), "Leave")
-    assert list(buttons(closed)) == ["New table"]
+    assert list(buttons(closed)) == ["New game"]
     entry = await world.click(world.ada, await world.slash(world.ada, "party", rounds=1), "Play")
     assert list(buttons(await world.turn(world.ada, entry, STUCK_ON_43))) == ["Review", "Results"]
 

@@ -44,16 +44,16 @@ async def test_a_review_shows_your_own_boxes_and_a_spectator_sees_the_winners(wo
     assert own.ephemeral
     assert text(own).splitlines()[1:12] == [
         "### Why you scored 35",
-        "-# The sum starts from what the perfect bot averages in 1 round.",
+        "-# The first figure is what the perfect bot averages in 1 round.",
         "`11.0` the perfect bot's average",
         "`+ 20.9` added by mistakes",
         "`+ 3.1` added by bad luck",
         "`= 35.0` the final score",
         "⚠️ Rolled 10, flipped 4 + 6",
-        "-# 1 + 9 was better. On average, it takes 2.5 off the score.",
+        "-# 1 + 9 was better. On average, the score would have been 2.5 lower.",
         "🎲 Rolled 2, and did not flip",
         "⚠️ Gave up with 1 2 3 5 7 8 9 still open",
-        "-# Playing on was better. On average, it takes 18.4 off the score.",
+        "-# Playing on was better. On average, the score would have been 18.4 lower.",
     ]
     assert "Why Bob scored 11\n" in text(other)
 
@@ -117,8 +117,8 @@ async def test_a_review_names_the_best_way_to_the_score_needed(world):
     await world.turn(world.bob, table, ([*opening, (6, 6)], [*flips, "2 + 4 + 6"]))
     await world.give_up(world.bob, table)
     review = text(await world.click(world.bob, table, "Review"))
-    assert "7 or less would lead. 1 + 5 + 6 gave that a 83% chance, and this move 72%." in review
-    assert "3 + 4 + 5 gave" not in review
+    assert "7 or less would lead. The chance of that was 83% with 1 + 5 + 6, and 72% with" in review
+    assert "with 3 + 4 + 5" not in review
 
 
 async def test_a_choice_that_was_not_the_best_for_the_score_needed_has_no_tick(world):
@@ -134,13 +134,13 @@ async def test_a_choice_that_was_not_the_best_for_the_score_needed_has_no_tick(w
     await world.turn(world.bob, table, ([(6, 5), (1, 1)], ["2 + 9"]))
     review = text(await world.click(world.bob, table, "Review"))
     assert "\n⚖️ Rolled 11, flipped 2 + 9\n-# A score of 2 or less would lead." in review
-    assert "⚖️ best on average, but not for the score to beat" in review
+    assert "⚖️ best on average, but not the best chance to lead" in review
 
 
 async def test_a_mistake_in_the_number_of_dice_is_told_apart_from_the_roll(world):
     throws, labels = STUCK_ON_11
     table = await world.solo(world.ada, ([*throws[:5], (3, 6)], [*labels[:-1], "Roll 1 die"]))
-    assert "\n⚠️ Chose one die, not two\n-# Roll 2 dice was better. On average, it takes " in (
+    assert "\n⚠️ Chose one die, not two\n-# Roll 2 dice was better. On average, the score " in (
         review := text(await world.click(world.ada, table, "Review"))
     )
     assert "\n▫️ Rolled 3, and nothing fits\n" in review

@@ -78,7 +78,8 @@ async def test_the_next_press_shows_that_it_was_abandoned_and_offers_a_rematch(c
     await world.click(world.bob, table, "8")
     assert text(table).splitlines()[1:] == [
         "### This game was abandoned",
-        "The bot could not show a player their turn or ping them, so nobody wins.",
+        "A player never saw that it was their turn, because the bot could not tell them. "
+        "So nobody wins.",
         "`–` Ada · scored 36 · ran out of time",
         "`–` Bob · did not play",
     ]

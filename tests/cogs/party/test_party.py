@@ -25,7 +25,7 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     assert ada.ephemeral
     assert "You were the first to finish." in text(ada)
     bob = await enter(world, world.bob, board, STUCK_ON_11)
-    assert "Someone has scored 22. To beat it, add no more than 10." in text(bob)
+    assert "Someone has scored 22. To beat that, score 10 or less from here on." in text(bob)
     await enter(world, world.cy, board, STUCK_ON_43, SHUT)
     await world.restart()
     assert (
@@ -348,7 +348,7 @@ async def test_chasing_the_score_on_the_card_is_free(world):
     card = await enter(
         world, world.bob, board, ([(6, 3), (6, 1), (3, 3), (5, 5), (6, 6)], ["9", "7", "1 + 5"])
     )
-    assert "Someone has scored 6. To beat it, add no more than 5." in text(card)
+    assert "Someone has scored 6. To beat that, score 5 or less from here on." in text(card)
     await world.click(world.bob, card, "4 + 6")
     assert "flipped 4 + 6\n-# A score of 5 or less would lead, and this move gave the best" in text(
         await world.click(world.bob, await world.play_out(world.bob, card), "Review")
