@@ -153,14 +153,16 @@ def _given_away(mode: str, line: str) -> int:
 
 
 def table_winners(game: Game) -> set[int]:
-    """Return the seats that won a game at a table. If nobody rolled, nobody did."""
+    """Return the seats that won a game at a table. Someone who never rolled cannot win."""
     if game.phase != "finished" or not game.has_a_roll:
         return set()
     if game.instant_win:
         for number, box in enumerate(game.boxes):
             if not box.standing:
                 return {number % len(game.seats)}
-    totals = {s.number: game.total(s.number) for s in game.seats if s.absence != "forfeited"}
+    rolled = {number % len(game.seats) for number, box in enumerate(game.boxes) if box.rolls}
+    stayed = {seat.number for seat in game.seats if seat.absence != "forfeited"}
+    totals = {seat: game.total(seat) for seat in rolled & stayed}
     return {seat for seat, total in totals.items() if total == min(totals.values())}
 
 

@@ -65,13 +65,14 @@ def need(game: Game) -> Need | None:
 
 
 def winners(game: Game) -> list[int]:
-    """The seats that won a finished game. If nobody rolled, nobody did."""
-    if game.phase is not Phase.FINISHED or not any(box.rolls for box in game.boxes):
+    """The seats that won a finished game. Someone who never rolled cannot win."""
+    if game.phase is not Phase.FINISHED:
         return []
     if is_instant_win(game):
         return [game.turn]
-    lowest = min(map(game.total, contenders(game)))
-    return [n for n in contenders(game) if game.total(n) == lowest]
+    rolled = [n for n in contenders(game) if any(box.rolls for box in game.boxes_of(n))]
+    lowest = min(map(game.total, rolled), default=None)
+    return [n for n in rolled if game.total(n) == lowest]
 
 
 def ranking(game: Game) -> list[tuple[int, int]]:

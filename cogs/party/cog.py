@@ -131,7 +131,7 @@ class PartyCog(TableCog):
         elif own := results.of(reply.user_id):
             await reply.send(await review_page(self.app, reply, own.game_id, 1))
         else:
-            raise Refused(refusals.NOTHING_TO_REVIEW)
+            raise Refused("You did not play in this party, so you have nothing to review.")
 
     async def _play_again(self, reply: Reply, party: Party) -> None:
         require_user_may_post(reply.interaction)

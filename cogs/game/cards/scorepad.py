@@ -20,7 +20,7 @@ _ABSENCES = {
 }
 
 
-def running(game: Game, need: Need | None) -> list[str]:
+def running(game: Game, need: Need | None, teach: bool) -> list[str]:
     """Write a line for each seat, in playing order.
 
     Someone alone gets only their earlier rounds.
@@ -40,10 +40,10 @@ def running(game: Game, need: Need | None) -> list[str]:
             parts.append(_needs(game, need))
         if absence := game.seats[seat].absence:
             parts.append(say(_ABSENCES[absence]))
-        if len(parts) == 1:
+        if teach and len(parts) == 1:
             parts.append(say("playing now") if seat == game.turn else say("yet to play"))
         pad.append(" · ".join(parts))
-    return pad if decided is None else [*pad, _why_decided(game, decided)]
+    return pad if decided is None else [*pad, _why_decided(game, decided, teach)]
 
 
 def final(game: Game, *, ranked: bool) -> list[str]:
@@ -123,10 +123,12 @@ def _needs(game: Game, need: Need) -> str:
     return say("must shut the box to lead")
 
 
-def _why_decided(game: Game, seat: int) -> str:
+def _why_decided(game: Game, seat: int, teach: bool) -> str:
     if len(scorepad.contenders(game)) == 1:
         return say("Everyone else has left. Finish the game to win it.")
-    return say(
-        "{name} is sure to win, but every round still counts on the leaderboard.",
-        name=seat_name(game, seat),
-    )
+    name = seat_name(game, seat)
+    if teach:
+        return say(
+            "{name} is sure to win, but every round still counts on the leaderboard.", name=name
+        )
+    return say("{name} is sure to win.", name=name)

@@ -81,7 +81,7 @@ def turn_card(
         foot.append(slip_line(box))
     needed = need(game)
     foot += [
-        *scorepad.running(game, needed),
+        *scorepad.running(game, needed, teach),
         *notes,
         _odds(game, needed) if box.flips else None,
         clock,

@@ -59,12 +59,7 @@ async def test_a_lobby_of_regulars_has_27_words_and_6_buttons_at_most(regulars, 
     assert list(buttons(lobby)) == ["Join", "Leave", "Start", "Add bot", "Options", "How to play"]
 
 
-def aim(*values):
-    """Mark a length that the card should have, and does not."""
-    return pytest.param(*values, marks=pytest.mark.xfail(reason="The card is longer", strict=True))
-
-
-@pytest.mark.parametrize(("kind", "most"), [("solo", 15), ("daily", 26), aim("daily", 15)])
+@pytest.mark.parametrize(("kind", "most"), [("solo", 15), ("daily", 26)])
 async def test_a_regulars_turn_alone_is_short(world, kind, most):
     await play(world, world.ada, 5)
     world.store.secret = b"the same rolls every run"
@@ -73,15 +68,16 @@ async def test_a_regulars_turn_alone_is_short(world, kind, most):
     )
     count, shown = await most_words(world, table, world.ada)
     assert count <= most, shown
+    assert len(shown.splitlines()) <= 10, shown
 
 
-@pytest.mark.parametrize("most", [36, aim(25)])
-async def test_a_turn_among_three_regulars_is_short(regulars, most):
+async def test_a_turn_among_three_regulars_is_short(regulars):
     world, people = regulars, (regulars.ada, regulars.bob, regulars.cy)
     table = await world.group(*people)
     world.dice.load(*STUCK_ON_11[0], *STUCK_ON_43[0], *SHUT[0])
     count, shown = await most_words(world, table, *people)
-    assert count <= most, shown
+    assert count <= 27, shown
+    assert len(shown.splitlines()) <= 13, shown
 
 
 @pytest.mark.parametrize(

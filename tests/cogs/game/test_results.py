@@ -143,3 +143,21 @@ async def test_help_explains_the_points_and_what_board_is_for(world):
         assert said in daily
     commands = text(await world.click(world.ada, page, "Commands"))
     assert "`/shutbox board`\n-# Show your game again" in commands
+
+
+async def test_someone_who_never_rolled_does_not_share_a_win_on_a_full_box(world):
+    table = await world.group(world.ada, world.bob)
+    await world.turn(world.ada, table, ([(6, 3)], ["Give up", "Yes, give up"]))
+    await world.give_up(world.bob, table)
+    assert "Ada wins!" in text(table)
+    assert "Bob · scored 45" in text(table)
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
+
+
+async def test_someone_who_never_rolled_does_not_win_by_being_the_last_one_there(world):
+    table = await world.group(world.ada, world.bob, rounds=2)
+    await world.turn(world.ada, table, STUCK_ON_43)
+    await world.slash(world.ada, "stop")
+    await world.give_up(world.bob, table, times=2)
+    assert "Everyone who rolled has left, so nobody wins" in text(table)
+    assert await world.board("wins") == []

@@ -46,7 +46,7 @@ async def test_a_party_from_start_to_the_leaderboard(world):
     )
     await world.restart()
     assert "Why you scored 43" in text(await world.click(world.cy, board, "Review"))
-    assert "nothing to review" in text(await world.click(world.mod, board, "Review"))
+    assert "You did not play in this party" in text(await world.click(world.mod, board, "Review"))
     assert await world.board("wins") == ["1. Ada · won 1 of 1 game", "1. Bob · won 1 of 1 game"]
     assert "• Cy · 21.5 over 2 rounds" in await world.board()
     assert "2 rounds" in text(await world.click(world.cy, board, "Play again"))
