@@ -121,9 +121,14 @@ class Seasons:
             "last": str(min(last, today)),
             "open_day": str(today) if first <= today <= last else None,
         }
+        # The quick query takes the open day for one that a week's sums do not hold yet. They do if
+        # it has been settled once, as when a game is finished after midnight.
         is_behind = await self._database.value(
-            f"SELECT 1 FROM unsettled_days WHERE guild_id = :guild AND {_IN_PERIOD} "
-            "AND day IS NOT :open_day",
+            f"""SELECT 1 FROM unsettled_days WHERE guild_id = :guild AND {_IN_PERIOD} AND (
+                day IS NOT :open_day OR (length(:period) = 10 AND EXISTS (
+                    SELECT 1 FROM dailies WHERE guild_id = :guild AND day = :open_day AND points
+                ))
+            )""",
             parameters,
         )
         if not is_behind:
