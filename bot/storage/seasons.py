@@ -199,6 +199,8 @@ class Seasons:
                 )"""
             )
             async with database.transaction() as db:
+                # A player who was erased meanwhile has been subtracted from sums that had gone.
+                await db.execute(f"DELETE FROM seasons WHERE {here}")
                 await db.execute(f"UPDATE dailies SET points = NULL WHERE {here}")
                 await db.execute(f"DELETE FROM unsettled_days WHERE {here}")
                 spared_days = f"SELECT guild_id, day FROM dailies WHERE {here}"
