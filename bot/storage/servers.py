@@ -64,7 +64,7 @@ class Servers:
                     days = days_cut_short(old.calendar, new.calendar, now)
                     absences = await fetch(db, "SELECT since, until FROM absences")
                     days += old.calendar.days_mostly_within(
-                        (row["since"], row["until"]) for row in absences
+                        (since, min(until, now)) for since, until in absences if since < now
                     )
                     excused = [(community_id, str(day)) for day in days]
                     await db.executemany(
