@@ -48,7 +48,7 @@ async def send_stats(
     with app.in_answer(reply, public):
         notes = [await _head_to_head(app, reply, user)]
         par = solve(mode).value(mode.full)
-        own = user.id == reply.user_id
+        own = user.id == reply.user_id and not public
         card = partial(stats_card, user.display_name, mode, stats, par, own=own, notes=notes)
         if not (
             has_chart(stats) and await _send_chart(reply, card(chart=True), mode, stats, public)
