@@ -199,6 +199,7 @@ class DailyPostCog(AppCog):
             self._redraw(community_id, day)  # it may have been drawn before this result
         if not (post and post.message_id) or self._refused.get(post.message_id):
             return
+        await self.app.client.wait_until_ready()  # until then, a server's language is not known
         try:
             place = Place(community_id, post.channel_id)
             await self.app.editor.edit(place, post.message_id, show, is_bulk=True)
