@@ -179,9 +179,12 @@ class DailyPostCog(AppCog):
     def _show_a_result(self, before: Table, table: Table) -> None:
         if table.kind not in DAILY_GAMES or before.game.is_over or not table.game.is_over:
             return
-        # A game that ends after midnight is on its own day's post, and can decide today's winners.
-        for day in {table.day or date.min, self._today(table.community_id)}:
-            self._redraw(table.community_id, day)
+        # A game that ends after midnight is on its own day's post, and can decide who won
+        # the week or the month on the next.
+        day = table.day or date.min
+        self._redraw(table.community_id, day)
+        if day < self._today(table.community_id):
+            self._redraw(table.community_id, day + DAY)
 
     def _redraw(self, community_id: int, day: date) -> None:
         if self._store.servers[community_id].daily_post.channel_id:
