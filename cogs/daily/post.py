@@ -52,10 +52,10 @@ class DailyPostCog(AppCog):
         self.app.tables.watchers.append(self._show_a_result)
         self.app.eraser.watchers.append(self.refresh)
         self.every(1, self._tick, "looking for daily posts to send")
-        # The last run may have stopped before it had shown the newest results.
+        # The last run may have stopped before it had shown the newest results, or a deletion.
         recent = Calendar().date_at(self._clock()) - DAY
         for community_id in await self._store.dailies.communities_on(recent):
-            self._redraw(community_id, self._today(community_id))
+            self.refresh(community_id)
 
     def reschedule(self, community_id: int) -> None:
         self._agenda.note(community_id, 0)
