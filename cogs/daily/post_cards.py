@@ -1,6 +1,7 @@
 """This module draws a server's daily post, which is that day's scoreboard."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from bot.game.boards import DailyNews, Page, Tie, Title
 from bot.game.calendar import DAY
@@ -15,12 +16,26 @@ from cogs.leaderboard.board_card import daily_figure, points_figure
 _Names = Mapping[int, str]
 _FEW_WINNERS = 2
 """A post with several titles names this many winners of each, so that it fits in one message."""
+_FEW_RESULTS = 3
+_LONGEST_TEXT = 4000
 
 
 def daily_post_card(news: DailyNews, with_names: bool = True) -> View:
     """Draw the post: any new winners, the day's results, yesterday's best and the week's
     leaders.
+
+    If long names would make it more than Discord takes, it lists fewer results.
     """
+    view = _draw(news, with_names)
+    if view.content_length() <= _LONGEST_TEXT:
+        return view
+    few = {
+        kind: replace(page, rows=page.rows[:_FEW_RESULTS]) for kind, page in news.results.items()
+    }
+    return _draw(replace(news, results=few), with_names)
+
+
+def _draw(news: DailyNews, with_names: bool) -> View:
     names = _names(news)
     if not with_names:
         names = {user_id: numbered_player(n) for n, user_id in enumerate(names, 1)}
