@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from bot.game import daily
-from bot.game.calendar import Calendar, Period, days_cut_short, streak
+from bot.game.calendar import Calendar, Period, Span, days_cut_short, streak
 
 
 def at(*parts):
@@ -33,9 +33,34 @@ def test_a_day_runs_from_midnight_to_midnight_across_a_clock_change(zone, day, h
     assert calendar.date_at(start - 1) < day < calendar.date_at(end)
 
 
-def test_periods():
-    firsts = [period.first_day(date(2026, 1, 1)) for period in Period]
-    assert firsts == [date.min, date(2026, 1, 1), date(2025, 12, 1), date(2025, 12, 29)]
+@pytest.mark.parametrize(
+    ("period", "first", "last"),
+    [
+        (Period.ALL_TIME, date.min, date.max),
+        (Period.THIS_MONTH, date(2026, 1, 1), date(2026, 1, 31)),
+        (Period.LAST_MONTH, date(2025, 12, 1), date(2025, 12, 31)),
+        (Period.THIS_WEEK, date(2025, 12, 29), date(2026, 1, 4)),
+        (Period.LAST_WEEK, date(2025, 12, 22), date(2025, 12, 28)),
+    ],
+)
+@pytest.mark.parametrize("today", [date(2026, 1, 1), date(2026, 1, 4)])
+def test_a_period_runs_from_its_first_day_to_its_last(period, first, last, today):
+    assert period.first_day(today) == first
+    assert period.last_day(today) == last
+
+
+def test_last_week_turns_over_on_monday():
+    assert Period.LAST_WEEK.first_day(date(2026, 1, 5)) == date(2025, 12, 29)
+
+
+def test_february_has_its_leap_day():
+    assert Period.LAST_MONTH.last_day(date(2024, 3, 31)) == date(2024, 2, 29)
+
+
+@pytest.mark.parametrize("period", Period)
+def test_every_period_has_a_span_of_its_own(period):
+    assert Span.of(period).period is period
+    assert not Span.of(period).is_one_day
 
 
 @pytest.mark.parametrize(

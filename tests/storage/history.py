@@ -14,6 +14,9 @@ from bot.storage.sql import UNSETTLE
 from tests.games import end_on, started
 
 FIRST_DAY = date(2024, 1, 1)
+GAMES_THAT_AN_UPGRADE_KEEPS = """SELECT id,
+    CASE WHEN kind NOT LIKE '%puzzle' OR boxes LIKE '%|shut|%' THEN boxes END FROM games"""
+"""This lists every game with its moves, except those of an unsolved puzzle, which may restart."""
 _BOX_IDS = itertools.count(1_000_000)
 
 

@@ -17,7 +17,7 @@ from bot.storage.files.lock import is_held_by_a_bot
 from bot.storage.store import Store
 from tests.commands import query, shutbox
 from tests.released.reading import FOLDER
-from tests.storage.history import fill
+from tests.storage.history import GAMES_THAT_AN_UPGRADE_KEEPS, fill
 from tests.windows import lacks
 from tools.wire.release import RELEASES
 
@@ -125,7 +125,8 @@ def rebuild(source, path, leaving_out="\0"):
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
 async def test_a_database_rebuilt_from_a_dump_is_taken_in_any_format(tmp_path, release):
-    source, games = shutil.copy(FOLDER / f"{release}.db", tmp_path), "SELECT id, boxes FROM games"
+    source = shutil.copy(FOLDER / f"{release}.db", tmp_path)
+    games = GAMES_THAT_AN_UPGRADE_KEEPS
     for name in ("old.db", "new.db"):
         rebuild(source, source := tmp_path / name)
         async with Store.open(source):

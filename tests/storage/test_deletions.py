@@ -46,7 +46,7 @@ async def test_a_player_who_pressed_delete_does_not_come_back(world, tmp_path_fa
     await world.wait(2)
     assert_gone(world, zelda)
     assert "Zelda" not in text(table)
-    assert await world.board() == ["• Ada · 11.00 (1)"]
+    assert await world.board() == ["• Ada · 11.0 over 1 round"]
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)

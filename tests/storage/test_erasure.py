@@ -47,6 +47,7 @@ async def test_totals_that_no_page_can_show_are_pruned_and_a_later_reset_leaves_
     kept = await rows(store.database, "SELECT DISTINCT period FROM totals ORDER BY 1")
     assert [period for (period,) in kept] == [
         "2024-03",
+        "2024-03-25",  # It is last week for a zone that has yet to reach Monday.
         "2024-04",
         "2024-04-01",
         "2024-04-08",

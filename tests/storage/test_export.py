@@ -32,7 +32,9 @@ async def test_every_field_of_a_download(store):
     assert data["group_games"] == [
         {**where, "mode": "classic", "at": MIDNIGHT, "won": True, "place": 1}
     ]
-    assert data["turns_played_up_to_five"] == [{"server_id": "5", "turns": 3}]
+    assert data["turns_played_up_to_five"] == [
+        {"server_id": "5", "turns": 3, "has_solved_a_puzzle": False}
+    ]
     assert data["dailies"] == [
         {**where, "game_id": "3", "day": "2024-01-01", "total": 45, "shared": False, "points": None}
     ]

@@ -102,7 +102,16 @@ async def test_a_rank_takes_more_boxes_once_somebody_visible_is_busy_on_that_boa
     await add_boxes(store, 3, [0] * 6, day=TODAY)
     assert await lines(Board.AVERAGE) == [(2, 1, 0), (1, 2, 0), (3, None, 7)]
     assert await lines(Board.SKILL) == [(1, 1, 0), (2, 1, 0), (3, None, 7)]
-    assert await lines(Board.SHUTS) == [(3, 1, 0)]
     assert await lines(Board.AVERAGE, Period.THIS_MONTH) == [(3, 1, 0), (2, 2, 0)]
     await store.exclusions.add(1, 1, "P1")
     assert await lines(Board.AVERAGE) == [(3, 1, 0), (2, 2, 0)]
+
+
+async def test_a_players_own_row_has_no_rank_until_someone_else_has_one(store):
+    question = BoardQuery(1, Board.SHUTS, CLASSIC, Period.ALL_TIME, TODAY)
+    await add_boxes(store, 1, [20] * 121)
+    await add_boxes(store, 3, [0] * 6)
+    assert [row.rank for row in (await store.rankings.page(question, 1, 0)).rows] == [1]
+    assert (await store.rankings.row(question, 3)).rank is None
+    await add_boxes(store, 2, [0])
+    assert (await store.rankings.row(question, 3)).rank == 1

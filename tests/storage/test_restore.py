@@ -24,7 +24,7 @@ from bot.storage.outbox import Progress
 from bot.storage.posts import SentPost
 from bot.storage.store import Store
 from tests.commands import overwrite_pages, query, shutbox, spoil_an_index
-from tests.storage.history import fill
+from tests.storage.history import GAMES_THAT_AN_UPGRADE_KEEPS, fill
 from tests.windows import is_private
 from tests.world import DAY, HOUR, text
 from tools.wire.release import RELEASES
@@ -234,11 +234,12 @@ async def test_a_backup_from_each_release_keeps_its_format_until_the_bot_opens_i
     path, backup, release
 ):
     shutil.copy(Path(__file__).parents[1] / f"released/{release}.db", backup)
-    games = query(backup, "SELECT id, boxes FROM games")
-    assert put_back(backup, path, NOON).games == len(games)
+    games = query(backup, GAMES_THAT_AN_UPGRADE_KEEPS)
+    count = len(query(backup, "SELECT id FROM games"))
+    assert put_back(backup, path, NOON).games == count
     assert checking.inspect(path, 99) == release.format
     async with Store.open(path):
-        assert query(path, "SELECT id, boxes FROM games") == games
+        assert query(path, GAMES_THAT_AN_UPGRADE_KEEPS) == games
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)

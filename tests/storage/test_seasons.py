@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 import random
 import sqlite3
@@ -22,7 +23,7 @@ from tests.commands import rows
 from tests.storage.history import export_player, finish
 
 JANUARY, FEBRUARY, MARCH = (date(2024, month, 1) for month in (1, 2, 3))
-SPANS = (Span.WEEK, Span.MONTH, Span.LAST_MONTH)
+SPANS = (Span.WEEK, Span.LAST_WEEK, Span.MONTH, Span.LAST_MONTH)
 
 
 class Result(NamedTuple):
@@ -41,21 +42,34 @@ def recount(results, first, last, span=Span.MONTH):
             (each.day, each.kind) == (day, kind) and each.total > total for each in counted
         )
     best = {
-        user: sorted(own.values(), reverse=True)[: 4 if span is Span.WEEK else 31]
+        user: sorted(own.values(), reverse=True)[: 4 if span.period.is_week else 31]
         for user, own in days.items()
     }
     return {user: (sum(best[user]), sum(each.user == user for each in counted)) for user in days}
 
 
-def champions(results, month):
-    sums = recount(results, month, (month + 31 * DAY).replace(day=1) - DAY)
+def winners(sums):
     return {user for user, (points, _) in sums.items() if points == max(sums.values())[0]}
+
+
+def champions(results, month):
+    return winners(recount(results, month, (month + 31 * DAY).replace(day=1) - DAY))
+
+
+def monday_of(day):
+    return day - day.weekday() * DAY
+
+
+async def months_won(store, user, today):
+    _, months = await store.seasons.won_by(1, user, today)
+    return months
 
 
 def days_of(span, today):
     first_of_month = today.replace(day=1)
     return {
-        Span.WEEK: (today - today.weekday() * DAY, today),
+        Span.WEEK: (monday_of(today), today),
+        Span.LAST_WEEK: (monday_of(today) - 7 * DAY, monday_of(today) - DAY),
         Span.MONTH: (first_of_month, today),
         Span.LAST_MONTH: ((first_of_month - DAY).replace(day=1), first_of_month - DAY),
     }[span]
@@ -130,9 +144,13 @@ class History:
             self.excluded.remove(user)
 
     async def reset(self, user):
-        whose = user if self.chance.random() < 0.9 else None
-        await self.store.erasures.erase(Scope(1, whose, before=10**9))
-        self.results = [each for each in self.results if whose not in (None, each.user)]
+        await self.store.erasures.erase(Scope(1, user, before=10**9))
+        self.results = [each for each in self.results if each.user != user]
+
+    async def reset_all(self, _):
+        """It never comes in the middle of settling a day, since it waits for that to end."""
+        await self.store.erasures.erase(Scope(1, None, before=10**9))
+        self.results = []
 
     async def delete(self, user):
         await self.store.erasures.erase(Scope(user_id=user))
@@ -149,9 +167,19 @@ class History:
         months = sorted(
             {each.day.replace(day=1) for each in self.results} - {self.today.replace(day=1)}
         )
+        mondays = {monday_of(each.day) for each in self.results} - {monday_of(self.today)}
+        weeks = Counter(
+            user
+            for monday in mondays
+            for user in winners(recount(self.visible, monday, monday + 6 * DAY, Span.WEEK))
+        )
+        all_time = {}
         for user in self.USERS:
             won = [month for month in reversed(months) if user in champions(self.visible, month)]
-            assert await self.store.seasons.titles(1, user, self.today) == won
+            assert await self.store.seasons.won_by(1, user, self.today) == (weeks[user], won)
+            if won or weeks[user]:
+                all_time[user] = (weeks[user], len(won))
+        assert await standings(self.store, self.today, Span.ALL_TIME) == all_time
 
     async def check(self):
         for span in SPANS:
@@ -172,13 +200,13 @@ async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_orde
         "exclude": 1,
         "undo": 2,
         "reset": 1,
+        "reset_all": 0.2,
         "delete": 1,
         "titles": 1,
     }
     for step in history.chance.choices(list(steps), list(steps.values()), k=70):
         await getattr(history, step)(history.chance.choice(history.USERS))
-        if history.chance.random() < 0.5:  # a look settles the days that it needs
-            await history.check()
+        await history.check()
     await history.titles(None)
     await store.erasures.erase(Scope(1))
     for table in ("dailies", "seasons", "unsettled_days"):
@@ -190,7 +218,7 @@ async def test_standings_and_titles_match_a_recount_whatever_happens_in_any_orde
 async def test_a_deletion_changes_nobody_elses_points_and_passes_a_title_on(
     store, deleted, is_settled
 ):
-    today = FEBRUARY + DAY
+    today = FEBRUARY + 4 * DAY
     await finish(
         store, [(day, user, user) for day in (JANUARY, FEBRUARY, today) for user in (1, 2, 3)]
     )
@@ -204,7 +232,7 @@ async def test_a_deletion_changes_nobody_elses_points_and_passes_a_title_on(
             new = await standings(store, today, span)
             assert new == {user: old[user] for user in others}
         await settle(store, today)
-    titles = [await store.seasons.titles(1, user, today) for user in (1, 2, 3)]
+    titles = [await months_won(store, user, today) for user in (1, 2, 3)]
     assert titles == ([[], [JANUARY], []] if deleted == 1 else [[JANUARY], [], []])
 
 
@@ -281,10 +309,8 @@ async def test_the_upgrade_from_format_2_works_out_past_days(tmp_path):
         for guild, span, day in itertools.product((1, 2), SPANS, (days[13], today)):
             expected = recount(visible[guild], *days_of(span, day), span)
             assert await standings(store, day, span, guild=guild) == expected
-        winners = {
-            user for user in range(1, 7) if JANUARY in await store.seasons.titles(1, user, today)
-        }
-        assert winners == champions(visible[1], JANUARY)
+        found = {user for user in range(1, 7) if JANUARY in await months_won(store, user, today)}
+        assert found == champions(visible[1], JANUARY)
         await store.erasures.erase(Scope(2))
         assert await report("SELECT * FROM seasons WHERE guild_id = 2") == []
 
@@ -318,3 +344,96 @@ async def test_twice_the_players_take_twice_the_steps_to_find_their_best_four_da
         return next(counter)
 
     assert 10 < await steps(200) < 2.2 * await steps(100)
+
+
+@pytest.mark.parametrize("span", SPANS)
+@pytest.mark.parametrize("seed", range(3))
+async def test_standings_are_the_same_before_and_after_their_days_are_settled(store, span, seed):
+    chance, today = random.Random(seed), FEBRUARY + 10 * DAY  # a Sunday
+    results = [
+        Result(today - ago * DAY, user, chance.randrange(5), kind)
+        for ago in range(20)
+        for user in range(1, 15)
+        for kind in (Kind.DAILY, Kind.PUZZLE)
+        if chance.random() < 0.7
+    ]
+    for kind in (Kind.DAILY, Kind.PUZZLE):
+        await finish(store, [each[:3] for each in results if each.kind is kind], kind=kind)
+    await finish(store, [each[:3] for each in results if each.kind is Kind.DAILY], guild=2)
+    await settle(store, today)
+    await store.exclusions.add(1, 3, "P3")
+    unsettled = await rows(store.database, "SELECT * FROM unsettled_days")
+    expected = recount([each for each in results if each.user != 3], *days_of(span, today), span)
+    assert await standings(store, today, span) == expected
+    assert await rows(store.database, "SELECT * FROM unsettled_days") == unsettled
+    await settle(store, today)
+    assert await standings(store, today, span) == expected
+
+
+async def test_a_week_is_right_as_seen_from_a_day_that_has_been_settled_once(store):
+    """A game that ends after midnight is told its week from the day on which it began."""
+    friday = JANUARY + 4 * DAY
+    await finish(store, [(JANUARY + n * DAY, 1, 0) for n in range(5)])
+    await settle(store, friday + DAY)
+    await finish(store, [(friday, 2, 9)])
+    assert await standings(store, friday, Span.WEEK) == {1: (5, 5), 2: (1, 1)}
+
+
+async def test_a_reset_keeps_the_points_of_the_games_that_it_spares(store):
+    await finish(store, [(JANUARY, user, user) for user in (4, 3, 2, 1)])  # games 1 to 4
+    await settle(store, JANUARY + DAY)
+    await store.erasures.erase(Scope(1, None, before=3))
+    for _ in range(2):
+        assert await standings(store, JANUARY + DAY) == {1: (2, 1), 2: (1, 1)}
+        await settle(store, JANUARY + DAY)
+
+
+@pytest.mark.parametrize("scope", [Scope(user_id=1), Scope(1, 1, 10**9)], ids=["delete", "reset"])
+async def test_a_player_who_is_erased_in_the_middle_of_a_servers_reset_leaves_no_sum(
+    store, scope, monkeypatch
+):
+    await finish(store, [(JANUARY, 1, 0), (JANUARY, 2, 5)])
+    await settle(store, MARCH)
+    repeat = store.database.repeat
+
+    async def interrupted(*arguments):
+        monkeypatch.setattr(store.database, "repeat", repeat)
+        await repeat(*arguments)
+        await store.erasures.erase(scope)
+
+    monkeypatch.setattr(store.database, "repeat", interrupted)
+    await store.erasures.erase(Scope(1, None, before=10**9))
+    assert await rows(store.database, "SELECT * FROM seasons") == []
+
+
+async def test_a_servers_reset_takes_far_fewer_steps_than_recounting_its_results(store):
+    async def steps(guild, work):
+        counter = itertools.count()
+        results = [(JANUARY + n * DAY, user, user) for n in range(28) for user in range(1, 51)]
+        await finish(store, results, guild)
+        await settle(store, MARCH)
+        await store.database._writer.set_progress_handler(lambda: next(counter) < 0, 100)
+        await work()
+        return next(counter)
+
+    reset = await steps(1, partial(store.erasures.erase, Scope(1, None, before=10**9)))
+    recounted = await steps(2, partial(store.seasons.remove_results, "guild_id = 2", ()))
+    assert 0 < 3 * reset < recounted
+
+
+async def test_a_servers_reset_waits_for_a_day_that_is_being_settled(store, monkeypatch):
+    await finish(store, [(JANUARY, user, user) for user in (3, 2, 1)])  # games 1 to 3
+    store_points = store.seasons._store
+    resets = []
+
+    async def interrupted(points):
+        resets.append(asyncio.create_task(store.erasures.erase(Scope(1, None, before=2))))
+        await asyncio.wait(resets, timeout=0.2)
+        await store_points(points)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store.seasons, "_store", interrupted)
+        await settle(store, MARCH)
+    await asyncio.gather(*resets)
+    assert await rows(store.database, "SELECT * FROM seasons") == []
+    assert await standings(store, JANUARY + DAY) == {1: (2, 1), 2: (1, 1)}

@@ -14,7 +14,7 @@ from bot.storage.store import Store
 from tests.commands import rows
 
 CHOSEN = ServerSettings(
-    Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, DailyPost(7, 21, 50013, "de", 9), "ja"
+    Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, DailyPost(True, 7, 21, "de", 9), "ja"
 )
 
 
@@ -55,3 +55,35 @@ def test_the_upgrade_protects_the_guests_that_format_2_took_for_removed(tmp_path
             "SELECT removed_at, guest_at > 0 FROM servers ORDER BY guild_id"
         ).fetchall()
     assert terms == [(None, 1), (5, None), (None, 1)]
+
+
+async def test_the_upgrade_lists_a_server_that_has_only_an_exclusion_so_that_it_is_swept(tmp_path):
+    upgrade.bring_up_to_date(path := tmp_path / "db", migrations.scripts()[:4])
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(
+            "INSERT INTO exclusions (guild_id, code, user_id, name) VALUES (7, x'00', 6, 'P6')"
+        )
+    async with Store.open(path) as store:
+        assert await store.servers.known() == {7: None}
+
+
+@pytest.mark.parametrize(
+    ("channel", "refusal", "post"),
+    [
+        (None, None, DailyPost(False, None)),
+        (5, None, DailyPost(True, 5)),
+        (5, 50013, DailyPost(True, 5)),
+        (5, 10003, DailyPost(True, None)),
+    ],
+    ids=["off", "on", "refused", "deleted"],
+)
+async def test_the_upgrade_starts_a_stopped_post_again(tmp_path, channel, refusal, post):
+    upgrade.bring_up_to_date(path := tmp_path / "db", migrations.scripts()[:4])
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(
+            """INSERT INTO servers (guild_id, zone, earliest_daily, daily_channel, daily_refusal)
+            VALUES (1, 'UTC', '0001-01-01', ?, ?)""",
+            (channel, refusal),
+        )
+    async with Store.open(path) as store:
+        assert store.servers[1].daily_post == post

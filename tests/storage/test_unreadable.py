@@ -21,7 +21,7 @@ async def test_an_unreadable_game_or_party_is_set_aside_and_the_rest_play_on(wor
     assert unreadable_games(world.settings.database) == found
     assert "Give up" in buttons(await world.click(world.cy, kept, "9"))
     for card, label in [(lost, "Roll 2 dice"), (party, "Play")]:
-        assert "cleared away" in text(await world.click(world.ada, card, label))
+        assert "has expired" in text(await world.click(world.ada, card, label))
     assert not (await world.slash(world.bob, "start")).ephemeral
     await world.click(
         world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete"

@@ -1,11 +1,12 @@
 """Each branch of erasure takes what it should, and leaves what is beside it."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from bot.game.table import Kind
 from bot.storage.erasure import Scope
+from bot.storage.puzzles import KEPT_DAYS
 from bot.storage.sql import insert
 from tests.commands import rows
 from tests.storage.history import FIRST_DAY, fill, finish
@@ -44,7 +45,7 @@ async def servers(store):
         await fill(store, 2, guild, first_id=100 * guild)
         await store.seasons.settle(lambda _: date(2024, 1, 2))
         await store.exclusions.add(guild, 9, "P9")
-        for table in ("parties", "daily_posts", "daily_tickets", "excused_days"):
+        for table in ("parties", "daily_posts", "daily_tickets", "excused_days", "puzzles"):
             await put(store, table, guild_id=guild)
     for table, found in (await rows_of_server(store, 1)).items():
         assert found, f"Give {table} a row here."
@@ -223,3 +224,11 @@ async def test_a_sweep_prunes_totals_by_the_earlier_reading_of_the_clock(store):
     before = await rows(store.database, "SELECT * FROM totals")
     await store.erasures.sweep(datetime(2024, 1, 2, tzinfo=UTC).timestamp(), LATEST)
     assert await rows(store.database, "SELECT * FROM totals") == before
+
+
+async def test_a_puzzle_is_kept_for_as_long_as_its_solution_can_be_seen(store):
+    oldest = date(2026, 3, 10) - timedelta(days=KEPT_DAYS + 1)  # for a zone that is a day behind
+    for day in (oldest - timedelta(days=1), oldest):
+        await put(store, "puzzles", day=str(day))
+    await store.erasures.sweep(NOW, LATEST)
+    assert await column(store, "day", "puzzles") == [str(oldest)]
