@@ -4,12 +4,9 @@ from datetime import date
 import pytest
 
 from bot.game import daily
+from tests.cogs.daily.days import lose_daily, play, section
 from tests.world import DAY, HOUR, as_json, buttons, text
 from tools.wire import player
-
-
-async def play(world, user):
-    return await world.play_out(user, await world.slash(user, "daily"))
 
 
 async def move_to(world, zone):
@@ -17,7 +14,7 @@ async def move_to(world, zone):
 
 
 def total(result):
-    return int(re.search(r"Total: (\d+)", text(result))[1])
+    return int(re.search(r"You scored (\d+)", text(result))[1])
 
 
 def rolls(world, user):
@@ -36,24 +33,19 @@ async def test_everyone_gets_the_same_dice_and_ties_share_a_rank(world):
     assert list(buttons(ada)) == ["Share", "Review", "Standings", "Puzzle"]
     assert len(rolls(world, world.ada)) == 3
     assert rolls(world, world.ada) == rolls(world, world.bob)
-    for shown in ("Rank 1 of 2", "Streak: 1 day", "Next one: <t:1767312000:f>"):
-        assert shown in text(bob)
-    # Perfect play's score is left out for a player whose luck has beaten it.
-    perfect = daily.perfect_total(
-        daily.seed_for(world.store.secret, world.guild.id, date(2026, 1, 1))
-    )
-    assert (f"Perfect play scored {perfect}\n" in text(bob)) == (perfect <= total(bob))
-    cy = await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
-    assert f"Perfect play scored {perfect}\n" in text(cy)
+    assert section(text(bob), "Today's best") == [
+        f"🥇 Ada · scored {total(ada)}",
+        f"🥇 You · scored {total(ada)}",
+    ]
+    assert "New games at <t:1767312000:t>" in text(bob)
+    await lose_daily(world, world.cy)
     assert await world.board("daily") == [
-        f"1. Ada · {total(ada)}",
-        f"1. Bob · {total(ada)}",
-        "3. Cy · 135",
+        f"1. Ada · scored {total(ada)}",
+        f"1. Bob · scored {total(ada)}",
+        "3. Cy · scored 135",
     ]
     assert await world.board() == []
-    assert f"Scored {total(ada)}\n`33.03` perfect play" in text(
-        await world.click(world.ada, ada, "Review")
-    )
+    assert f"Why you scored {total(ada)}\n" in text(await world.click(world.ada, ada, "Review"))
 
 
 async def test_other_choices_meet_the_same_rolls_and_one_die_is_the_first(world):
@@ -83,22 +75,23 @@ async def test_it_resumes_has_no_turn_timer_and_holds_no_channel(world):
 
 
 @pytest.mark.parametrize("timer_runs", [True, False])
-async def test_a_box_that_is_unfinished_at_midnight_has_no_result(world, timer_runs):
+async def test_a_box_that_is_unfinished_an_hour_after_midnight_has_no_result(world, timer_runs):
     table = await world.slash(world.ada, "daily")
     if timer_runs:
-        await world.jump(DAY)
+        await world.jump(DAY + HOUR)
     else:
-        world.skew += DAY
+        world.skew += DAY + HOUR
     await world.click(world.ada, table, player.choose(as_json(table)))
     assert "That day is over" in text(table)
+    assert list(buttons(table)) == ["Daily box"]
     assert world.query("SELECT * FROM dailies") == []
-    assert "Streak: 1 day" in text(await play(world, world.ada))
+    assert "Streak" not in text(await play(world, world.ada))
 
 
-async def test_a_missed_day_ends_the_streak(world):
-    for days, streak in [(0, "1 day"), (1, "2 days"), (2, "1 day")]:
+async def test_a_missed_day_ends_the_streak_and_a_streak_of_one_day_is_not_told(world):
+    for days, streak in [(0, []), (1, ["2 days in a row"]), (2, [])]:
         await world.skip_days(days)
-        assert f"Streak: {streak}\n" in text(await play(world, world.ada))
+        assert re.findall("Streak: (.*)", text(await play(world, world.ada))) == streak
 
 
 async def test_the_day_turns_at_the_servers_own_midnight(world):
@@ -107,7 +100,7 @@ async def test_the_day_turns_at_the_servers_own_midnight(world):
     await world.jump(29 * HOUR - 10)
     assert "Share" in buttons(await world.slash(world.ada, "daily"))
     await world.wait(10)
-    assert "2 Jan 2026 · round 1/3" in text(await world.slash(world.ada, "daily"))
+    assert "2 Jan 2026 · round 1 of 3" in text(await world.slash(world.ada, "daily"))
 
 
 async def test_moving_west_and_back_grants_no_second_try(world):
@@ -136,11 +129,13 @@ async def test_sharing_posts_once_and_spoils_nothing(world):
     await world.ada.click(result, label="Share")
     shared = await world.click(world.ada, result, "Share")
     assert not shared.ephemeral
-    _, headline, *bars, _ = text(shared).splitlines()
+    _, headline, *rest = text(shared).splitlines()
     assert headline == f"## Ada scored {total(result)}"
-    assert len(bars) == 3
-    for bar in bars:
-        assert re.fullmatch("🟩+⬜+|🟨+ 🎉", bar)
+    scores = re.findall(r"Round \d: (?:scored (\d+)|.*)", text(result))
+    for bar, score in zip(rest[:3], scores, strict=True):
+        assert re.fullmatch(f"(🟩+⬜+|🟨+) scored {score or 0}", bar)
+    assert rest[3].startswith("-# Each row is a round")
+    assert not re.search("Open:|[Rr]olled|🔀", text(shared))
     await world.restart()
     refusal = await world.click(world.ada, await world.slash(world.ada, "daily"), "Share")
     assert refusal.ephemeral
@@ -159,7 +154,7 @@ async def test_clearing_a_result_grants_no_second_try(world, how):
             world.ada, await world.slash(world.ada, "privacy"), "Delete my data", "Yes, delete"
         )
     await world.restart(downtime=23 * HOUR)
-    assert "You have had today's" in text(await world.slash(world.ada, "daily"))
+    assert "You have already played this today" in text(await world.slash(world.ada, "daily"))
     await world.restart(downtime=14 * HOUR)
     await world.tidy()
     assert world.query("SELECT * FROM daily_tickets") == []
@@ -167,9 +162,9 @@ async def test_clearing_a_result_grants_no_second_try(world, how):
 
 
 async def test_a_daily_box_is_played_on_the_days_dice_and_the_lowest_total_ranks_first(world):
-    await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
-    assert "Rank 1 of 2" in text(await play(world, world.ada))
-    assert "Rank 2 of 2" in text(await world.slash(world.cy, "daily"))
+    await lose_daily(world, world.cy)
+    assert "🥇 You" in text(await play(world, world.ada))
+    assert "🥈 You" in text(await world.slash(world.cy, "daily"))
     seed = daily.seed_for(world.store.secret, world.guild.id, date(2026, 1, 1))
     for box, thrown in enumerate(rolls(world, world.ada)):
         dice = daily.DailyDice(seed, box)
@@ -182,8 +177,8 @@ async def test_a_begun_daily_box_keeps_its_time_when_the_zone_changes(world):
     table = await world.slash(world.ada, "daily")
     await move_to(world, "Asia/Tokyo")
     await world.wait(2)
-    await world.skip(8 * HOUR - 600)
-    assert "Ends <t:1767312000:R>" in text(await world.slash(world.ada, "daily"))
+    await world.skip(9 * HOUR - 600)
+    assert "<t:1767315600:R>" in text(await world.slash(world.ada, "board"))
     assert total(await world.play_out(world.ada, table)) < 135
 
 
@@ -207,5 +202,5 @@ async def test_yesterdays_board_ranks_yesterdays_totals(world):
     await world.give_up(world.bob, await world.slash(world.bob, "daily"), times=3)
     page = await world.slash(world.cy, "leaderboard", board="daily")
     shown = text(await world.choose(world.cy, page, "yesterday"))
-    assert "`1.` Ada · 135" in shown
+    assert "🥇 Ada · scored 135" in shown
     assert "Bob" not in shown

@@ -8,17 +8,10 @@ import pytest
 from bot.console.check import try_each_screen
 from bot.game.server import DailyPost
 from bot.storage.files import copying, restore
+from bot.ui.words import say, speaking
+from cogs.daily.post_cards import role_ping
+from tests.cogs.daily.days import SETTINGS, latest_post, play, posts
 from tests.world import DAY, HOUR, allowed_mentions, buttons, shown, text
-
-SETTINGS = "shutbox-admin settings"
-
-
-def posts(world, channel=None):
-    return [m for m in (channel or world.channel).history() if "A new day" in text(shown(m))]
-
-
-async def play(world, user):
-    return await world.play_out(user, await world.slash(user, "daily"))
 
 
 @pytest.fixture
@@ -26,34 +19,6 @@ async def posting(world):
     card = text(await world.slash(world.admin, SETTINGS, daily_channel=world.channel, daily_hour=9))
     assert f"09:00 in <#{world.channel.id}>" in card
     return world
-
-
-async def test_the_post_has_yesterdays_results_and_counts_todays_players_sparingly(posting):
-    world = posting
-    for user in (world.ada, world.bob):
-        await play(world, user)
-    await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
-    await world.skip(9 * HOUR - 5)
-    assert posts(world) == []
-    await world.wait(301)
-    await world.skip(DAY)
-    post = posts(world)[-1]
-    said = text(shown(post))
-    assert "\n🥉 `135` Cy\n-# 3 players" in said
-    assert "Results of 1 Jan 2026" in said
-    assert "Played here 1 day in a row" in said
-    assert re.search(r"🥇 `\d+` (Ada and Bob|Bob and Ada)\n🥉", said)
-    assert "Players by" not in said
-    assert len(posts(world)) == 2
-    assert post.mentions == []
-    await world.wait(301)
-    for user in (world.ada, world.bob, world.cy):
-        own = await world.click(user, post, "Daily box")
-        assert own.ephemeral
-        await world.play_out(user, own)
-    assert re.search(r"Players by <t:\d+:t>: 1\n", text(shown(posts(world)[-1])))
-    await world.wait(301)
-    assert re.search(r"Players by <t:\d+:t>: 3\n", text(shown(posts(world)[-1])))
 
 
 async def test_a_late_bot_posts_that_day_and_nothing_posts_twice(posting):
@@ -78,11 +43,10 @@ async def test_a_late_bot_posts_that_day_and_nothing_posts_twice(posting):
     assert len(posts(world)) == 1
 
 
-async def test_a_stopped_post_goes_out_that_day_once_it_is_turned_on_again(posting):
+async def test_a_refused_post_goes_out_that_day_if_an_admin_turns_it_on_again(posting):
     world = posting
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     await world.skip(9 * HOUR)
-    await world.restart()
     await world.wait(2)
     assert len(world.logged()) == 1
     assert posts(world) == []
@@ -95,32 +59,15 @@ async def test_a_channel_where_the_bot_cannot_post_is_refused(world):
     closed = {world.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
     channel = world.guild.create_text_channel("news", overwrites=closed)
     await world.env.settle()
-    assert "Give it this there: Send Messages." in text(
+    assert "It needs these permissions there: Send Messages." in text(
         await world.slash(world.admin, SETTINGS, daily_channel=channel)
     )
-    assert "Daily post · off" in text(await world.slash(world.admin, SETTINGS))
+    assert "Daily post: off" in text(await world.slash(world.admin, SETTINGS))
 
 
 async def test_a_shared_result_opens_the_pressers_own_box(world):
     shared = await world.click(world.ada, await play(world, world.ada), "Share")
     assert "Give up" in buttons(await world.click(world.bob, shared, "Daily box"))
-
-
-async def test_without_a_post_a_solo_result_now_and_then_points_to_the_daily_box(world):
-    async def nudges():
-        seen = 0
-        for _ in range(10):
-            await world.slash(
-                world.ada, "help"
-            )  # it goes by the game's id, and this varies simcord's
-            seen += "/shutbox daily" in text(
-                await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
-            )
-        return seen
-
-    assert 0 < await nudges() < 5
-    await world.slash(world.admin, SETTINGS, daily_post=True)
-    assert await nudges() == 0
 
 
 async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
@@ -133,14 +80,15 @@ async def test_the_daily_board_covers_yesterday_the_week_and_the_month(world):
     page = await world.slash(world.ada, "leaderboard", board="daily", period="this_month")
     assert "5 Jan 2026" in text(await world.choose(world.ada, page, "daily"))
     assert "4 Jan 2026" in text(await world.choose(world.ada, page, "yesterday"))
-    assert "`1.` Bob · 1 (1)" in text(await world.choose(world.ada, page, "standings"))
-    assert "`1.` Ada · 3 (2) 🥇\n`2.` Bob · 2 (2)" in text(
+    assert "🥇 Bob · 1 point" in text(await world.choose(world.ada, page, "standings"))
+    assert "🥇 Ada · 3 points\n🥈 Bob · 2 points" in text(
         await world.choose(world.ada, page, "month")
     )
     assert "Classic · This month" in text(await world.choose(world.ada, page, "average"))
     assert "Thai · This month" in text(await world.choose(world.ada, page, "thai"))
     stats = text(await world.slash(world.ada, "stats"))
-    assert "`0` Streak (best 2)" in stats
+    assert "`2` days in the longest streak" in stats
+    assert "in a row now" not in stats
 
 
 async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cannot_delete_it_away(
@@ -163,8 +111,8 @@ async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cann
     )
     await world.restart()
     assert not await is_listed()
-    assert "to be listed" not in text(await world.slash(alt, "leaderboard", board="daily"))
-    assert "Rank 1 of 1" in text(await play(world, world.ada))
+    assert "first to finish today" in text(await play(world, world.ada))
+    assert not buttons(await world.slash(alt, "leaderboard", board="daily"))
     assert (await world.slash(alt, "stats")).ephemeral
     await world.slash(world.admin, "shutbox-admin exclude", player=alt, undo=True)
     assert await is_listed()
@@ -173,28 +121,10 @@ async def test_an_excluded_player_is_hidden_everywhere_comes_back_whole_and_cann
     assert str(alt.id) not in world.dump()
     await world.restart(downtime=DAY)
     assert "• Former player" in text(await world.slash(world.admin, "shutbox-admin exclude"))
-    assert "Rank" not in text(await plays())
+    assert not re.search("🥇|🏅|⭐", text(await plays()))
     assert not await is_listed()
     await world.skip(DAY + 9 * HOUR)
     assert "Zelda" not in text(shown(posts(world)[-1]))
-
-
-def perfect_score(card):
-    (line,) = [line for line in text(card).splitlines() if "perfect" in line.lower()]
-    return re.search(r"\d+", line)[0]
-
-
-async def test_the_post_gives_yesterdays_perfect_score_and_keeps_todays_secret(posting):
-    world = posting
-    world.store.secret = b"two days that are unlike"
-    yesterdays = perfect_score(
-        await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
-    )
-    await world.skip(DAY + 9 * HOUR)
-    todays = perfect_score(
-        await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
-    )
-    assert perfect_score(shown(posts(world)[-1])) == yesterdays != todays
 
 
 @pytest.mark.parametrize(
@@ -214,7 +144,9 @@ async def test_the_post_is_in_the_servers_language(posting):
     await posting.slash(posting.admin, SETTINGS, language="de")
     await posting.skip(9 * HOUR)
     post = posting.channel.history()[-1]
-    assert next(iter(buttons(shown(post)))) == "Rätsel"
+    with speaking("de"):
+        assert say("Puzzle") in buttons(shown(post))
+    assert "Puzzle" not in buttons(shown(post))
 
 
 async def test_the_post_can_go_to_a_thread(world):
@@ -227,31 +159,33 @@ async def test_the_post_can_go_to_a_thread(world):
     assert posts(world) == []
 
 
-async def test_turning_the_post_off_forgets_its_channel(posting):
-    world, other = posting, posting.guild.create_text_channel("other")
-    for is_on in (False, True):
-        await world.slash(world.admin, SETTINGS, channel=other, daily_post=is_on)
+async def test_turning_the_post_off_is_a_pause_that_keeps_its_channel(posting):
+    world = posting
+    staff = world.guild.create_text_channel("staff")
+    card = await world.slash(world.admin, SETTINGS, channel=staff, daily_post=False)
+    assert f"turns it on again in <#{world.channel.id}>, at 09:00." in text(card)
     await world.skip(9 * HOUR)
-    assert len(posts(world, other)) == 1
+    await world.restart()
+    await world.wait(2)
     assert posts(world) == []
-
-
-@pytest.mark.parametrize("option", ["daily_post", "daily_channel"])
-async def test_a_refused_post_stays_stopped_with_its_cause_until_resumed_in_its_own_channel(
-    posting, option
-):
-    world, other = posting, posting.guild.create_text_channel("other")
-    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
-    await world.skip(9 * HOUR)
-    await world.skip(DAY)
-    assert len(world.logged()) == 1
-    assert posts(world) == []
-    assert "50013" in text(await world.slash(world.admin, SETTINGS))
-    resume = {option: world.channel if option == "daily_channel" else True}
-    await world.slash(world.admin, SETTINGS, channel=other, **resume)
+    await world.slash(world.admin, SETTINGS, channel=staff, daily_post=True)
     await world.wait(2)
     assert len(posts(world)) == 1
+    assert posts(world, staff) == []
+
+
+async def test_naming_another_channel_moves_the_post_from_the_next_one_on(posting):
+    world = posting
+    other = world.guild.create_text_channel("other")
+    await world.skip(9 * HOUR)
+    await world.slash(world.admin, SETTINGS, daily_channel=other)
+    await play(world, world.ada)
+    await world.wait(30)
+    assert "Ada" in latest_post(world)
     assert posts(world, other) == []
+    await world.skip(DAY)
+    assert len(posts(world)) == 1
+    assert len(posts(world, other)) == 1
 
 
 async def test_a_channel_that_the_bot_cannot_see_is_refused(world):
@@ -277,9 +211,9 @@ async def test_a_thread_that_is_not_in_the_cache_is_asked_for_a_threads_permissi
     if way == "check":
         said = str([each async for each in try_each_screen(world.bot, channel.threads[0].id)])
     elif way == "resumed":
-        stopped = DailyPost(channel.threads[0].id, refused_with=50013)
+        paused = DailyPost(False, channel.threads[0].id)
         await world.store.servers.change(
-            world.guild.id, lambda old: replace(old, daily_post=stopped), 0
+            world.guild.id, lambda old: replace(old, daily_post=paused), 0
         )
         said = text(await world.slash(world.admin, SETTINGS, daily_post=True))
     elif way == "named":
@@ -298,7 +232,8 @@ async def test_a_post_whose_names_automod_blocks_goes_with_numbers(posting):
     await world.skip(DAY)
     await world.wait(2)
     post = text(shown(posts(world)[1]))
-    assert "`0:05` Player 1\n🥈 `0:09` Player 2" in post
+    assert "Daily puzzle: Player 1 · took 0:05" in post
+    assert "`2.` Player 2 · 1 point" in post
     assert "Ada" not in post
 
 
@@ -314,7 +249,7 @@ def role_pings(world):
 async def role(posting):
     role = posting.guild.create_role("Players", mentionable=True)
     card = text(await posting.slash(posting.admin, SETTINGS, daily_role=role))
-    assert f"Daily ping · <@&{role.id}>" in card
+    assert f"Role pinged with the post: <@&{role.id}>" in card
     assert "⚠️" not in card
     return role
 
@@ -333,7 +268,7 @@ async def test_the_role_is_pinged_in_plain_text_once_a_day_until_it_is_cleared(w
     assert len(role_pings(world)) == 1
     await world.skip(DAY)
     await world.wait(2)
-    assert "Daily ping · off" in text(
+    assert "Role pinged with the post: none" in text(
         await world.slash(world.admin, SETTINGS, clear_daily_role=True)
     )
     await world.skip(DAY)
@@ -347,7 +282,11 @@ async def test_the_role_is_pinged_in_the_language_of_the_post(world, role):
     await world.slash(world.admin, SETTINGS, daily_post=True)
     await world.skip(9 * HOUR)
     await world.wait(2)
-    assert "Tagesrätsel" in role_pings(world)[0].content
+    (ping,) = role_pings(world)
+    (link,) = re.findall(r"https://\S+\d", ping.content)
+    with speaking("de"):
+        assert ping.content == role_ping(role.id, link)
+    assert ping.content != role_ping(role.id, link)
 
 
 async def test_a_ping_that_failed_after_its_post_goes_once_after_a_restart(
