@@ -18,15 +18,15 @@ async def test_settings_are_shown_changed_kept_and_obeyed(world):
     assert "UTC" in shown
     assert "2 minutes" in shown
     assert "Classic" in shown
-    assert "pings · on" in shown
+    assert "Ping players on their turn: on" in shown
     await world.slash(world.admin, SETTINGS, timezone="new york", turn_seconds=30)
     await world.slash(world.admin, SETTINGS, default_mode="ten", turn_pings=False)
     await world.restart()
     shown = text(await world.slash(world.admin, SETTINGS)).replace("\\", "")
     assert "America/New_York" in shown
     assert "30 seconds" in shown
-    assert "· Ten" in shown
-    assert "pings · off" in shown
+    assert "Default mode: Ten" in shown
+    assert "Ping players on their turn: off" in shown
     table = await world.solo(world.ada, ([], []))
     await world.wait(31)
     assert "ran out of time and scored 55" in text(table)
@@ -95,25 +95,25 @@ async def test_a_reset_says_how_much_will_go_and_spares_other_servers(world, pla
     await world.solo(eve, SHUT, channel=there)
     question = await world.slash(world.admin, RESET)
     assert question.ephemeral
-    assert "2 players\n• 2 turns\n• 1 win\n• 1 daily result" in text(question)
+    assert "2 players\n• 2 rounds\n• 1 win\n• 1 daily result" in text(question)
     assert len(await world.board()) == 2
     confirm = buttons(question)["Yes, reset"]
     assert "Results cleared" in text(await world.click(world.admin, question, "Yes, reset"))
     assert [await world.board(name) for name in ("average", "wins", "daily")] == [[], [], []]
-    assert await world.board(asker=eve, channel=there) == ["• Eve · 0.00 (1)"]
+    assert await world.board(asker=eve, channel=there) == ["• Eve · 0.0 over 1 round"]
     assert "nothing to clear" in text(await world.slash(world.admin, RESET))
 
     await world.solo(world.bob, SHUT)
     await world.press(world.admin, question, confirm)
-    assert await world.board() == ["• Bob · 0.00 (1)"]
+    assert await world.board() == ["• Bob · 0.0 over 1 round"]
 
 
 async def test_one_player_can_be_reset(world, played):
     question = await world.slash(world.admin, RESET, player=world.bob)
-    assert "• 1 turn\n• 0 wins\n• 0 daily results" in text(question)
+    assert "• 1 round\n• 0 wins\n• 0 daily results" in text(question)
     await world.click(world.admin, question, "Yes, reset")
-    assert await world.board() == ["• Ada · 11.00 (1)"]
-    assert await world.board("wins") == ["1. Ada · 1 (1)"]
+    assert await world.board() == ["• Ada · 11.0 over 1 round"]
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
 
 
 async def test_cancelling_or_somebody_elses_confirmation_changes_nothing(world, played):
@@ -121,7 +121,7 @@ async def test_cancelling_or_somebody_elses_confirmation_changes_nothing(world, 
     refusal = await world.press(
         world.member("Other", manage_guild=True), played, buttons(question)["Yes, reset"]
     )
-    assert "person who asked" in text(refusal)
+    assert "for someone else" in text(refusal)
     assert "Nothing has changed" in text(await world.click(world.admin, question, "Cancel"))
     assert world.dump() == before
 
@@ -142,7 +142,7 @@ async def test_a_reset_clears_up_to_the_yes_and_games_in_play_count_nowhere(worl
         await world.turn(user, table, STUCK_ON_43)
     await world.play_out(world.cy if whose == "server" else world.ada, daily)
     assert "Ada wins" in text(table)
-    assert await world.board() == ["• Bob · 43.00 (3)"] * (whose == "player")
+    assert await world.board() == ["• Bob · 43.0 over 3 rounds"] * (whose == "player")
     assert await world.board("wins") == await world.board("daily") == []
     await world.play_out(world.ada, lobby)
     assert "Ada" in "".join(await world.board())
@@ -178,10 +178,17 @@ async def test_a_shared_result_and_a_ping_are_in_the_servers_language(world):
     await world.group(world.ada, world.bob)
     await world.slash(world.admin, SETTINGS, language="ru")
     result = await world.give_up(world.cy, await world.slash(world.cy, "daily"), times=3)
-    assert list(buttons(await world.click(world.cy, result, "Share"))) == ["Коробка дня", "Задача"]
+    with speaking("ru"):
+        labels = [say("Daily box"), say("Puzzle")]
+    assert list(buttons(await world.click(world.cy, result, "Share"))) == labels
     await world.skip(20)
     (ping,) = pings(world)
-    assert re.search("[а-я]", ping.content)
+    mention = f"<@{world.ada.id}>"
+    (link,) = re.findall(r"https://\S+\d", ping.content)
+    with speaking("ru"):
+        assert ping.content == say(
+            "{mention} it is your turn in Shut the Box: {link}", mention=mention, link=link
+        )
 
 
 @pytest.mark.parametrize("whose", ["server", "player"])
@@ -227,15 +234,10 @@ async def test_undoing_an_exclusion_that_never_was_says_so(world):
 
 async def test_after_a_reset_the_daily_board_invites_only_those_who_can_play(world):
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
-    await world.click(
-        world.admin, await world.slash(world.admin, "shutbox-admin reset"), "Yes, reset"
-    )
-    boards = [
-        text(await world.slash(user, "leaderboard", board="daily"))
-        for user in (world.ada, world.bob)
-    ]
-    assert "/shutbox daily" not in boards[0]
-    assert "/shutbox daily" in boards[1]
+    await world.click(world.admin, await world.slash(world.admin, RESET), "Yes, reset")
+    await world.play_out(world.cy, await world.slash(world.cy, "daily"))
+    assert not buttons(await world.slash(world.ada, "leaderboard", board="daily"))
+    assert "Daily box" in buttons(await world.slash(world.bob, "leaderboard", board="daily"))
 
 
 @pytest.mark.parametrize("follows_the_setting", [True, False], ids=["demo", "discord"])
@@ -253,17 +255,17 @@ async def test_a_change_of_language_is_confirmed_in_the_one_the_admin_now_reads(
 
 
 async def test_the_card_gives_a_solo_games_turn_time_while_that_differs(world):
-    assert "In a solo game: 60 minutes" in text(
+    assert "Someone playing alone gets 60 minutes." in text(
         await world.slash(world.admin, "shutbox-admin settings")
     )
-    assert "solo" not in text(
+    assert "alone" not in text(
         await world.slash(world.admin, "shutbox-admin settings", turn_seconds=60)
     )
 
 
 async def test_an_hour_that_is_set_while_the_post_is_off_is_shown(world):
     card = text(await world.slash(world.admin, "shutbox-admin settings", daily_hour=18))
-    assert "Daily post · off\n-# Once on, it goes out at 18:00." in card
+    assert "Daily post: off\n-# Once it is on, it goes out at 18:00." in card
 
 
 @pytest.mark.parametrize(
@@ -279,7 +281,7 @@ async def test_an_hour_that_is_set_while_the_post_is_off_is_shown(world):
 )
 async def test_changing_one_setting_keeps_every_other(world, option, field):
     role = world.guild.create_role("Players", mentionable=True)
-    post = DailyPost(world.channel.id, 21, None, "de", role.id)
+    post = DailyPost(True, world.channel.id, 21, "de", role.id)
     chosen = ServerSettings(Calendar("Asia/Tokyo"), 45, MODES["twelve"], False, post, "ja")
     for each in fields(chosen):
         assert getattr(chosen, each.name) != each.default, "Give the new field a value here."

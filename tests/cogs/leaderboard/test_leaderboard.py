@@ -16,21 +16,39 @@ async def boxes(world, user, script, count):
     return table
 
 
-async def test_an_empty_board_says_how_to_get_on_it(world):
-    for board, how in [
-        ("average", "/shutbox start"),
-        ("wins", "Beat a friend"),
-        ("daily", "/shutbox daily"),
-    ]:
-        assert how in text(await world.slash(world.ada, "leaderboard", board=board))
+@pytest.mark.parametrize(
+    ("board", "how", "offered"),
+    [
+        ("average", "Play a game to be the first.", ["Start a game"]),
+        ("skill", "Play a game to be the first.", ["Start a game"]),
+        ("wins", "Win a game against a friend", ["Start a game"]),
+        ("shuts", "Flip every tile in a round", ["Start a game"]),
+        ("daily", "Play a game to be the first.", ["Daily box"]),
+        ("puzzle", "Play a game to be the first.", ["Puzzle"]),
+        ("standings", "Play a game to be the first.", ["Daily box", "Puzzle"]),
+    ],
+)
+async def test_an_empty_board_says_how_to_get_on_it_and_has_a_button(world, board, how, offered):
+    page = await world.slash(world.ada, "leaderboard", board=board)
+    assert how in text(page)
+    assert list(buttons(page)) == offered
+
+
+async def test_the_button_of_an_empty_board_starts_a_game_that_fills_it(world):
+    page = await world.slash(world.ada, "leaderboard", mode="ten")
+    lobby = await world.click(world.bob, page, "Start a game")
+    assert not lobby.ephemeral
+    await world.play_out(world.bob, lobby)
+    (row,) = await world.board(mode="ten")
+    assert row.startswith("• Bob")
 
 
 async def test_provisional_players_come_below_ranked_ones_and_leavers_keep_their_name(world):
     await world.solo(world.ada, SHUT)
     await boxes(world, world.bob, STUCK_ON_43, 5)
     world.guild.remove_member(world.bob)
-    assert await world.board() == ["1. Bob · 43.00 (5)", "• Ada · 0.00 (1)"]
-    assert (await world.board("skill"))[0] == "• Bob · 0.00 (5)"
+    assert await world.board() == ["1. Bob · 43.0 over 5 rounds", "• Ada · 0.0 over 1 round"]
+    assert (await world.board("skill"))[0] == "• Bob · +0.0 a round (5 played)"
 
 
 async def test_servers_are_apart(world):
@@ -50,13 +68,13 @@ async def test_pages_with_the_askers_own_line_always_shown(world):
     await world.solo(world.ada, ([], ["Give up", "Yes, give up"]))
     page = await world.slash(world.ada, "leaderboard")
     assert text(page).count("Guest") == 10
-    assert text(page).endswith("`–` Ada · 45.00 (1) · 4 to go")
+    assert text(page).endswith("`–` Ada · 45.0 over 1 round\n-# Page 1 of 2")
     next_page = buttons(page)["Next"]
 
     copy = await world.click(world.bob, page, "Next")
     assert copy.ephemeral
-    assert "Bob is not on this board" in text(copy)
-    assert "· 1/2" in text(page)
+    assert "You are not listed here." in text(copy)
+    assert "Page 1 of 2" in text(page)
 
     await world.click(world.ada, page, "Next")
     assert text(page).count("Guest") == 1
@@ -78,6 +96,7 @@ async def test_periods_and_switching_on_the_message(world):
     seen = {
         "this_week": ["Cy"],
         "this_month": ["Bob", "Cy"],
+        "last_week": ["Bob"],
         "all_time": ["Ada", "Bob", "Cy"],
         "last_month": ["Ada"],
     }
@@ -97,7 +116,7 @@ async def test_a_result_stays_in_the_month_in_which_it_was_played(world):
         await world.slash(world.admin, "shutbox-admin settings", timezone=zone)
         assert len(await world.board(period="this_month")) == this_month
         assert len(await world.board(period="last_month")) == last_month
-        assert await world.board() == ["• Ada · 0.00 (1)"]
+        assert await world.board() == ["• Ada · 0.0 over 1 round"]
 
 
 async def test_stats(world):
@@ -108,27 +127,31 @@ async def test_stats(world):
     await world.play_out(world.ada, await world.slash(world.ada, "daily"))
     stats = text(await world.slash(world.bob, "stats", player=world.ada))
     for line in [
-        "## Average 43.00 · #1",
-        "`11.01` perfect play's average",
-        "`+0.00` from mistakes",
-        "`+31.99` from bad luck",
-        "`5` Turns",
-        "`43` Best score",
-        "`0` Boxes shut",
-        "`1` Win · #1",
-        "`1` Streak (best 1)",
+        "## Average score: 43.0",
+        "`11.0` the perfect bot's average",
+        "`+ 0.0` added by mistakes",
+        "`+ 32.0` added by bad luck",
+        "`= 43.0` average score",
+        "`5` rounds played",
+        "`43` best score",
+        "`0` boxes shut",
+        "`1` game won",
+        "`1` day played",
+        "Against each other: Ada: 1 win · Bob: 0 wins",
     ]:
         assert line in stats.splitlines()
 
 
 async def test_stats_have_a_chart_with_alt_text_and_fall_back_to_text(world):
-    await boxes(world, world.ada, STUCK_ON_43, 2)
+    await boxes(world, world.ada, STUCK_ON_43, 5)
     stats = await world.slash(world.ada, "stats")
+    assert "How often each score came up" in text(stats)
     (gallery,) = [part for part in messages.walk(stats.components) if "items" in part]
-    assert "The average is 43.00, against 11.01" in gallery["items"][0]["description"]
+    assert "The average is 43.0, against 11.0" in gallery["items"][0]["description"]
     assert Image.open(io.BytesIO(await stats.attachments[0].read())).size == (900, 639)
     world.env.inject_error("POST", "/interactions/*/callback", status=403, code=400001)
-    assert "41-45 █" in text(await world.slash(world.ada, "stats"))
+    stats = await world.slash(world.ada, "stats")
+    assert "How often each score came up\n```\n41-45 █" in text(stats)
 
 
 async def test_a_page_that_was_just_posted_is_answered_privately(world):
@@ -146,28 +169,30 @@ async def test_a_page_that_was_just_posted_is_answered_privately(world):
 
 
 async def test_stats_for_a_newcomer_or_a_bot(world):
-    assert "/shutbox start" in text(await world.slash(world.ada, "stats"))
+    own = await world.slash(world.ada, "stats")
+    assert own.ephemeral
+    assert "You have not played a round in this mode yet." in text(own)
+    assert list(buttons(own)) == ["Start a game", "Daily box", "Puzzle"]
+    assert "Bob has not played" in text(await world.slash(world.ada, "stats", player=world.bob))
     robot = world.guild.add_member(world.env.create_user("Robot", bot=True))
     refusal = await world.slash(world.ada, "stats", player=robot)
     assert refusal.ephemeral
     assert "Pick a person" in text(refusal)
 
 
-async def test_first_place_needs_somebody_to_take_it_from(world):
-    assert special(await boxes(world, world.ada, STUCK_ON_43, 5)) == []
-
-
 def special(table):
-    return [line for line in text(table).splitlines() if line.startswith("✨ A")]
+    return [line for line in text(table).splitlines() if line.startswith("✨")]
 
 
 async def test_the_end_of_a_game_mentions_one_special_thing(world):
     assert special(await world.solo(world.ada, STUCK_ON_43)) == []
     assert special(await world.solo(world.ada, STUCK_ON_11)) == [
-        "✨ A personal best for Ada: a turn of 11"
+        "✨ A score of 11 is Ada's best round yet!"
     ]
     assert special(await world.solo(world.ada, STUCK_ON_11)) == []
-    assert special(await boxes(world, world.ada, SHUT, 2)) == ["✨ A first shut box for Ada!"]
+    assert special(await boxes(world, world.ada, SHUT, 2)) == [
+        "✨ Ada has shut the box for the first time!"
+    ]
     assert special(await world.solo(world.ada, SHUT)) == []
     assert special(await boxes(world, world.bob, STUCK_ON_11, 5)) == []
 
@@ -181,9 +206,9 @@ async def test_stats_show_what_has_been_played(world):
     await world.play_out(world.bob, await world.slash(world.bob, "daily"))
     stats = await world.slash(world.bob, "stats")
     assert not stats.ephemeral
-    assert "`1` Win " in text(stats)
-    assert "`1` Day played" in text(stats)
-    assert "Other turns: Ten 1" in text(stats)
+    assert "`1` game won" in text(stats)
+    assert "`1` day played" in text(stats)
+    assert "Also played: 1 round in Ten mode" in text(stats)
 
 
 @pytest.mark.parametrize(("board", "needed"), [("average", 5), ("skill", 10)])
@@ -216,13 +241,13 @@ async def test_a_page_posted_in_one_channel_can_be_posted_in_another(world):
 async def test_stats_cover_all_time(world):
     await world.solo(world.ada, STUCK_ON_43)
     await world.jump(400 * DAY)
-    assert "43.00" in text(await world.slash(world.ada, "stats"))
+    assert "Average score: 43.0" in text(await world.slash(world.ada, "stats"))
 
 
 async def test_the_running_average_is_of_the_last_twenty_boxes(world):
     for script, count in [(SHUT, 1), (STUCK_ON_11, 1), (STUCK_ON_43, 10), (STUCK_ON_43, 9)]:
         await boxes(world, world.ada, script, count)
-    assert "`41.40` Last 20 turns" in text(await world.slash(world.ada, "stats"))
+    assert "`41.4` average of the last 20" in text(await world.slash(world.ada, "stats"))
 
 
 async def test_the_same_stats_are_posted_once_a_minute(world):
@@ -237,7 +262,16 @@ async def test_each_menu_keeps_its_component_id_and_shows_the_choice_as_lines_co
     for number in range(11):
         await world.solo(world.member(f"Guest{number}"), STUCK_ON_43)
     page, ids, sizes = await world.slash(world.ada, "leaderboard"), {}, set()
-    for choice in ("wins", "skill", "last_month", "thai", "daily", "yesterday", "average"):
+    for choice in (
+        "wins",
+        "skill",
+        "last_month",
+        "thai",
+        "daily",
+        "yesterday",
+        "standings",
+        "average",
+    ):
         await world.choose(world.ada, page, choice)
         parts = list(messages.walk(page.components))
         assert len({part["id"] for part in parts}) == len(parts)
@@ -250,16 +284,17 @@ async def test_each_menu_keeps_its_component_id_and_shows_the_choice_as_lines_co
             shown.append(picked)
         assert choice in shown
     assert len(sizes) > 2
-    assert len(ids) == 4
-    assert len(set(ids.values())) == 4
+    assert len(ids) == 5
+    assert len(set(ids.values())) == 5
     assert list(menus(page)) == ["Leaderboard", "Mode", "Period"]
 
 
 async def test_a_boards_figures_line_up(world):
-    await boxes(world, world.ada, STUCK_ON_43, 5)
+    for user in range(1, 5):
+        await add_boxes(world.store, user, [user] * 5, world.guild.id)
     await world.solo(world.bob, SHUT)
     chips = re.findall("^`(.*?)`", raw(await world.slash(world.ada, "leaderboard")), re.MULTILINE)
-    assert chips == [each.replace(" ", "\xa0") for each in ("1.", " –")]
+    assert chips == [each.replace(" ", "\xa0") for each in ("4.", " –")]
 
 
 async def test_the_board_and_stats_agree_on_what_a_rank_takes(world):
@@ -268,14 +303,14 @@ async def test_the_board_and_stats_agree_on_what_a_rank_takes(world):
     await add_boxes(world.store, world.ada.id, [11] * 6, world.guild.id)
     await world.solo(world.ada, STUCK_ON_11)
     page = text(await world.slash(world.ada, "leaderboard"))
-    assert "Not ranked until 8 turns" in page
-    assert "`–` Ada · 11.00 (7) · 1 to go" in page
+    assert "No rank until they have played 8 rounds:" in page
+    assert "`–` Ada · 11.0 over 7 rounds" in page
     stats = text(await world.slash(world.ada, "stats"))
-    assert "## Average 11.00\n" in stats
-    assert "Ranked after 1 more turn\n" in stats
+    assert "`= 11.0` average score\n" in stats
+    assert "It takes 1 more round to get a rank.\n" in stats
     await world.solo(world.ada, STUCK_ON_11)
-    assert (await world.board())[0] == "1. Ada · 11.00 (8)"
-    assert "## Average 11.00 · #1" in text(await world.slash(world.ada, "stats"))
+    assert (await world.board())[0] == "1. Ada · 11.0 over 8 rounds"
+    assert "`= 11.0` average score · rank 1" in text(await world.slash(world.ada, "stats"))
 
 
 @pytest.mark.parametrize(("rivals_boxes", "is_first"), [(8, True), (9, False)])
@@ -287,3 +322,65 @@ async def test_a_game_that_raises_what_a_rank_takes_is_judged_by_the_new_number(
         await add_boxes(world.store, user, scores, world.guild.id)
     await world.solo(world.ada, STUCK_ON_11)
     assert (await world.board())[0].startswith("1. Ada") == is_first
+
+
+async def test_stats_say_nothing_that_tells_nothing(world):
+    await boxes(world, world.ada, STUCK_ON_43, 10)
+    await world.give_up(world.ada, await world.slash(world.ada, "daily"), times=3)
+    stats = text(await world.slash(world.ada, "stats")).lower()
+    for words in ("rank", "in a row", "streak", "won"):
+        assert words not in stats
+
+
+async def test_stats_give_a_rank_on_each_board_that_has_a_rival(world):
+    await add_boxes(world.store, 7, [0] * 10, world.guild.id)
+    await add_boxes(world.store, world.ada.id, [0] + [10] * 9, world.guild.id)
+    lines = text(await world.slash(world.ada, "stats")).splitlines()
+    assert "`= 9.0` average score · rank 2" in lines
+    assert "`− 2.0` saved by good luck" in lines
+    assert "`1` box shut · rank 2" in lines
+    assert "-# Rank 1 for fewest mistakes" in lines
+
+
+async def test_a_few_rounds_make_no_chart(world):
+    await boxes(world, world.ada, STUCK_ON_43, 4)
+    stats = await world.slash(world.ada, "stats")
+    assert stats.attachments == []
+    assert "How often" not in text(stats)
+
+
+async def test_public_stats_do_not_call_their_player_you(world):
+    await world.solo(world.ada, STUCK_ON_43, mode="ten")
+    stats = await world.slash(world.ada, "stats")
+    assert not stats.ephemeral
+    assert "Ada has not played a round in this mode yet." in text(stats)
+    assert "Start a game" in buttons(stats)
+
+
+@pytest.mark.parametrize(
+    ("rivals_last", "figures"), [(12, ["10.0", "10.1"]), (11, ["10.00", "10.03"])]
+)
+async def test_averages_have_two_decimals_only_where_that_separates_players(
+    world, rivals_last, figures
+):
+    await add_boxes(world.store, 7, [10] * 30, world.guild.id)
+    await add_boxes(world.store, 8, [10] * 29 + [rivals_last], world.guild.id)
+    assert [row.split(" · ")[1] for row in await world.board()] == [
+        f"{each} over 30 rounds" for each in figures
+    ]
+
+
+async def test_each_boards_figure_carries_its_unit(world):
+    table = await world.group(world.ada, world.bob)
+    await world.turn(world.ada, table, SHUT)
+    await world.turn(world.bob, table, STUCK_ON_43)
+    assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
+    assert await world.board("shuts") == ["1. Ada · shut 1 in 1 round"]
+    assert "• Bob · +0.0 a round (1 played)" in await world.board("skill")
+
+
+async def test_a_public_board_names_an_asker_who_is_not_on_it(world):
+    await world.solo(world.ada, SHUT)
+    page = await world.slash(world.bob, "leaderboard")
+    assert "Bob is not listed here." in text(page)
+    assert list(buttons(page)) == ["Start a game"]

@@ -54,11 +54,11 @@ async def test_deleting_leaves_no_trace_and_others_keep_their_results(world, zel
     await world.slash(zelda, "stop")
     assert "deleted" in text(await delete(world, zelda))
     assert_gone(world, zelda)
-    assert await world.board() == ["• Bob · 11.00 (1)"]
-    assert await world.board("wins") == ["1. Bob · 1 (1)"]
-    assert "Scored 11" in text(await world.click(world.bob, table, "Review"))
+    assert await world.board() == ["• Bob · 11.0 over 1 round"]
+    assert await world.board("wins") == ["1. Bob · won 1 of 1 game"]
+    assert "scored 11" in text(await world.click(world.bob, table, "Review"))
     game = buttons(table)["Review"].split(":")[1]
-    assert "`2.` Former player · 43" in text(
+    assert "Former player · scored 43" in text(
         await world.press(world.bob, table, f"move:{game}:0:roll:2")
     )
 
@@ -76,10 +76,10 @@ async def test_deleting_in_the_middle_of_games(world, zelda):
     assert_gone(world, zelda)
     assert "Cy · host" in text(lobby)
     assert "Zelda" not in text(table)
-    assert "cleared away" in text(await world.click(zelda, daily, "Give up"))
+    assert "has expired" in text(await world.click(zelda, daily, "Give up"))
     assert world.query("SELECT boxes FROM games WHERE kind = 'daily'") == [("",)]
     await world.turn(world.bob, table, STUCK_ON_43)
-    assert await world.board("wins") == ["1. Bob · 1 (1)"]
+    assert await world.board("wins") == ["1. Bob · won 1 of 1 game"]
     assert_gone(world, zelda)
 
 
@@ -106,7 +106,7 @@ async def test_nothing_goes_without_your_own_confirmation(world, zelda):
         world.dump(),
         await world.click(zelda, await world.slash(zelda, "privacy"), "Delete my data"),
     )
-    assert "person who asked" in text(
+    assert "for someone else" in text(
         await world.press(world.bob, table, buttons(question)["Yes, delete"])
     )
     await world.click(zelda, question, "Cancel")

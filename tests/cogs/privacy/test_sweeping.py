@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from tests.world import DAY, HOUR, SHUT, assert_gone, text
@@ -27,7 +29,7 @@ async def test_a_servers_data_goes_30_days_after_it_removes_the_bot(world):
     await come_back_after(world, DAY)
     assert_gone(world, eve)
     assert str(other.id) not in world.dump()
-    assert await world.board() == ["• Ada · 0.00 (1)"]
+    assert await world.board() == ["• Ada · 0.0 over 1 round"]
 
 
 async def test_a_removal_while_the_bot_was_off_is_noticed(world):
@@ -62,7 +64,7 @@ async def test_the_newest_name_seen_is_the_one_on_the_boards(world):
     await world.bot.http.edit_member(world.guild.id, world.ada.id, nick="Countess")
     await world.play_out(world.ada, daily)
     await world.restart()
-    assert await world.board(asker=world.bob) == ["• Countess · 0.00 (1)"]
+    assert await world.board(asker=world.bob) == ["• Countess · 0.0 over 1 round"]
     assert "Countess" in (await world.board("daily", asker=world.bob))[0]
     assert "Bob" not in world.dump()
 
@@ -89,8 +91,10 @@ async def test_a_clock_that_is_wrong_for_a_moment_erases_nothing(world, leap, at
     for _ in range(2):
         await world.stall(HOUR)
     assert kept() == before
-    assert await world.store.dailies.excused(world.guild.id) == set()
-    assert "Total" in text(await world.play_out(world.ada, box))
+    assert "You scored" in text(await world.play_out(world.ada, box))
+    await world.skip_days(1)
+    await world.wait(31)
+    assert date(2026, 1, 1) not in await world.store.absences.excused_days(world.guild.id)
 
 
 async def become_a_guest(world, community_id):
@@ -126,7 +130,7 @@ async def test_a_guest_place_that_has_since_added_the_bot_is_not_erased_after_a_
     await world.solo(world.ada, SHUT)
     await become_a_guest(world, world.guild.id)
     await come_back_after(world, 366 * DAY)
-    assert await world.board() == ["• Ada · 0.00 (1)"]
+    assert await world.board() == ["• Ada · 0.0 over 1 round"]
     assert world.query("SELECT guest_at, removed_at FROM servers") == [(None, None)]
 
 
@@ -209,3 +213,14 @@ async def test_tidying_sweeps_practice_games_and_old_spares_and_keeps_games_that
     await come_back_after(world, 31 * DAY)
     assert world.query("SELECT kind FROM games ORDER BY id") == [("public",), ("daily",)]
     assert not spare.exists()
+
+
+async def test_a_server_that_only_ever_excluded_someone_is_swept_with_their_name(world):
+    zelda = world.member("Zelda Quux")
+    await world.slash(world.admin, "shutbox-admin exclude", player=zelda)
+    await leave(world)
+    await come_back_after(world, 29 * DAY)
+    assert "Zelda Quux" in world.dump()
+    await come_back_after(world, DAY)
+    assert_gone(world, zelda)
+    assert str(world.guild.id) not in world.dump()
