@@ -199,7 +199,8 @@ class Seasons:
                 )"""
             )
             async with database.transaction() as db:
-                # A player who was erased meanwhile has been subtracted from sums that had gone.
+                # A player's deletion may have run meanwhile, and taken points from sums that were
+                # gone.
                 await db.execute(f"DELETE FROM seasons WHERE {here}")
                 await db.execute(f"UPDATE dailies SET points = NULL WHERE {here}")
                 await db.execute(f"DELETE FROM unsettled_days WHERE {here}")

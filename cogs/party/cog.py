@@ -53,7 +53,8 @@ class PartyCog(TableCog):
         async with self.app.gate.answering(interaction, public=True) as reply:
             if not 1 <= minutes <= MAX_MINUTES:
                 raise Refused(
-                    "A party lasts 1 to {minutes} minutes. Pick a number in that range.",
+                    "People can have from 1 to {minutes} minutes to join a party. "
+                    "Pick a number in that range.",
                     minutes=str(MAX_MINUTES),
                 )
             if reply.place.venue is Venue.DM:
@@ -141,9 +142,8 @@ class PartyCog(TableCog):
     def _follow(self, before: Party, party: Party) -> None:
         if not before.is_over:
             self._scoreboards.tell_end(party)
-        if (
-            before.stage is party.stage is Stage.LAST_CALL
-        ):  # the timer would end it too, but a second later
+        # The clocks would end the party too, but up to a second later.
+        if before.stage is party.stage is Stage.LAST_CALL:
             self.app.background.start(
                 self._end_if_all_have_finished(party), "ending the party", party.id
             )

@@ -70,7 +70,7 @@ def final(game: Game, *, ranked: bool) -> list[str]:
     for seat, box in ended.items():
         if not game.seats[seat].level and box.ending is Ending.STUCK:
             ending = say(
-                "Last turn: {name} rolled {roll} with {tiles} open, and nothing fit.",
+                "At the end, {name} rolled {roll} with {tiles} open, and nothing fit.",
                 name=seat_name(game, seat),
                 roll=text.in_short(box.mode, box.rolls[-1]),
                 tiles=text.tiles(box.standing),
@@ -89,7 +89,7 @@ def tally(game: Game, wins: Mapping[int, int]) -> str | None:
     if TIED not in wins and not any(count for _, count in people):
         return None
     counts = text.tally(sorted(people, key=lambda each: -each[1]), wins.get(TIED, 0))
-    return say("This series: {wins}", wins=counts)
+    return say("This series: {tally}", tally=counts)
 
 
 def _score(game: Game, seat: int) -> str:
