@@ -140,6 +140,17 @@ class PressClock:
         self._offset += self.gap
 
 
+class DeclaredQueue(asyncio.Lock):
+    """simcord takes a wait for a lock as a hang, even while its holder is only sleeping."""
+
+    def __init__(self, world):
+        super().__init__()
+        self._world = world
+
+    async def acquire(self):
+        return await self._world.env.external_wait(super().acquire(), reason="queueing")
+
+
 class WithHeartbeats(ShutBox):
     """simcord has none. Here Discord answers one every 40 s, unless the connection is silent."""
 
@@ -202,6 +213,7 @@ class World:
             on_answered=self.watch.answers.note,
         )
         self.bot.press_clock = self.press_clock
+        self.bot.app.background._bulk_queue = DeclaredQueue(self)
         self.watch.follow(self.bot.app)
         return self.bot
 
