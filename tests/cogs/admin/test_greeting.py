@@ -97,8 +97,8 @@ async def test_a_community_server_is_greeted_in_its_own_language(world):
     world.bot.get_guild(world.guild.id).features = ["COMMUNITY"]
     await invite(world)
     with speaking("de"):
-        assert say("Puzzle") in buttons(shown(world.channel.history()[0]))
-    assert "Puzzle" not in buttons(shown(world.channel.history()[0]))
+        assert say("Daily box") in buttons(shown(world.channel.history()[0]))
+    assert "Daily box" not in buttons(shown(world.channel.history()[0]))
 
 
 async def test_one_tap_turns_the_post_on_and_says_when_the_day_changes(world, greeting):

@@ -97,7 +97,7 @@ async def test_it_appears_on_its_own_days_post_and_as_yesterdays_best(world, lat
     assert "Yesterday's best\nDaily box: Ada · scored 135" in mondays
 
 
-@pytest.mark.parametrize("ending", ["finished", "left", "left, with the bot off for a day"])
+@pytest.mark.parametrize("ending", ["finished", "left", "left, with the bot off for days"])
 async def test_no_winner_is_named_while_it_could_still_change_who_won(world, ending):
     await go_to(world, SUNDAY, -60)
     await post_now(world)
@@ -110,7 +110,7 @@ async def test_no_winner_is_named_while_it_could_still_change_who_won(world, end
     if ending == "finished":
         await lose(world, table)
     else:
-        await world.restart(downtime=0 if ending == "left" else DAY)
+        await world.restart(downtime=0 if ending == "left" else 3 * DAY)
         await world.stall(HOUR)
     await world.wait(60)
     winner = "Ada" if ending == "finished" else "Bob"

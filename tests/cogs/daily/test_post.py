@@ -145,8 +145,8 @@ async def test_the_post_is_in_the_servers_language(posting):
     await posting.skip(9 * HOUR)
     post = posting.channel.history()[-1]
     with speaking("de"):
-        assert say("Puzzle") in buttons(shown(post))
-    assert "Puzzle" not in buttons(shown(post))
+        assert say("Daily box") in buttons(shown(post))
+    assert "Daily box" not in buttons(shown(post))
 
 
 async def test_the_post_can_go_to_a_thread(world):

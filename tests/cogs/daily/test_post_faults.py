@@ -121,13 +121,13 @@ async def test_a_turns_ping_outlasts_cloudflares_passing_block(world):
 
 
 async def test_a_games_redraw_outlasts_cloudflares_passing_block(world):
-    table = await world.group(world.ada, world.bob, rounds=2)
-    await world.restart()  # so that the card can be reached only through its channel
-    await world.wait(100)
+    table = await world.solo(world.ada, ([(6, 3)], []))
+    await world.wait(900)  # The card can now be reached only through its channel.
     block(world, "PATCH", f"/channels/*/messages/{table.id}")
-    await world.wait(60)
+    await world.skip(HOUR)
+    await world.wait(90)
     assert len(world.logged()) == 1
-    assert "I'm back" in buttons(table)
+    assert "Play again" in buttons(table)
 
 
 async def test_a_clock_that_is_a_fortnight_behind_posts_pings_and_deals_nothing(world, pinging):

@@ -178,7 +178,7 @@ async def test_a_community_servers_post_keeps_its_language_across_a_restart(worl
     await scored(world, JANUARY_1, ada=1)
     await post_now(world)
     with speaking("de"):
-        label = say("Puzzle")
+        label = say("Daily box")
     assert label in buttons(shown(posts(world)[0]))
     with monkeypatch.context() as patch:
         # The real gateway takes seconds to fill the cache of servers.
@@ -253,7 +253,7 @@ async def test_a_server_with_no_post_costs_no_call(world):
     assert world.channel.history() == []
 
 
-async def test_a_post_that_discord_will_not_edit_is_left_alone_for_ten_minutes(world):
+async def test_a_post_that_discord_will_not_edit_is_tried_again_in_ten_minutes(world):
     await post_now(world)
     world.env.inject_error("PATCH", POST, status=403, code=50001)
     for user in (world.ada, world.bob):
@@ -261,9 +261,7 @@ async def test_a_post_that_discord_will_not_edit_is_left_alone_for_ten_minutes(w
         await world.wait(30)
     assert len(edits(world)) == len(world.logged()) == 1
     await world.wait(600)
-    await lose_daily(world, world.cy)
-    await world.wait(30)
-    assert len(section(latest_post(world), "Daily box")) == 3
+    assert len(section(latest_post(world), "Daily box")) == 2
 
 
 async def test_a_post_that_was_deleted_is_not_sent_again(world):

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from bot.storage.erasure import Scope
 from tests.cogs.daily.days import RESET, lose_daily
 from tests.world import SHUT, assert_gone, buttons, text
 
@@ -28,18 +29,21 @@ def finish_resets(world, monkeypatch):
 
 @pytest.fixture
 async def question(world, finish_resets):
-    """An admin confirmed a reset on this card two seconds ago."""
+    """An admin has just confirmed a reset on this card."""
     await lose_daily(world, world.ada)
     question = await world.slash(world.admin, RESET)
     await world.admin.click(question, label="Yes, reset")
-    for _ in range(2):
-        await world.wait(1)
     return question
 
 
 async def test_its_card_is_answered_within_two_seconds_and_again_when_it_is_done(
-    world, question, finish_resets
+    world, finish_resets
 ):
+    await lose_daily(world, world.ada)
+    question = await world.slash(world.admin, RESET)
+    asked_at = world.now
+    await world.admin.click(question, label="Yes, reset")
+    assert world.now - asked_at < 2  # This is simulated time, which only the bot's waits move.
     assert "Your request is saved" in text(question)
     assert not buttons(question)
     await world.wait(30)
@@ -75,3 +79,16 @@ async def test_it_is_carried_out_once_however_long_it_takes(world, question, fin
     await world.wait(30)
     await finish_resets()
     assert started == [world.guild.id]
+
+
+async def test_a_small_request_that_is_caught_up_with_does_not_wait_for_a_large_one(
+    world, finish_resets
+):
+    zelda = world.member("Zelda Quux")
+    await world.solo(zelda, SHUT)
+    await world.store.erasures.record(1, Scope(world.guild.id, None, before=1))
+    await world.store.erasures.record(2, Scope(user_id=zelda.id))
+    await world.wait(6)
+    assert list(await world.store.erasures.unfinished()) == [1]
+    assert_gone(world, zelda)
+    await finish_resets()
