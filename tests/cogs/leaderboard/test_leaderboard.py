@@ -201,7 +201,7 @@ async def test_stats_show_what_has_been_played(world):
     table = await world.group(world.ada, world.bob)
     await world.click(world.ada, table, "Roll 2 dice")
     await world.slash(world.ada, "stop")
-    await world.give_up(world.bob, table)
+    await world.turn(world.bob, table, STUCK_ON_43)
     await world.solo(world.bob, ([], ["Give up", "Yes, give up"]), mode="ten")
     await world.play_out(world.bob, await world.slash(world.bob, "daily"))
     stats = await world.slash(world.bob, "stats")
