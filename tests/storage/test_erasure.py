@@ -1,7 +1,8 @@
+import asyncio
 import itertools
 import sqlite3
 from contextlib import closing
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
@@ -11,7 +12,7 @@ from bot.storage.erasure import Scope
 from bot.storage.errors import NotSaved
 from bot.storage.store import Store
 from tests.commands import rows
-from tests.storage.history import fill
+from tests.storage.history import fill, finish
 
 MANY = 2 * ledger.CHUNK + 1
 
@@ -83,3 +84,15 @@ async def test_writes_queued_behind_another_programs_lock_do_not_each_wait_for_i
         assert await patience() == 0
     await store.notes.set("a", "b")
     assert await patience() == 500
+
+
+async def test_a_deletion_in_the_middle_of_a_reset_leaves_no_points_behind(store):
+    today = date(2026, 3, 12)
+    days = [today - timedelta(back) for back in range(1, 41)]
+    await finish(store, [(day, user, user % 50) for day in days for user in range(1, 151)])
+    await store.seasons.settle(lambda _: today)
+    await asyncio.gather(
+        store.erasures.erase(Scope(1, None, 10**9)), store.erasures.erase(Scope(None, 5, 10**9))
+    )
+    await store.seasons.settle(lambda _: today)
+    assert await rows(store.database, "SELECT * FROM seasons") == []
