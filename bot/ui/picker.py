@@ -20,7 +20,7 @@ PRACTICE = translatable("Practise in private, with hints. It does not count on t
 DAILY = translatable("Play the daily box: three rounds, with the same rolls as everyone here")
 PUZZLE = translatable("Play the daily puzzle: flip every tile, against the clock")
 BOARD = translatable("Show your game again at the bottom of the channel, if it has scrolled away")
-STOP = translatable("Quit your game. A moderator can end anyone's")
+STOP = translatable("Quit your game. A moderator can end any game")
 HELP = translatable("Learn the game in half a minute")
 PRIVACY = translatable("See, download or delete what is stored about you")
 

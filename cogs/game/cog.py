@@ -130,7 +130,7 @@ class GameCog(TableCog):
         if reply.place.venue is Venue.DM:
             raise Refused(refusals.NOBODY_ELSE_HERE)
         if reply.place.venue is Venue.SERVER and not isinstance(opponent, discord.Member):
-            raise Refused("That person is not in this server, so they could not answer.")
+            raise Refused("That person is not in this server, so they cannot answer.")
         if isinstance(opponent, discord.Member):
             _require_able_to_answer(opponent)
         await self._pings.post_challenge(reply, await self._open(reply, kind, game))
@@ -141,8 +141,8 @@ def _require_able_to_answer(opponent: discord.Member) -> None:
     allowed = opponent.resolved_permissions  # Discord sends them for this channel
     if allowed is not None and not (allowed.view_channel or allowed.administrator):
         raise Refused(
-            "That person cannot see this channel, so they could not answer. "
+            "That person cannot see this channel, so they cannot answer. "
             "Challenge them in a channel that you share."
         )
     if opponent.is_timed_out():
-        raise Refused("That person is on a timeout in this server, so they could not answer.")
+        raise Refused("That person is on a timeout in this server, so they cannot answer.")

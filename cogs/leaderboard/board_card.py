@@ -38,7 +38,7 @@ _DAYS = {Span.TODAY: translatable("Today"), Span.YESTERDAY: translatable("Yester
 _LONGER_SPANS = {span: PERIODS[span.period] for span in Span if not span.is_one_day}
 _MEANINGS = {
     Board.AVERAGE: translatable("Each player's average score for a round. Lower is better."),
-    Board.WINS: translatable("Wins in games with two or more people."),
+    Board.WINS: translatable("Wins in games against other people."),
     Board.SHUTS: translatable("Rounds in which the player flipped every tile."),
     Board.SKILL: translatable(
         "How much mistakes add to a player's score in an average round. Lower is better."

@@ -20,8 +20,7 @@ def privacy_card(user_id: int, about: About | None = None) -> View:
             f"### {say('What this bot stores')}",
             say(
                 "Once you play or are challenged, it keeps your Discord id and display name, "
-                "your moves and "
-                "results, and when and where you played."
+                "your moves and results, and when and where on Discord you played."
             ),
             "\n"
             + say(

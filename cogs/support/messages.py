@@ -20,10 +20,9 @@ G = TypeVar("G", Table, Party)
 Send = Callable[[View], Awaitable[int | None]]
 
 _MADE_PRIVATE = translatable(
-    "Only you can see this, so friends cannot join. "
-    "Discord hides an app's messages where you lack the "
-    "**Use External Apps** permission, or cannot post. "
-    "Ask an admin for it, or to add the bot to the server."
+    "Only you can see this, so friends cannot join. Discord hides an app's messages where you "
+    "lack the **Use External Apps** permission, or cannot post. "
+    "An admin can give you that permission, or add the bot to the server."
 )
 
 

@@ -148,7 +148,7 @@ def _judged(line: str, decision: Decision | None, chase: Chase | None) -> list[s
             )
         )
     elif decision.for_target is not None:
-        notes.append(say("That was the best way to shut the box."))
+        notes.append(say("That gave the best chance to shut the box."))
     return [f"{mark} {line}", *(f"-# {note}" for note in notes)]
 
 

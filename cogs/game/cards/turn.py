@@ -127,7 +127,7 @@ def _position(table: Table, art: Art, teach: bool) -> list[str | None]:
     elif teach and len(box.legal_dice) > 1:
         told.append(
             say(
-                "Every tile above 6 is flipped, so you may roll just one die. "
+                "Every tile above 6 is flipped, so you may choose to roll one die. "
                 "That helps when the open tiles are small."
             )
         )

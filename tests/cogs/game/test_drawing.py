@@ -112,7 +112,7 @@ async def test_each_card_explains_itself_to_a_newcomer_and_not_to_a_regular(worl
         table = await world.solo(user, (throws, []))
         assert ("Flip tiles that add up to 9" in text(table)) == is_new
         assert (
-            "you may roll just one die" in text(await world.click(user, table, *labels[:3]))
+            "you may choose to roll one die" in text(await world.click(user, table, *labels[:3]))
         ) == is_new
         await world.click(user, table, *labels[3:])
         assert ("Flip tiles to get" in text(await world.slash(user, "practice"))) == is_new
