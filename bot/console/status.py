@@ -92,8 +92,8 @@ def screen(facts: dict[str, Any]) -> str:
                 *facts[name].values()
             )
         rows["Failing posts"] = (
-            "{failing_messages:,} being tried or refused; {stopped_daily_posts:,} daily posts "
-            "stopped"
+            "{failing_messages:,} being tried or refused, and {stopped_daily_posts:,} "
+            "whose channel was deleted"
         ).format_map(facts)
     rows["Database"] = (
         f"{_size(facts['database_bytes'])}, with {_size(facts['free_disk_bytes'])} free on its disk"

@@ -164,8 +164,13 @@ async def test_the_whole_data_folder_is_a_copy_of_this_very_minute(panel, tmp_pa
     await panel.start()
     await panel.play(ALICE)
     await panel.stop(how)
-    shutil.move(panel.data, tmp_path / "download")
-    shutil.copytree(tmp_path / "download", panel.data)
+    download = shutil.copytree(panel.data, tmp_path / "download")
+    await panel.start()
+    await panel.play(BOB)
+    await panel.stop(how)
+    panel.restore(download / "shutbox.db")
+    if (download / "shutbox.db-wal").exists():
+        shutil.copy(download / "shutbox.db-wal", panel.data)
     await panel.start()
     assert await panel.leaderboard() == {ALICE: 1}
 

@@ -8,6 +8,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from bot.game import puzzle_making
+from bot.ui.buttons import ConfirmLeave, Move, Verb, write
 from tests.puzzles import EXAMPLES
 from tests.world import (
     DAY,
@@ -824,3 +825,12 @@ async def test_opening_it_again_does_not_restart_the_clock(world):
     await world.wait(30.25)
     await world.click(world.ada, second, "Start")
     assert await solved_in(world, await world.slash(world.ada, "puzzle")) == "0:30"
+
+
+@pytest.mark.parametrize("verb", [Verb.YES_GIVE_UP, Verb.LEAVE, None])
+async def test_an_ordinary_games_button_cannot_end_a_puzzle_unsolved(world, verb):
+    card = await world.start_puzzle(world.ada)
+    (table,) = world.bot.app.tables.in_play.all()
+    button = Move(table.id, table.revision, verb) if verb else ConfirmLeave(table.id)
+    assert "no longer works" in text(await world.press(world.ada, card, write(button)))
+    assert world.bot.app.tables.in_play.by_id[table.id] == table
