@@ -161,7 +161,7 @@ def _given_away(mode: str, line: str) -> int:
 
 
 def table_winners(game: Game) -> set[int]:
-    """Return the seats that won a game at a table. Someone who never rolled cannot win."""
+    """Return the seats that won a game at a table. If nobody rolled, nobody did."""
     if game.phase != "finished" or not game.has_a_roll:
         return set()
     if game.instant_win:
@@ -170,7 +170,7 @@ def table_winners(game: Game) -> set[int]:
                 return {number % len(game.seats)}
     rolled = {number % len(game.seats) for number, box in enumerate(game.boxes) if box.rolls}
     stayed = {seat.number for seat in game.seats if seat.absence != "forfeited"}
-    totals = {seat: game.total(seat) for seat in rolled & stayed}
+    totals = {seat: game.total(seat) for seat in rolled & stayed or stayed}
     return {seat for seat, total in totals.items() if total == min(totals.values())}
 
 

@@ -65,14 +65,19 @@ def need(game: Game) -> Need | None:
 
 
 def winners(game: Game) -> list[int]:
-    """The seats that won a finished game. Someone who never rolled cannot win."""
-    if game.phase is not Phase.FINISHED:
+    """The seats that won a finished game. If nobody rolled, nobody did.
+
+    Someone who never rolled wins only if all who did have left. Otherwise a player could escape a
+    loss by leaving.
+    """
+    if game.phase is not Phase.FINISHED or not any(box.rolls for box in game.boxes):
         return []
     if is_instant_win(game):
         return [game.turn]
-    rolled = [n for n in contenders(game) if any(box.rolls for box in game.boxes_of(n))]
-    lowest = min(map(game.total, rolled), default=None)
-    return [n for n in rolled if game.total(n) == lowest]
+    stayed = contenders(game)
+    rivals = [n for n in stayed if any(box.rolls for box in game.boxes_of(n))] or stayed
+    lowest = min(map(game.total, rivals))
+    return [n for n in rivals if game.total(n) == lowest]
 
 
 def ranking(game: Game) -> list[tuple[int, int]]:

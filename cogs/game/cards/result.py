@@ -148,8 +148,6 @@ def _verdict(game: Game, art: Art, teach: bool) -> list[str | None]:
     """Say who won and why, and show the best box that a winner had."""
     won = winners(game)
     names = [seat_name(game, seat) for seat in won]
-    if not names and any(box.rolls for box in game.boxes):
-        return [f"### {say('Everyone who rolled has left, so nobody wins')}"]
     if not names:
         return [f"### {say('Nobody rolled, so nobody wins')}"]
     if len(names) > 1:

@@ -154,10 +154,10 @@ async def test_someone_who_never_rolled_does_not_share_a_win_on_a_full_box(world
     assert await world.board("wins") == ["1. Ada · won 1 of 1 game"]
 
 
-async def test_someone_who_never_rolled_does_not_win_by_being_the_last_one_there(world):
+async def test_leaving_is_no_escape_from_a_loss_even_to_someone_who_never_rolled(world):
     table = await world.group(world.ada, world.bob, rounds=2)
     await world.turn(world.ada, table, STUCK_ON_43)
     await world.slash(world.ada, "stop")
     await world.give_up(world.bob, table, times=2)
-    assert "Everyone who rolled has left, so nobody wins" in text(table)
-    assert await world.board("wins") == []
+    assert "Bob wins!" in text(table)
+    assert await world.board("wins") == ["1. Bob · won 1 of 1 game"]
