@@ -168,7 +168,9 @@ def table_winners(game: Game) -> set[int]:
         for number, box in enumerate(game.boxes):
             if not box.standing:
                 return {number % len(game.seats)}
-    totals = {s.number: game.total(s.number) for s in game.seats if s.absence != "forfeited"}
+    rolled = {number % len(game.seats) for number, box in enumerate(game.boxes) if box.rolls}
+    stayed = {seat.number for seat in game.seats if seat.absence != "forfeited"}
+    totals = {seat: game.total(seat) for seat in rolled & stayed or stayed}
     return {seat for seat, total in totals.items() if total == min(totals.values())}
 
 

@@ -81,7 +81,7 @@ def turn_card(
         foot.append(slip_line(box))
     needed = need(game)
     foot += [
-        *scorepad.running(game, needed),
+        *scorepad.running(game, needed, teach),
         *notes,
         _odds(game, needed) if box.flips else None,
         clock,
@@ -127,7 +127,7 @@ def _position(table: Table, art: Art, teach: bool) -> list[str | None]:
     elif teach and len(box.legal_dice) > 1:
         told.append(
             say(
-                "Every tile above 6 is flipped, so you may roll just one die. "
+                "Every tile above 6 is flipped, so you may choose to roll one die. "
                 "That helps when the open tiles are small."
             )
         )
