@@ -137,7 +137,7 @@ class Regulars(ABC):
             if luck < 0.1 and self.is_guarded:
                 await self._tap_again(user, replies[0])
         self.replies += replies
-        is_gone = (told := replies[0].message) and "cleared away" in text(told)
+        is_gone = (told := replies[0].message) and "has expired" in text(told)
         if self.is_restored and is_gone:  # a kill came before the card was redrawn
             found = await self.slash(self.host, "shutbox board")
             if found.is_private:
