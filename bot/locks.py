@@ -1,7 +1,8 @@
-"""This module gives a lock for each key, such as a game's id."""
+"""This module has the locks that asyncio lacks."""
 
 import asyncio
 from collections.abc import Hashable
+from typing import Literal
 from weakref import WeakValueDictionary
 
 
@@ -14,3 +15,20 @@ class Locks:
     def hold(self, key: Hashable) -> asyncio.Lock:
         """Take turns with `async with`, first come first served."""
         return self._locks.setdefault(key, asyncio.Lock())
+
+
+class CountingLock(asyncio.Lock):
+    """This is a lock whose holder can tell whether anyone is waiting for it."""
+
+    _waiting = 0
+
+    @property
+    def is_wanted(self) -> bool:
+        return self._waiting > 0
+
+    async def acquire(self) -> Literal[True]:
+        self._waiting += 1
+        try:
+            return await super().acquire()
+        finally:
+            self._waiting -= 1

@@ -12,6 +12,7 @@ from unittest.mock import patch
 import discord
 import simcord
 
+from bot.console.demo import DeclaredQueue
 from bot.process.client import ShutBox, wall_clock
 from bot.process.watch import Watch
 from bot.settings import Settings
@@ -140,17 +141,6 @@ class PressClock:
         self._offset += self.gap
 
 
-class DeclaredQueue(asyncio.Lock):
-    """simcord takes a wait for a lock as a hang, even while its holder is only sleeping."""
-
-    def __init__(self, world):
-        super().__init__()
-        self._world = world
-
-    async def acquire(self):
-        return await self._world.env.external_wait(super().acquire(), reason="queueing")
-
-
 class WithHeartbeats(ShutBox):
     """simcord has none. Here Discord answers one every 40 s, unless the connection is silent."""
 
@@ -213,7 +203,7 @@ class World:
             on_answered=self.watch.answers.note,
         )
         self.bot.press_clock = self.press_clock
-        self.bot.app.background._bulk_queue = DeclaredQueue(self)
+        self.bot.app.background.bulk_queue = DeclaredQueue(lambda: self.env)
         self.watch.follow(self.bot.app)
         return self.bot
 

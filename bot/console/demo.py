@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import discord
 from discord import app_commands
@@ -55,6 +55,7 @@ async def serve(
             bot = ShutBox(settings, store, chance, sleep=sleep, locale_of=language)
             bot.tree.add_command(clock.command())
             env = Env(bot, shard_count=1)
+            bot.app.background.bulk_queue = DeclaredQueue(lambda: env)
             async with AsyncExitStack() as running:
                 await env.start()
                 running.push_async_callback(env.shutdown)
@@ -100,6 +101,18 @@ async def serve(
                     finally:
                         ticking.cancel()
                         await asyncio.wait([ticking])
+
+
+class DeclaredQueue(asyncio.Lock):
+    """This lock tells simcord that its waiters are idle, or it would take their wait for a hang."""
+
+    def __init__(self, env: Callable[[], Env]) -> None:
+        super().__init__()
+        self._env = env
+
+    async def acquire(self) -> Literal[True]:
+        await self._env().external_wait(super().acquire(), reason="queueing")
+        return True
 
 
 def _posting_at_midnight(settings: ServerSettings) -> ServerSettings:

@@ -93,7 +93,8 @@ class Dailies:
         """Sum up a player's daily games. The weeks and months that they won are left for the
         caller.
         """
-        sql = "SELECT day, kind, total FROM dailies WHERE user_id = ? AND guild_id = ?"
+        sql = """SELECT day, kind, total FROM dailies INDEXED BY dailies_by_player
+            WHERE user_id = ? AND guild_id = ?"""
         rows = await self._database.lookup(sql, (user_id, community_id))
         played = {date.fromisoformat(row["day"]) for row in rows}
         excused = await self._absences.excused_days(community_id)

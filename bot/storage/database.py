@@ -11,6 +11,7 @@ from typing import Any
 
 import aiosqlite
 
+from bot.locks import CountingLock
 from bot.storage import migrations
 from bot.storage.errors import NotSaved, UnusableDatabase, cause, is_busy, is_damage
 from bot.storage.files import backups, checking, copying, lock, paths, upgrade
@@ -26,6 +27,8 @@ LOCK_WAIT_SECONDS = 0.5
 """How long a move waits for another program's lock. A player must hear of a failure within 3 s."""
 _PATIENCE_SECONDS = 10
 """The same wait while the database is being opened, when no player is waiting."""
+_SHARED_SECONDS = 0.05
+"""How long `repeat` goes on adding to one transaction."""
 
 
 async def fetch(
@@ -66,7 +69,7 @@ class Database:
         """
         self._claim = ExitStack()
         self._connections = AsyncExitStack()
-        self._writing = asyncio.Lock()
+        self._writing = CountingLock()
         self._is_locked_out = False
         self.log_needs_emptying = True
         """Whether the write-ahead log may still hold deleted rows, as it can after a crash."""
@@ -131,9 +134,18 @@ class Database:
             return (await db.execute(sql, parameters)).rowcount
 
     async def repeat(self, sql: str, parameters: Parameters = ()) -> None:
-        """Run a statement until it changes nothing. Other writes get their turn in between."""
-        while await self.write(sql, parameters):
-            pass
+        """Run a statement until it changes nothing. Other writes get their turn in between.
+
+        While none is waiting, several runs share a transaction. Each page that they change is then
+        written once, which makes a large delete several times faster.
+        """
+        has_more = True
+        while has_more:
+            async with self.transaction() as db:
+                until = time.perf_counter() + _SHARED_SECONDS
+                while has_more := bool((await db.execute(sql, parameters)).rowcount):
+                    if self._writing.is_wanted or time.perf_counter() > until:
+                        break
 
     async def empty_log(self) -> None:
         """Empty the write-ahead log, which holds old copies of deleted rows.
@@ -249,6 +261,7 @@ _WRITER = """
     PRAGMA fullfsync = ON; -- on macOS, an ordinary sync stops at the drive's cache
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;
+    PRAGMA cache_spill = OFF; -- a changed page waits in memory, so it is written only once
     PRAGMA journal_size_limit = 16777216
 """
 _READER = f"""

@@ -257,7 +257,9 @@ _BEST_FOUR = f"""UPDATE seasons SET (points, fourth) = (
 
 
 async def _results(db: aiosqlite.Connection, where: str, parameters: Parameters) -> list[_Result]:
-    sql = f"SELECT game_id, guild_id, day, user_id, points FROM dailies WHERE {where} LIMIT {CHUNK}"
+    # Without the inner query, SQLite would look for one player's rows among the whole server's.
+    sql = f"""SELECT game_id, guild_id, day, user_id, points FROM dailies
+        WHERE game_id IN (SELECT game_id FROM dailies WHERE {where} LIMIT {CHUNK})"""
     return [_Result(*row) for row in await fetch(db, sql, parameters)]
 
 

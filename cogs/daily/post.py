@@ -18,7 +18,7 @@ from cogs.daily.news import gather_news
 from cogs.daily.post_cards import daily_post_card, role_ping
 from cogs.daily.post_settings import forget_channel
 from cogs.support.app import App, AppCog
-from cogs.support.editor import Edit, RedrawQueue
+from cogs.support.editor import RedrawQueue, edit_with
 from cogs.support.failures import Undelivered, despite_automod, log_failure
 from cogs.support.outbox import Outcome, Outgoing, Ping
 
@@ -191,26 +191,27 @@ class DailyPostCog(AppCog):
             self._redraws.add((community_id, day), partial(self._edit, community_id, day), 0)
 
     async def _edit(self, community_id: int, day: date) -> None:
-        async def show(edit: Edit) -> None:
-            async def attempt(with_names: bool) -> None:
-                await edit(await self._card(community_id, day, with_names))
-
-            await despite_automod(attempt)
-
         await self.app.client.wait_until_ready()  # until then, the server's language is unknown
         post = await self._store.posts.find(community_id, day)
         is_being_sent = self.app.outbox.is_under_way(f"post:{community_id}:{day}")
         if is_being_sent or (post and self._refused.get(post.message_id or 0)):
             self._redraw(community_id, day)  # it is tried again after the queue's pause
             return
-        if not (post and post.message_id):
+        if not (post and (message_id := post.message_id)):
             return
+
+        async def attempt(with_names: bool) -> None:
+            draw = partial(self._card, community_id, day, with_names)
+            channel, card = await self.app.background.in_bulk(post.channel_id, draw)
+            await edit_with(channel.get_partial_message(message_id).edit, card)
+
         try:
-            place = Place(community_id, post.channel_id)
-            await self.app.editor.edit(place, post.message_id, show, is_bulk=True)
+            await despite_automod(attempt)
         except Undelivered as failure:
+            if failure.is_deleted:
+                return
             if failure.is_lasting:
-                self._refused[post.message_id] = True
+                self._refused[message_id] = True
             raise
 
     async def _card(self, community_id: int, day: date, with_names: bool) -> View:

@@ -29,7 +29,7 @@ async def gather_stats(app: App, question: BoardQuery, user_id: int) -> Stats:
     modes = await store.records.boxes_by_mode(community_id, user_id)
     closing = app.background.start(app.tables.close_days(community_id), "closing the day", 0)
     # If a long recount is under way, titles go by the points as they are stored.
-    await asyncio.wait([closing], timeout=1)
+    await asyncio.wait([closing], timeout=0.5)
     weeks_won, months_won = await store.seasons.won_by(community_id, user_id, question.today)
     daily = await store.dailies.record(community_id, user_id, question.today)
     return Stats(

@@ -38,7 +38,7 @@ class Background:
         self._pausing: set[asyncio.Task[Any] | None] = set()
         self._overall_pace = Pace(_CALLS_PER_SECOND)
         self._urgent_pace = Pace(_URGENT_CALLS_PER_SECOND)
-        self._bulk_queue = asyncio.Lock()
+        self.bulk_queue = asyncio.Lock()
         self.routine = Routine(sleep)
         """This runs the features' repeated jobs."""
 
@@ -62,21 +62,25 @@ class Background:
         """Whether calls are queueing, so that one which hardly matters is better left out."""
         return self._urgent_pace.backlog > 2
 
-    async def channel(
-        self, channel_id: int, *, is_bulk: bool = False
-    ) -> discord.PartialMessageable:
-        """Wait until one more call may be made with the bot's own token, and return the channel.
-
-        Bulk calls, such as thousands of daily posts, take whatever the others leave. They queue one
-        at a time, so a turn's redraw or ping never has more than one of them ahead of it.
-        """
-        if is_bulk:
-            async with self._bulk_queue:
-                await self._overall_pace.wait()
-        else:
-            await self._urgent_pace.wait()
-            await self._overall_pace.wait()
+    async def channel(self, channel_id: int) -> discord.PartialMessageable:
+        """Wait until one more call may be made with the bot's own token, and return the channel."""
+        await self._urgent_pace.wait()
+        await self._overall_pace.wait()
         return self._client.get_partial_messageable(channel_id)
+
+    async def in_bulk(
+        self, channel_id: int, draw: Callable[[], Awaitable[_T]]
+    ) -> tuple[discord.PartialMessageable, _T]:
+        """Do what `channel` does, for one of thousands of messages, and also `draw` it.
+
+        Bulk calls take whatever the others leave. They queue one at a time, so a turn's redraw or
+        ping never has more than one of them ahead of it. Each is drawn at the head of the queue, so
+        that it is fresh, and so that slow drawing cannot bunch the calls together.
+        """
+        async with self.bulk_queue:
+            drawn = await draw()
+            await self._overall_pace.wait()
+        return self._client.get_partial_messageable(channel_id), drawn
 
     async def pause(self, seconds: float) -> None:
         """Sleep. A bot that is stopping does not wait for a task that is only sleeping here."""

@@ -44,7 +44,6 @@ class Editor:
         show: Callable[[Edit], Awaitable[None]],
         *,
         public: bool = True,
-        is_bulk: bool = False,
     ) -> bool:
         """Wait for the rate limit, and then call `show` with a function that edits the message.
 
@@ -56,7 +55,7 @@ class Editor:
         if token := self.tokens.get(message_id):
             await self._token_pace.wait()
             try:
-                await show(partial(_edit, token.edit_original_response))
+                await show(partial(edit_with, token.edit_original_response))
                 return True
             except Undelivered as failure:
                 if not (failure.is_lasting or has_channel):
@@ -65,16 +64,17 @@ class Editor:
                     self.tokens.forget(message_id)
         if not has_channel:
             return False
-        channel = await self._background.channel(place.channel_id, is_bulk=is_bulk)
+        channel = await self._background.channel(place.channel_id)
         try:
-            await show(partial(_edit, channel.get_partial_message(message_id).edit))
+            await show(partial(edit_with, channel.get_partial_message(message_id).edit))
         except Undelivered as failure:
             if not failure.is_deleted:
                 raise
         return True
 
 
-async def _edit(call: Callable[..., Awaitable[object]], view: View) -> None:
+async def edit_with(call: Callable[..., Awaitable[object]], view: View) -> None:
+    """Put a card on a message, by one of discord.py's methods that edit."""
     # For an edit with no `content`, discord.py ignores the bot's default of mentioning nobody.
     with delivering():
         await call(view=view, allowed_mentions=discord.AllowedMentions.none())

@@ -12,6 +12,7 @@ import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import discord
@@ -114,11 +115,18 @@ class Outbox:
     async def _try(self, message: Outgoing) -> int | None:
         if message_id := (await self._store.find(message.key)).message_id:
             return message_id
-        channel = await self._background.channel(message.channel_id, is_bulk=message.is_bulk)
+        drafts = []
+        if message.is_bulk:
+            write = partial(message.write, True)
+            channel, draft = await self._background.in_bulk(message.channel_id, write)
+            drafts.append(draft)
+        else:
+            channel = await self._background.channel(message.channel_id)
         calls = []
 
         async def send(with_names: bool) -> int | None:
-            if (content := await message.write(with_names)) is None:
+            content = drafts.pop() if drafts else await message.write(with_names)
+            if content is None:
                 return None
             with delivering():
                 nonce = hashlib.sha256(message.key.encode()).hexdigest()[:24]

@@ -96,3 +96,17 @@ async def test_a_deletion_in_the_middle_of_a_reset_leaves_no_points_behind(store
     )
     await store.seasons.settle(lambda _: today)
     assert await rows(store.database, "SELECT * FROM seasons") == []
+
+
+async def test_a_move_gets_its_turn_after_one_chunk_of_a_long_delete(store):
+    database = store.database
+    await finish(store, [(date(2026, 3, 1), user, 0) for user in range(1, 51)])
+    deleting = asyncio.create_task(
+        database.repeat("DELETE FROM dailies WHERE game_id = (SELECT min(game_id) FROM dailies)")
+    )
+    await asyncio.sleep(0)
+    async with database.transaction() as db:
+        ((left,),) = await db.execute_fetchall("SELECT count(*) FROM dailies")
+    await deleting
+    assert left == 49
+    assert await rows(database, "SELECT * FROM dailies") == []

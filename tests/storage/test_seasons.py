@@ -437,3 +437,21 @@ async def test_a_servers_reset_waits_for_a_day_that_is_being_settled(store, monk
     await asyncio.gather(*resets)
     assert await rows(store.database, "SELECT * FROM seasons") == []
     assert await standings(store, JANUARY + DAY) == {1: (2, 1), 2: (1, 1)}
+
+
+@pytest.mark.parametrize("work", ["streak", "reset", "deletion"])
+async def test_one_players_results_are_found_without_reading_everyone_elses(tmp_path, work):
+    async def steps(players):
+        counter = itertools.count()
+        async with Store.open(tmp_path / f"{players}.db") as store:
+            users = range(1, players + 1)
+            await finish(store, [(JANUARY + n * DAY, u, u) for n in range(20) for u in users])
+            for connection in (store.database._lookups, store.database._writer):
+                await connection.set_progress_handler(lambda: next(counter) < 0, 10)
+            if work == "streak":
+                await store.dailies.record(1, 1, MARCH)
+            else:
+                await store.erasures.erase(Scope(1 if work == "reset" else None, 1, 10**9))
+        return next(counter)
+
+    assert 0 < await steps(200) < 1.2 * await steps(2)

@@ -4,6 +4,7 @@ import asyncio
 import re
 from datetime import date, timedelta
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import discord
 import pytest
@@ -283,20 +284,14 @@ async def test_an_edit_whose_names_automod_blocks_goes_with_numbers(world):
 
 
 async def test_a_post_its_ping_and_its_edits_all_give_way_to_other_calls(world, monkeypatch):
-    channel = world.bot.app.background.channel
-    calls = []
-
-    def spy(channel_id, *, is_bulk=False):
-        calls.append(is_bulk)
-        return channel(channel_id, is_bulk=is_bulk)
-
-    monkeypatch.setattr(world.bot.app.background, "channel", spy)
+    in_bulk = AsyncMock(wraps=world.bot.app.background.in_bulk)
+    monkeypatch.setattr(world.bot.app.background, "in_bulk", in_bulk)
     role = world.guild.create_role("Players", mentionable=True)
     await world.slash(world.admin, SETTINGS, daily_role=role)
     await post_now(world)
     await lose_daily(world, world.ada)
     await world.wait(30)
-    assert calls == [True] * 3
+    assert in_bulk.await_count == 3
 
 
 async def test_2000_posts_take_under_a_minute_within_the_limit_and_hold_up_no_turn(monkeypatch):
@@ -310,9 +305,13 @@ async def test_2000_posts_take_under_a_minute_within_the_limit_and_hold_up_no_tu
         await sleep(0)
         now[0] = max(now[0], until)
 
+    async def draw():
+        while now[0] < 3:  # as when a large leaderboard is being read
+            await pass_time(0.001)
+
     async def call(is_bulk):
         asked = now[0]
-        await background.channel(1, is_bulk=is_bulk)
+        await (background.in_bulk(1, draw) if is_bulk else background.channel(1))
         sent.append(now[0])
         return now[0] - asked
 

@@ -20,7 +20,7 @@ class Discord:
     def __init__(self, **refusals):
         self.tried, self.refusals = [], refusals
 
-    async def channel(self, _, is_bulk):
+    async def channel(self, _):
         return self
 
     def get_partial_message(self, _):
