@@ -179,7 +179,7 @@ class Audit:
         await asyncio.gather(*map(self._finish, self._club.channels))
         await until(lambda: not self.query("SELECT 1 FROM erasures WHERE done_at IS NULL"))
         await self.outbox.nothing_is_unsent()
-        self.moves()
+        self.at_rest()  # This notes who has been deleted, whom the standings must leave out.
         await self.dailies.check_standings()
         sent, deleted = self.at_rest(), self._deleted()
         self.dailies.check_cards()
