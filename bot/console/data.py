@@ -28,6 +28,14 @@ from bot.storage.files.restore import put_back
 from bot.storage.store import Store
 from bot.tables.erasure import finish_erasures
 
+_COUNTED = {
+    "games": "Games of any kind",
+    "boxes": "Rounds on the leaderboards",
+    "dailies": "Daily boxes",
+    "puzzles": "Daily puzzles",
+}
+"""These are the sections of a player's data that `forget` counts before it asks."""
+
 
 def status(options: Namespace) -> int:
     facts = gather(_settings(), time.time())
@@ -104,11 +112,13 @@ def forget(options: Namespace) -> int:
     if not (held := _holdings(path, options.user)):
         return _unknown(options.user)
     print(
-        f"This deletes user {options.user} from every server and chat, and takes them out of any "
-        "game:"
+        f"This takes user {options.user} out of any game in play, in every server and chat.\n"
+        "It deletes their name and all else that is stored about them, including:"
     )
-    print("\n".join(f"  {name.replace('_', ' ')}: {count:,}" for name, count in held.items()))
-    print("Their daily scores stay, with no name or id. It cannot be undone.")
+    for section, words in _COUNTED.items():
+        print(f"  {words}: {held.get(section, 0):,}")
+    print("Their daily scores stay with no name or id, so that nobody else loses points.")
+    print("This cannot be undone.")
     if not options.yes:
         print("Delete? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().casefold() not in ("y", "yes"):

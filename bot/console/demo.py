@@ -27,7 +27,7 @@ from bot.ui.emoji import pictures
 
 SEATS = ("Player 1", "Player 2", "Player 3")
 _IN_THE_SERVER = (
-    'Switch seats with "Viewing as", to join a table, answer a challenge or enter a party.\n'
+    'Switch seats with "Viewing as", to join a game, answer a challenge or enter a party.\n'
     "/shutbox-admin settings language: switches the language.\n"
 )
 

@@ -42,8 +42,8 @@ def seated(path):
 def test_forget_says_what_it_will_delete_and_asks(path, typed):
     ran = shutbox(path, "forget", 1, typed=typed)
     before, after = ran.said.split("Delete? [y/N] ")
-    assert "boxes: 4\n" in before
-    assert "games: 6\n" in before
+    assert "Rounds on the leaderboards: 4\n" in before
+    assert "Games of any kind: 6\n" in before
     assert ran.code == 0
     assert "cannot be undone" in before
     assert "Backups keep" in after
