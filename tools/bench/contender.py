@@ -3,6 +3,7 @@ come.
 """
 
 import asyncio
+import gc
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
@@ -93,9 +94,14 @@ class Contender:
     async def slowest_during(self, work: Coroutine[Any, Any, object]) -> float:
         """Keep clicking on one table until the work is done, and return the longest wait."""
         task, waits = asyncio.create_task(work), [0.0]
-        while not task.done():
-            waits += await self.play(1, 1)
-            await asyncio.sleep(0.02)
+        # A collection in this process can take 0.2 s, which would be counted as the bot's time.
+        gc.disable()
+        try:
+            while not task.done():
+                waits += await self.play(1, 1)
+                await asyncio.sleep(0.02)
+        finally:
+            gc.enable()
         task.result()
         return max(waits)
 
