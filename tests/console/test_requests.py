@@ -162,7 +162,7 @@ def zelda(world):
 async def forget_while_running(world, user):
     path = world.settings.database
     command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", user.id, "--yes"))
-    await until(lambda: deletions.file_for(path).exists() or command.done())
+    await until(lambda: deletions.listed(path) or command.done())
     await world.wait(10)
     assert (await command).code == 0
 
@@ -255,7 +255,7 @@ async def test_beside_a_bot_forget_writes_nothing_to_the_database_and_waits_unti
     async with Store.open(path) as store:
         changes = await store.database.value("PRAGMA data_version")
         command = asyncio.create_task(asyncio.to_thread(shutbox, path, "forget", 1, "--yes"))
-        await until(lambda: deletions.file_for(path).exists() or command.done())
+        await until(lambda: deletions.listed(path) or command.done())
         await asyncio.wait([command], timeout=0.5)
         assert not command.done()
         assert await store.database.value("PRAGMA data_version") == changes
