@@ -39,6 +39,8 @@ from tools.wire.standin import answer, until
 
 OWNERS = {"practice": CAROL, "solo": CAROL, "daily": BOB, "entry": BOB, "challenge": BOB}
 PASSING_TABLES = {"notes", "daily_tickets", "erasures", "seasons"}
+GROWING_TABLES = {"servers", "outbox", "daily_posts"}
+"""The running bot may already have added rows to these, but must have kept the old ones."""
 PASSING_COLUMNS = {"deadline", "ping_at", "ping_id", "started_at"}
 """The bot gives back the time that it was off. It also takes a fixture for a restored backup, and
 so sends a waiting challenge's ping again.
@@ -95,7 +97,9 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
             if table == "games":  # the bot has dealt the puzzles that were left waiting for it
                 dealt = {row[0] for row in was if {"puzzle", "lobby"} < set(row)}
                 was, now = ({row for row in rows if row[0] not in dealt} for rows in (was, now))
-            assert was == (now & was if table == "servers" else now), table
+            if table == "outbox":  # the bot may already have sent what was left unsent
+                was = {row for row in was if row[lasting.index("message_id")]}
+            assert was == (now & was if table in GROWING_TABLES else now), table
     assert_same_boards(await every_board(upgraded), recorded["boards"], release)
     assert any(recorded["boards"].values())
     for menus in recorded["menus"]:
