@@ -98,6 +98,8 @@ async def test_every_row_and_every_board_is_as_it_was(upgraded, release, recorde
                 dealt = {row[0] for row in was if {"puzzle", "lobby"} < set(row)}
                 was, now = ({row for row in rows if row[0] not in dealt} for rows in (was, now))
             if table == "outbox":  # the bot may already have sent what was left unsent
+                key = lasting.index("key")
+                assert {row[key] for row in was} <= {row[key] for row in now}
                 was = {row for row in was if row[lasting.index("message_id")]}
             assert was == (now & was if table in GROWING_TABLES else now), table
     assert_same_boards(await every_board(upgraded), recorded["boards"], release)
