@@ -3,7 +3,7 @@ const picker = document.querySelector("#viewer-picker");
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 let seat = sessionStorage.getItem("seat");
 let drawnAt; // the simulated time at which the page was last drawn
-let ahead = 0; // how many milliseconds the simulated clock is ahead of this computer's
+let ahead; // how many milliseconds the simulated clock is ahead of this computer's
 
 // The page may have been drawn long before it was opened, so the demo is asked for the time.
 async function readClock() {
@@ -25,6 +25,7 @@ function keepUp() {
     drawnAt = presentationTime;
     readClock();
   }
+  if (ahead === undefined) return; // until the demo has told the time
   const words = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
   for (const time of document.querySelectorAll("time.discord-timestamp[datetime]")) {
     if (/\d:\d\d/.test(time.textContent)) continue; // a time of day
